@@ -1,0 +1,126 @@
+"""The proved rules of `check`, decided by looking at every situation."""
+
+from dataclasses import dataclass
+
+from tests.oracle.explore import Exploration, closure
+from tests.oracle.situation import FAULT, NEVER_WAITS, TooBig
+
+
+@dataclass
+class Verdict:
+    """A number is the fewest moves that show the finding, and None means that there is none."""
+
+    situations: int
+    dead_ends: dict  # state id -> fewest moves
+    fault: int | None
+    endless_loop: int | None
+    trap: int | None
+    unwinnable: int | None
+    cannot_win: bool
+    unreachable: set  # state ids
+    never_offered: set  # paths in the story's data
+    never_fires: set
+    broken_promises: dict  # index -> fewest moves, or None for `possible`
+
+    @property
+    def rules(self):
+        """The ids of the rules that `check` must report."""
+        found = {
+            "dead-end": self.dead_ends,
+            "fault": self.fault is not None,
+            "endless-loop": self.endless_loop is not None,
+            "trap": self.trap is not None,
+            "unwinnable": self.unwinnable is not None,
+            "cannot-win": self.cannot_win,
+            "unreachable": self.unreachable,
+            "never-offered": self.never_offered,
+            "never-fires": self.never_fires,
+            "broken-promise": self.broken_promises,
+        }
+        return {rule for rule, finding in found.items() if finding}
+
+    @property
+    def sound(self):
+        """No errors, though there may be warnings."""
+        return self.rules <= {"unwinnable", "unreachable", "never-offered", "never-fires"}
+
+
+def judge(data, limit=3000):
+    """The verdict on a story, or None if it has more than `limit` situations."""
+    try:
+        seen = Exploration(data, limit)
+    except TooBig:
+        return None
+    kinds = {state.ending for state in seen.story.states.values()} - {None}
+    waiting = {situation for situation in seen.moves if not situation.ending}
+    ended = seen.moves.keys() - waiting
+    wins = {situation for situation in ended if situation.ending == "win"}
+    stuck = {situation for situation in waiting if not seen.moves[situation]}
+    trapped = waiting - seen.reaching([*ended, *stuck, FAULT, NEVER_WAITS])
+    lost = (waiting & seen.reaching(ended)) - seen.reaching(wins)
+    moves = [seen.start, *(move for moves in seen.moves.values() for move in moves)]
+    entered = {state for move in moves for result in move.results for state in result.entered}
+    offered = {move.option for move in moves}
+    return Verdict(
+        situations=len(seen.moves),
+        dead_ends={
+            state: seen.fewest_moves(situation for situation in stuck if situation.state == state)
+            for state in {situation.state for situation in stuck}
+        },
+        fault=seen.fewest_moves([FAULT]),
+        endless_loop=seen.fewest_moves([NEVER_WAITS]),
+        trap=seen.fewest_moves(trapped) if kinds else None,
+        unwinnable=seen.fewest_moves(_able_to_wander(seen, lost)) if wins else None,
+        cannot_win="win" in kinds and not wins,
+        unreachable=set(seen.story.written_states) - entered,
+        never_offered={
+            option.path
+            for option in _options_due(seen.story, entered, waiting)
+            if option not in offered and not option.always_locked
+        },
+        never_fires=seen.interpreter.tried - seen.interpreter.fired,
+        broken_promises=_broken_promises(seen, waiting),
+    )
+
+
+def _able_to_wander(seen, among):
+    """The situations from which the player can enter states for ever, staying `among` those given.
+
+    In a finite graph that is the same as reaching a cycle with an entry on it. Throw out those that
+    cannot enter a state and go on, until none is left to throw out.
+    """
+    while True:
+        entering = [
+            situation
+            for situation in among
+            if any(entered and outcome in among for outcome, entered in seen.results(situation))
+        ]
+        able = closure(entering, {situation: seen.sources[situation] & among for situation in among})
+        if able == among:
+            return able
+        among = able
+
+
+def _options_due(story, entered, waiting):
+    """The options that had their chance to be offered."""
+    for id in entered:
+        yield from story.states[id].options
+        yield from story.states[id].exits.values()
+    if waiting:
+        yield from story.options
+    if any(story.states[situation.state].is_room for situation in waiting):
+        for thing in story.things.values():
+            yield from thing.options
+
+
+def _broken_promises(seen, waiting):
+    broken = {}
+    for index, (kind, condition) in enumerate(seen.story.promises):
+        holding = [situation for situation in seen.moves if seen.interpreter.holds(condition, situation)]
+        if kind == "never" and holding:
+            broken[index] = seen.fewest_moves(holding)
+        elif kind == "possible" and not holding:
+            broken[index] = None
+        elif kind == "always_possible" and (cut_off := waiting - seen.reaching(holding)):
+            broken[index] = seen.fewest_moves(cut_off)
+    return broken

@@ -3,14 +3,14 @@
 from collections import defaultdict
 
 from tests.oracle.interpreter import Interpreter
-from tests.oracle.situation import Situation, TooBig
+from tests.oracle.situation import FAULT, NEVER_WAITS, Situation, TooBig
 
 
 class Exploration:
-    """Raises TooBig past `limit` situations, or past twice as many points within one move."""
+    """Raises TooBig past `limit` situations, or past as many points (at least 1,000) within one move."""
 
     def __init__(self, data, limit):
-        self.interpreter = Interpreter(data, most_points=2 * limit)
+        self.interpreter = Interpreter(data, most_points=max(limit, 1000))
         self.story = self.interpreter.story
         self.start = self.interpreter.start()
         self.moves = {}  # situation -> its moves
@@ -21,7 +21,7 @@ class Exploration:
         for situation in queue:
             if not isinstance(situation, Situation):
                 continue
-            if len(self.moves) == limit:
+            if len(self.depth) - (FAULT in self.depth) - (NEVER_WAITS in self.depth) > limit:
                 raise TooBig
             self.moves[situation] = self.interpreter.moves(situation)
             for outcome, _ in self.results(situation):

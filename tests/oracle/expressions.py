@@ -1,6 +1,7 @@
 """Expressions, as nested tuples of an operator and its operands."""
 
 import itertools
+import math
 import operator
 import re
 from collections import Counter
@@ -156,33 +157,31 @@ def distribution(tree, lookup):
 
     Every die is rolled beforehand: one that is then not looked at changes no chance.
     """
-    chances = {}
-    for rolled, chance in _rolls(tree):
+    counts = {}
+    for rolled, ways in _rolls(tree):
         try:
             value = evaluate(tree, lambda node, rolled=rolled: rolled.get(node) or lookup(node))
         except ZeroDivisionError:
             value = None
-        chances[value] = chances.get(value, 0) + chance
-    return chances
+        counts[value] = counts.get(value, 0) + ways
+    total = sum(counts.values())
+    return {value: 1 if ways == total else Fraction(ways, total) for value, ways in counts.items()}
 
 
 @cache
 def _rolls(tree):
-    """Every way that the dice in `tree` can fall, with its chance."""
+    """Each set of totals that the dice in `tree` can show, and in how many ways."""
     dice = [node for node in nodes(tree) if node[0] == "dice"]
-    rolls = []
-    for fall in itertools.product(*(_totals(count, sides).items() for _, count, sides, _ in dice)):
-        chance = 1
-        for _, share in fall:
-            chance *= share
-        rolls.append(({die: total for die, (total, _) in zip(dice, fall, strict=True)}, chance))
-    return rolls
+    return [
+        ({die: total for die, (total, _) in zip(dice, fall, strict=True)}, math.prod(n for _, n in fall))
+        for fall in itertools.product(*(_totals(count, sides).items() for _, count, sides, _ in dice))
+    ]
 
 
 def _totals(count, sides):
-    totals = {0: Fraction(1)}
+    totals = {0: 1}
     for _ in range(count):
         before, totals = totals, Counter()
-        for (total, chance), face in itertools.product(before.items(), range(1, sides + 1)):
-            totals[total + face] += chance / sides
+        for (total, ways), face in itertools.product(before.items(), range(1, sides + 1)):
+            totals[total + face] += ways
     return totals

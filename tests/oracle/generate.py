@@ -9,6 +9,7 @@ import json
 from tests.oracle.invent_events import IGNORABLE, Events, Ways
 from tests.oracle.invent_expressions import MOODS, Expressions, Luck, quoted
 from tests.oracle.invent_world import World
+from tests.oracle.story import listed
 
 PROFILES = {
     "plain": set(),
@@ -78,7 +79,7 @@ class _Plot:
             feature for feature, chance in EXTRAS.items() if luck.maybe(chance * (0.7 if world else 1))
         }
         self.careful = luck.maybe(0.5)
-        self.scenes = luck.sample(SCENES, luck.randint(2, 4) if world else luck.randint(2, 6))
+        self.scenes = luck.sample(SCENES, luck.randint(2, 4) if world else luck.randint(3, 7))
         self.routines = luck.some(ROUTINES, 2 if world else 3) if "calls" in features else []
         self.endings = {"home": "win"}
         if luck.maybe(0.75):
@@ -87,6 +88,12 @@ class _Plot:
             self.endings["exile"] = luck.one("neutral", True, "win")
         if not self.careful and luck.maybe(0.08):
             self.endings = luck.one({}, {"ditch": "lose"})
+        # The win needs a pass, which can be given up: the usual way for a game to become unwinnable.
+        self.needs_pass = "ditch" in self.endings and luck.maybe(0.25)
+        self.free_endings = ["ditch"] if self.needs_pass else list(self.endings)
+        # Left to luck, most stories would never link to these.
+        links = [{"call": id} for id in self.routines] + [{"to": id} for id in self.free_endings[-2:]]
+        self.links = [(luck.choice(self.scenes), link) for link in links if luck.maybe(0.7)]
         self.expressions = Expressions(luck, features, self.scenes + self.routines)
         self.events = Events(luck, features, self.expressions)
         self.world = None
@@ -96,7 +103,7 @@ class _Plot:
 
     def story(self):
         luck, features, events = self.luck, self.features, self.events
-        anywhere = Ways(list(self.endings), []) if self.careful else self._ways(self.scenes)
+        anywhere = Ways(self.free_endings, []) if self.careful else self._ways(self.scenes)
         if "named" in features:
             events.name_events(anywhere)
         states = {id: self._scene(id) for id in self.scenes}
@@ -116,6 +123,10 @@ class _Plot:
         if "top_options" in features:
             options = [events.option(anywhere, anywhere, leaves=0.3) for _ in range(luck.randint(1, 2))]
             story["options"] = events.menu([events.labelled(option, typed=0.6) for option in options])
+        if self.needs_pass:
+            scene = states[luck.choice(self.scenes)]
+            risk = luck.one({"chance": 25}, {"if": self.expressions.condition()})
+            scene["events"] = [risk | {"clear": "pass"}, *listed(scene.get("events"))]
         if self.world:
             self.world.furnish(story, anywhere._replace(call=self.routines))
         if "promises" in features:
@@ -132,12 +143,12 @@ class _Plot:
         return self._declarations(story) | story
 
     def _ways(self, scenes):
-        to = [*scenes, *scenes, *self.endings]
+        to = [*scenes * 3, *self.free_endings]
         if self.careful:
             return Ways(to, self.routines)
         # Now and then a routine is entered with nothing remembered, or a scene returns.
-        to += self.routines * self.luck.maybe(0.15) + ["death"] * ("health" in self.features)
-        return Ways(to, self.routines, may_return=bool(self.routines) and self.luck.maybe(0.08))
+        to += self.routines * self.luck.maybe(0.3) + ["death"] * ("health" in self.features)
+        return Ways(to, self.routines, may_return=bool(self.routines) and self.luck.maybe(0.12))
 
     def _entrance(self, onward):
         luck = self.luck
@@ -157,26 +168,43 @@ class _Plot:
         onward = self._ways(later) if self.careful else ways
         following = [*later, *self.endings, self.scenes[0]][0]
         way_on = {"to": following}
-        if luck.maybe(0.5 if not later else 0 if self.careful else 0.3):
+        if not later and self.needs_pass:
+            way_on["if"] = "pass"
+        elif luck.maybe(0.4 if not later else 0 if self.careful else 0.12):
             way_on["if"] = self.expressions.condition()
+        links = [link for scene, link in self.links if scene == id]
         state = self._entrance(onward)
+        if not self.careful and luck.maybe(0.06):
+            back = {"if": self.expressions.condition(rolls=True), "to": luck.choice([id, self.scenes[0]])}
+            state["events"] = [*listed(state.get("events")), back]
         if self.routines and luck.maybe(0.15):
             state["call"] = luck.choice(self.routines)
         if self.world and id in self.world.rooms:
             state |= self.world.room(way_on if "if" in way_on else following, ways, onward)
+            state["exits"] |= dict(zip(["northwest", "southeast"], links, strict=False))
             if "if" in way_on and self.careful:
-                state["exits"]["northeast"] = list(self.endings)[-1]
+                state["exits"]["northeast"] = self.free_endings[-1]
             return state
 
         if luck.maybe(0.3):
-            state["to"] = following if self.careful or luck.maybe(0.5) else luck.choice(ways.to)
+            state["to"] = following if self.careful or luck.maybe(0.6) else luck.choice(ways.to)
             if luck.maybe(0.35):
                 return state
-        options = [events.option(ways, onward) for _ in range(luck.randint(1, 3))]
-        if "to" not in state and (self.careful or luck.maybe(0.6)):
+        options = [events.option(ways, onward) for _ in range(luck.randint(1, 3))] + links
+        if "to" in state:
+            # An option that is always open would keep the story from ever falling through.
+            options = [
+                luck.one({"once": True}, {"if": self.expressions.condition()}, {}) | o for o in options
+            ]
+            options[0].pop("to", None)
+        if "to" not in state and (self.careful or luck.maybe(0.85)):
             options.insert(luck.randint(0, len(options)), way_on)
             if "if" in way_on and self.careful:
-                options.append({"to": list(self.endings)[-1]})
+                options.append({"to": self.free_endings[-1]})
+            if not self.careful and luck.maybe(0.3):
+                options = [
+                    luck.one({"once": True}, {"if": self.expressions.condition()}) | o for o in options[:2]
+                ]
         # An id that is a number makes a label that cannot be typed.
         bare = way_on == {"to": following} and not following.isdigit() and luck.maybe(0.3)
         options = [following if bare and o is way_on else events.labelled(o) for o in options]
@@ -185,7 +213,7 @@ class _Plot:
     def _routine(self, id):
         luck, events = self.luck, self.events
         deeper = self.routines[self.routines.index(id) + 1 :]
-        ways = Ways(deeper or list(self.endings), deeper, may_return=True)
+        ways = Ways(deeper or self.free_endings, deeper, may_return=True)
         if not self.careful and luck.maybe(0.4):
             # It may leave with its place still remembered, or call itself.
             ways = Ways(self.scenes + self.routines, luck.one(deeper, self.routines), may_return=True)
@@ -261,6 +289,8 @@ class _Plot:
             variables[name] |= luck.one({}, {}, {}, {"type": "number"}, {"was": f"old_{name}"})
         for name, kind in expressions.counters.items():
             variables[name] = {"start": 0, "max": 9} if kind == "growing to a maximum" else luck.one(0, 0, 1)
+        if self.needs_pass:
+            flags["pass"] = True
         if "dead" in features:
             variables["tally"] = {"start": 0, "min": 0, "max": 2}
         if "text" in features:

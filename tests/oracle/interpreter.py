@@ -5,6 +5,7 @@ of `Interpreter` with its arguments. A task returns (chance, point) for all that
 """
 
 from fractions import Fraction
+from functools import lru_cache
 from typing import NamedTuple
 
 from tests.oracle.expressions import distribution
@@ -74,6 +75,8 @@ class Interpreter:
         self.story = Story(data)
         self.menus = Menus(self.story)
         self.most_points = most_points
+        # Many moves pass through the same points.
+        self.advance = lru_cache(maxsize=20_000)(self.advance)
         # Paths of events, gathered over all calls of start() and moves().
         self.tried = set()
         self.fired = set()
@@ -138,7 +141,8 @@ class Interpreter:
                 into = rows[source]
                 share = into.pop(number)
                 for target, chance in row.items():
-                    into[target] = into[target] + share * chance if target in into else share * chance
+                    both = share if chance == 1 else chance if share == 1 else share * chance
+                    into[target] = into[target] + both if target in into else both
                     sources.setdefault(target, set()).add(source)
         return {points[number]: chance for number, chance in rows[0].items()}
 

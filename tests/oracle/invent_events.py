@@ -142,7 +142,7 @@ class Events:
             arm.setdefault("if", self.expressions.condition())
         if self.luck.maybe(0.5):
             arm["weight"] = self.luck.randint(1, 4)
-        if self.luck.maybe(0.25):
+        if self.luck.maybe(0.15):
             arm |= self.leaving(ways)
         return arm or {"text": "Nothing stirs."}
 
@@ -156,7 +156,7 @@ class Events:
         if "chance" in self.features and luck.maybe(0.55):
             event["chance"] = self.chance()
         may_fail = bool(event.keys() & {"if", "chance", "once"})
-        if luck.maybe(0.3 if may_fail else 0.03):
+        if luck.maybe(0.35 if "chance" in event else 0.15 if may_fail else 0.01):
             event |= self.leaving(ways)
         if depth and may_fail and luck.maybe(0.25):
             event["else"] = self.events(ways, depth - 1, rolls)
@@ -203,7 +203,7 @@ class Events:
         """An option with no label yet. It leaves by `ways`, and the events within it by `onward`."""
         luck = self.luck
         option = self._shared_keys(onward, 2, rolls=True)
-        if luck.maybe(0.4):
+        if luck.maybe(0.3):
             option.setdefault("if", self.expressions.condition())
         if luck.maybe(0.25 if "if" in option else 0.02):
             option["locked"] = "Not yet."

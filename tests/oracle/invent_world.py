@@ -81,16 +81,16 @@ class World:
         return commands
 
     def room(self, sure_exit, ways, onward):
-        """A room's own keys. `sure_exit` is a state id or an option, or None."""
+        """A room's own keys. `sure_exit` is the way on: a state id or an option."""
         luck, events = self.luck, self.events
-        exits = [sure_exit] if sure_exit else []
+        exits = [sure_exit]
         for _ in range(luck.randint(1, 2)):
             plain = luck.choice(self.rooms if luck.maybe(0.7) else ways.to)
             exits.append(plain if luck.maybe(0.6) else {"to": plain} | events.option(ways, onward, leaves=0))
         words = luck.sample(EXIT_WORDS, len(exits))
         room = {"exits": dict(zip(words, exits, strict=True))}
         if luck.maybe(0.5):
-            commands = [(f"go {word}", *[word] * (word != "swim")) for word in words[bool(sure_exit) :]]
+            commands = [(f"go {word}", *[word] * (word != "swim")) for word in words[1:]]
             commands += ["any direction", "anything else"]
             commands += luck.some(self._commands(luck.choice(list(self.things))), 2)
             options = [events.option(ways, onward, leaves=0.3) for _ in range(luck.randint(1, 2))]

@@ -213,7 +213,7 @@ class _Plot:
     def _routine(self, id):
         luck, events = self.luck, self.events
         deeper = self.routines[self.routines.index(id) + 1 :]
-        ways = Ways(deeper or self.free_endings, deeper, may_return=True)
+        ways = Ways(deeper or self.free_endings or self.scenes, deeper, may_return=True)
         if not self.careful and luck.maybe(0.4):
             # It may leave with its place still remembered, or call itself.
             ways = Ways(self.scenes + self.routines, luck.one(deeper, self.routines), may_return=True)

@@ -1,0 +1,28 @@
+"""The time and memory that an analysis may use."""
+
+import time
+from collections.abc import Callable
+
+
+class OutOfBudget(Exception):
+    """The time or the memory has run out, or the share of it that one method was given."""
+
+
+class Budget:
+    def __init__(self, seconds: float, megabytes: int = 2048, progress: Callable[[str], None] | None = None) -> None:
+        self.seconds = seconds
+        self.bytes = megabytes << 20
+        """Each method works out from this how much it may hold."""
+        self._progress = progress
+        self._deadline = time.monotonic() + seconds
+
+    @property
+    def left(self) -> float:
+        return self._deadline - time.monotonic()
+
+    def spend(self, doing: str) -> None:
+        """Call this often. It shows progress, and raises OutOfBudget when the time is up."""
+        if self.left <= 0:
+            raise OutOfBudget
+        if self._progress:
+            self._progress(doing)

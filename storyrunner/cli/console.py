@@ -1,0 +1,115 @@
+"""Writing to the terminal, or to whatever stands in for it."""
+
+import io
+import os
+import shutil
+import sys
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import TextIO
+
+from storyrunner.rules.finding import Finding
+from storyrunner.rules.text import format_finding
+from storyrunner.support.words import printable
+
+_output_closed = False
+
+
+class Problem(Exception):
+    """Ends the command with a message and a fix. Status 2 is for usage and files, 1 for a story's faults."""
+
+    def __init__(self, message: str, help: str = "", status: int = 2) -> None:
+        super().__init__(message)
+        self.message = message
+        self.help = help
+        self.status = status
+
+
+def prepare_streams() -> None:
+    """Let no character crash a terminal that cannot show it, and no byte crash the keyboard."""
+    for stream in (sys.stdin, sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")
+
+
+def is_terminal(stream: TextIO | None) -> bool:
+    return stream is not None and stream.isatty()
+
+
+def wants_colour(stream: TextIO | None) -> bool:
+    return is_terminal(stream) and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
+
+
+def out(text: str = "", end: str = "\n") -> None:
+    """Write text that is already safe. When the reader of a pipe has gone, the rest is dropped quietly."""
+    global _output_closed
+    if sys.stdout is None:
+        _output_closed = True
+        return
+    try:
+        sys.stdout.write(text + end)
+        sys.stdout.flush()
+    except OSError as error:
+        # Otherwise Python tries again to flush on its way out, and complains.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        _output_closed = True
+        if not isinstance(error, BrokenPipeError):
+            raise Problem(f"The output cannot be written: {error.strerror}.", "Check where it is sent.") from None
+
+
+def output_is_closed() -> bool:
+    return _output_closed
+
+
+def err(text: str = "", end: str = "\n") -> None:
+    """Write text that is already safe to standard error."""
+    try:
+        if sys.stderr is not None:
+            sys.stderr.write(text + end)
+            sys.stderr.flush()
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stderr.fileno())
+
+
+def report_problem(problem: Problem) -> None:
+    err(printable(f"error: {problem.message}" + (f"\n  help: {problem.help}" if problem.help else "")))
+
+
+def report_findings(findings: list[Finding]) -> None:
+    """On standard error, for commands whose result is something else."""
+    for finding in findings:
+        err(format_finding(finding, wants_colour(sys.stderr)) + "\n")
+
+
+def file_problem(error: OSError) -> Problem:
+    name = f"`{os.fsdecode(error.filename)}`" if error.filename else "A file"
+    if isinstance(error, FileNotFoundError):
+        return Problem(
+            f"{name} cannot be opened: it, or its folder, does not exist.", "Check the spelling of the path."
+        )
+    if isinstance(error, IsADirectoryError):
+        return Problem(f"{name} is a folder.", "Name a file in it.")
+    help = "Check that the disk has room, and that you are allowed to read and write there."
+    return Problem(f"{name} cannot be used: {error.strerror or error}.", help)
+
+
+@contextmanager
+def progress_line() -> Iterator[Callable[[str], None]]:
+    """Gives a function that shows what a long job is doing. Only a terminal sees it, and only after a second."""
+    due = time.monotonic() + 1
+    shown = 0
+
+    def show(doing: str) -> None:
+        nonlocal due, shown
+        if is_terminal(sys.stderr) and time.monotonic() >= due:
+            due = time.monotonic() + 0.2
+            line = printable(doing).replace("\n", " ")[: shutil.get_terminal_size().columns - 1]
+            err(f"\r{line:<{shown}}", end="")
+            shown = len(line)
+
+    try:
+        yield show
+    finally:
+        if shown:
+            err(f"\r{'':<{shown}}\r", end="")

@@ -1,0 +1,86 @@
+"""The `storyrunner` command: finds the subcommand, and turns every failure into a message and a status."""
+
+import os
+import sys
+from importlib import import_module
+from typing import NoReturn
+
+import click
+
+from storyrunner import __version__
+from storyrunner.cli import console
+from storyrunner.rules.finding import StoryError
+from storyrunner.support.words import printable
+
+_COMMANDS = {
+    "play": "play",
+    "new": "new",
+    "check": "check",
+    "test": "test",
+    "graph": "graph",
+    "odds": "odds",
+    "import": "import_",
+    "explain": "explain",
+    "schema": "schema",
+}
+
+
+class _LazyGroup(click.Group):
+    """Imports only the subcommand that is run."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(_COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in _COMMANDS:
+            from storyrunner.support.words import closest
+
+            if not ctx.resilient_parsing and (meant := closest(cmd_name, _COMMANDS)):
+                ctx.fail(f"There is no command `{cmd_name}`. Did you mean `{meant}`?")
+            return None
+        command: click.Command = import_module(f"storyrunner.cli.{_COMMANDS[cmd_name]}").command
+        command.name = cmd_name
+        return command
+
+
+@click.group(cls=_LazyGroup, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(__version__, prog_name="storyrunner")
+def storyrunner() -> None:
+    """Play, prove, weigh and draw choose-your-own-adventure stories.
+
+    Start with `storyrunner play` to read one, or `storyrunner new NAME` to write one.
+    """
+
+
+def run(arguments: list[str] | None = None) -> int:
+    """A subcommand gives its exit status by returning it."""
+    console.prepare_streams()
+    try:
+        return int(storyrunner.main(arguments, prog_name="storyrunner", standalone_mode=False) or 0)
+    except (KeyboardInterrupt, click.Abort):
+        return 130
+    except click.ClickException as error:
+        error.message = printable(error.message)
+        error.show()
+    except StoryError as error:
+        console.report_findings(error.findings)
+        return 1
+    except console.Problem as problem:
+        console.report_problem(problem)
+        return problem.status
+    except OSError as error:
+        console.report_problem(console.file_problem(error))
+    except MemoryError:
+        console.report_problem(
+            console.Problem("The computer ran out of memory.", "Close other programs, and try again.")
+        )
+    except Exception as error:
+        if os.environ.get("STORYRUNNER_DEBUG"):
+            raise
+        help = "This is storyrunner's fault, not yours. Set STORYRUNNER_DEBUG=1 to see details for a bug report."
+        console.report_problem(console.Problem(f"Internal error: {error!r}.", help))
+    return 2
+
+
+def main() -> NoReturn:
+    sys.exit(run())

@@ -1,0 +1,1 @@
+"""Lowering what the author wrote to the core."""

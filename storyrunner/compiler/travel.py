@@ -1,0 +1,67 @@
+"""Leaving a state: `to`, `call`, `return`, and the death that can come between."""
+
+from storyrunner.compiler.layout import Layout
+from storyrunner.core.program import HERE, STACK, remembered
+from storyrunner.core.steps import UNLINKED, Assign, Branch, Enter, Fail, Scene, Step, Switch
+from storyrunner.language.expression import Expr, build, const, equals, slot
+from storyrunner.model.story import DEATH, Event
+
+FORGET = tuple((number, const(0)) for number in STACK)
+_POP = (*((number, slot(number + 1)) for number in STACK[:-1]), (STACK[-1], const(0)))
+_PUSH = tuple((number, slot(number - 1)) for number in STACK[1:])
+
+
+def branch(condition: Expr, yes: Step, no: Step) -> Step:
+    return Branch(condition, yes, no) if condition.op != "const" else yes if condition.value else no
+
+
+class Travel:
+    def __init__(self, layout: Layout) -> None:
+        self.scenes = layout.scenes
+        self.entries = {id: Enter(scene, UNLINKED) for id, scene in self.scenes.items()}
+        health = layout.program.health
+        self._dying = None if health is None else build("<=", slot(health), const(0))
+        self._arrivals = {
+            id: entry if entry.scene.ending else self.unless_dead(entry.scene, entry)
+            for id, entry in self.entries.items()
+        }
+        self.back = Switch(HERE, {})
+        """Step 3 of the present state, whichever that is."""
+        self._return = Switch(STACK[0], {})
+        self._returns = False
+
+    def unless_dead(self, scene: Scene, step: Step) -> Step:
+        if self._dying is None or scene.id == DEATH:
+            return step
+        return Branch(self._dying, Assign(FORGET, self.entries[DEATH]), step)
+
+    def arrive(self, id: str) -> Step:
+        return self._arrivals[id]
+
+    def leave(self, event: Event, to: str | None, state: str | None) -> Step | None:
+        """None if the event does not leave."""
+        if event.returns:
+            self._returns = True
+            help = "Reach this state with `call` instead of `to`, or replace this `return` with a `to`."
+            fail = Fail(event.place, "This `return` has no place to go back to.", help, state)
+            return Branch(
+                equals(slot(STACK[0]), 0), fail, self._return if to is None else Assign(_POP, self.arrive(to))
+            )
+        if event.call is None:
+            return None if to is None else self.arrive(to)
+        if to is not None:
+            place = const(remembered(self.scenes[to], resume=False))
+        else:
+            place = build("+", slot(HERE), slot(HERE), const(1))
+        help = "End each `call` with a `return`. To go elsewhere afterwards, write `return: true` beside the `to`."
+        fail = Fail(event.place, "This `call` would remember a ninth place, and eight is the most.", help, state)
+        return Branch(equals(slot(STACK[-1]), 0), Assign(((STACK[0], place), *_PUSH), self.arrive(event.call)), fail)
+
+    def finish(self) -> None:
+        """Link what had to wait until every state had its step 3."""
+        self.back.targets = {scene.number: scene.settle for scene in self.scenes.values()}
+        # Every state gets a way back, called or not: an older save may remember any of them.
+        for scene in self.scenes.values() if self._returns else ():
+            resume = self.unless_dead(scene, Enter(scene, scene.settle, resumed=True))
+            self._return.targets[remembered(scene, resume=True)] = Assign(_POP, resume)
+            self._return.targets[remembered(scene, resume=False)] = Assign(_POP, self.arrive(scene.id))

@@ -1,0 +1,1 @@
+"""The one meaning of a story: steps over bounded slots. Play, proof and odds all read this."""

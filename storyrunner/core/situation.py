@@ -1,0 +1,76 @@
+"""The values of one game, and what the player can see and do with them."""
+
+from collections import defaultdict
+from typing import Any
+
+from storyrunner.core.evaluate import evaluate
+from storyrunner.core.moves import claimants, is_move
+from storyrunner.core.program import CARRIED, HERE, ROOM, Program, Prop
+from storyrunner.core.steps import UNLINKED, Command, Offer, Scene, Step, Wait
+from storyrunner.language.expression import Expr, Value
+
+
+class Situation:
+    def __init__(self, program: Program) -> None:
+        self.program = program
+        self.values: list[Any] = [slot.start for slot in program.slots]
+        self.step: Step = UNLINKED
+        """The Wait or End at which the story stands."""
+        self.variation = 0
+        """Decides among the variations of a text. It changes only with a move."""
+        self._props_by_slot = {prop.where: prop for prop in program.world.props}
+        # So that looking round costs what is in the room, not what is in the world.
+        self._contents: dict[int, set[int]] = defaultdict(set)
+        for prop in program.world.props:
+            self._contents[self.values[prop.where]].add(prop.number)
+
+    def write(self, slot: int, value: Value) -> None:
+        if prop := self._props_by_slot.get(slot):
+            self._contents[self.values[slot]].remove(prop.number)
+            self._contents[int(value)].add(prop.number)
+        self.values[slot] = value
+
+    def holds(self, condition: Expr) -> bool:
+        return bool(evaluate(condition, self.values))
+
+    @property
+    def scene(self) -> Scene:
+        return self.program.scenes[int(self.values[HERE])]
+
+    @property
+    def dark(self) -> bool:
+        return self.holds(self.program.world.dark)
+
+    def contents(self, place: int) -> list[Prop]:
+        """What is directly in a place, in the story's order."""
+        props = self.program.world.props
+        return [props[number] for number in sorted(self._contents.get(place, ()))]
+
+    def in_sight(self) -> list[Prop]:
+        """The things that the conditions `Prop.in_sight` pick out, found from where the player is."""
+        near = self.contents(CARRIED)
+        if self.values[ROOM] and not self.dark:
+            near += self.contents(self.values[ROOM])
+        for prop in near[:]:
+            if prop.opened is not None and self.values[prop.opened]:
+                near += self.contents(prop.inside)
+        return sorted(near, key=lambda prop: prop.number)
+
+    def can(self, offer: Offer) -> bool:
+        """Whether this offer, which is one of the present state's, is a move now."""
+        return isinstance(self.step, Wait) and self.holds(is_move(self.program, self.step, offer))
+
+    def claimant(self, command: Command) -> Offer | None:
+        """The option or exit that takes this command now: the move if there is one, or else a locked one."""
+        if not isinstance(self.step, Wait):
+            return None
+        rivals = claimants(self.program, self.step, command)
+        for built_in in (False, True):
+            group = [rival for rival in rivals if rival.built_in == built_in]
+            for rival in group:
+                if self.holds(rival.open) and (not built_in or self.can(rival)):
+                    return rival
+            for rival in group:
+                if self.holds(rival.locked):
+                    return rival
+        return None

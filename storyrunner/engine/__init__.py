@@ -1,0 +1,1 @@
+"""Playing a compiled story: its machine, luck, undo and saves."""

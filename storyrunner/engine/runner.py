@@ -1,0 +1,163 @@
+"""Running steps until the story waits or ends."""
+
+from collections.abc import Callable
+from typing import Any
+
+from storyrunner.core import steps
+from storyrunner.core.evaluate import evaluate
+from storyrunner.core.program import HERE, SEEN_DARK
+from storyrunner.core.situation import Situation
+from storyrunner.core.steps import Offer, Scene, Site, Step
+from storyrunner.engine.luck import Luck
+from storyrunner.language.expression import Expr, Value
+from storyrunner.prose.describe import contents, describe
+from storyrunner.prose.passages import Passage, render, say
+from storyrunner.rules.finding import Finding
+
+MAX_WITHOUT_WAITING = 100_000
+MAX_TEXT = 10_000
+"""A variable that is filled from itself could double on every move."""
+
+Journal = list[tuple[int, Value]]
+"""The slots that were written, each with the value it had."""
+
+
+class Fault(Exception):
+    def __init__(self, finding: Finding) -> None:
+        super().__init__(finding)
+        self.finding = finding
+
+
+class Runner:
+    def __init__(self, situation: Situation, luck: Luck, on_enter: Callable[[Scene], None]) -> None:
+        self.situation = situation
+        self.luck = luck
+        self.journal: Journal = []
+        self.passages: list[Passage] = []
+        self.reached: set[Scene | Site | Offer] = set()
+        """The states entered, the events fired and the offers taken."""
+        self._on_enter = on_enter
+        self._slots = situation.program.slots
+        self._health_change = 0
+        self._effort = 0
+        self._chapter: str | None = None
+        self._handlers: dict[type, Callable[[Any], Step]] = {
+            steps.Assign: self._assign,
+            steps.Branch: self._branch,
+            steps.Switch: self._switch,
+            steps.Chance: self._chance,
+            steps.Roll: self._roll,
+            steps.Pick: self._pick,
+            steps.Show: self._show,
+            steps.Describe: self._describe,
+            steps.Note: self._note,
+            steps.Enter: self._enter,
+            steps.Fail: self._fail,
+        }
+
+    def run(self, step: Step, chapter: str | None) -> str | None:
+        """Takes and gives the chapter that the reader is in. Raises Fault, leaving the journal to undo it."""
+        situation = self.situation
+        self._effort = self._health_change = 0
+        self._chapter = chapter
+        while handler := self._handlers.get(type(step)):
+            step = handler(step)
+        situation.step = step
+        if situation.scene.room and situation.dark != situation.values[SEEN_DARK]:
+            self._describe_state()
+        return self._chapter
+
+    def write(self, slot: int, value: Value) -> None:
+        old = self.situation.values[slot]
+        if value != old:
+            self.journal.append((slot, old))
+            self.situation.write(slot, value)
+
+    def _assign(self, step: steps.Assign) -> Step:
+        situation = self.situation
+        for slot, value in [(slot, self._value(expr)) for slot, expr in step.writes]:
+            if type(value) is int:
+                value = min(max(value, self._slots[slot].low), self._slots[slot].high)
+            if slot == situation.program.health:
+                self._health_change += value - situation.values[slot]
+            self.write(slot, value)
+        return step.next
+
+    def _value(self, expr: Expr) -> Any:
+        if expr.op == "text":
+            return "\n\n".join(passage.text for passage in render(expr.value, self.situation))[:MAX_TEXT]
+        return evaluate(expr, self.situation.values)
+
+    def _branch(self, step: steps.Branch) -> Step:
+        return step.yes if evaluate(step.condition, self.situation.values) else step.no
+
+    def _switch(self, step: steps.Switch) -> Step:
+        return step.targets[self.situation.values[step.slot]]
+
+    def _chance(self, step: steps.Chance) -> Step:
+        return step.yes if self.luck.comes_up(step.odds) else step.no
+
+    def _roll(self, step: steps.Roll) -> Step:
+        self.write(step.slot, self.luck.roll(step.count, step.sides))
+        return step.next
+
+    def _pick(self, step: steps.Pick) -> Step:
+        weights = {number: arm.weight for number, arm in enumerate(step.arms, 1) if self.situation.holds(arm.condition)}
+        return step.arms[self.luck.pick(weights) - 1].next if weights else step.otherwise
+
+    def _show(self, step: steps.Show) -> Step:
+        passages = render(step.text, self.situation, step.kind)
+        if step.kind == "event" and (self._health_change or (step.label and passages)):
+            passages = passages or [Passage("event", ())]
+            passages[0] = passages[0]._replace(label=step.label)
+            passages[-1] = passages[-1]._replace(health=self._health_change)
+            self._health_change = 0
+        self.passages += passages
+        return step.next
+
+    def _describe(self, step: steps.Describe) -> Step:
+        if step.container is None:
+            self._describe_state()
+        else:
+            self.passages += contents(self.situation, self.situation.program.world.props[step.container])
+        return step.next
+
+    def _describe_state(self) -> None:
+        scene = self.situation.scene
+        if scene.chapter and scene.chapter != self._chapter:
+            self._chapter = scene.chapter
+            self.passages.append(say(scene.chapter, "chapter"))
+        self.passages += describe(self.situation)
+        self.remember_light()
+
+    def remember_light(self) -> None:
+        if self.situation.scene.room:
+            self.write(SEEN_DARK, self.situation.dark)
+
+    def _note(self, step: steps.Note) -> Step:
+        if step.fired:
+            self.reached.add(step.site)
+        else:
+            self._spend_effort()
+        return step.next
+
+    def _enter(self, step: steps.Enter) -> Step:
+        scene = step.scene
+        self.write(HERE, scene.number)
+        if not step.resumed:
+            self._spend_effort()
+            self.write(scene.visits, min(self.situation.values[scene.visits] + 1, self._slots[scene.visits].high))
+            self.reached.add(scene)
+        self._on_enter(scene)
+        return step.next
+
+    def _spend_effort(self) -> None:
+        self._effort += 1
+        if self._effort >= MAX_WITHOUT_WAITING:
+            scene = self.situation.scene
+            message = f"The story has entered states or tried events {MAX_WITHOUT_WAITING:,} times without waiting."
+            help = "Give a state on this loop an option, or an event that leaves the loop."
+            raise Fault(Finding("endless-loop", scene.place, message, help, scene.id))
+
+    def _fail(self, step: steps.Fail) -> Step:
+        raise Fault(Finding("fault", step.place, step.message, step.help, self.situation.scene.id))

@@ -1,0 +1,50 @@
+"""Playing a story from a program."""
+
+from __future__ import annotations
+
+from transitions import Machine
+
+from storyrunner.engine.playthrough import Playthrough
+from storyrunner.engine.turn import Turn
+from storyrunner.parser.dispatcher import Parser
+from storyrunner.story import Story, program_of
+
+
+class Game:
+    """One reading of a story. The same story, seed and lines always give the same turns.
+
+    `parser` replaces the built-in grammar: it takes one typed command, and gives an `Intent` or None.
+    Raises StoryError if the story faults before its first move.
+    """
+
+    def __init__(self, story: Story, seed: int | None = None, *, parser: Parser | None = None) -> None:
+        self._play = Playthrough(program_of(story), seed, parser)
+
+    @classmethod
+    def restore(cls, story: Story, saved: str, *, parser: Parser | None = None) -> Game:
+        """Take up a game from the text that `save` gave. The story may have been edited. Raises SaveError."""
+        game = cls.__new__(cls)
+        game._play = Playthrough(program_of(story), None, parser, saved=saved)
+        return game
+
+    @property
+    def turn(self) -> Turn:
+        """The latest turn."""
+        return self._play.turn
+
+    @property
+    def machine(self) -> Machine:
+        """The state machine, for attaching callbacks. The game fires its triggers."""
+        return self._play.machine.whole()
+
+    def send(self, line: str) -> Turn:
+        """Play a line: an option's number, its label, or a command."""
+        return self._play.send(line)
+
+    def undo(self) -> Turn:
+        """Take back the last line that made a move, and its luck. At the start the turn is not `ok`."""
+        return self._play.undo()
+
+    def save(self) -> str:
+        """The game as JSON text."""
+        return self._play.save()

@@ -1,0 +1,1 @@
+"""What the author wrote, read from nodes and checked against the format."""

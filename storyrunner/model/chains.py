@@ -1,0 +1,64 @@
+"""Checking that chains of events end, and stay within the limits when named events are written out."""
+
+from collections.abc import Iterator
+
+from storyrunner.model.story import Event, Model, actions_of
+from storyrunner.rules.finding import Log
+from storyrunner.support.graphs import components
+from storyrunner.support.words import code
+
+MAX_DEPTH = 100
+MAX_EVENTS = 1_000_000
+
+
+def check_chains(model: Model, log: Log) -> None:
+    roots = [*model.every_turn, *model.options]
+    for state in model.states.values():
+        roots += state.events
+        roots += state.own_options
+    for thing in model.things.values():
+        roots += actions_of(thing)
+    roots = [event for event in roots if event.then or event.otherwise or event.one_of]
+    sizes: dict[Event, int] = {}
+    depths: dict[Event, int] = {}
+    for part in components([*roots, *model.events.values()], lambda event: event.children):
+        members = set(part)
+        _check_cycle(part, members, log)
+        # A loop is written out once for each way into it.
+        outside = [child for event in part for child in event.children if child not in members]
+        size = len(part) + sum(sizes[child] for child in outside)
+        depth = 1 + max((depths[child] for child in outside), default=0)
+        if depth > MAX_DEPTH + 1:
+            message = f"This chain of events is more than {MAX_DEPTH} deep."
+            log.stop("limit", part[0].place, message, "List the events one after another in one `then`.")
+        _check_size(size, part[0], log)
+        for event in part:
+            sizes[event], depths[event] = size, depth
+    total = 0
+    for event in roots:
+        total += sizes[event]
+        _check_size(total, event, log)
+
+
+def _check_size(size: int, event: Event, log: Log) -> None:
+    if size > MAX_EVENTS:
+        message = f"With named events written out in full, the story has more than {MAX_EVENTS:,} events."
+        log.stop("limit", event.place, message, "Put a chain that is used many times in a state, and `call` it.")
+
+
+def _check_cycle(part: list[Event], members: set[Event], log: Log) -> None:
+    for event in part:
+        if any(child in members for child in _followed(event)):
+            named = event if event.name is not None else next(other for other in part if other.name is not None)
+            message = f"The event {code(named.name or '')} leads back into itself, and has more to do afterwards."
+            help = "Make the repeat the last event of its `then` or `else`, with no `to`, `call` or `return` after it."
+            log.add("event-cycle", named.place, message, help)
+            return
+
+
+def _followed(event: Event) -> Iterator[Event]:
+    """The children after which the event still has something to do."""
+    if event.then or event.leaves:
+        yield from event.one_of
+    yield from event.then if event.leaves else event.then[:-1]
+    yield from event.otherwise[:-1]

@@ -1,0 +1,173 @@
+"""Reading events and options."""
+
+from storyrunner.language.text import Text, plain
+from storyrunner.model import keys
+from storyrunner.model.effects import EffectReader
+from storyrunner.model.fields import Fields
+from storyrunner.model.keys import Section
+from storyrunner.model.phrases import PhraseReader
+from storyrunner.model.story import Event, Option
+from storyrunner.source.nodes import Mapping, Node, Scalar, elements, is_null
+from storyrunner.support.words import code, nfc
+
+_PLAIN_LINK = frozenset(("text", "to"))
+
+
+class EventReader:
+    def __init__(self, reader: PhraseReader) -> None:
+        self.reader = reader
+        self.model = reader.model
+        self.log = reader.log
+        self.effects = EffectReader(reader)
+
+    def link(self, node: Node | None) -> str | None:
+        id = self.reader.id(node)
+        if node and id is not None:
+            self.reader.names.state(id, node)
+        return id
+
+    def events(self, node: Node | None) -> tuple[Event, ...]:
+        events = []
+        for element in elements(node):
+            if isinstance(element, Mapping):
+                events.append(self.fill(Event(element), element, keys.EVENT))
+            elif (id := self.reader.id(element)) is None:
+                continue
+            elif id in self.model.events:
+                events.append(self.model.events[id])
+            else:
+                help = f"To go to that state, write {code(f'{{to: {id}}}')}." if id in self.model.states else None
+                self.model.unknown_events.add(id)
+                self.reader.names.unknown("event", id, element, () if help else self.model.events, help)
+        return tuple(events)
+
+    def fill(self, event: Event, node: Node, section: Section) -> Event:
+        fields = self.reader.fields(node, section)
+        event.text = self.reader.text(fields.get("text"))
+        event.weight = self.reader.whole(fields.get("weight"), 1) or 1
+        event.was = self.reader.ids(fields.get("was"))
+        self._shared(event, node, fields, "" if section is keys.DRAW else "rolled")
+        return event
+
+    def _shared(self, event: Event, node: Node, fields: Fields, context: str) -> None:
+        reader, get = self.reader, fields.get
+        event.condition = reader.formula(get("if"), "flag", context)
+        event.chance = reader.chance(get("chance"))
+        event.once = reader.truth(get("once"))
+        event.effects = self.effects.read(fields)
+        event.one_of = tuple(self._draw(element) for element in elements(get("one_of")))
+        event.then = self.events(get("then"))
+        event.otherwise = self.events(get("else"))
+        event.type = reader.line(get("type"))
+        event.id = reader.id(get("id"))
+        event.to = self.link(get("to"))
+        self.call_or_return(event, fields)
+        reader.silence(get("ignore"), event.place, node)
+
+    def call_or_return(self, event: Event, fields: Fields) -> None:
+        event.call = self.link(fields.get("call"))
+        event.returns = self.reader.truth(fields.get("return"))
+        if event.call is None:
+            return
+        if event.returns:
+            help = "Put the `call` in an event of its own, before the `return`."
+            self.log.add("bad-value", fields["return"], "`call` and `return` cannot stand together.", help)
+        if event.call in self.model.states and self.model.states[event.call].room:
+            message = f"{code(event.call)} is a room, and a room cannot be called."
+            self.log.add("bad-value", fields["call"], message, "Use `to` instead.")
+
+    def _draw(self, node: Node) -> Event:
+        if isinstance(node, Scalar):
+            key = "then" if node.text in self.model.events else "to" if node.text in self.model.states else "text"
+            self.reader.wrong(node, "an event written in place", f"Write {code(f'- {key}: {node.text}')}.")
+            return Event(node)
+        return self.fill(Event(node), node, keys.DRAW)
+
+    def options(self, node: Node | None) -> tuple[Option, ...]:
+        if not isinstance(node, Mapping):
+            return tuple([self._listed(element) for element in elements(node)])
+        if misplaced := next((key for name, (key, _) in node.entries.items() if name in keys.OPTION.keys), None):
+            message = f"{code(misplaced.text)} is a key of an option, but here it would be a label."
+            help = "Start each option with a dash, as in `- text: Go north`. For a label, use a capital letter."
+            self.log.add("bad-value", misplaced, message, help)
+            return (self._listed(node),) if node.entries.keys() <= keys.OPTION.keys.keys() else ()
+        return tuple(self._labelled(key, value) for key, value in node.entries.values())
+
+    def exits(self, node: Node | None) -> tuple[Option, ...]:
+        exits = []
+        for word, (key, value) in self.reader.entries(node, "north: garden"):
+            if is_null(value) or not word.strip():
+                message = f"The exit {code(word)} leads nowhere." if word.strip() else "This exit has no word."
+                self.log.add("bad-value", key, message, "Write a word and the state it leads to: `north: garden`.")
+            exits.append(self._option(Option(key, exit=word.strip()), value))
+        return tuple(exits)
+
+    def _labelled(self, key: Scalar, value: Node) -> Option:
+        option = self._option(Option(key), value)
+        if option.label and isinstance(value, Mapping):
+            help = "For what is shown after the reader picks it, write `result`."
+            self.log.add("bad-value", value, f"This option already has the label {code(key.text)}.", help)
+        option.label = self.reader.prose(key)
+        return option
+
+    def _listed(self, node: Node) -> Option:
+        if isinstance(node, Mapping) and len(node.entries) == 1:
+            name, (key, value) = next(iter(node.entries.items()))
+            if name not in keys.OPTION.keys and isinstance(value, Scalar) and nfc(value.text) in self.model.states:
+                help = f"Remove the dashes from these options, or write `- {{text: {name}, to: {value.text}}}`."
+                self.log.add("unknown-key", key, f"{code(name)} is not a key of an option.", help)
+                return self._labelled(key, value)
+        errors = self.log.errors
+        option = self._option(Option(node), node)
+        if not option.label and not option.commands:
+            option.label = self._title(option.call if option.call is not None else option.to)
+            if not option.label and errors == self.log.errors:
+                self.log.add(
+                    "bad-value",
+                    node,
+                    "This option has no label.",
+                    "Give it a `text`, or a `command` to type.",
+                )
+        return option
+
+    def _title(self, id: str | None) -> Text:
+        return () if id is None else plain(self.model.states[id].heading if id in self.model.states else id)
+
+    def _option(self, option: Option, node: Node) -> Option:
+        reader = self.reader
+        if type(node) is Scalar:
+            option.to = None if is_null(node) else self.link(node)
+            return option
+        fields = reader.fields(node, keys.OPTION)
+        option.label = reader.text(fields.get("text"))
+        if _PLAIN_LINK.issuperset(fields):
+            option.to = self.link(fields.get("to"))
+            return option
+        option.text = reader.text(fields.get("result"))
+        option.locked = reader.text(fields["locked"]) if "locked" in fields else None
+        option.commands = tuple(
+            self._command(command) for command in reader.scalars(fields.get("command"), "a command")
+        )
+        option.ask = self._ask(fields.get("ask"))
+        self._shared(option, node, fields, "")
+        if "else" in fields and "chance" not in fields:
+            help = "Add a `chance`. To branch on a condition, write `then: {if: …, to: …, else: {to: …}}`."
+            self.log.add("bad-value", fields["else"], "An option's `else` is for when its `chance` fails.", help)
+        return option
+
+    def _command(self, node: Scalar) -> str:
+        if not node.text.strip():
+            self.log.add("bad-value", node, "This command is empty.", "Write what the player types: `ring bell`.")
+        return node.text.strip()
+
+    def _ask(self, node: Node | None) -> str | None:
+        name = self.reader.id(node)
+        if not node or name is None:
+            return None
+        variable = self.reader.names.variable(name, node, help=f'Add it under `vars`, as in `{name}: ""`.')
+        if variable and variable.type != "text":
+            message = f"`ask` fills in text, but {code(name)} is a {variable.type}."
+            self.log.add("bad-value", node, message, f'Start it as text under `vars`: `{name}: ""`.')
+        elif variable:
+            variable.free = True
+        return name

@@ -1,0 +1,194 @@
+"""Every key of the format. The loader and the JSON Schema are both made from this table."""
+
+from typing import NamedTuple
+
+
+class Key(NamedTuple):
+    shape: str
+    """What the value is. A plural such as `events` is a list, or one element alone."""
+    description: str
+
+
+class Section(NamedTuple):
+    noun: str
+    keys: dict[str, Key]
+
+
+def _without(keys: dict[str, Key], *names: str) -> dict[str, Key]:
+    return {name: key for name, key in keys.items() if name not in names}
+
+
+_WAS = Key("ids", "Former ids, so that older saves still load.")
+_IGNORE = Key("rules", "Rules that the checker keeps quiet about here.")
+
+_DEFINITIONS = {
+    "states": Key("states by id", "The scenes and rooms of the story, each under its id."),
+    "events": Key("events by id", "Events that can be used by name."),
+    "flags": Key("flags", "Names that start false, or names with true or false."),
+    "vars": Key("variables by name", "Numbers, flags and texts, with their start values."),
+    "items": Key("items by id", "Things that can be seen, carried and used."),
+    "characters": Key("characters by id", "People and creatures."),
+}
+
+_EFFECTS = {
+    "set": Key("assignments", "Flags to make true, or names with their new values."),
+    "clear": Key("ids", "Flags to make false."),
+    "add": Key("amounts", "Numbers, with the amount to add to each."),
+    "health": Key("expression", "An amount to add to health. A negative one does harm."),
+    "give": Key("ids", "Items to put in the inventory."),
+    "remove": Key("ids", "Things to take out of the world."),
+    "move": Key("places", "Things, each with a room, a container, a character, `player` or `here`."),
+}
+
+_LEAVING = {
+    "to": Key("id", "The state to go to."),
+    "call": Key("id", "A state to visit until its `return`."),
+    "return": Key("truth", "Go back to the place that the last `call` remembered."),
+}
+
+_EVENT = {
+    "if": Key("expression", "A condition that must hold."),
+    "chance": Key("chance", "Percent from 0 to 100, or a fraction such as 1/6."),
+    "once": Key("truth", "It can happen only once."),
+    "text": Key("text", "What is shown when it fires."),
+    **_EFFECTS,
+    "one_of": Key("draws", "Events of which one is drawn, by weight."),
+    "then": Key("events", "Events to try after it fires."),
+    "else": Key("events", "Events to try when it does not fire."),
+    **_LEAVING,
+    "type": Key("line", "A label such as combat, shown beside the text and on maps."),
+    "id": Key("id", "Keeps its `once` mark in saves, whatever else is edited."),
+    "ignore": _IGNORE,
+}
+
+_THING = {
+    "name": Key("line", "What it is called. The default is its id."),
+    "article": Key("line", "The word before its name, such as the or some. For a proper name, none."),
+    "aliases": Key("lines", "Other names that the player may type."),
+    "description": Key("text", "Shown by examine."),
+    "options": Key("options", "Offered while it is in sight."),
+    "holds": Key("ids", "The items that it holds. On an item, even [] makes a container."),
+    "was": _WAS,
+}
+
+STORY = Section(
+    "the top level",
+    {
+        "title": Key("line", "Shown before the first state."),
+        "author": Key("line", "Shown under the title."),
+        "intro": Key("text", "Shown once, before the first state."),
+        "start": Key("id", "The first state. The default is the first one in this file."),
+        "format": Key("whole", "The version of the story format: 1."),
+        "health": Key("health", "Health at the start, which is also the most, or `start` and `max`."),
+        "status": Key("text", "Shown before each prompt. The default is the health."),
+        **_DEFINITIONS,
+        "every_turn": Key("events", "Events tried once after each move."),
+        "options": Key("options", "Options offered in every state that waits for a move."),
+        "promises": Key("promises", "What the checker must prove."),
+        "include": Key("lines", "Files or globs, inside the story's folder, that add to it."),
+        "ignore": _IGNORE,
+        "style": Key("style", "`choices` lists every move; `adventure` expects typed commands."),
+        "inventory": Key("ids", "The items that the player starts with."),
+        "verbs": Key("synonyms", "Verbs, each with more words that mean the same."),
+    },
+)
+INCLUDED = Section("an included file", _DEFINITIONS)
+STATE = Section(
+    "a state",
+    {
+        "text": Key("text", "What is shown on entering."),
+        "options": Key("options", "What the player can do here."),
+        "events": Key("events", "Events tried on entering, in order."),
+        **_EFFECTS,
+        **_LEAVING,
+        "to": Key("id", "Where the story goes when none of the state's own options is open."),
+        "ending": Key("ending", "The story ends here: win, lose or neutral."),
+        "title": Key("line", "For headings and maps. The default is the id."),
+        "chapter": Key("line", "The chapter, for headings and maps."),
+        "was": _WAS,
+        "ignore": _IGNORE,
+        "exits": Key("exits", "Words such as north or swim, each with a state or an option."),
+        "items": Key("ids", "The items that start in this room."),
+        "characters": Key("ids", "The characters who start in this room."),
+        "article": Key("line", "The word before the room's title. For a proper name, none."),
+        "dark": Key("expression", "A condition under which the room is dark."),
+        "dark_text": Key("text", "Shown in place of the text in the dark."),
+    },
+)
+EVENT = Section("an event", _EVENT)
+NAMED_EVENT = Section("an event", {**_EVENT, "was": _WAS})
+DRAW = Section(
+    "an event in a `one_of`",
+    {**_without(_EVENT, "chance", "else"), "weight": Key("whole", "How many shares of the draw it has.")},
+)
+OPTION = Section(
+    "an option",
+    {
+        **_EVENT,
+        "text": Key("text", "The label in the menu."),
+        "if": Key("expression", "The option is open only while this holds."),
+        "else": Key("events", "Events to try when its chance fails."),
+        "result": Key("text", "What is shown when it fires."),
+        "locked": Key("text", "Show the option with this reason while its `if` is false."),
+        "command": Key("lines", "What the player can type for it."),
+        "ask": Key("id", "A text variable that the player fills in."),
+    },
+)
+PARAGRAPH = Section(
+    "a paragraph",
+    {
+        "if": Key("expression", "A condition for showing the text."),
+        "text": Key("text", "Shown when the condition holds."),
+        "else": Key("text", "Shown when it does not."),
+        "one_of": Key("texts", "Texts of which one is shown."),
+    },
+)
+VARIABLE = Section(
+    "a variable",
+    {
+        "start": Key("line", "Its value at the start."),
+        "min": Key("whole", "The least that the number can be."),
+        "max": Key("whole", "The most that the number can be."),
+        "type": Key("type", "number, flag or text."),
+        "was": _WAS,
+    },
+)
+HEALTH = Section(
+    "`health`",
+    {"start": Key("whole", "Health at the start."), "max": Key("whole", "The most that health can be.")},
+)
+PROMISE = Section(
+    "a promise",
+    {
+        "never": Key("expression", "No moves and no luck can make this true."),
+        "possible": Key("expression", "Some moves and some luck can make this true."),
+        "always_possible": Key("expression", "Whatever has happened, this can still become true."),
+    },
+)
+ITEM = Section(
+    "an item",
+    {
+        **_THING,
+        "fixed": Key("text", "It cannot be taken: true, or the refusal to show."),
+        "keep": Key("truth", "Once carried, it cannot be dropped or put away."),
+        "read": Key("text", "Shown by read."),
+        "light": Key("expression", "A condition under which it gives light."),
+        "closed": Key("truth", "The container starts closed."),
+        "key": Key("id", "The item that the player needs to open the container."),
+    },
+)
+CHARACTER = Section(
+    "a character",
+    {
+        **_THING,
+        "talk": Key("talk", "Text, or an event, for when the player talks to them."),
+        "wanders": Key("wanders", "How they move between rooms."),
+    },
+)
+WANDERS = Section(
+    "`wanders`",
+    {
+        "chance": Key("chance", "The chance of moving on each turn."),
+        "among": Key("ids", "The rooms that they move between."),
+    },
+)

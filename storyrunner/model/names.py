@@ -1,0 +1,88 @@
+"""Looking up the ids and names that a story uses, with a suggestion for each that is unknown."""
+
+from collections.abc import Collection
+
+from storyrunner.model.story import HEALTH, HERE, PLAYER, Model, Thing, Variable
+from storyrunner.rules.finding import Log
+from storyrunner.support.places import Place
+from storyrunner.support.words import closest, code
+
+# Each suggestion reads every known name, so a large story full of unknown ones must stop asking.
+_COMPARISONS_ALLOWED = 1_000_000
+
+_HOW_TO_DEFINE = {
+    "state": "Add it under `states`, or name a state that exists.",
+    "event": "Add it under the top-level `events`. To show these words, write `text:` before them.",
+    "item": "Add it under the top-level `items`.",
+    "character": "Add it under the top-level `characters`.",
+    "item or character": "Add it under the top-level `items` or `characters`.",
+    "place": "Name a room, a container, a character, `player` or `here`.",
+    "variable": "Add it under `vars`, with its start value.",
+    "flag or variable": "Set it somewhere with `set`, or add it under `flags` or `vars`.",
+}
+
+
+class Names:
+    def __init__(self, model: Model, log: Log) -> None:
+        self.model = model
+        self.log = log
+        self._suggestions: dict[tuple[str, str], str | None] = {}
+        self._comparisons = 0
+
+    def unknown(self, kind: str, name: str, place: Place, known: Collection[str], help: str | None = None) -> None:
+        if (kind, name) not in self._suggestions:
+            self._comparisons += len(known)
+            self._suggestions[kind, name] = closest(name, known) if self._comparisons < _COMPARISONS_ALLOWED else None
+        if name == HEALTH and "variable" in kind:
+            message, help = "This story has no health.", "Add a line such as `health: 100` at the top level."
+        else:
+            message = f"There is no {kind} {code(name)}."
+            if meant := self._suggestions[kind, name]:
+                self.model.guesses[name] = meant
+                help = f"Did you mean {code(meant)}?"
+        self.log.add("unknown-name", place, message, help or _HOW_TO_DEFINE[kind])
+
+    def state(self, id: str, place: Place) -> bool:
+        if id in self.model.states:
+            return True
+        self.unknown("state", id, place, self.model.states)
+        return False
+
+    def room(self, id: str, place: Place) -> bool:
+        if not self.state(id, place):
+            return False
+        if not self.model.states[id].room:
+            help = "Give it `exits`, `items` or `characters` to make it one."
+            self.log.add("bad-value", place, f"The state {code(id)} is not a room.", help)
+        return self.model.states[id].room is not None
+
+    def variable(self, name: str, place: Place, kind: str = "variable", help: str | None = None) -> Variable | None:
+        variable = self.model.variables.get(name)
+        if not variable:
+            self.unknown(kind, name, place, self.model.variables, help)
+        return variable
+
+    def thing(self, id: str, place: Place, kind: str = "item or character") -> Thing | None:
+        thing = self.model.things.get(id)
+        if not thing:
+            self.unknown(kind, id, place, self.model.things)
+        elif kind == ("item" if thing.is_character else "character"):
+            message = (
+                f"{code(id)} is {'a character, not an item' if thing.is_character else 'an item, not a character'}."
+            )
+            self.log.add("bad-value", place, message, f"Name one of the story's `{kind}s` here.")
+            return None
+        return thing
+
+    def place(self, id: str, place: Place) -> None:
+        """Somewhere that a thing can be."""
+        states, holder = self.model.states, self.model.things.get(id)
+        if id in (PLAYER, HERE) or (id in states and states[id].room):
+            return
+        if holder and not holder.is_character and not holder.is_container:
+            message = f"The item {code(id)} is not a container."
+            self.log.add("bad-value", place, message, "Give it `holds: []` to make it one.")
+        elif not holder and id in states:
+            self.room(id, place)
+        elif not holder:
+            self.unknown("place", id, place, [*states, *self.model.things, PLAYER, HERE])

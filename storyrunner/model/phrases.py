@@ -1,0 +1,106 @@
+"""Reading the expressions and texts of a story."""
+
+import zlib
+
+from storyrunner.language.expression import Expr, const
+from storyrunner.language.syntax import LanguageError, parse_expression
+from storyrunner.language.text import Text, Varying, When, expressions, parse_text, sketch
+from storyrunner.model import keys
+from storyrunner.model.fields import TRUTHS, FieldReader
+from storyrunner.model.names import Names
+from storyrunner.model.story import Formula, Model, Silence, Type
+from storyrunner.model.types import TypeChecker, Use
+from storyrunner.rules.definitions import RULES
+from storyrunner.rules.finding import Log
+from storyrunner.source.nodes import Mapping, Node, Scalar, Sequence, elements, is_null
+from storyrunner.support.places import Place
+from storyrunner.support.words import closest
+
+_UNREADABLE = Expr("unreadable")
+
+
+class PhraseReader(FieldReader):
+    """Types are checked last, because a flag may be set far below the place where it is read."""
+
+    def __init__(self, model: Model, log: Log) -> None:
+        super().__init__(log)
+        self.model = model
+        self.names = Names(model, log)
+        self._uses: dict[Expr, Use] = {}
+
+    def check_types(self) -> None:
+        for use in self._uses.values():
+            self.log.state = use.state
+            TypeChecker(self.names, use).check()
+        self.log.state = None
+
+    def formula(self, node: Node | None, wanted: Type | None, context: str = "") -> Formula | None:
+        scalar = self.scalar(node, "a number or a sum" if wanted == "number" else "a condition")
+        if not scalar:
+            return None
+        written = scalar.text.strip()
+        if wanted != "number" and written.lower() in TRUTHS and written not in self.model.variables:
+            return Formula(const(TRUTHS[written.lower()]), written, scalar)
+        try:
+            expr = parse_expression(scalar.text)
+        except LanguageError as error:
+            self._report(scalar, error)
+            return Formula(_UNREADABLE, written, scalar)
+        self._uses[expr] = Use(expr, scalar, wanted, context, self.log.state)
+        return Formula(expr, written, scalar)
+
+    def require(self, formula: Formula, wanted: Type) -> None:
+        """Ask for a type that was not known when the formula was read."""
+        if use := self._uses.get(formula.expr):
+            self._uses[formula.expr] = use._replace(wanted=wanted)
+
+    def forget(self, formula: Formula) -> None:
+        self._uses.pop(formula.expr, None)
+
+    def _report(self, node: Scalar, error: LanguageError) -> None:
+        report = self.log.stop if error.rule == "limit" else self.log.add
+        report(error.rule, node.part(error.start, error.end), error.message, error.help)
+
+    def text(self, node: Node | None) -> Text:
+        if type(node) is Scalar:
+            return () if is_null(node) else self.prose(node)
+        if isinstance(node, Mapping):
+            return self._paragraph(node)
+        return tuple(paragraph for element in elements(node) for paragraph in self.text(element))
+
+    def prose(self, node: Scalar) -> Text:
+        self.warn_if_cut(node)
+        text = parse_text(node.text, node.style == "|", lambda error: self._report(node, error))
+        if "{" in node.text:
+            self._uses.update((expr, Use(expr, node, None, "", self.log.state)) for expr in expressions(text))
+        return text
+
+    def _paragraph(self, node: Mapping) -> Text:
+        if len(node.entries) == 1 and not closest(next(iter(node.entries)), keys.PARAGRAPH.keys):
+            help = "Put the whole text in quotes."
+            self.log.add("syntax", node, "The colon in this text makes its first words a key.", help)
+            return ()
+        fields = self.fields(node, keys.PARAGRAPH)
+        text, otherwise = self.text(fields.get("text")), self.text(fields.get("else"))
+        if variations := fields.get("one_of"):
+            texts = tuple(self.text(element) for element in elements(variations))
+            if "text" in fields or (isinstance(variations, Sequence) and not texts):
+                help = "List the texts to choose from under `one_of`, and give other text a paragraph of its own."
+                self.log.add("bad-value", node, "A paragraph has either `text`, or a `one_of` with texts in it.", help)
+                return ()
+            text = (Varying(texts, zlib.crc32(sketch(texts[0]).encode("utf-8", "replace"))),)
+        if condition := self.formula(fields.get("if"), "flag"):
+            return (When(condition.expr, text, otherwise),)
+        if "else" in fields and "if" not in fields:
+            self.log.add("bad-value", fields["else"], "This `else` has no `if`.", "Add an `if` beside it.")
+        return text
+
+    def silence(self, node: Node | None, *places: Place) -> None:
+        rules = self.scalars(node, "a rule")
+        for rule in rules:
+            if rule.text not in RULES:
+                meant = closest(rule.text, RULES)
+                help = f"Did you mean `{meant}`?" if meant else "`storyrunner explain` lists the rules."
+                self.wrong(rule, "a rule", help)
+        if rules:
+            self.model.silences.append(Silence(frozenset(rule.text for rule in rules), places))

@@ -1,0 +1,220 @@
+"""Reading a whole story: first what it defines, so that any part can name any other, then the parts."""
+
+from typing import cast
+
+from storyrunner.language.text import plain
+from storyrunner.model import keys
+from storyrunner.model.chains import check_chains
+from storyrunner.model.events import EventReader
+from storyrunner.model.fields import TRUTHS, Fields
+from storyrunner.model.includes import included_files
+from storyrunner.model.phrases import PhraseReader
+from storyrunner.model.story import DEATH, Ending, Event, Model, Promise, Room, State, Thing
+from storyrunner.model.variables import read_flags, read_health, read_vars, report_twice
+from storyrunner.model.world import ROOM_DETAILS, ROOM_KEYS, WorldReader
+from storyrunner.rules.finding import Log, StoryError
+from storyrunner.source.decode import MAX_BYTES, read_source
+from storyrunner.source.nodes import Mapping, Node, Scalar, elements, is_null
+from storyrunner.source.reader import Reader
+from storyrunner.support.places import Place, Source
+from storyrunner.support.words import code
+
+FORMAT = 1
+_SMALLEST = "The smallest story is `states:`, and under it, indented, `start: {text: Hello., ending: win}`."
+
+
+def read_model(source: Source, log: Log, is_file: bool) -> Model:
+    """The story as far as it can be read, with its mistakes in the log. Raises StoryError if nothing can be."""
+    return _StoryReader(source, log).read(is_file)
+
+
+class _StoryReader:
+    def __init__(self, source: Source, log: Log) -> None:
+        self.source = source
+        self.log = log
+        self.model = Model(Place(source, 0, 0), files=[source.name])
+        self.yaml = Reader(log)
+        self.reader = PhraseReader(self.model, log)
+        self.events = EventReader(self.reader)
+        self.world = WorldReader(self.events)
+        self._states: list[tuple[State, Node, Fields]] = []
+        self._things: list[tuple[Thing, Fields]] = []
+        self._named: list[tuple[Event, Node]] = []
+
+    def read(self, is_file: bool) -> Model:
+        model, log = self.model, self.log
+        top = self._top_level(self.yaml.read(self.source))
+        if "health" in top:
+            read_health(self.reader, top["health"])
+        self._define(top)
+        first = next(iter(model.states), None)
+        self._include(top.get("include"), is_file)
+        if not model.states:
+            if not log.errors:
+                log.add("bad-value", top.get("states", model.place), "This story has no states.", _SMALLEST)
+            raise StoryError(log.findings)
+        if first is None and "start" not in top:
+            log.add(
+                "bad-value",
+                model.place,
+                "This file has no states to start in.",
+                "Name the first state with `start`.",
+            )
+        if model.has_health and DEATH not in model.states:
+            model.states[DEATH] = State(
+                DEATH, top["health"], text=plain("You have died."), ending="lose", written=False
+            )
+        start = self.events.link(top.get("start"))
+        model.start = next(iter(model.states)) if start is None else start
+        self._fill_top_level(top)
+        for event, node in self._named:
+            self.events.fill(event, node, keys.NAMED_EVENT)
+        for thing, fields in self._things:
+            self.world.fill_thing(thing, fields)
+        for state, node, fields in self._states:
+            log.state = state.id
+            self._fill_state(state, node, fields)
+        self.events.effects.settle_flags()
+        self.reader.check_types()
+        check_chains(model, log)
+        return model
+
+    def _top_level(self, root: Node) -> Fields:
+        if not isinstance(root, Mapping):
+            problem = "This file is empty." if is_null(root) else "This is not a story: it has no `states`."
+            self.log.stop("bad-value", root, problem, _SMALLEST)
+        version = root.entries.get("format", (root, None))[1]
+        if version and not is_null(version) and (self.reader.whole(version, 1) or 1) > FORMAT:
+            message = f"This story is in a newer format than {FORMAT}, the newest that this storyrunner reads."
+            self.log.stop("bad-value", version, message, "Upgrade storyrunner.")
+        return self.reader.fields(root, keys.STORY)
+
+    def _include(self, node: Node | None, is_file: bool) -> None:
+        patterns = self.reader.scalars(node, "the name of a file")
+        if not patterns:
+            return
+        errors = self.log.errors
+        files = included_files(self.source.name if is_file else None, patterns, self.log)
+        whole = errors == self.log.errors
+        room = MAX_BYTES - len(self.source.text.encode("utf-8", "replace"))
+        for path, pattern in files:
+            self.model.files.append(path)
+            try:
+                source = read_source(path, self.log, room)
+                room -= len(source.text.encode("utf-8", "replace"))
+                self._define(self.reader.fields(self.yaml.read(source), keys.INCLUDED))
+            except OSError as error:
+                whole = False
+                message = f"{code(path)} cannot be read: {error.strerror}."
+                self.log.add("bad-value", pattern, message, "Check that you are allowed to open it.")
+            except StoryError as error:
+                whole = False
+                if any(finding.rule == "limit" for finding in error.findings):
+                    raise
+        if not whole:
+            # Whatever the lost file defines would be reported as unknown, wherever it is used.
+            raise StoryError(self.log.findings)
+
+    def _define(self, fields: Fields) -> None:
+        model, reader = self.model, self.reader
+        read_flags(reader, fields.get("flags"))
+        read_vars(reader, fields.get("vars"))
+        for id, (key, node) in reader.entries(fields.get("states"), "hall: {text: …}"):
+            if self._is_new(id, key, model.states):
+                self._define_state(id, key, node)
+        for id, (key, node) in reader.entries(fields.get("events"), "rain: {chance: 20, text: …}"):
+            if self._is_new(id, key, model.events):
+                model.events[id] = Event(key, id)
+                self._named.append((model.events[id], node))
+        for section in ("items", "characters"):
+            for id, (key, node) in reader.entries(fields.get(section), "lamp: {description: …}"):
+                if self._is_new(id, key, model.things):
+                    thing = model.things[id] = Thing(id, key, section == "characters", id)
+                    details = self.world.thing_fields(thing, node)
+                    thing.holds = () if "holds" in details else None
+                    self._things.append((thing, details))
+
+    def _is_new(self, id: str, key: Scalar, known: dict[str, State] | dict[str, Event] | dict[str, Thing]) -> bool:
+        if id in known:
+            report_twice(self.reader, id, key, known[id].place)
+        return id not in known
+
+    def _define_state(self, id: str, key: Scalar, node: Node) -> None:
+        self.log.state = id
+        fields = self.reader.fields(node, keys.STATE)
+        state = self.model.states[id] = State(id, key, self.reader.line(fields.get("title")))
+        if not ROOM_KEYS.isdisjoint(fields):
+            state.room = Room()
+        self._states.append((state, node, fields))
+        self.log.state = None
+
+    def _fill_top_level(self, top: Fields) -> None:
+        model, reader, get = self.model, self.reader, top.get
+        model.title = reader.line(get("title"))
+        model.author = reader.line(get("author"))
+        model.intro = reader.text(get("intro"))
+        model.status = reader.text(top["status"]) if "status" in top else None
+        model.every_turn = self.events.events(get("every_turn"))
+        model.options = self.events.options(get("options"))
+        model.adventure = reader.word(get("style"), ("choices", "adventure")) == "adventure"
+        model.inventory = self.world.contents(get("inventory"))
+        model.verbs = {verb: reader.ids(words) for verb, (_, words) in reader.entries(get("verbs"), "take: [pinch]")}
+        reader.silence(get("ignore"))
+        for element in elements(get("promises")):
+            for kind, condition in reader.fields(element, keys.PROMISE).items():
+                if formula := reader.formula(condition, "flag", "promise"):
+                    model.promises.append(Promise(kind, formula))
+
+    def _fill_state(self, state: State, node: Node, fields: Fields) -> None:
+        reader, events, get = self.reader, self.events, fields.get
+        state.chapter = reader.line(get("chapter"))
+        state.text = reader.text(get("text"))
+        state.effects = events.effects.read(fields)
+        state.options = events.options(get("options"))
+        if len(fields) == ("chapter" in fields) + ("text" in fields) + ("options" in fields):
+            return
+        state.events = events.events(get("events"))
+        state.to = events.link(get("to"))
+        state.ending = self._ending(get("ending"))
+        state.was = reader.ids(get("was"))
+        reader.silence(get("ignore"), state.place, node)
+        if leaving := get("call") or get("return"):
+            last = Event(leaving)
+            events.call_or_return(last, fields)
+            state.last = last if last.leaves else None
+        if state.room:
+            self.world.fill_room(state.room, fields)
+        self._check_company(state, fields)
+
+    def _ending(self, node: Node | None) -> Ending | None:
+        if isinstance(node, Scalar) and node.text.lower() in TRUTHS:
+            return "neutral" if TRUTHS[node.text.lower()] else None
+        kind = self.reader.word(node, ("win", "lose", "neutral"))
+        return cast(Ending, kind or "neutral") if node else None
+
+    def _check_company(self, state: State, fields: Fields) -> None:
+        """Report keys that cannot stand together."""
+        returns = state.last is not None and state.last.returns
+
+        def refuse(others: tuple[str, ...], reason: str, help: str) -> None:
+            for key in others:
+                if key in fields and (key != "return" or returns):
+                    self.log.add(
+                        "bad-value",
+                        fields[key],
+                        f"{code(state.id)} {reason}, so it cannot have `{key}`.",
+                        help,
+                    )
+
+        if state.ending:
+            refuse(
+                ("to", "call", "return", "options", "exits"),
+                "is an ending",
+                "Remove this, or remove `ending`.",
+            )
+        elif returns:
+            refuse(("to", "options"), "returns at once", "Move `return: true` into an option or an event.")
+        elif state.room:
+            refuse(("to",), "is a room", "Use an exit, or `events: {to: …}` to leave at once.")
+        if not state.room:
+            refuse(ROOM_DETAILS, "is not a room", "Give it `exits`, `items` or `characters` to make it one.")

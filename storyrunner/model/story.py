@@ -1,0 +1,243 @@
+"""The parts of a story. They are filled in while it loads, and not changed afterwards.
+
+Links hold ids as they were written, so a story with errors may link to states that do not exist.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from fractions import Fraction
+from typing import Literal, NamedTuple
+
+from storyrunner.language.expression import Expr, Value
+from storyrunner.language.text import Text, sketch
+from storyrunner.support.places import Place
+
+Type = Literal["number", "flag", "text"]
+Ending = Literal["win", "lose", "neutral"]
+
+DEFAULT_BOUND = 1_000_000
+HEALTH = "health"
+DEATH = "death"
+PLAYER = "player"
+HERE = "here"
+
+
+class Formula(NamedTuple):
+    expr: Expr
+    written: str
+    place: Place
+
+
+@dataclass(slots=True, eq=False)
+class Variable:
+    name: str
+    place: Place
+    type: Type
+    start: Value
+    low: int = 0
+    high: int = 1
+    was: tuple[str, ...] = ()
+    free: bool = False
+    """Text that is filled by `ask` or from other values, and so can only be shown."""
+    read: bool = False
+
+
+class Effect(NamedTuple):
+    """`set` and `add` give the variable `name` a formula, or text.
+
+    `move` sends the thing `name` to a room, a holder, PLAYER, HERE, or nowhere (None).
+    """
+
+    kind: Literal["set", "add", "move"]
+    name: str
+    place: Place
+    formula: Formula | None = None
+    text: Text = ()
+    destination: str | None = None
+
+
+@dataclass(slots=True, eq=False, repr=False)
+class Event:
+    """An event. Each use of a named one is the same object, so chains can be cyclic."""
+
+    place: Place
+    name: str | None = None
+    condition: Formula | None = None
+    chance: Fraction | None = None
+    """None when it is certain."""
+    once: bool = False
+    effects: tuple[Effect, ...] = ()
+    text: Text = ()
+    """What it shows when it fires: for an option, its `result`."""
+    one_of: tuple[Event, ...] = ()
+    weight: int = 1
+    then: tuple[Event, ...] = ()
+    otherwise: tuple[Event, ...] = ()
+    to: str | None = None
+    call: str | None = None
+    returns: bool = False
+    type: str | None = None
+    id: str | None = None
+    was: tuple[str, ...] = ()
+
+    @property
+    def leaves(self) -> bool:
+        return self.returns or self.to is not None or self.call is not None
+
+    @property
+    def children(self) -> tuple[Event, ...]:
+        return self.one_of + self.then + self.otherwise
+
+
+@dataclass(slots=True, eq=False, repr=False)
+class Option(Event):
+    label: Text = ()
+    locked: Text | None = None
+    commands: tuple[str, ...] = ()
+    ask: str | None = None
+    exit: str | None = None
+    """The word of the exit, if this is one."""
+
+    @property
+    def caption(self) -> str:
+        """What to call it in a message or on a map."""
+        return sketch(self.label) or self.exit or next(iter(self.commands), "")
+
+
+@dataclass(slots=True, eq=False, repr=False)
+class Room:
+    exits: tuple[Option, ...] = ()
+    things: tuple[str, ...] = ()
+    article: str | None = None
+    dark: Formula | None = None
+    dark_text: Text = ()
+
+
+@dataclass(slots=True, eq=False, repr=False)
+class State:
+    id: str
+    place: Place
+    """Its id, where it is defined."""
+    title: str | None = None
+    chapter: str | None = None
+    text: Text = ()
+    effects: tuple[Effect, ...] = ()
+    events: tuple[Event, ...] = ()
+    last: Event | None = None
+    """The state's own `call` or `return`, which acts as its last event."""
+    options: tuple[Option, ...] = ()
+    to: str | None = None
+    ending: Ending | None = None
+    room: Room | None = None
+    was: tuple[str, ...] = ()
+    written: bool = True
+    """False for the `death` that a story with health is given."""
+
+    @property
+    def heading(self) -> str:
+        return self.title or self.id
+
+    @property
+    def own_options(self) -> tuple[Option, ...]:
+        return self.options + self.room.exits if self.room else self.options
+
+    @property
+    def entry_events(self) -> tuple[Event, ...]:
+        return (*self.events, self.last) if self.last else self.events
+
+
+class Wandering(NamedTuple):
+    chance: Fraction | None
+    among: tuple[str, ...]
+
+
+@dataclass(slots=True, eq=False, repr=False)
+class Thing:
+    id: str
+    place: Place
+    is_character: bool
+    name: str
+    article: str | None = None
+    """None for `a` or `an`, and empty for a proper name."""
+    aliases: tuple[str, ...] = ()
+    description: Text = ()
+    options: tuple[Option, ...] = ()
+    holds: tuple[str, ...] | None = None
+    fixed: Text | None = None
+    """None if it can be taken. Otherwise the refusal, which is empty for the usual one."""
+    keep: bool = False
+    read: Text = ()
+    light: Formula | None = None
+    closed: bool = False
+    key: str | None = None
+    talk: Event | None = None
+    wanders: Wandering | None = None
+    was: tuple[str, ...] = ()
+
+    @property
+    def is_container(self) -> bool:
+        return self.holds is not None and not self.is_character
+
+
+class Promise(NamedTuple):
+    kind: str
+    """`never`, `possible` or `always_possible`."""
+    formula: Formula
+
+
+class Silence(NamedTuple):
+    """An `ignore`, and the places that it covers."""
+
+    rules: frozenset[str]
+    places: tuple[Place, ...]
+    """Empty for the whole story."""
+
+
+@dataclass(eq=False, repr=False)
+class Model:
+    place: Place
+    """The start of the main file."""
+    start: str = ""
+    title: str | None = None
+    author: str | None = None
+    intro: Text = ()
+    status: Text | None = None
+    states: dict[str, State] = field(default_factory=dict)
+    variables: dict[str, Variable] = field(default_factory=dict)
+    events: dict[str, Event] = field(default_factory=dict)
+    every_turn: tuple[Event, ...] = ()
+    options: tuple[Option, ...] = ()
+    promises: list[Promise] = field(default_factory=list)
+    adventure: bool = False
+    things: dict[str, Thing] = field(default_factory=dict)
+    inventory: tuple[str, ...] = ()
+    verbs: dict[str, tuple[str, ...]] = field(default_factory=dict)
+    silences: list[Silence] = field(default_factory=list)
+    files: list[str] = field(default_factory=list)
+    """The main file, then the included ones."""
+    guesses: dict[str, str] = field(default_factory=dict)
+    """For each unknown name, the one that was suggested, so that one slip makes one finding."""
+    unknown_events: set[str] = field(default_factory=set)
+
+    @property
+    def has_health(self) -> bool:
+        return HEALTH in self.variables
+
+
+def actions_of(thing: Thing) -> tuple[Event, ...]:
+    return (*thing.options, thing.talk) if thing.talk else thing.options
+
+
+def chain(events: tuple[Event, ...]) -> Iterator[Event]:
+    """These events and all that they can lead to, each once, in reading order."""
+    seen: set[Event] = set()
+    pending = list(reversed(events))
+    while pending:
+        event = pending.pop()
+        if event not in seen:
+            seen.add(event)
+            yield event
+            if event.then or event.otherwise or event.one_of:
+                pending.extend(reversed(event.children))

@@ -1,0 +1,116 @@
+"""Reading `health`, `flags` and `vars`."""
+
+import re
+
+from storyrunner.language.syntax import is_name
+from storyrunner.model import keys
+from storyrunner.model.fields import WHOLE, Fields
+from storyrunner.model.phrases import PhraseReader
+from storyrunner.model.story import DEFAULT_BOUND, HEALTH, Variable
+from storyrunner.source.nodes import Mapping, Node, Scalar, elements, is_null
+from storyrunner.support.places import Place
+from storyrunner.support.words import code, nfc
+
+_NOT_WHOLE = re.compile(r"[-+]?([0-9]+\.[0-9]*|\.[0-9]+)|[0-9]*d[0-9]+(\s*[-+*]\s*[0-9d]+)*")
+
+
+def read_health(reader: PhraseReader, node: Node) -> None:
+    if isinstance(node, Mapping):
+        fields = reader.fields(node, keys.HEALTH)
+        most = reader.whole(fields.get("max"), 1)
+        start = reader.whole(fields.get("start"), 1) or most or 1
+        most = most or DEFAULT_BOUND
+        if not fields:
+            reader.log.add("bad-value", node, "Health needs a start.", "Write it like `health: 100`.")
+        elif start > most:
+            reader.log.add("bad-value", node, f"Health starts above its `max` of {most:,}.", "Raise the `max`.")
+    else:
+        start = most = reader.whole(node, 1) or 1
+    reader.model.variables[HEALTH] = Variable(HEALTH, node, "number", start, -most, most, read=True)
+
+
+def read_flags(reader: PhraseReader, node: Node | None) -> None:
+    for element in elements(node):
+        if isinstance(element, Mapping):
+            for name, (key, value) in element.entries.items():
+                declare(reader, Variable(name, key, "flag", not is_null(value) and reader.truth(value)))
+        elif flag := reader.scalar(element, "the name of a flag"):
+            declare(reader, Variable(nfc(flag.text), flag, "flag", False))
+
+
+def read_vars(reader: PhraseReader, node: Node | None) -> None:
+    for name, (key, value) in reader.entries(node, "gold: 10"):
+        if isinstance(value, Mapping):
+            fields = reader.fields(value, keys.VARIABLE)
+        elif is_null(value):
+            help = f'Give it one, as in `{name}: 0`, `{name}: false` or `{name}: ""`.'
+            reader.log.add("bad-value", key, f"{code(name)} has no start value.", help)
+            fields = {}
+        else:
+            fields = {"start": value}
+        variable = _variable(reader, name, key, fields)
+        variable.was = reader.ids(fields.get("was"))
+        declare(reader, variable)
+
+
+def _variable(reader: PhraseReader, name: str, key: Scalar, fields: Fields) -> Variable:
+    start = reader.scalar(fields.get("start"), "a start value")
+    written = start.text.strip() if start else "0"
+    kind = reader.word(fields.get("type"), ("number", "flag", "text"))
+    if start and not kind and _NOT_WHOLE.fullmatch(written):
+        help = "Roll dice with `set` in the first state. If this is only text, add `type: text`."
+        reader.wrong(start, "a whole number, a truth value or text", help)
+        kind, start = "number", None
+    kind = kind or (
+        "number" if WHOLE.fullmatch(written) else "flag" if written.lower() in ("true", "false") else "text"
+    )
+    if kind == "number":
+        return _number(reader, name, key, start, fields)
+    if bound := fields.get("min") or fields.get("max"):
+        message = f"{code(name)} is {'text' if kind == 'text' else 'a flag'}, so it has no `min` or `max`."
+        reader.log.add("bad-value", bound, message, "Remove the bounds, or start it at a whole number.")
+    if kind == "flag":
+        return Variable(name, key, "flag", reader.truth(start))
+    return Variable(name, key, "text", nfc(reader.line(start) or ""))
+
+
+def _number(reader: PhraseReader, name: str, key: Scalar, start: Scalar | None, fields: Fields) -> Variable:
+    low, high, value = reader.whole(fields.get("min")), reader.whole(fields.get("max")), reader.whole(start)
+    low = -DEFAULT_BOUND if low is None else low
+    high = DEFAULT_BOUND if high is None else high
+    if low > high:
+        message = f"The `min` of {code(name)}, {low:,}, is above its `max`, {high:,}."
+        reader.log.add("bad-value", key, message, "Swap them, or raise the `max`.")
+        low, high = high, low
+    elif start and value is not None and not low <= value <= high:
+        message = f"{code(name)} starts outside its range, which is {low:,} to {high:,}."
+        reader.log.add("bad-value", start, message, "Change the start, or give it a wider `min` and `max`.")
+    return Variable(name, key, "number", min(max(value or 0, low), high), low, high)
+
+
+def declare(reader: PhraseReader, variable: Variable) -> None:
+    name, known = variable.name, reader.model.variables
+    if name == HEALTH:
+        help = "Write `health: 100` at the top level, or choose another name."
+        reader.log.add("bad-value", variable.place, "`health` is built in, and is not declared here.", help)
+    elif not is_name(name):
+        message = f"{code(name)} cannot be the name of a flag or a variable."
+        help = "Use letters, digits and `_`, as in `met_king`, but no word of the language and no dice."
+        if "," in name:
+            help = f"To name several, put them in square brackets: {code(f'[{name}]')}."
+        elif "=" in name:
+            help = "To give a value, write it like `set: {gold: 5}`."
+        reader.log.add("bad-value", variable.place, message, help)
+        variable.read = True
+    elif name in known:
+        report_twice(reader, name, variable.place, known[name].place)
+    known.setdefault(name, variable)
+
+
+def report_twice(reader: PhraseReader, name: str, place: Place, first: Place) -> None:
+    reader.log.add(
+        "duplicate-key",
+        place,
+        f"{code(name)} is already defined, at {first}.",
+        "Rename or remove one of the two.",
+    )

@@ -1,0 +1,105 @@
+"""Reading rooms, items and characters, and where each thing starts."""
+
+from storyrunner.model import keys
+from storyrunner.model.events import EventReader
+from storyrunner.model.fields import TRUTHS, Fields
+from storyrunner.model.story import Event, Room, Thing, Wandering
+from storyrunner.source.nodes import Mapping, Node, Scalar, elements, is_null
+from storyrunner.support.places import Place
+from storyrunner.support.words import code, nfc
+
+ROOM_KEYS = frozenset(("exits", "items", "characters"))
+ROOM_DETAILS = ("dark", "dark_text", "article")
+
+
+class WorldReader:
+    def __init__(self, events: EventReader) -> None:
+        self.events = events
+        self.reader = events.reader
+        self.log = events.log
+        self._listed: dict[str, Place] = {}
+
+    def thing_fields(self, thing: Thing, node: Node) -> Fields:
+        if isinstance(node, Mapping):
+            return self.reader.fields(node, keys.CHARACTER if thing.is_character else keys.ITEM)
+        return {} if is_null(node) else {"description": node}
+
+    def contents(self, node: Node | None, kind: str = "item", holder: Thing | None = None) -> tuple[str, ...]:
+        """The things that start in one place."""
+        found = []
+        for id in self.reader.scalars(node, "the id of a thing"):
+            thing = self.reader.names.thing(nfc(id.text), id, kind)
+            if not thing:
+                continue
+            if thing.id in self._listed:
+                message = f"{code(thing.id)} already starts somewhere else, at {self._listed[thing.id]}."
+                self.log.add("bad-value", id, message, "List each thing in one place. For two, define a second one.")
+            elif holder and holder.is_container and thing.is_container:
+                message = f"{code(thing.id)} is a container, and cannot be inside another."
+                self.log.add("bad-value", id, message, "Put it in a room, or take away its `holds`.")
+            else:
+                self._listed[thing.id] = id
+                found.append(thing.id)
+        return tuple(found)
+
+    def fill_room(self, room: Room, fields: Fields) -> None:
+        room.exits = self.events.exits(fields.get("exits"))
+        room.things = self.contents(fields.get("items")) + self.contents(fields.get("characters"), "character")
+        room.article = self._article(fields.get("article"))
+        room.dark = self.reader.formula(fields.get("dark"), "flag", "light")
+        room.dark_text = self.reader.text(fields.get("dark_text"))
+
+    def fill_thing(self, thing: Thing, fields: Fields) -> None:
+        reader, get = self.reader, fields.get
+        thing.name = reader.line(get("name")) or thing.id
+        thing.article = self._article(get("article"))
+        thing.aliases = reader.ids(get("aliases"))
+        thing.description = reader.text(get("description"))
+        thing.options = self.events.options(get("options"))
+        thing.was = reader.ids(get("was"))
+        thing.keep = reader.truth(get("keep"))
+        thing.read = reader.text(get("read"))
+        thing.light = reader.formula(get("light"), "flag", "light")
+        thing.closed = reader.truth(get("closed"))
+        if thing.holds is not None:
+            thing.holds = self.contents(get("holds"), holder=thing)
+        elif needs_container := get("closed") or get("key"):
+            help = "Give it `holds: []` to make it one. For a door, put an `if` and `locked` on the exit."
+            self.log.add("bad-value", needs_container, f"{code(thing.id)} is not a container.", help)
+        if (key := reader.id(get("key"))) is not None and reader.names.thing(key, fields["key"], "item"):
+            thing.key = key
+        if fixed := get("fixed"):
+            truth = TRUTHS.get(fixed.text.lower()) if isinstance(fixed, Scalar) else None
+            thing.fixed = reader.text(fixed) if truth is None else () if truth else None
+        if talk := get("talk"):
+            thing.talk = Event(talk)
+            if isinstance(talk, Mapping) and not _is_paragraph(talk, self.reader.model.events):
+                self.events.fill(thing.talk, talk, keys.EVENT)
+            else:
+                thing.talk.text = reader.text(talk)
+        if wanders := get("wanders"):
+            thing.wanders = self._wandering(wanders)
+
+    def _wandering(self, node: Node) -> Wandering:
+        errors = self.log.errors
+        fields = self.reader.fields(node, keys.WANDERS)
+        rooms = self.reader.scalars(fields.get("among"), "the id of a room")
+        if not rooms and errors == self.log.errors:
+            help = "List the rooms, as in `among: [hall, cellar]`."
+            self.log.add("bad-value", node, "There are no rooms to wander among.", help)
+        among = [nfc(room.text) for room in rooms if self.reader.names.room(nfc(room.text), room)]
+        return Wandering(self.reader.chance(fields.get("chance")), tuple(dict.fromkeys(among)))
+
+    def _article(self, node: Node | None) -> str | None:
+        article = self.reader.line(node)
+        return "" if article and article.lower() == "none" else article
+
+
+def _is_paragraph(talk: Mapping, named: dict[str, Event]) -> bool:
+    """Whether a `talk` that could be an event is text: `one_of` some words, or an `else` of words."""
+    if not talk.entries.keys() <= keys.PARAGRAPH.keys.keys():
+        return False
+    values = [talk.entries[key][1] for key in ("one_of", "else") if key in talk.entries]
+    return any(
+        isinstance(element, Scalar) and element.text not in named for value in values for element in elements(value)
+    )

@@ -1,0 +1,32 @@
+"""What the dispatcher makes of a line. The engine carries these out in order, up to the first refusal."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from storyrunner.core.steps import Offer
+from storyrunner.prose.passages import Passage, say
+
+
+class Move(NamedTuple):
+    offer: Offer
+
+
+class Reply(NamedTuple):
+    """Something to show that is not a move."""
+
+    passages: Sequence[Passage]
+    ok: bool = True
+
+
+class Request(NamedTuple):
+    """One of the player's own commands: undo, save, load, restart, hint, menu or quit."""
+
+    name: str
+    argument: str = ""
+
+
+Outcome = Move | Reply | Request
+
+
+def refuse(reason: str) -> Reply:
+    return Reply([say(reason, "refusal")], ok=False)

@@ -1,0 +1,64 @@
+"""Story text, worked out for one moment of one game."""
+
+from typing import NamedTuple
+
+from storyrunner.core.evaluate import evaluate
+from storyrunner.core.situation import Situation
+from storyrunner.language.expression import show
+from storyrunner.language.text import Prose, Text, When
+from storyrunner.support.mixing import mix
+
+
+class Passage(NamedTuple):
+    """A paragraph to show.
+
+    The kinds are `title`, `byline`, `chapter`, `heading`, `prose`, `event`, `notice` (the game speaking,
+    not the story) and `refusal`.
+    """
+
+    kind: str
+    runs: tuple[tuple[str, int], ...]
+    """Pieces of text, each with its sum of EMPHASIS and STRONG. They may hold control characters."""
+    verbatim: bool = False
+    label: str | None = None
+    """An event's `type`."""
+    health: int = 0
+    """The change in health that came with an event."""
+
+    @property
+    def text(self) -> str:
+        return self.runs[0][0] if len(self.runs) == 1 else "".join(run for run, _ in self.runs)
+
+
+def say(text: str, kind: str = "prose", verbatim: bool = False) -> Passage:
+    return Passage(kind, ((text, 0),), verbatim)
+
+
+def render(text: Text, situation: Situation, kind: str = "prose") -> list[Passage]:
+    passages = []
+    for paragraph in text:
+        if isinstance(paragraph, Prose):
+            runs = [
+                (run if isinstance(run, str) else show(evaluate(run, situation.values)), style)
+                for run, style in paragraph.runs
+            ]
+            if any(run for run, _ in runs):
+                passages.append(Passage(kind, tuple(runs), paragraph.verbatim))
+        elif isinstance(paragraph, When):
+            passages += render(
+                paragraph.text if situation.holds(paragraph.condition) else paragraph.otherwise,
+                situation,
+                kind,
+            )
+        else:
+            which = mix(situation.variation ^ paragraph.salt << 32) % len(paragraph.texts)
+            passages += render(paragraph.texts[which], situation, kind)
+    return passages
+
+
+def render_line(text: Text, situation: Situation, kind: str = "prose") -> Passage:
+    """A text as one paragraph, for a label, a reason or the status."""
+    passages = render(text, situation, kind)
+    if len(passages) == 1:
+        return passages[0]
+    return Passage(kind, tuple(run for passage in passages for run in ((" ", 0), *passage.runs))[1:])

@@ -1,0 +1,1 @@
+"""The rules, the findings that cite them, and the ways of writing findings out."""

@@ -1,0 +1,1 @@
+"""Bytes to YAML nodes that know where they were written."""

@@ -1,0 +1,79 @@
+"""Bytes, as editors save them, to text."""
+
+import codecs
+import os
+
+from storyrunner.rules.finding import Log
+from storyrunner.support.places import Place, Source
+
+MAX_BYTES = 64 * 1024 * 1024
+
+_MARKS = (
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+)
+
+
+def read_source(path: str | os.PathLike[str], log: Log, room: int = MAX_BYTES) -> Source:
+    """Read a file of at most `room` bytes. Raises OSError if it cannot be read."""
+    name = os.fspath(path)
+    with open(path, "rb") as stream:
+        data = stream.read(room + 1)
+    check_size(name, len(data), log, room)
+    return decode(name, data, log)
+
+
+def check_size(name: str, size: int, log: Log, room: int = MAX_BYTES) -> None:
+    if size > room:
+        log.stop(
+            "limit",
+            Place(Source(name, ""), 0, 0),
+            "This is more than the 64 MB that can be read.",
+            "Check that it is the right file, and take out anything that is not the story, such as pictures.",
+        )
+
+
+def decode(name: str, data: bytes, log: Log) -> Source:
+    try:
+        text = data.decode(_encoding(data))
+    except UnicodeDecodeError as error:
+        source = text_source(name, data.removeprefix(codecs.BOM_UTF8).decode("cp1252", "replace"))
+        _refuse_binary(source, log)
+        at = len(text_source(name, data[: error.start].decode("cp1252", "replace")).text)
+        log.add(
+            "encoding",
+            Place(source, at, at + 1),
+            "This file is not Unicode, so it was read as Windows-1252.",
+            "Save it as UTF-8, which is usually a choice in the editor's Save As window.",
+        )
+        return source
+    source = text_source(name, text)
+    _refuse_binary(source, log)
+    return source
+
+
+def text_source(name: str, text: str) -> Source:
+    text = text.removeprefix("\ufeff")
+    return Source(name, text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text)
+
+
+def _encoding(data: bytes) -> str:
+    for mark, encoding in _MARKS:
+        if data.startswith(mark):
+            return encoding
+    # UTF-16 with no mark shows in its first letter, which is ASCII in any story.
+    if len(data) >= 4 and bool(data[0]) != bool(data[1]):
+        return "utf-16-le" if data[0] else "utf-16-be"
+    return "utf-8"
+
+
+def _refuse_binary(source: Source, log: Log) -> None:
+    if "\x00" in source.text:
+        log.stop(
+            "syntax",
+            Place(Source(source.name, ""), 0, 0),
+            "This is not a text file.",
+            "Check the file's name. From a word processor, save the story as plain text in UTF-8.",
+        )

@@ -1,0 +1,40 @@
+import os
+import subprocess
+import sys
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+settings.register_profile(
+    "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def private_home(tmp_path_factory, monkeypatch):
+    """No test sees or touches the saves of whoever runs it, and none hides an internal error."""
+    monkeypatch.setenv("STORYRUNNER_HOME", str(tmp_path_factory.mktemp("home")))
+    monkeypatch.setenv("STORYRUNNER_DEBUG", "1")
+
+
+@pytest.fixture
+def cli(tmp_path):
+    """Run the real command in tmp_path."""
+
+    def run(*arguments, input="", env=None, **options):
+        done = subprocess.run(
+            [sys.executable, "-m", "storyrunner", *map(str, arguments)],
+            input=input,
+            capture_output=True,
+            encoding="utf-8",
+            errors="replace",
+            env={**os.environ, "PYTHONUTF8": "1", **(env or {})},
+            timeout=300,
+            check=False,
+            **{"cwd": tmp_path, **options},
+        )
+        assert "Traceback" not in done.stderr, done.stderr
+        return done
+
+    return run

@@ -42,7 +42,8 @@ class _Links:
         self.after: dict[Node, list[Node]] = {}
         self.uncertain: set[Node] = set()
         """These return, or lead to a state that does not exist."""
-        self.reached = reachable([model.states[model.start]], self._expand)
+        first: list[Node] = [model.states[model.start]]
+        self.reached = reachable(first, self._expand)
         self.entered = [state for state in model.states.values() if state in self.reached]
 
     def _expand(self, node: Node) -> list[Node]:
@@ -152,7 +153,8 @@ class _Links:
         free = reachable(ways_out, before.__getitem__)
         findings = []
         leads_on: set[Node] = set()
-        for part in components([state for state in self.entered if state not in free], self.after.__getitem__):
+        trapped: list[Node] = [state for state in self.entered if state not in free]
+        for part in components(trapped, self.after.__getitem__):
             states = [node for node in part if isinstance(node, State)]
             is_last = all(leads_on.isdisjoint(self.after[node]) for node in part)
             if is_last and states and self._is_trap(states):

@@ -17,7 +17,7 @@ def tidiness_findings(model: Model, earlier: list[Finding]) -> list[Finding]:
     if not any(finding.rule == "bad-expression" for finding in earlier):
         findings += _unused_variables(model)
     if not any(state.ending for state in model.states.values()) and not model.has_health:
-        help = "Give a state `ending: win`, `lose` or `neutral`. If it is meant to go on for ever, add `ignore: no-ending`."
+        help = "Give a state `ending: win`, `lose` or `neutral`. If it is meant to be endless, add `ignore: no-ending`."
         start = model.states.get(model.start)
         findings.append(Finding("no-ending", start.place if start else model.place, "This story has no ending.", help))
     return findings

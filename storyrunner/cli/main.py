@@ -1,5 +1,6 @@
 """The `storyrunner` command: finds the subcommand, and turns every failure into a message and a status."""
 
+import io
 import os
 import sys
 from importlib import import_module
@@ -60,8 +61,9 @@ def run(arguments: list[str] | None = None) -> int:
     except (KeyboardInterrupt, click.Abort):
         return 130
     except click.ClickException as error:
-        error.message = printable(error.message)
-        error.show()
+        shown = io.StringIO()
+        error.show(shown)
+        console.err(printable(shown.getvalue()), end="")
     except StoryError as error:
         console.report_findings(error.findings)
         return 1

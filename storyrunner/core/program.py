@@ -35,7 +35,7 @@ def remembered(scene: Scene, resume: bool) -> int:
 
 class Slot(NamedTuple):
     kind: str
-    """`number`, `flag` or `text` for the story's variables; else `control`, `visits`, `once`, `dice`, `place`, `open`."""
+    """`number`, `flag` or `text` for a variable; else `control`, `visits`, `once`, `dice`, `place`, `open`."""
     name: str
     start: Value
     low: int = 0

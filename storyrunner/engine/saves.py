@@ -151,7 +151,7 @@ class _SaveReader:
         self._read_things(_field(self.save, "things", dict))
         self._read_marks(_field(self.save, "once", list))
         notices = [
-            f"The story has changed since this save. {lead}: {series([*map(code, names[:12])])}{', and more' * (len(names) > 12)}."
+            f"The story has changed since this save. {lead}: {_some(names)}."
             for lead, names in (
                 ("Dropped, as no longer in it", self.gone),
                 ("Put back as at the start", self.reset),
@@ -271,3 +271,7 @@ class _SaveReader:
 
 def _clamp(value: int, slot: Slot) -> int:
     return min(max(value, slot.low), slot.high)
+
+
+def _some(names: list[str]) -> str:
+    return series([*map(code, names[:12]), *(["more"] if len(names) > 12 else [])])

@@ -222,3 +222,14 @@ RULES = {rule.id: rule for rule in _FORMAT_RULES + _PLAY_RULES}
 
 PLAY_RULES = frozenset(rule.id for rule in _PLAY_RULES)
 """The rules about what moves and luck can reach. A story that breaks only these still loads."""
+
+WALKTHROUGH = Rule(
+    "walkthrough",
+    "error",
+    "A step of a walkthrough is refused, or what it expects is not so.",
+    "Either the story has changed by mistake, or the walkthrough must be changed to match it.",
+    "story: starship\nsteps:\n  - Sing to the stars\n",
+)
+"""What `test` reports. It is no rule of a story's, so it cannot be ignored, and its example is a walkthrough."""
+
+ALL_RULES = {**RULES, WALKTHROUGH.id: WALKTHROUGH}

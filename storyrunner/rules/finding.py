@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple, NoReturn
 
-from storyrunner.rules.definitions import RULES, Severity
+from storyrunner.rules.definitions import ALL_RULES, Severity
 from storyrunner.support.places import Place
 from storyrunner.support.words import printable
 
@@ -54,8 +54,7 @@ class Finding:
 
     @property
     def severity(self) -> Severity:
-        # A walkthrough that fails breaks no rule of the story's, and is always an error.
-        return RULES[self.rule].severity if self.rule in RULES else "error"
+        return ALL_RULES[self.rule].severity if self.rule in ALL_RULES else "error"
 
     @property
     def file(self) -> str:

@@ -20,16 +20,17 @@ def format_finding(finding: Finding, colour: bool = False) -> str:
         return f"\x1b[{_COLOURS[role]}m{text}\x1b[0m" if colour else text
 
     margin = " " * len(str(finding.line))
+    headline, *notes = finding.message.split("\n")
     lines = [
-        paint(f"{finding.severity}[{finding.rule}]", finding.severity) + paint(f": {_inline(finding.message)}", "bold"),
+        paint(f"{finding.severity}[{finding.rule}]", finding.severity) + paint(f": {_inline(headline)}", "bold"),
         f"{margin}{paint('-->', 'frame')} {_inline(str(finding.place))}",
     ]
     written, indent, width = _excerpt(finding.place)
     if written.strip():
         lines.append(f"{paint(f'{finding.line} |', 'frame')} {written}")
         lines.append(f"{margin} {paint('|', 'frame')} {' ' * indent}{paint('^' * width, finding.severity)}")
-    if finding.witness:
-        lines += (f"{margin} {paint('|', 'frame')} {line}" for line in witness_lines(finding.witness))
+    notes += witness_lines(finding.witness) if finding.witness else []
+    lines += (f"{margin} {paint('|', 'frame')} {_inline(note)}" for note in notes)
     lines.append(f"{margin} {paint('help:', 'bold')} {_inline(finding.help)}")
     return "\n".join(lines)
 

@@ -1,0 +1,1 @@
+"""Walkthroughs: scripted plays that test a story, record a game or lead to a finding."""

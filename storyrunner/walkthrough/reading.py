@@ -1,0 +1,198 @@
+"""Reading a walkthrough, and finding its story."""
+
+import os
+import re
+
+from storyrunner.model.fields import TRUTHS, FieldReader, Fields
+from storyrunner.model.keys import Key, Section
+from storyrunner.rules.finding import Finding, Log, Roll, StoryError
+from storyrunner.source.decode import read_source
+from storyrunner.source.nodes import Mapping, Node, Scalar, elements, is_null
+from storyrunner.source.reader import Reader
+from storyrunner.support.memory import collector_paused
+from storyrunner.support.places import Place
+from storyrunner.support.words import closest, code, nfc
+from storyrunner.walkthrough.script import FORMAT, Expectation, Step, Walkthrough
+
+MAX_STEPS = 1_000_000
+
+_SEED = re.compile(r"[-+]?[0-9]{1,100}")
+_TOTAL = re.compile(r"[0-9]{1,9}")
+_SMALLEST = "A walkthrough has `story:` with the story's file, and `steps:` with a list of lines to type."
+
+_LUCK = Key("lines", "Outcomes to use in place of the seed's.")
+_EXPECT = Key("expectations", "What must be so afterwards.")
+TOP = Section(
+    "a walkthrough",
+    {
+        "story": Key("line", "The story's path from this file, or the name of a bundled story."),
+        "format": Key("whole", "The version of the walkthrough format."),
+        "seed": Key("whole", "Decides the luck."),
+        "luck": _LUCK,
+        "expect": _EXPECT,
+        "steps": Key("steps", "The lines to type."),
+    },
+)
+STEP = Section("a step", {"do": Key("line", "The line to type."), "luck": _LUCK, "expect": _EXPECT})
+EXPECT = Section(
+    "`expect`",
+    {
+        "state": Key("id", "The state that the story is in."),
+        "ending": Key("ending", "How the story has ended."),
+        "says": Key("lines", "Words that the story has just shown."),
+        "if": Key("expressions", "A condition that holds."),
+        "offers": Key("lines", "Labels of options that are open."),
+        "locks": Key("lines", "Labels of options that are shown, but locked."),
+        "hides": Key("lines", "Labels that are not in the menu."),
+        "refused": Key("truth", "The line is refused."),
+        "fault": Key("truth", "The line meets a fault or an endless loop."),
+    },
+)
+
+
+def read_walkthrough(path: str) -> Walkthrough:
+    """Raises StoryError with all of its mistakes, or OSError if the file cannot be read."""
+    log = Log()
+    with collector_paused():
+        walk = _WalkthroughReader(log).read(path, Reader(log).read(read_source(path, log)))
+    if log.errors:
+        raise StoryError(log.findings)
+    return walk
+
+
+def locate_story(walk: Walkthrough, bundled: dict[str, str]) -> str:
+    """The path of its story. A file wins over a bundled story of the same name. Raises StoryError."""
+    if walk.story is None:
+        message = "This walkthrough does not say which story it is for."
+        raise StoryError([Finding("bad-value", walk.opening.place, message, "Add a line such as `story: tale.yaml`.")])
+    name = walk.story.text.strip().replace("\\", "/")
+    path = os.path.join(os.path.dirname(walk.path), name)
+    for file in (path, f"{path}.yaml"):
+        if os.path.isfile(file):
+            # Through a link, `..` may not be the folder that the path seems to name.
+            short = os.path.normpath(file)
+            return short if os.path.exists(short) and os.path.samefile(short, file) else file
+    if name in bundled:
+        return bundled[name]
+    meant = _file_meant(path, name) or closest(name, bundled)
+    help = f"Did you mean {code(meant)}?" if meant else "Give the story's path from the folder of this walkthrough."
+    raise StoryError([Finding("bad-value", walk.story, f"There is no story {code(name)}.", help)])
+
+
+def _file_meant(path: str, name: str) -> str | None:
+    folder, file = os.path.split(path)
+    if os.path.isfile(os.path.join(folder, os.pardir, file)) and "/" not in name:
+        return f"../{name}"
+    try:
+        near = closest(file, sorted(os.listdir(folder or ".")))
+    except (OSError, ValueError):
+        return None
+    return name.removesuffix(file) + near if near and near != file else None
+
+
+class _WalkthroughReader(FieldReader):
+    def read(self, path: str, root: Node) -> Walkthrough:
+        top = self._top_level(root)
+        errors = self.log.errors
+        opening = self._step(None, Place(root.source, root.start, root.start), top)
+        for each in opening.expectations:
+            if each.key == "refused":
+                message = "Nothing has been typed yet, so nothing can be refused."
+                self.log.add("bad-value", each.node, message, "Move this to the `expect` of a step.")
+        listed = elements(top.get("steps"))
+        if len(listed) > MAX_STEPS:
+            message = f"A walkthrough can have at most {MAX_STEPS:,} steps."
+            self.log.stop("limit", listed[MAX_STEPS], message, "Take a shorter way, or split it.")
+        steps = [opening]
+        for node in listed:
+            self._add_step(node, steps)
+        if "steps" not in top and "expect" not in top and not errors:
+            self.log.add("bad-value", opening.place, "This walkthrough has no steps.", _SMALLEST)
+        story, seed = self.scalar(top.get("story"), "the story's file"), self._seed(top.get("seed"))
+        return Walkthrough(path, story, seed, opening, steps[1:], self.log.findings)
+
+    def _top_level(self, root: Node) -> Fields:
+        if not isinstance(root, Mapping):
+            problem = "This file is empty." if is_null(root) else "This is not a walkthrough: it has no `steps`."
+            self.log.stop("bad-value", root, problem, _SMALLEST)
+        if "states" in root.entries:
+            help = "To check it, use `storyrunner check`. To make a walkthrough, play it with `--record FILE`."
+            self.log.stop("bad-value", root.entries["states"][0], "This is a story, not a walkthrough.", help)
+        version = root.entries.get("format", (root, None))[1]
+        if version and not is_null(version) and (self.whole(version, 1) or 1) > FORMAT:
+            message = f"This walkthrough is in a newer format than {FORMAT}, the newest that this storyrunner reads."
+            self.log.stop("bad-value", version, message, "Upgrade storyrunner.")
+        return self.fields(root, TOP)
+
+    def _seed(self, node: Node | None) -> int:
+        scalar = self.scalar(node, "a whole number")
+        if scalar and _SEED.fullmatch(scalar.text.strip()):
+            return int(scalar.text)
+        if scalar:
+            self.wrong(scalar, "a whole number", "Write only digits, such as `7`.")
+        return 0
+
+    def _add_step(self, node: Node, steps: list[Step]) -> None:
+        if not isinstance(node, Mapping):
+            if line := self.scalar(node, "a line to type"):
+                steps.append(Step(line.text, line))
+            return
+        if len(node.entries) == 1 and not closest(next(iter(node.entries)), [*STEP.keys, *EXPECT.keys]):
+            message = "The colon in this line makes its first words a key."
+            self.log.add("syntax", node, message, "Put the whole line in quotes.")
+            return
+        fields = self.fields(node, STEP)
+        if line := self.scalar(fields.get("do"), "a line to type"):
+            steps.append(self._step(line.text, line, fields))
+        elif fields.keys() == {"expect"} and "do" not in node.entries:
+            steps[-1].expectations += self._expectations(fields["expect"])
+        elif "do" not in fields and node.entries.keys() <= STEP.keys.keys():
+            self.log.add("bad-value", node, "This step has nothing to type.", "Give it `do:` and the line.")
+
+    def _unknown_key(self, key: Scalar, value: Node, section: Section, around: Mapping) -> str | None:
+        name = key.text
+        meant = closest(name, section.keys)
+        if name in EXPECT.keys:
+            help = f"Put it under `expect`, as in `expect: {{{name}: …}}`."
+        elif meant:
+            help = f"Did you mean `{meant}`?"
+        else:
+            help = f"The keys here are {', '.join(map(code, section.keys))}."
+        self.log.add("unknown-key", key, f"{code(name)} is not a key of {section.noun}.", help)
+        return None if meant in around.entries or name in EXPECT.keys else meant
+
+    def _step(self, line: str | None, place: Place, fields: Fields) -> Step:
+        luck = tuple(self._roll(scalar) for scalar in self.scalars(fields.get("luck"), "`yes`, `no` or a number"))
+        return Step(line, place, luck, fields.get("luck"), self._expectations(fields.get("expect")))
+
+    def _roll(self, scalar: Scalar) -> Roll:
+        text = scalar.text.strip().lower()
+        if _TOTAL.fullmatch(text):
+            return int(text)
+        if text not in TRUTHS:
+            help = "List `yes` or `no` for each chance, the total for dice, and the number of the event for a `one_of`."
+            self.wrong(scalar, "`yes`, `no` or a number", help)
+        return TRUTHS.get(text, False)
+
+    def _expectations(self, node: Node | None) -> list[Expectation]:
+        found = []
+        for element in elements(node):
+            fields = self.fields(element, EXPECT)
+            if isinstance(element, Mapping) and "ending" in element.entries and "ending" not in fields:
+                # `ending: null` is how `play --json` says that the story goes on.
+                found.append(Expectation("ending", False, element.entries["ending"][0]))
+            for key, value in fields.items():
+                many = EXPECT.keys[key].shape in ("lines", "expressions")
+                for each in elements(value) if many else [value]:
+                    if scalar := self.scalar(each, "a condition" if key == "if" else "a few words"):
+                        found.append(Expectation(key, self._wanted(key, scalar), scalar))
+        return found
+
+    def _wanted(self, key: str, scalar: Scalar) -> str | bool:
+        if key in ("refused", "fault") or (key == "ending" and scalar.text.strip().lower() in TRUTHS):
+            return self.truth(scalar)
+        if key == "ending":
+            return self.word(scalar, ("win", "lose", "neutral")) or False
+        if key != "state" and not scalar.text.strip():
+            self.log.add("bad-value", scalar, f"This `{key}` is empty, so it tests nothing.", "Fill it, or remove it.")
+        return nfc(scalar.text)

@@ -1,0 +1,75 @@
+"""Playing a walkthrough, one step at a time."""
+
+from collections.abc import Iterator
+
+from storyrunner.engine.luck import WrongLuck
+from storyrunner.engine.playthrough import Playthrough
+from storyrunner.rules.definitions import WALKTHROUGH
+from storyrunner.rules.finding import Finding, StoryError
+from storyrunner.story import Story, program_of
+from storyrunner.walkthrough.conditions import Conditions
+from storyrunner.walkthrough.judging import failures_of, unexpected_fault
+from storyrunner.walkthrough.script import Step, Walkthrough
+
+
+class Replay:
+    """Iterate over it to play: each step, the opening first, is given once `play` has its turn.
+
+    It stops after the first step that fails, and `failures` then says why.
+    """
+
+    play: Playthrough
+    """There from the first step on. If no step is given, the story could not start."""
+
+    def __init__(self, walk: Walkthrough, story: Story, conditions: Conditions | None = None) -> None:
+        """Raises StoryError if the walkthrough names what the story does not have."""
+        self.walk = walk
+        self.failures: list[Finding] = []
+        self.opening_fault: Finding | None = None
+        """What kept the story from starting. It is no failure if the walkthrough expects it."""
+        self._program = program_of(story)
+        self._conditions = (conditions or Conditions(story)).of(walk)
+
+    def __iter__(self) -> Iterator[Step]:
+        walk = self.walk
+        for step in (walk.opening, *walk.steps):
+            try:
+                if step.line is None:
+                    self.play = Playthrough(self._program, walk.seed, luck=step.luck)
+                else:
+                    self.play.send(step.line, step.luck)
+            except WrongLuck as wrong:
+                self._fail_on_luck(step, wrong)
+                return
+            except StoryError as error:
+                self._stop_at_opening(error.findings[0])
+                return
+            self.failures = failures_of(step, self.play, self._conditions)
+            yield step
+            if self.failures:
+                return
+
+    def _fail_on_luck(self, step: Step, wrong: WrongLuck) -> None:
+        if step.line is not None and step.luck:
+            # A line that is refused draws no luck, and then the refusal is the cause to report.
+            self.play.send(step.line)
+            if self.play.taken:
+                self.play.undo()
+            elif not self.play.turn.ok and not self.play.fault and not step.expects("refused"):
+                self.failures = failures_of(step, self.play, self._conditions)
+                return
+        help = "List what the story draws here, in order: `yes` or `no` for a chance, a number for dice or a `one_of`."
+        message = f"This luck does not fit. {wrong}"
+        self.failures = [Finding(WALKTHROUGH.id, step.luck_place or step.place, message, help)]
+
+    def _stop_at_opening(self, fault: Finding) -> None:
+        self.opening_fault = fault
+        opening, steps = self.walk.opening, self.walk.steps
+        others = [each.node for each in opening.expectations if each.key != "fault"] + [
+            step.place for step in steps[:1]
+        ]
+        if not opening.expects("fault"):
+            self.failures = [Finding(WALKTHROUGH.id, opening.place, *unexpected_fault(fault), fault.state)]
+        elif others:
+            message = "The story meets its fault before the first move, so there is no game to go on with."
+            self.failures = [Finding(WALKTHROUGH.id, others[0], message, "Remove this.", fault.state)]

@@ -1,0 +1,79 @@
+"""Running many walkthroughs, which share the work of loading their stories."""
+
+import os
+from dataclasses import dataclass, field
+from typing import Any
+
+from storyrunner.rules.finding import Finding, StoryError
+from storyrunner.story import load, model_of, program_of
+from storyrunner.walkthrough.conditions import Conditions
+from storyrunner.walkthrough.coverage import Reached, Tally, coverage
+from storyrunner.walkthrough.reading import locate_story, read_walkthrough
+from storyrunner.walkthrough.replay import Replay
+
+
+@dataclass
+class Result:
+    path: str
+    story: str | None = None
+    steps: int = 0
+    passed: bool = False
+    findings: list[Finding] = field(default_factory=list)
+
+    def to_json(self) -> dict[str, Any]:
+        findings = [finding.to_json() for finding in self.findings]
+        return {"path": self.path, "story": self.story, "passed": self.passed, "findings": findings}
+
+
+class _Subject:
+    """A story under test."""
+
+    def __init__(self, path: str) -> None:
+        self.path = path
+        self.story = load(path)
+        self.conditions = Conditions(self.story)
+        self.reached: set[Reached] = set()
+
+
+class Suite:
+    def __init__(self, bundled: dict[str, str]) -> None:
+        self._bundled = bundled
+        self._subjects: dict[str, _Subject | StoryError] = {}
+
+    def run(self, path: str) -> Result:
+        """Raises OSError if the walkthrough or its story cannot be read."""
+        result = Result(path)
+        try:
+            walk = read_walkthrough(path)
+            result.steps, result.findings = len(walk.steps), [*walk.warnings]
+            result.story = locate_story(walk, self._bundled)
+            subject = self._subject(result.story)
+            replay = Replay(walk, subject.story, subject.conditions)
+        except StoryError as error:
+            result.findings += (finding for finding in error.findings if finding.severity == "error")
+            return result
+        if sum(1 for _ in replay):
+            subject.reached |= replay.play.runner.reached
+        result.findings += replay.failures
+        result.passed = not replay.failures
+        return result
+
+    def coverage(self) -> dict[str, dict[str, Tally]]:
+        """By the path of each story that was played."""
+        return {
+            subject.path: coverage(model_of(subject.story), program_of(subject.story), subject.reached)
+            for subject in self._subjects.values()
+            if isinstance(subject, _Subject)
+        }
+
+    def _subject(self, path: str) -> _Subject:
+        real = os.path.realpath(path)
+        if real not in self._subjects:
+            try:
+                self._subjects[real] = _Subject(path)
+            except StoryError as error:
+                self._subjects[real] = error
+        subject = self._subjects[real]
+        if isinstance(subject, StoryError):
+            raise subject
+        return subject

@@ -172,4 +172,5 @@ class Layout:
         if op == "at":
             return equals(slot(HERE), self.scenes[id].number)
         visits = slot(self.scenes[id].visits)
+        self.program.counted.add(visits.value)
         return visits if op == "visits" else build(">", visits, const(0))

@@ -1,12 +1,13 @@
 """Working out a core expression from the values of the slots."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from operator import itemgetter
-from typing import Any
+from typing import Any, TypeVar
 
-from storyrunner.language.expression import OPERATIONS, Expr
+from storyrunner.language.expression import COMPARISONS, OPERATIONS, Expr
 
 Run = Callable[[list[Any]], Any]
+Values = TypeVar("Values")
 
 
 def evaluate(expr: Expr, values: list[Any]) -> Any:
@@ -14,7 +15,7 @@ def evaluate(expr: Expr, values: list[Any]) -> Any:
 
 
 def runner(expr: Expr) -> Run:
-    """The expression as nested closures, made once: three times as fast as walking the tree."""
+    """The expression as nested closures, made once, so that no move has to walk its tree."""
     if expr.run is None:
         expr.run = _close(expr)
     return expr.run
@@ -27,29 +28,37 @@ def _close(expr: Expr) -> Run:
     if op == "slot":
         return itemgetter(value)
     runs = [runner(arg) for arg in expr.args]
+    if op == "case":
+        key = runs[0]
+        return lambda values: evaluate(value.get(key(values), expr.args[1]), values)
+    if op == "after":
+        return _supposing(runs[0], value, runs[1])
+    if op in COMPARISONS and expr.args[0].op == "slot" and expr.args[1].op == "const":
+        compare, number, constant = COMPARISONS[op], expr.args[0].value, expr.args[1].value
+        return lambda values: compare(values[number], constant)
+    return close_operation(op, runs)
+
+
+def close_operation(op: str, runs: Sequence[Callable[[Values], Any]]) -> Callable[[Values], Any]:
+    """What an operator means, however the values that its arguments read are stored."""
     first, last = runs[0], runs[-1]
     if op in ("and", "or"):
         return _short_circuit(runs, op == "or")
     if op == "if":
         middle = runs[1]
         return lambda values: middle(values) if first(values) else last(values)
-    if op == "case":
-        return lambda values: evaluate(value.get(first(values), expr.args[1]), values)
-    if op == "after":
-        return _supposing(first, value, last)
     operation = OPERATIONS[op]
     if len(runs) == 1:
         return lambda values: operation(first(values))
     if len(runs) > 2:
         return lambda values: operation(*[run(values) for run in runs])
-    if expr.args[0].op == "slot" and expr.args[1].op == "const":
-        number, constant = expr.args[0].value, expr.args[1].value
-        return lambda values: operation(values[number], constant)
+    if op == "+":
+        return lambda values: first(values) + last(values)
     return lambda values: operation(first(values), last(values))
 
 
-def _short_circuit(runs: list[Run], decisive: bool) -> Run:
-    def run(values: list[Any]) -> bool:
+def _short_circuit(runs: Sequence[Callable[[Values], Any]], decisive: bool) -> Callable[[Values], bool]:
+    def run(values: Values) -> bool:
         for part in runs:
             if part(values) == decisive:
                 return decisive

@@ -113,6 +113,8 @@ class Program:
     slots: list[Slot] = field(default_factory=list)
     variables: dict[str, int] = field(default_factory=dict)
     health: int | None = None
+    counted: set[int] = field(default_factory=set)
+    """The slots of the visits that the story asks about."""
     scenes: list[Scene] = field(default_factory=list)
     options: tuple[Offer, ...] = ()
     """The top-level ones."""

@@ -22,6 +22,8 @@ class WitnessStep(NamedTuple):
     """The luck in words."""
     state: str
     """Where the story is afterwards."""
+    through: tuple[str, ...] = ()
+    """The states entered on the way, in order."""
 
 
 @dataclass

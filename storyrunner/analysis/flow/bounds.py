@@ -1,0 +1,77 @@
+"""Narrowing the ranges of variables, without changing what can happen."""
+
+from collections import defaultdict
+
+from storyrunner.analysis.flow.points import Flow
+from storyrunner.language.expression import COMPARISONS, Expr
+
+_ROUNDS = 3
+
+
+def narrow_ranges(flow: Flow) -> None:
+    """A variable holds only its start and what is written to it."""
+    written: dict[int, set[Expr]] = defaultdict(set)
+    rolled = {point.rolled for point in flow.points}
+    for point in flow.points:
+        for var, expr in point.writes:
+            written[var].add(expr)
+    for _ in range(_ROUNDS):
+        for number, var in enumerate(flow.vars):
+            if number in rolled:
+                continue
+            low = high = var.start
+            for expr in written[number]:
+                least, most = flow.range(expr)
+                if change := _change(flow, number, expr):
+                    # Adding only moves a counter away from values that it already had.
+                    least, most = least if change[0] < 0 else low, most if change[1] > 0 else high
+                low, high = min(low, least, most), max(high, least, most)
+            var.low, var.high = max(var.low, low), min(var.high, high)
+
+
+def _change(flow: Flow, var: int, expr: Expr) -> tuple[int, int] | None:
+    """The range of what this adds to the variable, if that is all that it does."""
+    if expr.op != "+" or expr.args[0].op != "slot" or expr.args[0].value != var:
+        return None
+    return flow.range(Expr("+", expr.args[1:]))
+
+
+def cap_counters(flow: Flow) -> None:
+    """To a counter that only grows and is only compared with constants, all values past them are alike."""
+    compared: dict[int, list[int]] = defaultdict(list)
+    read_otherwise, falls, rises = set[int](), set[int](), set[int]()
+    seen: set[Expr] = set()
+
+    def note(expr: Expr) -> None:
+        if expr in seen:
+            return
+        seen.add(expr)
+        sides = {arg.op: arg.value for arg in expr.args}
+        if expr.op in COMPARISONS and sides.keys() == {"slot", "const"}:
+            compared[sides["slot"]].append(sides["const"])
+        elif expr.op == "slot":
+            read_otherwise.add(expr.value)
+        else:
+            for arg in expr.args:
+                note(arg)
+
+    for point in flow.points:
+        for condition in point.conditions + point.promises:
+            note(condition)
+        if point.rolled is not None:
+            read_otherwise.add(point.rolled)
+        for number, expr in point.writes:
+            change = _change(flow, number, expr)
+            for part in expr.args[1:] if change else (expr,):
+                note(part)
+            if change and change[0] < 0:
+                falls.add(number)
+            if change and change[1] > 0:
+                rises.add(number)
+    for number, constants in compared.items():
+        var = flow.vars[number]
+        if number not in read_otherwise and number not in falls:
+            var.high = max(var.low, min(var.high, max(constants) + 1))
+        if number not in read_otherwise and number not in rises:
+            var.low = min(var.high, max(var.low, min(constants) - 1))
+        var.start = min(max(var.start, var.low), var.high)

@@ -1,0 +1,103 @@
+"""A flow: numbered points over a few whole-number variables."""
+
+from dataclasses import dataclass, field
+from enum import IntEnum
+from functools import cached_property
+from typing import Any
+
+from storyrunner.core.steps import Offer
+from storyrunner.language.expression import TRUE, Expr
+from storyrunner.language.ranges import Range, range_of
+from storyrunner.support.graphs import components
+
+ALWAYS = (TRUE,)
+
+
+class Kind(IntEnum):
+    """What a point does, and in brackets the core step that is its `origin`."""
+
+    MARK = 0
+    """Nothing but pass by (Enter or Note). The first point is a mark with no origin."""
+    TEST = 1
+    """Take the one way whose condition holds."""
+    SET = 2
+    """Work out `writes`, then store them, each clamped to its variable's range."""
+    DRAW = 3
+    """Take one of the ways whose condition holds, by `weights`. At least one does (Chance or Pick)."""
+    DICE = 4
+    """Roll into the variable `rolled`, which is None if nothing will read it (Roll)."""
+    WAIT = 5
+    """The player takes one of the ways whose condition holds, each an offer (Wait)."""
+    END = 6
+    """(End)"""
+    FAULT = 7
+    """(Fail)"""
+
+
+@dataclass(slots=True, eq=False, repr=False)
+class Point:
+    kind: Kind
+    origin: Any
+    next: list[int]
+    conditions: tuple[Expr, ...] = ALWAYS
+    """One for each of `next`. Their `slot`s are variables of the flow, and there is no `case` or `after`."""
+    writes: tuple[tuple[int, Expr], ...] = ()
+    weights: tuple[int, ...] = ()
+    rolled: int | None = None
+    offers: tuple[Offer, ...] = ()
+    promises: tuple[Expr, ...] = ()
+    """Where the story waits or ends: the condition of each of its promises."""
+
+
+@dataclass(slots=True, eq=False)
+class Var:
+    """Truth values are 0 and 1, and each text has a number."""
+
+    slot: int
+    name: str
+    kind: str
+    start: int
+    low: int
+    high: int
+
+    @property
+    def bits(self) -> int:
+        return (self.high - self.low).bit_length()
+
+
+@dataclass(eq=False, repr=False)
+class Flow:
+    """Point 0 is the start."""
+
+    points: list[Point]
+    vars: list[Var]
+    live: list[int] = field(default_factory=list)
+    """For each point, a bit for each variable whose value on arrival can still matter. The rest can be forgotten."""
+
+    def after(self, point: int) -> list[int]:
+        return self.points[point].next
+
+    @cached_property
+    def parts(self) -> list[list[int]]:
+        """The strongly connected parts, from the endings back to the start."""
+        return list(components([0], self.after))
+
+    def of_kind(self, *kinds: Kind) -> list[int]:
+        return [number for number, point in enumerate(self.points) if point.kind in kinds]
+
+    def cycles_among(self, *kinds: Kind) -> list[list[int]]:
+        """The groups of points that can lead round to themselves through points of these kinds alone."""
+        points = self.points
+
+        def onward(point: int) -> list[int]:
+            return [other for other in points[point].next if points[other].kind in kinds]
+
+        starts = [point for point in self.of_kind(*kinds) if onward(point)]
+        return [part for part in components(starts, onward) if len(part) > 1 or part[0] in points[part[0]].next]
+
+    def range(self, expr: Expr) -> Range:
+        if expr.op == "const":
+            return int(expr.value), int(expr.value)
+        if expr.op == "slot":
+            return self.vars[expr.value].low, self.vars[expr.value].high
+        return range_of(expr.op, [self.range(arg) for arg in expr.args])

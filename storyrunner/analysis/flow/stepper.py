@@ -1,0 +1,127 @@
+"""Running a flow one situation at a time, with all its values packed into one number."""
+
+from collections.abc import Callable
+from functools import cache
+from typing import Any
+
+from storyrunner.analysis.flow.points import Flow, Kind
+from storyrunner.core.evaluate import close_operation
+from storyrunner.core.steps import Enter
+from storyrunner.language.expression import COMPARISONS, TRUE, Expr
+
+Run = Callable[[int], Any]
+Stop = tuple[int, int]
+"""A point at which the story forks, ends or may loop, and the packed values that matter there."""
+
+
+class Stepper:
+    def __init__(self, flow: Flow) -> None:
+        self.flow = flow
+        self.shifts: list[int] = []
+        self._fields: list[int] = []
+        self.first_values = width = 0
+        for var in flow.vars:
+            self.shifts.append(width)
+            self._fields.append((1 << var.bits) - 1 << width)
+            self.first_values |= var.start - var.low << width
+            width += var.bits
+        self.width = width
+        self.passed = bytearray(len(flow.points))
+        """The marks that any run has passed."""
+        self.entries = 0
+        """How many times any run has entered a state."""
+        self._halts = [point.kind > Kind.SET for point in flow.points]
+        for loop in flow.cycles_among(Kind.MARK, Kind.TEST, Kind.SET):
+            for point in loop:
+                self._halts[point] = True
+        self._actions: list[Any] = [None] * len(flow.points)
+        self.run = cache(self._close)
+        self._mask = cache(self._mask_of)
+
+    def value(self, values: int, var: int) -> int:
+        return ((values & self._fields[var]) >> self.shifts[var]) + self.flow.vars[var].low
+
+    def start(self) -> Stop:
+        return self.advance(0, self.first_values)
+
+    def choices(self, point: int, values: int) -> list[int] | range:
+        """The ways that are open at a stop, by their position; for dice, the totals."""
+        here = self.flow.points[point]
+        if here.kind is Kind.DICE:
+            roll = here.origin
+            return range(roll.count, (roll.count if here.rolled is None else roll.count * roll.sides) + 1)
+        tests = self._actions[point] if here.kind is not Kind.SET else None
+        if tests is None:
+            tests = [None if condition is TRUE else self.run(condition) for condition in here.conditions]
+            if here.kind is not Kind.SET:
+                self._actions[point] = tests
+        return [way for way, test in enumerate(tests) if test is None or test(values)]
+
+    def take(self, point: int, values: int, choice: int) -> Stop:
+        here = self.flow.points[point]
+        if here.kind is Kind.DICE:
+            if here.rolled is not None:
+                values = self._store(values, here.rolled, choice)
+            return self.advance(here.next[0], values)
+        if here.kind <= Kind.SET:
+            return self.advance(point, values, leaving=True)
+        return self.advance(here.next[choice], values)
+
+    def advance(self, point: int, values: int, leaving: bool = False) -> Stop:
+        points, halts, actions = self.flow.points, self._halts, self._actions
+        while leaving or not halts[point]:
+            leaving = False
+            here = points[point]
+            if not here.kind:
+                self.passed[point] = True
+                self.entries += type(here.origin) is Enter
+                point = here.next[0]
+            elif here.kind is Kind.SET:
+                values = (actions[point] or self._setter(point))(values)
+                point = here.next[0]
+            elif len(here.next) == 2:
+                point = here.next[0 if self.run(here.conditions[0])(values) else 1]
+            else:
+                point = here.next[self.choices(point, values)[0]]
+        return point, values & self._mask(self.flow.live[point])
+
+    def _mask_of(self, live: int) -> int:
+        return sum(field for var, field in enumerate(self._fields) if live >> var & 1)
+
+    def _store(self, values: int, number: int, value: int) -> int:
+        var = self.flow.vars[number]
+        return values & ~self._fields[number] | min(max(value, var.low), var.high) - var.low << self.shifts[number]
+
+    def _setter(self, point: int) -> Run:
+        kept, constants, computed = -1, 0, []
+        for number, expr in self.flow.points[point].writes:
+            kept &= ~self._fields[number]
+            if expr.op == "const":
+                constants = self._store(constants, number, expr.value)
+            else:
+                var = self.flow.vars[number]
+                computed.append((self.run(expr), var.low, var.high, self.shifts[number]))
+
+        def setter(values: int) -> int:
+            result = values & kept | constants
+            for run, low, high, shift in computed:
+                value = run(values)
+                if value > low:
+                    result |= (value if value < high else high) - low << shift
+            return result
+
+        self._actions[point] = setter
+        return setter
+
+    def _close(self, expr: Expr) -> Run:
+        if expr.op == "const":
+            constant = expr.value
+            return lambda values: constant
+        if expr.op == "slot":
+            field, shift, low = self._fields[expr.value], self.shifts[expr.value], self.flow.vars[expr.value].low
+            return lambda values: ((values & field) >> shift) + low
+        if expr.op in COMPARISONS and expr.args[0].op == "slot" and expr.args[1].op == "const":
+            var, compare = expr.args[0].value, COMPARISONS[expr.op]
+            field, shifted = self._fields[var], expr.args[1].value - self.flow.vars[var].low << self.shifts[var]
+            return lambda values: compare(values & field, shifted)
+        return close_operation(expr.op, [self.run(arg) for arg in expr.args])

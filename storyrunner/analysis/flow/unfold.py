@@ -1,0 +1,200 @@
+"""Core to flow: drop what is only shown, and copy shared steps for each state that runs them.
+
+The copies keep one state's values from seeming to matter in another. Remembered places are built into the
+copies too, unless there are too many ways to stack them; then they stay variables.
+"""
+
+from collections.abc import Callable
+from typing import Any
+
+from storyrunner.analysis.budget import Budget, OutOfBudget
+from storyrunner.analysis.flow.points import ALWAYS, Flow, Kind, Point
+from storyrunner.analysis.flow.specialise import CONTROLS, Context, Specialiser
+from storyrunner.core import steps
+from storyrunner.core.moves import is_move, offers
+from storyrunner.core.program import HERE, MOVED, STACK, Program
+from storyrunner.core.steps import Step
+from storyrunner.language.expression import FALSE, TRUE, Expr, Value, any_of, build, const, equals, negate, slot
+
+Keep = Callable[[steps.Enter | steps.Note], bool]
+
+_BYTES_A_POINT = 2_000
+_SPARE_COPIES = 1_500
+
+
+class _TooManyStacks(Exception):
+    pass
+
+
+def unfold(program: Program, start: Step, values: list[Value], keep: Keep, promises: bool, budget: Budget) -> Flow:
+    try:
+        return _Unfolder(program, values, keep, promises, budget).unfold(start, stacks_known=True)
+    except _TooManyStacks:
+        return _Unfolder(program, values, keep, promises, budget).unfold(start, stacks_known=False)
+
+
+class _Unfolder:
+    def __init__(self, program: Program, values: list[Value], keep: Keep, promises: bool, budget: Budget) -> None:
+        self.program = program
+        self.values = values
+        self.keep = keep
+        self.promises = [promise.condition for promise in program.promises] if promises else []
+        self.budget = budget
+        self.expressions = Specialiser(program, values)
+        self.rewrite = self.expressions.rewrite
+        self.points: list[Point] = []
+        self._numbers: dict[tuple[Step, Context], int] = {}
+        self._pending: list[tuple[Point, Step, Context]] = []
+        self._entries_left = len(program.scenes) * 4 + _SPARE_COPIES
+        self._places: dict[int, None] = {}
+        """Each value that is known to be remembered, when remembered places are variables."""
+        self._returns: list[tuple[Point, steps.Switch, Context]] = []
+        self._fillers: dict[type, Callable[[Point, Any, Context], None]] = {
+            steps.Enter: self._enter,
+            steps.Note: self._note,
+            steps.Assign: self._assign,
+            steps.Branch: self._branch,
+            steps.Switch: self._return,
+            steps.Chance: self._chance,
+            steps.Pick: self._pick,
+            steps.Roll: self._roll,
+            steps.Wait: self._wait,
+            steps.End: self._end,
+            steps.Fail: self._end,
+        }
+
+    def unfold(self, start: Step, stacks_known: bool) -> Flow:
+        stack = [int(self.values[number]) for number in STACK]
+        self._places = dict.fromkeys(filter(None, stack))
+        context = (0, int(self.values[MOVED]), None, None, *(stack if stacks_known else [None] * len(stack)))
+        first = Point(Kind.MARK, None, [])
+        self.points.append(first)
+        first.next = [self._point(start, self._in(self.program.scenes[int(self.values[HERE])], context))]
+        filled = 0
+        while self._pending:
+            while self._pending:
+                point, step, context = self._pending.pop()
+                self._fillers[type(step)](point, step, context)
+                filled += len(point.next) + 1
+                if filled > 2_000:
+                    filled = 0
+                    self._check_size()
+            self._link_returns()
+        return Flow(self.points, self.expressions.finish())
+
+    def _check_size(self) -> None:
+        self.budget.spend("reading the story's structure")
+        if len(self.points) * _BYTES_A_POINT > self.budget.bytes:
+            raise OutOfBudget
+
+    @staticmethod
+    def _in(scene: steps.Scene, context: Context) -> Context:
+        # While the present state is a room, it is the player's room.
+        return (scene.number, context[MOVED], scene.room or None, *context[3:])
+
+    def _point(self, step: Step, context: Context) -> int:
+        """The point for the first step from here on that matters. Every loop has an Enter or a Note in it."""
+        while True:
+            if type(step) is steps.Enter:
+                context = self._in(step.scene, context)
+                break
+            if type(step) is steps.Describe or type(step) is steps.Show:
+                step = step.next
+            elif type(step) is steps.Switch and (known := context[step.slot]) is not None:
+                step = step.targets[known]
+            elif type(step) is steps.Branch and (test := self.rewrite(step.condition, context)).op == "const":
+                step = step.yes if test.value else step.no
+            else:
+                break
+        number = self._numbers.get((step, context))
+        if number is None:
+            number = self._numbers[step, context] = len(self.points)
+            self.points.append(Point(Kind.SET, step, []))
+            self._pending.append((self.points[-1], step, context))
+        return number
+
+    def _enter(self, point: Point, step: steps.Enter, context: Context) -> None:
+        if context[STACK[0]]:
+            self._entries_left -= 1
+            if self._entries_left < 0:
+                raise _TooManyStacks
+        point.next = [self._point(step.next, context)]
+        if step.resumed:
+            return
+        if step.scene.visits in self.program.counted:
+            visits = slot(self.expressions.var(step.scene.visits))
+            writes = ((visits.value, build("+", visits, const(1))),)
+            self.points.append(Point(Kind.SET, step, point.next, writes=writes))
+            point.next = [len(self.points) - 1]
+        if self.keep(step):
+            point.kind = Kind.MARK
+
+    def _note(self, point: Point, step: steps.Note, context: Context) -> None:
+        point.next = [self._point(step.next, context)]
+        if self.keep(step):
+            point.kind = Kind.MARK
+
+    def _assign(self, point: Point, step: steps.Assign, context: Context) -> None:
+        changed, writes = list(context), []
+        for number, expr in step.writes:
+            if expr.op == "text":
+                continue
+            value = self.rewrite(expr, context)
+            if number < CONTROLS and context[number] is not None and (number == MOVED or number in STACK):
+                changed[number] = int(value.value)
+                continue
+            writes.append((self.expressions.var(number), value))
+            if number == STACK[0] and value.op == "const" and value.value:
+                self._places[value.value] = None
+        point.writes = tuple(writes)
+        point.next = [self._point(step.next, tuple(changed))]
+
+    def _branch(self, point: Point, step: steps.Branch, context: Context) -> None:
+        test = self.rewrite(step.condition, context)
+        point.kind, point.conditions = Kind.TEST, (test, negate(test))
+        point.next = [self._point(step.yes, context), self._point(step.no, context)]
+
+    def _return(self, point: Point, step: steps.Switch, context: Context) -> None:
+        point.kind, point.conditions = Kind.TEST, ()
+        self._returns.append((point, step, context))
+
+    def _link_returns(self) -> None:
+        """A return can lead to any place that is remembered anywhere, and going there may show up more."""
+        for point, step, context in self._returns:
+            places = list(self._places)
+            point.next += (self._point(step.targets[place], context) for place in places[len(point.next) :])
+            newest = slot(self.expressions.var(step.slot))
+            point.conditions = tuple(equals(newest, place) for place in places)
+
+    def _chance(self, point: Point, step: steps.Chance, context: Context) -> None:
+        point.kind, point.conditions = Kind.DRAW, ALWAYS * 2
+        point.weights = (step.odds.numerator, step.odds.denominator - step.odds.numerator)
+        point.next = [self._point(step.yes, context), self._point(step.no, context)]
+
+    def _pick(self, point: Point, step: steps.Pick, context: Context) -> None:
+        conditions = [self.rewrite(arm.condition, context) for arm in step.arms]
+        point.kind, point.conditions = Kind.DRAW, (*conditions, negate(any_of(conditions)))
+        point.weights = (*(arm.weight for arm in step.arms), 1)
+        point.next = [self._point(way, context) for way in (*(arm.next for arm in step.arms), step.otherwise)]
+
+    def _roll(self, point: Point, step: steps.Roll, context: Context) -> None:
+        point.kind, point.rolled = Kind.DICE, self.expressions.var(step.slot)
+        point.next = [self._point(step.next, context)]
+
+    def _wait(self, point: Point, step: steps.Wait, context: Context) -> None:
+        conditions: list[Expr] = []
+        moves = []
+        for offer in offers(self.program, step):
+            condition = is_move(self.program, step, offer)
+            if condition is TRUE or (condition := self.rewrite(condition, context)) is not FALSE:
+                conditions.append(condition)
+                moves.append(offer)
+                point.next.append(self._point(offer.next, context))
+        point.kind, point.conditions, point.offers = Kind.WAIT, tuple(conditions), tuple(moves)
+        if self.promises:
+            point.promises = tuple(self.rewrite(promise, context) for promise in self.promises)
+
+    def _end(self, point: Point, step: steps.End | steps.Fail, context: Context) -> None:
+        point.kind, point.conditions = Kind.END if isinstance(step, steps.End) else Kind.FAULT, ()
+        if point.kind is Kind.END:
+            point.promises = tuple(self.rewrite(promise, context) for promise in self.promises)

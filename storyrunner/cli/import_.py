@@ -1,0 +1,54 @@
+"""`storyrunner import`: convert a Twine story."""
+
+import os
+
+import click
+
+from storyrunner.cli import console
+from storyrunner.support.files import write_atomically
+from storyrunner.support.words import code, printable
+
+
+@click.command(short_help="Convert a story from Twine.")
+@click.argument("files", metavar="FILE...", nargs=-1, required=True, type=click.Path(readable=False))
+@click.option(
+    "-o", "--output", metavar="STORY", required=True, type=click.Path(readable=False), help="The YAML file to write."
+)
+@click.option("--story", "name", metavar="TITLE", help="Which story to take, if the files hold several.")
+@click.option("--force", is_flag=True, help="Replace STORY if it exists.")
+def command(files: tuple[str, ...], output: str, name: str | None, force: bool) -> int:
+    """Convert a story from Twine.
+
+    FILE is a Twee file, a folder of them, a published Twine 2 page or a Twine archive. Harlowe and
+    SugarCube macros are converted. Whatever is not stays in the story as a comment, and is listed.
+    No script is run.
+
+    \b
+    Example:
+      storyrunner import "My Story.html" -o my-story.yaml
+    """
+    # Imported here so that `storyrunner --help`, which loads every command, stays quick.
+    from storyrunner.twine.importer import convert
+    from storyrunner.twine.passages import TwineError
+    from storyrunner.twine.reading.library import read_story
+    from storyrunner.twine.report import problems, report
+
+    _check_output(output, files, force)
+    try:
+        result = convert(read_story(files, name))
+    except TwineError as error:
+        raise console.Problem(str(error), error.help) from None
+    write_atomically(output, result.yaml)
+    console.out(printable("\n".join(report(result, output))))
+    for line in problems(result):
+        console.err(printable(line))
+    return 1 if result.mistakes else 0
+
+
+def _check_output(output: str, files: tuple[str, ...], force: bool) -> None:
+    if os.path.isdir(output):
+        raise console.Problem(f"{code(output)} is a folder.", "Name a file to write, as in `-o story.yaml`.")
+    if os.path.exists(output) and any(os.path.exists(file) and os.path.samefile(file, output) for file in files):
+        raise console.Problem(f"{code(output)} is one of the files to import.", "Give the story another name.")
+    if os.path.lexists(output) and not force:
+        raise console.Problem(f"{code(output)} already exists.", "Choose another name, or add --force to replace it.")

@@ -1,0 +1,1 @@
+"""Trees of passages in, the states of a story out."""

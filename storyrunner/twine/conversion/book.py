@@ -1,0 +1,135 @@
+"""A story's passages, parsed, and sorted by the part that each plays."""
+
+import re
+from collections.abc import Iterator
+
+from storyrunner.support.words import code
+from storyrunner.twine.passages import Notice, Origin, Passage, TwineError, TwineStory
+from storyrunner.twine.syntax import controls, twinescript
+from storyrunner.twine.syntax.harlowe import Harlowe
+from storyrunner.twine.syntax.markup import Markup, OtherFormat
+from storyrunner.twine.syntax.sugarcube import SugarCube
+from storyrunner.twine.syntax.terms import Var, op, parts
+from storyrunner.twine.syntax.tree import Body, Group, Lost, Reason, Role, Set, walk
+
+_CODE_TAGS = {"script": Reason.SCRIPT, "stylesheet": Reason.STYLE} | dict.fromkeys(
+    ("Twine.image", "Twine.audio", "Twine.video", "Twine.vtt"), Reason.MEDIA
+)
+_NOTE_TAGS = {"Twine.private", "annotation", "debug-startup", "debug-header", "debug-footer"}
+_HARLOWE_PARTS = ("startup", "header", "footer")
+_SUGARCUBE_PARTS = {
+    "StoryInit": "startup",
+    "PassageReady": "ready",
+    "PassageHeader": "header",
+    "PassageFooter": "footer",
+    "PassageDone": "done",
+    "StoryCaption": "sidebar",
+    "StoryMenu": "sidebar",
+    "StoryAuthor": "author",
+    "StorySubtitle": "subtitle",
+    **dict.fromkeys(("StoryInterface", "StoryBanner", "StoryShare", "StoryDisplayTitle"), "layout"),
+}
+SPECIAL_TAGS = frozenset({*_HARLOWE_PARTS, "nobr", "widget", "init", "bookmark", "noreturn", "start"})
+_SETUP = re.compile(r"^(?:window\.)?(setup(?:\.\w+)*\s*=[^;]{1,20000});", re.MULTILINE)
+
+
+class Book:
+    def __init__(self, story: TwineStory) -> None:
+        self.notices = story.notices
+        self.format, self.markup = self._dialect(story)
+        self.passages: dict[str, Passage] = {}
+        self.trees: dict[Passage, Body] = {}
+        self.ordinary: list[Passage] = []
+        self.set_aside: list[Lost] = []
+        """Whole passages that are not story at all, such as scripts."""
+        self.notes: list[Passage] = []
+        self._parts: dict[str, list[Passage]] = {}
+        self.setup: list[Set] = []
+        for passage in story.passages:
+            self._add(passage)
+        if self.markup is Harlowe:
+            for passages in self._parts.values():
+                passages.sort(key=lambda passage: passage.name)
+        self.widgets = {
+            node.name: node
+            for tree in self.trees.values()
+            for node in walk(tree)
+            if isinstance(node, Group) and node.role is Role.WIDGET
+        }
+        self.start = self._start(story)
+
+    def part(self, name: str) -> list[Passage]:
+        """The passages that are the `startup`, `header`, `footer` and so on."""
+        return self._parts.get(name, [])
+
+    def _dialect(self, story: TwineStory) -> tuple[str, type[Markup]]:
+        name = story.format.strip()
+        if name.lower().startswith("harlowe"):
+            return name, Harlowe
+        if name.lower().startswith(("sugarcube", "sugarcane")):
+            return name, SugarCube
+        if name:
+            message = (
+                f"The story format {code(name)} is imported as links and text only. "
+                "Macros are converted from Harlowe and SugarCube."
+            )
+            self.notices.append(Notice(story.place, message))
+            return name, OtherFormat
+        prose = [passage.text for passage in story.passages if _CODE_TAGS.keys().isdisjoint(passage.tags)]
+        harlowe = sum(len(re.findall(r"\([a-z-]{1,30}:", text)) for text in prose)
+        sugarcube = sum(len(re.findall(r"<<[a-z/=]|\]\[\$", text)) for text in prose)
+        sugarcube += sum(passage.name in _SUGARCUBE_PARTS for passage in story.passages)
+        name, markup = ("SugarCube", SugarCube) if sugarcube > harlowe else ("Harlowe", Harlowe)
+        self.notices.append(Notice(story.place, f"The story names no story format, so it is read as {name}."))
+        return name, markup
+
+    def _add(self, passage: Passage) -> None:
+        whole = Origin(passage, 0, len(passage.text))
+        reason = next((_CODE_TAGS[tag] for tag in passage.tags if tag in _CODE_TAGS), None)
+        part = self._part_of(passage)
+        if reason or part == "layout":
+            if passage.text.strip():
+                self.set_aside.append(Lost(reason or Reason.STYLE, whole))
+            if reason is Reason.SCRIPT and self.markup is SugarCube:
+                self.setup += _setup_values(whole)
+        elif _NOTE_TAGS.intersection(passage.tags):
+            self.notes.append(passage)
+        else:
+            self.passages[passage.name] = passage
+            self.trees[passage] = self.markup(passage).parse()
+            (self._parts.setdefault(part, []) if part else self.ordinary).append(passage)
+
+    def _part_of(self, passage: Passage) -> str | None:
+        if self.markup is Harlowe:
+            return next((tag for tag in passage.tags if tag in _HARLOWE_PARTS), None)
+        if self.markup is SugarCube:
+            by_tag = "widget" if "widget" in passage.tags else "startup" if "init" in passage.tags else None
+            return _SUGARCUBE_PARTS.get(passage.name, by_tag)
+        return None
+
+    def _start(self, story: TwineStory) -> Passage:
+        if story.start in self.passages:
+            return self.passages[story.start]
+        if not self.ordinary:
+            raise TwineError(story.place, "This story has no passages to read.", "Add a passage called `Start`.")
+        named = (p for p in self.ordinary if p.name.lower() == "start" or "start" in p.tags)
+        start = self.passages.get("Start") or next(named, self.ordinary[0])
+        if story.start or start.name != "Start":
+            cause = (
+                f"The first passage, {code(story.start)}, does not exist"
+                if story.start
+                else "No passage is marked as the first"
+            )
+            self.notices.append(Notice(story.place, f"{cause}, so the story starts at {code(start.name)}."))
+        return start
+
+
+def _setup_values(script: Origin) -> Iterator[Set]:
+    """The plain data that a script puts in `setup`. It is read as text, and never run."""
+    for match in _SETUP.finditer(script.source):
+        origin = Origin(script.passage, *match.span())
+        for node in controls.statement(twinescript.expression(match[1]), origin):
+            if isinstance(node, Set) and not any(
+                isinstance(part, Var) or part == op("unknown") for part in parts(node.value)
+            ):
+                yield node

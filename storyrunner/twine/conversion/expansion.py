@@ -1,0 +1,303 @@
+"""Writing a passage out in full: included passages, widgets and loops in place, and constants worked out."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+
+from storyrunner.support.words import code, nfc
+from storyrunner.twine.conversion import facts
+from storyrunner.twine.conversion.book import Book
+from storyrunner.twine.conversion.constants import find_constants
+from storyrunner.twine.conversion.folding import fold, is_data
+from storyrunner.twine.conversion.scope import Scope
+from storyrunner.twine.conversion.values import Cases, Values
+from storyrunner.twine.passages import Origin, Passage
+from storyrunner.twine.syntax.markup import PARAGRAPH
+from storyrunner.twine.syntax.terms import UNKNOWN, Const, Op, Term, Var, op, shown
+from storyrunner.twine.syntax.tree import (
+    Body,
+    Branch,
+    Goto,
+    Group,
+    If,
+    Include,
+    Link,
+    Loop,
+    Lost,
+    Node,
+    Pick,
+    Print,
+    Reason,
+    Remark,
+    Role,
+    Set,
+    Text,
+    plain_text,
+    walk,
+    when,
+)
+
+_MOST_DEPTH = 36
+_MOST_ROUNDS = 200
+# How many nodes may be added by writing things out, to one passage and to the story for each of its passages.
+_PASSAGE_GROWTH = 20_000
+_STORY_GROWTH = 300
+
+
+class Expander:
+    def __init__(self, book: Book) -> None:
+        self.book = book
+        self.included: set[str] = set()
+        self.widgets_used: set[str] = set()
+        self.constants = find_constants(book)
+        self._values = Values(book.trees.values())
+        self._story_room = 5 * _PASSAGE_GROWTH + _STORY_GROWTH * len(book.trees)
+
+    def expand(self, body: Body, passage: Passage, silent: bool = False) -> list[Node]:
+        """The body as it runs while the reader is at this passage."""
+        self._scope = Scope(self.book, passage, self.constants)
+        self._silent, self._style = silent, ""
+        self._depth = self._copying = 0
+        self._room = _PASSAGE_GROWTH
+        self._callers: list[str] = []
+        self._contents: Body = ()
+        self._changed_by_links = {
+            name for node in walk(body) if isinstance(node, Link) for name in facts.writes(node.body)
+        }
+        return self._body(body)
+
+    def _body(self, body: Body) -> list[Node]:
+        if self._copying:
+            self._room -= len(body) + 1
+            self._story_room -= len(body) + 1
+        self._depth += 1
+        nodes: list[Node] = []
+        for node in body:
+            nodes += self._node(node)
+        self._depth -= 1
+        return nodes
+
+    def _node(self, node: Node) -> Body:
+        match node:
+            case Text(text):
+                return () if self._silent or not text else [Text(text, self._style) if self._style else node]
+            case Lost() | Remark():
+                return [node]
+            case Goto(target, origin):
+                return [Goto(self._scope.value(target), origin)]
+            case Set(target, value, origin):
+                return self._set(self._scope.place(target), self._scope.value(value), origin)
+            case Pick(bodies):
+                return [Pick(tuple(self._alternatives(bodies)))]
+            case If(branches):
+                return self._if(branches) if self._depth < _MOST_DEPTH else _too_much(branches[0].origin)
+            case _ if self._depth >= _MOST_DEPTH:
+                return _too_much(node.origin)
+            case Print(Var("_contents")):
+                contents, self._contents = self._contents, ()
+                return self._body(contents)
+            case Print(value, origin):
+                return self._print(self._scope.value(value), origin)
+            case Link():
+                return () if self._silent else [self._link(node)]
+            case Include():
+                return self._widget(node) if node.widget else self._include(node)
+            case Loop():
+                return self._loop(node)
+        return self._group(node)
+
+    def _copy(self, body: Body, origin: Origin) -> Body:
+        """A body that stands elsewhere, or that is written out more than once."""
+        if min(self._room, self._story_room) <= 0:
+            return _too_much(origin)
+        self._copying += 1
+        nodes = self._body(body)
+        self._copying -= 1
+        return nodes
+
+    @contextmanager
+    def _showing(self, silent: bool, style: str) -> Iterator[None]:
+        before = self._silent, self._style
+        self._silent, self._style = silent, style
+        yield
+        self._silent, self._style = before
+
+    def _group(self, group: Group) -> Body:
+        role = group.role
+        if role is Role.WIDGET:
+            return ()
+        if role in (Role.EMPHASIS, Role.STRONG, Role.SILENT):
+            style = "**" if role is Role.STRONG else self._style or "*" * (role is Role.EMPHASIS)
+            with self._showing(self._silent or role is Role.SILENT, style):
+                return self._body(group.body)
+        if role in (Role.UPDATE, Role.CLEAR):
+            with self._showing(False, ""):
+                body = self._body([PARAGRAPH, *group.body, PARAGRAPH] if group.body else ())
+            return body if role is Role.UPDATE else [replace(group, body=body)]
+        if role in (Role.HIDDEN, Role.LATER):
+            return [replace(group, body=self._alternatives([group.body, ()])[0])]
+        return [replace(group, body=self._body(group.body))]
+
+    def _alternatives(self, bodies: "tuple[Body, ...] | list[Body]") -> list[Body]:
+        """Bodies of which one runs. Afterwards, only what is the same after each is known."""
+        before, expanded, outcomes = self._scope.known, [], []
+        for body in bodies:
+            self._scope.known = dict(before)
+            expanded.append(self._body(body))
+            outcomes.append(self._scope.known)
+        first, *others = outcomes
+        self._scope.known = {k: v for k, v in first.items() if all(known.get(k) == v for known in others)}
+        return list(expanded)
+
+    def _if(self, branches: tuple[Branch, ...]) -> Body:
+        live: list[Branch] = []
+        remarks: list[Node] = []
+        for branch in branches:
+            condition = branch.condition and self._scope.value(branch.condition)
+            if condition is None or (isinstance(condition, Const) and condition.value):
+                live.append(replace(branch, condition=None))
+                break
+            if not isinstance(condition, Const):
+                live.append(replace(branch, condition=condition))
+            elif not self._copying:
+                remarks += never_shown(branch.body)
+        if not live or live[0].condition is None:
+            return [*remarks, *self._body(live[0].body if live else ())]
+        bodies = self._alternatives([*(branch.body for branch in live), *([()] if live[-1].condition else [])])
+        return [*remarks, If(tuple(replace(b, body=body) for b, body in zip(live, bodies, strict=False)))]
+
+    def _set(self, target: Term, value: Term, origin: Origin) -> Body:
+        if not isinstance(target, Var):
+            self._scope.forget(facts.root(target))
+            return [Set(target, UNKNOWN, origin)]
+        if target.name in self.constants or target == value:
+            return ()
+        self._scope.forget(facts.root(target))
+        if target.temporary and self._scope.learn(target, value) and not isinstance(value, Const):
+            return ()
+        if isinstance(value, Op) and value.name == "record" and value.args:
+            entries = zip(value.args[::2], value.args[1::2], strict=False)
+            return [node for key, part in entries for node in self._set(fold(op("get", target, key)), part, origin)]
+        return [Set(target, value, origin)]
+
+    def _link(self, link: Link) -> Link:
+        label = self._body(link.label)
+        before = self._scope.known
+        self._scope.known = {k: v for k, v in before.items() if k not in self._changed_by_links}
+        with self._showing(False, ""):
+            body = self._body(link.body)
+        self._scope.known = before
+        return replace(link, label=label, body=body, ask=link.ask and self._scope.place(link.ask))
+
+    def _print(self, value: Term, origin: Origin) -> Body:
+        match value:
+            case Const(str(text)):
+                return self._markup(text, origin)
+            case Const(other):
+                return self._node(Text(shown(other)))
+            case Op("text", (inner,)):
+                return self._print(inner, origin)
+            case Op("either", outcomes) if len(outcomes) > 1:
+                return self._node(Pick(tuple([Print(outcome, origin)] for outcome in outcomes)))
+            case Op("if", (condition, chosen, other)):
+                return self._node(when(condition, [Print(chosen, origin)], origin, [Print(other, origin)]))
+            case Op("+") if len(pieces := text_pieces(value)) > 1:
+                written = [p.name if isinstance(p, Var) else p.value if isinstance(p, Const) else None for p in pieces]
+                if None not in written and any(_has_markup(piece) for piece in pieces):
+                    return self._markup("".join(map(shown, written)), origin)
+                return [node for piece in pieces for node in self._print(piece, origin)]
+            case Var(name) if self._values.are_all_known(name) and any(map(_has_markup, self._values.of(name))):
+                cases = Cases(lambda _: [*self._values.of(name), Const(None)], lambda v: [Print(v, origin)], origin)
+                return self._copy(cases.spell_out(value) or _too_much(origin), origin)
+        return () if self._silent else [Print(value, origin, self._style)]
+
+    def _markup(self, text: str, origin: Origin) -> Body:
+        """Twine reads a printed string as markup."""
+        if not self.book.markup.PATTERN.search(text):
+            return self._node(Text(text))
+        return self._copy(self.book.markup(origin.passage, text, origin).parse(), origin)
+
+    def _include(self, include: Include) -> Body:
+        name, origin = self._scope.value(include.name), include.origin
+        if not isinstance(name, Const):
+            known = self.book.passages
+            cases = Cases(self._values.of, lambda v: [Include(v, origin)] if v.value in known else None, origin)
+            return self._body(cases.spell_out(name) or [Lost(Reason.TARGET, origin)])
+        passage = self.book.passages.get(nfc(shown(name.value)))
+        if not passage:
+            return [Lost(Reason.MISSING, origin, f"There is no passage {code(shown(name.value))} to show.")]
+        self.included.add(passage.name)
+        return self._call(passage.name, self.book.trees[passage], origin)
+
+    def _call(self, name: str, body: Body, origin: Origin) -> Body:
+        if name in self._callers:
+            return [Lost(Reason.LIMIT, origin, "It includes itself.")]
+        self._callers.append(name)
+        nodes = self._copy(body, origin)
+        self._callers.pop()
+        return nodes
+
+    def _widget(self, call: Include) -> Body:
+        assert isinstance(call.name, Const)
+        widget = self.book.widgets.get(shown(call.name.value))
+        if not widget:
+            return [Lost(Reason.MACRO, call.origin), *self._body(call.contents)]
+        self.widgets_used.add(widget.name)
+        nodes: list[Node] = []
+        arguments = [self._scope.value(argument) for argument in call.arguments]
+        for index, argument in enumerate(arguments):
+            changes = not is_data(argument) and facts.variables([argument]) & facts.writes(widget.body)
+            if changes or facts.is_rolled(argument):
+                arguments[index] = Var(f"_{widget.name}_{index + 1}")
+                nodes.append(Set(arguments[index], argument, call.origin))
+        outer = self._scope.arguments, self._contents
+        self._scope.arguments, self._contents = op("list", *arguments), call.contents
+        nodes += self._call(f"<<{widget.name}>>", widget.body, call.origin)
+        self._scope.arguments, self._contents = outer
+        return nodes
+
+    def _loop(self, loop: Loop) -> Body:
+        """A loop is written out if the number of its rounds is fixed."""
+        nodes: list[Node] = []
+        if loop.items:
+            items = self._scope.value(loop.items)
+            if not isinstance(items, Op) or items.name != "list" or not loop.item:
+                return [Lost(Reason.VALUE, loop.origin)]
+            for index, item in enumerate(items.args):
+                if isinstance(item, Op) and item.name == "spread":
+                    return [Lost(Reason.VALUE, loop.origin)]
+                names = [Set(n, v, loop.origin) for n, v in ((loop.key, Const(index)), (loop.item, item)) if n]
+                nodes += self._copy([*names, *loop.body], loop.origin)
+            return nodes
+        for _ in range(_MOST_ROUNDS):
+            condition = self._scope.value(loop.condition or UNKNOWN)
+            if not isinstance(condition, Const) or min(self._room, self._story_room) <= 0:
+                break
+            if not condition.value:
+                return nodes
+            nodes += self._copy(loop.body, loop.origin)
+        return [Lost(Reason.VALUE, loop.origin)]
+
+
+def _too_much(origin: Origin) -> Body:
+    return [Lost(Reason.LIMIT, origin)]
+
+
+def _has_markup(term: Term) -> bool:
+    return isinstance(term, Const) and any(mark in shown(term.value) for mark in ("[[", "<", "''", "**", "(set:"))
+
+
+def text_pieces(term: Term) -> list[Term]:
+    """What a sum joins, if it is plainly a joining of text. Otherwise just the term."""
+    if isinstance(term, Op) and term.name == "+":
+        left, right = text_pieces(term.args[0]), text_pieces(term.args[1])
+        if any((isinstance(p, Const) and p.kind is str) or (isinstance(p, Op) and p.name == "text") for p in left + right):
+            return left + right
+    return [term]
+
+
+def never_shown(body: Body) -> Body:
+    """The comments that keep a record of markup which cannot run."""
+    words = plain_text(body)
+    kept = [node for node in walk(body) if isinstance(node, Lost | Remark)]
+    return [*kept, Remark(f"Never shown: {words}")] if words else kept

@@ -1,0 +1,96 @@
+"""Questions about a tree: what it reads and writes, and whether it leaves."""
+
+from collections.abc import Iterable
+
+from storyrunner.twine.conversion.folding import LUCK
+from storyrunner.twine.syntax.terms import Const, Op, Term, Var, parts
+from storyrunner.twine.syntax.tree import (
+    Body,
+    Goto,
+    If,
+    Link,
+    Node,
+    Pick,
+    Print,
+    Set,
+    Text,
+    bodies,
+    terms_read,
+    walk,
+)
+
+
+def variables(terms: Iterable[Term]) -> set[str]:
+    return {part.name for term in terms for part in parts(term) if isinstance(part, Var)}
+
+
+def reads(body: Body) -> set[str]:
+    return variables(term for node in walk(body) for term in terms_read(node))
+
+
+def written(node: Node) -> str | None:
+    """The variable that this very node changes."""
+    target = node.target if isinstance(node, Set) else node.ask if isinstance(node, Link) else None
+    return target.name if isinstance(target, Var) else None
+
+
+def writes(body: Body) -> set[str]:
+    return {name for node in walk(body) if (name := written(node))}
+
+
+def root(term: Term) -> str:
+    """`$hero`, for `$hero.gold` and `$hero[$key]`. Empty if the term is no part of a variable."""
+    while isinstance(term, Op) and term.name in ("get", "nth"):
+        term = term.args[0]
+    return term.name.partition(".")[0] if isinstance(term, Var) else ""
+
+
+def is_rolled(term: Term) -> bool:
+    """It rolls dice or may divide by zero, so only an effect or an event's `if` can hold it."""
+    return any(
+        isinstance(part, Op) and (part.name in LUCK or (part.name in "/%" and not isinstance(part.args[1], Const)))
+        for part in parts(term)
+    )
+
+
+def contains(body: Body, *kinds: type) -> bool:
+    return any(isinstance(node, kinds) for node in walk(body))
+
+
+def has_words(body: Body) -> bool:
+    return any(
+        isinstance(node, Print) or (isinstance(node, Text) and any(map(str.isalnum, node.text))) for node in walk(body)
+    )
+
+
+def always_leaves(body: Body) -> bool:
+    return any(isinstance(node, Goto) or (is_total(node) and all(map(always_leaves, bodies(node)))) for node in body)
+
+
+def is_total(node: Node) -> bool:
+    """It is a choice between bodies, one of which always happens."""
+    return isinstance(node, Pick) or (isinstance(node, If) and node.branches[-1].condition is None)
+
+
+def line_goes_on(body: Body, start: int = 0) -> bool | None:
+    """Whether words come before the next line break. None if the body ends with neither."""
+    for node in body[start : start + 50]:
+        if isinstance(node, Text):
+            line, line_break, _ = node.text.partition("\n")
+            if any(map(str.isalnum, line)) or line_break:
+                return any(map(str.isalnum, line))
+        elif isinstance(node, Print):
+            return True
+        elif isinstance(node, If | Pick):
+            answers = [line_goes_on(inner) for inner in bodies(node)]
+            if True in answers or None not in answers:
+                return True in answers
+    return None
+
+
+def leaves_sentence_open(text: str, was_open: bool) -> bool:
+    """Whether a sentence is under way after this text, on its last line."""
+    _, line_break, line = text.rpartition("\n")
+    if line.rstrip(" \xa0\"'”’»)]").endswith((*".!?:…。！？：",)):
+        return False
+    return any(map(str.isalpha, line)) or (was_open and not line_break)

@@ -1,0 +1,202 @@
+"""Working out now whatever part of an expression does not depend on the reader."""
+
+import math
+import operator
+from collections.abc import Callable
+from fractions import Fraction
+from typing import Any
+
+from storyrunner.twine.syntax.terms import (
+    FALSE,
+    TRUE,
+    Const,
+    Op,
+    Term,
+    Var,
+    joined,
+    op,
+    parts,
+    rewrite,
+    shown,
+)
+
+_LARGEST = 10**15
+_LONGEST = 10_000
+_ARITHMETIC: dict[tuple[str, int], Callable[..., Any]] = {
+    ("+", 2): operator.add,
+    ("-", 2): operator.sub,
+    ("*", 2): operator.mul,
+    ("/", 2): Fraction,
+    ("%", 2): lambda a, b: a - b * math.trunc(Fraction(a, b)),
+    ("<", 2): operator.lt,
+    ("<=", 2): operator.le,
+    (">", 2): operator.gt,
+    (">=", 2): operator.ge,
+    ("min", 2): min,
+    ("max", 2): max,
+    ("negative", 1): operator.neg,
+    ("abs", 1): abs,
+    ("floor", 1): math.floor,
+    ("ceil", 1): math.ceil,
+    ("trunc", 1): math.trunc,
+    ("round", 1): lambda value: math.floor(value + Fraction(1, 2)),
+}
+_ON_TEXT: dict[str, Callable[[str], str | int]] = {
+    "upper": str.upper,
+    "lower": str.lower,
+    "trim": str.strip,
+    "length": len,
+}
+_OPPOSITES = {"==": "!=", "!=": "==", "<": ">=", ">=": "<", ">": "<=", "<=": ">"}
+LUCK = ("random", "either", "fraction")
+
+
+def fold(term: Term) -> Term:
+    return rewrite(term, fold_step)
+
+
+def fold_step(term: Term) -> Term:
+    """Simplify an operation whose arguments are simplified already."""
+    if not isinstance(term, Op):
+        return term
+    return _arithmetic(term) or _logic(term) or _collection(term) or _text(term) or _luck(term) or term
+
+
+def negated(condition: Term) -> Term:
+    return fold_step(op("not", condition))
+
+
+def is_data(term: Term) -> bool:
+    """A constant, or a list or record of constants."""
+    return all(isinstance(p, Const) or (isinstance(p, Op) and p.name in ("list", "record")) for p in parts(term))
+
+
+def is_number(term: Term) -> bool:
+    return isinstance(term, Const) and term.kind in (int, Fraction)
+
+
+def _arithmetic(term: Op) -> Term | None:
+    name, args = term.name, term.args
+    if name in ("min", "max") and len(args) > 2:
+        return fold(joined(name, list(args)))
+    if name == "clamp" and len(args) == 3:
+        return fold_step(op("min", fold_step(op("max", args[0], args[1])), args[2]))
+    function = _ARITHMETIC.get((name, len(args)))
+    if not function or not all(map(is_number, args)) or (name in "/%" and args[1] == Const(0)):
+        return None
+    value = function(*(arg.value for arg in args if isinstance(arg, Const)))
+    return Const(value) if abs(value.numerator) < _LARGEST and value.denominator < _LARGEST else None
+
+
+def _logic(term: Op) -> Term | None:
+    match term.name, term.args:
+        case "not", (Const(value),):
+            return Const(not value)
+        case "not", (Op(name, sides),) if name in _OPPOSITES:
+            return op(_OPPOSITES[name], *sides)
+        case "and" | "or", (Const(value) as left, right):
+            return right if bool(value) == (term.name == "and") else left
+        case "and", (left, Const(True)):
+            return left
+        case "or", (left, Const(False | 0 | "" | None)):
+            return left
+        case "default", (left, Const(False | 0 | "" | None)):
+            return left  # A variable starts at just that value.
+        case "default", (left, right):
+            return fold_step(op("if", fold_step(op("defined", left)), left, right))
+        case "defined", (known,) if is_data(known):
+            return Const(known != Const(None))
+        case "==" | "!=", (Op("typeof", (subject,)), Const("undefined")):
+            defined = fold_step(op("defined", subject))
+            return defined if term.name == "!=" else negated(defined)
+        case "==" | "!=", (Const() as left, Const() as right):
+            return Const((left == right) == (term.name == "=="))
+        case "if", (Const(value), chosen, other):
+            return chosen if value else other
+    return None
+
+
+def _collection(term: Op) -> Term | None:
+    match term.name, term.args:
+        case "nth", (owner, Const(str()) as key):
+            return fold_step(op("get", owner, key))
+        case "nth", (Op("list", items) as owner, Const(int(place))) if place < 0:
+            return fold_step(op("get", owner, Const(len(items) + place)))
+        case "nth", (owner, Const(int(place))) if place > 0:
+            return fold_step(op("get", owner, Const(place - 1)))
+        case "get", (Var(name), Const(str() | int() as key)):
+            return Var(f"{name}.{key}")
+        case "get" | "nth", (Op("list" | "record") as owner, key):
+            return _look_up(owner, key, first=int(term.name == "nth"))
+        case "length", (Op("list", items),):
+            return Const(len(items))
+        case "+", (Op("list", first), Op("list", second)):
+            return op("list", *first, *second)
+        case "range", (Const(int(low)), Const(int(high))) if abs(high - low) < 1000:
+            return op("list", *map(Const, range(min(low, high), max(low, high) + 1)))
+        case "contains", (owner, Op("all" | "some" as which, wanted)):
+            tests = [fold_step(op("contains", owner, item)) for item in wanted]
+            return fold(joined("and" if which == "all" else "or", tests))
+        case "contains", (Op("list", items), wanted):
+            return fold(joined("or", [op("==", wanted, item) for item in items]))
+        case "join", (Op("list", items), Const(str(between))):
+            return fold(joined("+", [part for item in items for part in (Const(between), op("text", item))][1:]))
+        case "list" | "either", args if any(_spread(term, arg) for arg in args):
+            return fold_step(op(term.name, *(item for arg in args for item in _spread(term, arg) or (arg,))))
+    return None
+
+
+def _spread(owner: Op, argument: Term) -> tuple[Term, ...]:
+    match argument:
+        case Op("spread", (Op("list", items),)):
+            return items
+        case Op("list", items) if owner.name == "either":
+            return items
+    return ()
+
+
+def _look_up(owner: Op, key: Term, first: int) -> Term | None:
+    if owner.name == "record":
+        entries = list(zip(owner.args[::2], owner.args[1::2], strict=False))
+    else:
+        entries = [(Const(place), item) for place, item in enumerate(owner.args, first)]
+    if isinstance(key, Const):
+        return dict(entries).get(key, Const(None) if owner.name == "record" or is_number(key) else None)
+    if not entries or any(isinstance(part, Op) and part.name in LUCK for part in parts(key)):
+        by_place = entries and key == op("random", entries[0][0], entries[-1][0])
+        return op("either", *owner.args) if by_place and owner.name == "list" else None
+    found = entries[-1][1]
+    for name, value in reversed(entries[:-1]):
+        found = op("if", op("==", key, name), value, found)
+    return found
+
+
+def _text(term: Op) -> Term | None:
+    match term.name, term.args:
+        case "text", (Const(value),):
+            return Const(shown(value))
+        case "text", (_, _, *_):
+            return fold(joined("+", [op("text", arg) for arg in term.args]))
+        case "+", (Const(left), Const(right)) if isinstance(left, str) or isinstance(right, str):
+            text = shown(left) + shown(right)
+            return Const(text) if len(text) < _LONGEST else None
+        case name, (Const(str(text)),) if name in _ON_TEXT:
+            return Const(_ON_TEXT[name](text))
+        case "contains", (Const(str(text)), Const(str(wanted))):
+            return TRUE if wanted in text else FALSE
+    return None
+
+
+def _luck(term: Op) -> Term | None:
+    match term.name, term.args:
+        case "either", (Const() as only,):
+            return only
+        case "random", (Const(int(low)), Const(int(high))) if low >= high:
+            return Const(low) if low == high else op("random", Const(high), Const(low))
+        case "floor" | "ceil" | "trunc", (Op("*", (Op("fraction"), Const(int(n))) | (Const(int(n)), Op("fraction"))),):
+            low = int(term.name == "ceil")
+            return op("random", Const(low), Const(low + n - 1)) if n > 1 else None
+        case "<" | "<=" | ">" | ">=", (Op("fraction"), Const(Fraction() as share)) if 0 < share < 1:
+            roll = op("random", Const(1), Const(share.denominator))
+            return op("<=" if term.name[0] == "<" else ">", roll, Const(share.numerator))
+    return None

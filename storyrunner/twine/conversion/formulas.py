@@ -1,0 +1,296 @@
+"""Writing a term in the story's own expression language, whose types are strict and whose numbers are whole."""
+
+from fractions import Fraction
+from math import lcm
+from typing import NamedTuple
+
+from storyrunner.language.syntax import MAX_VALUE
+from storyrunner.model.story import DEFAULT_BOUND
+from storyrunner.support.words import nfc, printable
+from storyrunner.twine.conversion.facts import is_rolled
+from storyrunner.twine.conversion.folding import fold_step, negated
+from storyrunner.twine.conversion.variables import Kind, Variable, Variables
+from storyrunner.twine.syntax.terms import COMPARISONS, Const, Op, Term, Value, Var, op, shown
+
+_IF, _OR, _AND, _NOT, _COMPARE, _SUM, _PRODUCT, _SIGN, _ATOM = range(9)
+_STRENGTH = {"or": _OR, "and": _AND, "+": _SUM, "-": _SUM, "*": _PRODUCT, "/": _PRODUCT, "%": _PRODUCT}
+_MOST_SIDES = 1000
+_MOST_OUTCOMES = 20
+
+
+class Untranslatable(Exception):
+    """The term has no counterpart in a story."""
+
+
+class Code(NamedTuple):
+    text: str
+    strength: int = _ATOM
+    size: int = 1
+    """No value that it can take is larger."""
+
+    def at_least(self, strength: int) -> str:
+        return self.text if self.strength >= strength else f"({self.text})"
+
+
+def bound(variable: Variable) -> int:
+    """How far from 0 a number may go: the default, unless the story deals in large sums."""
+    return (
+        DEFAULT_BOUND if variable.largest * 10 <= DEFAULT_BOUND else min(10 ** (len(str(variable.largest)) + 2), 10**17)
+    )
+
+
+def as_kind(value: Value, kind: Kind) -> bool | int | str:
+    """The value that a constant has in a variable of this type."""
+    if kind == "flag":
+        return bool(value)
+    if kind == "text":
+        return clean(" ".join(shown(value).split("\n"))) if value else ""
+    if isinstance(value, str | Fraction) and value:
+        raise Untranslatable
+    return int(value or 0)
+
+
+def clean(text: str) -> str:
+    """Text that YAML can hold and that a terminal will not obey."""
+    return nfc(printable(text)).replace("\ufeff", "").replace("\ufffe", "\ufffd").replace("\uffff", "\ufffd")
+
+
+def quoted(text: str) -> str:
+    if "\n" in text or ('"' in text and "'" in text):
+        raise Untranslatable
+    return f"'{text}'" if '"' in text else f'"{text}"'
+
+
+class Formulas:
+    def __init__(self, variables: Variables, states: set[str]) -> None:
+        self.variables = variables
+        self._states = states
+        self.rounded = False
+        """A fraction has been rounded down since this was last cleared."""
+        self.naming = False
+        """False while terms are only tried, so that no variable is declared for one that is then left out."""
+
+    def condition(self, term: Term) -> str:
+        return self._flag(term).text
+
+    def conjunct(self, term: Term) -> str:
+        """A condition that is fit to stand beside `and`."""
+        return self._flag(term).at_least(_AND)
+
+    def write(self, term: Term, kind: Kind) -> str:
+        return self._code(term, kind).text
+
+    def _code(self, term: Term, kind: Kind) -> Code:
+        match term:
+            case Const(value):
+                return _literal(as_kind(value, kind))
+            case Op("if", (test, chosen, other)):
+                return _choice(self._flag(test), self._code(chosen, kind), self._code(other, kind))
+            case Op("either", outcomes):
+                return self._either(outcomes, kind)
+            case Op("or", (first, fallback)) if kind != "flag":
+                return self._code(op("if", first, first, fallback), kind)
+        if kind == "flag":
+            return self._flag(term)
+        if kind == "number":
+            numerator, denominator = self._ratio(term)
+            self.rounded |= denominator > 1
+            return _divided(numerator, denominator)
+        if isinstance(term, Var) and self._variable(term).kind == "text":
+            return self._name(term)
+        raise Untranslatable
+
+    def _variable(self, term: Var) -> Variable:
+        if term.name not in self.variables.all:
+            raise Untranslatable
+        return self.variables.all[term.name]
+
+    def _name(self, term: Var) -> Code:
+        size = bound(self._variable(term))
+        return Code(self.variables.name(term.name) if self.naming else "name", _ATOM, size)
+
+    def _either(self, outcomes: tuple[Term, ...], kind: Kind) -> Code:
+        numbers = sorted(o.value for o in outcomes if isinstance(o, Const) and type(o.value) is int)
+        if kind == "number" and numbers and numbers == list(range(numbers[0], numbers[0] + len(outcomes))):
+            return _dice(numbers[0], numbers[-1])
+        if not 1 < len(outcomes) <= _MOST_OUTCOMES:
+            raise Untranslatable
+        code = self._code(outcomes[-1], kind)
+        for count, outcome in enumerate(reversed(outcomes[:-1]), 2):
+            code = _choice(Code(f"d{count} == 1", _COMPARE), self._code(outcome, kind), code)
+        return code
+
+    def _flag(self, term: Term) -> Code:
+        match term:
+            case Const() | Op("if" | "either"):
+                return self._code(term, "flag")
+            case Op("and" | "or" as name, (left, right)):
+                strength = _STRENGTH[name]
+                sides = (self._flag(side).at_least(strength) for side in (left, right))
+                return Code(f" {name} ".join(sides), strength)
+            case Op("not", (Op("not", (inner,)),)):
+                return self._flag(inner)
+            case Op("not", (inner,)) if (kind := self.variables.kind_of(inner)) in ("number", "text"):
+                return self._compare("==", inner, Const(0 if kind == "number" else ""))
+            case Op("not", (inner,)):
+                code = self._flag(inner)
+                if code.text.startswith("not ") and code.strength == _NOT:
+                    return Code(code.text[4:], _NOT if code.text[4:].startswith("not ") else _COMPARE)
+                return Code(f"not {code.at_least(_SUM)}", _NOT)
+            case Op(name, (left, right)) if name in COMPARISONS:
+                return self._compare(name, left, right)
+            case Var() if self._variable(term).kind == "flag":
+                return self._name(term)
+        if self.variables.kind_of(term) not in ("number", "text"):
+            raise Untranslatable
+        return self._compare("!=", term, Const(0 if self.variables.kind_of(term) == "number" else ""))
+
+    def _compare(self, sign: str, left: Term, right: Term) -> Code:
+        if isinstance(left, Const) and not isinstance(right, Const):
+            return self._compare({"<": ">", ">": "<", "<=": ">=", ">=": "<="}.get(sign, sign), right, left)
+        match left, sign, right:
+            case (Op("visits", (state,)), ">" | "!=", Const(0)) | (Op("visits", (state,)), ">=", Const(1)):
+                return self._visits("visited", state)
+            case (Op("visits", (state,)), "==" | "<=", Const(0)) | (Op("visits", (state,)), "<", Const(1)):
+                return Code(f"not {self._visits('visited', state).text}", _NOT)
+            case Op("trim" | "lower" | "upper", (Var(name) as inner,)), _, Const(str(text)) if (
+                self.variables.is_password(name)
+            ):
+                return self._compare(sign, inner, Const(text))
+        kind = self.variables.kind_of(left) if sign in ("==", "!=") else "number"
+        if kind == "flag" and isinstance(right, Const) and right.value in (None, "", 0, 1):
+            return self._flag(left if bool(right.value) == (sign == "==") else op("not", left))
+        if kind == "number" and self.variables.kind_of(right) != "text":
+            (a, a_parts), (b, b_parts) = self._ratio(left), self._ratio(right)
+            scale = lcm(a_parts, b_parts)
+            first, second = _times(a, scale // a_parts), _times(b, scale // b_parts)
+        elif kind and (kind == self.variables.kind_of(right) or isinstance(right, Const)):
+            if any(isinstance(side, Var) and self._variable(side).free for side in (left, right)) or any(
+                isinstance(side, Op) and kind == "text" and side.name != "either" for side in (left, right)
+            ):
+                raise Untranslatable
+            if kind == "flag" and isinstance(right, Const):
+                return _literal(sign == "!=")
+            first, second = self._code(left, kind), self._code(right, kind)
+        else:
+            raise Untranslatable
+        return Code(f"{first.at_least(_SUM)} {sign} {second.at_least(_SUM)}", _COMPARE)
+
+    def _visits(self, function: str, state: Term) -> Code:
+        if not isinstance(state, Const):
+            raise Untranslatable
+        name = shown(state.value)
+        if name not in self._states:
+            return _literal(False if function == "visited" else 0)
+        return Code(f"{function}({name if name.isidentifier() else quoted(name)})", _ATOM, DEFAULT_BOUND)
+
+    def _whole(self, term: Term) -> Code:
+        return self._code(term, "number")
+
+    def _ratio(self, term: Term) -> tuple[Code, int]:
+        """A number as a whole numerator over a fixed denominator, so that it is rounded only once."""
+        match term:
+            case Const(Fraction() as value):
+                return _literal(value.numerator), value.denominator
+            case Const() | Op("if" | "either" | "or"):
+                return self._whole(term), 1
+            case Var() if self._variable(term).kind == "number":
+                return self._name(term), 1
+            case Op("+" | "-" | "min" | "max" as name, (left, right)) if self.variables.kind_of(term) == "number":
+                (a, a_parts), (b, b_parts) = self._ratio(left), self._ratio(right)
+                scale = lcm(a_parts, b_parts)
+                return _binary(name, _times(a, scale // a_parts), _times(b, scale // b_parts)), scale
+            case Op("/", (left, Const(int() | Fraction() as divisor))) if divisor:
+                return self._ratio(op("*", left, Const(1 / Fraction(divisor))))
+            case Op("*", (left, right)):
+                (a, a_parts), (b, b_parts) = self._ratio(left), self._ratio(right)
+                return (a if b.text == "1" else b if a.text == "1" else _binary("*", a, b)), a_parts * b_parts
+            case Op("/" | "%" as name, (left, right)) if not isinstance(right, Const) or right.value:
+                self.rounded |= name == "/"
+                return _binary(name, self._whole(left), self._whole(right)), 1
+            case Op("negative", (inner,)):
+                code, denominator = self._ratio(inner)
+                return Code(f"-{code.at_least(_ATOM)}", _SIGN, code.size), denominator
+            case Op("abs", (inner,)) if not is_rolled(inner):
+                return self._ratio(op("max", inner, op("negative", inner)))
+            case Op("floor" | "ceil" | "round" | "trunc" as name, (inner,)):
+                return self._rounding(name, inner), 1
+            case Op("random", (Const(int(low)), Const(int(high)))):
+                return _dice(low, high), 1
+            case Op("visits", (state,)):
+                return self._visits("visits", state), 1
+        if self.variables.kind_of(term) == "flag":
+            return _choice(self._flag(term), _literal(1), _literal(0)), 1
+        raise Untranslatable
+
+    def _rounding(self, name: str, term: Term) -> Code:
+        if name == "floor" and isinstance(term, Op) and term.name == "/" and not isinstance(term.args[1], Const):
+            return _binary("/", self._whole(term.args[0]), self._whole(term.args[1]))
+        numerator, denominator = self._ratio(term)
+        if name == "trunc" and denominator > 1 and not is_rolled(term):
+            return self._whole(op("if", negated(op("<", term, Const(0))), op("floor", term), op("ceil", term)))
+        self.rounded |= name == "trunc" and denominator > 1
+        nudge = {"ceil": denominator - 1, "round": denominator // 2}.get(name, 0)
+        return _divided(_binary("+", numerator, _literal(nudge)) if nudge else numerator, denominator)
+
+
+def _literal(value: bool | int | str) -> Code:
+    if isinstance(value, str):
+        return Code(quoted(value))
+    if isinstance(value, bool):
+        return Code(shown(value))
+    return _checked(Code(str(value), _SIGN if value < 0 else _ATOM, abs(value)))
+
+
+def _checked(code: Code) -> Code:
+    if code.size > MAX_VALUE or len(code.text) > 20_000:
+        raise Untranslatable
+    return code
+
+
+def _choice(test: Code, chosen: Code, other: Code) -> Code:
+    text = f"{chosen.at_least(_OR)} if {test.at_least(_OR)} else {other.text}"
+    return _checked(Code(text, _IF, max(chosen.size, other.size)))
+
+
+def _binary(name: str, left: Code, right: Code) -> Code:
+    if name in ("min", "max"):
+        return _checked(Code(f"{name}({left.text}, {right.text})", _ATOM, max(left.size, right.size)))
+    strength = _STRENGTH[name]
+    size = {"*": left.size * right.size, "/": left.size, "%": right.size}.get(name, left.size + right.size)
+    return _checked(Code(f"{left.at_least(strength)} {name} {right.at_least(strength + 1)}", strength, size))
+
+
+def _times(code: Code, factor: int) -> Code:
+    if code.text.lstrip("-").isdecimal() and code.strength >= _SIGN:
+        return _literal(int(code.text) * factor)
+    return code if factor == 1 else _binary("*", code, _literal(factor))
+
+
+def _divided(code: Code, divisor: int) -> Code:
+    return code if divisor == 1 else _binary("/", code, _literal(divisor))
+
+
+def _dice(low: int, high: int) -> Code:
+    sides = high - low + 1
+    if not 1 <= sides <= _MOST_SIDES:
+        raise Untranslatable
+    die = Code(f"d{sides}", _ATOM, sides)
+    return die if low == 1 else _binary("+" if low > 1 else "-", die, _literal(abs(low - 1)))
+
+
+def chance(condition: Term) -> str | None:
+    """The condition as a `chance`, if it is nothing but a roll."""
+    match condition:
+        case Op(sign, (Op("random", (Const(int(low)), Const(int(high)))), Const() as mark)) if high - low < _MOST_SIDES:
+            outcomes = [fold_step(op(sign, Const(number), mark)) for number in range(low, high + 1)]
+        case Op(sign, (Op("either", drawn), Const() as mark)):
+            outcomes = [fold_step(op(sign, outcome, mark)) for outcome in drawn]
+        case Op("either", drawn):
+            outcomes = list(drawn)
+        case _:
+            return None
+    if not outcomes or not all(isinstance(outcome, Const) and outcome.kind is bool for outcome in outcomes):
+        return None
+    share = Fraction(outcomes.count(Const(True)), len(outcomes))
+    return str(share * 100 if (share * 100).denominator == 1 else share)

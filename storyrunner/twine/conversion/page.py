@@ -1,0 +1,274 @@
+"""Turning a web page that changes under the reader's clicks into links that are on offer or not."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from storyrunner.twine.conversion.facts import contains, has_words
+from storyrunner.twine.passages import Origin
+from storyrunner.twine.syntax import controls
+from storyrunner.twine.syntax.markup import PARAGRAPH
+from storyrunner.twine.syntax.terms import FALSE, TRUE, Const, Op, Term, Var, op
+from storyrunner.twine.syntax.tree import (
+    Body,
+    Branch,
+    Goto,
+    Group,
+    If,
+    Link,
+    Lost,
+    Node,
+    Print,
+    Reason,
+    Role,
+    Set,
+    Text,
+    bodies,
+    plain_text,
+    transform,
+    walk,
+    with_bodies,
+)
+
+_MOST_QUESTIONS = 12
+_MOST_MOVES = 200
+
+
+def settle_page(body: Body) -> Body:
+    """The body with no groups, prompts or clicks on distant words left in it."""
+    if any(map(_is_question, walk(body))):
+        body = _ask_questions(body, (), _MOST_QUESTIONS)
+    if not any(isinstance(node, Group) or (isinstance(node, Link) and node.anchor) for node in walk(body)):
+        return body
+    return _Regions(_wait_for_timers(_show_hidden(_move_clicks(body)))).dissolve()
+
+
+def _groups(body: Body, *roles: Role) -> Iterator[Group]:
+    return (node for node in walk(body) if isinstance(node, Group) and node.role in roles)
+
+
+def _is_question(node: Node) -> bool:
+    return isinstance(node, Set) and isinstance(node.value, Op) and node.value.name in ("prompt", "answer", "confirm")
+
+
+def _ask_questions(body: Body, tail: Body, room: int) -> Body:
+    """A dialog box holds up the rest of the passage, which so becomes what happens on answering it."""
+    done: list[Node] = []
+    for index, node in enumerate(body):
+        if not room or not any(map(_is_question, walk([node]))):
+            done.append(node)
+            continue
+        rest = [*body[index + 1 :], *tail]
+        if isinstance(node, Set):
+            single = isinstance(node.value, Op) and node.value.name == "prompt"
+            return [*done, *_question(node, _ask_questions(rest, (), room - 1 if single else room // 3))]
+        if isinstance(node, If) and not any(map(_is_question, walk(rest))):
+            missing = [Branch(None, (), node.branches[0].origin)] if node.branches[-1].condition else []
+            branches = (replace(b, body=_ask_questions(b.body, rest, room - 1)) for b in (*node.branches, *missing))
+            return [*done, If(tuple(branches))]
+        done.append(_ask_inside(node, room - 1))
+    return [*done, *tail]
+
+
+def _ask_inside(node: Node, room: int) -> Node:
+    if isinstance(node, Link):
+        match [inner for inner in node.body if not isinstance(inner, Text) or inner.text.strip()][:1]:
+            case [Set(target, Op("prompt")) as first]:
+                rest = [inner for inner in node.body if inner is not first]
+                return replace(node, ask=target, body=_ask_questions(rest, (), room))
+    return with_bodies(node, lambda body: _ask_questions(body, (), room))
+
+
+def _question(question: Set, rest: Body) -> Body:
+    assert isinstance(question.value, Op)
+    kind, args, origin = question.value.name, question.value.args, question.origin
+    if kind == "prompt":
+        label = _words(args[0], origin) if args else [Text(f"Enter {controls.described(question.target)}")]
+        start = [Set(question.target, args[1], origin)] if args[1:] else []
+        return [*start, Link(label, rest, origin, in_prose=False, ask=question.target)]
+    intro: Body = ()
+    answers = [(_words(answer, origin), answer) for answer in args]
+    if kind == "confirm":
+        intro = [PARAGRAPH, *(_words(args[0], origin) if args else ()), PARAGRAPH]
+        answers = [([Text("OK")], TRUE), ([Text("Cancel")], FALSE)]
+    region = f"dialog {origin.line}"
+    closed = Group(Role.CLEAR, (), origin, region)
+    links = [
+        Link(label, [closed, Set(question.target, value, origin), *rest], origin, repeats=True, in_prose=False)
+        for label, value in answers
+    ]
+    return [*intro, Group(Role.REGION, links, origin, region)]
+
+
+def _words(term: Term, origin: Origin) -> Body:
+    return [Text(term.value) if isinstance(term, Const) and isinstance(term.value, str) else Print(term, origin)]
+
+
+def _move_clicks(body: Body) -> Body:
+    """A click is on offer only where its words are shown, so it is moved to stand beside them."""
+    regions = {f"?{group.name}": group for group in _groups(body, Role.REGION, Role.HIDDEN)}
+
+    def labelled(node: Node) -> Body:
+        if isinstance(node, Link) and node.anchor in regions:
+            return [replace(node, label=[Text(plain_text(regions[node.anchor].body) or node.anchor[1:])])]
+        return [node]
+
+    body = transform(body, labelled)
+    for click in [node for node in body if isinstance(node, Link) and node.anchor][:_MOST_MOVES]:
+        others = [node for node in body if node is not click]
+        places = [n for n in walk(others) if _is_anchor(n, click.anchor)]
+        if len(places) == 1 and not any(node is places[0] for node in others):
+            body = _insert_after(others, places[0], click)
+    return body
+
+
+def _is_anchor(node: Node, anchor: str) -> bool:
+    if isinstance(node, Group):
+        return node.role in (Role.REGION, Role.HIDDEN) and f"?{node.name}" == anchor
+    return isinstance(node, Text) and anchor in node.text
+
+
+def _insert_after(body: Body, place: Node, click: Link) -> Body:
+    nodes: list[Node] = []
+    for node in body:
+        if node is place:
+            nodes += [replace(node, body=[*node.body, click])] if isinstance(node, Group) else [node, click]
+        elif isinstance(node, Link) and any(inner is place for inner in walk(node.label)):
+            nodes += [node, click]
+        elif bodies(node) and any(inner is place for inner in walk([node])):
+            nodes.append(with_bodies(node, lambda inner: _insert_after(inner, place, click)))
+        else:
+            nodes.append(node)
+    return nodes
+
+
+def _show_hidden(body: Body) -> Body:
+    """A hidden hook's contents move to the macro that shows it."""
+    hidden: dict[str, list[Group]] = {}
+    for group in _groups(body, Role.HIDDEN):
+        hidden.setdefault(group.name, []).append(group)
+    if not hidden:
+        return body
+    shown = {group.name for group in _groups(body, Role.SHOW)}
+    room = 10 * _MOST_MOVES
+
+    def reveal(nodes: Body, around: tuple[str, ...]) -> Body:
+        def change(node: Node) -> Body:
+            nonlocal room
+            if not isinstance(node, Group) or node.role not in (Role.HIDDEN, Role.SHOW):
+                return [node]
+            if node.role is Role.HIDDEN:
+                return () if node.name in shown else [Lost(Reason.MACRO, node.origin, "Nothing shows this hook.")]
+            groups = [] if node.name in around else hidden.get(node.name, [])
+            room -= sum(1 for _ in walk(groups))
+            if room < 0 or len(around) > 8:
+                return [Lost(Reason.LIMIT, node.origin)]
+            inside = (*around, node.name)
+            return [replace(g, role=Role.REGION, body=[PARAGRAPH, *reveal(g.body, inside)]) for g in groups]
+
+        return transform(nodes, change)
+
+    room += 2 * sum(1 for _ in walk(body))
+    return reveal(body, ())
+
+
+def _wait_for_timers(body: Body) -> Body:
+    """A timer that leaves the passage competes with its links, so waiting for it is one more choice."""
+    timers = [group for group in _groups(body, Role.LATER) if contains(group.body, Goto)]
+    inside_timers = sum(isinstance(node, Link) for timer in timers for node in walk(timer.body))
+    has_rivals = sum(isinstance(node, Link) and not node.aside for node in walk(body)) > inside_timers
+
+    def change(node: Node, in_link: bool) -> Body:
+        node = with_bodies(node, lambda b: [n for inner in b for n in change(inner, in_link or isinstance(node, Link))])
+        if not isinstance(node, Group) or node.role is not Role.LATER:
+            return [node]
+        if has_rivals and not in_link and _jumps(node.body):
+            return [Link([Text("Wait")], node.body, node.origin, repeats=True, in_prose=False)]
+        return node.body
+
+    return [new for node in body for new in change(node, False)]
+
+
+def _jumps(body: Body) -> bool:
+    return any(
+        isinstance(node, Goto) or (not isinstance(node, Link) and any(map(_jumps, bodies(node)))) for node in body
+    )
+
+
+class _Regions:
+    """A region with links in it gets a variable that says which of its contents is on the page."""
+
+    def __init__(self, body: Body) -> None:
+        self._body = body
+        cleared = {group.name for group in _groups(body, Role.CLEAR)}
+        self._tracked = {
+            group.name
+            for group in _groups(body, Role.REGION, Role.CLEAR)
+            if group.name in cleared and contains(group.body, Link)
+        }
+        self._versions = 0
+
+    def dissolve(self) -> Body:
+        return self._dissolve(self._body, {})
+
+    def _dissolve(self, body: Body, showing: dict[str, int]) -> Body:
+        nodes: list[Node] = []
+        for node in body:
+            if not isinstance(node, Group):
+                if isinstance(node, Link) and showing:
+                    tests = [op("==", _version(name), Const(number)) for name, number in showing.items()]
+                    node = replace(node, gate=tests[0] if len(tests) == 1 else op("and", *tests[-2:]))
+                nodes.append(with_bodies(node, lambda inner: self._dissolve(inner, showing)))
+            elif node.name not in self._tracked:
+                nodes += self._dissolve(node.body, showing)
+            elif node.role is Role.CLEAR:
+                self._versions += 1
+                nodes.append(Set(_version(node.name), Const(self._versions), node.origin))
+                nodes += self._dissolve(node.body, {node.name: self._versions})
+            else:
+                nodes += self._dissolve(node.body, {**showing, node.name: 0})
+        return nodes
+
+
+def _version(region: str) -> Var:
+    return Var(f"_{region.lstrip('#').replace('.', '_')} version")
+
+
+def finish_before_leaving(body: Body, tail: Body = ()) -> Body:
+    """SugarCube's `<<goto>>` waits for the rest of the passage, so later changes happen and a later one wins."""
+    if not contains(body, Goto):
+        return body
+    nodes: list[Node] = []
+    later = list(tail)
+    for node in reversed(body):
+        if isinstance(node, Goto):
+            nodes += [node, *reversed(later)]
+        elif isinstance(node, Link):
+            own_target = [n for n in node.body[-1:] if isinstance(n, Goto) and n.origin == node.origin]
+            effects = node.body[: len(node.body) - len(own_target)]
+            nodes.append(replace(node, body=[*finish_before_leaving(effects), *own_target]))
+        else:
+            nodes.append(with_bodies(node, lambda inner: finish_before_leaving(inner, later)))
+        if len(later) < _MOST_MOVES:
+            later = [*changes_in([node]), *later]
+    return _last_jump_first(nodes[::-1])
+
+
+def changes_in(body: Body) -> Body:
+    """Only the assignments, and the conditions around them."""
+    kept = (node for node in body if not isinstance(node, Link) and contains([node], Set))
+    changes = (with_bodies(node, changes_in) for node in kept)
+    return [node for node in changes if contains([node], Set)]
+
+
+def _last_jump_first(body: Body) -> Body:
+    nodes: list[Node] = []
+    jumps: list[Node] = []
+    for node in body:
+        if _jumps([node]) and not contains([node], Set, Link) and not has_words([node]):
+            jumps.append(node)
+        elif isinstance(node, Text) and not node.text.strip():
+            nodes.append(node)
+        else:
+            nodes += [*reversed(jumps), node]
+            jumps = []
+    return [*nodes, *reversed(jumps)]

@@ -1,0 +1,171 @@
+"""Giving every jump a fixed passage to lead to."""
+
+import re
+from collections.abc import Callable
+
+from storyrunner.support.words import nfc
+from storyrunner.twine.conversion.book import Book
+from storyrunner.twine.conversion.expansion import never_shown
+from storyrunner.twine.conversion.facts import always_leaves, contains
+from storyrunner.twine.conversion.folding import fold
+from storyrunner.twine.conversion.values import Cases, Values
+from storyrunner.twine.passages import Origin
+from storyrunner.twine.syntax.controls import RESTART, UNDO
+from storyrunner.twine.syntax.terms import Const, Op, Term, Var, shown, substitute, uses
+from storyrunner.twine.syntax.tree import (
+    Body,
+    Goto,
+    Link,
+    Lost,
+    Node,
+    Reason,
+    Remark,
+    Set,
+    plain_text,
+    terms_read,
+    transform,
+    walk,
+    with_bodies,
+    with_terms,
+)
+
+PREVIOUS = Var("$previous passage")
+_WAS = Op("previous")
+Pages = dict[str, Body]
+
+
+def destinations(body: Body) -> list[str]:
+    gotos = (node.target for node in walk(body) if isinstance(node, Goto))
+    return [shown(target.value) for target in gotos if isinstance(target, Const)]
+
+
+class Router:
+    def __init__(self, book: Book) -> None:
+        self._names = book.passages
+        self._numbers = sorted({int(n) for name in book.passages for n in re.findall("[0-9]{1,6}", name)})
+        self.left_to_play: set[str] = set()
+        """Which of `undo` and `restart` the story had links for."""
+
+    def route(self, pages: Pages) -> Pages:
+        pages = {name: self._without_commands(body) for name, body in pages.items()}
+        looking_back = {name for name, body in pages.items() if _looks_back(body)}
+        sources = _sources(pages, looking_back)
+        # A passage name that is kept for later, as in `$back to previous()`, is one of the names before it.
+        kept = [
+            Set(node.target, substitute(node.value, _WAS, Const(source)), node.origin)
+            for name in looking_back
+            for node in walk(pages[name])
+            if isinstance(node, Set) and uses(node.value, "previous")
+            for source in sources[name]
+        ]
+        self._values = Values([*pages.values(), kept])
+        pages = {name: transform(body, self._fixed) for name, body in pages.items()}
+        if looking_back:
+            pages = self._route_back(pages, looking_back)
+        return pages
+
+    def _without_commands(self, body: Body) -> Body:
+        """Play has its own `undo` and `restart`. But an undo that is the only way out leads back."""
+        if not any(isinstance(node, Goto) and node.target in (UNDO, RESTART) for node in walk(body)):
+            return body
+        own = transform(body, lambda node: () if isinstance(node, Link) and node.aside else [node])
+        has_way_out = any(isinstance(n, Goto) and n.target != UNDO for n in walk(own))
+
+        def change(node: Node) -> Body:
+            if not isinstance(node, Goto) or node.target not in (UNDO, RESTART):
+                return [node]
+            if node.target == UNDO and not has_way_out and any(inner is node for inner in walk(own)):
+                return [Goto(_WAS, node.origin)]
+            command = "undo" if node.target == UNDO else "restart"
+            self.left_to_play.add(command)
+            return [Remark(f"In play, the reader types `{command}` for this.")]
+
+        return transform(body, change)
+
+    def _fixed(self, node: Node) -> Body:
+        if not isinstance(node, Goto) or uses(node.target, "previous"):
+            return [node]
+        if isinstance(node.target, Const):
+            return [Goto(Const(nfc(shown(node.target.value)).strip() or "Untitled Passage"), node.origin)]
+        return self._spell_out(node.target, node.origin, self._candidates)
+
+    def _candidates(self, name: str) -> list[Const]:
+        known = self._values.of(name)
+        if self._values.are_all_known(name) or any(value.kind is str for value in known):
+            return known
+        return [Const(number) for number in self._numbers]
+
+    def _spell_out(self, target: Term, origin: Origin, candidates: Callable[[str], list[Const]]) -> Body:
+        def leaf(name: Const) -> Body | None:
+            return [Goto(Const(shown(name.value)), origin)] if shown(name.value) in self._names else None
+
+        return Cases(candidates, leaf, origin).spell_out(target) or [Lost(Reason.TARGET, origin)]
+
+    def _route_back(self, pages: Pages, looking_back: set[str]) -> Pages:
+        sources = _sources(pages, looking_back)
+        routed = dict(pages)
+        for name in looking_back:
+            routed[name] = self._back_from(pages[name], [Const(source) for source in sources[name]])
+        remembering = {name for name in looking_back if len(sources[name]) > 1}
+        return {name: _remember(name, body, remembering) for name, body in routed.items()}
+
+    def _back_from(self, body: Body, sources: list[Const]) -> Body:
+        previous: Term = PREVIOUS if len(sources) > 1 else sources[0] if sources else Const("")
+
+        def change(node: Node) -> Body:
+            was_computed = isinstance(node, Goto) and not isinstance(node.target, Const)
+            node = with_terms(node, lambda term: fold(substitute(term, _WAS, previous)))
+            if not isinstance(node, Goto) or not was_computed:
+                return [node]
+            return self._spell_out(
+                node.target, node.origin, lambda n: sources if n == PREVIOUS.name else self._candidates(n)
+            )
+
+        return transform(body, change)
+
+
+def _looks_back(body: Body) -> bool:
+    return any(uses(term, "previous") for node in walk(body) for term in terms_read(node))
+
+
+def _sources(pages: Pages, wanted: set[str]) -> dict[str, dict[str, None]]:
+    """For each of the wanted passages, the others from which the reader can come to it."""
+    sources: dict[str, dict[str, None]] = {name: {} for name in wanted}
+    for name, body in pages.items() if wanted else ():
+        for target in destinations(body):
+            if target in sources and target != name:
+                sources[target][name] = None
+    for name, body in pages.items() if wanted else ():
+        if name in wanted and any(isinstance(n, Goto) and uses(n.target, "previous") for n in walk(body)):
+            for source in wanted.intersection(sources[name]):
+                sources[source][name] = None
+    return sources
+
+
+def _remember(name: str, body: Body, remembering: set[str]) -> Body:
+    def change(node: Node) -> Body:
+        if isinstance(node, Goto) and isinstance(node.target, Const):
+            if node.target.value in remembering and node.target.value != name:
+                return [Set(PREVIOUS, Const(name), node.origin), node]
+        return [node]
+
+    return transform(body, change) if remembering.intersection(destinations(body)) else body
+
+
+def without_unreachable(body: Body) -> Body:
+    """Nothing happens after a jump, and the links before one are never offered."""
+    if not contains(body, Goto):
+        return body
+    nodes: list[Node] = []
+    for index, node in enumerate(body):
+        nodes.append(with_bodies(node, without_unreachable))
+        if always_leaves(nodes[-1:]):
+            return [*transform(nodes[:-1], _as_text), *never_shown(body[index + 1 :]), *transform(nodes[-1:], _as_text)]
+    return nodes
+
+
+def _as_text(node: Node) -> Body:
+    if not isinstance(node, Link):
+        return [node]
+    remark = () if node.aside else [Remark(f"Never offered: {plain_text(node.label)}")]
+    return [*remark, *never_shown(node.body), *(node.label if node.in_prose and not node.aside else ())]

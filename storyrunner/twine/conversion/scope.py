@@ -1,0 +1,70 @@
+"""What is known, at one point of one passage, about the names in an expression."""
+
+from storyrunner.support.words import nfc
+from storyrunner.twine.conversion.book import Book
+from storyrunner.twine.conversion.constants import is_style
+from storyrunner.twine.conversion.folding import fold, fold_step, is_data
+from storyrunner.twine.passages import Passage
+from storyrunner.twine.syntax.terms import TRUE, Const, Op, Term, Var, op, rewrite
+
+TURNS = Var("$turns played")
+"""The space keeps it apart from any variable of the writer's."""
+
+
+class Scope:
+    def __init__(self, book: Book, passage: Passage, constants: dict[str, Term]) -> None:
+        self._book = book
+        self._here = Const(passage.name)
+        self._constants = constants
+        self.known: dict[str, Term] = {}
+        """The temporary variables whose values are certain."""
+        self.arguments: Term | None = None
+
+    def value(self, term: Term) -> Term:
+        return rewrite(term, self._resolve)
+
+    def place(self, target: Term) -> Term:
+        """The variable that is assigned to, with its keys worked out."""
+        if isinstance(target, Op) and target.name in ("get", "nth"):
+            return fold_step(op(target.name, self.place(target.args[0]), self.value(target.args[1])))
+        return target
+
+    def learn(self, variable: Var, value: Term) -> bool:
+        certain = "." not in variable.name and (is_data(value) or is_style(value))
+        if certain:
+            self.known[variable.name] = value
+        return certain
+
+    def forget(self, name: str) -> None:
+        self.known.pop(name, None)
+
+    def _resolve(self, term: Term) -> Term:
+        term = fold_step(term)
+        match term:
+            case Var("_args" | "$args") if self.arguments:
+                return self.arguments
+            case Var(name):
+                return self.known.get(name) or self._constants.get(name, term)
+            case Op("passage"):
+                return self._here
+            case Op("turns"):
+                return TURNS
+            case Op("applies", (changer,)):
+                return TRUE if is_style(changer) else changer
+            case Op("name", (Const(written) as literal, computed)):
+                return literal if written in self._book.passages else computed
+            case Op("tags", (Const(str(name)),)) if name in self._book.passages:
+                return op("list", *map(Const, self._book.passages[name].tags))
+            case Op("contains", (Op("history", ()), Const(str(name)))):
+                return op(">", op("visits", Const(nfc(name))), Const(int(Const(name) == self._here)))
+            case Op("count", (Op("history", ()), Const(str(name)))):
+                visits = op("visits", Const(nfc(name)))
+                return op("-", visits, Const(1)) if Const(name) == self._here else visits
+            case Op("length", (Op("history", ()),)):
+                return op("-", TURNS, Const(1))
+            case Op("nth", (Op("history", ()), Const(-1))):
+                return Op("previous")
+            case Op("and" | "or", sides) if any(isinstance(s, Op) and s.name == "contains" for s in sides):
+                # `includesAll` and its like have just been split into single tests.
+                return fold(op(term.name, *map(self._resolve, sides)))
+        return term

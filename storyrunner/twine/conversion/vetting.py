@@ -1,0 +1,275 @@
+"""Keeping only what a story can say. The rest becomes a comment at its place."""
+
+import re
+from collections.abc import Callable
+from dataclasses import replace
+
+from storyrunner.twine.conversion import facts
+from storyrunner.twine.conversion.folding import negated
+from storyrunner.twine.conversion.formulas import Formulas, Untranslatable
+from storyrunner.twine.conversion.values import Cases
+from storyrunner.twine.conversion.variables import Variable, in_passage, temporary_name
+from storyrunner.twine.passages import Origin
+from storyrunner.twine.syntax.terms import FALSE, TRUE, Const, Op, Term, Var, joined, op, parts, shown
+from storyrunner.twine.syntax.tree import (
+    Body,
+    Branch,
+    Goto,
+    If,
+    Link,
+    Lost,
+    Node,
+    Pick,
+    Print,
+    Reason,
+    Set,
+    Text,
+    bodies,
+    terms_read,
+    walk,
+    when,
+    with_bodies,
+)
+
+UNDECIDED = FALSE
+"""Stands for a condition that could not be converted. Those that are truly false are gone by now."""
+GAP = "[…]"
+_LONGEST_CHAIN = 8
+_COMMAND = re.compile(r"[^\W_]+(?: [^\W_]+)*")
+
+
+class Vetter:
+    def __init__(self, formulas: Formulas, unset_is_zero: bool, trees: list[Body]) -> None:
+        self._formulas = formulas
+        self._variables = formulas.variables
+        self._unset_is_zero = unset_is_zero
+        self._trees = trees
+        self._answers: dict[str, dict[Const, None]] | None = None
+
+    def vet(self, body: Body, number: int) -> Body:
+        """`number` tells this passage's temporary variables from those of the others."""
+        self._number, self._helpers = number, 0
+        return self._body(body)
+
+    def _body(self, body: Body) -> Body:
+        nodes: list[Node] = []
+        in_doubt = False
+        for node in body:
+            new = self._node(node)
+            # Where it cannot be known which jump is taken, the reader is offered each.
+            in_doubt = in_doubt or any(map(_has_doubtful_way_out, new))
+            nodes += _offer_jumps(new) if in_doubt else new
+        return nodes
+
+    def _node(self, node: Node) -> Body:
+        match node:
+            case Set():
+                return self._set(node)
+            case Print():
+                return self._print(node)
+            case If():
+                return self._if(node)
+            case Link():
+                return self._link(node)
+        return [with_bodies(node, self._body)]
+
+    def _attempt(self, write: Callable[[], object], origin: Origin) -> Body | None:
+        """None if it cannot be written. Otherwise the comments that go with it."""
+        self._formulas.rounded = False
+        try:
+            write()
+        except Untranslatable:
+            return None
+        return [Lost(Reason.ROUNDED, origin)] if self._formulas.rounded else []
+
+    def _helper(self, name: str, variable: Variable) -> Var:
+        self._helpers += 1
+        name = in_passage(f"_{name}" if self._helpers == 1 else f"_{name} {self._helpers}", self._number)
+        self._variables.all[name] = variable
+        return Var(name)
+
+    def _set(self, node: Set) -> Body:
+        target, value, origin = node.target, node.value, node.origin
+        variable = self._variables.all.get(target.name) if isinstance(target, Var) else None
+        if not variable or (variable.kind == "number" and _is_decimal(value)):
+            return () if value == Const(None) else [Lost(Reason.VALUE, origin)]
+        if variable.kind == "text" and not isinstance(value, Const):
+            return self._set_text(node, variable) or [Lost(Reason.VALUE, origin)]
+        if value in (op("+", target, Const(0)), op("-", target, Const(0))):
+            return ()
+        notes = self._attempt(lambda: self._formulas.write(value, variable.kind), origin)
+        return [Lost(Reason.VALUE, origin)] if notes is None else [*notes, node]
+
+    def _set_text(self, node: Set, variable: Variable) -> Body | None:
+        origin = node.origin
+        match node.value:
+            case Op("either", outcomes) if len(outcomes) > 1:
+                return self._node(Pick(tuple([replace(node, value=outcome)] for outcome in outcomes)))
+            case Op("if", (test, chosen, other)):
+                return self._if(when(test, [replace(node, value=chosen)], origin, [replace(node, value=other)]))
+            case value if value == node.target:
+                return [Text("")]
+        if not variable.free:
+            values = self._variables.values
+            if not all(map(values.are_all_known, facts.variables([node.value]))):
+                return None
+            cases = Cases(
+                lambda name: [*values.of(name), self._blank(name)], lambda v: [replace(node, value=v)], origin
+            )
+            spelt = cases.spell_out(node.value)
+            return spelt and self._body(spelt)
+        before: list[Node] = []
+        pieces: list[Term] = []
+        for piece in self._pieces(node.value):
+            shown_piece = [] if isinstance(piece, Const) else self._printable(Print(piece, origin))
+            if shown_piece is None:
+                return None
+            before += shown_piece[:-1]
+            pieces.append(next((n.value for n in shown_piece[-1:] if isinstance(n, Print)), piece))
+        return [*before, replace(node, value=op("template", *pieces))]
+
+    def _blank(self, name: str) -> Const:
+        return Const("" if self._variables.kind_of(Var(name)) == "text" else 0)
+
+    def _pieces(self, term: Term) -> list[Term]:
+        if isinstance(term, Op) and term.name in ("+", "text") and self._variables.kind_of(term) == "text":
+            return [piece for side in term.args for piece in self._pieces(side)]
+        return [term]
+
+    def _print(self, node: Print) -> Body:
+        if isinstance(node.value, Var) and self._variables.is_never_set(node.value.name):
+            if node.value.temporary or not self._unset_is_zero:
+                return [Text(temporary_name(node.value.name), node.style)]
+        nodes: list[Node] = []
+        for piece in self._pieces(node.value):
+            if isinstance(piece, Const):
+                nodes.append(Text(shown(piece.value), node.style))
+            elif (printed := self._printable(replace(node, value=piece))) is not None:
+                nodes += printed
+            else:
+                nodes += [Lost(Reason.VALUE, node.origin), Text(GAP, node.style)]
+        return nodes
+
+    def _printable(self, node: Print) -> Body | None:
+        """Nodes that end in a Print. Showing text never rolls, so a roll is made beforehand."""
+        kind = self._variables.kind_of(node.value)
+        notes = kind and self._attempt(lambda: self._formulas.write(node.value, kind), node.origin)
+        if kind is None or notes is None:
+            return None
+        if not facts.is_rolled(node.value):
+            return [*notes, node]
+        roll = self._helper("roll", Variable(kind, free=kind == "text"))
+        return [*self._set(Set(roll, node.value, node.origin)), replace(node, value=roll)]
+
+    def _if(self, node: If) -> Body:
+        branches: list[Branch] = []
+        notes: list[Node] = []
+        for branch in node.branches:
+            body, condition = self._body(branch.body), branch.condition
+            if isinstance(condition, Const) and not condition.value:
+                continue
+            tried = self._attempt(lambda: self._formulas.condition(condition or TRUE), branch.origin)  # noqa: B023
+            if tried is None:
+                branches.append(Branch(UNDECIDED, [Lost(Reason.CONDITION, branch.origin), *body], branch.origin))
+                continue
+            notes += tried
+            branches.append(Branch(None if isinstance(condition, Const) else condition, body, branch.origin))
+            if branches[-1].condition is None:
+                break
+        if not branches or branches[0].condition is None:
+            return [*notes, *(branches[0].body if branches else ())]
+        return [*notes, *self._shortened(branches)]
+
+    def _shortened(self, branches: list[Branch]) -> Body:
+        """A long chain would nest too deep as `else` within `else`, so it becomes a row of tests."""
+        if len(branches) <= _LONGEST_CHAIN or all(facts.always_leaves(branch.body) for branch in branches[:-1]):
+            return [If(tuple(branches))]
+        tests = [branch.condition for branch in branches if branch.condition]
+        origin = branches[0].origin
+        none_held = joined("and", [negated(test) for test in tests])
+        stable = facts.variables(tests).isdisjoint(facts.writes([If(tuple(branches))]))
+        if stable and _exclude_each_other(tests) and len(tests) < 200:
+            return [when(branch.condition or none_held, branch.body, origin) for branch in branches]
+        done = self._helper("matched", Variable("flag"))
+        rows = [
+            when(
+                b.condition
+                if b.condition == UNDECIDED
+                else joined("and", [negated(done), *filter(None, [b.condition])]),
+                [Set(done, TRUE, origin), *b.body],
+                origin,
+            )
+            for b in branches
+        ]
+        return [Set(done, FALSE, origin), *rows]
+
+    def _link(self, link: Link) -> Body:
+        label = self._body(link.label)
+        before = [node for node in label if isinstance(node, Set | Lost)]
+        label = [node for node in label if not isinstance(node, Set | Lost)]
+        if any(isinstance(n, Set | Link | Goto) or any(map(facts.is_rolled, terms_read(n))) for n in walk(label)):
+            before.append(Lost(Reason.VALUE, link.origin))
+            label = [node for node in walk(label) if isinstance(node, Text)]
+        link = replace(link, label=label, body=self._body(link.body))
+        if not link.ask:
+            return [*before, link]
+        name = link.ask.name if isinstance(link.ask, Var) else ""
+        variable = self._variables.all.get(name)
+        if variable and variable.free:
+            return [*before, link]
+        if variable and variable.kind == "text":
+            return [*before, *self._password(link, name)]
+        return [*before, Lost(Reason.VALUE, link.origin), replace(link, ask=None)]
+
+    def _password(self, link: Link, name: str) -> Body:
+        """Each answer that the story tests for is a command, which the menu does not give away."""
+        if self._answers is None:
+            self._answers = {}
+            for part in (p for tree in self._trees for n in walk(tree) for t in terms_read(n) for p in parts(t)):
+                if isinstance(part, Op) and part.name in ("==", "!="):
+                    answers = [side for side in part.args if isinstance(side, Const) and side.kind is str]
+                    for compared in facts.variables([part]):
+                        self._answers.setdefault(compared, {}).update(dict.fromkeys(answers))
+
+        def answering(value: Const, label: str, command: str = "") -> Link:
+            body = [Set(Var(name), value, link.origin), *link.body]
+            return replace(link, label=[Text(label)], body=body, ask=None, command=command, in_prose=False)
+
+        answers = [answer for answer in self._answers.get(name, ()) if answer.value]
+        commands = {shown(answer.value).lower(): answer for answer in reversed(answers)}
+        links = [
+            answering(answer, shown(answer.value), words if _COMMAND.fullmatch(words) else "")
+            for words, answer in reversed(commands.items())
+        ]
+        prompt = [Text("\n\n"), *link.label, Text(" (type your answer)\n\n")]
+        return [*prompt, *links[:_LONGEST_CHAIN], answering(Const("?"), "Give some other answer")]
+
+
+def _is_decimal(term: Term) -> bool:
+    """It sets or adds a fraction, which rounding would wipe out."""
+    sides = term.args if isinstance(term, Op) and term.name in ("+", "-") else (term,)
+    return any(isinstance(side, Const) and side.kind not in (int, bool, str, type(None)) for side in sides)
+
+
+def _exclude_each_other(tests: list[Term]) -> bool:
+    sides = [test.args for test in tests if isinstance(test, Op) and test.name == "=="]
+    subjects, marks = {left for left, _ in sides}, {right for _, right in sides if isinstance(right, Const)}
+    blanks = sum(not mark.value for mark in marks)
+    return len(marks) == len(tests) and blanks < 2 and len(subjects) == 1 and isinstance(subjects.pop(), Var)
+
+
+def _has_doubtful_way_out(node: Node) -> bool:
+    if isinstance(node, If) and any(b.condition == UNDECIDED and facts.contains(b.body, Goto) for b in node.branches):
+        return True
+    return isinstance(node, If | Pick) and any(_has_doubtful_way_out(n) for body in bodies(node) for n in body)
+
+
+def _offer_jumps(body: Body) -> Body:
+    return [
+        Link([Text(shown(node.target.value))], [node], node.origin, in_prose=False)
+        if isinstance(node, Goto) and isinstance(node.target, Const)
+        else node
+        if isinstance(node, Link)
+        else with_bodies(node, _offer_jumps)
+        for node in body
+    ]

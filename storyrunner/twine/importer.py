@@ -1,0 +1,126 @@
+"""Converting a Twine story, and the account of how it went."""
+
+from dataclasses import dataclass
+
+from storyrunner.model.story import DEFAULT_BOUND
+from storyrunner.twine.conversion.book import Book
+from storyrunner.twine.conversion.formulas import as_kind, bound, clean
+from storyrunner.twine.conversion.routes import destinations
+from storyrunner.twine.conversion.story import Converted
+from storyrunner.twine.passages import Notice, Origin, Passage, TwineStory
+from storyrunner.twine.syntax.terms import shown
+from storyrunner.twine.syntax.tree import Lost, Reason, Remark, plain_text, walk
+from storyrunner.twine.writing.comments import Commenter
+from storyrunner.twine.writing.document import Formula, Item, Map, Prose, comment, dump
+from storyrunner.twine.writing.events import EventWriter
+from storyrunner.twine.writing.order import only_prose
+from storyrunner.twine.writing.prose import escaped
+from storyrunner.twine.writing.states import StateWriter
+
+
+@dataclass(frozen=True)
+class Import:
+    yaml: str
+    title: str
+    format: str
+    passages: list[Passage]
+    """Those with story in them: not the scripts, style sheets and other wrapping."""
+    states: int
+    losses: list[Lost]
+    notices: list[Notice]
+    broken_links: list[tuple[str, Origin]]
+    endings: list[Passage]
+    part_endings: list[Passage]
+    """They have a way out only under some condition."""
+    restarts: list[Passage]
+    """They lead only to the start, so they may be meant as endings."""
+    left_to_play: list[str]
+    renamed: dict[str, str]
+
+    @property
+    def mistakes(self) -> list[Lost]:
+        return [lost for lost in self.losses if lost.reason is Reason.SYNTAX]
+
+    def whole(self, *apart_from: Reason) -> int:
+        """How many passages have nothing in them that stays behind."""
+        damaged = {lost.origin.passage for lost in self.losses if lost.reason not in apart_from}
+        return sum(passage not in damaged for passage in self.passages)
+
+
+def convert(twine: TwineStory) -> Import:
+    book = Book(twine)
+    story = Converted(book)
+    commenter = Commenter()
+    events = EventWriter(story.formulas, commenter)
+    opening = commenter.lines(story.notes)
+    document = Map(_heading(twine, book), spaced=True)
+    status = events.prose.text(only_prose(story.status))
+    states = StateWriter(story, events)
+    variables = _variables(story)
+    if next(iter(states.states)) != book.start.name:
+        document.entries["start"] = book.start.name
+    if status:
+        document.entries["status"] = status
+    if variables:
+        document.entries["vars"] = Map(variables, opening)
+    else:
+        document.comments = opening
+    document.entries["states"] = Map(states.states, spaced=True)
+    closing = commenter.lines(_left_over(story))
+    order = {passage: index for index, passage in enumerate(twine.passages)}
+    return Import(
+        yaml=dump(document) + "".join(f"\n{line}" for line in comment(closing)) + "\n" * bool(closing),
+        title=twine.title,
+        format=book.format,
+        passages=list(book.trees),
+        states=len(states.states),
+        losses=sorted(commenter.losses.values(), key=lambda lost: (order[lost.origin.passage], lost.origin.start)),
+        notices=book.notices,
+        broken_links=story.broken_links,
+        endings=[page.passage for page in states.endings],
+        part_endings=[page.passage for page in states.part_endings],
+        restarts=[p.passage for p in story.pages.values() if set(destinations(p.body)) == {book.start.name}],
+        left_to_play=sorted(story.left_to_play),
+        renamed=_renamed(story),
+    )
+
+
+def _heading(twine: TwineStory, book: Book) -> dict[str, Item]:
+    author, subtitle = (" ".join(plain_text(book.trees[p]) for p in book.part(part)) for part in ("author", "subtitle"))
+    words = {"title": " ".join(twine.title.split()), "author": author.removeprefix("by "), "intro": escaped(subtitle)}
+    return {key: Prose(clean(text)) if key == "intro" else clean(text) for key, text in words.items() if text}
+
+
+def _variables(story: Converted) -> dict[str, Item]:
+    variables = story.formulas.variables
+    starts = {variables.name(name): value.value for name, value in story.start_values.items()}
+    entries: dict[str, Item] = {}
+    for variable in variables.used():
+        value = as_kind(starts.get(variable.name), variable.kind)
+        if isinstance(value, str):
+            looks_typed = value.strip().lower() in ("true", "false") or any(map(str.isdigit, value))
+            entries[variable.name] = Map({"start": value, "type": "text"}, compact=True) if looks_typed else value
+        elif variable.kind == "number" and (most := bound(variable)) > DEFAULT_BOUND:
+            limits: dict[str, Item] = {"start": Formula(value), "min": Formula(-most), "max": Formula(most)}
+            entries[variable.name] = Map(limits, compact=True)
+        else:
+            entries[variable.name] = Formula(shown(value))
+    return entries
+
+
+def _left_over(story: Converted) -> list[Lost | Remark]:
+    """What has found no place in a state."""
+    book = story.book
+    placed = (node for page in story.pages.values() for node in walk(page.body) if isinstance(node, Lost))
+    unplaced = (node for tree in book.trees.values() for node in walk(tree) if isinstance(node, Lost))
+    notes = [Remark(f"{passage.name}:\n{passage.text}") for passage in book.notes]
+    return [*placed, *unplaced, *story.unused_widgets, *book.set_aside, *notes]
+
+
+def _renamed(story: Converted) -> dict[str, str]:
+    """The writer's own variables that cannot keep their names."""
+    return {
+        name: variable.name
+        for name, variable in story.formulas.variables.all.items()
+        if variable.name and name[0] == "$" and name[1:].isidentifier() and name[1:] != variable.name
+    }

@@ -1,0 +1,81 @@
+"""A Twine story as its files hold it: named passages, not yet parsed."""
+
+import re
+from bisect import bisect_left
+from dataclasses import dataclass, field
+from functools import cached_property
+
+_EMBEDDED = re.compile(r"(;base64,)[A-Za-z0-9+/=]{40,}")
+
+
+class TwineError(Exception):
+    """The input cannot be imported at all."""
+
+    def __init__(self, place: str, message: str, help: str) -> None:
+        super().__init__(f"{place}: {message}")
+        self.place = place
+        self.message = message
+        self.help = help
+
+
+@dataclass(frozen=True)
+class Notice:
+    """Something that the writer should know about the import."""
+
+    place: str
+    message: str
+
+
+@dataclass(eq=False)
+class Passage:
+    name: str
+    text: str
+    tags: tuple[str, ...]
+    file: str
+    first_line: int
+    """The line of the file on which the text starts."""
+
+    @property
+    def place(self) -> str:
+        return f"{self.file}:{self.first_line}"
+
+    @cached_property
+    def line_ends(self) -> list[int]:
+        return [match.start() for match in re.finditer("\n", self.text)]
+
+
+@dataclass(frozen=True)
+class Origin:
+    """A run of characters in a passage."""
+
+    passage: Passage
+    start: int
+    end: int
+
+    @property
+    def line(self) -> int:
+        """Counted from the top of the passage, as Twine's editor shows it."""
+        return bisect_left(self.passage.line_ends, self.start) + 1
+
+    @property
+    def place(self) -> str:
+        return f"{self.passage.file}:{self.passage.first_line + self.line - 1}"
+
+    @property
+    def source(self) -> str:
+        return self.passage.text[self.start : self.end]
+
+
+@dataclass
+class TwineStory:
+    title: str
+    place: str
+    passages: list[Passage]
+    format: str = ""
+    start: str = ""
+    notices: list[Notice] = field(default_factory=list)
+
+
+def without_embedded_data(text: str) -> str:
+    """The text with the bytes of its embedded pictures and sounds cut short."""
+    return _EMBEDDED.sub(r"\1…", text) if ";base64," in text else text

@@ -1,0 +1,1 @@
+"""Twine files in, named passages out."""

@@ -1,0 +1,187 @@
+"""From the files and folders that a writer names to the one story in them."""
+
+import os
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from storyrunner.rules.finding import Log, StoryError
+from storyrunner.source.decode import MAX_BYTES, decode, text_source
+from storyrunner.support.words import closest, code, nfc, series
+from storyrunner.twine.passages import Notice, Passage, TwineError, TwineStory, without_embedded_data
+from storyrunner.twine.reading import twee
+from storyrunner.twine.reading.published import PublishedFile, twine_1_line
+
+_TWEE = (".tw", ".twee", ".tw2", ".twee2", ".tw3", ".twee3")
+_PAGES = (".html", ".htm")
+_CODE = {".js": "script", ".css": "stylesheet"}
+_WHAT_IS_READ = "Give Twee files, a folder of them, or the file from Twine's Build > Publish to File."
+_UPGRADE = "In Twine 1, use File > Export > Twee Source Code, and import that file."
+
+
+def read_story(paths: Sequence[str | os.PathLike[str]], name: str | None = None) -> TwineStory:
+    """The only story in these files and folders, or the one with this name. Raises TwineError or OSError."""
+    library = _Library()
+    for path in map(Path, paths):
+        if path.is_dir():
+            library.add_folder(path)
+        else:
+            library.add_file(path)
+    stories = library.stories()
+    if not stories:
+        raise TwineError(os.fspath(paths[0]), "There is no Twine story here.", _WHAT_IS_READ)
+    story = _choose(stories, name, os.fspath(paths[0]))
+    _settle_duplicates(story)
+    return story
+
+
+def read_text(text: str, file: str = "story.twee") -> TwineStory:
+    """The only story in the text of one file."""
+    library = _Library()
+    library.add_text(text_source(file, text).text, file)
+    story = _choose(library.stories(), None, file)
+    _settle_duplicates(story)
+    return story
+
+
+class _Library:
+    def __init__(self) -> None:
+        self._published: list[TwineStory] = []
+        self._twee: dict[Path, list[Passage]] = {}
+        self._notices: list[Notice] = []
+        self._seen: set[Path] = set()
+        self._bytes_left = MAX_BYTES
+
+    def add_folder(self, folder: Path) -> None:
+        files = list(_files_in(folder))
+        if any(file.suffix.lower() in _TWEE for file in files):
+            for file in files:
+                if file.suffix.lower() in (*_TWEE, *_CODE):
+                    self.add_file(file, may_be_empty=True)
+            return
+        for file in files:
+            if file.suffix.lower() in _PAGES:
+                self._published += PublishedFile(self._read(file), str(file)).stories()
+
+    def add_file(self, path: Path, may_be_empty: bool = False) -> None:
+        if path.resolve() in self._seen:
+            return
+        self._seen.add(path.resolve())
+        if path.suffix.lower() == ".tws":
+            raise TwineError(f"{path}:1", "This is a Twine 1 project, which cannot be imported.", _UPGRADE)
+        text = self._read(path)
+        if tag := _CODE.get(path.suffix.lower()):
+            self._twee[path] = [Passage(path.name, without_embedded_data(text), (tag,), str(path), 1)]
+        elif twee.is_twee(text) or not may_be_empty:
+            self.add_text(text, str(path))
+        elif text.strip():
+            self._notices.append(Notice(f"{path}:1", "This file has no `::` header, and is left out."))
+
+    def add_text(self, text: str, file: str) -> None:
+        is_page = text.lstrip().startswith("<") and not file.lower().endswith(_TWEE)
+        if twee.is_twee(text) and not is_page:
+            self._twee[Path(file)] = twee.read_passages(text, file, self._notices)
+        elif stories := PublishedFile(text, file).stories():
+            self._published += stories
+        elif line := twine_1_line(text):
+            raise TwineError(f"{file}:{line}", "This is a Twine 1 story, which cannot be imported.", _UPGRADE)
+        else:
+            lack = "the page has no `<tw-storydata>`" if is_page else "no line starts with `::`"
+            cause = lack if text.strip() else "the file is empty"
+            raise TwineError(f"{file}:1", f"This is not a Twine story: {cause}.", _WHAT_IS_READ)
+
+    def _read(self, path: Path) -> str:
+        with open(path, "rb") as stream:
+            data = stream.read(self._bytes_left + 1)
+        self._bytes_left -= len(data)
+        if self._bytes_left < 0:
+            raise TwineError(
+                str(path),
+                f"The files to import pass the limit of {MAX_BYTES >> 20} MB.",
+                "Export the story as Twee, or take its embedded pictures and sounds out.",
+            )
+        log = Log()
+        try:
+            source = decode(str(path), data, log)
+        except StoryError as error:
+            message = "This is not a Twine story: it is not a text file."
+            raise TwineError(f"{path}:1", message, _WHAT_IS_READ) from error
+        self._notices += [Notice(f"{path}:{found.line}", found.message) for found in log.findings]
+        return source.text
+
+    def stories(self) -> list[TwineStory]:
+        for story in self._published:
+            story.notices += self._notices
+        groups = [[p for file in files for p in self._twee[file]] for files in self._files_by_story()]
+        return [*self._published, *(twee.assemble(group, self._notices) for group in groups if group)]
+
+    def _files_by_story(self) -> list[list[Path]]:
+        """Each file goes with the title that is nearest to it in the tree of folders."""
+        titles = {
+            file: passage.text.strip()
+            for file, passages in self._twee.items()
+            for passage in passages
+            if passage.name == "StoryTitle"
+        }
+        if len(set(titles.values())) < 2:
+            return [list(self._twee)]
+        titles_under: dict[Path, set[str]] = {}
+        for file, title in titles.items():
+            for place in (file, *file.parents):
+                titles_under.setdefault(place, set()).add(title)
+        groups: dict[str, list[Path]] = {title: [] for title in titles.values()}
+        for file in self._twee:
+            nearest = (titles_under[place] for place in (file, *file.parents) if place in titles_under)
+            for title in next(nearest, ()):
+                groups[title].append(file)
+        return list(groups.values())
+
+
+def _files_in(folder: Path) -> Iterator[Path]:
+    for parent, folders, files in os.walk(folder):
+        folders[:] = sorted(name for name in folders if name[0] != "." and name != "node_modules")
+        paths = (Path(parent, name) for name in sorted(files) if name[0] != ".")
+        yield from filter(Path.is_file, paths)
+
+
+def _choose(stories: list[TwineStory], name: str | None, place: str) -> TwineStory:
+    if name is None and len(stories) == 1:
+        return stories[0]
+    titles = [story.title for story in stories]
+    choices = series([code(title) for title in dict.fromkeys(titles)])
+    if name is None:
+        message = f"There are {len(stories)} stories here: {choices}."
+        raise TwineError(place, message, f'Name one of them, as in --story "{titles[0]}".')
+    wanted = nfc(name).strip()
+    matches = [story for story in stories if story.title.strip() == wanted] or [
+        story for story in stories if story.title.strip().casefold() == wanted.casefold()
+    ]
+    if not matches:
+        guess = closest(wanted, titles)
+        advice = f"Did you mean {code(guess)}?" if guess else f"The stories here are {choices}."
+        raise TwineError(place, f"No story here is called {code(wanted)}.", advice)
+    if len(matches) > 1:
+        message = f"{len(matches)} stories are called {code(wanted)}. This, the first, is imported."
+        matches[0].notices.append(Notice(matches[0].place, message))
+    return matches[0]
+
+
+def _settle_duplicates(story: TwineStory) -> None:
+    """Links keep leading to the first passage of a name. Later ones are kept under numbered names."""
+    taken = {passage.name for passage in story.passages}
+    first: dict[str, Passage] = {}
+    copies: dict[str, int] = {}
+    for passage in story.passages:
+        if set(_CODE.values()).intersection(passage.tags):
+            continue
+        original = first.setdefault(passage.name, passage)
+        if original is passage:
+            continue
+        while passage.name in taken:
+            copies[original.name] = copies.get(original.name, 1) + 1
+            passage.name = f"{original.name} ({copies[original.name]})"
+        taken.add(passage.name)
+        message = (
+            f"Duplicate passage {code(original.name)}: links lead to the one at {original.place}, "
+            f"and this one is kept as {code(passage.name)}."
+        )
+        story.notices.append(Notice(passage.place, message))

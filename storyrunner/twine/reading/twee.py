@@ -1,0 +1,88 @@
+"""Twee 3: passages under `:: Name [tags] {metadata}` headers."""
+
+import json
+import re
+from collections.abc import Sequence
+
+from storyrunner.support.words import code, nfc
+from storyrunner.twine.passages import Notice, Passage, TwineStory, without_embedded_data
+
+_HEADER = re.compile(r"^::(.*)\n?", re.MULTILINE)
+_HEADER_PARTS = re.compile(r"((?:[^\\\[{]++|\\.?)*+)(?:\[((?:[^\\\]]++|\\.)*+)\])?(.*)", re.DOTALL)
+_TWEE2_POSITION = re.compile(r"<-?[\d.]+, ?-?[\d.]+>\s*$")
+_ESCAPE = re.compile(r"\\(.)")
+_ESCAPED_HEADER = re.compile(r"^\\(\\*::)", re.MULTILINE)
+
+
+def is_twee(text: str) -> bool:
+    return _HEADER.search(text) is not None
+
+
+def read_passages(text: str, file: str, notices: list[Notice]) -> list[Passage]:
+    preamble, *rest = _HEADER.split(text)
+    if preamble.strip().strip("-."):
+        message = "The text before the first `::` header belongs to no passage, and is left out."
+        notices.append(Notice(f"{file}:1", message))
+    passages = []
+    line = preamble.count("\n") + 1
+    for header, body in zip(rest[::2], rest[1::2], strict=True):
+        name, tags = _read_header(header, f"{file}:{line}", notices)
+        content = _ESCAPED_HEADER.sub(r"\1", without_embedded_data(body)).rstrip()
+        passages.append(Passage(name, nfc(content), tags, file, line + 1))
+        line += body.count("\n") + 1
+    return passages
+
+
+def _read_header(header: str, place: str, notices: list[Notice]) -> tuple[str, tuple[str, ...]]:
+    parts = _HEADER_PARTS.match(_TWEE2_POSITION.sub("", nfc(header)))
+    assert parts, "every part of a header is optional"
+    name = _ESCAPE.sub(r"\1", parts[1].strip())
+    if parts[3].strip() and _json_object(parts[3]) is None:
+        message = (
+            f"{code(parts[3])} after the passage name is neither `[tags]` nor JSON metadata, and is ignored. "
+            "If it is part of the name, put a backslash before each bracket or brace."
+        )
+        notices.append(Notice(place, message))
+    if not name:
+        name = "Untitled Passage"
+        notices.append(Notice(place, f"This passage has no name, so it is called {code(name)}."))
+    return name, tuple(_ESCAPE.sub(r"\1", tag) for tag in (parts[2] or "").split())
+
+
+def _json_object(text: str) -> dict[str, object] | None:
+    try:
+        value = json.loads(text.replace("\xa0", " "))
+    except (ValueError, RecursionError):
+        return None
+    return value if isinstance(value, dict) else None
+
+
+def assemble(passages: Sequence[Passage], notices: list[Notice]) -> TwineStory:
+    """The story that these passages make, with the special ones read and taken out."""
+    story = TwineStory("", f"{passages[0].file}:1", [], notices=list(notices))
+    for passage in passages:
+        if passage.name == "StoryTitle":
+            story.title = passage.text.strip()
+        elif passage.name == "StoryData":
+            _read_story_data(passage, story)
+        elif passage.name in ("StorySettings", "StoryIncludes"):
+            message = (
+                f"{code(passage.name)} belongs to Twine 1, and is ignored. "
+                "Twine 1 macros are read as SugarCube's, which mostly match them."
+            )
+            story.notices.append(Notice(passage.place, message))
+        else:
+            story.passages.append(passage)
+    return story
+
+
+def _read_story_data(passage: Passage, story: TwineStory) -> None:
+    data = _json_object(passage.text)
+    if data is None:
+        message = "`StoryData` is not valid JSON, so the story format and the first passage are guessed."
+        story.notices.append(Notice(passage.place, message))
+        return
+    format_name, start = data.get("format"), data.get("start")
+    story.format = format_name if isinstance(format_name, str) else ""
+    story.start = nfc(start).strip() if isinstance(start, str) else ""
+    story.place = passage.place

@@ -1,0 +1,198 @@
+"""What each of Harlowe's macros means."""
+
+from dataclasses import dataclass
+
+from storyrunner.twine.passages import Origin
+from storyrunner.twine.syntax import controls
+from storyrunner.twine.syntax.harlowe_terms import call
+from storyrunner.twine.syntax.markup import PARAGRAPH, Markup, outside_link
+from storyrunner.twine.syntax.terms import UNKNOWN, Const, Op, Term, Var, op, shown
+from storyrunner.twine.syntax.tree import (
+    Body,
+    Goto,
+    Group,
+    Include,
+    Link,
+    Loop,
+    Lost,
+    Print,
+    Reason,
+    Role,
+    Text,
+    when,
+)
+
+# These change only how a hook looks or appears.
+STYLING = frozenset(
+    """align b4r b4rcolor b4rcolour b4rsize background bg border bordercolor bordercolour bordersize box
+    button charstyle collapse color colour cornerradius css floatbox font hoverstyle linestyle linkstyle nobr
+    opacity size t8n t8narrive t8ndelay t8ndepart t8nskip t8ntime textcolor textcolour textindent textrotate
+    textrotatex textrotatey textrotatez textsize textstyle transition transitionarrive transitiondelay
+    transitiondepart transitionskip transitiontime verbatim v6m action""".split()  # noqa: SIM905
+)
+_LINKS = {"link", "linkreplace", "linkreveal", "linkappend", "linkrepeat", "linkrerun"}
+_CLICKS = {
+    action + kind
+    for action in ("click", "mouseover", "mouseout")
+    for kind in ("", "replace", "append", "prepend", "rerun")
+}
+_CHANGERS = {
+    *("if", "unless", "elseif", "else", "live", "after", "event", "for", "loop", "hidden", "hook", "more"),
+    *("replace", "append", "prepend", "linkrevealgoto"),
+    *_LINKS,
+    *_CLICKS,
+    *STYLING,
+}
+_VALUES = {
+    *("either", "random", "cond", "str", "string", "text", "num", "number", "min", "max", "abs"),
+    *("round", "floor", "ceil", "trunc", "uppercase", "lowercase"),
+}
+_GO_ON_CLICK = {"clickgoto", "mouseovergoto", "mouseoutgoto"}
+_CHOOSERS = {"cyclinglink", "seqlink", "sequencelink", "dropdown"}
+_SOUND = {"track", "newtrack", "masteraudio", "playlist", "newplaylist", "group", "newgroup"}
+_COMMANDS = {
+    *("set", "put", "move", "print", "goto", "redirect", "display", "linkgoto", "linkshow", "linkundo"),
+    *("undo", "restart", "reload", "show", "hide", "stop", "input", "inputbox", "checkbox", "alert"),
+    *("dialog", "enchant", "change", "gotourl", "openurl", "savegame", "loadgame", "metadata"),
+    *_VALUES,
+    *_GO_ON_CLICK,
+    *_CHOOSERS,
+    *_SOUND,
+}
+
+
+@dataclass(frozen=True)
+class Macro:
+    name: str
+    """Empty for a variable that stands before a hook."""
+    args: list[Term]
+    origin: Origin
+
+
+def is_command(name: str) -> bool:
+    return name in _COMMANDS
+
+
+def is_known(name: str) -> bool:
+    return name in _COMMANDS or name in _CHANGERS
+
+
+def condition(macro: Macro) -> Term:
+    return macro.args[0] if len(macro.args) == 1 else UNKNOWN
+
+
+def command(macro: Macro, markup: Markup) -> Body:
+    """A macro with no hook."""
+    name, origin = macro.name, macro.origin
+    match name, macro.args:
+        case "set" | "put", [_, *_]:
+            return [node for argument in macro.args for node in controls.statement(argument, origin)]
+        case "print", [value]:
+            return [Print(value, origin)]
+        case _ if name in _VALUES:
+            return [Print(call(name, macro.args), origin)]
+        case "goto" | "redirect", [target]:
+            return [Goto(target, origin)]
+        case "display", [target]:
+            return [Include(target, origin)]
+        case "linkgoto" | "linkrevealgoto", [label, *_]:
+            return markup.link_to([Print(label, origin)], macro.args[-1], (), origin)
+        case _, [anchor, target] if name in _GO_ON_CLICK:
+            return _click(anchor, [Goto(target, origin)], origin)
+        case "linkshow", [label, *regions]:
+            return [Link([Print(label, origin)], _each_region(Role.SHOW, regions, origin), origin)]
+        case "linkundo", [label, *_]:
+            return [Link([Print(label, origin)], controls.statement(Op("undo"), origin), origin)]
+        case "undo", _:
+            return controls.statement(Op("undo"), origin)
+        case "restart" | "reload", _:
+            return controls.statement(Op("restart"), origin)
+        case "show" | "hide", regions:
+            return _each_region(Role.SHOW if name == "show" else Role.CLEAR, regions, origin)
+        case "stop", _:
+            return ()
+        case "alert" | "dialog", [message] | [message, Const()]:
+            return [PARAGRAPH, Print(message, origin), PARAGRAPH]
+        case "dialog", [Op("bind", (target,)), message, *buttons] if buttons:
+            return [PARAGRAPH, Print(message, origin), PARAGRAPH, *controls.question(target, buttons, origin)]
+        case "gotourl" | "openurl", [Const(str(address))]:
+            return outside_link([Text(address)], address)
+        case "input" | "inputbox", [Op("bind", (target,)), *rest]:
+            return controls.text_box(target, _initial_text(rest), origin)
+        case "checkbox", [Op("bind", (target,)), label]:
+            return controls.checkbox(target, Const(False), Const(True), [Print(label, origin)], origin)
+        case _, [Op("bind", (target,)), *values] if name in _CHOOSERS and values:
+            return controls.chooser(target, [(value, value) for value in values if value != Const("")], origin)
+        case _, [first, *_] if name in _CHOOSERS:
+            return [Print(first, origin), Lost(Reason.MACRO, origin)]
+        case _ if name in _SOUND:
+            return [Lost(Reason.MEDIA, origin)]
+        case _ if name in STYLING or name in ("enchant", "change"):
+            return [Lost(Reason.STYLE, origin)]
+    return [Lost(Reason.MACRO, origin)]
+
+
+def change(macro: Macro, body: Body, markup: Markup) -> Body:
+    """What a macro makes of the hook that it is attached to."""
+    name, origin = macro.name, macro.origin
+    match name, macro.args:
+        case "", [variable]:
+            return [when(op("applies", variable), body, origin)]
+        case "if", _:
+            return [when(condition(macro), body, origin)]
+        case "unless", _:
+            return [when(op("not", condition(macro)), body, origin)]
+        case "else" | "elseif", _:
+            return body
+        case "textstyle", [Const("bold" | "italic" as style)]:
+            return [Group(Role.STRONG if style == "bold" else Role.EMPHASIS, body, origin)]
+        case _ if name in STYLING:
+            return body
+        case "live" | "after", _:
+            return [Group(Role.LATER, body, origin)]
+        case "hook", [Const(value)]:
+            return [Group(Role.REGION, body, origin, shown(value).lower())]
+        case "hidden", _:
+            first = body[0] if len(body) == 1 else None
+            if isinstance(first, Group) and first.role in (Role.REGION, Role.HIDDEN):
+                return [Group(Role.HIDDEN, first.body, origin, first.name)]
+            return [Group(Role.HIDDEN, body, origin)]
+        case "replace", [Op("region", (Const(str(region)),)), *others]:
+            return [*_each_region(Role.CLEAR, others, origin), Group(Role.CLEAR, body, origin, region)]
+        case "replace" | "append" | "prepend", _:
+            return [Group(Role.UPDATE, body, origin)]
+        case "linkrevealgoto", [label, *_]:
+            return [Link([Print(label, origin)], [*body, Goto(macro.args[-1], origin)], origin)]
+        case _, [label, *_] if name in _LINKS:
+            return [Link([Print(label, origin)], body, origin, repeats=name in ("linkrepeat", "linkrerun"))]
+        case _, [anchor, *_] if name in _CLICKS:
+            cleared = _each_region(Role.CLEAR, [anchor], origin) if name.endswith("replace") else ()
+            return _click(anchor, [*cleared, *body], origin, repeats=name.endswith("rerun"))
+        case "for" | "loop", [Op("each", (Var() as item,)) | (Var() as item), *items]:
+            return [Loop(body, markup.origin(origin.start), items=op("list", *items), item=item)]
+        case "event", _:
+            return [when(UNKNOWN, body, origin)]
+    return [Lost(Reason.MACRO, origin), *body]
+
+
+def _each_region(role: Role, regions: list[Term], origin: Origin) -> Body:
+    names = [region.args[0] for region in regions if isinstance(region, Op) and region.name == "region"]
+    return [Group(role, (), origin, shown(name.value)) for name in names if isinstance(name, Const)]
+
+
+def _click(anchor: Term, body: Body, origin: Origin, repeats: bool = False) -> Body:
+    match anchor:
+        case Op("region", (Const(str(name)),)):
+            label = Text("Continue" if name in ("page", "passage") else name)
+            return [Link([label], body, origin, repeats, in_prose=False, anchor=f"?{name}")]
+        case Const(str(words)):
+            return [Link([Text(words)], body, origin, repeats, in_prose=False, anchor=words)]
+    return [Link([Print(anchor, origin)], body, origin, repeats, in_prose=False)]
+
+
+def _initial_text(args: list[Term]) -> Term:
+    """An input's last string is its text, unless it is a sizing line such as `=XX=`."""
+    match args:
+        case [*_, Const(str(text))] if len(set(text.strip("="))) > 1:
+            return Const(text)
+    return Const("")

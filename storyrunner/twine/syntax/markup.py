@@ -1,0 +1,306 @@
+"""The markup that all story formats share: prose, links, comments and HTML."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import ClassVar
+
+from storyrunner.twine.passages import Origin, Passage
+from storyrunner.twine.reading.published import attributes, unescape
+from storyrunner.twine.syntax.terms import Const, Term
+from storyrunner.twine.syntax.tree import Body, Goto, Group, Link, Lost, Node, Reason, Remark, Role, Text
+
+MOST_NESTING = 30
+PARAGRAPH = Text("\n\n")
+COMMON = {
+    "comment": r"<!--",
+    "tag": r"""</?[A-Za-z][\w:-]*+(?:\s(?:[^<>"']++|"[^"]{0,2000}+"|'[^']{0,2000}+'|["'])*+)?/?>""",
+    "entity": r"&#?\w{1,32};",
+    "address": r"\b(?:https?|ftp)://[^\s<>\"'\[\]()]+",
+}
+_ADDRESS = re.compile(r"(?:https?|ftp|file)://|mailto:", re.IGNORECASE)
+_TAG_NAME = re.compile(r"</?([\w:-]+)")
+_SPACES = re.compile(r"\s+")
+_HEADINGS = {"h1", "h2", "h3", "h4", "h5", "h6"}
+_BLOCKS = _HEADINGS | {
+    *("p", "div", "hr", "ul", "ol", "dl", "table", "blockquote", "center", "pre", "figure", "section"),
+    *("article", "header", "footer", "main", "nav", "aside", "details", "summary", "form", "fieldset"),
+}
+_LINES = {"br": "\n", "tr": "\n", "dt": "\n", "dd": "\n", "li": "\n- ", "td": " ", "th": " "}
+_STYLES = dict.fromkeys(("b", "strong", *_HEADINGS), Role.STRONG) | dict.fromkeys(("i", "em", "cite"), Role.EMPHASIS)
+_OPAQUE = {"script": Reason.SCRIPT, "style": Reason.STYLE, "select": Reason.SCRIPT} | dict.fromkeys(
+    ("audio", "video", "svg", "canvas", "iframe", "object", "picture"), Reason.MEDIA
+)
+_EMPTY = {"link": Reason.STYLE, "input": Reason.SCRIPT, "textarea": Reason.SCRIPT} | dict.fromkeys(
+    ("img", "embed", "source"), Reason.MEDIA
+)
+
+
+def pattern(**kinds: str) -> re.Pattern[str]:
+    """A search for the next piece of markup. One of the kind `x` is read by the method `on_x`."""
+    return re.compile("|".join(f"(?P<{kind}>{form})" for kind, form in kinds.items()), re.MULTILINE)
+
+
+@dataclass
+class Opening:
+    """A mark or tag that wraps what follows it, if its partner turns up."""
+
+    index: int
+    wrap: Callable[[Body], Body]
+
+
+@dataclass
+class Run:
+    """The nodes of one hook or macro body, as they are read."""
+
+    nodes: list[Node] = field(default_factory=list)
+    openings: list[tuple[str, Opening]] = field(default_factory=list)
+    finished: bool = False
+
+    def open(self, key: str, wrap: Callable[[Body], Body], unpaired: str = "") -> None:
+        if len(self.openings) < MOST_NESTING:
+            self.openings.append((key, Opening(len(self.nodes), wrap)))
+        self.nodes.append(Text(unpaired))
+
+    def close(self, key: str) -> bool:
+        for place in reversed(range(len(self.openings))):
+            name, opening = self.openings[place]
+            if name == key:
+                del self.openings[place:]
+                self.nodes[opening.index :] = opening.wrap(self.nodes[opening.index + 1 :])
+                return True
+        return False
+
+
+class Markup:
+    """Reads links and text. A story format adds its own markup in a subclass."""
+
+    PATTERN: ClassVar[re.Pattern[str]]
+
+    def __init__(self, passage: Passage, text: str | None = None, origin: Origin | None = None) -> None:
+        """With `text`, reads that string from the passage's code, and places all of it at `origin`."""
+        self.passage = passage
+        self.text = passage.text if text is None else text
+        self.position = 0
+        self.collapsing = False
+        self.depth = 0
+        self._origin = origin
+        self._next_found: dict[str, int] = {}
+
+    def parse(self) -> list[Node]:
+        return self.sequence()
+
+    def sequence(self) -> list[Node]:
+        """Nodes up to the end of the text, or until a handler finishes the run."""
+        run = Run()
+        self.depth += 1
+        if self.depth > MOST_NESTING:
+            start, self.position = self.position, len(self.text)
+            run.nodes.append(Lost(Reason.LIMIT, self.origin(start)))
+        while not run.finished:
+            match = self.PATTERN.search(self.text, self.position)
+            self.say(self.text[self.position : match.start() if match else None], run)
+            if not match:
+                self.position = len(self.text)
+                break
+            self.position = match.end()
+            getattr(self, f"on_{match.lastgroup}")(match, run)
+        run.close("line")
+        self.depth -= 1
+        return run.nodes
+
+    def say(self, text: str, run: Run) -> None:
+        if self.collapsing:
+            text = _SPACES.sub(" ", text)
+        elif "\n" in text and any(key == "line" for key, _ in run.openings):
+            line, rest = text.split("\n", 1)
+            run.nodes.append(Text(line))
+            run.close("line")
+            text = "\n" + rest
+        if text:
+            run.nodes.append(Text(text))
+
+    def origin(self, start: int, end: int | None = None) -> Origin:
+        return self._origin or Origin(self.passage, start, self.position if end is None else end)
+
+    def inline(self, text: str, origin: Origin) -> list[Node]:
+        """A label or another string that may have markup of its own."""
+        if not self.PATTERN.search(text) or self._origin:
+            return [Text(text)]
+        return type(self)(self.passage, text, origin).parse()
+
+    def find(self, wanted: str) -> int:
+        """Where this next stands, or -1. Remembered, so that a text full of openers is read in one pass."""
+        known = self._next_found.get(wanted)
+        if known is None or 0 <= known < self.position:
+            known = self._next_found[wanted] = self.text.find(wanted, self.position)
+        return known
+
+    def until(self, closer: str) -> str | None:
+        """The text up to the closer, which is passed. None, and nothing is passed, if there is none."""
+        end = self.find(closer)
+        if end < 0:
+            return None
+        inside, self.position = self.text[self.position : end], end + len(closer)
+        return inside
+
+    def mistake(self, start: int, detail: str) -> Lost:
+        """A mistake in the markup, which takes the rest of its line with it."""
+        end = self.find("\n")
+        self.position = len(self.text) if end < 0 else end
+        return Lost(Reason.SYNTAX, self.origin(start), detail)
+
+    def on_plain(self, match: re.Match[str], run: Run) -> None:
+        self.say(match[0], run)
+
+    on_address = on_plain
+
+    def on_nothing(self, match: re.Match[str], run: Run) -> None:
+        """Markup for layout alone."""
+
+    def on_entity(self, match: re.Match[str], run: Run) -> None:
+        run.nodes.append(Text(unescape(match[0])))
+
+    def on_comment(self, match: re.Match[str], run: Run) -> None:
+        inside = self.until({"<!--": "-->", "/*": "*/", "/%": "%/"}[match[0]])
+        run.nodes.append(Text(match[0]) if inside is None else Remark(inside.strip()))
+
+    def on_rule(self, match: re.Match[str], run: Run) -> None:
+        run.nodes.append(PARAGRAPH)
+
+    def on_bullet(self, match: re.Match[str], run: Run) -> None:
+        run.nodes.append(Text("\n- " if self.collapsing else "- "))
+
+    def on_heading(self, match: re.Match[str], run: Run) -> None:
+        origin = self.origin(match.start())
+        run.open("line", lambda body: [PARAGRAPH, Group(Role.STRONG, body, origin), PARAGRAPH])
+
+    def on_style(self, match: re.Match[str], run: Run) -> None:
+        mark, origin = match[0], self.origin(match.start())
+        role = {"''": Role.STRONG, "**": Role.STRONG, "//": Role.EMPHASIS, "*": Role.EMPHASIS}.get(mark)
+        if not run.close(mark):
+            run.open(mark, lambda body: [Group(role, body, origin)] if role else body, unpaired=mark)
+
+    def on_link(self, match: re.Match[str], run: Run) -> None:
+        start = match.start()
+        inside = self.link_text()
+        if inside is None:
+            run.nodes.append(Text(match[0]))
+        else:
+            run.nodes += self.link(inside, self.origin(start))
+
+    def link_text(self) -> str | None:
+        """What stands between `[[` and `]]`. Brackets may pair up inside, as in `[[Yard [1]]]`."""
+        end, line_end = self.find("]]"), self.find("\n\n")
+        if end < 0 or 0 <= line_end < end or 0 <= self.find("[[") < end:
+            return None
+        inside = self.text[self.position : end]
+        if inside.count("[") > inside.count("]") and "][" not in inside and self.text.startswith("]]]", end):
+            inside += "]"
+        self.position += len(inside) + 2
+        return inside
+
+    def link(self, inside: str, origin: Origin) -> Body:
+        label, target = split_link(inside)
+        return self.link_to(self.inline(label, origin), Const(target), (), origin)
+
+    def link_to(self, label: Body, target: Term, effects: Body, origin: Origin) -> Body:
+        if isinstance(target, Const) and isinstance(target.value, str) and _ADDRESS.match(target.value):
+            return outside_link(label, target.value)
+        return [Link(label, [*effects, Goto(target, origin)], origin)]
+
+    def on_tag(self, match: re.Match[str], run: Run) -> None:
+        head = _TAG_NAME.match(match[0])
+        assert head, "the pattern for a tag starts with a name"
+        name = head[1].lower()
+        if match[0].startswith("</"):
+            run.close(f"<{name}")
+            if name in _BLOCKS:
+                run.nodes.append(PARAGRAPH)
+            return
+        details = attributes(match[0][head.end() :])
+        if name in _OPAQUE or (name in _EMPTY and "data-passage" not in details):
+            if name in _OPAQUE and not match[0].endswith("/>"):
+                self.until(f"</{head[1]}>")
+            run.nodes.append(Lost((_OPAQUE | _EMPTY)[name], self.origin(match.start())))
+            return
+        origin = self.origin(match.start())
+        if any(key.startswith("on") for key in details):
+            run.nodes.append(Lost(Reason.SCRIPT, origin))
+        if name in ("img", "area"):
+            label = Text(details.get("alt") or details.get("data-passage", ""))
+            run.nodes += [Lost(Reason.MEDIA, origin), *self._element(name, details, [label], origin)]
+        elif name in _LINES:
+            self._break_line(_LINES[name], run)
+        else:
+            if name in _BLOCKS:
+                run.nodes.append(PARAGRAPH)
+            if name != "hr":
+                run.open(f"<{name}", lambda body: self._element(name, details, body, origin))
+
+    def _break_line(self, text: str, run: Run) -> None:
+        # A row or an item that already starts a line needs no second break.
+        last = run.nodes[-1] if run.nodes else None
+        on_new_line = isinstance(last, Text) and last.text.rstrip(" \t").endswith("\n")
+        run.nodes.append(Text(text[1:] if on_new_line and text[1:] else text))
+
+    def _element(self, name: str, details: dict[str, str], body: Body, origin: Origin) -> Body:
+        if name in _STYLES:
+            body = [Group(_STYLES[name], body, origin)]
+        if "data-passage" in details:
+            effects = self.setter(details["data-setter"], origin) if "data-setter" in details else ()
+            body = self.link_to(body, Const(details["data-passage"].strip()), effects, origin)
+        elif _ADDRESS.match(details.get("href", "")):
+            body = outside_link(body, details["href"])
+        if "id" in details:
+            body = [Group(Role.REGION, body, origin, "#" + details["id"])]
+        return body
+
+    def setter(self, source: str, origin: Origin) -> Body:
+        """The effects that a link has when it is followed."""
+        return [Lost(Reason.SCRIPT, origin)]
+
+
+def split_link(inside: str) -> tuple[str, str]:
+    """The label and the target. The rightmost `->` wins, then the leftmost `<-`, as in Twine's editor."""
+    if "->" in inside:
+        label, _, target = inside.rpartition("->")
+    elif "<-" in inside:
+        target, _, label = inside.partition("<-")
+    elif "|" in inside:
+        label, _, target = inside.rpartition("|")
+    else:
+        label = target = inside
+    return label.strip() or target.strip(), target.strip()
+
+
+def outside_link(label: Body, address: str) -> Body:
+    return label if list(label) == [Text(address)] else [*label, Text(f" ({address})")]
+
+
+class OtherFormat(Markup):
+    """Links and text alone. The code of Snowman and Chapbook is recognised, so as to be set aside."""
+
+    PATTERN = pattern(
+        link=r"\[\[(?!\[)",
+        script=r"<%",
+        code=r"\{[^{}\n]{1,300}\}|^\[[^\[\]\n]{1,300}\][ \t]*$",
+        **COMMON,
+        heading=r"^#{1,6} +",
+        bullet=r"^ *\* +",
+        style=r"\*\*?",
+    )
+
+    def parse(self) -> list[Node]:
+        variables = re.search(r"^--$", self.text, re.MULTILINE) if not self._origin else None
+        if not variables:
+            return self.sequence()
+        self.position = variables.end()
+        return [Lost(Reason.SCRIPT, self.origin(0)), *self.sequence()]
+
+    def on_script(self, match: re.Match[str], run: Run) -> None:
+        closed = self.until("%>") is not None
+        run.nodes.append(Lost(Reason.SCRIPT, self.origin(match.start())) if closed else Text(match[0]))
+
+    def on_code(self, match: re.Match[str], run: Run) -> None:
+        run.nodes.append(Lost(Reason.MACRO, self.origin(match.start())))

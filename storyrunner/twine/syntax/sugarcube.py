@@ -1,0 +1,186 @@
+"""SugarCube's markup: `<<macros>>`, which may hold markup and other macros."""
+
+import re
+from collections import Counter
+
+from storyrunner.twine.passages import Origin
+from storyrunner.twine.syntax import controls, twinescript
+from storyrunner.twine.syntax import sugarcube_macros as macros
+from storyrunner.twine.syntax.markup import COMMON, Markup, Run, pattern, split_link
+from storyrunner.twine.syntax.sugarcube_macros import Clause
+from storyrunner.twine.syntax.terms import UNKNOWN, Const, Term, op
+from storyrunner.twine.syntax.tokens import STRING
+from storyrunner.twine.syntax.tree import Body, Group, Lost, Node, Print, Reason, Role, Text
+
+_LINE_STRING = r""""(?:[^"\\\n]++|\\.)*+"|'(?:[^'\\\n]++|\\.)*+'"""
+_NAME = r"<<(?:/?[A-Za-z][\w-]*+|[=-])"
+_IN_MACRO = re.compile(rf"{_LINE_STRING}|`[^`]*+`|\[\[[^\[\]\n]*+\]\]|>>|<<", re.DOTALL)
+_CLOSER = re.compile(r"<<(?:/|end)([A-Za-z][\w-]*)\s*>>")
+_INDEX = rf"\[(?:[0-9]+|{STRING}|[$_]\w+)\]"
+_VARIABLE = rf"(?:\$|(?<!\w)_)[A-Za-z][A-Za-z0-9_$]*+(?:\.[A-Za-z_$][A-Za-z0-9_$]*+|{_INDEX})*+"
+_CODE = re.compile(r"""[$_][A-Za-z]|setup\.|["']|(?:previous|passage|either)\(""")
+_CUSTOM_STYLE = re.compile(r"(?:[ \t]*(?:[.#][\w.#-]++|[\w-]++[ \t]*:[^;|\n]*+)[ \t]*;)*")
+_LABEL_AFTER = re.compile(r"[^<\n\[$]{0,300}")
+_VERBATIM = {'"""': '"""', "{{{": "}}}", "<nowiki>": "</nowiki>"}
+
+
+class SugarCube(Markup):
+    PATTERN = pattern(
+        macro=_NAME,
+        link=r"\[\[(?!\[)",
+        image=r"\[[<>]?[Ii][Mm][Gg]\[",
+        verbatim=r'"""|\{\{\{|<nowiki>',
+        nothing=r"\\[ \t]*(?:\n|\Z)|\n[ \t]*+\\|^>+",
+        **COMMON | {"comment": r"<!--|/\*|/%"},
+        dollar=r"\$\$",
+        variable=_VARIABLE,
+        custom_style=r"@@",
+        rule=r"^-{4,}[ \t]*$",
+        heading=r"^!{1,6}",
+        bullet=r"^[*#]+[ \t]*",
+        style=r"''|//|__|==|~~|\^\^",
+    )
+
+    def parse(self) -> list[Node]:
+        self.collapsing = "nobr" in self.passage.tags
+        self._open: list[str] = []
+        self._ended_by: Clause | None = None
+        self._closers_left = Counter(_CLOSER.findall(self.text))
+        self._failed_scans = 0
+        return self.sequence()
+
+    def on_dollar(self, match: re.Match[str], run: Run) -> None:
+        run.nodes.append(Text("$"))
+
+    def on_verbatim(self, match: re.Match[str], run: Run) -> None:
+        inside = self.until(_VERBATIM[match[0]])
+        run.nodes.append(Text(match[0] if inside is None else inside))
+
+    def on_variable(self, match: re.Match[str], run: Run) -> None:
+        run.nodes.append(Print(twinescript.expression(match[0]), self.origin(match.start())))
+
+    def on_custom_style(self, match: re.Match[str], run: Run) -> None:
+        if run.close("@@"):
+            return
+        styles = _CUSTOM_STYLE.match(self.text, self.position)
+        assert styles, "the pattern matches nothing too"
+        self.position = styles.end()
+        name, origin = re.search(r"(?<![:\s])#[\w-]+|^#[\w-]+", styles[0]), self.origin(match.start())
+        run.open("@@", lambda body: [Group(Role.REGION, body, origin, name[0])] if name else body)
+
+    def on_image(self, match: re.Match[str], run: Run) -> None:
+        inside = self.until("]]")
+        if inside is None:
+            run.nodes.append(Text(match[0]))
+            return
+        origin = self.origin(match.start())
+        run.nodes.append(Lost(Reason.MEDIA, origin))
+        picture, _, link = inside.partition("][")
+        if link:
+            title = picture.partition("|")[0] if "|" in picture else link.partition("][")[0]
+            run.nodes += self.link(f"{title}|{link}", origin)
+
+    def link(self, inside: str, origin: Origin) -> Body:
+        label, target, effects = self.link_parts(inside, origin)
+        return self.link_to(label, target, effects, origin)
+
+    def link_parts(self, inside: str, origin: Origin) -> tuple[Body, Term, Body]:
+        """The label, target and effects of `[[label|target][setter]]`."""
+        link, setter = _split_setter(inside)
+        label, target = split_link(link)
+        name: Term = Const(target)
+        # A passage may have a name that only looks like code, so the name as written is kept too.
+        if _CODE.match(target) and (computed := twinescript.expression(target)) != UNKNOWN:
+            name = op("name", name, computed)
+        value = twinescript.expression(label) if _CODE.match(label) else UNKNOWN
+        is_code = value != UNKNOWN and not isinstance(value, Const)
+        shown = [Print(value, origin)] if is_code else self.inline(label, origin)
+        return shown, name, self.setter(setter, origin)
+
+    def setter(self, source: str, origin: Origin) -> Body:
+        return [n for term in twinescript.statements(source) for n in controls.statement(term, origin)]
+
+    def on_macro(self, match: re.Match[str], run: Run) -> None:
+        clause = self._clause(match)
+        if clause is None:
+            detail = f"The macro `{match[0]}` is never closed: a `>>` or a quotation mark is missing."
+            run.nodes.append(self.mistake(match.start(), detail))
+            return
+        name = clause.name
+        owner = name[1:] if name[0] == "/" else macros.OWNERS.get(name, {}).get(self._innermost())
+        if owner in self._open:
+            self._ended_by, run.finished = clause, True
+        elif name[0] == "/" or name in macros.OWNERS:
+            detail = f"`<<{name}>>` stands outside the macro that it belongs to."
+            run.nodes.append(Lost(Reason.SYNTAX, clause.origin, detail))
+        elif name == "script":
+            closed = self.until("<</script>>") is not None or self.until("<<endscript>>") is not None
+            origin = self.origin(match.start())
+            run.nodes += macros.script(origin) if closed else [_never_closed(clause)]
+        elif name in macros.CONTAINERS or self._closers_left[name] > self._open.count(name):
+            run.nodes += self._container(clause)
+        else:
+            run.nodes += macros.single(clause, self)
+
+    def _innermost(self) -> str:
+        return self._open[-1] if self._open else ""
+
+    def _clause(self, opening: re.Match[str]) -> Clause | None:
+        name, start = opening[0][2:], self.position
+        # Each macro that is never closed can cost a scan of the rest of the passage.
+        limit = len(self.text) if self._failed_scans < 20 else start + 300
+        end = next((t for t in _IN_MACRO.finditer(self.text, start, limit) if t[0] in ("<<", ">>")), None)
+        if not end or end[0] == "<<":
+            self._failed_scans += 1
+            return None
+        self.position = end.end()
+        source = self.text[start : end.start()].strip()
+        if name.startswith("end") and name[3:] in self._open:
+            name = "/" + name[3:]
+        elif name == "else" and source.startswith("if "):
+            name, source = "elseif", source[3:]
+        if name[0] == "/":
+            self._closers_left[name[1:]] -= 1
+        return Clause(name, source, self.origin(opening.start()))
+
+    def _container(self, first: Clause) -> Body:
+        clauses, was_collapsing = [first], self.collapsing
+        self.collapsing = was_collapsing or first.name == "nobr"
+        self._open.append(first.name)
+        while True:
+            clauses[-1].body = self.sequence()
+            ending, self._ended_by = self._ended_by, None
+            if ending is None or ending.name[0] == "/":
+                break
+            clauses.append(ending)
+        self._open.pop()
+        self.collapsing = was_collapsing
+        nodes = macros.container(clauses, self.origin(first.origin.start), self)
+        if ending and ending.name[1:] == first.name:
+            return nodes
+        if ending:
+            # It closes a macro further out, which has to meet it too.
+            self.position = self.text.rindex("<<", 0, self.position)
+            self._closers_left[ending.name[1:]] += 1
+        return [_never_closed(first), *nodes]
+
+    def label_after(self) -> str:
+        """The words that follow a checkbox or a radio button, which name it."""
+        words = _LABEL_AFTER.match(self.text, self.position)
+        assert words, "the pattern matches nothing too"
+        self.position = words.end()
+        return words[0].strip()
+
+
+def _never_closed(clause: Clause) -> Lost:
+    detail = f"The macro `<<{clause.name}>>` is never closed: `<</{clause.name}>>` is missing."
+    return Lost(Reason.SYNTAX, clause.origin, detail)
+
+
+def _split_setter(inside: str) -> tuple[str, str]:
+    depth = 0
+    for index, character in enumerate(inside):
+        if depth == 0 and inside.startswith("][", index):
+            return inside[:index], inside[index + 2 :]
+        depth += (character == "[") - (character == "]")
+    return inside, ""

@@ -1,0 +1,254 @@
+"""What each of SugarCube's macros means."""
+
+import re
+from dataclasses import dataclass
+from typing import Protocol
+
+from storyrunner.twine.passages import Origin
+from storyrunner.twine.syntax import controls, twinescript
+from storyrunner.twine.syntax.terms import TRUE, UNKNOWN, Const, Op, Term, Var, joined, op, shown
+from storyrunner.twine.syntax.tokens import STRING
+from storyrunner.twine.syntax.tree import (
+    Body,
+    Branch,
+    Goto,
+    Group,
+    If,
+    Include,
+    Link,
+    Loop,
+    Lost,
+    Node,
+    Print,
+    Reason,
+    Role,
+    Set,
+    Text,
+    when,
+)
+
+_REVEALS = ("linkreplace", "linkappend", "linkprepend")
+_WRAPPERS = ("nobr", "capture", "type", "do")
+_CHOOSERS = ("cycle", "listbox")
+CONTAINERS = frozenset(
+    {"if", "switch", "for", "link", "button", "click", "silently", "silent", "timed", "repeat", "done"}
+    | {"replace", "append", "prepend", "widget", "createplaylist", "createaudiogroup"}
+    | {*_REVEALS, *_WRAPPERS, *_CHOOSERS}
+)
+# The macros that divide a container, and the container that each can divide.
+OWNERS = {
+    name: {owner: owner for owner in owners}
+    for names, owners in [
+        (("else", "elseif"), ("if",)),
+        (("case", "default"), ("switch",)),
+        (("next",), ("timed",)),
+        (("option", "optionsfrom"), _CHOOSERS),
+    ]
+    for name in names
+}
+_SOUND = {"audio", "cacheaudio", "masteraudio", "playlist", "waitforaudio", "removeaudiogroup", "track"}
+_ARGUMENT = re.compile(rf"\[\[.*?\]\](?!\])|\[[<>]?img\[.*?\]\]|{STRING}|`[^`]*`|[^\s\"'`]+", re.DOTALL)
+_BARE_VALUE = re.compile(r"[$_][A-Za-z]|setup[.\[]|-?[0-9.]+$|(?:true|false|null|undefined)$")
+_RANGE = re.compile(r"(?:([$_]\w+)\s*,\s*)?([$_]\w+)\s+range\s(.+)", re.DOTALL)
+_PLAY = re.compile(rf"\b(?:Engine\.play|state\.display)\(((?:{STRING}|[^()\"']){{1,300}})\)")
+
+
+@dataclass
+class Clause:
+    """A macro's tag, with the markup that follows it inside a container."""
+
+    name: str
+    source: str
+    origin: Origin
+    body: Body = ()
+
+    @property
+    def words(self) -> list[str]:
+        return [word for word in _ARGUMENT.findall(self.source) if word != ","]
+
+    @property
+    def args(self) -> list[Term]:
+        return [_argument(word) for word in self.words]
+
+
+class Reader(Protocol):
+    def link_parts(self, inside: str, origin: Origin) -> tuple[Body, Term, Body]: ...
+    def link_to(self, label: Body, target: Term, effects: Body, origin: Origin) -> Body: ...
+    def setter(self, source: str, origin: Origin) -> Body: ...
+    def label_after(self) -> str: ...
+
+
+def _argument(word: str) -> Term:
+    if word[0] == "`":
+        return twinescript.expression(word[1:-1])
+    return twinescript.expression(word) if word[0] in "\"'" or _BARE_VALUE.match(word) else Const(word)
+
+
+def _variable(name: Term) -> Term:
+    """Form controls name their variable in quotes."""
+    return twinescript.expression(shown(name.value)) if isinstance(name, Const) else name
+
+
+def _link_parts(clause: Clause, reader: Reader) -> tuple[Body, Term | None, Body]:
+    """The label, target and effects, from `[[label|target]]`, an image link, or `"label" "target"`."""
+    words, args, origin = clause.words, clause.args, clause.origin
+    if not words:
+        return (), None, ()
+    if words[0].startswith("[["):
+        return reader.link_parts(words[0][2:-2], origin)
+    if words[0].startswith("[") and words[0].endswith("]]"):
+        link = words[0][:-2].partition("][")[2]
+        label, target, effects = reader.link_parts(link or "Picture", origin)
+        return [Lost(Reason.MEDIA, origin), *label], target if link else None, effects
+    has_target = len(args) > 1 and words[1] not in ("t8n", "transition", "class", "id")
+    return [Print(args[0], origin)], args[1] if has_target else None, ()
+
+
+def _target(clause: Clause, reader: Reader) -> Term:
+    if clause.source.startswith("[["):
+        return _link_parts(clause, reader)[1] or UNKNOWN
+    is_call = re.match(r"(?:either|previous|passage)\(", clause.source)
+    return twinescript.expression(clause.source) if is_call else next(iter(clause.args), UNKNOWN)
+
+
+def single(clause: Clause, reader: Reader) -> Body:
+    """A macro with no closing tag."""
+    name, origin = clause.name, clause.origin
+    if name in ("set", "run", "remember"):
+        return reader.setter(clause.source, origin)
+    if name in ("print", "=", "-"):
+        return [Print(twinescript.expression(clause.source), origin)]
+    match name, clause.args:
+        case "unset", _:
+            names = re.findall(r"[$_][\w$.]+", clause.source)
+            return [Set(twinescript.expression(variable), Const(None), origin) for variable in names]
+        case "goto", _:
+            return [Goto(_target(clause, reader), origin)]
+        case "include" | "display", _:
+            return [Include(_target(clause, reader), origin)]
+        case "back" | "return", _:
+            label, target, effects = _link_parts(clause, reader)
+            back = controls.UNDO if name == "back" else Op("previous")
+            return reader.link_to(label or [Text(name.title())], target or back, effects, origin)
+        case "choice", [first, *rest]:
+            if clause.source.startswith("[["):
+                label, target, effects = _link_parts(clause, reader)
+                return reader.link_to(label, target or UNKNOWN, effects, origin)
+            return reader.link_to([Print(rest[0] if rest else first, origin)], first, (), origin)
+        case "actions", [_, *_]:
+            return [node for word in clause.words for node in _action(Clause(name, word, origin), reader)]
+        case "textbox" | "textarea", [variable, initial, *rest]:
+            onward = [Goto(rest[0], origin)] if rest and rest[0] != Const("autofocus") else []
+            return controls.text_box(_variable(variable), initial, origin, onward)
+        case "checkbox", [variable, off, on, *rest]:
+            target = _variable(variable)
+            box = controls.checkbox(target, off, on, [Text(reader.label_after() or controls.described(target))], origin)
+            start = on if Const("checked") in rest else off
+            return box if Const("autocheck") in rest else [Set(target, start, origin), *box]
+        case "radiobutton", [variable, value, *rest]:
+            target, words = _variable(variable), reader.label_after()
+            button = controls.radio_button(target, value, [Text(words) if words else Print(value, origin)], origin)
+            return [Set(target, value, origin), *button] if Const("checked") in rest else button
+        case "remove", [Const(str(selector))]:
+            return [Group(Role.CLEAR, (), origin, selector)]
+        case "stop", _:
+            return ()
+        case "addclass" | "removeclass" | "toggleclass", _:
+            return [Lost(Reason.STYLE, origin)]
+        case _ if name in _SOUND:
+            return [Lost(Reason.MEDIA, origin)]
+    return [Include(Const(name), origin, widget=True, arguments=tuple(clause.args))]
+
+
+def _action(clause: Clause, reader: Reader) -> Body:
+    """A link that is offered until its passage has been seen."""
+    label, target, effects = _link_parts(clause, reader)
+    target = target or clause.args[0]
+    unseen = op("==", op("visits", target), Const(0))
+    return [Text("\n"), when(unseen, reader.link_to(label, target, effects, clause.origin), clause.origin)]
+
+
+def container(clauses: list[Clause], whole: Origin, reader: Reader) -> Body:
+    """A macro with a closing tag. `whole` spans all of it."""
+    first = clauses[0]
+    name, origin, body = first.name, first.origin, first.body
+    if name == "if":
+        conditions = [None if c.name == "else" else twinescript.expression(c.source) for c in clauses]
+        return [If(tuple(Branch(test, c.body, c.origin) for test, c in zip(conditions, clauses, strict=True)))]
+    if name == "switch":
+        return _switch(twinescript.expression(first.source), clauses[1:], origin)
+    if name == "for":
+        return _loop(first, whole, reader)
+    if name in _WRAPPERS:
+        return body
+    if name in ("silently", "silent"):
+        return [Group(Role.SILENT, body, origin)]
+    if name in ("timed", "done"):
+        return [Group(Role.LATER, clause.body, clause.origin) for clause in clauses]
+    if name == "repeat":
+        return [Lost(Reason.MACRO, origin), Group(Role.LATER, body, origin)]
+    if name in ("createplaylist", "createaudiogroup"):
+        return [Lost(Reason.MEDIA, whole)]
+    if name in ("link", "button", "click"):
+        label, target, effects = _link_parts(first, reader)
+        effects = [Group(Role.SILENT, body, origin), *effects]
+        if target is None:
+            return [Link(label, effects, origin, repeats=True)]
+        return reader.link_to(label, target, effects, origin)
+    match name, first.args:
+        case _, [text, *_] if name in _REVEALS:
+            return [Link([Print(text, origin)], body, origin)]
+        case "replace", [Const(str(selector)), *_]:
+            return [Group(Role.CLEAR, body, origin, selector)]
+        case "replace" | "append" | "prepend", _:
+            return [Group(Role.UPDATE, body, origin)]
+        case "widget", [Const(str(widget)), *_]:
+            return [Group(Role.WIDGET, body, whole, widget)]
+        case _, [variable, *_] if name in _CHOOSERS:
+            return _chooser(_variable(variable), clauses[1:], whole)
+    return [Include(Const(name), origin, widget=True, arguments=tuple(first.args), contents=body)]
+
+
+def _switch(subject: Term, cases: list[Clause], origin: Origin) -> Body:
+    before: list[Node] = []
+    if not isinstance(subject, Var | Const):
+        # It is worked out once, which matters if it is random.
+        before, subject = [Set(Var("_switch"), subject, origin)], Var("_switch")
+    tests = [joined("or", [op("==", subject, value) for value in case.args]) for case in cases]
+    branches = [
+        Branch(None if case.name == "default" else test, case.body, case.origin)
+        for test, case in zip(tests, cases, strict=True)
+    ]
+    return [*before, If(tuple(branches))]
+
+
+def _loop(clause: Clause, whole: Origin, reader: Reader) -> Body:
+    if over := _RANGE.fullmatch(clause.source):
+        key = Var(over[1]) if over[1] else None
+        return [Loop(clause.body, whole, items=twinescript.expression(over[3]), key=key, item=Var(over[2]))]
+    parts = clause.source.split(";")
+    start, test, step = parts if len(parts) == 3 else ("", clause.source, "")
+    body = [*clause.body, *reader.setter(step, clause.origin)]
+    condition = twinescript.expression(test) if test.strip() else TRUE
+    return [*reader.setter(start, clause.origin), Loop(body, whole, condition)]
+
+
+def _chooser(target: Term, options: list[Clause], whole: Origin) -> Body:
+    if any(option.name != "option" or not option.args for option in options):
+        return [Set(target, UNKNOWN, whole)]
+    selected = Const("selected")
+    in_order = sorted(options, key=lambda option: selected not in option.args[1:])
+    values = [[option.args[0], *(arg for arg in option.args[1:] if arg != selected)] for option in in_order]
+    return controls.chooser(target, [(pair[0], pair[-1]) for pair in values], whole)
+
+
+def script(origin: Origin) -> Body:
+    """JavaScript is never run. The passages that it names in `Engine.play` are offered as links."""
+    inside = origin.source.partition(">>")[2].rpartition("<<")[0]
+    match twinescript.statements(inside) if len(inside) < 500 else None:
+        case [Op("restart" | "undo" | "play") as command]:
+            return controls.statement(command, origin)
+    literals = (name for call in _PLAY.findall(inside) for name in re.findall(STRING, call))
+    targets = dict.fromkeys(map(twinescript.expression, literals))
+    links = [Link([Print(name, origin)], [Goto(name, origin)], origin, in_prose=False) for name in targets]
+    return [Lost(Reason.SCRIPT, origin), *links]

@@ -1,0 +1,81 @@
+"""What the two expression parsers share: a stream of tokens, and literals."""
+
+import re
+from fractions import Fraction
+from typing import NamedTuple
+
+from storyrunner.twine.syntax.terms import MOST_DEPTH, Const
+
+STRING = r""""(?:[^"\\]++|\\.)*+"|'(?:[^'\\]++|\\.)*+'"""
+_ESCAPE = re.compile(r"\\(u[0-9a-fA-F]{4}|x[0-9a-fA-F]{2}|.)", re.DOTALL)
+_LETTERS = {"n": "\n", "t": " ", "r": "", "\n": ""}
+
+
+class Unreadable(Exception):
+    """The code is not an expression of the kinds that are understood."""
+
+
+class Token(NamedTuple):
+    kind: str
+    text: str
+
+
+END = Token("end", "")
+
+
+class Tokens:
+    def __init__(self, pattern: re.Pattern[str], source: str) -> None:
+        self._tokens = []
+        position = 0
+        source = source.rstrip()
+        while position < len(source):
+            match = pattern.match(source, position)
+            if not match:
+                raise Unreadable
+            if match.lastgroup:
+                self._tokens.append(Token(match.lastgroup, match[match.lastgroup]))
+            position = match.end()
+        self._tokens.reverse()
+        self._depth = 0
+
+    @property
+    def ahead(self) -> Token:
+        return self._tokens[-1] if self._tokens else END
+
+    def take(self) -> Token:
+        if not self._tokens:
+            raise Unreadable
+        return self._tokens.pop()
+
+    def skip(self, text: str) -> bool:
+        found = self.ahead.text == text
+        if found:
+            self._tokens.pop()
+        return found
+
+    def expect(self, text: str) -> None:
+        if not self.skip(text):
+            raise Unreadable
+
+    def descend(self) -> None:
+        self._depth += 1
+        if self._depth > MOST_DEPTH:
+            raise Unreadable
+
+    def ascend(self) -> None:
+        self._depth -= 1
+
+
+def string_value(literal: str) -> str:
+    def character(escape: re.Match[str]) -> str:
+        return chr(int(escape[1][1:], 16)) if len(escape[1]) > 1 else _LETTERS.get(escape[1], escape[1])
+
+    text = _ESCAPE.sub(character, literal[1:-1])
+    # JavaScript writes an emoji as two escapes.
+    return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+
+
+def number(literal: str) -> Const:
+    if len(literal) > 18:
+        raise Unreadable
+    return Const(Fraction(literal))

@@ -1,0 +1,1 @@
+"""Converted passages in, YAML as a person would write it out."""

@@ -1,0 +1,133 @@
+"""Writing YAML with comments, block text and the least quoting that is safe."""
+
+import re
+import textwrap
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from storyrunner.twine.conversion.formulas import clean
+
+WIDTH = 100
+_NARROWEST = 60
+_LONGEST_KEY = 200
+_PLAIN = re.compile(r"""(?:[^\s\-?:,\[\]{}#&*!|>'"%@`<=~]|-(?=[\w(]))(?:[^:#]|:(?=\S)|(?<=\S)#)*(?<!\s)""")
+_NOT_TEXT = re.compile(r"null|true|false|yes|no|on|off|y|n|[-+.0-9][\w.:+-]*", re.IGNORECASE)
+_ESCAPED = re.compile(r'["\\\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ufeff\ufffe\uffff]')
+_SURROGATE = re.compile(r"[\ud800-\udfff]")
+
+
+class Prose(str):
+    """Story text. A blank line parts its paragraphs, and any other line break is meant."""
+
+
+class Formula(str):
+    """An expression, a number or a truth value, which needs no quotes to pass for text."""
+
+
+@dataclass
+class Map:
+    entries: "dict[str, Item]" = field(default_factory=dict)
+    comments: list[str] = field(default_factory=list)
+    """They stand above the first entry."""
+    compact: bool = False
+    """Goes on one line if it fits."""
+    spaced: bool = False
+
+
+@dataclass
+class Row:
+    """A list that goes on one line if it fits."""
+
+    items: "list[Item]"
+
+
+Item = str | Map | Row | list["Item"]
+
+
+def dump(document: Map) -> str:
+    return "\n".join(_map(document, "")) + "\n"
+
+
+def comment(lines: list[str], indent: str = "") -> Iterator[str]:
+    for line in lines:
+        yield f"{indent}# {clean(line)}".rstrip()
+
+
+def _scalar(text: str, in_flow: bool = False) -> str:
+    awkward = _ESCAPED.search(text.replace('"', "").replace("\\", "")) or _SURROGATE.search(text)
+    if not awkward:
+        looks_typed = not isinstance(text, Formula) and _NOT_TEXT.fullmatch(text)
+        if _PLAIN.fullmatch(text) and not looks_typed and not (in_flow and re.search(r"[,\[\]{}:?]", text)):
+            return text
+        if ('"' in text or "\\" in text) and "'" not in text:
+            return f"'{text}'"
+    escaped = _ESCAPED.sub(lambda m: f"\\{m[0]}" if m[0] in '"\\' else f"\\u{ord(m[0]):04x}", text)
+    return '"' + _SURROGATE.sub("\ufffd", escaped) + '"'
+
+
+def _flow(item: Item) -> str | None:
+    if isinstance(item, Map) and not item.entries and not item.comments:
+        return "{}"
+    if isinstance(item, Row):
+        return f"[{', '.join(_scalar(str(each), True) for each in item.items)}]"
+    if isinstance(item, Map) and item.compact and not item.comments:
+        pairs = [(key, value) for key, value in item.entries.items() if isinstance(value, str) and "\n" not in value]
+        if len(pairs) == len(item.entries):
+            return "{" + ", ".join(f"{_scalar(k, True)}: {_scalar(v, True)}" for k, v in pairs) + "}"
+    return None
+
+
+def _entry(head: str, item: Item, indent: str) -> Iterator[str]:
+    """`head` is a key and its colon, or a dash."""
+    inner = indent + "  "
+    if isinstance(item, str):
+        line = f"{indent}{head} {_scalar(item)}"
+        yield from (
+            _block(f"{indent}{head}", item, inner) if isinstance(item, Prose) and _needs_block(item, line) else [line]
+        )
+    elif (flow := _flow(item)) and (len(indent) + len(head) + len(flow) < WIDTH or flow == "{}"):
+        yield f"{indent}{head} {flow}"
+    elif isinstance(item, Map) and head == "-" and item.entries:
+        yield from comment(item.comments, indent)
+        first, *rest = _map(Map(item.entries), inner)
+        yield from (f"{indent}- {first[len(inner) :]}", *rest)
+    elif isinstance(item, Map):
+        yield f"{indent}{head}" + ("" if item.entries else " {}")
+        yield from _map(item, inner)
+    else:
+        yield f"{indent}{head}"
+        for each in item.items if isinstance(item, Row) else item:
+            yield from _entry("-", each, inner)
+
+
+def _map(item: Map, indent: str) -> Iterator[str]:
+    yield from comment(item.comments, indent)
+    for index, (key, value) in enumerate(item.entries.items()):
+        if item.spaced and index and (isinstance(value, Map | list) or indent):
+            yield ""
+        if len(key) > _LONGEST_KEY:
+            yield f"{indent}? {_scalar(key)}"
+            yield from _entry(":", value, indent)
+        else:
+            yield from _entry(f"{_scalar(key)}:", value, indent)
+
+
+def _needs_block(text: str, line: str) -> bool:
+    return bool(text) and ("\n" in text or len(line) > WIDTH or '\\"' in line)
+
+
+def _block(head: str, text: str, indent: str) -> Iterator[str]:
+    paragraphs = text.split("\n\n")
+    keeps_lines = any("\n" in paragraph for paragraph in paragraphs)
+    yield f"{head} {'|' if keeps_lines else '>'}"
+    width = max(WIDTH - len(indent), _NARROWEST)
+    for index, paragraph in enumerate(paragraphs):
+        if index:
+            yield ""
+        yield from (indent + line for line in (paragraph.split("\n") if keeps_lines else _wrap(paragraph, width)))
+
+
+def _wrap(paragraph: str, width: int) -> list[str]:
+    if "  " in paragraph:
+        return [paragraph]  # A fold would swallow spaces that are inside an expression's quotes.
+    return textwrap.wrap(paragraph, width, break_long_words=False, break_on_hyphens=False)

@@ -1,0 +1,229 @@
+"""A body as the effects, text and events of a state, an option or an event."""
+
+from typing import NamedTuple
+
+from storyrunner.twine.conversion import facts
+from storyrunner.twine.conversion.choices import Option
+from storyrunner.twine.conversion.folding import fold_step, negated
+from storyrunner.twine.conversion.formulas import Formulas, as_kind, chance, clean
+from storyrunner.twine.conversion.vetting import UNDECIDED
+from storyrunner.twine.syntax.terms import Const, Op, Term, Var, op, shown
+from storyrunner.twine.syntax.tree import Body, Branch, Goto, If, Lost, Pick, Remark, Set, walk
+from storyrunner.twine.writing.comments import Commenter
+from storyrunner.twine.writing.document import Formula, Item, Map, Prose, Row
+from storyrunner.twine.writing.order import Sorter, Speech, Step, go_together
+from storyrunner.twine.writing.prose import ProseWriter, escaped
+
+_MOST_SIDE_BY_SIDE = 100
+
+
+class Keys(NamedTuple):
+    text: str
+    events: str
+
+
+STATE, OPTION, EVENT = Keys("text", "events"), Keys("result", "then"), Keys("text", "then")
+
+
+class EventWriter:
+    def __init__(self, formulas: Formulas, commenter: Commenter) -> None:
+        self._formulas = formulas
+        self._variables = formulas.variables
+        self._commenter = commenter
+        self.prose = ProseWriter(formulas)
+
+    def block(self, body: Body, keys: Keys) -> Map:
+        sorter = Sorter(body)
+        steps = sorter.steps
+        block = Map(comments=self._commenter.lines(sorter.notes))
+        last = steps.pop() if steps and isinstance(steps[-1], Goto) else None
+        start = self._open(block, steps, 0, keys.text)
+        if events := self._events(steps, start, block.comments):
+            if (
+                keys is not STATE
+                and len(events) == 1
+                and isinstance(events[0], Map)
+                and [*events[0].entries] == ["one_of"]
+            ):
+                block.entries |= events[0].entries
+            else:
+                block.entries[keys.events] = events
+        if isinstance(last, Goto):
+            block.entries["to"] = _target(last)
+        return block
+
+    def option(self, option: Option) -> Map:
+        link, block = option.link, self.block(option.body, OPTION)
+        notes = [node for node in walk(link.label) if isinstance(node, Lost | Remark)]
+        entries: dict[str, Item] = {}
+        if link.command:
+            entries["command"] = link.command
+        else:
+            fallback = block.entries.get("to", "Continue")
+            entries["text"] = self.prose.label(link.label) or Prose(escaped(clean(str(fallback))))
+        if option.conditions:
+            entries["if"] = self.all_of(option.conditions)
+        if option.once:
+            entries["once"] = Formula("true")
+        if isinstance(link.ask, Var):
+            entries["ask"] = self._variables.name(link.ask.name)
+        return Map(entries | block.entries, self._commenter.lines(notes) + block.comments)
+
+    def all_of(self, conditions: list[Term]) -> Formula:
+        if len(conditions) == 1:
+            return Formula(self._formulas.condition(conditions[0]))
+        return Formula(" and ".join(dict.fromkeys(map(self._formulas.conjunct, conditions))))
+
+    def _open(self, block: Map, steps: list[Step], start: int, text_key: str) -> int:
+        """Give the block the changes and the text that come next. Returns the index of the step after them."""
+        changes: list[Set] = []
+        for step in steps[start : start + _MOST_SIDE_BY_SIDE]:
+            if not isinstance(step, Set) or not go_together(changes, step):
+                break
+            changes.append(step)
+        block.entries |= self._effects(changes)
+        start += len(changes)
+        if start < len(steps) and isinstance(speech := steps[start], Speech):
+            if text := self.prose.text(speech.nodes):
+                block.entries[text_key] = text
+            start += 1
+        return start
+
+    def _events(self, steps: list[Step], start: int, comments: list[str]) -> list[Item]:
+        """Comments that have no event to stand above are added to `comments`."""
+        events: list[Map] = []
+        while start < len(steps):
+            step = steps[start]
+            if isinstance(step, Set | Speech):
+                events.append(Map())
+                start = self._open(events[-1], steps, start, "text")
+                continue
+            start += 1
+            if isinstance(step, If):
+                events += self._conditional(list(step.branches))
+            elif isinstance(step, Pick):
+                events.append(Map({"one_of": self._draw(step)}))
+            elif (
+                events
+                and [*events[-1].entries][-1:] in (["text"], ["set"], ["add"], ["clear"])
+                and _is_certain(events[-1])
+            ):
+                events[-1].entries["to"] = _target(step)
+            else:
+                events.append(Map({"to": _target(step)}))
+        comments += [line for event in events if not event.entries for line in event.comments]
+        return [event for event in events if event.entries]
+
+    def _draw(self, pick: Pick) -> list[Item]:
+        outcomes: dict[str, tuple[Map, int]] = {}
+        for body in pick.bodies:
+            event = self.block(body, EVENT)
+            first, count = outcomes.get(repr(event), (event, 0))
+            outcomes[repr(event)] = first, count + 1
+        for event, count in outcomes.values():
+            if count > 1 or not event.entries:
+                event.entries = {"weight": Formula(count), **event.entries}
+        return [event for event, _ in outcomes.values()]
+
+    def _conditional(self, branches: list[Branch]) -> list[Map]:
+        events: list[Map] = []
+        for index, branch in enumerate(branches):
+            condition = branch.condition
+            if condition is None:
+                return events + self._flat(branch.body)
+            event = self.block(branch.body, EVENT)
+            rest = branches[index + 1 :]
+            if facts.always_leaves(branch.body) or (condition == UNDECIDED and event.entries):
+                events.append(self._tested(condition, event))
+                continue
+            otherwise = self._conditional(rest)
+            event.comments += [line for other in otherwise if not other.entries for line in other.comments]
+            otherwise = [other for other in otherwise if other.entries]
+            if condition == UNDECIDED or not (event.entries or otherwise):
+                return [*events, event, *otherwise]
+            if event.entries:
+                event = self._tested(condition, event)
+                if otherwise:
+                    event.entries["else"] = _one_or_all(otherwise)
+            elif len(otherwise) == 1 and _is_certain(otherwise[0]):
+                event = self._tested(
+                    negated(condition), Map(otherwise[0].entries, event.comments + otherwise[0].comments)
+                )
+            else:
+                event = self._tested(negated(condition), Map({"then": list(otherwise)}, event.comments))
+            return [*events, event]
+        return events
+
+    def _flat(self, body: Body) -> list[Map]:
+        sorter = Sorter(body)
+        comments = self._commenter.lines(sorter.notes)
+        events = [event for event in self._events(sorter.steps, 0, comments) if isinstance(event, Map)] or [Map()]
+        events[0].comments[:0] = comments
+        return events
+
+    def _tested(self, condition: Term, event: Map) -> Map:
+        odds = chance(condition)
+        test: dict[str, Item] = {"chance": Formula(odds)} if odds else {"if": self.all_of([condition])}
+        if condition == UNDECIDED:
+            test["ignore"] = "never-fires"
+        return Map(test | event.entries, event.comments)
+
+    def _effects(self, changes: list[Set]) -> dict[str, Item]:
+        values: dict[str, Item] = {}
+        cleared: list[Item] = []
+        added: dict[str, Item] = {}
+        for change in changes:
+            assert isinstance(change.target, Var)
+            kind, name = self._variables.all[change.target.name].kind, self._variables.name(change.target.name)
+            value = change.value
+            if kind == "text":
+                pieces = (
+                    value.args
+                    if isinstance(value, Op)
+                    else (Const(as_kind(value.value, kind)),)
+                    if isinstance(value, Const)
+                    else (value,)
+                )
+                values[name] = self.prose.template(pieces)
+            elif kind == "flag" and isinstance(value, Const) and not value.value:
+                cleared.append(name)
+            elif kind == "number" and (amount := _amount(change.target, value)):
+                added[name] = Formula(self._formulas.write(amount, kind))
+            else:
+                values[name] = Formula(self._formulas.write(value, kind))
+        effects: dict[str, Item] = {}
+        if values:
+            only_flags = all(isinstance(value, Formula) and value == "true" for value in values.values())
+            effects["set"] = _names(list(values)) if only_flags else Map(values, compact=True)
+        if cleared:
+            effects["clear"] = _names(cleared)
+        if added:
+            effects["add"] = Map(added, compact=True)
+        return effects
+
+
+def _names(names: list[Item]) -> Item:
+    return names[0] if len(names) == 1 else Row(names)
+
+
+def _one_or_all(events: list[Map]) -> Item:
+    return events[0] if len(events) == 1 else list(events)
+
+
+def _is_certain(event: Map) -> bool:
+    return "if" not in event.entries and "chance" not in event.entries
+
+
+def _target(goto: Goto) -> str:
+    assert isinstance(goto.target, Const)
+    return shown(goto.target.value)
+
+
+def _amount(variable: Var, value: Term) -> Term | None:
+    """What the assignment adds, if that is all it does."""
+    match value:
+        case Op("+", (left, amount)) if left == variable:
+            return amount
+        case Op("-", (left, amount)) if left == variable:
+            return fold_step(op("negative", amount))
+    return None

@@ -1,0 +1,168 @@
+"""Sorting a passage's mingled prose and changes into runs of each, without changing what is read."""
+
+from dataclasses import dataclass
+
+from storyrunner.twine.conversion import facts
+from storyrunner.twine.conversion.choices import LIFTED
+from storyrunner.twine.conversion.page import changes_in
+from storyrunner.twine.syntax.tree import (
+    Body,
+    Goto,
+    If,
+    Lost,
+    Node,
+    Pick,
+    Print,
+    Remark,
+    Set,
+    Text,
+    terms_read,
+    walk,
+    with_bodies,
+)
+
+
+@dataclass
+class Speech:
+    """A run of text that nothing interrupts."""
+
+    nodes: Body
+
+
+Step = Speech | Set | If | Pick | Goto
+
+
+def go_together(changes: list[Set], change: Set) -> bool:
+    """Whether one more change can stand beside these, where all happen at once."""
+    name, read = facts.written(change), facts.variables([change.value])
+    return all(
+        facts.written(other) != name and facts.written(other) not in read and name not in facts.variables([other.value])
+        for other in changes
+    )
+
+
+def only_prose(body: Body) -> Body:
+    return [with_bodies(node, only_prose) for node in body if isinstance(node, Text | Print | If | Pick)]
+
+
+def is_prose(node: Node) -> bool:
+    """It can be part of a text, which never changes anything and never rolls."""
+    return not any(
+        isinstance(inner, Set | Goto) or any(map(facts.is_rolled, terms_read(inner))) for inner in walk([node])
+    )
+
+
+def _shows_anything(body: Body) -> bool:
+    return any(
+        isinstance(node, Print) or (isinstance(node, Text) and node.text.replace(LIFTED, "").strip())
+        for node in walk(body)
+    )
+
+
+class Sorter:
+    def __init__(self, body: Body) -> None:
+        self.steps: list[Step] = []
+        self.notes: list[Lost | Remark] = []
+        self._lines: list[Node] = []
+        self._line: list[Node] = []
+        self._lines_read: set[str] = set()
+        self._line_read: set[str] = set()
+        self._waiting: list[Set | If | Pick] = []  # Changes that are put off until after the text.
+        self._waiting_write: set[str] = set()
+        for index, node in enumerate(body):
+            self._add(node, body, index)
+        self._flush()
+
+    def _add(self, node: Node, body: Body, index: int) -> None:
+        if isinstance(node, Text | Print):
+            self._say(node)
+        elif isinstance(node, Set):
+            self._change(node)
+        elif isinstance(node, Goto):
+            self._flush()
+            self.steps.append(node)
+        elif not isinstance(node, If | Pick) or is_prose(node):
+            self.notes += [inner for inner in walk([node]) if isinstance(inner, Lost | Remark)]
+            for prose in only_prose([node]):
+                self._say(prose)
+        elif not facts.contains([node], Goto) and not _shows_anything([node]):
+            self._change(node)
+            self._say(Text("\n" if any(isinstance(n, Text) and "\n" in n.text for n in walk([node])) else ""))
+        elif not self._part(node, bool(facts.has_words(self._line[-20:]) or facts.line_goes_on(body, index + 1))):
+            self._flush()
+            self.steps.append(node)
+
+    def _part(self, node: If | Pick, in_sentence: bool) -> bool:
+        """Take apart a choice that both says and changes things, so that its sentence stays in one piece."""
+        inside = list(walk([node]))
+        if not in_sentence or any(
+            isinstance(n, Goto | Pick) or (isinstance(n, If) and any(map(facts.is_rolled, terms_read(n))))
+            for n in inside
+        ):
+            return False
+        read: set[str] = set()
+        written: set[str] = set()
+        read_after_change = changed_after_read = False
+        for inner in inside:
+            if name := facts.written(inner):
+                changed_after_read |= name in read
+                written.add(name)
+            else:
+                read |= (names := facts.variables(terms_read(inner)))
+                read_after_change |= not written.isdisjoint(names)
+        if read_after_change and changed_after_read:
+            return False
+        self.notes += [inner for inner in inside if isinstance(inner, Lost | Remark)]
+        halves = [*only_prose([node]), *changes_in([node])]
+        for half in reversed(halves) if read_after_change else halves:
+            if isinstance(half, If) and not is_prose(half):
+                self._change(half)
+            else:
+                self._say(half)
+        return True
+
+    def _change(self, node: Set | If | Pick) -> None:
+        self._waiting.append(node)
+        self._waiting_write |= facts.writes([node])
+
+    def _say(self, node: Node) -> None:
+        if isinstance(node, Text):
+            head, line_break, tail = node.text.rpartition("\n")
+            if line_break:
+                self._lines += [*self._line, Text(head + line_break, node.style)]
+                self._lines_read |= self._line_read
+                self._line, self._line_read = [], set()
+            self._line.append(Text(tail, node.style))
+            return
+        read = facts.reads([node])
+        if not read.isdisjoint(self._waiting_write):
+            if not self._waiting_write.isdisjoint(self._line_read):
+                self._flush()
+            elif not self._waiting_write.isdisjoint(self._lines_read):
+                self._show(self._lines)
+                self._lines, self._lines_read = [], set()
+            self._make_changes()
+        self._line.append(node)
+        self._line_read |= read
+
+    def _show(self, nodes: Body) -> None:
+        if _shows_anything(nodes):
+            self.steps.append(Speech(nodes))
+
+    def _make_changes(self) -> None:
+        self.steps += self._waiting
+        self._waiting, self._waiting_write = [], set()
+
+    def _flush(self) -> None:
+        # Changes that the text cannot tell from none go above it, where a writer would put them.
+        read = self._lines_read | self._line_read
+        first = [step for step in self.steps[:100] if isinstance(step, Set)]
+        while self._waiting and len(first) == len(self.steps):
+            change = self._waiting[0]
+            if not isinstance(change, Set) or facts.written(change) in read or not go_together(first, change):
+                break
+            first.append(change)
+            self.steps.append(self._waiting.pop(0))
+        self._show([*self._lines, *self._line])
+        self._lines, self._line, self._lines_read, self._line_read = [], [], set(), set()
+        self._make_changes()

@@ -1,0 +1,268 @@
+"""Text, with its values, emphasis and conditions, as a story's paragraphs."""
+
+import re
+from dataclasses import replace
+from itertools import groupby
+from typing import NamedTuple
+
+from storyrunner.twine.conversion import facts
+from storyrunner.twine.conversion.choices import LIFTED
+from storyrunner.twine.conversion.folding import negated
+from storyrunner.twine.conversion.formulas import Formulas, Untranslatable, clean, quoted
+from storyrunner.twine.syntax.terms import Const, Op, Term, op, shown, uses
+from storyrunner.twine.syntax.tree import Body, Branch, If, Node, Pick, Print, Text, bodies, walk, with_bodies
+from storyrunner.twine.writing.document import Formula, Item, Map, Prose
+
+_LONGEST_INLINE = 400
+_MOST_COPIES = 8
+_SPACES = re.compile(r"[^\S\n]+")
+_STAR = re.compile(r"(?<=\S)\*+|\*+(?=\S)")
+_LEFTOVER = re.compile(r"[\W\d_]*+(?:\w[.):][\W_]*+)?")
+
+
+class _Run(NamedTuple):
+    text: str
+    style: str = ""
+    is_code: bool = False
+
+
+def escaped(text: str) -> str:
+    """Text that is shown just as it stands."""
+    return _STAR.sub(lambda stars: f'{{"{stars[0]}"}}', text.replace("{", "{{").replace("}", "}}"))
+
+
+class ProseWriter:
+    def __init__(self, formulas: Formulas) -> None:
+        self._formulas = formulas
+
+    def text(self, body: Body, copies: int = _MOST_COPIES) -> Item | None:
+        paragraphs = self._paragraphs(list(body), copies)
+        if not paragraphs:
+            return None
+        return paragraphs[0] if len(paragraphs) == 1 and isinstance(paragraphs[0], str) else paragraphs
+
+    def label(self, body: Body) -> Item | None:
+        def on_one_line(nodes: Body) -> Body:
+            return [
+                Text(node.text.replace("\n", " "), node.style)
+                if isinstance(node, Text)
+                else with_bodies(node, on_one_line)
+                for node in nodes
+            ]
+
+        styles = {node.style for node in walk(body) if isinstance(node, Text | Print)}
+        nodes = on_one_line(body)
+        if len(styles) == 1:
+            nodes = [replace(node, style="") if isinstance(node, Text | Print) else node for node in nodes]
+        return self.text(nodes)
+
+    def template(self, pieces: tuple[Term, ...]) -> str:
+        """The value of a text variable."""
+        return "".join(
+            escaped(clean(shown(p.value).replace("\n", " "))) if isinstance(p, Const) else self._value(p)
+            for p in pieces
+        )
+
+    def _value(self, term: Term) -> str:
+        return f"{{{self._formulas.write(term, self._formulas.variables.kind_of(term) or 'text')}}}"
+
+    def _paragraphs(self, nodes: list[Node], copies: int) -> list[Item]:
+        done: list[Item] = []
+        runs: list[_Run] = []
+        line: list[Node] = []  # The nodes since the last line break, not yet among the runs.
+        index = 0
+        while index < len(nodes):
+            node = nodes[index]
+            index += 1
+            if isinstance(node, If | Pick) and _is_blank(node):
+                node = _blank_for(node)
+            if isinstance(node, Text) and "\n" in node.text:
+                head, _, tail = node.text.rpartition("\n")
+                runs += self._runs([*line, Text(head + "\n", node.style)])
+                line = [Text(tail, node.style)]
+            elif isinstance(node, Text | Print):
+                line.append(node)
+            elif isinstance(node, If | Pick):
+                shares_line = facts.has_words(line[-20:]) or facts.line_goes_on(nodes, index) or False
+                if shares_line and self._inline(node) is not None:
+                    line.append(node)
+                    continue
+                rest, after = _rest_of_line(nodes, index)
+                count = len(bodies(node)) + (not facts.is_total(node))
+                if copies > 1 and len(line) + len(rest) < 50 and _breaks_a_sentence(line, node, rest):
+                    node, line, index = _around(node, line, rest), [], after
+                    inner_copies = copies // max(count, 2)
+                else:
+                    inner_copies = copies
+                done += _finish(runs + self._runs(line))
+                runs, line = [], []
+                done += self._conditional(node, inner_copies)
+        return done + _finish(runs + self._runs(line))
+
+    def _conditional(self, node: If | Pick, copies: int) -> list[Item]:
+        if isinstance(node, Pick):
+            texts = [self.text(body, copies) or "" for body in node.bodies]
+            return [Map({"one_of": texts})] if any(texts) else []
+        paragraph: Item | None = None
+        for branch in reversed(node.branches):
+            text, condition = self.text(branch.body, copies), branch.condition
+            if condition is None:
+                paragraph = text
+            elif text or paragraph:
+                if not text:
+                    condition, text, paragraph = negated(condition), paragraph, None
+                entries: dict[str, Item] = {"if": Formula(self._formulas.condition(condition)), "text": text or ""}
+                paragraph = Map(entries | ({"else": paragraph} if paragraph else {}))
+        return [paragraph] if paragraph else []
+
+    def _inline(self, node: Node) -> tuple[Term, str] | None:
+        """The node as one expression in braces, and its style, if it is short and plain enough."""
+        pieces = [inner for inner in walk([node]) if isinstance(inner, Text | Print)]
+        styles = {piece.style for piece in pieces if isinstance(piece, Print) or piece.text.strip()}
+        if len(styles) > 1 or sum(len(p.text) for p in pieces if isinstance(p, Text)) > _LONGEST_INLINE:
+            return None
+        try:
+            term = self._as_term([node])
+        except Untranslatable:
+            return None
+        return (term, next(iter(styles), "")) if not isinstance(term, Op) or term.name == "if" else None
+
+    def _as_term(self, body: Body) -> Term:
+        if all(isinstance(node, Text) for node in body):
+            text = _SPACES.sub(" ", clean("".join(n.text for n in body if isinstance(n, Text))).replace(LIFTED, ""))
+            quoted(text)
+            return Const(text)
+        match [node for node in body if node != Text("")]:
+            case [Print(value)] if self._formulas.variables.kind_of(value) == "text":
+                return value
+            case [If(branches)]:
+                term: Term = Const("")
+                for branch in reversed(branches):
+                    words = self._as_term(branch.body)
+                    term = op("if", branch.condition, words, term) if branch.condition else words
+                if uses(term, "unknown"):
+                    raise Untranslatable
+                return term
+        raise Untranslatable
+
+    def _runs(self, nodes: list[Node]) -> list[_Run]:
+        runs: list[_Run] = []
+        for index, node in enumerate(nodes):
+            if isinstance(node, Text):
+                runs.append(_Run(clean(node.text), node.style))
+            elif isinstance(node, Print):
+                runs.append(_Run(self._value(node.value), node.style, True))
+            elif inline := self._inline(node):
+                term, style = inline
+                following = nodes[index + 1] if index + 1 < len(nodes) else None
+                space_after = isinstance(following, Text) and following.text[:1].isspace()
+                space_before = bool(runs) and not runs[-1].is_code and runs[-1].text.endswith(" ")
+                if space_before and space_after:
+                    runs[-1] = runs[-1]._replace(text=runs[-1].text.rstrip(" "))
+                term = _respaced(term, space_before, space_after)
+                runs.append(_Run(f"{{{self._formulas.write(term, 'text')}}}", style, True))
+        return runs
+
+
+def _respaced(term: Term, space_before: bool, space_after: bool) -> Term:
+    """So that there is one space between words, whichever text is chosen."""
+    if isinstance(term, Op) and term.name == "if":
+        return op("if", term.args[0], *(_respaced(side, space_before, space_after) for side in term.args[1:]))
+    if not isinstance(term, Const):
+        return term
+    text = shown(term.value).lstrip(" ") if space_before else shown(term.value)
+    text = text.rstrip(" ") if space_after else text
+    return Const(f" {text}" if text and space_before and space_after else text)
+
+
+def _is_blank(node: Node) -> bool:
+    return not any(
+        isinstance(inner, Print) or (isinstance(inner, Text) and not _is_leftover(inner.text)) for inner in walk([node])
+    )
+
+
+def _blank_for(node: Node) -> Text:
+    """What stands for a choice between spaces, line breaks and the places where links were."""
+    text = "".join(inner.text for inner in walk([node]) if isinstance(inner, Text))
+    return Text((LIFTED if LIFTED in text else "") + ("\n" if "\n" in text else " " if " " in text else ""))
+
+
+def _is_leftover(text: str) -> bool:
+    return not text.replace(LIFTED, "").strip(" \t\n\xa0").removeprefix("-")
+
+
+def _rest_of_line(nodes: list[Node], start: int) -> tuple[list[Node], int]:
+    """The nodes up to the next line break, and the index of the first after them. A text is split to fit."""
+    for index in range(start, min(len(nodes), start + 50)):
+        node = nodes[index]
+        if isinstance(node, Text) and "\n" in node.text:
+            head, line_break, tail = node.text.partition("\n")
+            if head:
+                nodes[index : index + 1] = Text(head, node.style), Text(line_break + tail, node.style)
+            return nodes[start : index + bool(head)], index + bool(head)
+    return nodes[start : start + 50], min(len(nodes), start + 50)
+
+
+def _breaks_a_sentence(before: list[Node], node: Node, after: list[Node]) -> bool:
+    def ends_open(body: Body, was_open: bool) -> bool:
+        for each in body:
+            if isinstance(each, Text):
+                was_open = facts.leaves_sentence_open(each.text, was_open)
+            elif isinstance(each, If | Pick):
+                was_open = any(ends_open(inner, was_open) for inner in bodies(each))
+            was_open |= isinstance(each, Print)
+        return was_open
+
+    opened = ends_open(before, False)
+    words_before = "".join(n.text for n in before if isinstance(n, Text)).replace(LIFTED, "").strip()
+    leads_in = opened or (bool(words_before) and words_before[-1] not in ".!?…")
+    punctuation_follows = any(isinstance(n, Text) and n.text.strip(LIFTED + " ") for n in after)
+    return leads_in or (ends_open([node], opened) and (punctuation_follows or facts.has_words(after)))
+
+
+def _around(node: If | Pick, before: list[Node], after: list[Node]) -> If | Pick:
+    """The choice with the rest of its line copied into each alternative."""
+    if isinstance(node, Pick):
+        return Pick(tuple([*before, *body, *after] for body in node.bodies))
+    missing = [Branch(None, (), node.branches[0].origin)] if node.branches[-1].condition else []
+    return If(tuple(replace(b, body=[*before, *b.body, *after]) for b in (*node.branches, *missing)))
+
+
+def _finish(runs: list[_Run]) -> list[Item]:
+    lines: list[list[_Run]] = [[]]
+    for run in runs:
+        first, *others = run.text.split("\n")
+        lines[-1].append(run._replace(text=first))
+        lines += [[run._replace(text=text)] for text in others]
+    written = (_line(line) for line in lines)
+    text = re.sub(r"\n{3,}", "\n\n", "\n".join(line for line in written if line is not None)).strip("\n")
+    return [Prose(text)] if text else []
+
+
+def _line(runs: list[_Run]) -> str | None:
+    """None if the line held only links."""
+    bare = "".join(run.text for run in runs)
+    if LIFTED in bare and _LEFTOVER.fullmatch(bare.replace(LIFTED, "")):
+        return None
+    styles, pieces = [], []
+    for run in runs:
+        text = run.text if run.is_code else _SPACES.sub(" ", run.text.replace(LIFTED, ""))
+        if text:
+            # A space between two runs of one style belongs to both.
+            styles.append(styles[-1] if text == " " and styles else run.style)
+            pieces.append(run._replace(text=text, style=styles[-1]))
+    line = ""
+    for style, group in groupby(pieces, key=lambda run: run.style):
+        text = "".join(
+            "".join(run.text for run in same)
+            if is_code
+            else escaped(_SPACES.sub(" ", "".join(run.text for run in same)))
+            for is_code, same in groupby(group, key=lambda run: run.is_code)
+        )
+        text = text.lstrip(" ") if not line or line.endswith(" ") else text
+        if style and text.strip(" "):
+            words = text.strip(" ")
+            words = re.sub(r"^\*|\*$", '{"*"}', words)
+            text = text.replace(text.strip(" "), f"{style}{words}{style}", 1)
+        line += '{""}' + text if line.endswith("*") and text.startswith("*") else text
+    return line.strip(" ")

@@ -1,0 +1,139 @@
+"""A converted passage as a state, with its options and its ending if it has one."""
+
+from collections import Counter
+from dataclasses import replace
+
+from storyrunner.model import keys
+from storyrunner.support.graphs import components
+from storyrunner.twine.conversion import endings, facts
+from storyrunner.twine.conversion.book import SPECIAL_TAGS
+from storyrunner.twine.conversion.choices import Lifter, Option, keep_labels_in_sentences
+from storyrunner.twine.conversion.folding import negated
+from storyrunner.twine.conversion.routes import destinations
+from storyrunner.twine.conversion.story import Converted, Page
+from storyrunner.twine.syntax.terms import FALSE, joined, op
+from storyrunner.twine.syntax.tree import Goto, Link, walk
+from storyrunner.twine.writing.document import Item, Map, Prose
+from storyrunner.twine.writing.events import STATE, EventWriter
+
+
+class StateWriter:
+    def __init__(self, story: Converted, events: EventWriter) -> None:
+        self._story = story
+        self._events = events
+        self.states: dict[str, Item] = {}
+        self.endings: list[Page] = []
+        self.part_endings: list[Page] = []
+        """Passages that have a way out only sometimes, and end the story otherwise."""
+        self._after = {
+            name: [t for t in destinations(page.body) if t in story.pages] for name, page in story.pages.items()
+        }
+        loops = (part for part in components(story.pages, self._after.__getitem__) if len(part) > 1)
+        self._revisited = {name for part in loops for name in part}
+        self._tag_counts = Counter(tag for page in story.pages.values() for tag in set(page.passage.tags))
+        for page in story.pages.values():
+            self._write(page)
+
+    def _write(self, page: Page) -> None:
+        name, variables = page.passage.name, self._story.formulas.variables
+        body, own = page.body, endings.own_links(page.body)
+        is_ending = not facts.contains(own, Link) or (
+            not any(isinstance(n, Link) and facts.contains(n.body, Goto) for n in walk(own))
+            and endings.can_be_read_through(own)
+        )
+        leaves = facts.always_leaves(own)
+        stops = not leaves and endings.may_hold(negated(way_out := endings.way_out(own)), variables)
+        is_ending = is_ending and stops and (way_out == FALSE or facts.has_words(own))
+        if is_ending:
+            body = endings.read_through(own)
+        revisited = name in self._revisited or name in self._after[name]
+        lifter = Lifter(keep_labels_in_sentences(body), variables, page.number, revisited)
+        state = self._events.block(lifter.body, STATE)
+        self.states[name] = state
+        self._add_tags(page, state)
+        options = _ask_on_the_way(lifter.options)
+        written = [self._events.option(option) for option in options]
+        if is_ending:
+            state.entries["ending"] = endings.kind_of_ending(page.passage.tags)
+            (self.endings if way_out == FALSE else self.part_endings).append(page)
+        elif (
+            stops
+            and options
+            and (way_out == FALSE or endings.may_hold(op("and", negated(way_out), endings.last_words(own)), variables))
+        ):
+            self._add_ending(page, state, options, written)
+            (self.endings if way_out == FALSE else self.part_endings).append(page)
+        if written:
+            onward = state.entries.pop("to", None)
+            state.entries["options"] = _menu(written)
+            if onward:
+                state.entries["to"] = onward
+
+    def _add_ending(self, page: Page, state: Map, options: list[Option], written: list[Map]) -> None:
+        """An ending has no options, so a passage that has some ends in a state of its own."""
+        name = f"{page.passage.name} (end)"
+        while name in self._story.book.passages or name in self._story.broken_targets or name in self.states:
+            name += "+"
+        ending = Map({"ending": endings.kind_of_ending(page.passage.tags)})
+        if "chapter" in state.entries:
+            ending.entries["chapter"] = state.entries["chapter"]
+        self.states[name] = ending
+        if all("to" in option.entries for option in written) and not any(option.link.aside for option in options):
+            state.entries["to"] = name
+            return
+        exits = [o for o in options if not o.link.aside and facts.contains(o.link.body, Goto)]
+        closed = [negated(joined("and", option.conditions)) for option in exits]
+        if FALSE not in closed:
+            test: dict[str, Item] = {"if": self._events.all_of(closed)} if closed else {}
+            written.append(Map({"text": Prose("The end"), **test, "to": name}))
+        if closed:
+            ending.entries["ignore"] = "unreachable"
+
+    def _add_tags(self, page: Page, state: Map) -> None:
+        """The tag that the passage shares with most others is its chapter, unless the tag has another job."""
+        tags = [tag for tag in page.passage.tags if tag not in SPECIAL_TAGS]
+        everywhere = len(self._story.pages)
+        fit = [
+            tag
+            for tag in tags
+            if not endings.kind_of_tag(tag)
+            and tag not in self._story.tested_tags
+            and self._tag_counts[tag] < everywhere
+        ]
+        chapter = max(fit, key=self._tag_counts.__getitem__, default=None)
+        if chapter:
+            state.entries = {"chapter": chapter, **state.entries}
+        if others := [tag for tag in tags if tag != chapter]:
+            state.comments.insert(0, f"Tags: {' '.join(others)}")
+
+
+def _ask_on_the_way(options: list[Option]) -> list[Option]:
+    """A text box above a single link is that link asking for the text."""
+    own = [option for option in options if not option.link.aside]
+    if len(own) != 2:
+        return options
+    box, onward = own
+    if not box.link.ask or box.body or onward.link.ask or box.conditions or not facts.always_leaves(onward.body):
+        return options
+    return [replace(onward, link=replace(onward.link, ask=box.link.ask)), *(o for o in options if o.link.aside)]
+
+
+def _menu(options: list[Map]) -> Item:
+    """Links that are alike are offered once. Plain ones are written as `label: state`."""
+    distinct: dict[str, Map] = {}
+    for option in options:
+        first = distinct.setdefault(repr(option.entries), option)
+        if first is not option:
+            first.comments += option.comments
+    menu = list(distinct.values())
+    labels = [option.entries.get("text") for option in menu]
+    plain = {
+        str(label): option.entries["to"]
+        for label, option in zip(labels, menu, strict=True)
+        if [*option.entries] == ["text", "to"] and not option.comments and isinstance(label, str) and _can_be_key(label)
+    }
+    return Map(plain) if len(plain) == len(menu) else list(menu)
+
+
+def _can_be_key(label: str) -> bool:
+    return len(label) <= 70 and label not in keys.OPTION.keys and "{" not in label

@@ -1,0 +1,191 @@
+"""`storyrunner graph`."""
+
+from __future__ import annotations
+
+import errno
+import io
+import math
+import os
+import sys
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+import click
+
+from storyrunner.cli import console
+from storyrunner.cli.console import Problem
+from storyrunner.cli.stories import complete_story, find_story
+from storyrunner.support.files import write_atomically
+from storyrunner.support.words import closest, code, printable, series
+
+if TYPE_CHECKING:
+    from storyrunner.maps.chart import Chart
+    from storyrunner.story import Draft
+
+_FORMATS = {
+    ".svg": "svg",
+    ".png": "png",
+    ".pdf": "pdf",
+    ".html": "html",
+    ".mmd": "mermaid",
+    ".txt": "outline",
+    ".dot": "dot",
+    ".gv": "dot",
+}
+_LIKELY_MEANT = {".jpg": ".png", ".jpeg": ".png", ".gif": ".png", ".md": ".mmd", ".mermaid": ".mmd", ".text": ".txt"}
+_SMALLER_MAPS = "For every state in detail, write a `.html` map, or draw less with `--chapter` or `--around`."
+
+
+@click.command(short_help="Draw a map of a story.")
+@click.argument("story", shell_complete=complete_story)
+@click.option("-o", "--output", metavar="FILE", type=click.Path(), help=f"Write {series([*_FORMATS], 'or')}.")
+@click.option("--around", metavar="STATE", help="Draw only the states near this one.")
+@click.option("--depth", metavar="N", type=click.IntRange(min=0), help="How many links away is near.  [default: 2]")
+@click.option("--chapter", metavar="NAME", help="Draw only this chapter.")
+@click.option("--overview", is_flag=True, help="Draw the chapters or parts, without their states.")
+@click.option("--brief", is_flag=True, help="Leave out conditions, effects, events and things.")
+@click.option("--problems", is_flag=True, help="Mark what `check` finds, and the paths that lead there.")
+@click.option("--odds", is_flag=True, help="Shade the states by how often they are reached.")
+@click.option(
+    "--budget",
+    metavar="SECONDS",
+    type=click.FloatRange(min=0, min_open=True),
+    default=30,
+    show_default=True,
+    help="Time allowed for each of the layout, the proof and the odds.",
+)
+def command(
+    story: str,
+    output: str | None,
+    around: str | None,
+    depth: int | None,
+    chapter: str | None,
+    overview: bool,
+    brief: bool,
+    problems: bool,
+    odds: bool,
+    budget: float,
+) -> int:
+    """Draw a map of STORY, a file or a bundled story.
+
+    The extension of FILE picks the format. Without -o, Graphviz's DOT goes to standard output.
+    """
+    from storyrunner.maps import views
+    from storyrunner.maps.survey import survey
+    from storyrunner.rules.finding import StoryError
+    from storyrunner.story import read_draft
+
+    if math.isnan(budget):
+        raise Problem("`--budget` is not a number.", "Give it in seconds, as in `--budget 60`.")
+    format = "dot" if output is None else _format_of(output)
+    path = find_story(story)
+    draft = read_draft(path)
+    if draft.model is None:
+        raise StoryError(draft.findings)
+    if output is not None:
+        _check_output(output, draft.model.files)
+    chart = survey(draft.model)
+    failed = draft.has_errors
+    try:
+        # A slip in a name is better reported before a long proof than after it.
+        views.select(chart, around, depth, chapter)
+    except views.ViewError as error:
+        raise Problem(error.message, error.help) from None
+    with console.progress_line() as progress:
+        if problems or format == "html":
+            failed |= _mark_problems(chart, path, draft, not problems, budget, progress) and problems
+        if odds:
+            _mark_odds(chart, draft, budget)
+        if draft.has_errors:
+            chart.notes.append("The story has errors, so this map may be incomplete.")
+        chart = views.select(chart, around, depth, chapter)
+        if brief:
+            views.abridge(chart)
+        content, notes = _written(chart, format, overview, budget, progress)
+    if draft.has_errors:
+        console.report_findings([finding for finding in draft.findings if finding.severity == "error"])
+    if output is None:
+        _print_dot(content)
+    else:
+        write_atomically(output, content)
+        console.err(printable("\n".join([f"Wrote {output}.", *(f"note: {note}" for note in chart.notes + notes)])))
+    return int(failed)
+
+
+def _format_of(output: str) -> str:
+    stem, extension = os.path.splitext(output)
+    if extension.lower() in _FORMATS:
+        return _FORMATS[extension.lower()]
+    if os.path.isdir(output):
+        raise Problem(f"`{output}` is a folder.", f"Name a file in it, such as `{os.path.join(output, 'map.svg')}`.")
+    meant = _LIKELY_MEANT.get(extension.lower()) or closest(extension, _FORMATS)
+    guess = f"Did you mean `{stem}{meant}`? " if meant else ""
+    problem = f"{code(extension)} is not a format for maps." if extension else f"`{output}` has no extension."
+    raise Problem(problem, f"{guess}End the name with {series([*_FORMATS], 'or')}.")
+
+
+def _check_output(output: str, story_files: list[str]) -> None:
+    """Fail now, not after the layout."""
+    if not os.path.isdir(os.path.dirname(output) or "."):
+        raise FileNotFoundError(errno.ENOENT, os.strerror(errno.ENOENT), output)
+    if os.path.exists(output) and any(os.path.samefile(output, file) for file in story_files):
+        raise Problem(f"`{output}` is the story itself.", "Give the map another name.")
+
+
+def _mark_problems(
+    chart: Chart, path: str, draft: Draft, quick: bool, seconds: float, progress: Callable[[str], None]
+) -> bool:
+    """Whether there are errors."""
+    from storyrunner.checker.check import check_draft
+    from storyrunner.maps.marks import mark_problems
+
+    report = check_draft(path, draft, quick, seconds, progress=progress)
+    if report.findings or not quick:
+        mark_problems(chart, report)
+    return any(finding.severity == "error" for finding in report.findings)
+
+
+def _mark_odds(chart: Chart, draft: Draft, seconds: float) -> None:
+    if draft.has_errors:
+        chart.notes.append("There are no odds until the story's errors are mended.")
+        return
+    from storyrunner.chances import odds
+    from storyrunner.maps.marks import mark_odds
+
+    mark_odds(chart, odds(draft.story(), budget=seconds))
+
+
+def _written(
+    chart: Chart, format: str, as_overview: bool, seconds: float, progress: Callable[[str], None]
+) -> tuple[bytes, list[str]]:
+    """The map, and how it falls short."""
+    from storyrunner.maps import dot, mermaid, outline, pictures, render, views
+
+    if format == "html":
+        from storyrunner.maps.page import page
+
+        return page(chart, as_overview).encode(), []
+    if as_overview:
+        chart = views.overview(chart)
+    if format == "outline":
+        return outline.outline(chart).encode(), []
+    if format == "dot":
+        return dot.draw(chart, pictures.best_layout(chart)).source.encode(), []
+    if format == "mermaid":
+        text = mermaid.mermaid(chart)
+        too_large = "This is more than Mermaid draws by default. Try `--brief`, `--chapter` or `--overview`."
+        return text.encode(), [] if mermaid.fits(chart, text) else [too_large]
+    try:
+        content, notes = pictures.picture(chart, format, seconds, progress)
+    except render.LayoutError as error:
+        raise Problem(f"The layout {error}.", "Write a `.html` map, which needs no Graphviz.") from None
+    return content, [*notes, _SMALLER_MAPS] if notes else []
+
+
+def _print_dot(content: bytes) -> None:
+    """DOT is UTF-8 with plain line feeds, whatever the platform would choose."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", newline="\n")
+    console.out(content.decode(), end="")
+    if console.is_terminal(sys.stdout):
+        console.err("note: This is Graphviz's DOT. For a picture, add `-o map.svg` or `-o map.html`.")

@@ -1,0 +1,54 @@
+"""Maps for Python programs and notebooks."""
+
+from collections.abc import Collection
+from typing import Any
+
+import graphviz
+
+from storyrunner.maps.chart import Chart
+from storyrunner.maps.dot import draw
+from storyrunner.maps.pictures import picture
+from storyrunner.maps.survey import survey
+from storyrunner.maps.views import abridge, select
+from storyrunner.story import Story, model_of
+
+_SVG = "image/svg+xml"
+
+
+class _Map(graphviz.Digraph):  # type: ignore[misc]
+    """Shows itself in a notebook within a time limit, whether or not Graphviz is installed."""
+
+    chart: Chart
+
+    def copy(self) -> "_Map":
+        twin: _Map = super().copy()
+        twin.chart = self.chart
+        return twin
+
+    def _repr_mimebundle_(
+        self, include: Collection[str] | None = None, exclude: Collection[str] | None = None, **_: Any
+    ) -> dict[str, str]:
+        if (include is not None and _SVG not in include) or _SVG in (exclude or ()):
+            return {}
+        return {_SVG: picture(self.chart, "svg", drawn=self).content.decode("utf-8")}
+
+
+def graph(
+    story: Story,
+    *,
+    around: str | None = None,
+    depth: int | None = None,
+    chapter: str | None = None,
+    brief: bool = False,
+) -> graphviz.Digraph:
+    """The map of a story, or of the states within `depth` links of the state `around`, or of one chapter.
+
+    `brief` leaves out conditions, effects and events. Raises ValueError for an unknown state or chapter.
+    """
+    if not isinstance(story, Story):
+        raise TypeError("graph() takes a Story: get one from storyrunner.load(path).")
+    drawn = _Map()
+    drawn.chart = select(survey(model_of(story)), around, depth, chapter)
+    if brief:
+        abridge(drawn.chart)
+    return draw(drawn.chart, graph=drawn)

@@ -1,0 +1,165 @@
+"""A chart in Graphviz's language. Story text appears only inside labels, and only through `_escaped`."""
+
+import html
+from itertools import groupby
+from math import ceil, sqrt
+from typing import Literal
+
+import graphviz
+
+from storyrunner.maps import theme
+from storyrunner.maps.chart import Chart, Line, Link, Node
+from storyrunner.maps.labels import LINK_WIDTH, NODE_WIDTH, arrows, heading, wrapped
+from storyrunner.maps.legend import legend
+
+Layout = Literal["full", "quick", "grid"]
+"""`full` makes room for every label, `quick` does not, and `grid` puts the nodes in rows without any search."""
+
+_FONT = "Helvetica"
+_SHAPES = {
+    "rounded": {"shape": "box"},
+    "box": {"shape": "box"},
+    "double": {"shape": "box", "peripheries": "2"},
+    "rings": {"shape": "ellipse", "peripheries": "2", "margin": "0.06,0.02"},
+    "octagon": {"shape": "octagon", "margin": "0.08,0.02"},
+    "hexagon": {"shape": "hexagon", "margin": "0.04,0.02"},
+    "note": {"shape": "note"},
+    "folder": {"shape": "folder"},
+}
+_LAYOUTS: dict[Layout, dict[str, str]] = {
+    "full": {"nodesep": "0.35", "ranksep": "0.3"},
+    "quick": {"ranksep": "0.9", "splines": "line", "nslimit": "1", "nslimit1": "1", "mclimit": "0.1"},
+    "grid": {"layout": "neato", "splines": "line", "outputorder": "edgesfirst"},
+}
+_SAMPLES = {"solid": "———", "dashed": "– – –", "dotted": "· · · ·"}
+_TABLE = '<TABLE BORDER="0" CELLSPACING="0" CELLPADDING="{padding}">{rows}</TABLE>'
+
+
+def draw(chart: Chart, layout: Layout = "full", graph: graphviz.Digraph | None = None) -> graphviz.Digraph:
+    """Fills `graph`, or a new one."""
+    graph = graphviz.Digraph() if graph is None else graph
+    graph.name = "story"
+    graph.graph_attr.update(_LAYOUTS[layout], fontname=_FONT, label=_banner(chart), labelloc="t", pad="0.25")
+    graph.node_attr.update(fontname=_FONT, margin="0.14,0.07", height="0.4")
+    graph.edge_attr.update(fontname=_FONT, arrowsize="0.75")
+    # Ids are made up, since Graphviz reads a colon in one as a port.
+    names = {node: f"n{number}" for number, node in enumerate(chart.nodes)}
+    if layout == "grid":
+        for node, position in zip(chart.nodes, _grid(chart.nodes), strict=True):
+            graph.node(names[node], pos=position, **_node_attributes(node))
+    else:
+        _add_nodes(graph, chart, names)
+    for arrow in arrows(chart):
+        graph.edge(names[arrow.source], names[arrow.target], **_edge_attributes(arrow, layout))
+    return graph
+
+
+def _add_nodes(graph: graphviz.Digraph, chart: Chart, names: dict[Node, str]) -> None:
+    chapters = chart.chapters()
+    if chapters.keys() != {None}:
+        # The older ranking treats each cluster as one rigid block, and can fail on links between them.
+        graph.graph_attr["newrank"] = "true"
+    # Graphviz breaks loops in the order in which it meets the nodes, so this keeps the start at the top.
+    graph.body += [f"\t{names[node]}\n" for node in chart.nodes if node.is_start]
+    for number, (chapter, nodes) in enumerate(chapters.items()):
+        home = graph if chapter is None else graphviz.Digraph(f"cluster_{number}")
+        for node in nodes:
+            home.node(names[node], **_node_attributes(node))
+        if chapter is not None:
+            label = _label([_rows(wrapped([Line(chapter, "title")], 60), colour=theme.GREY)])
+            home.attr(label=label, labeljust="l", style="rounded,filled", color="#cbd2d9", fillcolor="#f7f9fb")
+            home.attr(margin="14")
+            graph.subgraph(home)
+
+
+def _grid(nodes: list[Node]) -> list[str]:
+    """Rows that run back and forth, so that each node is beside the next. In inches."""
+    labels = [wrapped(heading(node) + node.lines, NODE_WIDTH) for node in nodes]
+    width = max(len(line.text) for label in labels for line in label) * 0.1 + 1.1
+    height = max(map(len, labels)) * 0.2 + 0.8
+    columns = ceil(sqrt(len(nodes) * 1.4 * height / width))
+    cells = (divmod(number, columns) for number in range(len(nodes)))
+    return [f"{(columns - 1 - cell if row % 2 else cell) * width:.2f},{-row * height:.2f}!" for row, cell in cells]
+
+
+def _node_attributes(node: Node) -> dict[str, str]:
+    look = theme.look(node)
+    styles = ["filled"] + ["rounded"] * (look.shape == "rounded") + ["dashed"] * look.dashed
+    is_boxy = look.shape not in ("rings", "octagon", "hexagon")
+    width = NODE_WIDTH if is_boxy else LINK_WIDTH
+    rows = [
+        _rows(wrapped(heading(node), LINK_WIDTH)),
+        _rows(wrapped(node.lines, width), "LEFT" if is_boxy and not node.members else "CENTER"),
+    ]
+    return {
+        "label": _label(rows),
+        "style": ",".join(styles),
+        "fillcolor": look.fill,
+        "color": look.border,
+        "penwidth": f"{look.width:g}",
+        **_SHAPES[look.shape],
+    }
+
+
+def _edge_attributes(arrow: Link, layout: Layout) -> dict[str, str]:
+    stroke = theme.STROKES[arrow.kind]
+    attributes = {
+        "color": theme.PROBLEM if arrow.paths else stroke.colour,
+        "penwidth": f"{theme.PATH_WIDTH if arrow.paths else stroke.width:g}",
+        "style": stroke.dash,
+    }
+    if arrow.kind == "call":
+        attributes.update(dir="both", arrowtail="oinv")
+    elif arrow.two_way or arrow.kind == "home":
+        attributes["dir"] = "both" if arrow.two_way else "none"
+    lines = wrapped(arrow.lines, LINK_WIDTH)
+    if lines and (layout != "grid" or arrow.kind != "bundle"):
+        attributes["label" if layout == "full" else "xlabel"] = _label([_rows(lines, "LEFT")], padding=3)
+    return attributes
+
+
+def _banner(chart: Chart) -> str:
+    """The title, the notes and the legend. As the graph's own label, they take no part in the layout."""
+    key = legend(chart)
+    nodes = [
+        f'<TD BORDER="1" COLOR="{look.border}" BGCOLOR="{look.fill}">{_span(f" {name} ", theme.FACES["note"])}</TD>'
+        for look, name in key.nodes
+    ]
+    links = [
+        f"<TD>{_span(f'{_SAMPLES[stroke.dash]} {name}', theme.Face(stroke.colour, 9, stroke.width > 1.5))}</TD>"
+        for stroke, name in key.links
+    ]
+    words = [f"<TD>{_span(name, theme.FACES[style]._replace(size=9))}</TD>" for style, name in key.words]
+    rows = [_rows(wrapped([Line(chart.title, "title")], 60), size=20)]
+    rows.append(_rows(wrapped([Line(note, "note") for note in chart.notes], 100), size=11))
+    for cells in filter(None, (nodes + words, links) if len(nodes + words) < 8 else (nodes, words, links)):
+        table = f'<TABLE BORDER="0" CELLSPACING="4" CELLPADDING="2"><TR>{"".join(cells)}</TR></TABLE>'
+        rows.append(f"<TR><TD>{table}</TD></TR>")
+    return _label([*rows, '<TR><TD HEIGHT="8"></TD></TR>'])
+
+
+def _label(rows: list[str], padding: int = 0) -> str:
+    table = _TABLE.format(padding=0, rows="".join(rows) or "<TR><TD></TD></TR>")
+    return f"<{_TABLE.format(padding=padding, rows=f'<TR><TD>{table}</TD></TR>') if padding else table}>"
+
+
+def _rows(lines: list[Line], align: str = "CENTER", colour: str | None = None, size: int | None = None) -> str:
+    """A row for each run of lines in one style: Graphviz spaces mixed fonts badly within a cell."""
+    rows = []
+    for style, run in groupby(lines, lambda line: line.style):
+        face = theme.FACES[style]
+        face = face._replace(colour=colour or face.colour, size=size or face.size)
+        text = "\n".join("\xa0" * 3 * min(line.depth, 8) + line.text for line in run)
+        rows.append(f'<TR><TD ALIGN="{align}" BALIGN="{align}">{_span(text, face)}</TD></TR>')
+    return "".join(rows)
+
+
+def _span(text: str, face: theme.Face) -> str:
+    marked = _escaped(text).replace("\n", "<BR/>")
+    marked = f"<B>{marked}</B>" if face.bold else f"<I>{marked}</I>" if face.italic else marked
+    return f'<FONT POINT-SIZE="{face.size}" COLOR="{face.colour}">{marked}</FONT>'
+
+
+def _escaped(text: str) -> str:
+    """Graphviz reads entities, and then backslashes such as `\\N`, even in these labels."""
+    return html.escape(text, quote=False).replace("\\", "\\\\")

@@ -1,0 +1,204 @@
+"""From the model to a chart of the whole story. The model may have errors, and link to states that it lacks."""
+
+import os
+from collections.abc import Iterable
+
+from storyrunner.language.text import sketch
+from storyrunner.maps import wording
+from storyrunner.maps.chains import Chain
+from storyrunner.maps.chart import Chart, Line, Link, LinkKind, Node
+from storyrunner.model.story import DEATH, Event, Model, Option, State, Thing, actions_of, chain
+from storyrunner.support.memory import collector_paused
+
+
+def survey(model: Model) -> Chart:
+    with collector_paused():
+        return _Survey(model).chart()
+
+
+class _Survey:
+    def __init__(self, model: Model) -> None:
+        self.model = model
+        self.nodes = {id: _state_node(state) for id, state in model.states.items()}
+        self.extras: list[Node] = []
+        self.links: list[Link] = []
+        self.placed: set[str] = set()
+        self.moved = _moved_things(model) if model.things else set()
+
+    def chart(self) -> Chart:
+        model = self.model
+        self._node(model.start, None).is_start = True
+        for id, state in model.states.items():
+            self._state(self.nodes[id], state)
+        self._anywhere()
+        for thing in model.things.values():
+            if thing.id not in self.placed and actions_of(thing):
+                self._thing_node(thing, None)
+        name = os.path.splitext(os.path.basename(model.files[0]))[0]
+        title = model.title or ("" if name == "<story>" else name)
+        return Chart(title, [*self.nodes.values(), *self.extras], self.links)
+
+    def _node(self, id: str, chapter: str | None) -> Node:
+        if id not in self.nodes:
+            meant = self.model.guesses.get(id)
+            lines = [Line(f"did you mean {meant}?", "error")] if meant in self.model.states else []
+            self.nodes[id] = Node("missing", id, lines, chapter)
+        return self.nodes[id]
+
+    def _state(self, node: Node, state: State) -> None:
+        if state.room and state.room.dark:
+            condition = wording.written(state.room.dark)
+            node.lines.append(Line("dark" if condition == "true" else f"dark if {condition}", "condition"))
+        if state.effects:
+            node.lines.append(Line(wording.effects(self.model, state.effects), "effect"))
+        links_before = len(self.links)
+        self._events(node, state.entry_events)
+        may_leave = any(link.kind == "event" for link in self.links[links_before:])
+        for option in state.own_options:
+            self._option(node, option, state.to)
+        if state.to is not None and not any(map(_is_always_open, state.options)):
+            words = "when no option is open" if state.options else "otherwise" if may_leave else ""
+            self._link(node, state.to, "onward", [Line(words, "note")] if words else [])
+        for id in state.room.things if state.room else ():
+            self._thing(node, id, 0)
+
+    def _anywhere(self) -> None:
+        """What holds in every state is drawn once."""
+        model, node = self.model, Node("anywhere", "Anywhere")
+        links_before = len(self.links)
+        if model.every_turn:
+            self._events(node, model.every_turn, [Line("after each move", "note")], depth=1)
+            if node.lines:
+                node.lines.insert(0, Line("after each move:", "note"))
+        for option in model.options:
+            self._option(node, option, None)
+        if model.inventory:
+            node.lines.append(Line("carried at the start:", "note"))
+            for id in model.inventory:
+                self._thing(node, id, 1)
+        if model.has_health and DEATH in self.nodes:
+            self._link(node, DEATH, "event", [Line("if health <= 0", "condition")])
+        if node.lines or len(self.links) > links_before:
+            self.extras.append(node)
+
+    def _events(self, node: Node, events: Iterable[Event], lead: Iterable[Line] = (), depth: int = 0) -> None:
+        for event in events:
+            events_chain = Chain(self.model, event)
+            node.lines += events_chain.doings([events_chain.root], depth)
+            for way in events_chain.ways():
+                self._leave(node, way.event, way.event.to, "event", [*lead, *way.lines])
+
+    def _option(self, node: Node, option: Option, fallback: str | None, depth: int = 0) -> None:
+        """An option that leaves is a link. One that stays is listed in its node."""
+        head = _option_head(option)
+        option_chain = Chain(self.model, option)
+        root = option_chain.root
+        label = head + option_chain.firing(root) + option_chain.doings(root.after)
+        to = fallback if option.to is None and not option.returns else option.to
+        kind: LinkKind = "option" if option.exit is None else "exit"
+        ways = option_chain.ways()
+        diverted = not option.leaves and root.leaves_if_fired()
+        if option.locked is not None and not option.condition and not option.leaves:
+            _list(node, label, depth)
+        elif (to is not None or option.call is not None) and not diverted:
+            if any(use.lead != "else" and use.only_steers for use in root.after):
+                label.append(Line("otherwise", "condition"))
+            self._leave(node, option, to, kind, label)
+        elif not diverted or option.returns or not all(use.only_steers for use in root.after):
+            _list(node, [*label, Line("return", "event")] if option.returns else label, depth)
+        for way in ways:
+            self._leave(node, way.event, way.event.to, "event", head + way.lines)
+        may_fail = option.chance not in (None, 1) and not root.leaves_if_not_fired()
+        if may_fail and fallback is not None and (diverted or fallback != to or option.call is not None):
+            self._link(node, fallback, "event", head + option_chain.failing(option))
+
+    def _leave(self, node: Node, event: Event, to: str | None, kind: LinkKind, lines: list[Line]) -> None:
+        if event.call is not None:
+            self._link(node, event.call, "call", lines)
+            if to is not None:
+                called = self._node(event.call, node.chapter).title
+                self._link(node, to, "return", [Line(f"when {called} returns", "note")])
+        elif to is not None:
+            self._link(node, to, kind, [*lines, Line("instead of returning", "note")] if event.returns else lines)
+
+    def _link(self, node: Node, to: str, kind: LinkKind, lines: list[Line]) -> None:
+        self.links.append(Link(node, self._node(to, node.chapter), kind, lines))
+
+    def _thing(self, node: Node, id: str, depth: int) -> None:
+        """List a thing where it starts, with what it holds and what can be done with it."""
+        thing = self.model.things.get(id)
+        if thing is None or id in self.placed:
+            return
+        self.placed.add(id)
+        traits = wording.traits(self.model, thing)
+        node.lines.append(Line(f"{'◆' if thing.is_character else '◇'} {thing.name}", "thing", depth))
+        if traits:
+            node.lines.append(Line(traits, "condition", depth + 1))
+        travels = id in self.moved or thing.wanders or (not thing.is_character and thing.fixed is None)
+        if travels and node.state and any(event.leaves for event in chain(actions_of(thing))):
+            # Its links do not start from this room alone.
+            self._thing_node(thing, node)
+        else:
+            self._actions(node, thing, depth + 1)
+        for held in (thing.holds or ()) if depth < 4 else ():
+            self._thing(node, held, depth + 1)
+
+    def _thing_node(self, thing: Thing, home: Node | None) -> None:
+        node = Node("thing", thing.name, chapter=home.chapter if home else None)
+        self.extras.append(node)
+        if home:
+            self.links.append(Link(home, node, "home", [Line("starts here", "note")]))
+        elif traits := wording.traits(self.model, thing):
+            node.lines.append(Line(traits, "condition"))
+        self._actions(node, thing, 0)
+
+    def _actions(self, node: Node, thing: Thing, depth: int) -> None:
+        for option in thing.options:
+            self._option(node, option, None, depth)
+        if thing.talk:
+            talk = Chain(self.model, thing.talk)
+            head = Line(f"talk to {thing.name}", "option")
+            if doings := talk.doings([talk.root]):
+                _list(node, [head, *doings], depth)
+            for way in talk.ways():
+                self._leave(node, way.event, way.event.to, "option", [head, *way.lines])
+
+
+def _state_node(state: State) -> Node:
+    return Node(state.ending or ("room" if state.room else "state"), state.heading, [], state.chapter, state)
+
+
+def _is_always_open(option: Option) -> bool:
+    return not option.condition and not option.once and option.locked is None
+
+
+def _option_head(option: Option) -> list[Line]:
+    caption = option.caption
+    if option.exit and sketch(option.label) not in ("", option.exit):
+        caption = f"{option.exit}: {caption}"
+    guards = ["once"] if option.once else []
+    if option.condition:
+        guards.append(f"{'if' if option.locked is None else 'locked unless'} {wording.written(option.condition)}")
+    elif option.locked is not None:
+        guards.append("always locked")
+    lines = [Line(caption, "option")]
+    if guards:
+        lines.append(Line(", ".join(guards), "condition"))
+    if option.ask:
+        lines.append(Line(f"ask for {option.ask}", "effect"))
+    return lines
+
+
+def _list(node: Node, label: list[Line], depth: int) -> None:
+    node.lines.append(Line(f"• {label[0].text}", label[0].style, depth))
+    node.lines += (line._replace(depth=line.depth + depth + 1) for line in label[1:])
+
+
+def _moved_things(model: Model) -> set[str]:
+    """The things that some effect takes to another place."""
+    events: list[Event] = [*model.every_turn, *model.options]
+    events += (event for state in model.states.values() for event in state.entry_events + state.own_options)
+    events += (action for thing in model.things.values() for action in actions_of(thing))
+    effects = [effect for state in model.states.values() for effect in state.effects]
+    effects += (effect for event in chain(tuple(events)) for effect in event.effects)
+    return {effect.name for effect in effects if effect.kind == "move" and effect.destination is not None}

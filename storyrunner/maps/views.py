@@ -1,0 +1,164 @@
+"""Smaller charts cut from a larger one. Each says what it leaves out."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from dataclasses import replace
+
+from storyrunner.maps.chart import Chart, Line, Link, Node
+from storyrunner.maps.parts import Part, divide
+from storyrunner.support.words import closest, code, nfc, plural, series, shorten
+
+DEFAULT_DEPTH = 2
+
+_MOST_STUBS = 24
+_ENDING_NOUNS = {"win": "win", "lose": "losing ending", "neutral": "other ending", "missing": "missing state"}
+
+
+class ViewError(ValueError):
+    """The story has no such state or chapter."""
+
+    def __init__(self, message: str, help: str) -> None:
+        super().__init__(f"{message} {help}")
+        self.message = message
+        self.help = help
+
+
+def select(chart: Chart, around: str | None = None, depth: int | None = None, chapter: str | None = None) -> Chart:
+    """The states that meet all that is asked. A depth alone is counted from the start."""
+    if around is None and depth is None and chapter is None:
+        return chart
+    kept, words = set(chart.nodes), []
+    if chapter is not None:
+        kept = set(_chapter(chart, nfc(chapter)))
+        words.append(f"in the chapter “{shorten(chapter)}”")
+    if around is not None or depth is not None:
+        depth = DEFAULT_DEPTH if depth is None else depth
+        centre = next(node for node in chart.nodes if node.is_start) if around is None else _state(chart, nfc(around))
+        if centre not in kept:
+            message = f"{code(centre.title)} is not in the chapter {code(chapter or '')}."
+            raise ViewError(message, "Name a state of that chapter to draw around, or leave out the chapter.")
+        kept &= _near(chart, centre, depth)
+        words.append(f"within {plural(depth, 'link')} of “{shorten(centre.title)}”")
+    nodes = [node for node in chart.nodes if node in kept or node.kind in ("anywhere", "notice")]
+    view = cut(chart, nodes, chart.links)
+    view.notes.append(f"{view.state_count:,} of {plural(chart.state_count, 'state')}: those {series(words)}.")
+    return view
+
+
+def _chapter(chart: Chart, name: str) -> list[Node]:
+    chapters = {chapter: nodes for chapter, nodes in chart.chapters().items() if chapter is not None}
+    if name in chapters:
+        return chapters[name]
+    help = _suggestion(name, chapters, "chapters") if chapters else "Give its states a `chapter` first."
+    raise ViewError(f"This story has no chapter {code(name)}.", help)
+
+
+def _state(chart: Chart, id: str) -> Node:
+    states = {node.state.id: node for node in chart.nodes if node.state}
+    states |= {node.title: node for node in chart.nodes if node.kind == "missing"}
+    if id in states:
+        return states[id]
+    titled = {node.title: known for known, node in reversed(states.items())}
+    title = None if closest(id, states) else closest(id, titled)
+    help = f"Did you mean {code(titled[title])}?" if title else _suggestion(id, states, "states")
+    raise ViewError(f"This story has no state {code(id)}.", help)
+
+
+def _suggestion(word: str, names: Iterable[str], kind: str) -> str:
+    known = list(names)
+    containing = (name for name in known if word and word.casefold() in name.casefold())
+    if meant := closest(word, known) or next(containing, None):
+        return f"Did you mean {code(meant)}?"
+    listed = [code(name) for name in known[:8]] + [f"{len(known) - 8:,} more"] * (len(known) > 8)
+    return f"Its {kind} are {series(listed)}."
+
+
+def _near(chart: Chart, centre: Node, depth: int) -> set[Node]:
+    neighbours = defaultdict(list)
+    for link in chart.links:
+        if link.source.kind != "anywhere":
+            neighbours[link.source].append(link.target)
+            neighbours[link.target].append(link.source)
+    near, rim = {centre}, {centre}
+    for _ in range(min(depth, len(chart.nodes))):
+        rim = {other for node in rim for other in neighbours[node]} - near
+        near |= rim
+    return near
+
+
+def cut(chart: Chart, nodes: list[Node], links: list[Link], homes: dict[Node, str] | None = None) -> Chart:
+    """These nodes, with stubs for the links that enter and leave them. `homes` names where other nodes are."""
+    inside = set(nodes)
+    touching = [link for link in links if link.source in inside or link.target in inside]
+    before = _stubs([link.source for link in touching if link.source not in inside], "from", homes)
+    after = _stubs([link.target for link in touching if link.target not in inside], "to", homes)
+    kept, crowded = [], []
+    for link in touching:
+        link = replace(link, source=before.get(link.source, link.source), target=after.get(link.target, link.target))
+        (crowded if len(link.source.members) > 1 or len(link.target.members) > 1 else kept).append(link)
+    all_nodes = [*dict.fromkeys(before.values()), *nodes, *dict.fromkeys(after.values())]
+    return replace(chart, nodes=all_nodes, links=kept + _bundles(crowded), notes=[*chart.notes])
+
+
+def _stubs(outside: list[Node], direction: str, homes: dict[Node, str] | None) -> dict[Node, Node]:
+    """One stub for each state, or if those are too many for each chapter, or else one for all."""
+    places = {node: homes[node] if homes else node.chapter for node in outside}
+    groups: list[tuple[str | None, list[Node]]] = [(place, [node]) for node, place in places.items()]
+    if len(groups) > _MOST_STUBS:
+        by_place = defaultdict(list)
+        for node, place in places.items():
+            by_place[place].append(node)
+        groups = list(by_place.items()) if len(by_place) <= _MOST_STUBS else [(None, list(places))]
+    stubs = {}
+    for place, members in groups:
+        title = members[0].title if len(members) == 1 else plural(len(members), "other state")
+        lines = [Line(f"in {place}", "note")] if place else []
+        stub = Node("stub", f"{direction} {title}", lines, members=tuple(members))
+        stubs.update(dict.fromkeys(members, stub))
+    return stubs
+
+
+def _bundles(links: Iterable[Link]) -> list[Link]:
+    grouped = defaultdict(list)
+    for link in links:
+        grouped[link.source, link.target].append(link.paths)
+    return [
+        Link(source, target, "bundle", [Line(plural(len(paths), "link"), "note")], paths=frozenset().union(*paths))
+        for (source, target), paths in grouped.items()
+    ]
+
+
+def overview(chart: Chart, parts: list[Part] | None = None) -> Chart:
+    """A node for each part, in their order, and an arrow wherever links lead from one to another."""
+    nodes = [_summary(part) for part in parts or divide(chart)]
+    homes = {member: node for node in nodes for member in node.members}
+    crossing = (link for link in chart.links if homes[link.source] is not homes[link.target])
+    links = _bundles(replace(link, source=homes[link.source], target=homes[link.target]) for link in crossing)
+    note = f"Overview: {plural(chart.state_count, 'state')} in {plural(len(nodes), 'part')}."
+    return replace(chart, nodes=nodes, links=links, notes=[*chart.notes, note])
+
+
+def _summary(part: Part) -> Node:
+    lines = [Line(plural(sum(node.state is not None for node in part.nodes), "state"), "note")]
+    kinds = Counter[str](node.kind for node in part.nodes)
+    lines += (
+        Line(plural(kinds[kind], noun), "error" if kind == "missing" else "option")
+        for kind, noun in _ENDING_NOUNS.items()
+        if kinds[kind]
+    )
+    severities = Counter(finding.severity for node in part.nodes for finding in node.findings)
+    lines += (Line(plural(count, severity), severity) for severity, count in sorted(severities.items()))
+    reach = max((node.reach for node in part.nodes if node.reach is not None), default=None)
+    is_start = any(node.is_start for node in part.nodes)
+    return Node("part", part.title, lines, is_start=is_start, reach=reach, members=tuple(part.nodes))
+
+
+def abridge(chart: Chart) -> None:
+    """Keep only the names of states and options, and the marks for problems and odds."""
+    for node in chart.nodes:
+        if not node.members:
+            node.lines = [line for line in node.lines if line.style in ("odds", "error", "warning")]
+    for link in chart.links:
+        if link.kind != "bundle" and link.source.kind != "anywhere":
+            link.lines = [line for line in link.lines if line.style == "option"]
+    chart.notes.append("Brief map: conditions, effects, events, things and options that stay are left out.")

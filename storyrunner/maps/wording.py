@@ -1,0 +1,80 @@
+"""Chances, effects and things in the few words that fit on a map."""
+
+from collections.abc import Iterable
+from fractions import Fraction
+
+from storyrunner.language.text import sketch
+from storyrunner.model.story import HERE, PLAYER, Effect, Formula, Model, Thing
+from storyrunner.support.words import series
+
+
+def chance(exact: Fraction) -> str:
+    """A percentage if that is exact, and otherwise a fraction."""
+    if (exact * 10**6).denominator > 1:
+        return str(exact)
+    return f"{float(exact * 100):.4f}".rstrip("0").rstrip(".") + "%"
+
+
+def share(figure: float) -> str:
+    """A computed chance, rounded, but never to 0% or 100% unless it is that."""
+    if figure <= 0 or figure >= 1 - 1e-9:
+        return "0%" if figure <= 0 else "100%"
+    if not 0.001 <= figure <= 0.999:
+        return "under 0.1%" if figure < 0.5 else "over 99.9%"
+    return f"{figure * 100:.1f}".removesuffix(".0") + "%"
+
+
+def written(formula: Formula) -> str:
+    return formula.written.strip()
+
+
+def effects(model: Model, all_effects: Iterable[Effect]) -> str:
+    return ", ".join(_effect(model, effect) for effect in all_effects)
+
+
+def _effect(model: Model, effect: Effect) -> str:
+    if effect.kind == "move":
+        return _move(model, effect)
+    if not effect.formula:
+        return f'{effect.name} = "{sketch(effect.text)}"'
+    value = written(effect.formula)
+    if effect.kind == "set":
+        verb = {"true": "set", "false": "clear"}.get(value)
+        return f"{verb} {effect.name}" if verb else f"{effect.name} = {value}"
+    size = value.removeprefix("-") if value.startswith("-") else value.removeprefix("+")
+    if not size.replace("_", "").isalnum():
+        return f"{effect.name} +({value})"
+    return f"{effect.name} {'−' if value.startswith('-') else '+'}{size}"
+
+
+def _move(model: Model, effect: Effect) -> str:
+    name = thing_name(model, effect.name)
+    if effect.destination is None:
+        return f"remove {name}"
+    if effect.destination == PLAYER:
+        return f"give {name}"
+    if effect.destination == HERE:
+        return f"move {name} here"
+    room = model.states.get(effect.destination)
+    return f"move {name} to {room.heading if room else thing_name(model, effect.destination)}"
+
+
+def thing_name(model: Model, id: str) -> str:
+    return model.things[id].name if id in model.things else id
+
+
+def traits(model: Model, thing: Thing) -> str:
+    """What about a thing bears on the way through the story."""
+    found = []
+    if thing.key is not None:
+        found.append(f"locked, needs {thing_name(model, thing.key)}")
+    elif thing.closed:
+        found.append("closed")
+    if thing.light:
+        found.append("light" if written(thing.light) == "true" else f"light if {written(thing.light)}")
+    if thing.wanders:
+        rooms = [model.states[id].heading if id in model.states else id for id in thing.wanders.among]
+        found.append(
+            f"wanders {chance(thing.wanders.chance or Fraction(thing.wanders.chance is None))}: {series(rooms)}"
+        )
+    return "; ".join(found)

@@ -1,0 +1,44 @@
+# A village's lease runs out at midnight, and the landlord is the sea. Start here. Twenty minutes.
+title: The Saltmarsh Lease
+intro: >
+  *Pargeter, Pargeter & Gault, Solicitors. 22nd November 1926.*
+
+  *The lease of the village of Saltmarsh expires tonight. Go down and get it renewed. It is purely a
+  matter of a signature. Three shillings are enclosed for expenses, and I shall want to see the change.*
+
+  *P.S. Mr Gault handled it last time. If you should run into him, say that we have kept his peg.*
+
+# This file holds what the whole story shares. The states are in one file for each chapter.
+include: saltmarsh/*.yaml
+start: train
+
+health: {start: 5, max: 7}
+status: "Warmth {health} of 7 · Shillings {shillings}"
+
+vars:
+  name: {start: Pargeter's clerk, type: text}
+  shillings: {start: 3, min: 0, max: 4}
+  hour: {start: 8, min: 8, max: 12}
+  trust: {start: 0, min: 0, max: 3}  # What Dab thinks of you.
+  patience: {start: 3, min: 0, max: 4}  # What the landlord has left.
+
+events:
+  soaking:
+    if: oilskin
+    type: cold
+    text: The stationmaster's oilskin keeps out all but a trickle.
+    health: -1
+    else:
+      type: cold
+      text: Your town overcoat drinks as much as it can hold.
+      health: -3
+
+# `storyrunner check` proves these for every choice and every roll.
+promises:
+  # Dab is never brought to the hearing without being told what it is about.
+  - never: dab_came and not told_dab
+  # A village that has been warned does not drown.
+  - never: at(vacant_possession) and warned
+  # A reader can win, save the seal, and still show Mr Pargeter all his change.
+  - possible: won() and freed_seal and shillings >= 3
+  - always_possible: ended()

@@ -58,7 +58,7 @@ options:
 
 promises:
   - never: at(the_toast) and stolen
-  - possible: won() and luck == 10  # The dice need never be tempted.
+  - possible: won() and not visited(fight)  # A lucky reader need not strike a blow.
 
 states:
   farm:
@@ -530,13 +530,14 @@ states:
       Before the door of the hall stands Hallgerd Half-Troll, who held a bridge against the Swedes
       until they built another.
 
-      "No one goes in without a bout," she says. "Iron or insults. It is all one to me."
+      "No one goes in without a bout," she says. "It is usual to begin with insults, but we can go
+      straight to iron."
     options:
-      - text: Choose iron
+      - text: Go straight to iron
         set: {foe: Hallgerd, foe_skill: 9, foe_stamina: 6}
         call: fight
         to: champion_beaten
-      - text: Choose insults
+      - text: Begin with insults
         to: flyting
 
   flyting:
@@ -590,9 +591,14 @@ states:
     text: >
       You tell her about the goat, and the two weddings, and what he did with the money for the
       church. She had eleven more verses ready, and none is as bad as the truth. "And you *lived*
-      with this man?" she says. She opens the door for you herself.
+      with this man?" she says.
+
+      There must still be iron, for the look of the thing, but her heart is not in it.
     options:
-      Go in: hall
+      - text: Fight her
+        set: {foe: Hallgerd, foe_skill: 7, foe_stamina: 6}
+        call: fight
+        to: champion_beaten
 
   champion_beaten:
     title: Hallgerd Sits Down

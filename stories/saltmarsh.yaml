@@ -8,7 +8,7 @@ intro: >
 
   *P.S. Mr Gault handled it last time. If you should run into him, say that we have kept his peg.*
 
-# This file holds what the whole story shares. The states are in one file for each chapter.
+# This file holds what the whole story shares. The chapters and the endings have files of their own.
 include: saltmarsh/*.yaml
 start: train
 
@@ -42,3 +42,15 @@ promises:
   # A reader can win, save the seal, and still show Mr Pargeter all his change.
   - possible: won() and freed_seal and shillings >= 3
   - always_possible: ended()
+
+states:
+  # Warmth can run out in any chapter.
+  death:
+    title: Cold
+    text: >
+      You have stopped shivering, which seems a good sign, and you sit down for a moment to go over
+      the papers. They have never been so clear. You can see exactly how the case might be won.
+
+      Saltmarsh never does get its signature. In the crossing book at Marram Halt, somebody rules a
+      neat line after *{name}*.
+    ending: lose

@@ -1,4 +1,4 @@
-# Every ending but the 4.10, which leaves in chapter one.
+# The ways in which the hearing can end.
 states:
   sundays:
     title: Sundays
@@ -110,14 +110,4 @@ states:
       one in Saltmarsh is ever drowned again, and no one there ever speaks to you, or much to each
       other. You are made a partner. In your handsome house you have the bath taken out, because of
       a way the tap has of sounding like somebody being brave.
-    ending: lose
-
-  death:
-    title: Cold
-    text: >
-      You have stopped shivering, which seems a good sign, and you sit down for a moment to go over
-      the papers. They have never been so clear. You can see exactly how the case might be won.
-
-      Saltmarsh never does get its signature. In the crossing book at Marram Halt, somebody rules a
-      neat line after *{name}*.
     ending: lose

@@ -1,0 +1,49 @@
+# Four fights, each of which returns to a different place.
+story: ../barrow.yaml
+seed: 58
+steps:
+  - Take the whetstone (1 more skill)
+  - Go by the ford
+  - do: Fight him
+    expect: {state: fight, says: Skuli comes on}
+  - Strike
+  - do: Strike
+    expect: {state: skuli_beaten}
+  - Take it, and go on
+  - Say that you are in a hurry
+  - Knock at the door
+  - Say "A barrow"
+  - Defend yourself
+  - Strike
+  - Strike
+  - do: Strike
+    expect: {state: doorward_beaten}
+  - Go in
+  - Go right
+  - Take only a look
+  - Go on
+  - Throw her some food (1 provision)
+  - Go on
+  - Walk the plank softly (test your luck)
+  - Leave them lying
+  - Go straight to iron
+  - Strike
+  - Strike
+  - Strike
+  - Strike
+  - do: Strike
+    expect: {state: champion_beaten}
+  - Go in
+  - Walk up the hall
+  - do: Let yourself be searched
+    expect: {locks: Fill it from your jug}
+  - do: Point out that nothing was said about filling it
+    expect:
+      locks: ['Say "Now, Duckling"']
+  - Fight him
+  - Strike
+  - Strike
+  - Strike
+  - Strike
+  - do: Strike
+    expect: {state: the_hard_way, ending: win}

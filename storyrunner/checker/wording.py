@@ -52,3 +52,24 @@ def never_fires(event: str, place: Place, state: str | None) -> Finding:
 def _few(states: list[str], last: str = "and") -> str:
     more = [f"{len(states) - 4:,} more"] if len(states) > 5 else []
     return series([*map(code, states[: 4 if more else 5]), *more], last)
+
+
+def endless_chain(event: str, place: Place, state: str) -> Finding:
+    message = f"In {code(state)}, {event} can repeat for ever, so that the story never waits for the reader."
+    return Finding("endless-loop", place, message, "Give the repeat a `chance`, or an `if` that will fail.", state)
+
+
+def unwinnable(cause: str, place: Place, state: str) -> Finding:
+    message = f"After {cause} the story can no longer be won, but the reader can play on for ever without knowing."
+    return Finding("unwinnable", place, message, "Give them a way to recover, or end the story soon after.", state)
+
+
+def broken_promise(kind: str, condition: str, place: Place, state: str | None) -> Finding:
+    problem = {
+        "never": f"{code(condition)} can be true, in {code(state or '')}",
+        "possible": f"no moves and no luck can make {code(condition)} true",
+        "always_possible": f"in {code(state or '')} there can be no way left to make {code(condition)} true",
+    }[kind]
+    return Finding(
+        "broken-promise", place, f"This promise is broken: {problem}.", "Change the story, or the promise.", state
+    )

@@ -49,3 +49,17 @@ def components(starts: Iterable[Node], after: Callable[[Node], Iterable[Node]]) 
                     yield part
                 elif low[node] < low[path[-1][0]]:
                     low[path[-1][0]] = low[node]
+
+
+def finishing_order(start: Node, after: Callable[[Node], Iterable[Node]]) -> Iterator[Node]:
+    """Depth first, each node after all that it leads to, except by the links that close a loop."""
+    seen = {start}
+    path = [(start, iter(after(start)))]
+    while path:
+        for node in path[-1][1]:
+            if node not in seen:
+                seen.add(node)
+                path.append((node, iter(after(node))))
+                break
+        else:
+            yield path.pop()[0]

@@ -13,8 +13,8 @@ def narrow_ranges(flow: Flow) -> None:
     written: dict[int, set[Expr]] = defaultdict(set)
     rolled = {point.rolled for point in flow.points}
     for point in flow.points:
-        for var, expr in point.writes:
-            written[var].add(expr)
+        for number, expr in point.writes:
+            written[number].add(expr)
     for _ in range(_ROUNDS):
         for number, var in enumerate(flow.vars):
             if number in rolled:

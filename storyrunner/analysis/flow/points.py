@@ -5,7 +5,7 @@ from enum import IntEnum
 from functools import cached_property
 from typing import Any
 
-from storyrunner.core.steps import Offer
+from storyrunner.core.steps import Enter, Offer
 from storyrunner.language.expression import TRUE, Expr
 from storyrunner.language.ranges import Range, range_of
 from storyrunner.support.graphs import components
@@ -47,6 +47,10 @@ class Point:
     offers: tuple[Offer, ...] = ()
     promises: tuple[Expr, ...] = ()
     """Where the story waits or ends: the condition of each of its promises."""
+
+    @property
+    def enters(self) -> bool:
+        return self.kind is Kind.MARK and type(self.origin) is Enter and not self.origin.resumed
 
 
 @dataclass(slots=True, eq=False)

@@ -6,6 +6,7 @@ from storyrunner.analysis.flow.points import ALWAYS, Flow, Kind, Point
 from storyrunner.analysis.flow.unfold import Keep, unfold
 from storyrunner.core.program import Program
 from storyrunner.core.situation import Situation
+from storyrunner.core.steps import Enter, Note
 
 
 def flow_for_proof(program: Program, budget: Budget) -> Flow:
@@ -18,7 +19,11 @@ def flow_for_odds(program: Program, budget: Budget, keep: Keep, situation: Situa
     """It keeps only the marks asked for, and no luck that changes nothing. It starts at the situation, if given."""
     start = situation.step if situation else program.start
     values = situation.values if situation else [slot.start for slot in program.slots]
-    return _reduce(unfold(program, start, values, keep, False, budget), False, budget)
+
+    def is_kept(mark: Enter | Note) -> bool:
+        return not (isinstance(mark, Enter) and mark.resumed) and keep(mark)
+
+    return _reduce(unfold(program, start, values, is_kept, False, budget), False, budget)
 
 
 def _reduce(flow: Flow, keeps_luck: bool, budget: Budget) -> Flow:

@@ -30,6 +30,8 @@ class Stepper:
         """The marks that any run has passed."""
         self.entries = 0
         """How many times any run has entered a state."""
+        self.trail: list[str] | None = None
+        """If this is a list, each state that a run enters or resumes is added to it."""
         self._halts = [point.kind > Kind.SET for point in flow.points]
         for loop in flow.cycles_among(Kind.MARK, Kind.TEST, Kind.SET):
             for point in loop:
@@ -74,7 +76,10 @@ class Stepper:
             here = points[point]
             if not here.kind:
                 self.passed[point] = True
-                self.entries += type(here.origin) is Enter
+                if type(here.origin) is Enter:
+                    self.entries += not here.origin.resumed
+                    if self.trail is not None:
+                        self.trail.append(here.origin.scene.id)
                 point = here.next[0]
             elif here.kind is Kind.SET:
                 values = (actions[point] or self._setter(point))(values)

@@ -19,7 +19,7 @@ from storyrunner.language.expression import FALSE, TRUE, Expr, Value, any_of, bu
 Keep = Callable[[steps.Enter | steps.Note], bool]
 
 _BYTES_A_POINT = 2_000
-_SPARE_COPIES = 1_500
+SPARE_COPIES = 1_500
 
 
 class _TooManyStacks(Exception):
@@ -45,7 +45,7 @@ class _Unfolder:
         self.points: list[Point] = []
         self._numbers: dict[tuple[Step, Context], int] = {}
         self._pending: list[tuple[Point, Step, Context]] = []
-        self._entries_left = len(program.scenes) * 4 + _SPARE_COPIES
+        self._entries_left = len(program.scenes) * 4 + SPARE_COPIES
         self._places: dict[int, None] = {}
         """Each value that is known to be remembered, when remembered places are variables."""
         self._returns: list[tuple[Point, steps.Switch, Context]] = []
@@ -119,9 +119,7 @@ class _Unfolder:
             if self._entries_left < 0:
                 raise _TooManyStacks
         point.next = [self._point(step.next, context)]
-        if step.resumed:
-            return
-        if step.scene.visits in self.program.counted:
+        if not step.resumed and step.scene.visits in self.program.counted:
             visits = slot(self.expressions.var(step.scene.visits))
             writes = ((visits.value, build("+", visits, const(1))),)
             self.points.append(Point(Kind.SET, step, point.next, writes=writes))

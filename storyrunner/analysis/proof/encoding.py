@@ -1,0 +1,110 @@
+"""A flow's values, conditions and steps as decision diagrams."""
+
+from collections.abc import Callable
+from functools import cache, reduce
+
+from oxidd.bcdd import BCDDFunction as Diagram
+from oxidd.bcdd import BCDDManager
+
+from storyrunner.analysis.flow.points import Kind
+from storyrunner.analysis.flow.stepper import Stepper
+from storyrunner.analysis.proof.circuits import Circuits, Number
+from storyrunner.analysis.proof.ordering import bit_order
+from storyrunner.language.expression import COMPARISONS, TRUE, Expr
+from storyrunner.language.ranges import Range
+
+Backward = Callable[[Diagram], Diagram]
+"""From the values after a step, to those before it that can lead to them."""
+
+_MOST_CACHED = 1 << 21
+_TRUTH_OPS = frozenset(("and", "or", "not", *COMPARISONS))
+
+
+class Encoding:
+    """A variable's bits hold its value less its `ranges` low. Bit patterns past the top count as the top."""
+
+    def __init__(self, stepper: Stepper, ranges: list[Range], nodes: int, pause: Callable[[], None]) -> None:
+        self.stepper = stepper
+        self.flow = stepper.flow
+        self.ranges = ranges
+        self.manager = BCDDManager(nodes, min(nodes // 4, _MOST_CACHED), 1)
+        self.false, self.true = self.manager.false(), self.manager.true()
+        self.circuits = Circuits(self.false, pause)
+        widths = [(high - low).bit_length() for low, high in ranges]
+        self._bits = bit_order(self.flow, widths)
+        self._levels = [[0] * width for width in widths]
+        self.manager.add_vars(len(self._bits))
+        for level, (var, bit) in enumerate(self._bits):
+            self._levels[var][bit] = level
+        self.truth = cache(self._truth)
+        self.number = cache(self._number)
+        self._variable = cache(self._read)
+        self._assignment = cache(self._assign)
+
+    def holds(self, diagram: Diagram, values: int) -> bool:
+        """Whether packed values are in the set. One that has been forgotten may be out of range, and is ignored."""
+        while (level := diagram.node_var()) is not None:
+            var, bit = self._bits[level]
+            is_set = self.stepper.value(values, var) - self.ranges[var][0] >> bit & 1
+            diagram = (diagram.cofactor_true() if is_set else diagram.cofactor_false()) or self.false
+        return diagram == self.true
+
+    def backward(self, number: int, way: int) -> Backward | None:
+        """None if the way changes and tests nothing."""
+        point = self.flow.points[number]
+        if point.kind is Kind.SET and point.writes:
+            return self._assignment(point.writes)
+        if point.kind is Kind.DICE and point.rolled is not None:
+            rolled = reduce(Diagram.__and__, map(self.manager.var, self._levels[point.rolled]), self.true)
+            return lambda after: after.exists(rolled)
+        return None if point.conditions[way] is TRUE else self.truth(point.conditions[way]).__and__
+
+    def _assign(self, writes: tuple[tuple[int, Expr], ...]) -> Backward | None:
+        pairs: list[tuple[int, Diagram]] = []
+        for var, expr in writes:
+            low, high = self.ranges[var]
+            stored = self.circuits.add(self.circuits.clamp(self.number(expr), low, high), self.circuits.constant(-low))
+            pairs += zip(self._levels[var], stored.widened(len(self._levels[var])), strict=True)
+        if not pairs:
+            return None
+        substitution = Diagram.make_substitution(pairs)
+        return lambda after: after.substitute(substitution)
+
+    def _read(self, var: int) -> Number:
+        circuits, (low, high) = self.circuits, self.ranges[var]
+        stored = circuits.unsigned([self.manager.var(level) for level in self._levels[var]])
+        return circuits.add(circuits.least(stored, circuits.constant(high - low)), circuits.constant(low))
+
+    def _truth(self, expr: Expr) -> Diagram:
+        op = expr.op
+        if op == "not":
+            return ~self.truth(expr.args[0])
+        if op in ("and", "or"):
+            return reduce(Diagram.__and__ if op == "and" else Diagram.__or__, map(self.truth, expr.args))
+        if op not in COMPARISONS:
+            return self.number(expr).bits[0]
+        left, right = map(self.number, expr.args)
+        if op in ("==", "!="):
+            holds = self.circuits.equal(left, right)
+        else:
+            holds = self.circuits.less(left, right) if op in ("<", ">=") else self.circuits.less(right, left)
+        return holds if op in ("==", "<", ">") else ~holds
+
+    def _number(self, expr: Expr) -> Number:
+        op, circuits = expr.op, self.circuits
+        if op == "const":
+            return circuits.constant(int(expr.value))
+        if op == "slot":
+            return self._variable(expr.value)
+        if op in _TRUTH_OPS:
+            return circuits.unsigned([self.truth(expr)])
+        if op == "if":
+            return circuits.choose(self.truth(expr.args[0]), self.number(expr.args[1]), self.number(expr.args[2]))
+        args = [self.number(arg) for arg in expr.args]
+        if op == "neg":
+            return circuits.negate(args[0])
+        if op in ("/", "%"):
+            return circuits.divide(*args)[op == "%"]
+        return reduce(
+            {"+": circuits.add, "*": circuits.multiply, "min": circuits.least, "max": circuits.most}[op], args
+        )

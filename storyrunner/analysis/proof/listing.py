@@ -1,0 +1,156 @@
+"""Proof by listing every situation. It is quickest for a small story, and its witnesses are the shortest."""
+
+from collections.abc import Iterable
+from functools import cached_property
+
+from storyrunner.analysis.budget import Budget
+from storyrunner.analysis.flow.points import Kind
+from storyrunner.analysis.flow.stepper import Stepper, Stop
+from storyrunner.analysis.proof.space import Trace
+from storyrunner.language.expression import TRUE, Expr
+from storyrunner.support.graphs import components, reachable
+
+_BYTES_A_STOP = 500
+_BYTES_A_LINK = 30
+
+
+class Listing:
+    """Stops are numbered in the order of the fewest moves that reach them. It can be grown a bit at a time."""
+
+    def __init__(self, stepper: Stepper, budget: Budget) -> None:
+        self.stepper = stepper
+        self.budget = budget
+        self.stops: list[Stop] = [stepper.start()]
+        self.situations = 0
+        self.is_whole = False
+        self._numbers = {self.stops[0]: 0}
+        self._parents = [0]
+        self._after: list[list[int]] = [[]]
+        self._entering: dict[int, list[int]] = {}
+        """Those of a stop's links that enter a state."""
+        self._links = 0
+        self._settled = 0
+        """The stops before this have been looked at: expanded, or queued to move on from."""
+        self._waiting: list[int] = []
+        self._moving: list[int] = []
+
+    def grow(self, most_stops: int, most_situations: int | None = None) -> bool:
+        """List more, up to the limits or the memory. Says whether the list is whole."""
+        points, stops = self.stepper.flow.points, self.stops
+        size = _BYTES_A_STOP + self.stepper.width // 7
+        work = 0
+        while not self.is_whole:
+            if self._links >= work:
+                work = self._links + 2_000
+                if len(stops) > most_stops or len(stops) * size + self._links * _BYTES_A_LINK > self.budget.bytes // 2:
+                    break
+                if most_situations is not None and self.situations > most_situations:
+                    break
+                self.budget.spend(f"listing situations: {self.situations:,}")
+            # All of one move's luck is played out before any further move is made.
+            if self._moving:
+                self._expand(self._moving.pop())
+            elif self._settled < len(stops):
+                kind = points[stops[self._settled][0]].kind
+                if kind < Kind.WAIT:
+                    self._expand(self._settled)
+                elif kind is Kind.WAIT:
+                    self._waiting.append(self._settled)
+                self.situations += Kind.WAIT <= kind <= Kind.END
+                self._settled += 1
+            else:
+                self._moving, self._waiting = self._waiting[::-1], []
+                self.is_whole = not self._moving
+        return self.is_whole
+
+    def _expand(self, number: int) -> None:
+        stepper, numbers, stops, after = self.stepper, self._numbers, self.stops, self._after[number]
+        point, values = stops[number]
+        for choice in stepper.choices(point, values):
+            entries = stepper.entries
+            stop = stepper.take(point, values, choice)
+            other = numbers.setdefault(stop, len(stops))
+            if other == len(stops):
+                stops.append(stop)
+                self._parents.append(number)
+                self._after.append([])
+            after.append(other)
+            if stepper.entries != entries:
+                self._entering.setdefault(number, []).append(other)
+        self._links += len(after)
+
+    def by_point(self) -> dict[int, list[int]]:
+        numbers: dict[int, list[int]] = {}
+        for number, (point, _) in enumerate(self.stops):
+            numbers.setdefault(point, []).append(number)
+        return numbers
+
+    def trace(self, number: int) -> Trace:
+        last, choices = self.stops[number], []
+        while number:
+            parent = self._parents[number]
+            way = self._after[parent].index(number)
+            choices.append((self.stops[parent][0], self.stepper.choices(*self.stops[parent])[way]))
+            number = parent
+        return Trace(choices[::-1], last)
+
+    def space(self) -> "ListedSpace":
+        return ListedSpace(self, self._after, self._entering)
+
+
+class ListedSpace:
+    """Regions are sets of stops by number. Unless the listing is whole, only `where` and `way_to` mean anything."""
+
+    def __init__(self, listing: Listing, after: list[list[int]], entering: dict[int, list[int]]) -> None:
+        self._listing = listing
+        self._stepper = listing.stepper
+        self._by_point = listing.by_point()
+        self._after = after
+        self._entering = entering
+
+    @cached_property
+    def _before(self) -> list[list[int]]:
+        before: list[list[int]] = [[] for _ in self._after]
+        for number, onward in enumerate(self._after):
+            for other in onward:
+                before[other].append(number)
+        return before
+
+    def where(self, conditions: dict[int, Expr]) -> set[int]:
+        stops, region = self._listing.stops, set[int]()
+        for point, condition in conditions.items():
+            numbers = self._by_point.get(point, ())
+            test = self._stepper.run(condition)
+            region.update(numbers if condition is TRUE else (number for number in numbers if test(stops[number][1])))
+        return region
+
+    def at(self, points: Iterable[int], region: set[int] | None = None) -> set[int]:
+        found = {number for point in points for number in self._by_point.get(point, ())}
+        return found if region is None else found & region
+
+    def either(self, *regions: set[int]) -> set[int]:
+        return set[int]().union(*regions)
+
+    def without(self, region: set[int], other: set[int]) -> set[int]:
+        return region - other
+
+    def reaching(self, region: set[int]) -> set[int]:
+        return reachable(region, self._before.__getitem__) if region else region
+
+    def cycling(self, region: set[int]) -> set[int]:
+        points, stops, found = self._stepper.flow.points, self._listing.stops, set[int]()
+        for part in components(region & self._entering.keys(), lambda number: region.intersection(self._after[number])):
+            members = set(part)
+            enters = any(not members.isdisjoint(self._entering.get(number, ())) for number in part)
+            if enters and any(points[stops[number][0]].kind is Kind.WAIT for number in part):
+                found |= members
+        return found
+
+    def way_to(self, region: set[int]) -> Trace | None:
+        return self._listing.trace(min(region)) if region else None
+
+    def is_reached(self, region: set[int]) -> bool:
+        return bool(region)
+
+    def can_pass(self, point: int, condition: Expr) -> bool:
+        return bool(self._stepper.passed[point] or self.where({point: condition}))

@@ -1,0 +1,46 @@
+"""What the questions need from a method of proof. Listing and decision diagrams both provide it."""
+
+from collections.abc import Iterable
+from typing import NamedTuple, Protocol, TypeVar
+
+from storyrunner.analysis.flow.stepper import Stop
+from storyrunner.language.expression import Expr
+
+Region = TypeVar("Region")
+"""A set of stops. It may hold some that no reader can reach."""
+
+
+class Trace(NamedTuple):
+    """A way from the start: the point and the choice at each stop, and where it ends."""
+
+    choices: list[tuple[int, int]]
+    last: Stop
+
+
+class Space(Protocol[Region]):
+    """Each method may raise OutOfBudget."""
+
+    def where(self, conditions: dict[int, Expr]) -> Region:
+        """The stops at each of these points at which its condition holds."""
+
+    def at(self, points: Iterable[int], region: Region | None = None) -> Region:
+        """The stops at these points: all of them, or those in the region."""
+
+    def either(self, *regions: Region) -> Region: ...
+
+    def without(self, region: Region, other: Region) -> Region: ...
+
+    def reaching(self, region: Region) -> Region:
+        """The stops from which some moves and some luck lead into the region, and the region itself."""
+
+    def cycling(self, region: Region) -> Region:
+        """Stops that can go on waiting and entering states for ever in the region: some on every such loop."""
+
+    def way_to(self, region: Region) -> Trace | None:
+        """None is a proof that no reader can get there."""
+
+    def is_reached(self, region: Region) -> bool:
+        """Like `way_to`, for when no witness is wanted."""
+
+    def can_pass(self, point: int, condition: Expr) -> bool:
+        """Whether any reader can be at this point while the condition holds."""

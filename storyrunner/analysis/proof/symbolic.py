@@ -1,0 +1,186 @@
+"""Proof by searching backward with decision diagrams: at each point, from which values can a target be reached?"""
+
+import heapq
+from bisect import bisect_left
+from collections.abc import Callable, Iterable
+
+from oxidd.bcdd import BCDDFunction as Diagram
+
+from storyrunner.analysis.flow.points import Kind
+from storyrunner.analysis.flow.stepper import Stop
+from storyrunner.analysis.proof.detours import without_detours
+from storyrunner.analysis.proof.encoding import Backward, Encoding
+from storyrunner.analysis.proof.space import Trace
+from storyrunner.analysis.proof.walks import Footprint, Walker
+from storyrunner.language.expression import TRUE, Expr
+from storyrunner.support.graphs import finishing_order
+
+Region = dict[int, Diagram]
+History = dict[int, list[tuple[int, Diagram]]]
+"""For each point, when its set grew, and to what. A stop always has a next stop that got in earlier."""
+
+_WALK_ON = 300
+
+
+class SymbolicSpace:
+    def __init__(self, encoding: Encoding, walker: Walker, pause: Callable[[], None]) -> None:
+        self.encoding = encoding
+        self.walker = walker
+        self.stepper = walker.stepper
+        self.flow = flow = walker.stepper.flow
+        self._pause = pause
+        self._false = encoding.false
+        self._before: list[list[tuple[int, int]]] = [[] for _ in flow.points]
+        for number, point in enumerate(flow.points):
+            for way, other in enumerate(point.next):
+                self._before[other].append((number, way))
+        self._backward: list[list[tuple[int, Backward | None]] | None] = [None] * len(flow.points)
+        self._part = [0] * len(flow.points)
+        for index, part in enumerate(flow.parts):
+            for number in part:
+                self._part[number] = index
+        self._rank = [0] * len(flow.points)
+        for rank, number in enumerate(finishing_order(0, flow.after)):
+            self._rank[number] = rank
+        self._never: set[int] = set()
+        """Points that a search has shown no reader to reach."""
+
+    def where(self, conditions: dict[int, Expr]) -> Region:
+        return self._tidy((point, self.encoding.truth(condition)) for point, condition in conditions.items())
+
+    def at(self, points: Iterable[int], region: Region | None = None) -> Region:
+        if region is None:
+            return dict.fromkeys(points, self.encoding.true)
+        return {point: region[point] for point in points if point in region}
+
+    def either(self, *regions: Region) -> Region:
+        union: Region = {}
+        for region in regions:
+            for point, values in region.items():
+                union[point] = union[point] | values if point in union else values
+        return union
+
+    def without(self, region: Region, other: Region) -> Region:
+        return self._tidy((point, values & ~other.get(point, self._false)) for point, values in region.items())
+
+    def _tidy(self, sets: Iterable[tuple[int, Diagram]]) -> Region:
+        return {point: values for point, values in sets if values != self._false and point not in self._never}
+
+    def reaching(self, region: Region, within: Region | None = None) -> Region:
+        found = dict(region)
+        for _ in self._spread(found, within):
+            pass
+        return found
+
+    def _spread(self, found: Region, within: Region | None) -> Iterable[tuple[int, Diagram]]:
+        """Grow the region backward, giving each set as it grows.
+
+        Parts are finished one at a time from the endings back. Within one, points are swept in turn.
+        """
+        part, rank, false, never = self._part, self._rank, self._false, self._never
+        queue = sorted((part[point], 0, rank[point], point) for point in found)
+        queued = set(found)
+        while queue:
+            _, sweep, position, point = heapq.heappop(queue)
+            queued.remove(point)
+            self._pause()
+            after = found[point]
+            for source, backward in self._backward[point] or self._ways_into(point):
+                if source in never or (within is not None and source not in within):
+                    continue
+                values = backward(after) if backward else after
+                if within is not None:
+                    values &= within[source]
+                old = found.get(source, false)
+                values |= old
+                if values != old:
+                    found[source] = values
+                    yield source, values
+                    if source not in queued:
+                        queued.add(source)
+                        turn = sweep + (rank[source] <= position) if part[source] == part[point] else 0
+                        heapq.heappush(queue, (part[source], turn, rank[source], source))
+
+    def _ways_into(self, point: int) -> list[tuple[int, Backward | None]]:
+        ways = self._backward[point] = [
+            (source, self.encoding.backward(source, way)) for source, way in self._before[point]
+        ]
+        return ways
+
+    def cycling(self, region: Region) -> Region:
+        """Keep only what can both wait and enter a state without leaving what is kept, until nothing more goes."""
+        points, found = self.flow.points, {}
+        for part in self.flow.parts:
+            waits = [point for point in part if points[point].kind is Kind.WAIT]
+            entries = [point for point in part if points[point].enters]
+            kept = self.at(part, region) if waits and entries else {}
+            while kept:
+                waiting = self.reaching(self.at(waits, kept), kept)
+                before, kept = kept, self.reaching(self.at(entries, waiting), waiting)
+                if kept == before:
+                    break
+            found.update(kept)
+        return found
+
+    def can_pass(self, point: int, condition: Expr) -> bool:
+        if condition is TRUE and (self.stepper.passed[point] or point in self.walker.footprints):
+            return True
+        return self.is_reached(self.where({point: condition}))
+
+    def is_reached(self, region: Region) -> bool:
+        footprint = self.search(region)
+        if footprint:
+            self.walker.walk(footprint, _WALK_ON)
+        return footprint is not None
+
+    def way_to(self, region: Region) -> Trace | None:
+        footprint = self.search(region)
+        if not footprint:
+            return None
+        return without_detours(
+            footprint.trace(), self.stepper, lambda stop: self._has(region, stop), self.walker.budget
+        )
+
+    def _has(self, region: Region, stop: Stop) -> bool:
+        return stop[0] in region and self.encoding.holds(region[stop[0]], stop[1])
+
+    def search(self, region: Region) -> Footprint | None:
+        """A stop in the region, or if the region is not at stops, one that leads straight into it."""
+        found = dict(region)
+        history: History = {point: [(0, values)] for point, values in region.items()}
+        met = [footprint for point, values in region.items() if (footprint := self._met(point, values))]
+        if met:
+            return min(met, key=lambda footprint: footprint.length)
+        for time, (point, values) in enumerate(self._spread(found, None), 1):
+            history.setdefault(point, []).append((time, values))
+            if footprint := self._met(point, values):
+                return self._descend(footprint, history)
+            if point == 0 and self.encoding.holds(values, self.stepper.first_values):
+                return self.walker.origin
+        self._never.update(point for point, values in found.items() if values == self.encoding.true)
+        return None
+
+    def _met(self, point: int, values: Diagram) -> Footprint | None:
+        footprints = self.walker.footprints.get(point, ())
+        return next((footprint for footprint in footprints if self.encoding.holds(values, footprint.stop[1])), None)
+
+    def _descend(self, footprint: Footprint, history: History) -> Footprint:
+        """Follow the search forward again, always to the stop that it found first."""
+        time = self._time(footprint.stop, history)
+        while time:
+            self._pause()
+            options = []
+            for choice in self.stepper.choices(*footprint.stop):
+                arrival = self._time(self.stepper.take(*footprint.stop, choice), history)
+                if arrival is not None and arrival < time:
+                    options.append((arrival, choice))
+            if not options:
+                break
+            time, choice = min(options)
+            footprint = self.walker.step(footprint, choice)
+        return footprint
+
+    def _time(self, stop: Stop, history: History) -> int | None:
+        growth = history.get(stop[0], [])
+        first = bisect_left(growth, True, key=lambda entry: self.encoding.holds(entry[1], stop[1]))
+        return growth[first][0] if first < len(growth) else None

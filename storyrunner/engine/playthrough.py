@@ -2,15 +2,17 @@
 
 import os
 from collections.abc import Iterable
+from functools import cached_property
 from typing import NamedTuple
 
+from storyrunner.core.moves import offers
 from storyrunner.core.program import CARRIED, Program
 from storyrunner.core.situation import Situation
-from storyrunner.core.steps import End, Offer, Step
+from storyrunner.core.steps import End, Offer, Step, Wait
 from storyrunner.engine.luck import Luck, WrongLuck
 from storyrunner.engine.machine import StoryMachine, Vetoed
 from storyrunner.engine.runner import MAX_TEXT, Fault, Runner
-from storyrunner.engine.saves import Saved, SaveError, read_save, write_save
+from storyrunner.engine.saves import Saved, SaveError, SaveWriter, read_save
 from storyrunner.engine.turn import Choice, Turn
 from storyrunner.parser.dispatcher import Dispatcher, Parser
 from storyrunner.parser.outcomes import Move, Reply, Request
@@ -30,6 +32,7 @@ class Checkpoint(NamedTuple):
     step: Step
     luck: int
     moves: int
+    chapter: str | None
     journal_length: int
 
 
@@ -47,9 +50,10 @@ class Playthrough:
     ) -> None:
         """Raises StoryError if the opening faults, WrongLuck if `luck` does not fit it, or SaveError."""
         self.program = program
-        self.seeded = seed is not None
-        self.seed = _fresh_seed() if seed is None else seed & WORD
+        self.given_seed = seed
+        """With none, each restart has new luck."""
         self.situation = Situation(program)
+        self._choose_seed()
         self.luck = Luck(self.seed)
         self.moves = 0
         self.history: list[Checkpoint] = []
@@ -60,7 +64,7 @@ class Playthrough:
         self.machine = StoryMachine(program)
         self.runner = Runner(self.situation, self.luck, self.machine.go)
         self._asked: Offer | None = None
-        self._chapter: str | None = None
+        self._busy = False
         # What the latest line gave, beside `turn`.
         self.passages: list[Passage] = []
         self.menu: list[Entry] = []
@@ -69,6 +73,8 @@ class Playthrough:
         self.fault: Finding | None = None
         self.request: Request | None = None
         """One of the player's own commands. Save, load, hint and quit are for whoever runs the game to answer."""
+        self.before_request: list[Passage] = []
+        """What the commands before it on the line have shown."""
         self._start_turn()
         if saved is None:
             self._open(luck)
@@ -77,50 +83,65 @@ class Playthrough:
             self.load(saved)
 
     def send(self, line: str, luck: Iterable[Roll] = ()) -> Turn:
-        """Raises WrongLuck, with the game as it was, if `luck` does not fit what the line draws."""
+        """Raises WrongLuck if `luck` does not fit what the line draws. After any exception the game is as it was."""
+        self._check_idle()
         self._start_turn()
         before, asked = self._checkpoint(), self._asked
-        self.luck.fixed.extend(luck)
+        self._busy = True
         try:
+            self.luck.fixed.extend(luck)
             ok = self._obey(line)
             self._check_luck_is_spent()
         except BaseException:
             self.luck.fixed.clear()
             self._asked = asked
-            self._rewind(before)
+            self._fall_back(before)
             raise
+        finally:
+            self._busy = False
         if self.taken:
             self.history.append(before)
-        if self.request and ok:
-            ok = self._answer(self.request.name, asked is not None)
-        return self._end_turn(ok)
+        return self._grant(self.request) if self.request and ok else self._end_turn(ok)
 
     def undo(self) -> Turn:
+        self._check_idle()
         self._start_turn()
-        asking, self._asked = self._asked is not None, None
-        return self._end_turn(self._answer("undo", asking))
+        return self._grant(Request("undo"))
 
     def reply(self, passages: list[Passage], ok: bool = True) -> Turn:
-        """Make the latest turn an answer from whoever runs the game."""
-        self.passages = passages
+        """Make the latest turn an answer to its request, from whoever runs the game."""
+        self.passages = [*self.before_request, *passages]
         return self._end_turn(ok)
+
+    @property
+    def is_stuck(self) -> bool:
+        """The story waits, and there is no move."""
+        situation, wait = self.situation, self.situation.step
+        return isinstance(wait, Wait) and not any(map(situation.can, offers(self.program, wait, situation.in_sight())))
 
     def line_for(self, offer: Offer) -> str:
         return self.dispatcher.line_for(offer, self.menu)
 
     def save(self) -> str:
-        return write_save(self.situation, self.seed, self.luck.state, self.moves)
+        self._check_idle()
+        return self._save_writer.write(self.situation, self.runner.written, self.seed, self.luck.state, self.moves)
+
+    @cached_property
+    def _save_writer(self) -> SaveWriter:
+        return SaveWriter(self.program)
 
     def load(self, text: str) -> Turn:
         """Raises SaveError, with the game as it was."""
         saved = read_save(self.program, text)
+        earlier = self.before_request
         self._start_turn()
         before, seed = self._checkpoint(), self.seed
         try:
             self._take_up(saved)
         except Fault as fault:
-            self.seed = seed
-            self._rewind(before)
+            self._set_seed(seed)
+            self._fall_back(before)
+            self.before_request = earlier
             raise SaveError(f"The story cannot go on from this save.\n{fault.finding}") from None
         self._forget_the_past()
         return self._end_turn(True)
@@ -128,21 +149,23 @@ class Playthrough:
     def _take_up(self, saved: Saved) -> None:
         for slot, value in enumerate(saved.values):
             self.runner.write(slot, value)
-        self.seed, self.luck.state = saved.seed, saved.luck
+        self._set_seed(saved.seed)
+        self.luck.state = saved.luck
         self._count_moves(saved.moves)
         scene = self.situation.scene
         self.machine.return_to(scene)
-        self.passages += [*(say(notice, "notice") for notice in saved.notices), *describe(self.situation)]
-        self.runner.remember_light()
+        self.passages += (say(notice, "notice") for notice in saved.notices)
+        self.runner.chapter = None
+        self.runner.describe_state()
         # After an edit, the state may no longer be one that waits.
-        self._run(scene.settle)
+        self.runner.run(scene.settle)
 
     def _open(self, luck: Iterable[Roll]) -> None:
         program = self.program
         self.luck.state = self.seed
         self.luck.fixed.extend(luck)
         self._count_moves(0)
-        self._chapter = None
+        self.runner.chapter = None
         if program.title:
             self.passages.append(say(program.title, "title"))
         if program.author:
@@ -150,7 +173,7 @@ class Playthrough:
         self.passages += render(program.intro, self.situation)
         self.machine.expect_start()
         try:
-            self._run(program.start)
+            self.runner.run(program.start)
         except Fault as fault:
             raise StoryError([fault.finding]) from None
         self._check_luck_is_spent()
@@ -163,11 +186,10 @@ class Playthrough:
                 return self._refuse("Type your answer, or /undo to choose again.")
             offer, self._asked = self._asked, None
             return self._move(offer, answer)
-        self._asked = None
         for outcome in self.dispatcher.understand(line, self.menu):
             if isinstance(outcome, Move):
-                if outcome.offer.ask is not None:
-                    self._asked = outcome.offer
+                self._asked = None if outcome.offer.ask is None else outcome.offer
+                if self._asked:
                     break
                 if not self._move(outcome.offer):
                     return False
@@ -176,7 +198,7 @@ class Playthrough:
                 if not outcome.ok:
                     return False
             else:
-                self.request = outcome
+                self.request, self.before_request = outcome, self.passages[:]
                 break
         return True
 
@@ -186,49 +208,74 @@ class Playthrough:
         try:
             if offer.ask is not None:
                 self.runner.write(offer.ask, answer)
-            self._run(offer.next)
+            self.runner.run(offer.next)
         except (Fault, Vetoed) as stop:
-            self._rewind(before)
+            self._fall_back(before)
             del self.passages[shown:]
-            self.fault = stop.finding if isinstance(stop, Fault) else None
-            self.passages.append(say(str(self.fault or "You cannot go that way now."), "refusal", verbatim=True))
-            return False
+            return self._stopped(stop.finding if isinstance(stop, Fault) else None)
         self.runner.reached.add(offer)
         self.taken.append(offer)
         return True
 
-    def _answer(self, request: str, asking: bool) -> bool:
-        if request == "undo":
-            if not asking and not self.history:
-                return self._refuse("There is nothing to undo.")
-            if not asking:
-                self._rewind(self.history.pop())
-            self.dispatcher.forget()
-            self.passages += describe(self.situation)
-        elif request == "restart":
-            return self._restart()
-        elif request == "menu":
-            self.lists_everything = not self.lists_everything
+    def _grant(self, request: Request) -> Turn:
+        ok = False
+        self._busy = True
+        try:
+            if request.name == "undo":
+                ok = self._undo()
+            elif request.name == "restart":
+                ok = self._restart()
+            elif request.name == "menu":
+                self.lists_everything, ok = not self.lists_everything, True
+            else:
+                self._refuse(f"`{request.name}` works only in `storyrunner play`.")
+        finally:
+            self._busy = False
+            self._end_turn(ok)
+        return self.turn
+
+    def _undo(self) -> bool:
+        if self._asked:
+            self._asked = None
+        elif not self.history:
+            return self._refuse("There is nothing to undo.")
         else:
-            return self._refuse(f"`{request}` works only in `storyrunner play`.")
+            # The machine goes first, so that a callback that objects finds nothing undone.
+            past = self.history[-1].step
+            assert isinstance(past, Wait)
+            try:
+                self.machine.return_to(past.scene)
+            except BaseException as stop:
+                self.machine.fall_back_to(self.situation.scene)
+                if isinstance(stop, Vetoed):
+                    return self._stopped(None)
+                raise
+            self._rewind(self.history.pop())
+        self.dispatcher.forget()
+        self.passages += describe(self.situation)
         return True
 
     def _restart(self) -> bool:
-        before, seed = self._checkpoint(), self.seed
-        self.seed = seed if self.seeded else _fresh_seed()
-        for number, slot in enumerate(self.program.slots):
-            self.runner.write(number, slot.start)
+        before, seed, shown = self._checkpoint(), self.seed, len(self.passages)
+        self._choose_seed()
         try:
+            for slot in list(self.runner.written):
+                self.runner.write(slot, self.program.slots[slot].start)
             self._open(())
-        except StoryError as error:
-            self.seed = seed
-            self._rewind(before)
-            self.fault = error.findings[0]
-            self.passages[:] = [say(str(error), "refusal", verbatim=True)]
-        return self.fault is None
+        except BaseException as stop:
+            self._set_seed(seed)
+            self._fall_back(before)
+            del self.passages[shown:]
+            if isinstance(stop, StoryError | Vetoed):
+                return self._stopped(stop.findings[0] if isinstance(stop, StoryError) else None)
+            raise
+        return True
 
-    def _run(self, step: Step) -> None:
-        self._chapter = self.runner.run(step, self._chapter)
+    def _stopped(self, fault: Finding | None) -> bool:
+        """By a fault, or else by a program's veto. This is the last passage of its turn."""
+        self.fault = fault
+        self.passages.append(say(str(fault or "You cannot go that way now."), "refusal", verbatim=True))
+        return False
 
     def _refuse(self, reason: str) -> bool:
         self.passages.append(say(reason, "refusal"))
@@ -238,21 +285,34 @@ class Playthrough:
         if self.luck.fixed:
             raise WrongLuck("The story draws less luck here than is listed.")
 
+    def _check_idle(self) -> None:
+        if self._busy:
+            raise RuntimeError("The game is in the middle of a move. Send, undo or save after the callback returns.")
+
+    def _choose_seed(self) -> None:
+        self._set_seed(int.from_bytes(os.urandom(4)) if self.given_seed is None else self.given_seed & WORD)
+
+    def _set_seed(self, seed: int) -> None:
+        self.seed, self._first_variation = seed, mix(seed)
+
     def _count_moves(self, moves: int) -> None:
         self.moves = moves
-        self.situation.variation = mix(self.seed) + moves
+        self.situation.variation = self._first_variation + moves
 
     def _checkpoint(self) -> Checkpoint:
-        return Checkpoint(self.situation.step, self.luck.state, self.moves, len(self.runner.journal))
+        runner = self.runner
+        return Checkpoint(self.situation.step, self.luck.state, self.moves, runner.chapter, len(runner.journal))
 
     def _rewind(self, checkpoint: Checkpoint) -> None:
         situation, journal = self.situation, self.runner.journal
         while len(journal) > checkpoint.journal_length:
             situation.write(*journal.pop())
-        situation.step, self.luck.state = checkpoint.step, checkpoint.luck
+        situation.step, self.luck.state, self.runner.chapter = checkpoint.step, checkpoint.luck, checkpoint.chapter
         self._count_moves(checkpoint.moves)
-        self._chapter = situation.scene.chapter or self._chapter
-        self.machine.return_to(situation.scene)
+
+    def _fall_back(self, checkpoint: Checkpoint) -> None:
+        self._rewind(checkpoint)
+        self.machine.fall_back_to(self.situation.scene)
 
     def _forget_the_past(self) -> None:
         self.history.clear()
@@ -262,7 +322,7 @@ class Playthrough:
 
     def _start_turn(self) -> None:
         self.passages = self.runner.passages = []
-        self.taken = []
+        self.taken, self.before_request = [], []
         self.fault = self.request = None
 
     def _end_turn(self, ok: bool) -> Turn:
@@ -284,7 +344,3 @@ class Playthrough:
             asking,
         )
         return self.turn
-
-
-def _fresh_seed() -> int:
-    return int.from_bytes(os.urandom(4))

@@ -18,6 +18,8 @@ MAX_WITHOUT_WAITING = 100_000
 MAX_TEXT = 10_000
 """A variable that is filled from itself could double on every move."""
 
+_LONG_RUN = 16
+
 Journal = list[tuple[int, Value]]
 """The slots that were written, each with the value it had."""
 
@@ -36,11 +38,14 @@ class Runner:
         self.passages: list[Passage] = []
         self.reached: set[Scene | Site | Offer] = set()
         """The states entered, the events fired and the offers taken."""
+        self.written: set[int] = set()
+        """Every slot that may differ from its start, so that a save need not look at the whole story."""
+        self.chapter: str | None = None
+        """The chapter that the reader is in."""
         self._on_enter = on_enter
         self._slots = situation.program.slots
         self._health_change = 0
         self._effort = 0
-        self._chapter: str | None = None
         self._handlers: dict[type, Callable[[Any], Step]] = {
             steps.Assign: self._assign,
             steps.Branch: self._branch,
@@ -55,22 +60,24 @@ class Runner:
             steps.Fail: self._fail,
         }
 
-    def run(self, step: Step, chapter: str | None) -> str | None:
-        """Takes and gives the chapter that the reader is in. Raises Fault, leaving the journal to undo it."""
-        situation = self.situation
+    def run(self, step: Step) -> None:
+        """Raises Fault, leaving the journal to undo it."""
+        situation, handlers, begun = self.situation, self._handlers, len(self.journal)
         self._effort = self._health_change = 0
-        self._chapter = chapter
-        while handler := self._handlers.get(type(step)):
+        while handler := handlers.get(type(step)):
             step = handler(step)
         situation.step = step
         if situation.scene.room and situation.dark != situation.values[SEEN_DARK]:
-            self._describe_state()
-        return self._chapter
+            self.describe_state()
+        if len(self.journal) - begun > _LONG_RUN:
+            # Undo needs only the oldest value of each slot, however long the story ran without waiting.
+            self.journal[begun:] = dict(reversed(self.journal[begun:])).items()
 
     def write(self, slot: int, value: Value) -> None:
         old = self.situation.values[slot]
         if value != old:
             self.journal.append((slot, old))
+            self.written.add(slot)
             self.situation.write(slot, value)
 
     def _assign(self, step: steps.Assign) -> Step:
@@ -109,29 +116,25 @@ class Runner:
         passages = render(step.text, self.situation, step.kind)
         if step.kind == "event" and (self._health_change or (step.label and passages)):
             passages = passages or [Passage("event", ())]
-            passages[0] = passages[0]._replace(label=step.label)
-            passages[-1] = passages[-1]._replace(health=self._health_change)
+            passages[-1] = passages[-1]._replace(label=step.label, health=self._health_change)
             self._health_change = 0
         self.passages += passages
         return step.next
 
     def _describe(self, step: steps.Describe) -> Step:
         if step.container is None:
-            self._describe_state()
+            self.describe_state()
         else:
             self.passages += contents(self.situation, self.situation.program.world.props[step.container])
         return step.next
 
-    def _describe_state(self) -> None:
+    def describe_state(self) -> None:
         scene = self.situation.scene
-        if scene.chapter and scene.chapter != self._chapter:
-            self._chapter = scene.chapter
+        if scene.chapter and scene.chapter != self.chapter:
+            self.chapter = scene.chapter
             self.passages.append(say(scene.chapter, "chapter"))
         self.passages += describe(self.situation)
-        self.remember_light()
-
-    def remember_light(self) -> None:
-        if self.situation.scene.room:
+        if scene.room:
             self.write(SEEN_DARK, self.situation.dark)
 
     def _note(self, step: steps.Note) -> Step:

@@ -21,10 +21,11 @@ from storyrunner.core.program import (
 from storyrunner.core.situation import Situation
 from storyrunner.core.steps import Scene
 from storyrunner.engine.once import match_marks
+from storyrunner.engine.runner import MAX_TEXT
 from storyrunner.language.expression import Value
-from storyrunner.language.text import literal
+from storyrunner.language.text import sketch
 from storyrunner.support.mixing import WORD
-from storyrunner.support.words import code, series, shorten
+from storyrunner.support.words import code, nfc, series, shorten
 
 FORMAT = 1
 MAX_SAVE = 64 * 1024 * 1024
@@ -47,27 +48,40 @@ class Saved(NamedTuple):
     notices: list[str]
 
 
-def write_save(situation: Situation, seed: int, luck: int, moves: int) -> str:
-    program, values = situation.program, situation.values
-    scenes, world = program.scenes, program.world
-    stack = [divmod(values[slot] - 1, 2) for slot in reversed(STACK) if values[slot]]
-    owners = {mark.owner for mark in program.marks if values[mark.slot]}
-    save = {
-        "format": FORMAT,
-        "story": {"title": program.title, "file": _file_name(program), "sample": _sample(scenes)},
-        "state": situation.scene.id,
-        "remembered": [{"state": scenes[number].id, "resume": not enter} for number, enter in stack],
-        "room": world.places[values[ROOM]].id if values[ROOM] else None,
-        # As text, because many JSON readers round whole numbers this large.
-        "seed": str(seed),
-        "luck": str(luck),
-        "moves": moves,
-        "values": {name: values[slot] for name, slot in program.variables.items()},
-        "visits": {scene.id: values[scene.visits] for scene in scenes if values[scene.visits]},
-        "things": {prop.id: _write_thing(situation, prop) for prop in world.props},
-        "once": [_write_mark(mark, values[mark.slot]) for mark in program.marks if mark.owner in owners],
-    }
-    return json.dumps(save, indent=1) + "\n"
+class SaveWriter:
+    """Its work follows what a game has changed, not the size of the story."""
+
+    def __init__(self, program: Program) -> None:
+        self._story = {"title": program.title, "file": _file_name(program), "sample": _sample(program.scenes)}
+        self._visited = {scene.visits: scene.id for scene in program.scenes}
+        self._owners = {mark.slot: mark.owner for mark in program.marks}
+        self._marks: dict[tuple[str, str], list[OnceMark]] = {}
+        for mark in program.marks:
+            self._marks.setdefault(mark.owner, []).append(mark)
+
+    def write(self, situation: Situation, written: Iterable[int], seed: int, luck: int, moves: int) -> str:
+        """`written` has every slot that may differ from its start."""
+        program, values = situation.program, situation.values
+        changed = sorted(slot for slot in written if values[slot])
+        stack = [divmod(values[slot] - 1, 2) for slot in reversed(STACK) if values[slot]]
+        owners = dict.fromkeys(self._owners[slot] for slot in changed if slot in self._owners)
+        save = {
+            "format": FORMAT,
+            "story": self._story,
+            "state": situation.scene.id,
+            "remembered": [{"state": program.scenes[number].id, "resume": not enter} for number, enter in stack],
+            "room": program.world.places[values[ROOM]].id if values[ROOM] else None,
+            # As text, because many JSON readers round whole numbers this large.
+            "seed": str(seed),
+            "luck": str(luck),
+            "moves": moves,
+            "values": {name: values[slot] for name, slot in program.variables.items()},
+            "visits": {self._visited[slot]: values[slot] for slot in changed if slot in self._visited},
+            "things": {prop.id: _write_thing(situation, prop) for prop in program.world.props},
+            "once": [_write_mark(mark, values[mark.slot]) for owner in owners for mark in self._marks[owner]],
+        }
+        # A line for each field: with `indent`, the json module is many times slower.
+        return "{\n" + ",\n".join(f' "{name}": {json.dumps(value)}' for name, value in save.items()) + "\n}\n"
 
 
 def _write_thing(situation: Situation, prop: Prop) -> dict[str, Any]:
@@ -95,22 +109,35 @@ def _sample(scenes: list[Scene]) -> dict[str, int]:
 
 
 def _text_digest(scene: Scene) -> int:
-    return zlib.crc32((literal(scene.text) or "").encode("utf-8", "replace"))
+    return zlib.crc32(sketch(scene.text).encode("utf-8", "replace"))
+
+
+def is_save(text: str) -> bool:
+    """Whether it is a save of any story, in any format."""
+    try:
+        return {"format", "story", "state", "luck"} <= _parse(text).keys()
+    except SaveError:
+        return False
 
 
 def read_save(program: Program, text: str) -> Saved:
-    if len(text) > MAX_SAVE:
-        raise SaveError("This file is larger than any save can be. Check that it is the right one.")
-    try:
-        save = json.loads(text.removeprefix("\ufeff"))
-    except (ValueError, RecursionError):
-        raise _damaged("it is cut short, or is not JSON") from None
+    save = _parse(text)
     version = _field(save, "format", int)
     if version > FORMAT:
         raise SaveError("This save was made by a newer storyrunner. Upgrade to load it.")
     if version < 1:
         raise _damaged("its `format` is wrong")
     return _SaveReader(program, save).read()
+
+
+def _parse(text: str) -> dict[str, Any]:
+    if len(text) > MAX_SAVE:
+        raise SaveError("This file is larger than any save can be. Check that it is the right one.")
+    try:
+        save = json.loads(text.removeprefix("\ufeff"))
+    except (ValueError, RecursionError):
+        raise _damaged("it is cut short, or is not JSON") from None
+    return save if isinstance(save, dict) else {}
 
 
 def _damaged(how: str) -> SaveError:
@@ -170,12 +197,11 @@ class _SaveReader:
     def _check_story(self, story: dict[str, Any]) -> None:
         """Any one of the title, the file's name and the states may have been edited, but not all."""
         title, sample = _optional(story, "title", str), _field(story, "sample", dict)
-        kept = [(self.scenes[id], digest) for id, digest in sample.items() if id in self.scenes]
+        unchanged = sum(id in self.scenes and _text_digest(self.scenes[id]) == text for id, text in sample.items())
         if title and self.program.title:
-            unchanged = sum(_text_digest(scene) == digest for scene, digest in kept)
             same = title == self.program.title or 2 * unchanged > len(sample)
         else:
-            same = 3 * len(kept) >= len(sample) or _field(story, "file", str) == _file_name(self.program)
+            same = _field(story, "file", str) == _file_name(self.program) or 3 * unchanged >= len(sample)
         if not same:
             name = shorten(title or _field(story, "file", str))
             raise SaveError(f'This save is from another story, "{name}". Play that story to load it.')
@@ -198,7 +224,8 @@ class _SaveReader:
             self.values[slot] = remembered(
                 self._needed_scene(_field(place, "state", str)), _field(place, "resume", bool)
             )
-        room = self.scenes.get(_optional(self.save, "room", str) or "")
+        room_id = _optional(self.save, "room", str)
+        room = None if room_id is None else self.scenes.get(room_id)
         self.values[ROOM] = scene.room or (room.room if room else NOWHERE)
 
     def _read_values(self, saved: dict[str, Any]) -> None:
@@ -213,7 +240,7 @@ class _SaveReader:
             if type(saved[found]) not in _TYPES.values():
                 raise _damaged(f"the value of {code(found)} is wrong")
             if type(saved[found]) is _TYPES[slot.kind]:
-                self.values[number] = _clamp(saved[found], slot) if slot.kind == "number" else saved[found]
+                self.values[number] = _fit(saved[found], slot)
             else:
                 self.reset.append(name)
         self.gone += (name for name in saved if name not in used)
@@ -222,9 +249,11 @@ class _SaveReader:
         for id in saved:
             visits = _field(saved, id, int)
             if scene := self.scenes.get(id):
-                self.values[scene.visits] = _clamp(
-                    visits + int(self.values[scene.visits]), self.program.slots[scene.visits]
-                )
+                # Two states that have become one add their visits.
+                total = max(visits, 0) + int(self.values[scene.visits])
+                self.values[scene.visits] = _fit(total, self.program.slots[scene.visits])
+            else:
+                self.gone.append(id)
 
     def _read_things(self, saved: dict[str, Any]) -> None:
         for id, thing in saved.items():
@@ -269,8 +298,10 @@ class _SaveReader:
         return OnceMark(number, (kind, id), _optional(mark, "id", str), label, prose, shape, within)
 
 
-def _clamp(value: int, slot: Slot) -> int:
-    return min(max(value, slot.low), slot.high)
+def _fit(value: Value, slot: Slot) -> Value:
+    if isinstance(value, str):
+        return nfc(value[:MAX_TEXT])
+    return value if isinstance(value, bool) else min(max(value, slot.low), slot.high)
 
 
 def _some(names: list[str]) -> str:

@@ -1,0 +1,104 @@
+"""`storyrunner play`."""
+
+import click
+
+from storyrunner.cli import console
+from storyrunner.cli.playing import opening
+from storyrunner.cli.playing.autosave import Autosave
+from storyrunner.cli.playing.keyboard import Keyboard
+from storyrunner.cli.playing.library import choose_story
+from storyrunner.cli.playing.pages import BookPage, JsonPage, Page
+from storyrunner.cli.playing.session import Desk, Session
+from storyrunner.cli.playing.shelf import Shelf
+from storyrunner.cli.stories import bundled_stories, complete_story, find_story
+from storyrunner.story import Story, model_of, program_of, read_draft
+from storyrunner.support.words import plural, printable
+
+_FILE = click.Path(readable=False)
+
+
+@click.command(short_help="Read a story.")
+@click.argument("story", required=False, shell_complete=complete_story)
+@click.option("--seed", type=int, metavar="N", help="Fix the luck: the same moves then always give the same story.")
+@click.option("--load", type=_FILE, metavar="SAVE", help="Go on from a save, by its name or its path.")
+@click.option("--replay", type=_FILE, metavar="WALK", help="Play a walkthrough, then hand over to you.")
+@click.option("--record", type=_FILE, metavar="WALK", help="Write your moves as a walkthrough.")
+@click.option("--watch", is_flag=True, help="Reload the story whenever it is saved, and keep your place.")
+@click.option("--plain", is_flag=True, help="Words alone, for a screen reader or a pipe.")
+@click.option("--json", "as_json", is_flag=True, help="Print each turn as one line of JSON, and keep no autosave.")
+def command(
+    story: str | None,
+    seed: int | None,
+    load: str | None,
+    replay: str | None,
+    record: str | None,
+    watch: bool,
+    plain: bool,
+    as_json: bool,
+) -> int:
+    """Read a story. STORY is a file, or the name of a bundled story; with none, you are offered those.
+
+    Type an option's number, its label, or a command. You can also type undo, save [NAME], load [NAME], restart,
+    look, hint, help and quit. The game is saved after every move, and offered again next time.
+    """
+    _check_usage(seed, load, replay, record)
+    page: Page = JsonPage() if as_json else BookPage(plain)
+    keyboard = Keyboard(page)
+    walk, path = None, None if story is None else find_story(story)
+    if replay is not None:
+        from storyrunner.walkthrough.reading import locate_story, read_walkthrough
+
+        walk = read_walkthrough(replay)
+        path = path or locate_story(walk, bundled_stories())
+    if path is None:
+        if not isinstance(page, BookPage):
+            raise click.UsageError("--json needs a STORY.")
+        if (path := choose_story(page, keyboard)) is None:
+            return 0
+    loaded = _load(path)
+    desk = _desk(page, keyboard, path, record)
+    sit = _seating(desk, path, loaded, watch)
+    session: Session | None
+    if walk:
+        session = opening.by_walkthrough(desk, sit, loaded, walk)
+    elif load is not None:
+        session = opening.from_save(desk, sit, program_of(loaded), seed, load)
+    else:
+        session = opening.afresh(desk, sit, program_of(loaded), seed)
+    return session.run() if session else 0
+
+
+def _check_usage(seed: int | None, load: str | None, replay: str | None, record: str | None) -> None:
+    if load is not None and (replay is not None or record is not None):
+        other = "--record" if replay is None else "--replay"
+        raise click.UsageError(f"A walkthrough begins where the story does, so {other} cannot go with --load.")
+    if seed is not None and replay is not None:
+        raise click.UsageError("A walkthrough has its own seed, so --seed cannot go with --replay.")
+
+
+def _load(path: str) -> Story:
+    draft = read_draft(path)
+    story = draft.story()
+    if draft.findings:
+        warnings = plural(len(draft.findings), "warning")
+        console.err(printable(f"This story has {warnings}: see `storyrunner check {path}`."))
+    return story
+
+
+def _desk(page: Page, keyboard: Keyboard, path: str, record: str | None) -> Desk:
+    shelf, recorder = Shelf(path), None
+    if record is not None:
+        from storyrunner.cli.playing.recorder import Recorder
+
+        recorder = Recorder(record, path)
+    return Desk(page, keyboard, shelf, Autosave(shelf) if isinstance(page, BookPage) else None, recorder)
+
+
+def _seating(desk: Desk, path: str, story: Story, watch: bool) -> opening.Sit:
+    if not watch:
+        return lambda play: Session(desk, play)
+    from storyrunner.cli.playing.watched import WatchedSession
+    from storyrunner.cli.playing.watching import Watcher
+
+    watcher = Watcher(path, model_of(story).files)
+    return lambda play: WatchedSession(desk, play, watcher)

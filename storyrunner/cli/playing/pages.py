@@ -1,0 +1,141 @@
+"""Showing turns: as the pages of a book, or as JSON."""
+
+import json
+import os
+import shutil
+import sys
+from collections.abc import Iterable, Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+
+from storyrunner.cli import console
+from storyrunner.cli.playing.lettering import showable
+from storyrunner.cli.playing.typesetter import Typesetter
+from storyrunner.engine.playthrough import Playthrough
+from storyrunner.prose.passages import Passage, say
+from storyrunner.rules.text import format_finding
+from storyrunner.support.words import printable
+
+
+class BookPage:
+    def __init__(self, plain: bool) -> None:
+        self._plain = plain or not console.is_terminal(sys.stdout) or os.environ.get("TERM") == "dumb"
+        self._encoding = getattr(sys.stdout, "encoding", None) or "utf-8"
+        self._shown: tuple[str, int] | None = None
+
+    @property
+    def typesetter(self) -> Typesetter:
+        """Made afresh, since a terminal can be resized at any time."""
+        width = shutil.get_terminal_size((80 if console.is_terminal(sys.stdout) else 0, 24)).columns
+        colour = not self._plain and console.wants_colour(sys.stdout)
+        return Typesetter(width or None, self._plain, colour, self._encoding)
+
+    @property
+    def prompt(self) -> str:
+        return f"{self.typesetter.margin}> "
+
+    def show(self, play: Playthrough, with_menu: bool = True) -> None:
+        setter, moment = self.typesetter, (play.turn.state, play.moves)
+        passages = play.passages[:-1] if play.fault else play.passages
+        blocks = [setter.passage(passage) for passage in passages]
+        if play.fault:
+            blocks.append([showable(format_finding(play.fault), self._encoding)])
+            blocks.append(setter.passage(say("That is a mistake in the story. The game is as it was.", "refusal")))
+        if play.turn.ending and moment != self._shown:
+            blocks.append(setter.ending(play.turn.ending))
+        self._shown = moment
+        if with_menu:
+            blocks += self._foot(play, setter)
+        self.write(blocks)
+
+    def _foot(self, play: Playthrough, setter: Typesetter) -> list[list[str]]:
+        count = len(play.menu)
+        menu = [
+            line
+            for number, entry in enumerate(play.menu, 1)
+            for line in setter.choice(number, count, entry.label, entry.reason)
+        ]
+        status = setter.aside(play.status) if play.status else []
+        if play.turn.ending:
+            return [status, setter.aside(say("You can type undo, load, restart or quit."))]
+        if play.is_stuck:
+            return [menu, status, setter.aside(say("There is no way on from here. Type undo, load, restart or quit."))]
+        return [menu, status]
+
+    def show_title(self, title: str) -> None:
+        self.tell(say(title, "title"))
+
+    def hand_over(self, play: Playthrough) -> None:
+        """Give the menu of a turn that was shown without one."""
+        self.write(self._foot(play, self.typesetter))
+
+    def take_leave(self, play: Playthrough, kept: bool) -> None:
+        self.show(play, with_menu=False)
+        self.tell(say("Your place is kept. Goodbye." if kept else "Goodbye.", "notice"))
+
+    def retype(self, line: str) -> None:
+        """Show a line of a walkthrough as if the player had typed it."""
+        console.out(self.ask(), end="")
+        self.echo(line)
+
+    @contextmanager
+    def thinking(self) -> Iterator[None]:
+        words = "" if self._plain else f"{self.typesetter.margin}Thinking..."
+        console.out(words, end="")
+        try:
+            yield
+        finally:
+            console.out(words and f"\r{' ' * len(words)}\r", end="")
+
+    def tell(self, *passages: Passage) -> None:
+        self.write(map(self.typesetter.passage, passages))
+
+    def write(self, blocks: Iterable[list[str]]) -> None:
+        """Each block has an empty line above it."""
+        console.out("".join("\n" + "\n".join(block) + "\n" for block in blocks if block), end="")
+
+    def ask(self) -> str:
+        """Make room for the prompt, and give it."""
+        console.out()
+        return self.prompt
+
+    def echo(self, line: str) -> None:
+        """Complete the prompt with a line that the terminal has not shown."""
+        console.out(showable(line, self._encoding))
+
+
+class JsonPage:
+    """Standard output holds nothing but turns."""
+
+    prompt = ""
+
+    def show(self, play: Playthrough, with_menu: bool = True) -> None:
+        if with_menu:
+            console.out(json.dumps(play.turn.to_json()))
+
+    def show_title(self, title: str) -> None:
+        pass
+
+    def hand_over(self, play: Playthrough) -> None:
+        self.show(play)
+
+    def take_leave(self, play: Playthrough, kept: bool) -> None:
+        self.show(play)
+
+    def retype(self, line: str) -> None:
+        pass
+
+    def thinking(self) -> AbstractContextManager[None]:
+        return nullcontext()
+
+    def tell(self, *passages: Passage) -> None:
+        for passage in passages:
+            console.err(printable(passage.text))
+
+    def ask(self) -> str:
+        return ""
+
+    def echo(self, line: str) -> None:
+        pass
+
+
+Page = BookPage | JsonPage

@@ -1,0 +1,143 @@
+"""Setting passages as lines of a page."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from storyrunner.cli.playing.lettering import showable
+from storyrunner.cli.playing.wrapping import columns, wrap
+from storyrunner.language.text import EMPHASIS, STRONG
+from storyrunner.prose.passages import Passage, say
+
+MEASURE = 76
+"""Longer lines are hard to read, however wide the terminal is."""
+_NARROWEST = 8
+_ENDLESS = 1 << 30
+
+BOLD, FAINT, ITALIC, RED, GREEN, YELLOW, CYAN = "1", "2", "3", "31", "32", "33", "36"
+_INKS = {"title": BOLD, "byline": ITALIC, "chapter": BOLD, "heading": BOLD, "notice": CYAN, "refusal": YELLOW}
+_ENDINGS = {"win": ("You have won.", GREEN), "lose": ("You have lost.", RED)}
+
+
+@dataclass(frozen=True)
+class Typesetter:
+    width: int | None = None
+    """The terminal's. With None, nothing is wrapped."""
+    plain: bool = True
+    """Words alone: no margin, rules, bars or marks of emphasis."""
+    colour: bool = False
+    encoding: str = "utf-8"
+
+    @property
+    def margin(self) -> str:
+        return "" if self.plain or (self.width or 0) < 60 else "  "
+
+    def passage(self, passage: Passage) -> list[str]:
+        if passage.kind == "event":
+            return self._event(passage)
+        ink = _INKS.get(passage.kind, "")
+        if self.plain or passage.kind not in ("title", "byline", "chapter"):
+            return self._block(passage, ink)
+        if passage.kind == "chapter":
+            return self._ruled(passage.text, ink)
+        lines = self._centred(passage, ink)
+        return [self._rule(), *lines, self._rule()] if passage.kind == "title" else lines
+
+    def choice(self, number: int, count: int, label: Passage, reason: Passage | None = None) -> list[str]:
+        """One of `count` numbered lines. One with a reason is locked."""
+        numeral = f"{number:>{len(str(count))}}. "
+        if reason is None:
+            return self._block(label, "", numeral, CYAN)
+        why = ((" (locked: ", 0), *reason.runs, (")", 0)) if reason.runs else ((" (locked)", 0),)
+        return self._block(Passage("prose", (*label.runs, *why)), FAINT, numeral, FAINT)
+
+    def aside(self, passage: Passage) -> list[str]:
+        return self._block(passage, FAINT)
+
+    def ending(self, kind: str) -> list[str]:
+        verdict, ink = _ENDINGS.get(kind, ("", ""))
+        if self.plain:
+            return self._block(say(f"The End. {verdict}".strip()))
+        return self._ruled("The End", f"{BOLD};{ink}".strip(";")) + (
+            self._centred(say(verdict), ink) if verdict else []
+        )
+
+    def _event(self, passage: Passage) -> list[str]:
+        facts = [passage.label] if passage.label else []
+        facts += [f"{passage.health:+,} health"] if passage.health else []
+        if self.plain:
+            tag = ((f"{' ' if passage.runs else ''}[{', '.join(facts)}]", 0),) if facts else ()
+            return self._block(passage._replace(runs=passage.runs + tag))
+        ink = RED if passage.health < 0 else GREEN if passage.health else CYAN
+        bar = showable("│ ", self.encoding)
+        lines = self._block(passage, "", bar, ink, repeat=True) if passage.runs else []
+        return lines + self._block(say(" · ".join(facts)), ink, bar, ink, repeat=True) if facts else lines
+
+    def _room(self, verbatim: bool = False) -> int:
+        """The last column stays empty, since some terminals start a new line on filling it."""
+        if self.width is None:
+            return _ENDLESS
+        room = self.width - len(self.margin) - 1
+        return max(_NARROWEST, room if verbatim else min(room - len(self.margin), MEASURE))
+
+    def _block(
+        self, passage: Passage, ink: str = "", lead: str = "", lead_ink: str = "", repeat: bool = False
+    ) -> list[str]:
+        """`lead` goes before the first line, or with `repeat` before each."""
+        first = self._paint(lead, lead_ink)
+        rest = first if repeat else " " * len(lead)
+        lines = self._lines(passage, max(2, self._room(passage.verbatim) - len(lead)), ink)
+        return [f"{self.margin}{rest if number else first}{line}".rstrip(" ") for number, (line, _) in enumerate(lines)]
+
+    def _centred(self, passage: Passage, ink: str) -> list[str]:
+        room = min(self._room(), MEASURE)
+        lines = self._lines(passage, room, ink)
+        return [self.margin + " " * ((room - columns(bare)) // 2) + line for line, bare in lines]
+
+    def _ruled(self, text: str, ink: str) -> list[str]:
+        words = showable(" ".join(text.split()), self.encoding)
+        spare = min(self._room(), MEASURE) - columns(words) - 2
+        if spare < 4:
+            return [self._rule(), *self._centred(say(text), ink)]
+        return [f"{self.margin}{self._dashes(spare // 2)} {self._paint(words, ink)} {self._dashes(spare - spare // 2)}"]
+
+    def _rule(self) -> str:
+        return self.margin + self._dashes(min(self._room(), MEASURE))
+
+    def _dashes(self, count: int) -> str:
+        return self._paint(showable("─", self.encoding) * count, FAINT)
+
+    def _lines(self, passage: Passage, room: int, ink: str) -> list[tuple[str, str]]:
+        """Each line as it is printed, and without its colours."""
+        text, runs = "", []
+        for words, style in self._marked(passage.runs):
+            start = len(text)
+            text += showable(words.expandtabs(4) if passage.verbatim else words, self.encoding)
+            inks = (ink, BOLD if style & STRONG else "", ITALIC if style & EMPHASIS else "")
+            runs.append((start, len(text), ";".join(filter(None, inks))))
+        lines, offset, first = [], 0, 0
+        for line in text.split("\n"):
+            for start, end in wrap(line, room):
+                start, end, painted = start + offset, end + offset, ""
+                while first < len(runs) and runs[first][1] <= start:
+                    first += 1
+                for at in range(first, len(runs)):
+                    begin, finish, colours = runs[at]
+                    if begin >= end:
+                        break
+                    painted += self._paint(text[max(start, begin) : min(end, finish)], colours)
+                lines.append((painted, text[start:end]))
+            offset += len(line) + 1
+        return lines
+
+    def _marked(self, runs: Sequence[tuple[str, int]]) -> Sequence[tuple[str, int]]:
+        """A page without colour shows emphasis as the writer typed it."""
+        if self.colour or self.plain:
+            return runs
+        marked, before = [], 0
+        for words, style in (*runs, ("", 0)):
+            marked.append(("*" * (before ^ style) + words, 0))
+            before = style
+        return marked
+
+    def _paint(self, text: str, ink: str) -> str:
+        return f"\x1b[{ink}m{text}\x1b[0m" if self.colour and ink and text else text

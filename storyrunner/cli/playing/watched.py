@@ -1,0 +1,82 @@
+"""A sitting during which the writer edits the story."""
+
+import contextlib
+
+from storyrunner.cli import console
+from storyrunner.cli.playing.editions import Editions
+from storyrunner.cli.playing.pages import BookPage
+from storyrunner.cli.playing.session import Desk, Session
+from storyrunner.cli.playing.watching import Watcher
+from storyrunner.engine.playthrough import Playthrough
+from storyrunner.engine.saves import SaveError
+from storyrunner.prose.passages import Passage, say
+from storyrunner.rules.finding import StoryError
+
+_AS_BEFORE = "The game goes on with the story as it was."
+
+
+class WatchedSession(Session):
+    def __init__(self, desk: Desk, play: Playthrough, watcher: Watcher) -> None:
+        super().__init__(desk, play)
+        self._watcher = watcher
+        self._editions = Editions(play.program)
+
+    def read(self) -> str | None:
+        with self._watcher.watching(self._interrupt):
+            line = super().read()
+        if line is not None and self._watcher.has_changed():
+            self._reload(with_menu=False)
+        return line
+
+    def obey(self, line: str) -> None:
+        super().obey(line)
+        request, ok = self.play.request, self.play.turn.ok
+        if request and request.name == "restart" and ok:
+            self._editions.forget()
+        if request and request.name == "undo" and not ok and (earlier := self._editions.undo()):
+            self._switch(earlier, [])
+            with contextlib.suppress(SaveError, StoryError):
+                self._switch(self._editions.carry_over(earlier), [])
+            self.play.reply([say("Undone.", "notice"), *self.play.passages])
+        elif ok and not self.leaving:
+            # The writer's place may have been missing from the newest edition until this move.
+            with contextlib.suppress(SaveError, StoryError):
+                self._catch_up(self.play.passages if self.play.moves else [])
+
+    def loaded(self, name: str) -> None:
+        super().loaded(name)
+        self._editions.forget()
+
+    def _interrupt(self) -> None:
+        with contextlib.suppress(console.Problem):
+            self.keyboard.clear_prompt()
+            self._reload(with_menu=isinstance(self.page, BookPage))
+            self.keyboard.restore_prompt(self.page.ask())
+
+    def _reload(self, with_menu: bool) -> None:
+        try:
+            self._editions.newest = self._watcher.reload()
+            if self._catch_up([]):
+                self.page.show(self.play, with_menu)
+        except StoryError as error:
+            console.err()
+            console.report_findings([finding for finding in error.findings if finding.severity == "error"])
+            self.page.tell(say(_AS_BEFORE, "refusal"))
+        except OSError as error:
+            self.page.tell(say(f"{console.file_problem(error).message} {_AS_BEFORE}", "refusal"))
+        except SaveError as error:
+            advice = f"{_AS_BEFORE} Move on, undo or restart to reach the new one."
+            self.page.tell(say(f"Your place cannot be kept. {error} {advice}", "refusal"))
+
+    def _catch_up(self, shown: list[Passage]) -> bool:
+        if self.play.program is self._editions.newest or self.play.turn.asking:
+            return False
+        self._switch(self._editions.carry_over(self.play), [*shown, say("The story has been reloaded.", "notice")])
+        return True
+
+    def _switch(self, play: Playthrough, lead: list[Passage]) -> None:
+        self.play = play
+        warning = self.recorder and self.recorder.jumped(play)
+        play.reply([*lead, *([say(warning, "refusal")] if warning else []), *play.passages])
+        if self.autosave and play.moves:
+            self.autosave.note(play)

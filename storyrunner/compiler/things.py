@@ -9,7 +9,7 @@ from storyrunner.core.steps import Arm, Assign, Command, Describe, Offer, Pick, 
 from storyrunner.language.expression import FALSE, TRUE, Expr, all_of, build, const, equals, negate, slot
 from storyrunner.language.text import Text, When, plain
 from storyrunner.model.story import Thing, Wandering
-from storyrunner.prose.english import capital, definite
+from storyrunner.prose.english import definite, subject
 
 
 class ThingCompiler:
@@ -19,12 +19,14 @@ class ThingCompiler:
         self.world = self.layout.world
         self.adventure = self.layout.model.adventure
         self.world.put = cache(self._put)
+        # Known before any command is read, since `unlock box with key` is `open box` only with the right key.
+        for id, thing in self.layout.model.things.items():
+            self.layout.props[id].key = None if thing.key is None else self.layout.props[thing.key]
 
     def fill(self, thing: Thing, prop: Prop) -> None:
         layout, name = self.layout, definite(prop)
         prop.description, prop.read = layout.text(thing.description), layout.text(thing.read)
         prop.fixed = None if thing.fixed is None else layout.text(thing.fixed)
-        prop.key = None if thing.key is None else layout.props[thing.key]
         moves, carried = prop.moves, layout.carried(prop)
         if thing.talk:
             step = self.events.sequence((thing.talk,), self.events.travel.back, None)
@@ -83,11 +85,11 @@ class ThingCompiler:
         where, lit = slot(prop.where), negate(self.world.dark)
         site = Site(f"{definite(prop)} wandering", thing.place, None)
 
-        def if_seen(step: Step, doing: str) -> Step:
-            words: Text = plain(f"{capital(definite(prop))} {doing}.")
+        def if_seen(step: Step, verb: str, rest: str = "") -> Step:
+            words: Text = plain(f"{subject(prop, verb)}{rest}.")
             return Show((When(all_of((layout.in_room(prop), lit)), words, ()),), step)
 
-        arrival = if_seen(after, "comes in")
+        arrival = if_seen(after, "comes", " in")
         arms = []
         for id in wandering.among:
             room = layout.scenes[id]

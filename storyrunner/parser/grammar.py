@@ -3,42 +3,94 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from storyrunner.core.moves import DIRECTIONS
-from storyrunner.support.words import nfc
+from storyrunner.parser.lexicon import PREPOSITIONS, SYNONYMS, WAYS
+from storyrunner.parser.words import fold, without_articles, words_of
 
 
 class Intent(NamedTuple):
+    """One command, as words: `put the key on the box` is `Intent("put", "key", "in", "box")`."""
+
     verb: str
     noun: str | None = None
     preposition: str | None = None
     noun2: str | None = None
 
 
-_WAYS = dict(zip(["n", "s", "e", "w", "ne", "nw", "se", "sw", "u", "d", "in", "out"], DIRECTIONS, strict=True)) | {
-    way: way for way in DIRECTIONS
-}
-_VERBS = {"get": "take", "grab": "take", "x": "examine", "i": "inventory", "l": "look", "talk to": "talk"}
-_PREPOSITIONS = {"in": "in", "on": "in", "into": "in", "with": "with", "to": "to", "from": "from"}
+_BUILT_IN = {word: verb for verb, words in SYNONYMS.items() for word in (verb, *words)}
 
 
-def words_of(text: str) -> list[str]:
-    return [word for word in nfc(text).casefold().split() if word not in ("a", "an", "the", "some")]
+def plain_words(text: str) -> list[str]:
+    """With no articles, and one spelling for each preposition."""
+    words = without_articles(words_of(text))
+    plain = [PREPOSITIONS.get(word, word) for word in words]
+    for at in reversed(range(1, len(plain) - 1)):
+        if plain[at] == "of" and plain[at - 1] in ("out", "off"):
+            plain[at - 1 : at + 1] = ["from"]
+    return plain
 
 
 class Grammar:
     def __init__(self, verbs: Mapping[str, Sequence[str]]) -> None:
-        self._verbs = _VERBS | {word: verb for verb, words in verbs.items() for word in words}
+        """`verbs` gives more synonyms for each verb."""
+        self.own: dict[str, str] = {}
+        """The story's synonyms, each with the verb that it stands for."""
+        for verb, synonyms in verbs.items():
+            self._join([phrase for word in (verb, *synonyms) if (phrase := " ".join(plain_words(word)))])
+        self.verbs = _BUILT_IN | self.own
+        self._longest = max(phrase.count(" ") for phrase in self.verbs) + 1
+
+    def _join(self, phrases: list[str]) -> None:
+        """Make them one verb. A built-in verb keeps its meaning, so that no built-in move is left without a word."""
+        if not phrases:
+            return
+        known = [self.own.get(phrase, phrase) for phrase in phrases]
+        known[0] = _BUILT_IN.get(known[0], known[0])
+        verb = next((meaning for meaning in known if meaning in SYNONYMS), known[0])
+        merged = {meaning for meaning in known if meaning not in SYNONYMS}
+        self.own.update({phrase: verb for phrase, meaning in self.own.items() if meaning in merged})
+        self.own.update(dict.fromkeys(merged, verb))
 
     def __call__(self, command: str) -> Intent | None:
-        words = words_of(command)
+        command = fold(command).removeprefix("please ")
+        words = plain_words(command)
         if not words:
-            return None
-        if words[-1] in _WAYS and words[:-1] in ([], ["go"]):
-            return Intent("go", _WAYS[words[-1]])
-        length = 2 if " ".join(words[:2]) in self._verbs else 1
-        verb, rest = " ".join(words[:length]), words[length:]
-        verb = self._verbs.get(verb, verb)
-        for at, word in enumerate(rest):
-            if word in _PREPOSITIONS:
-                return Intent(verb, " ".join(rest[:at]) or None, _PREPOSITIONS[word], " ".join(rest[at + 1 :]) or None)
-        return Intent(verb, " ".join(rest) or None)
+            return Intent(command) if command else None
+        if way := self._direction(without_articles(words_of(command))):
+            return Intent("go", way)
+        verb, words = self._verb(words)
+        for at, word in enumerate(words):
+            if word in PREPOSITIONS:
+                return Intent(verb, " ".join(words[:at]) or None, word, " ".join(words[at + 1 :]) or None)
+        return Intent(verb, " ".join(words) or None)
+
+    def _direction(self, words: list[str]) -> str | None:
+        """Read from the words as typed, since `go on` is not `go in`."""
+        if self.verbs.get(words[0]) == "go":
+            words = words[2:] if words[1:2] == ["to"] else words[1:]
+        phrase = " ".join(words)
+        return None if phrase in self.own else WAYS.get(phrase)
+
+    def _verb(self, words: list[str]) -> tuple[str, list[str]]:
+        """The verb, with any particle that belongs to it, and the words that are left."""
+        for length in range(min(self._longest, len(words)), 1, -1):
+            if verb := self.verbs.get(" ".join(words[:length])):
+                return verb, words[length:]
+        head, *rest = words
+        verb = self.verbs.get(head, head)
+        if verb == "go" and len(rest) > 1 and rest[0] == "to":
+            return verb, rest[1:]
+        at = _particle(rest)
+        if at is None:
+            return verb, rest
+        # `get off` is not `take off`, but `l under` is `look under`.
+        phrase = f"{head if verb == 'take' and head not in self.own else verb} {rest[at]}"
+        verb = self.verbs.get(f"{head} {rest[at]}") or self.verbs.get(phrase, phrase)
+        return verb, rest[:at] + rest[at + 1 :]
+
+
+def _particle(words: list[str]) -> int | None:
+    """Where the `up` is in `pick up key`, `pick key up` or `pick key up from floor`."""
+    for at, word in enumerate(words):
+        if word in PREPOSITIONS and (at in (0, len(words) - 1) or words[at + 1] in PREPOSITIONS):
+            return at
+    return None

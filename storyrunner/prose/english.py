@@ -1,16 +1,60 @@
 """Naming things in good English."""
 
+import re
+
 from storyrunner.core.program import Prop
+from storyrunner.core.steps import Scene
+
+# The article goes by the sound: an hour, a unicorn, an X-ray, an 8-ball.
+_VOWEL_SOUND = re.compile(
+    r"(?i:hour|heir|hono|honest|(?!eu|ewe|uni(?![mnd])|u[bfklrstv][aeiou]|onc?e\b|oui)[aeiouàáâäåæèéêëìíîïòóôöøœùúûü]\w)"
+    r"|(?i:[aefhilmnorsx]\b)|[FHLMNRSX][B-DF-HJ-NP-TV-Z]+\b|8|1[18]\b"
+)
+_HAS_ARTICLE = re.compile(r"(?:an?|the|some|your|my|his|her|their|our) ", re.IGNORECASE)
+_IS_A_PHRASE = re.compile(r"(?:in|inside|on|at|by|under|outside|behind|beside|below|above|near) ", re.IGNORECASE)
+_PLURAL_ARTICLES = frozenset(("some", "the", "several", "many", "a few", "two", "three", "four", "five", "your"))
+_PLURAL_VERBS = {"is": "are", "has": "have", "does": "do"}
 
 
 def indefinite(prop: Prop) -> str:
     """`a gull`, `some rope`, `the cook`, `Ada`."""
-    article = prop.article if prop.article is not None else "an" if prop.name[:1].lower() in "aeiou" else "a"
-    return f"{article} {prop.name}".lstrip()
+    if prop.article == "" or (prop.article is None and _HAS_ARTICLE.match(prop.name)):
+        return prop.name
+    return f"{prop.article or ('an' if _VOWEL_SOUND.match(prop.name) else 'a')} {prop.name}"
 
 
 def definite(prop: Prop) -> str:
-    return prop.name if prop.article == "" else f"the {prop.name}"
+    if prop.article == "":
+        return prop.name
+    if prop.article is None and _HAS_ARTICLE.match(prop.name):
+        return re.sub(r"(?i)^(?:an?|some) ", "the ", prop.name)
+    return f"{'your' if prop.article == 'your' else 'the'} {prop.name}"
+
+
+def is_plural(prop: Prop) -> bool:
+    """`some coins`, but not `some rope`, `some glass` or `the bag of coins`."""
+    noun = prop.name.lower().partition(" of ")[0]
+    looks_plural = noun.endswith(("men", "children", "people", "teeth", "feet", "mice", "geese")) or (
+        noun.endswith("s") and not noun.endswith(("ss", "us", "is"))
+    )
+    return looks_plural and (prop.article or "").lower() in _PLURAL_ARTICLES
+
+
+def subject(prop: Prop, verb: str = "") -> str:
+    """The start of a sentence, with the verb in agreement: `The coins are`, `The cook leaves`."""
+    if is_plural(prop):
+        verb = _PLURAL_VERBS.get(verb, verb.removesuffix("s"))
+    return f"{capital(definite(prop))} {verb}".rstrip()
+
+
+def destination(room: Scene) -> str:
+    """`to the kitchen`, `to Paris`, or a title such as `On the Beach` as it stands."""
+    name = room.heading
+    if room.article is None and _IS_A_PHRASE.match(name):
+        return name
+    if room.article is None and _HAS_ARTICLE.match(name):
+        return f"to {name[0].lower()}{name[1:]}"
+    return f"to {name}" if room.article == "" else f"to {room.article or 'the'} {name}"
 
 
 def capital(text: str) -> str:

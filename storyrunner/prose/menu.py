@@ -1,13 +1,16 @@
 """The numbered menu and the status line."""
 
+from collections.abc import Container
 from typing import NamedTuple
 
-from storyrunner.core.moves import DIRECTIONS, keeps_command, offers
+from storyrunner.core.moves import keeps_command, offers
 from storyrunner.core.situation import Situation
-from storyrunner.core.steps import ANY_DIRECTION, ANYTHING_ELSE, Offer, Wait
+from storyrunner.core.steps import ANY_DIRECTION, ANYTHING_ELSE, Command, Offer, Wait
 from storyrunner.language.expression import TRUE
-from storyrunner.prose.english import capital
+from storyrunner.prose.english import capital, definite
 from storyrunner.prose.passages import Passage, render_line, say
+
+_PHRASES = {"take": "Take", "open": "Open", "talk": "Talk to", "examine": "Examine", "read": "Read"}
 
 
 class Entry(NamedTuple):
@@ -22,13 +25,15 @@ def menu(situation: Situation, everything: bool = False) -> list[Entry]:
     wait, program = situation.step, situation.program
     if not isinstance(wait, Wait):
         return []
-    if wait.scene.room and (everything or not program.adventure):
-        return _room_menu(situation, wait)
-    listed = [*wait.offers]
-    if wait.scene.room:
-        listed += (offer for prop in situation.in_sight() for offer in prop.options)
-    listed += program.options
-    return [entry for offer in listed if offer.label and (entry := _entry(situation, wait, offer))]
+    if not wait.scene.room:
+        listed = (*wait.offers, *program.options)
+        return [entry for offer in listed if offer.label and (entry := _entry(situation, wait, offer))]
+    in_sight = situation.in_sight()
+    if everything or not program.adventure:
+        return _room_menu(situation, wait, list(offers(program, wait, in_sight)), {prop.number for prop in in_sight})
+    written = (*wait.offers, *(offer for prop in in_sight for offer in prop.options), *program.options)
+    labelled = [offer for offer in written if offer.label]
+    return _room_menu(situation, wait, labelled, set()) if labelled else []
 
 
 def _entry(situation: Situation, wait: Wait, offer: Offer, label: str = "") -> Entry | None:
@@ -48,9 +53,7 @@ def reason_for(situation: Situation, offer: Offer) -> Passage:
     return render_line(offer.reason, situation, "refusal")
 
 
-def _room_menu(situation: Situation, wait: Wait) -> list[Entry]:
-    in_sight = situation.in_sight()
-    present = list(offers(situation.program, wait, in_sight))
+def _room_menu(situation: Situation, wait: Wait, present: list[Offer], seen: set[int]) -> list[Entry]:
     # An option with no label of its own takes the label and the position of the move that it replaces.
     stand_ins: dict[Offer, Offer] = {}
     for offer in present:
@@ -58,25 +61,43 @@ def _room_menu(situation: Situation, wait: Wait) -> list[Entry]:
             for command in offer.commands:
                 if (rival := situation.claimant(command)) and not rival.built_in and not rival.label:
                     stand_ins.setdefault(offer, rival)
-    seen = {prop.number for prop in in_sight}
+    placed = set(stand_ins.values())
     entries: dict[Offer, Entry] = {}
     for offer in present:
-        if offer.built_in or offer.label or (offer not in stand_ins.values() and _is_about(offer, seen)):
-            label = render_line(offer.label, situation).text if offer.label else _usual_label(offer)
-            if entry := _entry(situation, wait, stand_ins.get(offer, offer), label):
-                entries.setdefault(entry.offer, entry)
+        if offer.label:
+            label: str | None = render_line(offer.label, situation).text
+        elif offer.built_in:
+            label = _usual_label(offer)
+        else:
+            label = None if offer in placed else _label_for_command(situation, offer, seen)
+        if label is not None and (entry := _entry(situation, wait, stand_ins.get(offer, offer), label)):
+            entries.setdefault(entry.offer, entry)
     return list(entries.values())
 
 
-def _is_about(offer: Offer, seen: set[int]) -> bool:
+def names_things(command: Command, seen: Container[int]) -> bool:
+    """Whether it is about things, and all of them are in sight."""
+    things = [noun for noun in (command.noun, command.noun2) if isinstance(noun, int)]
+    return bool(things) and all(thing in seen for thing in things)
+
+
+def _label_for_command(situation: Situation, offer: Offer, seen: set[int]) -> str | None:
     """A command about things in sight is listed, so that no typing is needed. Any other stays a secret."""
-    command = offer.commands[0]
-    things = {noun for noun in (command.noun, command.noun2, offer.thing) if isinstance(noun, int)}
-    return bool(things) and things <= seen and command not in (ANY_DIRECTION, ANYTHING_ELSE)
+    first = offer.commands[0]
+    if first in (ANY_DIRECTION, ANYTHING_ELSE):
+        return None
+    if not any(names_things(command, seen) for command in offer.commands):
+        # A thing's own option is listed too, but while it is locked it must not name a thing that is yet to be found.
+        names_another = isinstance(first.noun, int) or isinstance(first.noun2, int)
+        if offer.thing is None or (names_another and not situation.holds(offer.open)):
+            return None
+    if first.verb in _PHRASES and first.noun in seen and not first.preposition:
+        return f"{_PHRASES[first.verb]} {definite(situation.program.world.props[int(first.noun)])}"
+    return capital(offer.typed)
 
 
 def _usual_label(offer: Offer) -> str:
-    if offer.exit and offer.commands[0].noun in DIRECTIONS:
+    if offer.exit and offer.commands[0].verb == "go":
         return f"Go {offer.commands[0].noun}"
     return capital(offer.exit or offer.typed)
 

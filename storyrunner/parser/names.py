@@ -1,0 +1,84 @@
+"""Which things a phrase can mean."""
+
+import re
+from collections.abc import Sequence, Set
+from enum import IntEnum
+
+from storyrunner.core.program import Prop
+from storyrunner.parser.grammar import plain_words
+from storyrunner.parser.lexicon import PREPOSITIONS
+from storyrunner.parser.words import words_of
+
+_LINKS = frozenset(("of", "and", *PREPOSITIONS))
+_NOTHING: frozenset[int] = frozenset()
+
+
+class Fit(IntEnum):
+    """How closely a phrase names a thing."""
+
+    NAME = 0
+    NOUN = 1
+    """An alias, the id, or words that include the noun itself: `key` for the brass key."""
+    PART = 2
+    """`brass` for the brass key."""
+
+
+class Names:
+    """An index by word, so that looking a phrase up costs the same however many things there are."""
+
+    def __init__(self, props: Sequence[Prop]) -> None:
+        self.by_word: dict[str, set[int]] = {}
+        self.abbreviations: set[str] = set()
+        """The words of names that end in a full stop, as in `Mr. Fox`."""
+        self._props = props
+        self._names = [" ".join(plain_words(prop.name)) for prop in props]
+        self._by_id: dict[str, set[int]] = {}
+        self._by_name: dict[str, set[int]] = {}
+        self._nouns: list[set[str]] = []
+        for prop in props:
+            self._index(prop)
+
+    def _index(self, prop: Prop) -> None:
+        self._by_id.setdefault(" ".join(plain_words(prop.id)), set()).add(prop.number)
+        nouns: set[str] = set()
+        for name in (prop.name, *prop.aliases):
+            words = plain_words(name)
+            self._by_name.setdefault(" ".join(words), set()).add(prop.number)
+            # The nouns of `bottle of rum` are the words before each link, and the last.
+            nouns.update(word for word, after in zip(words, [*words[1:], "of"], strict=False) if after in _LINKS)
+            if prop.is_character and prop.article == "":
+                nouns.update(words)
+            for word in words:
+                self.by_word.setdefault(word, set()).add(prop.number)
+            if "." in name:
+                self.abbreviations.update(
+                    word for short in re.findall(r"(\w+)\.\s*\w", name) for word in words_of(short)
+                )
+        self._nouns.append(nouns)
+
+    def among(self, phrase: str, pool: Set[int] | None = None) -> Set[int]:
+        """The things that have all these words, or this id."""
+        words = phrase.split()
+        found: Set[int] = _NOTHING
+        if phrase in self._by_name or not _LINKS.issuperset(words):
+            found = self.by_word.get(words[0], _NOTHING) if pool is None else pool
+            for word in words:
+                found = found & self.by_word.get(word, _NOTHING)
+        by_id = self._by_id.get(phrase, _NOTHING)
+        return found | (by_id if pool is None else by_id & pool)
+
+    def fit(self, phrase: str, thing: int) -> Fit:
+        if phrase == self._names[thing]:
+            return Fit.NAME
+        if thing in self._by_id.get(phrase, _NOTHING) or not self._nouns[thing].isdisjoint(phrase.split()):
+            return Fit.NOUN
+        return Fit.PART
+
+    def written(self, phrase: str, owner: int | None) -> list[int]:
+        """What an author means. `open door` is not about the door key, unless it is that key's own option."""
+        exact = self._by_id.get(phrase, _NOTHING) | self._by_name.get(phrase, _NOTHING)
+        if owner is not None and self.among(phrase, {owner}) and (not exact or self.fit(phrase, owner) < Fit.PART):
+            return [owner]
+        if by_id := [thing for thing in exact if self._props[thing].id == phrase]:
+            return by_id
+        return sorted(exact or (thing for thing in self.among(phrase) if self.fit(phrase, thing) < Fit.PART))

@@ -1,0 +1,173 @@
+"""Saying why a command came to nothing, in words that give away nothing out of sight."""
+
+from collections.abc import Iterable, Sequence
+
+from storyrunner.core.moves import DIRECTIONS
+from storyrunner.core.program import Prop
+from storyrunner.core.steps import Command
+from storyrunner.parser.answers import Question, Refusal, no, unclear
+from storyrunner.parser.commands import splits
+from storyrunner.parser.grammar import plain_words
+from storyrunner.parser.lexicon import EVERYTHING, GROUND, KIN, NEEDS_NO_OBJECT, PREPOSITIONS, PRONOUNS, SELF, SYNONYMS
+from storyrunner.parser.scope import Scope, ordinal
+from storyrunner.parser.words import quote, words_of
+from storyrunner.prose.describe import exits
+from storyrunner.prose.english import definite, subject
+from storyrunner.prose.menu import Entry, names_things
+from storyrunner.support.words import closest, shorten
+
+OWN_COMMANDS = ("undo", "save", "load", "restart", "look", "hint", "help", "menu", "quit")
+_SMALL_WORDS = frozenset(("of", "and", "one", "thing", "room", *PREPOSITIONS, *DIRECTIONS, *GROUND, *SELF, *PRONOUNS))
+_NOTHING_DOING = "Nothing would come of that just now."
+
+
+def is_verb(scope: Scope, verb: str) -> bool:
+    head = verb.split()[0] if verb else verb
+    vocabulary = scope.vocabulary
+    return any(word in KIN or word in vocabulary.grammar.verbs or word in vocabulary.verbs for word in (verb, head))
+
+
+def explain(scope: Scope, typed: Command, menu: Sequence[Entry]) -> Refusal | Question:
+    if not is_verb(scope, typed.verb):
+        return _unknown_verb(scope, typed, menu)
+    if typed.verb == "go":
+        return _no_such_way(scope, typed)
+    for split in splits(typed):
+        if all(noun == "" or scope.sees(noun) for noun in (split.noun, split.noun2)):
+            return _no_use(scope, split)
+    missing = next(noun for noun in (typed.noun, typed.noun2) if noun != "" and not scope.sees(noun))
+    if isinstance(missing, int):
+        return no(f"You can't see {definite(scope.props[missing])} now.")
+    return _not_here(scope, typed, missing)
+
+
+def _unknown_verb(scope: Scope, typed: Command, menu: Sequence[Entry]) -> Refusal:
+    words = " ".join(str(part) for part in typed if part != "")
+    if words and (things := [thing for thing in scope.things(words) if thing in scope.seen]):
+        name = definite(scope.props[things[0]])
+        return unclear(f'What do you want to do with {name}? Start with a verb, as in "examine {name}".')
+    word = (typed.verb.split() or [""])[0]
+    if label := _near_label(words, menu):
+        return unclear(f"This story does not know {quote(words)}. Did you mean {label}?")
+    shown = [offer.exit or "" for offer in scope.situation.scene.exits if scope.is_shown(offer)]
+    in_view = sorted(command.verb for command in scope.claims if names_things(command, scope.seen))
+    near = closest(word, [*shown, *SYNONYMS, *in_view, *DIRECTIONS, *OWN_COMMANDS, "get", "pick", "unlock"])
+    advice = f"Did you mean {quote(near)}?" if near else 'Type "help" to see what it understands.'
+    return unclear(f"This story does not know the verb {quote(word)}. {advice}")
+
+
+def _no_such_way(scope: Scope, typed: Command) -> Refusal:
+    situation = scope.situation
+    if isinstance(typed.noun, int) or (typed.noun and scope.sees(typed.noun)):
+        return no("That is right here.")
+    words = typed.noun.split()
+    if words and set(words) <= {*plain_words(situation.scene.heading), *plain_words(situation.scene.id)}:
+        return no("You are there already.")
+    shown = [offer.exit or "" for offer in situation.scene.exits if scope.is_shown(offer)]
+    if near := closest(typed.noun, [*shown, *DIRECTIONS]):
+        return unclear(f"You can't go that way. Did you mean {quote(near)}?")
+    refusal = no if all(_is_known(scope, word) for word in words) else unclear
+    return refusal(f"You can't get there from here. {exits(situation)}".strip())
+
+
+def _is_known(scope: Scope, word: str) -> bool:
+    vocabulary = scope.vocabulary
+    if word in _SMALL_WORDS or word in vocabulary.names.by_word or word in vocabulary.other_words:
+        return True
+    return ordinal(word) is not None
+
+
+def _not_here(scope: Scope, typed: Command, phrase: str) -> Refusal:
+    if phrase in PRONOUNS:
+        meant = scope.memory.it if phrase in ("it", "them") else scope.memory.character
+        if meant is None:
+            return unclear(f"It is not clear what {quote(phrase)} means. Use a name.")
+        return no(f"You can't see {definite(scope.props[meant])} now.")
+    if phrase in EVERYTHING:
+        return unclear(f"{quote(phrase)} works only with take, drop and put. Name one thing.")
+    scenery, words = scope.scenery(), phrase.split()
+    named = scope.vocabulary.names.among(phrase)
+    unknown = [] if named else [word for word in words if word not in scenery and not _is_known(scope, word)]
+    if unknown:
+        visible = [word for prop in scope.in_sight for name in (prop.name, *prop.aliases) for word in words_of(name)]
+        near = closest(unknown[0], visible)
+        advice = f" Did you mean {quote(near)}?" if near else ""
+        return unclear(f"This story does not know the word {quote(unknown[0])}.{advice}")
+    if phrase in SELF or phrase in GROUND or phrase in DIRECTIONS:
+        return no("You notice nothing new." if typed.verb.startswith(("look", "examine")) else _NOTHING_DOING)
+    if scope.in_room and scope.situation.dark:
+        return no("It is too dark to see that.")
+    if holder := _holder(scope, named):
+        return no(f"{subject(holder, 'has')} that, out of your reach.")
+    if scenery.issuperset(words):
+        if typed.verb in ("open", "unlock") and scope.situation.scene.exits:
+            return no(f"If that is a way out, just go that way. {exits(scope.situation)}".strip())
+        if not named:
+            return no("You notice nothing more about that." if typed.verb == "examine" else _NOTHING_DOING)
+    return no(f"You can't see any {shorten(phrase, 40)} here.")
+
+
+def _holder(scope: Scope, things: Iterable[int]) -> Prop | None:
+    """The character in sight who holds one of them, as `examine` would tell."""
+    holders = {prop.inside: prop for prop in scope.in_sight if prop.is_character}
+    places = (scope.situation.values[scope.props[thing].where] for thing in things)
+    return next((holders[place] for place in places if place in holders), None)
+
+
+def _no_use(scope: Scope, typed: Command) -> Refusal | Question:
+    """All that it names is in sight."""
+    verb, noun, preposition, noun2 = typed
+    # Written back, `turn on` would read `turn in`.
+    doing = verb if " " not in verb else "do that to"
+    verbs = (verb, *KIN.get(verb, ()))
+    if noun == "" and not preposition:
+        wanted = any(command.verb in verbs and isinstance(command.noun, int) for command in scope.claims)
+        if scope.in_room and (wanted or ((verb in SYNONYMS or verb in KIN) and verb not in NEEDS_NO_OBJECT)):
+            return Question(f"What do you want to {doing}?", typed)
+        return no("Time passes only when you act." if verb in ("wait", "z") else _NOTHING_DOING)
+    things = [noun] if isinstance(noun, int) else scope.things(noun) if noun else []
+    for command in sorted(scope.claims, key=str):
+        if command.verb not in verbs or command.noun not in things or not scope.try_command(command):
+            continue
+        name = definite(scope.props[int(command.noun)])
+        if command.noun in scope.seen and command.noun2 != "" and noun2 == "":
+            question = f"What do you want to {doing} {name} {command.preposition}?"
+            return Question(question, command._replace(noun2=""), second=True)
+        if command.noun in scope.seen and command.noun2 == "" and preposition and " " not in verb:
+            return no(f'Not like that. Try just "{verb} {name}".')
+    if verb == "use":
+        return no('Say how you want to use it, with a verb such as "open", "light" or "give".')
+    return no(_NOTHING_DOING)
+
+
+def not_an_option(scope: Scope, line: str, menu: Sequence[Entry]) -> str:
+    """For a state that is not a room, where there are no things or exits to speak of."""
+    words = " ".join(words_of(line))
+    if label := _near_label(words, menu):
+        return f"That is not one of the options. Did you mean {label}?"
+    # A command is no secret if the text has its words.
+    shown = scope.scenery()
+    spoken = [offer.typed for offer in (scope.wait.offers if scope.wait else ()) if scope.is_shown(offer)]
+    spoken = [typed for typed in spoken if typed and shown.issuperset(plain_words(typed))]
+    if words and (near := closest(words, [*spoken, *OWN_COMMANDS])) and near != words:
+        return f"That is not one of the options. Did you mean {quote(near)}?"
+    return f"That is not one of the options. {how_to_choose(menu)}"
+
+
+def how_to_choose(menu: Sequence[Entry]) -> str:
+    if not menu:
+        return 'Type what you want to do, in a word or two, or "help".'
+    numbers = "1" if len(menu) == 1 else "1 or 2" if len(menu) == 2 else f"a number from 1 to {len(menu)}"
+    return f'Type {numbers}, or "help".'
+
+
+def _near_label(words: str, menu: Sequence[Entry]) -> str | None:
+    """The option that these words misspell, or are part of."""
+    labels = [" ".join(words_of(entry.label.text)) for entry in menu]
+    wanted = set(plain_words(words))
+    near = closest(words, labels)
+    holding = [label for label in labels if wanted and all(closest(word, label.split()) for word in wanted)]
+    if near is None and len(holding) != 1:
+        return None
+    number = labels.index(holding[0] if near is None else near)
+    return f"{number + 1}, {quote(menu[number].label.text)}"

@@ -1,0 +1,149 @@
+"""What a command can be about at one moment: the things in sight, and the commands that options have."""
+
+import re
+from collections.abc import Set
+from dataclasses import dataclass
+
+from storyrunner.core.program import Prop
+from storyrunner.core.situation import Situation
+from storyrunner.core.steps import Command, Offer, Scene, Wait
+from storyrunner.parser.answers import Refusal, Why
+from storyrunner.parser.commands import Vocabulary
+from storyrunner.parser.grammar import plain_words
+from storyrunner.parser.lexicon import ORDINALS, PRONOUNS
+from storyrunner.parser.names import Fit
+from storyrunner.parser.outcomes import Move
+from storyrunner.prose.menu import reason_for
+from storyrunner.prose.passages import render
+
+_NUMBERED = re.compile(r"([1-9][0-9]{0,6})(?:st|nd|rd|th)")
+
+
+@dataclass(slots=True)
+class Memory:
+    """What the conversation with the player has settled. It is no part of the game, and is not saved."""
+
+    it: int | None = None
+    character: int | None = None
+    came_from: Scene | None = None
+    last: str | Command | None = None
+    """What `again` repeats."""
+
+
+def ordinal(word: str) -> int | None:
+    """0 for `first` or `1st`."""
+    if match := _NUMBERED.fullmatch(word):
+        return int(match[1]) - 1
+    return ORDINALS.index(word) if word in ORDINALS else None
+
+
+class Scope:
+    """Good until the next move. Its cost goes by what is near the player, not by the size of the world."""
+
+    def __init__(self, situation: Situation, vocabulary: Vocabulary, memory: Memory) -> None:
+        self.situation = situation
+        self.vocabulary = vocabulary
+        self.memory = memory
+        self.props = situation.program.world.props
+        self.wait = situation.step if isinstance(situation.step, Wait) else None
+        self.in_room = bool(self.wait and self.wait.scene.room)
+        self._seen: set[int] | None = None
+        self._claims: set[Command] | None = None
+        self._pool: set[int] | None = None
+
+    @property
+    def seen(self) -> set[int]:
+        if self._seen is None:
+            self._seen = {prop.number for prop in self.situation.in_sight()}
+        return self._seen
+
+    @property
+    def in_sight(self) -> list[Prop]:
+        return [self.props[thing] for thing in sorted(self.seen)]
+
+    @property
+    def claims(self) -> set[Command]:
+        """The commands of the options and exits that are here, open or not."""
+        if self._claims is None:
+            self._claims = {*self.wait.claims, *self.situation.program.claims} if self.wait else set()
+            for thing in self.seen if self.in_room else ():
+                for offer in self.props[thing].options:
+                    self._claims.update(offer.commands)
+        return self._claims
+
+    @property
+    def pool(self) -> set[int]:
+        """The things in sight, and those that an option names: `call dog` needs no dog here."""
+        if self._pool is None:
+            self._pool = self.seen.union(noun for command in self.claims for noun in command if type(noun) is int)
+        return self._pool
+
+    def things(self, phrase: str) -> list[int]:
+        """Those of the pool that the phrase may mean, with the ones in sight first."""
+        names = self.vocabulary.names
+        found = self.in_order(names.among(phrase, self.pool))
+        if len(found) > 1 and any(thing in self.seen and names.fit(phrase, thing) < Fit.PART for thing in found):
+            return [thing for thing in found if names.fit(phrase, thing) < Fit.PART]
+        return found or self._indirect(phrase)
+
+    def _indirect(self, phrase: str) -> list[int]:
+        """`it`, `the iron one`, `the second coin`."""
+        if phrase in PRONOUNS:
+            return self._pronoun(phrase)
+        first, _, rest = phrase.partition(" ")
+        if rest and (position := ordinal(first)) is not None:
+            pool = self.pool if rest in ("thing", "one") else self.vocabulary.names.among(rest, self.pool)
+            return self.in_order(pool)[position : position + 1]
+        if phrase.endswith(" one"):
+            return self.in_order(self.vocabulary.names.among(phrase.removesuffix(" one"), self.pool))
+        return []
+
+    def _pronoun(self, word: str) -> list[int]:
+        meant = self.memory.it if word in ("it", "them") else self.memory.character
+        if meant is not None and meant in self.pool:
+            return [meant]
+        return [] if word in ("it", "them") else [prop.number for prop in self.in_sight if prop.is_character]
+
+    def in_order(self, things: Set[int]) -> list[int]:
+        return sorted(things, key=lambda thing: (thing not in self.seen, thing))
+
+    def sees(self, phrase: int | str) -> bool:
+        return phrase in self.seen if isinstance(phrase, int) else not self.seen.isdisjoint(self.things(phrase))
+
+    def scenery(self) -> set[str]:
+        """The words that the story shows here, which a player may well type back."""
+        situation, scene = self.situation, self.situation.scene
+        texts = [scene.dark_text if self.in_room and situation.dark else scene.text]
+        texts += (offer.reason for offer in scene.exits)
+        texts += (prop.description for prop in self.in_sight)
+        shown = [scene.heading, *(passage.text for text in texts for passage in render(text, situation))]
+        return {word for text in shown for word in plain_words(text)}
+
+    def try_offer(self, offer: Offer) -> Move | Refusal | None:
+        """Every move that is typed comes from here, which is what keeps play and the proof in step."""
+        if self.situation.can(offer):
+            return Move(offer)
+        if self.situation.holds(offer.locked):
+            return Refusal(reason_for(self.situation, offer), Why.LOCKED)
+        return None
+
+    def try_command(self, command: Command) -> Move | Refusal | None:
+        """By the option or exit that has this command, if one does."""
+        offer = self.situation.claimant(command)
+        if offer and not (offer.built_in and self.situation.holds(offer.locked)):
+            return self.try_offer(offer)
+        exits = self.wait.claims.get(command, ()) if self.wait else ()
+        return next(filter(None, (self.try_exit(offer) for offer in exits if offer.built_in)), None)
+
+    def try_exit(self, offer: Offer) -> Move | Refusal | None:
+        """An option that has one of an exit's commands replaces it under all of them."""
+        situation = self.situation
+        if situation.can(offer):
+            return Move(offer)
+        if not self.is_shown(offer):
+            return None
+        rivals = (rival for command in offer.commands if (rival := situation.claimant(command)))
+        return next(filter(None, map(self.try_offer, sorted(rivals, key=lambda rival: rival.built_in))), None)
+
+    def is_shown(self, offer: Offer) -> bool:
+        return self.situation.holds(offer.open) or self.situation.holds(offer.locked)

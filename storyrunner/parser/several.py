@@ -1,0 +1,71 @@
+"""Commands about several things: `take all`, `drop all but the lamp`, `put the key and the coin in the box`."""
+
+import re
+from collections.abc import Callable, Iterator
+
+from storyrunner.core.program import CARRIED, Prop
+from storyrunner.core.steps import Command
+from storyrunner.parser.answers import Answer, Refusal, no
+from storyrunner.parser.lexicon import EVERYTHING
+from storyrunner.parser.outcomes import Move, Reply
+from storyrunner.parser.readings import read
+from storyrunner.parser.scope import Scope
+
+_ALL = re.compile(rf"(?:{'|'.join(EVERYTHING)})(?: (?:but|except) (.+))?")
+
+
+def listed(typed: Command) -> list[Command]:
+    """One command for each noun of a list, or none if it has no list."""
+    nouns = typed.noun.split(" and ") if isinstance(typed.noun, str) else []
+    return [typed._replace(noun=noun) for noun in nouns] if len(nouns) > 1 else []
+
+
+def is_about_all(typed: Command) -> bool:
+    return typed.verb in ("take", "drop", "put") and _ALL.fullmatch(str(typed.noun)) is not None
+
+
+def each(look: Callable[[], Scope], typed: Command) -> Iterator[Answer | Command]:
+    """A move for each thing that allows it. A command that it gives back is one that needs explaining."""
+    scope = look()
+    match = _ALL.fullmatch(str(typed.noun))
+    spared = match[1].split(" and ") if match and match[1] else []
+    for noun in (*spared, typed.noun2):
+        if noun != "" and not scope.sees(noun):
+            yield Command("examine", noun)
+            return
+    left_out = {thing for noun in spared for thing in scope.things(noun)}
+    wait, moved = scope.wait, False
+    refusals: list[Refusal] = []
+    for prop in _candidates(scope, typed):
+        scope = look()
+        if scope.wait is not wait:
+            break
+        reading = None if prop.number in left_out else read(scope, typed._replace(noun=prop.number))
+        if reading and isinstance(reading.answer, Refusal):
+            refusals.append(reading.answer)
+        elif reading:
+            moved = True
+            yield reading.answer
+            if not isinstance(reading.answer, Move):
+                return
+    if not moved:
+        dark = typed.verb == "take" and scope.situation.dark
+        nothing = "There is nothing here that you can take." if typed.verb == "take" else "You have nothing to spare."
+        yield refusals[0] if refusals else no("It is too dark to see anything." if dark else nothing)
+    elif refusals and scope.wait is wait:
+        yield Reply(list(dict.fromkeys(refusal.passage for refusal in refusals)))
+
+
+def _candidates(scope: Scope, typed: Command) -> list[Prop]:
+    situation = scope.situation
+    named = [typed.noun2] if isinstance(typed.noun2, int) else scope.things(typed.noun2) if typed.noun2 else []
+    if typed.verb != "take":
+        return [prop for prop in situation.contents(CARRIED) if not prop.keep and prop.number not in named]
+    places = {scope.props[thing].inside for thing in named} - {0}
+    own = {CARRIED, *(prop.inside for prop in situation.contents(CARRIED))}
+    loose = [prop for prop in scope.in_sight if not prop.is_character and prop.fixed is None]
+    if places:
+        return [prop for prop in loose if situation.values[prop.where] in places]
+    # What is in a bag comes along with the bag.
+    own.update(prop.inside for prop in loose)
+    return [prop for prop in loose if situation.values[prop.where] not in own]

@@ -1,0 +1,214 @@
+"""The built-in verbs. Each is a function, and a line in `VERBS`.
+
+A handler never changes anything. It gives a move that the compiler made, something to show or a refusal;
+or None if the command is not one for it.
+"""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from storyrunner.core.program import CARRIED, Prop
+from storyrunner.core.steps import Command, Offer
+from storyrunner.parser.answers import Answer, Question, Refusal, Why, no
+from storyrunner.parser.lexicon import GROUND, SELF
+from storyrunner.parser.outcomes import Reply
+from storyrunner.parser.scope import Scope
+from storyrunner.parser.ways import go
+from storyrunner.prose import describe
+from storyrunner.prose.english import definite, subject
+from storyrunner.prose.menu import status
+from storyrunner.prose.passages import render, render_line, say
+
+Handler = Callable[[Scope, Command], Answer | None]
+
+
+class Action(NamedTuple):
+    """A command about a thing in sight."""
+
+    scope: Scope
+    thing: Prop
+    preposition: str
+    other: Prop | None
+    words: str
+    """The second noun, if it is not a thing in sight."""
+
+    def is_in(self, place: int) -> bool:
+        return bool(self.scope.situation.values[self.thing.where] == place)
+
+    def is_open(self, container: Prop) -> bool:
+        return container.opened is not None and bool(self.scope.situation.values[container.opened])
+
+    def move(self, verb: str) -> Answer | None:
+        """The built-in move, or the option that replaces it."""
+        return self.attempt(Command(verb, self.thing.number), self.thing.moves.get(verb))
+
+    def attempt(self, command: Command, offer: Offer | None) -> Answer | None:
+        scope = self.scope
+        made = scope.try_offer(offer) if offer and scope.in_room else None
+        return made or scope.try_command(command)
+
+
+def _about_a_thing(handler: Callable[[Action], Answer | None], *prepositions: str) -> Handler:
+    def handle(scope: Scope, command: Command) -> Answer | None:
+        _, noun, preposition, noun2 = command
+        if not isinstance(noun, int) or (preposition and preposition not in prepositions):
+            return None
+        other, words = (scope.props[noun2], "") if isinstance(noun2, int) else (None, noun2)
+        return handler(Action(scope, scope.props[noun], preposition, other, words))
+
+    return handle
+
+
+def _take(action: Action) -> Answer | None:
+    scope, thing, _, holder, words = action
+    if words and words not in GROUND and not scope.scenery().issuperset(words.split()):
+        return None
+    if holder and holder.inside and not action.is_in(holder.inside) and not action.is_in(CARRIED):
+        if holder.is_character:
+            return no(f"{subject(holder, 'does')} not have {definite(thing)}.")
+        return no(f"{subject(thing, 'is')} not in {definite(holder)}.")
+    if made := action.move("take"):
+        return made
+    if action.is_in(CARRIED):
+        return no(f"You already have {definite(thing)}.")
+    if thing.is_character:
+        return no(f"{subject(thing)} would not care for that.")
+    if thing.fixed and (reason := render_line(thing.fixed, scope.situation, "refusal")).runs:
+        return Refusal(reason, Why.IMPOSSIBLE)
+    return no(f"You can't take {definite(thing)}.")
+
+
+def _cannot_let_go(action: Action) -> Refusal | None:
+    thing, situation = action.thing, action.scope.situation
+    if not action.is_in(CARRIED):
+        holder = situation.program.world.places.get(situation.values[thing.where])
+        if isinstance(holder, Prop):
+            return no(f"You would have to take {definite(thing)} out of {definite(holder)} first.")
+        return no(f"You are not carrying {definite(thing)}.")
+    if thing.keep or not situation.program.adventure:
+        return no(f"You had better keep {definite(thing)}.")
+    return None
+
+
+_DARK = "That would leave you in the dark."
+
+
+def _unless_dark(action: Action) -> Refusal:
+    return no("Not in the dark: you might never find it again." if action.scope.situation.dark else _DARK)
+
+
+def _drop(action: Action) -> Answer | None:
+    if action.preposition and action.words not in GROUND:
+        return None
+    return action.move("drop") or _cannot_let_go(action) or _unless_dark(action)
+
+
+def _put(action: Action) -> Answer | None:
+    scope, thing, _, container, words = action
+    if words:
+        return None
+    if not container:
+        question = Question(f"What do you want to put {definite(thing)} in?", Command("put", thing.number, "in"), True)
+        return _cannot_let_go(action) or question
+    command = Command("put", thing.number, "in", container.number)
+    if made := action.attempt(command, scope.situation.program.world.put(thing, container)):
+        return made
+    if container.opened is None:
+        return no(f"You can't put things in or on {definite(container)}.")
+    if action.is_in(container.inside):
+        return no(f"{subject(thing, 'is')} already there.")
+    if thing.inside:
+        return no(f"{subject(thing)} will not fit in {'there' if thing is container else definite(container)}.")
+    if not action.is_open(container):
+        return no(f"{subject(container, 'is')} closed.")
+    return _cannot_let_go(action) or _unless_dark(action)
+
+
+def _open(action: Action) -> Answer | None:
+    _, thing, _, key, words = action
+    if words:
+        return None
+    if (not key or key is thing.key) and (made := action.move("open")):
+        return made
+    if thing.opened is None:
+        return no(f"You can't open {definite(thing)}.")
+    if action.is_open(thing):
+        return no(f"{subject(thing, 'is')} already open.")
+    if not key:
+        return no(f"{subject(thing, 'is')} locked.")
+    if not thing.key:
+        return no(f"{subject(thing, 'is')} not locked, only closed.")
+    if key is thing.key:
+        return no(f"You are not carrying {definite(key)}.")
+    return no(f"{subject(key, 'does')} not fit {definite(thing)}.")
+
+
+def _close(action: Action) -> Answer | None:
+    thing = action.thing
+    if action.words:
+        return None
+    if made := action.move("close"):
+        return made
+    if thing.opened is None:
+        return no(f"You can't close {definite(thing)}.")
+    if not action.is_open(thing):
+        return no(f"{subject(thing, 'is')} already closed.")
+    if not action.scope.situation.program.adventure:
+        return no(f"There is no need to close {definite(thing)}.")
+    return _unless_dark(action)
+
+
+def _talk_to(action: Action) -> Answer:
+    return action.move("talk") or no(f"{subject(action.thing, 'has')} nothing to say.")
+
+
+def _talk(scope: Scope, command: Command) -> Answer | None:
+    if command != Command("talk"):
+        return _about_a_thing(_talk_to, "about", "for")(scope, command)
+    company = [prop for prop in scope.in_sight if prop.is_character]
+    if len(company) > 1:
+        return Question("Who do you want to talk to?", command)
+    return _talk_to(Action(scope, company[0], "", None, "")) if company else no("There is nobody here to talk to.")
+
+
+def _examine(action: Action) -> Answer:
+    return Reply(describe.examine(action.scope.situation, action.thing))
+
+
+def _read(action: Action) -> Answer:
+    text = render(action.thing.read, action.scope.situation)
+    return Reply(text) if text else no(f"There is nothing to read on {definite(action.thing)}.")
+
+
+def _look(scope: Scope, command: Command) -> Answer | None:
+    if command.preposition:
+        return None
+    if command.noun in SELF:
+        return _inventory(scope, Command("inventory"))
+    return Reply(describe.describe(scope.situation)) if command.noun in ("", "room", "here") else None
+
+
+def _inventory(scope: Scope, command: Command) -> Answer | None:
+    return Reply(describe.inventory(scope.situation)) if scope.props and command == Command("inventory") else None
+
+
+def _score(scope: Scope, command: Command) -> Answer | None:
+    if command != Command("score"):
+        return None
+    return Reply([status(scope.situation) or say("This story keeps no score.", "notice")])
+
+
+VERBS: dict[str, Handler] = {
+    "go": go,
+    "take": _about_a_thing(_take, "from", "off", "in"),
+    "drop": _about_a_thing(_drop, "in"),
+    "put": _about_a_thing(_put, "in"),
+    "open": _about_a_thing(_open, "with"),
+    "close": _about_a_thing(_close, "with"),
+    "talk": _talk,
+    "examine": _about_a_thing(_examine),
+    "read": _about_a_thing(_read),
+    "look": _look,
+    "inventory": _inventory,
+    "score": _score,
+}

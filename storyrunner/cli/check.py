@@ -1,29 +1,167 @@
 """`storyrunner check`."""
 
-import json
-import sys
+import math
+import os
+from collections.abc import Callable, Generator
+from contextlib import closing
+from functools import partial
+from typing import NamedTuple
 
 import click
 
-from storyrunner.checker.check import DEFAULT_SECONDS, check_draft
+from storyrunner.checker.check import DEFAULT_MEGABYTES, DEFAULT_SECONDS, Report, check_draft
 from storyrunner.cli import console
-from storyrunner.cli.stories import find_story
-from storyrunner.rules.text import format_finding
+from storyrunner.cli.console import Problem
+from storyrunner.cli.folders import StorySearch, Target
+from storyrunner.cli.reporting import Reporter, format_option
+from storyrunner.cli.stories import complete_story
+from storyrunner.rules.text import inert, summary
 from storyrunner.story import read_draft
+from storyrunner.support.places import Place
+from storyrunner.support.words import plural
+
+
+class _Settings(NamedTuple):
+    quick: bool
+    seconds: float
+    megabytes: int
 
 
 @click.command()
-@click.argument("paths", nargs=-1, required=True)
-@click.option("--format", "form", default="text")
-@click.option("--strict", is_flag=True)
-@click.option("--quick", is_flag=True)
-@click.option("--budget", default=DEFAULT_SECONDS)
-def command(paths: tuple[str, ...], form: str, strict: bool, quick: bool, budget: float) -> int:
-    """Validate and prove stories."""
-    reports = [check_draft(path, read_draft(find_story(path)), quick, budget) for path in paths]
-    findings = [finding for report in reports for finding in report.findings]
-    if form == "json":
-        console.out(json.dumps({"stories": [report.to_json() for report in reports]}))
-    for finding in findings if form == "text" else ():
-        console.out(format_finding(finding, console.wants_colour(sys.stdout)) + "\n")
-    return int(any(strict or finding.severity == "error" for finding in findings))
+@click.argument("paths", nargs=-1, required=True, metavar="PATH...", shell_complete=complete_story)
+@format_option
+@click.option("--strict", is_flag=True, help="Fail on warnings too.")
+@click.option("--quick", is_flag=True, help="Leave out the proof.")
+@click.option(
+    "--budget",
+    type=click.FloatRange(0),
+    default=DEFAULT_SECONDS,
+    metavar="SECONDS",
+    help=f"Time for the proof of each story. The default is {DEFAULT_SECONDS:g}.",
+)
+@click.option(
+    "--memory",
+    type=click.IntRange(1),
+    default=DEFAULT_MEGABYTES,
+    metavar="MB",
+    help=f"Memory for the proof of each story. The default is {DEFAULT_MEGABYTES}.",
+)
+@click.option("--witnesses", metavar="DIR", help="Write the way to each finding there, as a walkthrough.")
+@click.option("--jobs", type=click.IntRange(1), metavar="N", help="Stories at once. The default is one for each core.")
+@click.option("--changed", is_flag=True, help="The PATHs are changed files: pass over any that is no part of a story.")
+def command(
+    paths: tuple[str, ...],
+    form: str,
+    strict: bool,
+    quick: bool,
+    budget: float,
+    memory: int,
+    witnesses: str | None,
+    jobs: int | None,
+    changed: bool,
+) -> int:
+    """Find the mistakes in stories, and prove that no reader gets stuck.
+
+    A PATH is a story's file, the name of a bundled story, or a folder of stories. The proof covers every
+    choice and every roll. `storyrunner explain RULE` says more about a finding.
+
+    The exit status is 1 if a story has an error, and 2 if a file cannot be read or written.
+    """
+    if not math.isfinite(budget):
+        raise click.BadParameter("Give a number of seconds.", param_hint="'--budget'")
+    reporter, search = Reporter(form), StorySearch(paths, changed)
+    for note in search.notes:
+        console.err(inert(f"note: {note}"))
+    for problem in search.problems:
+        reporter.problem(problem)
+    targets, folder = search.targets, None
+    if witnesses is not None:
+        from storyrunner.cli.witnesses import WitnessFolder
+
+        folder = WitnessFolder(witnesses or os.curdir, [target.path for target in targets])
+    reports = []
+    with closing(_check_all(targets, _Settings(quick, budget, memory), jobs or _cores())) as outcomes:
+        for target, outcome in zip(targets, outcomes, strict=True):
+            if isinstance(outcome, Problem):
+                reporter.problem(outcome)
+                continue
+            try:
+                if folder:
+                    folder.write(target.path, outcome.findings)
+            except OSError as error:
+                reporter.problem(console.file_problem(error))
+            reports.append(outcome)
+            reporter.findings(outcome.findings)
+            reporter.verdict(_passes(outcome, strict), _closing_words(outcome, quick))
+    if len(targets) > 1:
+        reporter.say(_totals(reports, len(targets), strict))
+    return reporter.finish({"stories": [report.to_json() for report in reports] if form == "json" else []})
+
+
+def _cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def _check_all(targets: list[Target], settings: _Settings, jobs: int) -> Generator[Report | Problem, None, None]:
+    """Each line of progress is wiped before its story's result is given."""
+    if min(jobs, len(targets)) <= 1:
+        for target in targets:
+            with console.progress_line() as show:
+                outcome = _check_one(settings, target, show)
+            yield outcome
+        return
+    from storyrunner.cli.workers import Crash, in_parallel
+
+    # Windows can wait for at most 63 processes at once.
+    answers = in_parallel(partial(_check_one, settings), targets, min(jobs, 60), lambda doing: show(doing))
+    with closing(answers):
+        for target in targets:
+            with console.progress_line() as show:
+                answer = next(answers)
+            if isinstance(answer, Crash):
+                message = f"`{target.name}` was not checked: its process was stopped, with status {answer.status}."
+                answer = Problem(message, "The computer may be short of memory. Try a lower `--memory`, or `--jobs 1`.")
+            yield answer
+
+
+def _check_one(settings: _Settings, target: Target, show: Callable[[str], None]) -> Report | Problem:
+    """Whatever goes wrong with one story, the others are still checked."""
+    label = os.path.basename(target.name)
+    try:
+        report = check_draft(target.name, read_draft(target.path), *settings, lambda doing: show(f"{label}: {doing}"))
+    except OSError as error:
+        return console.file_problem(error)
+    except MemoryError:
+        message = f"The computer ran out of memory while checking `{target.name}`."
+        return Problem(message, "Try a lower `--memory`, or `--jobs 1`.")
+    except Exception as error:
+        if os.environ.get("STORYRUNNER_DEBUG"):
+            raise
+        help = "This is storyrunner's fault, not yours. Set STORYRUNNER_DEBUG=1 to see details for a bug report."
+        return Problem(f"Internal error while checking `{target.name}`: {error!r}.", help)
+    for finding in report.findings:
+        # A place may be a node, which would keep its whole tree alive, and carry it between processes.
+        finding.place = Place(finding.place.source, finding.place.start, finding.place.end)
+    return report
+
+
+def _passes(report: Report, strict: bool) -> bool:
+    return not any(strict or finding.severity == "error" for finding in report.findings)
+
+
+def _closing_words(report: Report, quick: bool) -> str:
+    if report.proof == "complete":
+        proof = "The proof is complete: it covers every choice and every roll."
+    elif report.proof == "incomplete":
+        proof = "The proof is incomplete: its budget ran out, so there may be more."
+    elif quick:
+        proof = "The proof was skipped (--quick)."
+    else:
+        proof = "The proof was skipped: it needs a story that loads."
+    return f"{report.path}: {summary(report.findings)}. {proof}"
+
+
+def _totals(reports: list[Report], stories: int, strict: bool) -> str:
+    passed = sum(_passes(report, strict) for report in reports)
+    proved = sum(report.proof == "complete" for report in reports)
+    return f"{passed:,} of {stories:,} stories passed, with {plural(proved, 'complete proof')}."

@@ -1,5 +1,6 @@
 """Findings as a person reads them."""
 
+import re
 import textwrap
 import unicodedata
 
@@ -12,6 +13,9 @@ _COLOURS = {"error": "1;31", "warning": "1;33", "frame": "34", "bold": "1"}
 _EXCERPT = 100
 _STEPS_SHOWN = 40
 
+LOG_COMMAND = re.compile(r"##(?=(?:vso)?\[)", re.IGNORECASE)
+"""GitHub's and Azure's runners obey `##[` and `##vso[` anywhere in a line of output."""
+
 
 def format_finding(finding: Finding, colour: bool = False) -> str:
     """Safe for a terminal. No line starts with a story's own text, which a CI log could take for a command."""
@@ -22,21 +26,22 @@ def format_finding(finding: Finding, colour: bool = False) -> str:
     margin = " " * len(str(finding.line))
     headline, *notes = finding.message.split("\n")
     lines = [
-        paint(f"{finding.severity}[{finding.rule}]", finding.severity) + paint(f": {_inline(headline)}", "bold"),
-        f"{margin}{paint('-->', 'frame')} {_inline(str(finding.place))}",
+        paint(f"{finding.severity}[{finding.rule}]", finding.severity) + paint(f": {inert(headline)}", "bold"),
+        f"{margin}{paint('-->', 'frame')} {inert(str(finding.place))}",
     ]
     written, indent, width = _excerpt(finding.place)
     if written.strip():
         lines.append(f"{paint(f'{finding.line} |', 'frame')} {written}")
         lines.append(f"{margin} {paint('|', 'frame')} {' ' * indent}{paint('^' * width, finding.severity)}")
     notes += witness_lines(finding.witness) if finding.witness else []
-    lines += (f"{margin} {paint('|', 'frame')} {_inline(note)}" for note in notes)
-    lines.append(f"{margin} {paint('help:', 'bold')} {_inline(finding.help)}")
+    lines += (f"{margin} {paint('|', 'frame')} {inert(note)}" for note in notes)
+    lines.append(f"{margin} {paint('help:', 'bold')} {inert(finding.help)}")
     return "\n".join(lines)
 
 
-def _inline(text: str) -> str:
-    return printable(text).replace("\n", " ")
+def inert(text: str) -> str:
+    """One line of the same length, which neither a terminal nor a CI log obeys unless it starts with `::`."""
+    return LOG_COMMAND.sub("#♯", printable(text).replace("\n", " "))
 
 
 def _excerpt(place: Place) -> tuple[str, int, int]:
@@ -46,7 +51,7 @@ def _excerpt(place: Place) -> tuple[str, int, int]:
         cut = max(0, min(start - _EXCERPT // 3, len(line) - _EXCERPT))
         line = "…" * (cut > 0) + line[cut : cut + _EXCERPT] + "…" * (cut + _EXCERPT < len(line))
         start -= cut - (cut > 0)
-    line = printable(line)
+    line = inert(line)
     return line.rstrip(), _width(line[:start]), max(1, _width(line[start : start + place.end - place.start].rstrip()))
 
 
@@ -69,7 +74,7 @@ def witness_lines(witness: Witness) -> list[str]:
         lines += textwrap.wrap(f"By then {series(values)}.", 100)
     if witness.file:
         lines.append(f"To be taken there, play the story with `--replay {witness.file}`.")
-    return [_inline(line) for line in lines]
+    return [inert(line) for line in lines]
 
 
 def _step(number: int, step: WitnessStep) -> str:

@@ -1,18 +1,23 @@
 """The parts of a story that no walkthrough reaches."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from typing import Any, NamedTuple
 
 from storyrunner.core.program import Program
 from storyrunner.core.steps import Offer, Scene, Site
-from storyrunner.model.story import Model, Option
+from storyrunner.language.text import sketch
+from storyrunner.model.story import Event, Model, actions_of, chain
 from storyrunner.support.places import Place
+from storyrunner.support.words import code, shorten
 
 Reached = Scene | Site | Offer
 
 
-class Gap(NamedTuple):
+class Part(NamedTuple):
     name: str
+    """An id, a label, or the start of an event's text."""
+    words: str
+    """What to call it in a sentence."""
     state: str | None
     place: Place
 
@@ -24,33 +29,65 @@ class Gap(NamedTuple):
 
 class Tally(NamedTuple):
     total: int
-    missed: list[Gap]
+    missed: list[Part]
+
+    def to_json(self) -> dict[str, Any]:
+        return {"total": self.total, "missed": [part.to_json() for part in self.missed]}
 
 
 def coverage(model: Model, program: Program, reached: Collection[Reached]) -> dict[str, Tally]:
     """States entered, options picked, events fired and endings reached."""
-    captions = {option.place: option.caption for option in _options(model)}
-    scenes = [(scene, Gap(scene.id, scene.id, scene.place)) for scene in program.scenes]
-    parts: dict[str, list[tuple[Reached, Gap]]] = {
-        "states": [(scene, gap) for scene, gap in scenes if scene.written],
-        "options": [
-            (offer, Gap(captions.get(offer.place, offer.typed), offer.state, offer.place))
-            for offer in program.written
-            if offer.place and not offer.is_sign
-        ],
-        "events": [(site, Gap(site.name.removeprefix("the event "), site.state, site.place)) for site in program.sites],
-        "endings": [(scene, gap) for scene, gap in scenes if scene.ending],
+    scenes = [(scene, Part(scene.id, code(scene.id), scene.id, scene.place)) for scene in program.scenes]
+    kinds: dict[str, list[tuple[Reached | None, Part]]] = {
+        "states": [(scene, part) for scene, part in scenes if scene.written],
+        "options": list(_options(model, program)),
+        "events": list(_events(model, program)),
+        "endings": [(scene, part) for scene, part in scenes if scene.ending],
     }
     return {
-        kind: Tally(len(listed), sorted((gap for part, gap in listed if part not in reached), key=_reading_order))
-        for kind, listed in parts.items()
+        kind: Tally(len(parts), sorted((part for key, part in parts if key not in reached), key=_reading_order))
+        for kind, parts in kinds.items()
     }
 
 
-def _options(model: Model) -> list[Option]:
-    of_states = (option for state in model.states.values() for option in state.own_options)
-    return [*of_states, *(option for thing in model.things.values() for option in thing.options), *model.options]
+def _options(model: Model, program: Program) -> Iterator[tuple[Offer, Part]]:
+    written = [option for state in model.states.values() for option in state.own_options]
+    written += (option for thing in model.things.values() for option in thing.options)
+    captions = {option.place: option.caption for option in (*written, *model.options)}
+    for offer in program.written:
+        # A `locked` with no `if` is never meant to be picked.
+        if offer.place and not offer.is_sign:
+            yield offer, _quoted(captions[offer.place], offer.state, offer.place)
 
 
-def _reading_order(gap: Gap) -> tuple[str, int]:
-    return gap.place.source.name, gap.place.start
+def _events(model: Model, program: Program) -> Iterator[tuple[Site | None, Part]]:
+    roots = [event for state in model.states.values() for event in (*state.events, *state.own_options)]
+    roots += (event for thing in model.things.values() for event in actions_of(thing))
+    written = {event.place: event for event in chain((*roots, *model.every_turn, *model.options))}
+    for site in program.sites:
+        yield site, _event_part(written[site.place], site.state)
+    # An event that nothing uses is not compiled.
+    compiled = {site.place for site in program.sites}
+    yield from ((None, _event_part(event, None)) for event in model.events.values() if event.place not in compiled)
+
+
+def _event_part(event: Event, state: str | None) -> Part:
+    if event.name is not None:
+        return Part(event.name, code(event.name), state, event.place)
+    if text := sketch(event.text):
+        return _quoted(shorten(text), state, event.place)
+    return Part(
+        "", _within("the one with no text" if event.to is None else f"to {code(event.to)}", state), state, event.place
+    )
+
+
+def _quoted(name: str, state: str | None, place: Place) -> Part:
+    return Part(name, _within(f'"{shorten(name)}"', state), state, place)
+
+
+def _within(words: str, state: str | None) -> str:
+    return words if state is None else f"{words} in {code(state)}"
+
+
+def _reading_order(part: Part) -> tuple[str, int]:
+    return part.place.source.name, part.place.start

@@ -137,7 +137,8 @@ class _WalkthroughReader(FieldReader):
             if line := self.scalar(node, "a line to type"):
                 steps.append(Step(line.text, line))
             return
-        if len(node.entries) == 1 and not closest(next(iter(node.entries)), [*STEP.keys, *EXPECT.keys]):
+        first = next(iter(node.entries), "")
+        if len(node.entries) == 1 and first.lower() not in STEP.keys | EXPECT.keys and not closest(first, ["expect"]):
             message = "The colon in this line makes its first words a key."
             self.log.add("syntax", node, message, "Put the whole line in quotes.")
             return
@@ -178,9 +179,12 @@ class _WalkthroughReader(FieldReader):
         found = []
         for element in elements(node):
             fields = self.fields(element, EXPECT)
-            if isinstance(element, Mapping) and "ending" in element.entries and "ending" not in fields:
-                # `ending: null` is how `play --json` says that the story goes on.
-                found.append(Expectation("ending", False, element.entries["ending"][0]))
+            for key, (written, value) in element.entries.items() if isinstance(element, Mapping) else ():
+                if key == "ending" and is_null(value):
+                    # This is how `play --json` says that the story goes on.
+                    found.append(Expectation(key, False, written))
+                elif key in EXPECT.keys and is_null(value):
+                    self._report_empty(key, written)
             for key, value in fields.items():
                 many = EXPECT.keys[key].shape in ("lines", "expressions")
                 for each in elements(value) if many else [value]:
@@ -194,5 +198,8 @@ class _WalkthroughReader(FieldReader):
         if key == "ending":
             return self.word(scalar, ("win", "lose", "neutral")) or False
         if key != "state" and not scalar.text.strip():
-            self.log.add("bad-value", scalar, f"This `{key}` is empty, so it tests nothing.", "Fill it, or remove it.")
+            self._report_empty(key, scalar)
         return nfc(scalar.text)
+
+    def _report_empty(self, key: str, place: Place) -> None:
+        self.log.add("bad-value", place, f"This `{key}` is empty, so it tests nothing.", "Fill it, or remove it.")

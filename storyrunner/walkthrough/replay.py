@@ -24,6 +24,8 @@ class Replay:
     def __init__(self, walk: Walkthrough, story: Story, conditions: Conditions | None = None) -> None:
         """Raises StoryError if the walkthrough names what the story does not have."""
         self.walk = walk
+        self.number = 0
+        """Of the latest step, counting from 0 for the opening."""
         self.failures: list[Finding] = []
         self.opening_fault: Finding | None = None
         """What kept the story from starting. It is no failure if the walkthrough expects it."""
@@ -32,7 +34,8 @@ class Replay:
 
     def __iter__(self) -> Iterator[Step]:
         walk = self.walk
-        for step in (walk.opening, *walk.steps):
+        for number, step in enumerate((walk.opening, *walk.steps)):
+            self.number = number
             try:
                 if step.line is None:
                     self.play = Playthrough(self._program, walk.seed, luck=step.luck)

@@ -18,6 +18,8 @@ class Result:
     story: str | None = None
     steps: int = 0
     passed: bool = False
+    stopped_at: int | None = None
+    """The number of the step that failed, or 0 for the opening."""
     findings: list[Finding] = field(default_factory=list)
 
     def to_json(self) -> dict[str, Any]:
@@ -56,6 +58,7 @@ class Suite:
             subject.reached |= replay.play.runner.reached
         result.findings += replay.failures
         result.passed = not replay.failures
+        result.stopped_at = replay.number if replay.failures else None
         return result
 
     def coverage(self) -> dict[str, dict[str, Tally]]:

@@ -14,6 +14,8 @@ from storyrunner.walkthrough.script import FORMAT
 _PLAIN = re.compile(r"(\w|\.\.?/)[\w .'’!()/-]*(?<! )")
 _NOT_TEXT = frozenset(("null", "true", "false", "yes", "no", "on", "off"))
 
+WITNESS_HEADING = "# Written by `storyrunner check`, which may replace it."
+
 Expected = dict[str, str | bool]
 
 
@@ -68,7 +70,7 @@ def witness_text(finding: Finding, witness: Witness, story: str) -> str:
     """A walkthrough that passes for as long as the story leads to the finding in this way."""
     shows = f"The way to this {finding.severity} ({finding.rule}), on line {finding.line}: {finding.message}"
     comment = [f"# {line}" for line in textwrap.wrap(_commentable(shows), 100)]
-    head = [*comment, *_head(story, None, witness.opening.luck)]
+    head = [WITNESS_HEADING, *comment, *_head(story, None, witness.opening.luck)]
     # A fault leaves the game as it was before the move.
     states = [step.state for step in (witness.opening, *witness.steps)]
     last: Expected = {"state": states[-1]}

@@ -1,0 +1,33 @@
+# Copy this to .github/workflows/stories.yml. It expects your stories and walkthroughs in stories/.
+# Set the repository variable STORYRUNNER_SOURCE to where pip finds storyrunner, such as git+URL@COMMIT.
+name: Stories
+
+on: [push, pull_request]
+
+permissions:
+  contents: read
+
+jobs:
+  stories:
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-python@v5
+        with:
+          python-version: "3.12"
+      - name: Install storyrunner
+        env:
+          SOURCE: ${{ vars.STORYRUNNER_SOURCE }}
+        run: python -m pip install "${SOURCE:?Set the repository variable STORYRUNNER_SOURCE}"
+      - name: Prove the stories
+        run: storyrunner check stories --strict --format github --witnesses witnesses
+      - name: Run the walkthroughs
+        if: ${{ !cancelled() }}
+        run: storyrunner test stories --format github --coverage
+      - name: Keep the way to each finding
+        if: ${{ failure() }}
+        uses: actions/upload-artifact@v4
+        with:
+          name: witnesses
+          path: witnesses
+          if-no-files-found: ignore

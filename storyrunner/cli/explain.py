@@ -1,0 +1,32 @@
+"""`storyrunner explain`."""
+
+import click
+
+from storyrunner.cli import console
+from storyrunner.rules.definitions import ALL_RULES
+from storyrunner.rules.pages import explanation, rule_list
+from storyrunner.support.words import closest, code
+
+
+def _complete_rule(context: click.Context, parameter: click.Parameter, begun: str) -> list[str]:
+    return [rule for rule in ALL_RULES if rule.startswith(begun)]
+
+
+@click.command()
+@click.argument("rule", required=False, shell_complete=_complete_rule)
+def command(rule: str | None) -> int:
+    """Say what a rule means and how to fix it, with an example.
+
+    RULE is the word in square brackets in a finding, such as dead-end. With no RULE, list them all.
+    """
+    if rule is None:
+        console.out(rule_list())
+        return 0
+    # People paste the whole of `error[dead-end]:`.
+    name = rule.rpartition("[")[2].strip("]: ").lower()
+    if name not in ALL_RULES:
+        meant = closest(name, ALL_RULES)
+        help = f"Did you mean `{meant}`?" if meant else "`storyrunner explain` lists the rules."
+        raise console.Problem(f"There is no rule {code(rule)}.", help)
+    console.out(explanation(ALL_RULES[name]))
+    return 0

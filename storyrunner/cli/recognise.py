@@ -1,0 +1,85 @@
+"""Telling a story from other YAML and JSON by its text, so that a story with a syntax error is still one."""
+
+import os
+import re
+
+from storyrunner.model import keys
+from storyrunner.model.includes import included_files
+from storyrunner.rules.finding import Log, StoryError
+from storyrunner.source.decode import read_source
+from storyrunner.source.nodes import Mapping, Scalar, elements
+from storyrunner.source.reader import Reader
+from storyrunner.support.places import Source
+from storyrunner.support.words import closest
+
+_FIRST_CONTENT = re.compile(r"^(?:--- +(?=\{))?( *)(?!---|%)([^\s#])", re.MULTILINE)
+_FLOW_TOKEN = re.compile(r'(?:"((?:[^"\\\n]|\\.)*+)"|(\w++))(\s*:)?|([{\[])|([}\]])')
+_NAMES_FOR_STATES = frozenset(("scenes", "rooms", "passages"))
+
+
+def looks_like_a_story(text: str) -> bool:
+    top = top_keys(text)
+    foreign = top - keys.STORY.keys.keys()
+    if "states" in top:
+        is_list = re.search(r"""states["']?\s*:\s*[\[-]""", text)
+        return _has_key(text, "text|options|ending|exits") or not (foreign or is_list)
+    if {"story", "steps"} <= top:
+        return False
+    if "include" in top and not foreign and top & {"start", "title"}:
+        return True
+    if any(key.lower() in _NAMES_FOR_STATES or closest(key, ["states"]) for key in foreign):
+        # `stages` and `stats` are one slip from `states` too, so the rest must read like a story.
+        return _has_key(text, "ending") or (_has_key(text, "text") and _has_key(text, "options|exits|to"))
+    return _has_key(text, "text") and re.search(r"[ \t{]ending: *(win|lose|neutral)\b", text) is not None
+
+
+def could_be_included(text: str) -> bool:
+    return top_keys(text).isdisjoint(keys.STORY.keys.keys() - keys.INCLUDED.keys.keys())
+
+
+def includes_of(path: str, text: str) -> list[str]:
+    """The files that a story includes, even if some other part of it cannot be read."""
+    if "include" not in text or "include" not in top_keys(text):
+        return []
+    entry = re.search(r"^include *:.*(?:\n(?:[ \t#\]-].*)?$)*", text, re.MULTILINE)
+    for part in (entry[0], text) if entry else (text,):
+        log = Log()
+        try:
+            root = Reader(log).read(Source(path, part))
+            if isinstance(root, Mapping) and "include" in root.entries:
+                patterns = [node for node in elements(root.entries["include"][1]) if isinstance(node, Scalar)]
+                return [file for file, _ in included_files(path, patterns, log)]
+        except StoryError:
+            continue
+    return []
+
+
+def text_of(path: str) -> str | None:
+    """None unless it is a text file of a size that can be read: a pipe is left unread. Raises OSError."""
+    try:
+        return read_source(path, Log()).text if os.path.isfile(path) else None
+    except StoryError:
+        return None
+
+
+def top_keys(text: str) -> set[str]:
+    first = _FIRST_CONTENT.search(text)
+    if not first:
+        return set()
+    if first[2] == "{":
+        return _outer_flow_keys(text, first.start(2))
+    key = rf"""\n(?:{first[1]})?["']?([^\s"':#-][^"':\n]{{0,80}})["']? *:"""
+    return {name.strip() for name in re.findall(key, f"\n{text}")}
+
+
+def _outer_flow_keys(text: str, start: int) -> set[str]:
+    found, depth = set(), 0
+    for token in _FLOW_TOKEN.finditer(text, start):
+        depth += bool(token[4]) - bool(token[5])
+        if token[3] and depth <= 1:
+            found.add(token[1] or token[2] or "")
+    return found
+
+
+def _has_key(text: str, names: str) -> bool:
+    return re.search(rf"""(?<![\w-])(?:{names})["']? *:""", text) is not None

@@ -1,0 +1,62 @@
+"""What `check` and `test` share: writing their results in the format that was asked for."""
+
+import sys
+from collections.abc import Iterable
+from typing import Any
+
+import click
+
+from storyrunner.cli import console
+from storyrunner.rules.finding import Finding
+from storyrunner.rules.text import format_finding, inert
+
+format_option = click.option(
+    "--format",
+    "form",
+    type=click.Choice(("text", "json", "github", "sarif"), case_sensitive=False),
+    default="text",
+    help="text for people (the default), json for scripts, github for annotations, sarif for code scanning.",
+)
+
+
+class Reporter:
+    """Text and annotations are written as they come, and JSON and SARIF at the end."""
+
+    def __init__(self, form: str) -> None:
+        self.form = form
+        self.status = 0
+        self._kept: list[Finding] = []
+
+    def problem(self, problem: console.Problem) -> None:
+        console.report_problem(console.Problem(inert(problem.message), inert(problem.help)))
+        self.status = 2
+
+    def findings(self, findings: Iterable[Finding]) -> None:
+        if self.form == "text":
+            colour = console.wants_colour(sys.stdout)
+            console.out("".join(f"{format_finding(finding, colour)}\n\n" for finding in findings), end="")
+        elif self.form == "github":
+            from storyrunner.rules.formats import github_line
+
+            console.out("".join(f"{github_line(finding)}\n" for finding in findings), end="")
+        else:
+            self._kept += findings
+
+    def verdict(self, passed: bool, words: str) -> None:
+        self.status = max(self.status, not passed)
+        self.say(f"{'passed' if passed else 'FAILED'} {words}")
+
+    def say(self, line: str) -> None:
+        """A line for people, which must not start with a story's own text. A CI log shows it too."""
+        if self.form == "text":
+            console.out(inert(line))
+        elif self.form != "json":
+            console.err(inert(line))
+
+    def finish(self, document: dict[str, Any]) -> int:
+        """Takes the result as JSON data, and gives the exit status."""
+        if self.form in ("json", "sarif"):
+            from storyrunner.rules.formats import json_text, sarif
+
+            console.out(json_text(document if self.form == "json" else sarif(self._kept, self.status < 2)))
+        return int(self.status)

@@ -1,0 +1,106 @@
+import os
+import random
+from pathlib import Path
+
+import pytest
+from hypothesis import example, given
+from hypothesis import strategies as st
+
+import storyrunner
+from storyrunner.engine.playthrough import Playthrough
+from storyrunner.rules.finding import Finding, Log, Witness, WitnessStep
+from storyrunner.source.decode import text_source
+from storyrunner.source.nodes import is_null
+from storyrunner.source.reader import Reader
+from storyrunner.story import program_of
+from storyrunner.support.places import Place, Source
+from storyrunner.walkthrough.reading import locate_story, read_walkthrough
+from storyrunner.walkthrough.replay import Replay
+from storyrunner.walkthrough.suite import Suite
+from storyrunner.walkthrough.writing import Recording, in_words, story_reference, witness_text, yaml_text
+from tests.helpers import CASES
+
+MARKET = Path(__file__).parent / "version1" / "market.yaml"
+
+
+@given(st.text() | st.text("ab .:#-'\"\\,[]{}?!*&|>%@`~\n\t\x85\xa0\u2028\ufeff"))
+@example("null")
+@example("<<")
+@example("Say: no # really")
+def test_any_text_survives_being_written(text):
+    log, written = Log(), yaml_text(text)
+    root = Reader(log).read(text_source("a", f"- {written}\n- {{key: {written}}}\n"))
+    nodes = root.items[0], root.items[1].entries["key"][1]
+    assert [node.text for node in nodes] == [text, text]
+    assert not any(map(is_null, nodes))
+    assert not log.findings
+
+
+@pytest.mark.parametrize("path", [MARKET, *sorted((CASES / "stories").glob("*.yaml"))], ids=lambda path: path.stem)
+def test_a_recording_replays_to_the_same_game(path, tmp_path):
+    story, walk, choose = storyrunner.load(path), str(tmp_path / "a.walk.yaml"), random.Random(1).choice
+    play = Playthrough(program_of(story), 2**64 - 5)
+    recording = Recording(story_reference(str(path), walk, {}), play)
+    for _ in range(25):
+        line = in_words(play, choose(["1", "2", "3", "4", "undo", "look", "a: slip", "north", "take lamp"]))
+        play.send(line)
+        recording.add(line, play)
+    Path(walk).write_text(recording.text(), encoding="utf-8")
+    replay = Replay(read_walkthrough(walk), story)
+    assert len(list(replay)) > 1
+    assert replay.failures == []
+    assert replay.play.save() == play.save()
+    assert os.path.samefile(locate_story(replay.walk, {}), path)
+
+
+def test_a_recording_has_labels_and_endings_but_no_slips():
+    story = storyrunner.loads("states:\n  a: {options: {'Say: no': b}}\n  b: {ending: win}")
+    play = Playthrough(program_of(story), 3)
+    recording = Recording("tale.yaml", play)
+    for typed in ("slip", "1"):
+        line = in_words(play, typed)
+        play.send(line)
+        recording.add(line, play)
+    assert recording.text() == (
+        'format: 1\nstory: tale.yaml\nseed: 3\nsteps:\n  - do: "Say: no"\n    expect: {state: b, ending: win}\n'
+    )
+
+
+def passes(witness, story, tmp_path):
+    finding = Finding("dead-end", Place(Source("a", ""), 0, 0), "Stuck.\nsteps: \x85\x1b\ufffe", "")
+    walk = tmp_path / "a.walk.yaml"
+    walk.write_text(witness_text(finding, witness, story_reference(str(story), str(walk), {})), encoding="utf-8")
+    return Suite({}).run(str(walk)).passed
+
+
+@pytest.mark.parametrize(("state", "passed"), [("road", True), ("square", False)])
+def test_a_witness_fixes_its_luck_and_asserts_its_state(state, passed, tmp_path):
+    steps = [
+        WitnessStep(("Sign the book", "No"), (), (), "square"),
+        WitnessStep(("Dip in the barrel",), (2,), (), "square"),
+        WitnessStep(("Buy the pony",), (), (), state),
+    ]
+    assert passes(Witness(WitnessStep((), (False,), (), "square"), steps), MARKET, tmp_path) == passed
+
+
+@pytest.mark.parametrize("lines", [[], ["Go"]])
+@pytest.mark.parametrize(("b", "passed"), [("{return: true}", True), ("{to: b}", True), ("{ending: win}", False)])
+def test_a_witness_asserts_its_fault(lines, b, passed, tmp_path):
+    story = tmp_path / "tale.yaml"
+    story.write_text(f"states:\n  a: {'{options: {Go: b}}' if lines else '{to: b}'}\n  b: {b}\n")
+    steps = [WitnessStep((line,), (), (), "b") for line in lines]
+    assert passes(Witness(WitnessStep((), (), (), "a"), steps, faults=True), story, tmp_path) == passed
+
+
+def test_a_bundled_story_goes_by_name_unless_a_file_would_hide_it(tmp_path):
+    bundled, walk = {"fair": str(MARKET)}, str(tmp_path / "a.walk.yaml")
+    assert story_reference(str(MARKET), walk, bundled) == "fair"
+    (tmp_path / "fair.yaml").touch()
+    assert story_reference(str(MARKET), walk, bundled).endswith("/market.yaml")
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Links need special rights.")
+def test_the_story_is_found_from_a_linked_folder(tmp_path):
+    (tmp_path / "deep" / "down").mkdir(parents=True)
+    (tmp_path / "link").symlink_to(tmp_path / "deep" / "down")
+    assert passes(Witness(WitnessStep((), (), (), "square"), []), MARKET, tmp_path / "link")

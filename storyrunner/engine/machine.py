@@ -10,6 +10,7 @@ from storyrunner.core import steps
 from storyrunner.core.moves import offers
 from storyrunner.core.program import HERE, Program
 from storyrunner.core.steps import Scene, Step
+from storyrunner.engine.sharing import per_program
 from storyrunner.support.graphs import reachable
 
 
@@ -32,17 +33,50 @@ class _Trigger(Event):
         super().add_transition(transition)
 
 
+class _BareTrigger(Event):
+    """For a machine that no program can reach. Looking for callbacks would take longer than the rest of a move."""
+
+    def trigger(self, model: Any, *args: Any, **kwargs: Any) -> bool:
+        model.state = self.transitions[model.state][0].dest
+        return True
+
+
+class _Chart:
+    """A machine that gets its states and transitions as they are first used, so that a story starts at once."""
+
+    def __init__(self, program: Program, trigger_type: type[Event]) -> None:
+        first = state_name(program.first)
+        self.machine = Machine(model=None, states=[first], initial=first, auto_transitions=False)
+        self.links: dict[tuple[str, Scene, Scene], Event] = {}
+        self._trigger_type = trigger_type
+
+    def trigger(self, how: str, target: Scene) -> Event:
+        machine, state = self.machine, state_name(target)
+        if state not in machine.states:
+            machine.states[state] = State(state)
+        if (name := f"{how}_{state}") not in machine.events:
+            machine.events[name] = self._trigger_type(name, machine)
+        return machine.events[name]
+
+    def link(self, how: str, source: Scene, target: Scene) -> Event:
+        trigger = self.trigger(how, target)
+        trigger.add_transition(Transition(state_name(source), state_name(target)))
+        self.links[how, source, target] = trigger
+        return trigger
+
+
+_shared_chart = per_program(lambda program: _Chart(program, _BareTrigger))
+
+
 class StoryMachine:
-    """Adds states and transitions as they are first used, so that a game starts at once in a story of any size."""
+    """The games of a story are models of one machine, until a program asks for a game's own."""
 
     def __init__(self, program: Program) -> None:
         self._program = program
         self._scene = program.first
         self._starting = False
-        first = state_name(program.first)
-        self._machine = Machine(model=None, states=[first], initial=first, auto_transitions=False)
-        # Binding `is_…`, `to_…` and `may_…` to a model costs more than a move, so that waits until `whole`.
-        self._model: Any = SimpleNamespace(state=first)
+        self._chart = _shared_chart(program)
+        self._model: Any = SimpleNamespace(state=state_name(program.first))
 
     def go(self, scene: Scene, how: str = "to") -> None:
         """`how` is `to` for the story's own links, and `back` for undo and restart. Raises Vetoed."""
@@ -50,15 +84,20 @@ class StoryMachine:
             self._starting = False
             self.return_to(scene)
             return
-        # A program may have fired a trigger itself, but the story alone says where the game is.
-        source = self._model.state = state_name(self._scene)
-        target = state_name(scene)
+        source, model = self._scene, self._model
+        trigger = self._chart.links.get((how, source, scene)) or self._chart.link(how, source, scene)
+        if model is self._chart.machine:
+            # A program may have fired a trigger itself, but the story alone says where the game is.
+            model.set_state(state_name(source))
         try:
-            if not self._link(how, source, target).trigger(self._model):
-                raise Vetoed
-        finally:
-            if self._model.state == target:
-                self._scene = scene
+            allowed = trigger.trigger(model)
+        except BaseException:
+            self._scene = scene if model.state == state_name(scene) else source
+            raise
+        if allowed or model.state == state_name(scene):
+            self._scene = scene
+        if not allowed:
+            raise Vetoed
 
     def expect_start(self) -> None:
         """The next state to be entered is the first, to which no link leads."""
@@ -80,30 +119,16 @@ class StoryMachine:
 
     def whole(self) -> Machine:
         """The machine with every state and link, for a program to attach callbacks to."""
-        machine = self._machine
-        if self._model is not machine:
+        if self._model is not self._chart.machine:
+            chart = _Chart(self._program, _Trigger)
             for scene in self._program.scenes:
-                for how in ("to", "back"):
-                    self._trigger(how, state_name(scene))
+                chart.trigger("to", scene)
+                chart.trigger("back", scene)
             for source, target in _links(self._program):
-                self._link("to", state_name(source), state_name(target))
-            machine.add_model(machine, initial=state_name(self._scene))
-            self._model = machine
-        return machine
-
-    def _trigger(self, how: str, target: str) -> Event:
-        machine, name = self._machine, f"{how}_{target}"
-        if name not in machine.events:
-            machine.events[name] = _Trigger(name, machine)
-            if target not in machine.states:
-                machine.states[target] = State(target)
-        return machine.events[name]
-
-    def _link(self, how: str, source: str, target: str) -> Event:
-        trigger = self._trigger(how, target)
-        if source not in trigger.transitions:
-            trigger.add_transition(Transition(source, target))
-        return trigger
+                chart.link("to", source, target)
+            chart.machine.add_model(chart.machine, initial=state_name(self._scene))
+            self._chart, self._model = chart, chart.machine
+        return self._chart.machine
 
 
 def state_name(scene: Scene) -> str:

@@ -2,38 +2,34 @@
 
 import os
 from collections.abc import Iterable
-from functools import cached_property
-from typing import NamedTuple
 
 from storyrunner.core.moves import offers
-from storyrunner.core.program import CARRIED, Program
+from storyrunner.core.program import CARRIED, HERE, Program
 from storyrunner.core.situation import Situation
 from storyrunner.core.steps import End, Offer, Step, Wait
 from storyrunner.engine.luck import Luck, WrongLuck
 from storyrunner.engine.machine import StoryMachine, Vetoed
+from storyrunner.engine.menus import menus_of
 from storyrunner.engine.runner import MAX_TEXT, Fault, Runner
 from storyrunner.engine.saves import Saved, SaveError, SaveWriter, read_save
+from storyrunner.engine.sharing import per_program
 from storyrunner.engine.turn import Choice, Turn
 from storyrunner.parser.dispatcher import Dispatcher, Parser
 from storyrunner.parser.outcomes import Move, Reply, Request
 from storyrunner.prose.describe import describe
-from storyrunner.prose.menu import Entry, menu, status
+from storyrunner.prose.menu import Entry, status
 from storyrunner.prose.passages import Passage, render, say
 from storyrunner.rules.finding import Finding, Roll, StoryError
 from storyrunner.support.mixing import WORD, mix
 from storyrunner.support.words import nfc, printable
 
 _HEADINGS = ("heading", "chapter")
+_BUSY = "The game is in the middle of a move. Send, undo or save after the callback has returned."
+_save_writer = per_program(SaveWriter)
 
 
-class Checkpoint(NamedTuple):
-    """A moment of the game. The journal holds what has changed since, so it costs the same in any story."""
-
-    step: Step
-    luck: int
-    moves: int
-    chapter: str | None
-    journal_length: int
+Checkpoint = tuple[Step, int, int, str | None, int]
+"""A moment of the game: its step, luck, moves, chapter, and the length of the journal, which holds the rest."""
 
 
 class Playthrough:
@@ -65,6 +61,7 @@ class Playthrough:
         self.runner = Runner(self.situation, self.luck, self.machine.go)
         self._asked: Offer | None = None
         self._busy = False
+        self._menus = menus_of(program)
         # What the latest line gave, beside `turn`.
         self.passages: list[Passage] = []
         self.menu: list[Entry] = []
@@ -84,14 +81,17 @@ class Playthrough:
 
     def send(self, line: str, luck: Iterable[Roll] = ()) -> Turn:
         """Raises WrongLuck if `luck` does not fit what the line draws. After any exception the game is as it was."""
-        self._check_idle()
+        if self._busy:
+            raise RuntimeError(_BUSY)
         self._start_turn()
         before, asked = self._checkpoint(), self._asked
         self._busy = True
         try:
-            self.luck.fixed.extend(luck)
-            ok = self._obey(line)
-            self._check_luck_is_spent()
+            if luck:
+                self.luck.fixed.extend(luck)
+            ok = self._obey(line, before)
+            if luck:
+                self._check_luck_is_spent()
         except BaseException:
             self.luck.fixed.clear()
             self._asked = asked
@@ -104,7 +104,8 @@ class Playthrough:
         return self._grant(self.request) if self.request and ok else self._end_turn(ok)
 
     def undo(self) -> Turn:
-        self._check_idle()
+        if self._busy:
+            raise RuntimeError(_BUSY)
         self._start_turn()
         return self._grant(Request("undo"))
 
@@ -123,12 +124,10 @@ class Playthrough:
         return self.dispatcher.line_for(offer, self.menu)
 
     def save(self) -> str:
-        self._check_idle()
-        return self._save_writer.write(self.situation, self.runner.written, self.seed, self.luck.state, self.moves)
-
-    @cached_property
-    def _save_writer(self) -> SaveWriter:
-        return SaveWriter(self.program)
+        if self._busy:
+            raise RuntimeError(_BUSY)
+        writer = _save_writer(self.program)
+        return writer.write(self.situation, self.runner.written, self.seed, self.luck.state, self.moves)
 
     def load(self, text: str) -> Turn:
         """Raises SaveError, with the game as it was."""
@@ -179,19 +178,19 @@ class Playthrough:
         self._check_luck_is_spent()
         self._forget_the_past()
 
-    def _obey(self, line: str) -> bool:
+    def _obey(self, line: str, before: Checkpoint) -> bool:
         if self._asked and not line.lstrip().startswith("/"):
             answer = nfc(printable(" ".join(line.split())))[:MAX_TEXT]
             if not answer:
                 return self._refuse("Type your answer, or /undo to choose again.")
             offer, self._asked = self._asked, None
-            return self._move(offer, answer)
+            return self._move(offer, before, answer)
         for outcome in self.dispatcher.understand(line, self.menu):
             if isinstance(outcome, Move):
                 self._asked = None if outcome.offer.ask is None else outcome.offer
                 if self._asked:
                     break
-                if not self._move(outcome.offer):
+                if not self._move(outcome.offer, self._checkpoint() if self.taken else before):
                     return False
             elif isinstance(outcome, Reply):
                 self.passages += outcome.passages
@@ -202,9 +201,10 @@ class Playthrough:
                 break
         return True
 
-    def _move(self, offer: Offer, answer: str = "") -> bool:
-        before, shown = self._checkpoint(), len(self.passages)
-        self._count_moves(self.moves + 1)
+    def _move(self, offer: Offer, before: Checkpoint, answer: str = "") -> bool:
+        shown = len(self.passages)
+        self.moves += 1
+        self.situation.variation += 1
         try:
             if offer.ask is not None:
                 self.runner.write(offer.ask, answer)
@@ -241,7 +241,7 @@ class Playthrough:
             return self._refuse("There is nothing to undo.")
         else:
             # The machine goes first, so that a callback that objects finds nothing undone.
-            past = self.history[-1].step
+            past = self.history[-1][0]
             assert isinstance(past, Wait)
             try:
                 self.machine.return_to(past.scene)
@@ -285,10 +285,6 @@ class Playthrough:
         if self.luck.fixed:
             raise WrongLuck("The story draws less luck here than is listed.")
 
-    def _check_idle(self) -> None:
-        if self._busy:
-            raise RuntimeError("The game is in the middle of a move. Send, undo or save after the callback returns.")
-
     def _choose_seed(self) -> None:
         self._set_seed(int.from_bytes(os.urandom(4)) if self.given_seed is None else self.given_seed & WORD)
 
@@ -301,14 +297,14 @@ class Playthrough:
 
     def _checkpoint(self) -> Checkpoint:
         runner = self.runner
-        return Checkpoint(self.situation.step, self.luck.state, self.moves, runner.chapter, len(runner.journal))
+        return self.situation.step, self.luck.state, self.moves, runner.chapter, len(runner.journal)
 
     def _rewind(self, checkpoint: Checkpoint) -> None:
         situation, journal = self.situation, self.runner.journal
-        while len(journal) > checkpoint.journal_length:
+        situation.step, self.luck.state, moves, self.runner.chapter, length = checkpoint
+        while len(journal) > length:
             situation.write(*journal.pop())
-        situation.step, self.luck.state, self.runner.chapter = checkpoint.step, checkpoint.luck, checkpoint.chapter
-        self._count_moves(checkpoint.moves)
+        self._count_moves(moves)
 
     def _fall_back(self, checkpoint: Checkpoint) -> None:
         self._rewind(checkpoint)
@@ -326,19 +322,24 @@ class Playthrough:
         self.fault = self.request = None
 
     def _end_turn(self, ok: bool) -> Turn:
-        situation, program, values = self.situation, self.program, self.situation.values
-        asking = None if not self._asked or self._asked.ask is None else program.slots[self._asked.ask].name
-        self.menu = [] if asking else menu(situation, self.lists_everything)
+        situation, program, asked = self.situation, self.program, self._asked
+        if asked and asked.ask is not None:
+            asking, self.menu, choices = program.slots[asked.ask].name, [], list[Choice]()
+            if not self.passages:
+                self.passages.append(say("Type your answer.", "notice"))
+        else:
+            asking, (self.menu, choices) = None, self._menus.now(situation, self.lists_everything)
         self.status = status(situation)
-        if asking and not self.passages:
-            self.passages.append(say("Type your answer.", "notice"))
+        step, variables = situation.step, program.variables
         self.turn = Turn(
-            situation.scene.id,
+            program.scenes[situation.values[HERE]].id,
             [passage.text for passage in self.passages if passage.runs and passage.kind not in _HEADINGS],
             ok,
-            situation.scene.ending if isinstance(situation.step, End) else None,
-            [Choice(text=label.text, locked=reason.text if reason else None) for _, label, reason in self.menu],
-            {name: values[slot] for name, slot in program.variables.items()},
+            step.scene.ending if type(step) is End else None,
+            choices,
+            dict(zip(variables, map(situation.values.__getitem__, variables.values()), strict=True))
+            if variables
+            else {},
             [prop.id for prop in situation.contents(CARRIED)] if program.world.props else [],
             self.status.text if self.status else None,
             asking,

@@ -38,12 +38,13 @@ class Runner:
         self.passages: list[Passage] = []
         self.reached: set[Scene | Site | Offer] = set()
         """The states entered, the events fired and the offers taken."""
-        self.written: set[int] = set()
+        self.written = {HERE}
         """Every slot that may differ from its start, so that a save need not look at the whole story."""
         self.chapter: str | None = None
         """The chapter that the reader is in."""
         self._on_enter = on_enter
         self._slots = situation.program.slots
+        self._has_rooms = bool(situation.program.world.places)
         self._health_change = 0
         self._effort = 0
         self._handlers: dict[type, Callable[[Any], Step]] = {
@@ -67,7 +68,7 @@ class Runner:
         while handler := handlers.get(type(step)):
             step = handler(step)
         situation.step = step
-        if situation.scene.room and situation.dark != situation.values[SEEN_DARK]:
+        if self._has_rooms and situation.scene.room and situation.dark != situation.values[SEEN_DARK]:
             self.describe_state()
         if len(self.journal) - begun > _LONG_RUN:
             # Undo needs only the oldest value of each slot, however long the story ran without waiting.
@@ -145,12 +146,17 @@ class Runner:
         return step.next
 
     def _enter(self, step: steps.Enter) -> Step:
-        scene = step.scene
-        self.write(HERE, scene.number)
+        scene, values = step.scene, self.situation.values
+        # No thing is kept in these slots, so they can do without `write` on the path that every move takes.
+        self.journal.append((HERE, values[HERE]))
+        values[HERE] = scene.number
         if not step.resumed:
             self._spend_effort()
-            self.write(scene.visits, min(self.situation.values[scene.visits] + 1, self._slots[scene.visits].high))
             self.reached.add(scene)
+            if (visits := values[scene.visits]) < self._slots[scene.visits].high:
+                self.journal.append((scene.visits, visits))
+                self.written.add(scene.visits)
+                values[scene.visits] = visits + 1
         self._on_enter(scene)
         return step.next
 

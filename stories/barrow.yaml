@@ -33,8 +33,7 @@ events:
     set: {roll: 2d6}
     then:
       - set: {lucky: roll <= luck}
-      - type: luck
-        text: "You roll {roll} against your luck of {luck}: {'lucky' if lucky else 'unlucky'}."
+      - text: "You roll {roll} against your luck of {luck}: {'lucky' if lucky else 'unlucky'}."
       - add: {luck: -1}
   wounded:
     type: combat
@@ -99,7 +98,7 @@ states:
             text:
               - one_of:
                   - The axe goes in, and has to be asked twice to come out.
-                  - You land a blow that would have been admired, had anyone been there.
+                  - You land a blow that will be larger when you tell it.
                   - "{foe} is now somewhat lighter."
             else: wounded
           - fight_may_end

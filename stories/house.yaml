@@ -4,7 +4,7 @@ intro: >
   Mrs Abara's note is under the key. *Half a tin at six. Be out by dark. He is not allowed upstairs,
   and neither is anything allowed down.*
 
-  The bus was late. To choose what you do, type one of the words in **bold**.
+  The bus was late. To choose what you do, type one of the words in **CAPITALS**.
 
 health: 3
 status: "Nerve: {health} of 3"  # Health can go by any name that suits the story.
@@ -21,13 +21,13 @@ states:
       - if: cat_gone
         text: >
           The saucer is clean, the cat flap is swinging, and the cat is gone. A stair creaks. You
-          could **run** for the hall, or **hide** in the pantry again.
+          could **RUN** for the hall, or **HIDE** in the pantry again.
         else: >
           Bishop, a grey cat with one ear, sits on the table and watches the ceiling. You could
-          **pet** him. You could **hide** in the pantry, or **run** for the hall.
+          **PET** him. You could **HIDE** in the pantry, or **RUN** for the hall.
     # An option with a `command` and no `text` is typed, and not listed.
     options:
-      - command: [pet, pet cat, pet bishop, stroke cat]
+      - command: [pet, pet him, pet cat, pet bishop, stroke cat]
         if: not cat_gone
         locked: There is only a warm patch on the table.
         then:
@@ -41,7 +41,7 @@ states:
       - command: [hide, hide in pantry]
         set: cat_gone
         to: pantry
-      - command: [run, run away]
+      - command: [run, run for hall]
         to: hall
 
   pantry:
@@ -58,13 +58,14 @@ states:
         else: >
           The feet come straight to the pantry this time. Something leans on the other side of the
           door, and breathes when you breathe.
-      - You can **run** for the hall, **peek** into the kitchen, or **hide** here a little longer.
+      - if: health > 0
+        text: You can **RUN** for the hall, **PEEK** into the kitchen, or **HIDE** here a little longer.
     options:
-      - command: [run, run away]
+      - command: [run, run for hall]
         to: hall
       - command: [peek, peek into kitchen]
         to: kitchen
-      - command: [hide, wait]
+      - command: [hide, hide here, wait]
         to: pantry
 
   hall:
@@ -77,11 +78,11 @@ states:
         text: >
           Bishop has followed you out. He walks up three stairs and sits down, and the thing draws in
           its feet. Then it lowers its head towards you, and holds it there, the way he did.
-      - You could **run** for the door, or go back and **hide**. You suppose that you could **pet** it.
+      - You could **RUN** for the door, or go back and **HIDE**. You suppose that you could **PET** it.
     options:
-      - command: [run, run away]
+      - command: [run, run for door]
         to: street
-      - command: [hide, hide in pantry]
+      - command: [hide, hide in pantry, go back]
         set: cat_gone
         to: pantry
       - command: [pet, pet it, pet thing]

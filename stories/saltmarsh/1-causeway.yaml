@@ -258,8 +258,9 @@ states:
       She is about nine, with a bucket. The water has stopped a yard from her boots on every side.
       When she takes a step, it moves its feet.
 
-      "That always do that," she says. "I never have had a paddle. I'm Dab. Is that box about me?
-      Everybody stop talking when I come in, so I think something's about me."
+      "That always do that," she says. (In these parts, *it* is *that*.) "I never have had a paddle.
+      I'm Dab. Is that box about me? Everybody stop talking when I come in, so I think something's
+      about me."
     options:
       - text: Say that you don't know, but will tell her if it is
         add: {trust: 1}

@@ -63,6 +63,8 @@ states:
         text: Ten o'clock. The fog has lifted. Somebody is carrying a mangle up to a bedroom.
       - if: hour == 11
         text: Eleven. For the first time since you came, you cannot hear the sea. There is time for one more call.
+      - if: hour == 12
+        text: There are people whom you never got round to. There always are, Mr Pargeter says.
     to: midnight
     options:
       - text: Call on Miss Orrin, who records the tides

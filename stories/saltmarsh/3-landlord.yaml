@@ -132,8 +132,8 @@ states:
         The sea is standing up. It goes left and right as far as there is any left or right, and it
         is keeping quite still, with an effort that you can feel in your teeth.
       - if: signed_book
-        text: '**{name},** it says. **I have read you. Where is what is mine?**'
-        else: '**Pargeter, Pargeter and Gault,** it says. **You are smaller than you sound. Where is what is mine?**'
+        text: '**"{name},"** it says. **"I have read you. Where is what is mine?"**'
+        else: '**"Pargeter, Pargeter and Gault,"** it says. **"You are smaller than you sound. Where is what is mine?"**'
       - if: dab_came
         text: Dab has got behind your coat. It knows perfectly well, and is taking care not to look.
     options:
@@ -142,9 +142,6 @@ states:
   hearing:
     title: The Hearing
     chapter: The Landlord
-    events:
-      - if: patience == 0
-        to: time
     text:
       - if: patience >= 3
         text: Mr Gault dips his pen in the air, which is wet enough, and waits.
@@ -152,6 +149,10 @@ states:
         text: The ebb has stopped. Mr Gault lifts his feet on to the rung of his stool.
       - if: patience == 1
         text: Water is sliding round the legs of the desk. "I think, one more point," says Mr Gault.
+    events:
+      - if: patience == 0
+        text: '**"Enough,"** says the sea.'
+        to: time
     options:
       - text: Argue that the child was a gift
         if: tide_book or trough
@@ -204,7 +205,7 @@ states:
           - chance: 40
             text: It is only half a case. But the sea has never been asked a direct question before.
             to: admission
-          - text: '**Things wash up,** says the sea. "You have shown only the half of it," murmurs Mr Gault.'
+          - text: '**"Things wash up,"** says the sea. "You have shown only the half of it," murmurs Mr Gault.'
             then: rebuff
 
   admission:
@@ -213,11 +214,11 @@ states:
     text: >
       For some time there is no sound but dripping.
 
-      **Everything else on that ship went down,** says the sea. **She was asleep. I had never
-      carried anything that was asleep. And there was that woman who used to come and talk.**
+      **"Everything else on that ship went down,"** says the sea. **"She was asleep. I had never
+      carried anything that was asleep. And there was that woman who used to come and talk."**
 
-      **I thought that I should see her about. But they keep her behind a wall, and when she comes
-      out I dare not touch her. I know what I do to things.**
+      **"I thought that I should see her about. But they keep her behind a wall, and when she comes
+      out I dare not touch her. I know what I do to things."**
 
       "My client withdraws the claim," says Mr Gault quietly, and turns the lease towards you.
     options:
@@ -236,7 +237,7 @@ states:
 
       "What did you want me *for*?"
 
-      **To see how big you had got.**
+      **"To see how big you had got."**
 
       "Well, you could have said." She thinks. "I can't come and live with you, because of Mum. But
       I'm the only one in my class that can't swim." And she puts down the bucket, pushes up her
@@ -265,14 +266,14 @@ states:
           - chance: 40
             text: It is only half a case, but Mr Gault has a sudden difficulty in finding the objection.
             to: reckoning
-          - text: '**Bring me a proper bill,** says the sea.'
+          - text: '**"Bring me a proper bill,"** says the sea.'
             then: rebuff
 
   reckoning:
     title: The Reckoning
     chapter: The Landlord
     text: >
-      **I did not know that they were counted,** says the sea. **I thought they were like the fish.**
+      **"I did not know that they were counted,"** says the sea. **"I thought they were like the fish."**
 
       Mr Gault does the sum. "Sixty-one, less one child. My client is sixty in arrears, and cannot
       pay in kind. It is open to you to distrain upon the German Ocean." He coughs. "Or you might
@@ -297,7 +298,7 @@ states:
     text: >
       A shiver goes along the whole horizon. Mr Gault puts his head in his hands.
 
-      **One toss,** says the sea. **Heads, they have another year. Tails, I come in now.**
+      **"One toss,"** says the sea. **"Heads, they have another year. Tails, I come in now."**
     options:
       - text: Toss one of Mr Pargeter's shillings
         if: shillings >= 1
@@ -313,8 +314,8 @@ states:
         to: a_year_and_a_day
         else:
           text: >
-            Heads. A drop of water turns it over, and it is heads again. **I have met this woman
-            before,** says the sea.
+            Heads. A drop of water turns it over, and it is heads again. **"I have met this woman
+            before,"** says the sea.
           to: time
       - text: Think better of it
         then: rebuff
@@ -326,12 +327,12 @@ states:
       - You hear yourself say that if the landlord must have somebody, you have a clear hand and no dependants.
       - if: signed_book
         text: >
-          **{name},** says the sea, trying it over. **Yes. You gave me that of your own accord. And
-          Gault is nearly worn through.** Mr Gault is not breathing, but now he is not breathing in
+          **"{name},"** says the sea, trying it over. **"Yes. You gave me that of your own accord. And
+          Gault is nearly worn through."** Mr Gault is not breathing, but now he is not breathing in
           a different way.
         else: >
-          **You signed for the firm,** says the sea. **I have one of those already. I do not take
-          what will not give its name.**
+          **"You signed for the firm,"** says the sea. **"I have one of those already. I do not take
+          what will not give its name."**
     options:
       - text: Sit down at the desk
         if: signed_book

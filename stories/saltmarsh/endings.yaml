@@ -55,7 +55,7 @@ states:
     text: >
       Heads. The sea lets out a roar that is heard in Holland, and you realise that it is delighted.
 
-      **Again next year,** it says. **Bring the same coin.**
+      **"Again next year,"** it says. **"Bring the same coin."**
 
       So nothing is settled, and nobody is drowned. Each November you take the branch line to the
       end, and walk out over the sand with two hundred lives in your waistcoat pocket. You are grey

@@ -97,7 +97,7 @@ def test_house_names_every_word_in_its_text_and_has_no_menu():
     for state in written("house")["states"].values():
         for option in state.get("options", []):
             assert "text" not in option
-            assert f"**{option['command'][0]}**" in str(state["text"])
+            assert f"**{option['command'][0].upper()}**" in str(state["text"])
 
 
 def test_house_loses_its_cat_once_you_hide():

@@ -1,7 +1,6 @@
 """What `check` and `test` share: writing their results in the format that was asked for."""
 
 import sys
-from collections.abc import Iterable
 from typing import Any
 
 import click
@@ -26,14 +25,17 @@ class Reporter:
         self.form = form
         self.status = 0
         self._kept: list[Finding] = []
+        self._has_spoken = False
 
     def problem(self, problem: console.Problem) -> None:
         console.report_problem(console.Problem(inert(problem.message), inert(problem.help)))
         self.status = 2
 
-    def findings(self, findings: Iterable[Finding]) -> None:
+    def findings(self, findings: list[Finding]) -> None:
         if self.form == "text":
             colour = console.wants_colour(sys.stdout)
+            if findings and self._has_spoken:
+                console.out()
             console.out("".join(f"{format_finding(finding, colour)}\n\n" for finding in findings), end="")
         elif self.form == "github":
             from storyrunner.rules.formats import github_line
@@ -43,11 +45,12 @@ class Reporter:
             self._kept += findings
 
     def verdict(self, passed: bool, words: str) -> None:
-        self.status = max(self.status, not passed)
+        self.status = max(self.status, 0 if passed else 1)
         self.say(f"{'passed' if passed else 'FAILED'} {words}")
 
     def say(self, line: str) -> None:
         """A line for people, which must not start with a story's own text. A CI log shows it too."""
+        self._has_spoken = True
         if self.form == "text":
             console.out(inert(line))
         elif self.form != "json":
@@ -59,4 +62,4 @@ class Reporter:
             from storyrunner.rules.formats import json_text, sarif
 
             console.out(json_text(document if self.form == "json" else sarif(self._kept, self.status < 2)))
-        return int(self.status)
+        return self.status

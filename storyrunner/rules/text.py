@@ -79,7 +79,10 @@ def witness_lines(witness: Witness) -> list[str]:
 
 def _step(number: int, step: WitnessStep) -> str:
     luck = f" (luck: {_luck(step)})" if step.needs else ""
-    return f"  {number}. {shorten(step.lines[0])}{luck} -> {code(step.state)}"
+    states = [*map(code, step.through or (step.state,))]
+    if len(states) > 4:
+        states[1:-2] = ["…"]
+    return f"  {number}. {shorten(step.lines[0])}{luck} -> {' -> '.join(states)}"
 
 
 def _luck(step: WitnessStep) -> str:

@@ -32,16 +32,8 @@ def story_reference(story: str, walk: str, bundled: dict[str, str]) -> str:
         return target.replace(os.sep, "/")
 
 
-def in_words(play: Playthrough, line: str) -> str:
-    """A menu number as a label, which still works when options are added. Ask before the line is sent."""
-    for number, entry in enumerate(play.menu, 1):
-        if line.strip() == str(number):
-            return line.strip() if entry.reason else play.line_for(entry.offer)
-    return line.strip()
-
-
 class Recording:
-    """A game from its opening on. Start a new one when the game restarts."""
+    """A game from its opening on, which expects each change of state and the ending."""
 
     def __init__(self, story: str, play: Playthrough, luck: Sequence[Roll] = ()) -> None:
         """`story` is from `story_reference`, and `luck` is what was fixed for the opening."""
@@ -50,11 +42,8 @@ class Recording:
         self._state = play.turn.state
 
     def add(self, line: str, play: Playthrough, luck: Sequence[Roll] = ()) -> None:
-        """Note a line that has just been sent. Leave out those that only `play` answers, such as `save`."""
+        """Note a line that has just been sent."""
         turn = play.turn
-        # In a world, a refused line can still ask which thing is meant, or settle what `it` is.
-        if not (turn.ok or play.taken or play.fault or play.program.world.props):
-            return
         expected: Expected = {} if turn.ok else {"fault" if play.fault else "refused": True}
         if turn.state != self._state or (turn.ending and play.taken):
             expected["state"] = self._state = turn.state

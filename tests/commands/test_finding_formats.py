@@ -45,6 +45,8 @@ def test_a_witness_is_told_in_words_and_a_long_one_is_cut():
         "  1. Jump (luck: the jump fails) -> `sea`",
         "By then coins is 2 and ticket is false.",
     ]
+    far = step._replace(needs=(), through=("a", "b", "c", "d", "sea"))
+    assert witness_lines(Witness(opening, [far]))[-1] == "  1. Jump -> `a` -> … -> `d` -> `sea`"
     lines = witness_lines(Witness(opening, [step] * 1000))
     assert len(lines) == 33
     assert "970 more moves" in lines[12]

@@ -17,7 +17,7 @@ from storyrunner.support.places import Place, Source
 from storyrunner.walkthrough.reading import locate_story, read_walkthrough
 from storyrunner.walkthrough.replay import Replay
 from storyrunner.walkthrough.suite import Suite
-from storyrunner.walkthrough.writing import Recording, in_words, story_reference, witness_text, yaml_text
+from storyrunner.walkthrough.writing import Recording, story_reference, witness_text, yaml_text
 from tests.helpers import CASES
 
 MARKET = Path(__file__).parent / "version1" / "market.yaml"
@@ -42,7 +42,7 @@ def test_a_recording_replays_to_the_same_game(path, tmp_path):
     play = Playthrough(program_of(story), 2**64 - 5)
     recording = Recording(story_reference(str(path), walk, {}), play)
     for _ in range(25):
-        line = in_words(play, choose(["1", "2", "3", "4", "undo", "look", "a: slip", "north", "take lamp"]))
+        line = choose(["1", "2", "3", "4", "undo", "look", "a: slip", "north", "take lamp"])
         play.send(line)
         recording.add(line, play)
     Path(walk).write_text(recording.text(), encoding="utf-8")
@@ -53,14 +53,12 @@ def test_a_recording_replays_to_the_same_game(path, tmp_path):
     assert os.path.samefile(locate_story(replay.walk, {}), path)
 
 
-def test_a_recording_has_labels_and_endings_but_no_slips():
+def test_a_recording_expects_the_ending():
     story = storyrunner.loads("states:\n  a: {options: {'Say: no': b}}\n  b: {ending: win}")
     play = Playthrough(program_of(story), 3)
     recording = Recording("tale.yaml", play)
-    for typed in ("slip", "1"):
-        line = in_words(play, typed)
-        play.send(line)
-        recording.add(line, play)
+    play.send("Say: no")
+    recording.add("Say: no", play)
     assert recording.text() == (
         'format: 1\nstory: tale.yaml\nseed: 3\nsteps:\n  - do: "Say: no"\n    expect: {state: b, ending: win}\n'
     )

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from typing import NamedTuple
 
@@ -16,6 +16,7 @@ from storyrunner.support.words import shorten
 # Named events can share and repeat each other, so that writing every use out would never end.
 _MOST_REPEATS = 60
 _DEEPEST = 40
+_NO_QUOTES = str.maketrans("", "", '"“”')
 
 
 @dataclass(slots=True, eq=False)
@@ -30,6 +31,10 @@ class Use:
     after: list[Use] = field(default_factory=list)
 
     @property
+    def is_drawn(self) -> bool:
+        return self.lead not in ("", "then", "else")
+
+    @property
     def only_steers(self) -> bool:
         """Everything in it lies on the way to another state, so the links say it all."""
         event = self.event
@@ -42,7 +47,7 @@ class Use:
     def leaves_if_fired(self) -> bool:
         if self.event.leaves or any(use.always_leaves() for use in self.after if use.lead == "then"):
             return True
-        drawn = [use for use in self.after if use.lead not in ("then", "else")]
+        drawn = [use for use in self.after if use.is_drawn]
         return any(_is_certain(use.event) for use in drawn) and all(use.leaves_if_fired() for use in drawn)
 
     def leaves_if_not_fired(self) -> bool:
@@ -112,13 +117,12 @@ class Chain:
 
     def firing(self, use: Use) -> list[Line]:
         event = use.event
-        lines = [Line(use.lead, "event")] if use.lead not in ("", "then", "else") else []
+        lines = [Line(use.lead, "event")] if use.is_drawn else []
         if event.condition and not isinstance(event, Option):
             lines.append(Line(f"if {wording.written(event.condition)}", "condition"))
-        if head := _head(event):
-            lines.append(Line(head, "event"))
-        if event.effects:
-            lines.append(Line(wording.effects(self.model, event.effects), "effect"))
+        head, effects = _head(event), wording.effects(self.model, event.effects)
+        if head or effects:
+            lines.append(Line(": ".join(filter(None, (head, effects))), "event" if head else "effect"))
         return lines
 
     @staticmethod
@@ -138,6 +142,9 @@ class Chain:
             if use.only_steers:
                 continue
             sentence = self._sentence(use)
+            if not sentence and [following.lead for following in use.after] == ["then"]:
+                lines += self.doings([replace(use.after[0], lead=use.lead)], depth)
+                continue
             below = self.doings(use.after, depth + bool(sentence or use.lead))
             if sentence or (below and use.lead):
                 lines.append(Line(f"{use.lead} {sentence}".strip(), "event", depth))
@@ -155,9 +162,9 @@ class Chain:
             results.append("return")
         elif event.leaves:
             target = (event.to if event.call is None else event.call) or ""
-            results.append(f"→ {self.model.states[target].heading if target in self.model.states else target}")
-        elif not results and event.name is None and event.text and (head or use.lead not in ("", "then")):
-            results.append(f"“{shorten(sketch(event.text), 28)}”")
+            results.append(f"go to {self.model.states[target].heading if target in self.model.states else target}")
+        elif not results and event.name is None and event.text and (head or use.is_drawn):
+            results.append(f"“{shorten(sketch(event.text).translate(_NO_QUOTES), 28)}”")
         return ": ".join(filter(None, (head, ", ".join(results))))
 
 

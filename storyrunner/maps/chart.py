@@ -9,7 +9,19 @@ from storyrunner.model.story import State
 from storyrunner.rules.finding import Finding
 
 Style = Literal[
-    "title", "tag", "note", "option", "condition", "effect", "event", "thing", "odds", "error", "warning", "finding"
+    "title",
+    "tag",
+    "note",
+    "option",
+    "condition",
+    "effect",
+    "event",
+    "call",
+    "thing",
+    "odds",
+    "error",
+    "warning",
+    "finding",
 ]
 NodeKind = Literal["state", "room", "win", "lose", "neutral", "missing", "anywhere", "thing", "notice", "stub", "part"]
 LinkKind = Literal["option", "exit", "onward", "event", "call", "return", "home", "bundle"]
@@ -54,6 +66,8 @@ class Link:
     two_way: bool = False
     paths: frozenset[int] = frozenset()
     """The numbers of the witnesses that pass this way."""
+    in_words: bool = False
+    """It has no arrow, since a label tells of it."""
 
 
 @dataclass(eq=False)

@@ -9,13 +9,13 @@ import graphviz
 
 from storyrunner.maps import theme
 from storyrunner.maps.chart import Chart, Line, Link, Node
-from storyrunner.maps.labels import LINK_WIDTH, NODE_WIDTH, arrows, heading, wrapped
+from storyrunner.maps.labels import LINK_WIDTH, NODE_WIDTH, arrows, entries, heading, wrapped
 from storyrunner.maps.legend import legend
 
 Layout = Literal["full", "quick", "grid"]
 """`full` makes room for every label, `quick` does not, and `grid` puts the nodes in rows without any search."""
 
-_FONT = "Helvetica"
+_FONT = "Arial"
 _SHAPES = {
     "rounded": {"shape": "box"},
     "box": {"shape": "box"},
@@ -27,11 +27,13 @@ _SHAPES = {
     "folder": {"shape": "folder"},
 }
 _LAYOUTS: dict[Layout, dict[str, str]] = {
-    "full": {"nodesep": "0.35", "ranksep": "0.3"},
+    "full": {"nodesep": "0.35", "ranksep": "0.4"},
     "quick": {"ranksep": "0.9", "splines": "line", "nslimit": "1", "nslimit1": "1", "mclimit": "0.1"},
     "grid": {"layout": "neato", "splines": "line", "outputorder": "edgesfirst"},
 }
 _SAMPLES = {"solid": "———", "dashed": "– – –", "dotted": "· · · ·"}
+_LEGEND_COLUMNS = 9
+_GAP = '<TR><TD HEIGHT="4"></TD></TR>'
 _TABLE = '<TABLE BORDER="0" CELLSPACING="0" CELLPADDING="{padding}">{rows}</TABLE>'
 
 
@@ -87,9 +89,10 @@ def _node_attributes(node: Node) -> dict[str, str]:
     styles = ["filled"] + ["rounded"] * (look.shape == "rounded") + ["dashed"] * look.dashed
     is_boxy = look.shape not in ("rings", "octagon", "hexagon")
     width = NODE_WIDTH if is_boxy else LINK_WIDTH
+    align = "LEFT" if is_boxy and not node.members else "CENTER"
     rows = [
         _rows(wrapped(heading(node), LINK_WIDTH)),
-        _rows(wrapped(node.lines, width), "LEFT" if is_boxy and not node.members else "CENTER"),
+        *(_GAP + _rows(wrapped(entry, width), align) for entry in entries(node.lines)),
     ]
     return {
         "label": _label(rows),
@@ -105,16 +108,16 @@ def _edge_attributes(arrow: Link, layout: Layout) -> dict[str, str]:
     stroke = theme.STROKES[arrow.kind]
     attributes = {
         "color": theme.PROBLEM if arrow.paths else stroke.colour,
-        "penwidth": f"{theme.PATH_WIDTH if arrow.paths else stroke.width:g}",
+        "penwidth": f"{theme.PATH.width if arrow.paths else stroke.width:g}",
         "style": stroke.dash,
     }
     if arrow.kind == "call":
         attributes.update(dir="both", arrowtail="oinv")
     elif arrow.two_way or arrow.kind == "home":
         attributes["dir"] = "both" if arrow.two_way else "none"
-    lines = wrapped(arrow.lines, LINK_WIDTH)
-    if lines and (layout != "grid" or arrow.kind != "bundle"):
-        attributes["label" if layout == "full" else "xlabel"] = _label([_rows(lines, "LEFT")], padding=3)
+    rows = _GAP.join(_rows(wrapped(entry, LINK_WIDTH), "LEFT") for entry in entries(arrow.lines))
+    if rows and (layout != "grid" or arrow.kind != "bundle"):
+        attributes["label" if layout == "full" else "xlabel"] = _label([rows], padding=4)
     return attributes
 
 
@@ -132,10 +135,11 @@ def _banner(chart: Chart) -> str:
     words = [f"<TD>{_span(name, theme.FACES[style]._replace(size=9))}</TD>" for style, name in key.words]
     rows = [_rows(wrapped([Line(chart.title, "title")], 60), size=20)]
     rows.append(_rows(wrapped([Line(note, "note") for note in chart.notes], 100), size=11))
-    for cells in filter(None, (nodes + words, links) if len(nodes + words) < 8 else (nodes, words, links)):
-        table = f'<TABLE BORDER="0" CELLSPACING="4" CELLPADDING="2"><TR>{"".join(cells)}</TR></TABLE>'
-        rows.append(f"<TR><TD>{table}</TD></TR>")
-    return _label([*rows, '<TR><TD HEIGHT="8"></TD></TR>'])
+    if cells := nodes + links + words:
+        columns = ceil(len(cells) / ceil(len(cells) / _LEGEND_COLUMNS))
+        grid = "".join(f"<TR>{''.join(cells[first : first + columns])}</TR>" for first in range(0, len(cells), columns))
+        rows += (_GAP, f'<TR><TD><TABLE BORDER="0" CELLSPACING="4" CELLPADDING="2">{grid}</TABLE></TD></TR>')
+    return _label([*rows, _GAP, _GAP])
 
 
 def _label(rows: list[str], padding: int = 0) -> str:

@@ -1,15 +1,15 @@
 """What stands on each node and arrow of a drawn map, whichever format draws it."""
 
+import math
 import re
 from collections.abc import Iterator
-from math import isqrt
 
 from wcwidth import wcwidth
 
 from storyrunner.maps.chart import Chart, Line, Link, LinkKind, Node
 from storyrunner.support.words import printable, series
 
-NODE_WIDTH = 38
+NODE_WIDTH = 44
 LINK_WIDTH = 26
 
 TAGS = {
@@ -19,6 +19,8 @@ TAGS = {
     "missing": "MISSING STATE",
     "thing": "WHEREVER IT IS",
 }
+# A space beside an operator is a poor place to break `gold >= 2`.
+_BINDING = re.compile(r"(?<=[<>=]) | (?=[<>=!]=? |[+−]\d)")
 # XML has no way to write these two.
 _NOT_CHARACTERS = re.compile("[\ufffe\uffff]")
 
@@ -36,11 +38,27 @@ def heading(node: Node) -> list[Line]:
     return lines
 
 
+def entries(lines: list[Line]) -> list[list[Line]]:
+    """The lines in groups that belong together: each option, thing and finding starts one."""
+    groups: list[list[Line]] = []
+    for line in lines:
+        if not groups or (line.depth == 0 and line.style in ("option", "thing", "error", "warning")):
+            groups.append([])
+        groups[-1].append(line)
+    return groups
+
+
 def arrows(chart: Chart) -> list[Link]:
     """The links as they are drawn: those that run side by side are one arrow, and so is a two-way exit."""
     merged: dict[tuple[Node, Node, LinkKind], list[Link]] = {}
+    # Graphviz draws two loops on one node over each other, so they are one arrow whatever their kinds.
+    loops: dict[Node, LinkKind] = {}
     for link in chart.links:
-        merged.setdefault((link.source, link.target, link.kind), []).append(link)
+        if link.in_words:
+            continue
+        kind = loops.setdefault(link.source, link.kind) if link.source is link.target else link.kind
+        merged.setdefault((link.source, link.target, kind), []).append(link)
+    distance = _distances(chart) if any(link.kind == "exit" for link in chart.links) else {}
     drawn = []
     for key in list(merged):
         if key not in merged:
@@ -48,6 +66,9 @@ def arrows(chart: Chart) -> list[Link]:
         source, target, kind = key
         onward = merged.pop(key)
         back = merged.pop((target, source, kind), []) if kind == "exit" else []
+        if back and distance.get(target, math.inf) < distance.get(source, math.inf):
+            # Layouts put an arrow's source above its target, so the room nearer to the start goes first.
+            source, target, onward, back = target, source, back, onward
         labels = dict.fromkeys(tuple(_with_destination(link) if back else link.lines) for link in onward + back)
         lines = [line for label in labels for line in label]
         paths = frozenset[int]().union(*(link.paths for link in onward + back))
@@ -55,6 +76,20 @@ def arrows(chart: Chart) -> list[Link]:
             lines.append(Line(path_names(paths), "error"))
         drawn.append(Link(source, target, kind, lines, bool(back), paths))
     return drawn
+
+
+def _distances(chart: Chart) -> dict[Node, int]:
+    onward: dict[Node, list[Node]] = {node: [] for node in chart.nodes}
+    for link in chart.links:
+        onward[link.source].append(link.target)
+    queue = [next((node for node in chart.nodes if node.is_start), chart.nodes[0])]
+    distance = {queue[0]: 0}
+    for node in queue:
+        for target in onward[node]:
+            if target not in distance:
+                distance[target] = distance[node] + 1
+                queue.append(target)
+    return distance
 
 
 def path_names(paths: frozenset[int]) -> str:
@@ -72,9 +107,9 @@ def _with_destination(link: Link) -> list[Line]:
 def wrapped(lines: list[Line], width: int) -> list[Line]:
     """Lines that are safe to show and no wider than this. A very long one becomes a block, not a ribbon."""
     return [
-        Line(piece, line.style, line.depth + (number > 0 and line.text[0] in "•◆◇"))
+        Line(piece, line.style, line.depth + (number > 0 and (line.text[0] in "•◆◇" or line.style == "event")))
         for line in lines
-        for number, piece in enumerate(_wrap(safe(line.text), max(width, isqrt(len(line.text) * 3))))
+        for number, piece in enumerate(_wrap(safe(line.text), max(width, math.isqrt(len(line.text) * 3))))
     ]
 
 
@@ -85,7 +120,7 @@ def _wrap(text: str, width: int) -> Iterator[str]:
             continue
         start, space, used = 0, 0, 0
         for position, letter in enumerate(paragraph):
-            if letter == " ":
+            if letter == " " and not _BINDING.match(paragraph, position):
                 space = position
             used += _columns(letter)
             # A word may overrun a little, which is better than cutting an id in two.

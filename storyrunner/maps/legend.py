@@ -41,10 +41,10 @@ def legend(chart: Chart) -> Legend:
         nodes = [(look._replace(fill=plain.fill), name) for look, name in nodes]
         nodes += ((plain._replace(fill=theme.shade(reach)), f"reached {reach:.0%}") for reach in (0.1, 0.5, 1))
 
-    link_kinds = {link.kind for link in chart.links}
+    link_kinds = {link.kind for link in chart.links if not link.in_words}
     links = [(theme.STROKES[kind], name) for kind, name in _LINKS.items() if kind in link_kinds]
     if any(link.paths for link in chart.links):
-        links.append((theme.Stroke(theme.PROBLEM, "solid", theme.PATH_WIDTH), "path to a problem"))
+        links.append((theme.PATH, "path to a problem"))
 
     in_nodes = [line for node in chart.nodes for line in node.lines]
     styles = {line.style for line in in_nodes} | {line.style for link in chart.links for line in link.lines}

@@ -21,7 +21,7 @@ def divide(chart: Chart) -> list[Part]:
     chapters = chart.chapters()
     inner_links: dict[str | None, list[Link]] = {chapter: [] for chapter in chapters}
     for link in chart.links:
-        if link.source.chapter == link.target.chapter:
+        if link.source.chapter == link.target.chapter and not link.in_words:
             inner_links[link.source.chapter].append(link)
     parts = []
     for chapter, nodes in chapters.items():

@@ -1,6 +1,7 @@
 """From the model to a chart of the whole story. The model may have errors, and link to states that it lacks."""
 
 import os
+from collections import defaultdict
 from collections.abc import Iterable
 
 from storyrunner.language.text import sketch
@@ -9,6 +10,8 @@ from storyrunner.maps.chains import Chain
 from storyrunner.maps.chart import Chart, Line, Link, LinkKind, Node
 from storyrunner.model.story import DEATH, Event, Model, Option, State, Thing, actions_of, chain
 from storyrunner.support.memory import collector_paused
+
+_MOST_CALL_ARROWS = 3
 
 
 def survey(model: Model) -> Chart:
@@ -22,6 +25,8 @@ class _Survey:
         self.nodes = {id: _state_node(state) for id, state in model.states.items()}
         self.extras: list[Node] = []
         self.links: list[Link] = []
+        self.calls: dict[Node, list[tuple[Link, Link | None]]] = defaultdict(list)
+        """For each called state: each call of it, and the link that is taken when that returns."""
         self.placed: set[str] = set()
         self.moved = _moved_things(model) if model.things else set()
 
@@ -34,6 +39,7 @@ class _Survey:
         for thing in model.things.values():
             if thing.id not in self.placed and actions_of(thing):
                 self._thing_node(thing, None)
+        self._name_common_calls()
         name = os.path.splitext(os.path.basename(model.files[0]))[0]
         title = model.title or ("" if name == "<story>" else name)
         return Chart(title, [*self.nodes.values(), *self.extras], self.links)
@@ -113,16 +119,36 @@ class _Survey:
             self._link(node, fallback, "event", head + option_chain.failing(option))
 
     def _leave(self, node: Node, event: Event, to: str | None, kind: LinkKind, lines: list[Line]) -> None:
-        if event.call is not None:
-            self._link(node, event.call, "call", lines)
+        if event.call is None:
             if to is not None:
-                called = self._node(event.call, node.chapter).title
-                self._link(node, to, "return", [Line(f"when {called} returns", "note")])
-        elif to is not None:
-            self._link(node, to, kind, [*lines, Line("instead of returning", "note")] if event.returns else lines)
+                self._link(node, to, kind, [*lines, Line("instead of returning", "note")] if event.returns else lines)
+            return
+        if node.state and node.state.id == to:
+            lines, to = [*lines, Line("and enter here again after", "note")], None
+        call = self._link(node, event.call, "call", lines)
+        after = [Line(f"when {call.target.title} returns", "note")]
+        self.calls[call.target].append((call, None if to is None else self._link(node, to, "return", after)))
 
-    def _link(self, node: Node, to: str, kind: LinkKind, lines: list[Line]) -> None:
+    def _link(self, node: Node, to: str, kind: LinkKind, lines: list[Line]) -> Link:
         self.links.append(Link(node, self._node(to, node.chapter), kind, lines))
+        return self.links[-1]
+
+    def _name_common_calls(self) -> None:
+        """Arrows from all over the map to one state would hide the story's shape, so such calls are put in words."""
+        for called, calls in self.calls.items():
+            callers = {call.source for call, _ in calls}
+            if len(callers) <= _MOST_CALL_ARROWS:
+                continue
+            called.lines.insert(0, Line(f"called from {len(callers):,} places", "call"))
+            for call, after in calls:
+                call.in_words = True
+                label = [*call.lines, Line(f"call {called.title}", "call")]
+                if after:
+                    after.lines = label
+                elif label[0].style == "option":
+                    _list(call.source, label, 0)
+                else:
+                    call.source.lines += label
 
     def _thing(self, node: Node, id: str, depth: int) -> None:
         """List a thing where it starts, with what it holds and what can be done with it."""
@@ -178,7 +204,7 @@ def _option_head(option: Option) -> list[Line]:
         caption = f"{option.exit}: {caption}"
     guards = ["once"] if option.once else []
     if option.condition:
-        guards.append(f"{'if' if option.locked is None else 'locked unless'} {wording.written(option.condition)}")
+        guards.append(f"if {wording.written(option.condition)}" + ", else locked" * (option.locked is not None))
     elif option.locked is not None:
         guards.append("always locked")
     lines = [Line(caption, "option")]

@@ -57,7 +57,7 @@ STROKES: dict[LinkKind, Stroke] = {
     "home": Stroke("#b5a78f", "dotted"),
     "bundle": Stroke("#7b8794", "solid"),
 }
-PATH_WIDTH = 3.0
+PATH = Stroke(PROBLEM, "solid", 3)
 FACES: dict[Style, Face] = {
     "title": Face(INK, 13, bold=True),
     "tag": Face("#3e4c59", 8, bold=True),
@@ -66,6 +66,7 @@ FACES: dict[Style, Face] = {
     "condition": Face("#005f96", italic=True),
     "effect": Face("#00664a"),
     "event": Face("#8f5400"),
+    "call": Face("#64479a", bold=True),
     "thing": Face("#54452c", 11, bold=True),
     "odds": Face("#3b2a70", bold=True),
     "error": Face(PROBLEM, bold=True),
@@ -83,7 +84,7 @@ def look(node: Node) -> Look:
         plain = plain._replace(fill=START.fill, border=START.border)
     if node.reach is not None:
         plain = plain._replace(fill=shade(node.reach))
-    if severity := node.severity:
+    if node.kind != "stub" and (severity := node.severity):
         plain = plain._replace(border=PROBLEM if severity == "error" else WARNING, width=2.5)
     return plain
 

@@ -10,7 +10,8 @@ from storyrunner.support.words import closest, code, nfc, plural, series, shorte
 
 DEFAULT_DEPTH = 2
 
-_MOST_STUBS = 24
+_MOST_SHARED_STUBS = 16
+_MOST_STUBS_EACH = 8
 _ENDING_NOUNS = {"win": "win", "lose": "losing ending", "neutral": "other ending", "missing": "missing state"}
 
 
@@ -78,7 +79,8 @@ def _near(chart: Chart, centre: Node, depth: int) -> set[Node]:
     for link in chart.links:
         if link.source.kind != "anywhere":
             neighbours[link.source].append(link.target)
-            neighbours[link.target].append(link.source)
+            if not link.in_words or link.target is centre:
+                neighbours[link.target].append(link.source)
     near, rim = {centre}, {centre}
     for _ in range(min(depth, len(chart.nodes))):
         rim = {other for node in rim for other in neighbours[node]} - near
@@ -90,31 +92,45 @@ def cut(chart: Chart, nodes: list[Node], links: list[Link], homes: dict[Node, st
     """These nodes, with stubs for the links that enter and leave them. `homes` names where other nodes are."""
     inside = set(nodes)
     touching = [link for link in links if link.source in inside or link.target in inside]
-    before = _stubs([link.source for link in touching if link.source not in inside], "from", homes)
-    after = _stubs([link.target for link in touching if link.target not in inside], "to", homes)
-    kept, crowded = [], []
+    touching = [link for link in touching if not link.in_words or {link.source, link.target} <= inside]
+    before = _stubs([(link.target, link.source) for link in touching if link.source not in inside], "from", homes)
+    after = _stubs([(link.source, link.target) for link in touching if link.target not in inside], "to", homes)
+    kept: list[Link] = []
+    crowded: list[Link] = []
     for link in touching:
-        link = replace(link, source=before.get(link.source, link.source), target=after.get(link.target, link.target))
-        (crowded if len(link.source.members) > 1 or len(link.target.members) > 1 else kept).append(link)
+        source = before.get((link.target, link.source), link.source)
+        target = after.get((link.source, link.target), link.target)
+        is_crowded = len(source.members) > 1 or len(target.members) > 1
+        (crowded if is_crowded else kept).append(replace(link, source=source, target=target))
     all_nodes = [*dict.fromkeys(before.values()), *nodes, *dict.fromkeys(after.values())]
     return replace(chart, nodes=all_nodes, links=kept + _bundles(crowded), notes=[*chart.notes])
 
 
-def _stubs(outside: list[Node], direction: str, homes: dict[Node, str] | None) -> dict[Node, Node]:
-    """One stub for each state, or if those are too many for each chapter, or else one for all."""
-    places = {node: homes[node] if homes else node.chapter for node in outside}
-    groups: list[tuple[str | None, list[Node]]] = [(place, [node]) for node, place in places.items()]
-    if len(groups) > _MOST_STUBS:
-        by_place = defaultdict(list)
-        for node, place in places.items():
-            by_place[place].append(node)
-        groups = list(by_place.items()) if len(by_place) <= _MOST_STUBS else [(None, list(places))]
-    stubs = {}
-    for place, members in groups:
+def _stubs(
+    pairs: list[tuple[Node, Node]], direction: str, homes: dict[Node, str] | None
+) -> dict[tuple[Node, Node], Node]:
+    """The stub for each pair of a node in the view and its neighbour outside.
+
+    A few outside states get one each. Many would tangle the view if shared, so each node then gets its own.
+    """
+
+    def stub(members: list[Node]) -> Node:
         title = members[0].title if len(members) == 1 else plural(len(members), "other state")
-        lines = [Line(f"in {place}", "note")] if place else []
-        stub = Node("stub", f"{direction} {title}", lines, members=tuple(members))
-        stubs.update(dict.fromkeys(members, stub))
+        places = {homes[member] if homes else member.chapter for member in members}
+        lines = [Line(f"in {place}", "note") for place in places if place and len(places) == 1]
+        return Node("stub", f"{direction} {title}", lines, members=tuple(members))
+
+    outside = dict.fromkeys(far for _, far in pairs)
+    if len(outside) <= _MOST_SHARED_STUBS:
+        shared = {far: stub([far]) for far in outside}
+        return {(near, far): shared[far] for near, far in pairs}
+    neighbours = defaultdict(list)
+    for near, far in dict.fromkeys(pairs):
+        neighbours[near].append(far)
+    stubs = {}
+    for near, members in neighbours.items():
+        for_all = stub(members) if len(members) > _MOST_STUBS_EACH else None
+        stubs.update({(near, far): for_all or stub([far]) for far in members})
     return stubs
 
 
@@ -132,7 +148,7 @@ def overview(chart: Chart, parts: list[Part] | None = None) -> Chart:
     """A node for each part, in their order, and an arrow wherever links lead from one to another."""
     nodes = [_summary(part) for part in parts or divide(chart)]
     homes = {member: node for node in nodes for member in node.members}
-    crossing = (link for link in chart.links if homes[link.source] is not homes[link.target])
+    crossing = (link for link in chart.links if homes[link.source] is not homes[link.target] and not link.in_words)
     links = _bundles(replace(link, source=homes[link.source], target=homes[link.target]) for link in crossing)
     note = f"Overview: {plural(chart.state_count, 'state')} in {plural(len(nodes), 'part')}."
     return replace(chart, nodes=nodes, links=links, notes=[*chart.notes, note])
@@ -157,8 +173,8 @@ def abridge(chart: Chart) -> None:
     """Keep only the names of states and options, and the marks for problems and odds."""
     for node in chart.nodes:
         if not node.members:
-            node.lines = [line for line in node.lines if line.style in ("odds", "error", "warning")]
+            node.lines = [line for line in node.lines if line.style in ("call", "odds", "error", "warning")]
     for link in chart.links:
         if link.kind != "bundle" and link.source.kind != "anywhere":
-            link.lines = [line for line in link.lines if line.style == "option"]
+            link.lines = [line for line in link.lines if line.style in ("option", "call")]
     chart.notes.append("Brief map: conditions, effects, events, things and options that stay are left out.")

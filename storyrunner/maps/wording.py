@@ -3,9 +3,13 @@
 from collections.abc import Iterable
 from fractions import Fraction
 
+from storyrunner.language.expression import COMPARISONS, Expr
 from storyrunner.language.text import sketch
 from storyrunner.model.story import HERE, PLAYER, Effect, Formula, Model, Thing
 from storyrunner.support.words import series
+
+_STRENGTHS = {"if": 1, "or": 2, "and": 3, "not": 4, **dict.fromkeys(COMPARISONS, 5), "+": 6, "*": 7, "/": 7, "%": 7}
+_STRONGEST = 8
 
 
 def chance(exact: Fraction) -> str:
@@ -26,6 +30,29 @@ def share(figure: float) -> str:
 
 def written(formula: Formula) -> str:
     return formula.written.strip()
+
+
+def spelled(expr: Expr, weakest: int = 0) -> str:
+    """An expression that is kept without its written form, as those in a text are."""
+    op, args, value = expr.op, expr.args, expr.value
+    strength = _STRENGTHS.get(op, _STRONGEST)
+    if strength < weakest:
+        return f"({spelled(expr)})"
+    if op == "name" or (op == "id" and (value.isidentifier() or value.isdigit())):
+        return str(value)
+    if op in ("const", "id"):
+        return (f"'{value}'" if '"' in value else f'"{value}"') if isinstance(value, str) else str(value).lower()
+    if op in ("not", "neg"):
+        return ("not " if op == "not" else "-") + spelled(args[0], strength)
+    if op == "if":
+        return f"{spelled(args[1], 2)} if {spelled(args[0], 2)} else {spelled(args[2])}"
+    if op not in _STRENGTHS:
+        return f"{op}({', '.join(map(spelled, args))})"
+    words = [spelled(args[0], strength + (op in COMPARISONS))]
+    for term in args[1:]:
+        subtracts = op == "+" and term.op == "neg"
+        words += ("-", spelled(term.args[0], strength + 1)) if subtracts else (op, spelled(term, strength + 1))
+    return " ".join(words)
 
 
 def effects(model: Model, all_effects: Iterable[Effect]) -> str:

@@ -107,6 +107,7 @@ class _Parser:
         self._tokens = (_Token(match.lastgroup or "", match[0], *match.span()) for match in found)
         self._end = _Token("end", "", max(start, end - 1), end)
         self._depth = -1
+        self._brackets = 0
         self._last = self._end
         self.token = next(self._tokens, self._end)
 
@@ -132,7 +133,7 @@ class _Parser:
 
     def _expression(self, weakest: int) -> Expr:
         self._depth += 1
-        if self._depth > MAX_DEPTH:
+        if self._depth > MAX_DEPTH or self._brackets > MAX_DEPTH:
             raise self._too_deep(self.token.start, self.token.end)
         left = self._term(weakest)
         while (strength := _STRENGTH.get(self.token.text, 0)) > weakest:
@@ -166,7 +167,10 @@ class _Parser:
             return Expr("neg" if text == "-" else text, (inner,), None, start, self._last.end)
         if text == "(":
             self._advance()
+            # Brackets add nothing to the depth of the tree, so they are counted apart.
+            self._depth, self._brackets = self._depth - 1, self._brackets + 1
             inner = self._expression(0)
+            self._depth, self._brackets = self._depth + 1, self._brackets - 1
             self._expect(")")
             return inner
         if kind == "text":
@@ -178,6 +182,11 @@ class _Parser:
         if kind != "word" or text in _KEYWORDS:
             raise self._unexpected("a name, a number or a text in quotes")
         self._advance()
+        if text in ("NOT", "Not") and self.token.kind == "word":
+            raise LanguageError(start, end, f"{code(text)} is not an operator in a story.", "Write `not`.")
+        if text in FUNCTIONS and self.token.kind in ("word", "text") and self.token.text not in _KEYWORDS:
+            help = f"Write {code(f'{text}({self.token.text})')}."
+            raise LanguageError(start, self.token.end, f"`{text}` needs brackets.", help)
         return self._call() if self.token.text == "(" else _word(text, start, end)
 
     def _call(self) -> Expr:
@@ -212,6 +221,10 @@ class _Parser:
         message, help = f"{code(text)} does not fit here.", f"Put {wanted} here."
         if kind == "end":
             message, help = "This expression stops too soon.", f"End it with {wanted}."
+        elif text == "," and self._last.text.isdigit():
+            help = "Write a number with no commas, as in `1000`."
+        elif text == ",":
+            help = "Join conditions with `and` or `or`."
         elif text in _MEANT:
             message, help = f"{code(text)} is not an operator in a story.", f"Write `{_MEANT[text]}`."
         elif text in "“”‘’„«»":

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from storyrunner.language.expression import Expr
 from storyrunner.language.syntax import LanguageError, parse_expression
+from storyrunner.support.words import nfc
 
 EMPHASIS, STRONG = 1, 2
 
@@ -34,22 +35,23 @@ class Varying(NamedTuple):
 
 Text = tuple[Prose | When | Varying, ...]
 
+_MOST_ERRORS = 20
 _SPECIAL = re.compile(r"[{}*\n]")
-_PIECES = r"""\{\{|\}\}|\{(?:[^{}"']|"[^"]*"|'[^']*')*+\}|\{[^{}]*+\}|[{}]|\*+|"""
+_PIECES = r"""\{\{|\}\}|\{(?:[^{}"']++|"[^"]{0,200}+"|'[^']{0,200}+'){0,50}+\}|\{[^{}]*+\}|[{}]|\*+|"""
 _WRAPPED = re.compile(_PIECES + r"\n\s*")
 _VERBATIM = re.compile(_PIECES + r"\n(?:[ \t]*+\n)+")
 
 
 def plain(text: str) -> Text:
     """Text that is shown as it stands."""
-    return (Prose(((text, 0),)),) if text else ()
+    return (Prose(((nfc(text), 0),)),) if text else ()
 
 
 def parse_text(text: str, verbatim: bool, on_error: Callable[[LanguageError], None]) -> Text:
     if not verbatim and not _SPECIAL.search(text):
         return plain(text.strip())
     paragraphs = [_Paragraph()]
-    done = 0
+    done = errors = 0
     for match in (_VERBATIM if verbatim else _WRAPPED).finditer(text):
         piece, (start, end), paragraph = match[0], match.span(), paragraphs[-1]
         paragraph.pieces.append(text[done:start])
@@ -65,6 +67,10 @@ def parse_text(text: str, verbatim: bool, on_error: Callable[[LanguageError], No
                 paragraph.pieces.append(_value(text, start, end))
             except LanguageError as error:
                 on_error(error)
+                errors += 1
+                if errors == _MOST_ERRORS or len(piece) == 1:
+                    # After a lone brace, it is not known which of the others belong together.
+                    break
     paragraphs[-1].pieces.append(text[done:])
     return tuple(prose for paragraph in paragraphs if (prose := paragraph.finish(verbatim)).runs)
 
@@ -111,7 +117,7 @@ class _Paragraph:
             if isinstance(piece, int):
                 style ^= piece
             elif piece != "":
-                runs.append((piece, style))
+                runs.append((nfc(piece) if isinstance(piece, str) else piece, style))
         if runs and isinstance(first := runs[0][0], str):
             runs[0] = first.lstrip("\n" if verbatim else None), runs[0][1]
         if runs and isinstance(last := runs[-1][0], str):

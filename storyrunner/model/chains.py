@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from storyrunner.model.story import Event, Model, actions_of
 from storyrunner.rules.finding import Log
 from storyrunner.support.graphs import components
+from storyrunner.support.places import Place
 from storyrunner.support.words import code
 
 MAX_DEPTH = 100
@@ -18,6 +19,7 @@ def check_chains(model: Model, log: Log) -> None:
         roots += state.own_options
     for thing in model.things.values():
         roots += actions_of(thing)
+    single = len(roots)
     roots = [event for event in roots if event.then or event.otherwise or event.one_of]
     sizes: dict[Event, int] = {}
     depths: dict[Event, int] = {}
@@ -31,19 +33,19 @@ def check_chains(model: Model, log: Log) -> None:
         if depth > MAX_DEPTH + 1:
             message = f"This chain of events is more than {MAX_DEPTH} deep."
             log.stop("limit", part[0].place, message, "List the events one after another in one `then`.")
-        _check_size(size, part[0], log)
+        check_size(size, part[0].place, log)
         for event in part:
             sizes[event], depths[event] = size, depth
-    total = 0
+    total = single - len(roots)
     for event in roots:
         total += sizes[event]
-        _check_size(total, event, log)
+        check_size(total, event.place, log)
 
 
-def _check_size(size: int, event: Event, log: Log) -> None:
+def check_size(size: int, place: Place, log: Log) -> None:
     if size > MAX_EVENTS:
         message = f"With named events written out in full, the story has more than {MAX_EVENTS:,} events."
-        log.stop("limit", event.place, message, "Put a chain that is used many times in a state, and `call` it.")
+        log.stop("limit", place, message, "Put a chain that is used many times in a state, and `call` it.")
 
 
 def _check_cycle(part: list[Event], members: set[Event], log: Log) -> None:

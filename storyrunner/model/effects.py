@@ -1,5 +1,6 @@
 """Reading effects, and working out which undeclared names are flags."""
 
+import re
 from collections.abc import Iterator
 
 from storyrunner.language.expression import Expr, const
@@ -13,6 +14,7 @@ from storyrunner.source.nodes import Mapping, Node, Scalar, elements, is_null
 from storyrunner.support.words import code, nfc
 
 _KEYS = frozenset(("set", "clear", "add", "health", "give", "remove", "move"))
+_ZERO = re.compile(r"[-+]?\s*0+")
 
 
 class EffectReader:
@@ -78,7 +80,9 @@ class EffectReader:
         if not formula:
             return None
         effect = Effect("set", name, key, formula)
-        if not variable:
+        if not variable and formula.expr.op == "unreadable":
+            self.reader.lost.append(key)
+        elif not variable:
             self._undeclared.append((effect, self.log.state))
         return effect
 
@@ -88,7 +92,7 @@ class EffectReader:
         if variable and variable.type != "number":
             message = f"{code(name)} is {NOUNS[variable.type]}, so nothing can be added to it."
             self.log.add("bad-value", key, message, f"Use `set`, or make it a number under `vars`: `{name}: 0`.")
-        elif formula and formula.written.lstrip("+-").strip("0") == "":
+        elif variable and formula and _ZERO.fullmatch(formula.written):
             help = f"To make it 0, write `set: {{{name}: 0}}`."
             self.log.add("no-effect", value, f"This adds 0 to {code(name)}, which changes nothing.", help)
         return Effect("add", name, key, formula) if formula else None
@@ -120,12 +124,9 @@ class EffectReader:
                 for part in expr.walk():
                     if part.op == "name" and part.value != effect.name and (False, part.value) in written:
                         message = f"This uses {code(part.value)}, which an effect beside it changes."
-                        self.log.add(
-                            "effect-order",
-                            effect.formula.place if effect.formula else effect.place,
-                            message,
-                            help,
-                        )
+                        place = effect.formula.place if effect.formula else effect.place
+                        self.log.add("effect-order", place, message, help)
+                        return
 
     def settle_flags(self) -> None:
         """An undeclared name that is given a truth value is a flag. One flag may show another to be one."""
@@ -155,7 +156,7 @@ class EffectReader:
     def _is_truth(self, value: Expr) -> bool:
         if value.op == "name":
             return self.variables[value.value].type == "flag"
-        return value.op in TRUTH_OPERATORS or value.op == "unreadable" or isinstance(value.value, bool)
+        return value.op in TRUTH_OPERATORS or isinstance(value.value, bool)
 
 
 def _outcome(expr: Expr) -> Expr:

@@ -2,13 +2,14 @@
 
 from storyrunner.language.text import Text, plain
 from storyrunner.model import keys
+from storyrunner.model.chains import MAX_EVENTS, check_size
 from storyrunner.model.effects import EffectReader
 from storyrunner.model.fields import Fields
 from storyrunner.model.keys import Section
 from storyrunner.model.phrases import PhraseReader
 from storyrunner.model.story import Event, Option
-from storyrunner.source.nodes import Mapping, Node, Scalar, elements, is_null
-from storyrunner.support.words import code, nfc
+from storyrunner.source.nodes import NULLS, Mapping, Node, Scalar, elements, is_null
+from storyrunner.support.words import closest, code, nfc
 
 _PLAIN_LINK = frozenset(("text", "to"))
 
@@ -19,8 +20,18 @@ class EventReader:
         self.model = reader.model
         self.log = reader.log
         self.effects = EffectReader(reader)
+        self._count = 0
+
+    def _spend(self, nodes: list[Node]) -> list[Node]:
+        """Aliases can multiply events past the limit, and it must be seen before they fill the memory."""
+        self._count += len(nodes)
+        if self._count > MAX_EVENTS:
+            check_size(self._count, nodes[0], self.log)
+        return nodes
 
     def link(self, node: Node | None) -> str | None:
+        if type(node) is Scalar and node.text in self.model.states and node.text not in NULLS:
+            return node.text
         id = self.reader.id(node)
         if node and id is not None:
             self.reader.names.state(id, node)
@@ -28,7 +39,7 @@ class EventReader:
 
     def events(self, node: Node | None) -> tuple[Event, ...]:
         events = []
-        for element in elements(node):
+        for element in self._spend(elements(node)):
             if isinstance(element, Mapping):
                 events.append(self.fill(Event(element), element, keys.EVENT))
             elif (id := self.reader.id(element)) is None:
@@ -55,10 +66,10 @@ class EventReader:
         event.chance = reader.chance(get("chance"))
         event.once = reader.truth(get("once"))
         event.effects = self.effects.read(fields)
-        event.one_of = tuple(self._draw(element) for element in elements(get("one_of")))
+        event.one_of = tuple(self._draw(element) for element in self._spend(elements(get("one_of"))))
         event.then = self.events(get("then"))
         event.otherwise = self.events(get("else"))
-        event.type = reader.line(get("type"))
+        event.type = reader.line(get("type"), is_prose=False)
         event.id = reader.id(get("id"))
         event.to = self.link(get("to"))
         self.call_or_return(event, fields)
@@ -85,12 +96,19 @@ class EventReader:
 
     def options(self, node: Node | None) -> tuple[Option, ...]:
         if not isinstance(node, Mapping):
-            return tuple([self._listed(element) for element in elements(node)])
+            return tuple([self._listed(element) for element in self._spend(elements(node))])
+        self._spend([key for key, _ in node.entries.values()])
+        for name, (key, _) in node.entries.items():
+            if name.startswith("-") and name[1:] in keys.OPTION.keys:
+                self.log.add("syntax", key, "A dash needs a space after it.", f"Write `- {name[1:]}:`.")
+                self.reader.lost.append(node)
+                return ()
         if misplaced := next((key for name, (key, _) in node.entries.items() if name in keys.OPTION.keys), None):
             message = f"{code(misplaced.text)} is a key of an option, but here it would be a label."
             help = "Start each option with a dash, as in `- text: Go north`. For a label, use a capital letter."
             self.log.add("bad-value", misplaced, message, help)
-            return (self._listed(node),) if node.entries.keys() <= keys.OPTION.keys.keys() else ()
+            self.reader.lost.append(node)
+            return ()
         return tuple(self._labelled(key, value) for key, value in node.entries.values())
 
     def exits(self, node: Node | None) -> tuple[Option, ...]:
@@ -108,13 +126,15 @@ class EventReader:
             help = "For what is shown after the reader picks it, write `result`."
             self.log.add("bad-value", value, f"This option already has the label {code(key.text)}.", help)
         option.label = self.reader.prose(key)
+        if not key.text.strip():
+            self.log.add("bad-value", key, "This option has no label.", "Write what the menu should show.")
         return option
 
     def _listed(self, node: Node) -> Option:
         if isinstance(node, Mapping) and len(node.entries) == 1:
             name, (key, value) = next(iter(node.entries.items()))
-            if name not in keys.OPTION.keys and isinstance(value, Scalar) and nfc(value.text) in self.model.states:
-                help = f"Remove the dashes from these options, or write `- {{text: {name}, to: {value.text}}}`."
+            if self._is_label(name, value):
+                help = "Write the options as `label: state`, with no dashes, or start this one with `- text:`."
                 self.log.add("unknown-key", key, f"{code(name)} is not a key of an option.", help)
                 return self._labelled(key, value)
         errors = self.log.errors
@@ -129,6 +149,12 @@ class EventReader:
                     "Give it a `text`, or a `command` to type.",
                 )
         return option
+
+    def _is_label(self, name: str, value: Node) -> bool:
+        """Whether an entry of a list of options is `- Go north: cellar`, and not a misspelt key."""
+        if name in keys.OPTION.keys or (name.islower() and closest(name, keys.OPTION.keys)):
+            return False
+        return isinstance(value, Mapping) or (isinstance(value, Scalar) and nfc(value.text) in self.model.states)
 
     def _title(self, id: str | None) -> Text:
         return () if id is None else plain(self.model.states[id].heading if id in self.model.states else id)
@@ -158,7 +184,7 @@ class EventReader:
     def _command(self, node: Scalar) -> str:
         if not node.text.strip():
             self.log.add("bad-value", node, "This command is empty.", "Write what the player types: `ring bell`.")
-        return node.text.strip()
+        return nfc(node.text.strip())
 
     def _ask(self, node: Node | None) -> str | None:
         name = self.reader.id(node)

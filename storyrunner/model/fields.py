@@ -7,8 +7,10 @@ from fractions import Fraction
 from storyrunner.language.syntax import MAX_VALUE
 from storyrunner.model import keys
 from storyrunner.model.keys import Section
+from storyrunner.model.slips import report_swallowed_brace, report_tight_colon, warn_if_cut
 from storyrunner.rules.finding import Log
-from storyrunner.source.nodes import Mapping, Node, Scalar, Sequence, elements, is_null
+from storyrunner.source.nodes import NULLS, Mapping, Node, Scalar, Sequence, elements, is_null
+from storyrunner.support.places import Place
 from storyrunner.support.words import closest, code, nfc, series
 
 Fields = dict[str, Node]
@@ -34,6 +36,7 @@ _MEANT = {
     "contains": ("holds",),
 }
 _SECTIONS = (keys.STATE, keys.OPTION, keys.DRAW, keys.STORY, keys.ITEM, keys.CHARACTER)
+_STATE_KEYS = keys.STATE.keys.keys()
 
 
 def describe(node: Node) -> str:
@@ -42,9 +45,21 @@ def describe(node: Node) -> str:
     return "a list" if isinstance(node, Sequence) else "keys with values"
 
 
+def _key_meant(name: str, section: Section, around: Mapping, home: Section | None) -> str | None:
+    if alike := next((word for word in _MEANT.get(name.lower(), ()) if word in section.keys), None):
+        return alike
+    if home and len(name) < 6:
+        return None
+    return closest(name, (key for key in section.keys if key not in around.entries)) or closest(name, section.keys)
+
+
 class FieldReader:
     def __init__(self, log: Log) -> None:
         self.log = log
+        self.lost: list[Place] = []
+        """What could not be read. A name that is written there may well be defined there."""
+        self._misindented: Mapping | None = None
+        """The last mapping that had another's keys. They come in runs, from one slip."""
 
     def wrong(self, node: Node, wanted: str, help: str) -> None:
         self.log.add("bad-value", node, f"Expected {wanted} here, but found {describe(node)}.", help)
@@ -53,48 +68,88 @@ class FieldReader:
         """The known keys that have values. A misspelt key is read as the one meant, to find more mistakes."""
         found: Fields = {}
         if type(node) is not Mapping:
-            if not is_null(node):
-                first = next(iter(section.keys))
-                help = f"Write keys with values, such as `{first}: …`, each on its own indented line with no dash."
-                self.wrong(node, f"the keys of {section.noun}", help)
+            self._not_keys(node, section)
             return found
         for name, (key, value) in node.entries.items():
             known = name if name in section.keys else self._unknown_key(key, value, section, node)
-            if known and not is_null(value):
+            if known and (type(value) is not Scalar or value.style or value.text not in NULLS):
                 found[known] = value
+            elif known and isinstance(value, Scalar) and not value.text and known in keys.VOCABULARY.prose:
+                warn_if_cut(value, self.log)
         return found
+
+    def _not_keys(self, node: Node, section: Section) -> None:
+        if is_null(node):
+            return
+        self.lost.append(node)
+        first = "text" if "text" in section.keys else next(iter(section.keys))
+        help = f"Write keys with values, such as `{first}: …`, each on its own indented line with no dash."
+        if isinstance(node, Scalar):
+            if report_tight_colon(node, self.log):
+                return
+            word, _, rest = node.text.partition(" ")
+            if word in section.keys and rest.startswith("- "):
+                help = f"Write a colon after the key: `{word}:`."
+            elif word in section.keys and rest:
+                help = f"Write a colon after the key: {code(f'{word}: {rest}')}."
+            elif first == "text":
+                help = f"To show these words, write {code(f'text: {node.text}')} on an indented line of its own."
+        self.wrong(node, f"the keys of {section.noun}", help)
 
     def _unknown_key(self, key: Scalar, value: Node, section: Section, around: Mapping) -> str | None:
         name = key.text
+        if self._is_broken(key, value):
+            return None
         home = next((other for other in _SECTIONS if name in other.keys), None)
-        meant = next((word for word in _MEANT.get(name.lower(), ()) if word in section.keys), None)
-        meant = meant or (None if home and len(name) < 6 else closest(name, section.keys))
+        is_state = isinstance(value, Mapping) and bool(value.entries) and value.entries.keys() <= _STATE_KEYS
+        meant = None if is_state and "states" in section.keys else _key_meant(name, section, around, home)
         if meant:
             help = f"Did you mean `{meant}`?"
         elif section is keys.DRAW and name in ("chance", "else"):
             help = "Give each event of a `one_of` a `weight` instead."
         elif section is keys.INCLUDED and name in keys.STORY.keys:
             help = f"Move `{name}` to the story's main file."
+        elif section is keys.STATE and name in ("if", "chance", "once", "then", "else", "one_of"):
+            help = f"`{name}` is a key of an option or an event. Put it under `options` or `events`."
         elif home:
+            if self._misindented is around:
+                self.lost += key, value
+                return None
+            self._misindented = around
             help = f"`{name}` is a key of {home.noun}. Check how far this line is indented."
-        elif isinstance(value, Mapping) and value.entries and value.entries.keys() <= keys.STATE.keys.keys():
+        elif is_state:
             help = f"If {code(name)} is a state, put it under `states:`, indented as far as the other states."
         else:
             help = f"The keys here are {series([*map(code, section.keys)])}."
+            if "text" in around.entries and (" " in name or name[:1].isupper()):
+                help = "If this line is part of the text, indent it further, and put `>` after `text:`. " + help
         self.log.add("unknown-key", key, f"{code(name)} is not a key of {section.noun}.", help)
-        return None if meant in around.entries else meant
+        # `Two` may as well be a line of prose as a slip for `to`.
+        if meant and meant not in around.entries and (name.islower() or name.lower() == meant or len(name) > 4):
+            return meant
+        self.lost += key, value
+        return None
 
     def entries(self, node: Node | None, example: str) -> Iterable[tuple[str, tuple[Scalar, Node]]]:
         """The entries of a mapping whose keys the author chooses."""
         if isinstance(node, Mapping):
-            return node.entries.items()
+            return (entry for entry in node.entries.items() if "{" not in entry[0] or not self._is_broken(*entry[1]))
         if node is not None and not (isinstance(node, Sequence) and not node.items):
-            self.wrong(node, "names with values", f"Write each as `{example}`, with no dash before it.")
+            self.lost.append(node)
+            if not (isinstance(node, Scalar) and report_tight_colon(node, self.log)):
+                help = f"Write each as `{example}`, on its own indented line with no dash before it."
+                self.wrong(node, "names with values", help)
         return ()
 
+    def _is_broken(self, key: Scalar, value: Node) -> bool:
+        if is_broken := report_swallowed_brace(key, self.log):
+            self.lost += key, value
+        return is_broken
+
     def scalar(self, node: Node | None, wanted: str) -> Scalar | None:
-        if node is None or (type(node) is Scalar and not is_null(node)):
+        if node is None or (type(node) is Scalar and (node.style or node.text not in NULLS)):
             return node
+        self.lost.append(node)
         help = "Write just one, on the same line as its key. If it starts with `[` or `{`, put it in quotes."
         self.wrong(node, wanted, "Write it here, or remove this line." if is_null(node) else help)
         return None
@@ -109,25 +164,13 @@ class FieldReader:
     def ids(self, node: Node | None) -> tuple[str, ...]:
         return tuple(nfc(scalar.text) for scalar in self.scalars(node, "a name"))
 
-    def line(self, node: Node | None) -> str | None:
+    def line(self, node: Node | None, is_prose: bool = True) -> str | None:
         scalar = self.scalar(node, "a few words")
         if not scalar:
             return None
-        self.warn_if_cut(scalar)
-        return scalar.text.strip()
-
-    def warn_if_cut(self, prose: Scalar) -> None:
-        written = prose.source.text
-        if prose.style or not written.startswith(" #", prose.end):
-            return
-        end = written.find("\n", prose.end)
-        rest = written[prose.end : len(written) if end < 0 else end].rstrip()
-        self.log.add(
-            "cut-text",
-            Scalar(prose.source, prose.end + 1, prose.end + len(rest), rest, ""),
-            f"The reader will not see {code(rest)}: after a space, `#` starts a comment.",
-            "Put the whole text in quotes. If this is meant as a comment, put two spaces before it.",
-        )
+        if is_prose:
+            warn_if_cut(scalar, self.log)
+        return nfc(scalar.text.strip())
 
     def truth(self, node: Node | None) -> bool:
         scalar = self.scalar(node, "true or false")
@@ -154,7 +197,7 @@ class FieldReader:
         if not WHOLE.fullmatch(text):
             self.wrong(scalar, "a whole number", "Write only digits, such as `1000`.")
             return None
-        if len(text) > 100 or abs(int(text)) > MAX_VALUE:
+        if len(text) > 1000 or abs(int(text)) > MAX_VALUE:
             self.log.stop("limit", scalar, "This number is past ±2⁶².", "Use a smaller number.")
         if int(text) < least:
             self.wrong(scalar, f"a number from {least} up", f"Write {least} or more.")

@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+from storyrunner.source.nodes import Vocabulary
+
 
 class Key(NamedTuple):
     shape: str
@@ -74,6 +76,7 @@ _THING = {
 STORY = Section(
     "the top level",
     {
+        "states": _DEFINITIONS["states"],
         "title": Key("line", "Shown before the first state."),
         "author": Key("line", "Shown under the title."),
         "intro": Key("text", "Shown once, before the first state."),
@@ -146,7 +149,7 @@ PARAGRAPH = Section(
 VARIABLE = Section(
     "a variable",
     {
-        "start": Key("line", "Its value at the start."),
+        "start": Key("value", "Its value at the start."),
         "min": Key("whole", "The least that the number can be."),
         "max": Key("whole", "The most that the number can be."),
         "type": Key("type", "number, flag or text."),
@@ -191,4 +194,33 @@ WANDERS = Section(
         "chance": Key("chance", "The chance of moving on each turn."),
         "among": Key("ids", "The rooms that they move between."),
     },
+)
+
+SECTIONS = {
+    "story": STORY,
+    "included": INCLUDED,
+    "state": STATE,
+    "option": OPTION,
+    "event": EVENT,
+    "named_event": NAMED_EVENT,
+    "draw": DRAW,
+    "paragraph": PARAGRAPH,
+    "variable": VARIABLE,
+    "health": HEALTH,
+    "promise": PROMISE,
+    "item": ITEM,
+    "character": CHARACTER,
+    "wanders": WANDERS,
+}
+
+
+def _shaped(*shapes: str) -> frozenset[str]:
+    return frozenset(name for each in SECTIONS.values() for name, key in each.keys.items() if key.shape in shapes)
+
+
+VOCABULARY = Vocabulary(
+    keys=frozenset(name for section in SECTIONS.values() for name in section.keys),
+    prose=_shaped("text", "line", "texts", "talk"),
+    conditions=_shaped("expression"),
+    free=_shaped("options", "exits", "assignments", "amounts", "places", "flags", "synonyms") | frozenset(_DEFINITIONS),
 )

@@ -1,14 +1,20 @@
 """Looking up the ids and names that a story uses, with a suggestion for each that is unknown."""
 
+import re
 from collections.abc import Collection
+from functools import cached_property
 
+from storyrunner.model.slips import report_tight_colon
 from storyrunner.model.story import HEALTH, HERE, PLAYER, Model, Thing, Variable
 from storyrunner.rules.finding import Log
+from storyrunner.source.nodes import Scalar
 from storyrunner.support.places import Place
-from storyrunner.support.words import closest, code
+from storyrunner.support.words import closest, code, nfc
 
 # Each suggestion reads every known name, so a large story full of unknown ones must stop asking.
-_COMPARISONS_ALLOWED = 1_000_000
+_COMPARISONS_ALLOWED = 300_000
+_BETWEEN_NAMES = re.compile(r" - |, ?| ")
+_WORD = re.compile(r"\w+")
 
 _HOW_TO_DEFINE = {
     "state": "Add it under `states`, or name a state that exists.",
@@ -23,24 +29,51 @@ _HOW_TO_DEFINE = {
 
 
 class Names:
-    def __init__(self, model: Model, log: Log) -> None:
+    def __init__(self, model: Model, log: Log, lost: list[Place]) -> None:
         self.model = model
         self.log = log
+        self._lost = lost
+        self._lost_words: set[str] = set()
         self._suggestions: dict[tuple[str, str], str | None] = {}
+        self._undeclared: set[str] = set()
         self._comparisons = 0
 
     def unknown(self, kind: str, name: str, place: Place, known: Collection[str], help: str | None = None) -> None:
+        if self._may_be_lost(name):
+            return
+        if kind in ("state", "event") and isinstance(place, Scalar) and report_tight_colon(place, self.log):
+            return
+        message, meant = f"There is no {kind} {code(name)}.", self._suggest(kind, name, known)
+        if name == HEALTH and "variable" in kind:
+            message, help, meant = "This story has no health.", "Add `health: 100` at the top level.", None
+        elif meant:
+            self.model.guesses[name] = meant
+            help = f"Did you mean {code(meant)}?"
+        elif len(parts := _BETWEEN_NAMES.split(name)) > 1 and all(part in known for part in parts):
+            listed = code(f"[{', '.join(parts)}]")
+            help = "These entries have run together. Line up their dashes." if " - " in name else f"Write {listed}."
+            self.model.guesses.update((part, part) for part in parts)
+        if "variable" in kind and not meant:
+            # One line under `vars` mends every use.
+            if name in self._undeclared:
+                return
+            self._undeclared.add(name)
+        self.log.add("unknown-name", place, message, help or _HOW_TO_DEFINE[kind])
+
+    def _suggest(self, kind: str, name: str, known: Collection[str]) -> str | None:
         if (kind, name) not in self._suggestions:
             self._comparisons += len(known)
-            self._suggestions[kind, name] = closest(name, known) if self._comparisons < _COMPARISONS_ALLOWED else None
-        if name == HEALTH and "variable" in kind:
-            message, help = "This story has no health.", "Add a line such as `health: 100` at the top level."
-        else:
-            message = f"There is no {kind} {code(name)}."
-            if meant := self._suggestions[kind, name]:
-                self.model.guesses[name] = meant
-                help = f"Did you mean {code(meant)}?"
-        self.log.add("unknown-name", place, message, help or _HOW_TO_DEFINE[kind])
+            may_look = self._comparisons < _COMPARISONS_ALLOWED
+            self._suggestions[kind, name] = closest(name.strip("“”‘’"), known) if may_look else None
+        return self._suggestions[kind, name]
+
+    def _may_be_lost(self, name: str) -> bool:
+        """Whether a part that could not be read, and has been reported, may define this name."""
+        for place in set(self._lost):
+            self._lost_words.update(_WORD.findall(nfc(place.source.text[place.start : place.end])))
+        self._lost.clear()
+        words = _WORD.findall(name)
+        return bool(words) and self._lost_words.issuperset(words)
 
     def state(self, id: str, place: Place) -> bool:
         if id in self.model.states:
@@ -85,4 +118,8 @@ class Names:
         elif not holder and id in states:
             self.room(id, place)
         elif not holder:
-            self.unknown("place", id, place, [*states, *self.model.things, PLAYER, HERE])
+            self.unknown("place", id, place, self._places)
+
+    @cached_property
+    def _places(self) -> dict[str, None]:
+        return dict.fromkeys([*self.model.states, *self.model.things, PLAYER, HERE])

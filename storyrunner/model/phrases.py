@@ -1,6 +1,9 @@
 """Reading the expressions and texts of a story."""
 
+import re
 import zlib
+from collections.abc import Iterator
+from itertools import chain
 
 from storyrunner.language.expression import Expr, const
 from storyrunner.language.syntax import LanguageError, parse_expression
@@ -8,6 +11,7 @@ from storyrunner.language.text import Text, Varying, When, expressions, parse_te
 from storyrunner.model import keys
 from storyrunner.model.fields import TRUTHS, FieldReader
 from storyrunner.model.names import Names
+from storyrunner.model.slips import report_colon_in_prose, warn_if_cut
 from storyrunner.model.story import Formula, Model, Silence, Type
 from storyrunner.model.types import TypeChecker, Use
 from storyrunner.rules.definitions import RULES
@@ -25,7 +29,7 @@ class PhraseReader(FieldReader):
     def __init__(self, model: Model, log: Log) -> None:
         super().__init__(log)
         self.model = model
-        self.names = Names(model, log)
+        self.names = Names(model, log, self.lost)
         self._uses: dict[Expr, Use] = {}
 
     def check_types(self) -> None:
@@ -69,16 +73,17 @@ class PhraseReader(FieldReader):
         return tuple(paragraph for element in elements(node) for paragraph in self.text(element))
 
     def prose(self, node: Scalar) -> Text:
-        self.warn_if_cut(node)
-        text = parse_text(node.text, node.style == "|", lambda error: self._report(node, error))
+        if not node.style:
+            warn_if_cut(node, self.log)
+        written = _unfolded(node.text) if node.style == ">" else node.text
+        text = parse_text(written, node.style == "|", lambda error: self._report(node, error))
         if "{" in node.text:
             self._uses.update((expr, Use(expr, node, None, "", self.log.state)) for expr in expressions(text))
         return text
 
     def _paragraph(self, node: Mapping) -> Text:
-        if len(node.entries) == 1 and not closest(next(iter(node.entries)), keys.PARAGRAPH.keys):
-            help = "Put the whole text in quotes."
-            self.log.add("syntax", node, "The colon in this text makes its first words a key.", help)
+        if node.entries and not any(map(_is_meant_as_key, node.entries)):
+            report_colon_in_prose(node, self.log)
             return ()
         fields = self.fields(node, keys.PARAGRAPH)
         text, otherwise = self.text(fields.get("text")), self.text(fields.get("else"))
@@ -91,16 +96,45 @@ class PhraseReader(FieldReader):
             text = (Varying(texts, zlib.crc32(sketch(texts[0]).encode("utf-8", "replace"))),)
         if condition := self.formula(fields.get("if"), "flag"):
             return (When(condition.expr, text, otherwise),)
-        if "else" in fields and "if" not in fields:
+        if "else" in fields and "if" not in fields and len(fields) == len(node.entries):
             self.log.add("bad-value", fields["else"], "This `else` has no `if`.", "Add an `if` beside it.")
         return text
 
     def silence(self, node: Node | None, *places: Place) -> None:
+        """Read an `ignore`. The places are the name and the keys of what it stands on; the top level has none."""
         rules = self.scalars(node, "a rule")
         for rule in rules:
             if rule.text not in RULES:
                 meant = closest(rule.text, RULES)
                 help = f"Did you mean `{meant}`?" if meant else "`storyrunner explain` lists the rules."
                 self.wrong(rule, "a rule", help)
-        if rules:
-            self.model.silences.append(Silence(frozenset(rule.text for rule in rules), places))
+        if not rules:
+            return
+        ids = frozenset(rule.text for rule in rules)
+        self.model.silences.append(Silence(ids, places))
+        if places and (inherited := tuple(_inherited(places[-1], places[-1]))):
+            self.model.silences.append(Silence(ids, inherited, self.log.state))
+
+
+def _inherited(node: Place, home: Place) -> Iterator[Place]:
+    """The parts of a node that aliases and merges bring in from elsewhere."""
+    if not home.holds(node):
+        yield node
+        home = node
+    if isinstance(node, Mapping | Sequence):
+        for inner in node.items if isinstance(node, Sequence) else chain.from_iterable(node.entries.values()):
+            yield from _inherited(inner, home)
+
+
+def _is_meant_as_key(words: str) -> bool:
+    """As against the start of a sentence: `txet` and `Text` are, `Next` and `He said` are not."""
+    if words.lower() in keys.PARAGRAPH.keys or words in keys.VOCABULARY.keys:
+        return True
+    return words.islower() and closest(words, keys.PARAGRAPH.keys) is not None
+
+
+def _unfolded(text: str) -> str:
+    """Under `>`, YAML keeps the breaks around a line that is indented further. They start no paragraph."""
+    if "\n " not in text:
+        return text
+    return re.sub(r"(?m)^( .*)\n(?=.)|(?<=.)\n(?= )", lambda match: f"{match[1] or ''} ", text)

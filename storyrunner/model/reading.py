@@ -1,5 +1,7 @@
 """Reading a whole story: first what it defines, so that any part can name any other, then the parts."""
 
+import re
+from collections import abc
 from typing import cast
 
 from storyrunner.language.text import plain
@@ -12,12 +14,13 @@ from storyrunner.model.phrases import PhraseReader
 from storyrunner.model.story import DEATH, Ending, Event, Model, Promise, Room, State, Thing
 from storyrunner.model.variables import read_flags, read_health, read_vars, report_twice
 from storyrunner.model.world import ROOM_DETAILS, ROOM_KEYS, WorldReader
-from storyrunner.rules.finding import Log, StoryError
+from storyrunner.rules.definitions import RULES
+from storyrunner.rules.finding import Finding, Log, StoryError
 from storyrunner.source.decode import MAX_BYTES, read_source
 from storyrunner.source.nodes import Mapping, Node, Scalar, elements, is_null
 from storyrunner.source.reader import Reader
 from storyrunner.support.places import Place, Source
-from storyrunner.support.words import code
+from storyrunner.support.words import closest, code
 
 FORMAT = 1
 _SMALLEST = "The smallest story is `states:`, and under it, indented, `start: {text: Hello., ending: win}`."
@@ -25,20 +28,46 @@ _SMALLEST = "The smallest story is `states:`, and under it, indented, `start: {t
 
 def read_model(source: Source, log: Log, is_file: bool) -> Model:
     """The story as far as it can be read, with its mistakes in the log. Raises StoryError if nothing can be."""
-    return _StoryReader(source, log).read(is_file)
+    try:
+        return _StoryReader(source, log).read(is_file)
+    except RecursionError:
+        message = "Events, texts and expressions are nested too deeply inside each other."
+        log.stop("limit", Place(source, 0, 0), message, "Move the inner parts to named events.")
+
+
+class _ModelLog(Log):
+    """Passes findings on, except where a syntax error was mended: what is read there is only a guess."""
+
+    def __init__(self, outer: Log, yaml: Reader) -> None:
+        super().__init__()
+        self._outer = outer
+        self._yaml = yaml
+
+    def add(self, rule: str, place: Place, message: str, help: str) -> None:
+        self.errors += RULES[rule].severity == "error"
+        if rule == "limit" or not self._yaml.is_mended(place):
+            self._outer.state = self.state
+            self._outer.add(rule, place, message, help)
+            self._outer.state = None
+
+    @property
+    def findings(self) -> list[Finding]:
+        return self._outer.findings
 
 
 class _StoryReader:
     def __init__(self, source: Source, log: Log) -> None:
         self.source = source
-        self.log = log
+        self.yaml = Reader(log, keys.VOCABULARY)
+        self.log = _ModelLog(log, self.yaml)
         self.model = Model(Place(source, 0, 0), files=[source.name])
-        self.yaml = Reader(log)
-        self.reader = PhraseReader(self.model, log)
+        self.reader = PhraseReader(self.model, self.log)
+        self.yaml.lost = self.reader.lost
         self.events = EventReader(self.reader)
         self.world = WorldReader(self.events)
         self._states: list[tuple[State, Node, Fields]] = []
         self._things: list[tuple[Thing, Fields]] = []
+        self._with_strays: set[str] = set()
         self._named: list[tuple[Event, Node]] = []
 
     def read(self, is_file: bool) -> Model:
@@ -50,16 +79,12 @@ class _StoryReader:
         first = next(iter(model.states), None)
         self._include(top.get("include"), is_file)
         if not model.states:
-            if not log.errors:
-                log.add("bad-value", top.get("states", model.place), "This story has no states.", _SMALLEST)
+            if not any(finding.severity == "error" for finding in log.findings):
+                self._report_no_states(top.get("states", model.place))
             raise StoryError(log.findings)
         if first is None and "start" not in top:
-            log.add(
-                "bad-value",
-                model.place,
-                "This file has no states to start in.",
-                "Name the first state with `start`.",
-            )
+            message = "This file has no states to start in."
+            log.add("bad-value", top["include"], message, "Name the first state with `start`.")
         if model.has_health and DEATH not in model.states:
             model.states[DEATH] = State(
                 DEATH, top["health"], text=plain("You have died."), ending="lose", written=False
@@ -79,8 +104,14 @@ class _StoryReader:
         check_chains(model, log)
         return model
 
+    def _report_no_states(self, place: Place) -> None:
+        help = _SMALLEST
+        if indented := re.search(r"(?m)^ +(states):", self.source.text):
+            place, help = Place(self.source, *indented.span(1)), "Do not indent `states:`."
+        self.log.add("bad-value", place, "This story has no states.", help)
+
     def _top_level(self, root: Node) -> Fields:
-        if not isinstance(root, Mapping):
+        if not isinstance(root, Mapping) or not any(map(_is_near_top_level, root.entries)):
             problem = "This file is empty." if is_null(root) else "This is not a story: it has no `states`."
             self.log.stop("bad-value", root, problem, _SMALLEST)
         version = root.entries.get("format", (root, None))[1]
@@ -119,24 +150,35 @@ class _StoryReader:
         model, reader = self.model, self.reader
         read_flags(reader, fields.get("flags"))
         read_vars(reader, fields.get("vars"))
+        above = None
         for id, (key, node) in reader.entries(fields.get("states"), "hall: {text: …}"):
-            if self._is_new(id, key, model.states):
-                self._define_state(id, key, node)
+            if id in keys.STATE.keys and above and _is_value_of(id, node):
+                self._report_stray_key(key, node, above)
+            elif self._is_new(id, key, node, model.states):
+                self._define_state(above := id, key, node)
         for id, (key, node) in reader.entries(fields.get("events"), "rain: {chance: 20, text: …}"):
-            if self._is_new(id, key, model.events):
+            if self._is_new(id, key, node, model.events):
                 model.events[id] = Event(key, id)
                 self._named.append((model.events[id], node))
         for section in ("items", "characters"):
             for id, (key, node) in reader.entries(fields.get(section), "lamp: {description: …}"):
-                if self._is_new(id, key, model.things):
+                if self._is_new(id, key, node, model.things):
                     thing = model.things[id] = Thing(id, key, section == "characters", id)
                     details = self.world.thing_fields(thing, node)
                     thing.holds = () if "holds" in details else None
                     self._things.append((thing, details))
 
-    def _is_new(self, id: str, key: Scalar, known: dict[str, State] | dict[str, Event] | dict[str, Thing]) -> bool:
+    def _report_stray_key(self, key: Scalar, node: Node, state: str) -> None:
+        self.reader.lost.append(node)
+        if state not in self._with_strays:
+            self._with_strays.add(state)
+            message = f"`{key.text}` is a key of a state, but it is lined up with the ids of the states."
+            self.log.add("bad-value", key, message, f"Indent the keys of {code(state)} further than its id.")
+
+    def _is_new(self, id: str, key: Scalar, node: Node, known: abc.Mapping[str, State | Event | Thing]) -> bool:
         if id in known:
             report_twice(self.reader, id, key, known[id].place)
+            self.reader.lost.append(node)
         return id not in known
 
     def _define_state(self, id: str, key: Scalar, node: Node) -> None:
@@ -184,7 +226,7 @@ class _StoryReader:
             state.last = last if last.leaves else None
         if state.room:
             self.world.fill_room(state.room, fields)
-        self._check_company(state, fields)
+        self._check_company(state, node, fields)
 
     def _ending(self, node: Node | None) -> Ending | None:
         if isinstance(node, Scalar) and node.text.lower() in TRUTHS:
@@ -192,29 +234,37 @@ class _StoryReader:
         kind = self.reader.word(node, ("win", "lose", "neutral"))
         return cast(Ending, kind or "neutral") if node else None
 
-    def _check_company(self, state: State, fields: Fields) -> None:
+    def _check_company(self, state: State, node: Node, fields: Fields) -> None:
         """Report keys that cannot stand together."""
         returns = state.last is not None and state.last.returns
 
         def refuse(others: tuple[str, ...], reason: str, help: str) -> None:
             for key in others:
                 if key in fields and (key != "return" or returns):
-                    self.log.add(
-                        "bad-value",
-                        fields[key],
-                        f"{code(state.id)} {reason}, so it cannot have `{key}`.",
-                        help,
-                    )
+                    place = node.entries[key][0] if isinstance(node, Mapping) and key in node.entries else fields[key]
+                    self.log.add("bad-value", place, f"{code(state.id)} {reason}, so it cannot have `{key}`.", help)
+                    return
 
         if state.ending:
-            refuse(
-                ("to", "call", "return", "options", "exits"),
-                "is an ending",
-                "Remove this, or remove `ending`.",
-            )
+            refuse(("to", "call", "return", "options", "exits"), "is an ending", "Remove this, or remove `ending`.")
         elif returns:
             refuse(("to", "options"), "returns at once", "Move `return: true` into an option or an event.")
         elif state.room:
             refuse(("to",), "is a room", "Use an exit, or `events: {to: …}` to leave at once.")
         if not state.room:
             refuse(ROOM_DETAILS, "is not a room", "Give it `exits`, `items` or `characters` to make it one.")
+
+
+def _is_value_of(key: str, node: Node) -> bool:
+    """Whether this is the key's value, and not a state that happens to be called `ending` or `options`."""
+    if isinstance(node, Mapping):
+        return (
+            key in ("options", "exits", "set", "add")
+            and bool(node.entries)
+            and keys.STATE.keys.keys().isdisjoint(node.entries)
+        )
+    return not is_null(node)
+
+
+def _is_near_top_level(key: str) -> bool:
+    return key.lower() in ("scenes", "rooms", "passages") or closest(key, keys.STORY.keys) is not None

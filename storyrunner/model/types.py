@@ -1,5 +1,6 @@
 """Checking an expression's names, types and range, once everything in the story is known."""
 
+from itertools import accumulate
 from typing import NamedTuple
 
 from storyrunner.language.expression import COMPARISONS, Expr
@@ -136,7 +137,9 @@ class TypeChecker:
             help = f"Give it a `min` of 1, or divide by {code(f'max(1, {self._written(expr.args[1])})')}."
             self._report(expr.args[1], "This divisor could be 0, and a menu or a text must never fail.", help)
         low, high = range_of(expr.op, [arg.range for arg in args])
-        if max(-low, high) > MAX_VALUE:
+        # A sum is worked out from the left, so it can pass the limit on the way and come back.
+        steps = accumulate((arg.range for arg in args), lambda a, b: range_of("+", (a, b))) if expr.op == "+" else ()
+        if any(max(-least, most) > MAX_VALUE for least, most in ((low, high), *steps)):
             help = "Give its variables a smaller `min` and `max`."
             self.names.log.stop("limit", self._place(expr), "This value could pass ±2⁶².", help)
         return _Known("flag" if expr.op in COMPARISONS else "number", (low, high))

@@ -20,7 +20,7 @@ def read_health(reader: PhraseReader, node: Node) -> None:
         most = reader.whole(fields.get("max"), 1)
         start = reader.whole(fields.get("start"), 1) or most or 1
         most = most or DEFAULT_BOUND
-        if not fields:
+        if not fields and node.entries.keys() <= keys.HEALTH.keys.keys():
             reader.log.add("bad-value", node, "Health needs a start.", "Write it like `health: 100`.")
         elif start > most:
             reader.log.add("bad-value", node, f"Health starts above its `max` of {most:,}.", "Raise the `max`.")
@@ -45,7 +45,8 @@ def read_vars(reader: PhraseReader, node: Node | None) -> None:
         elif is_null(value):
             help = f'Give it one, as in `{name}: 0`, `{name}: false` or `{name}: ""`.'
             reader.log.add("bad-value", key, f"{code(name)} has no start value.", help)
-            fields = {}
+            reader.lost.append(key)
+            continue
         else:
             fields = {"start": value}
         variable = _variable(reader, name, key, fields)
@@ -93,6 +94,7 @@ def declare(reader: PhraseReader, variable: Variable) -> None:
     if name == HEALTH:
         help = "Write `health: 100` at the top level, or choose another name."
         reader.log.add("bad-value", variable.place, "`health` is built in, and is not declared here.", help)
+        variable.read = True
     elif not is_name(name):
         message = f"{code(name)} cannot be the name of a flag or a variable."
         help = "Use letters, digits and `_`, as in `met_king`, but no word of the language and no dice."
@@ -102,15 +104,12 @@ def declare(reader: PhraseReader, variable: Variable) -> None:
             help = "To give a value, write it like `set: {gold: 5}`."
         reader.log.add("bad-value", variable.place, message, help)
         variable.read = True
+        reader.lost.append(variable.place)
     elif name in known:
         report_twice(reader, name, variable.place, known[name].place)
     known.setdefault(name, variable)
 
 
 def report_twice(reader: PhraseReader, name: str, place: Place, first: Place) -> None:
-    reader.log.add(
-        "duplicate-key",
-        place,
-        f"{code(name)} is already defined, at {first}.",
-        "Rename or remove one of the two.",
-    )
+    message = f"{code(name)} is already defined, at {first}."
+    reader.log.add("duplicate-key", place, message, "Rename or remove one of the two.")

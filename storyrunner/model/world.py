@@ -63,7 +63,7 @@ class WorldReader:
         thing.closed = reader.truth(get("closed"))
         if thing.holds is not None:
             thing.holds = self.contents(get("holds"), holder=thing)
-        elif needs_container := get("closed") or get("key"):
+        elif needs_container := get("closed") if thing.closed else get("key"):
             help = "Give it `holds: []` to make it one. For a door, put an `if` and `locked` on the exit."
             self.log.add("bad-value", needs_container, f"{code(thing.id)} is not a container.", help)
         if (key := reader.id(get("key"))) is not None and reader.names.thing(key, fields["key"], "item"):
@@ -91,7 +91,7 @@ class WorldReader:
         return Wandering(self.reader.chance(fields.get("chance")), tuple(dict.fromkeys(among)))
 
     def _article(self, node: Node | None) -> str | None:
-        article = self.reader.line(node)
+        article = self.reader.line(node, is_prose=False)
         return "" if article and article.lower() == "none" else article
 
 

@@ -2,12 +2,14 @@
 
 import codecs
 import os
+import re
 
 from storyrunner.rules.finding import Log
 from storyrunner.support.places import Place, Source
 
 MAX_BYTES = 64 * 1024 * 1024
 
+_CONTROL = re.compile("[\x01-\x08\x0e-\x1f]")
 _MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32"),
     (codecs.BOM_UTF32_BE, "utf-32"),
@@ -40,7 +42,7 @@ def decode(name: str, data: bytes, log: Log) -> Source:
         text = data.decode(_encoding(data))
     except UnicodeDecodeError as error:
         source = text_source(name, data.removeprefix(codecs.BOM_UTF8).decode("cp1252", "replace"))
-        _refuse_binary(source, log)
+        _refuse_binary(source, log, len(_CONTROL.findall(source.text, 0, 4096)) > 4)
         at = len(text_source(name, data[: error.start].decode("cp1252", "replace")).text)
         log.add(
             "encoding",
@@ -69,11 +71,11 @@ def _encoding(data: bytes) -> str:
     return "utf-8"
 
 
-def _refuse_binary(source: Source, log: Log) -> None:
-    if "\x00" in source.text:
+def _refuse_binary(source: Source, log: Log, looks_binary: bool = False) -> None:
+    if looks_binary or "\x00" in source.text or source.text.startswith(("{\\rtf", "%PDF")):
         log.stop(
             "syntax",
             Place(Source(source.name, ""), 0, 0),
-            "This is not a text file.",
+            "This is not a plain text file.",
             "Check the file's name. From a word processor, save the story as plain text in UTF-8.",
         )

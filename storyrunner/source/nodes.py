@@ -2,9 +2,13 @@
 
 from __future__ import annotations
 
+from typing import NamedTuple
+
 from storyrunner.support.places import Place, Source
 
-_NULLS = frozenset(("", "~", "null", "Null", "NULL"))
+NULLS = frozenset(("", "~", "null", "Null", "NULL"))
+# Finding a part takes time in proportion to its offset, and a text can have a part for every few characters.
+_FARTHEST_PART = 10_000
 
 
 class Scalar(Place):
@@ -21,8 +25,11 @@ class Scalar(Place):
     def part(self, start: int, end: int) -> Place:
         """Where a slice of the text was written, even if quotes, escapes or folding have moved it."""
         written, piece = self.source.text, self.text[start:end]
-        if written.startswith(self.text[:end], self.start):
-            return Place(self.source, self.start + start, self.start + end)
+        if end > _FARTHEST_PART:
+            return self
+        first = self.start + (self.style in ("'", '"'))
+        if written.startswith(self.text[:end], first):
+            return Place(self.source, first + start, first + end)
         found = self.start - 1
         for _ in range(self.text.count(piece, 0, end) if piece else 0):
             found = written.find(piece, found + 1, self.end)
@@ -56,7 +63,7 @@ Node = Scalar | Sequence | Mapping
 
 
 def is_null(node: Node) -> bool:
-    return type(node) is Scalar and not node.style and node.text in _NULLS
+    return type(node) is Scalar and not node.style and node.text in NULLS
 
 
 def elements(node: Node | None) -> list[Node]:
@@ -64,3 +71,27 @@ def elements(node: Node | None) -> list[Node]:
     if node is None:
         return []
     return node.items if isinstance(node, Sequence) else [node]
+
+
+def quoted(words: str) -> str:
+    """The words as a YAML scalar, in the quotes that need the fewest escapes."""
+    if "'" not in words and ('"' in words or "\\" in words):
+        return f"'{words}'"
+    return '"' + words.replace("\\", "\\\\").replace('"', '\\"') + '"'
+
+
+class Vocabulary(NamedTuple):
+    """What a kind of file is made of, which tells a mistyped key from prose when a line cannot be read."""
+
+    keys: frozenset[str] = frozenset()
+    prose: frozenset[str] = frozenset()
+    """The keys whose values are prose."""
+    conditions: frozenset[str] = frozenset()
+    """The keys whose values are expressions."""
+    free: frozenset[str] = frozenset()
+    """The keys under which the writer chooses the keys."""
+
+    def is_key(self, word: str | None) -> bool:
+        if not word:
+            return False
+        return word in self.keys if self.keys else word.isidentifier() and word.islower()

@@ -1,92 +1,61 @@
-"""YAML events to nodes. The library's own composer is slow, and crashes the process on deep nesting."""
+"""Reading a YAML or JSON file into nodes."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable
-from typing import Any
+from operator import attrgetter
 
-from ruamel.yaml import YAML, events
 from ruamel.yaml.error import YAMLError
 
 from storyrunner.rules.finding import Log
-from storyrunner.source.nodes import Mapping, Node, Scalar, Sequence, elements
+from storyrunner.source.characters import is_ordinary
+from storyrunner.source.nodes import Node, Vocabulary
+from storyrunner.source.parsers import fast_events
+from storyrunner.source.tree import Obstacle, Size, TreeBuilder
 from storyrunner.support.places import Place, Source
-from storyrunner.support.words import code, nfc
-
-MAX_DEPTH = 100
-MAX_NODES = 5_000_000
+from storyrunner.support.words import code
 
 
 class Reader:
-    """Reads the files of one story, which share the limit on nodes."""
+    """Reads the files of one story, which share the limits on size."""
 
-    def __init__(self, log: Log) -> None:
+    def __init__(self, log: Log, vocabulary: Vocabulary | None = None) -> None:
         self.log = log
-        self.nodes = 0
+        self.vocabulary = vocabulary or Vocabulary()
+        self.lost: list[Place] = []
+        """What is in the files but not in the trees, such as the value of a key that is written twice."""
+        self._size = Size()
+        self._mended: dict[tuple[Source, int], list[Place]] = {}
 
     def read(self, source: Source) -> Node:
-        """The file's tree. Raises StoryError if there is none to be had."""
-        try:
-            return self._build(source, YAML(typ="safe").parse(source.text))
-        except YAMLError:
-            pass
-        try:
-            return self._build(source, YAML(typ="safe", pure=True).parse(source.text))
-        except YAMLError as error:
-            at = getattr(getattr(error, "problem_mark", None), "index", 0)
-            self.log.stop("syntax", Place(source, at, at + 1), "This line cannot be read.", "Check its quotes.")
+        """The file's tree, with its mistakes in the log. Raises StoryError if there is none to be had."""
+        builder = TreeBuilder(source, self.log, self._size, self.vocabulary.keys)
+        if not _read_quickly(builder):
+            from storyrunner.source.mending import Mender
 
-    def _build(self, source: Source, stream: Iterable[Any]) -> Node:
-        anchors: dict[str, tuple[Node, int]] = {}
-        outer: list[tuple[list[Node], Any, int]] = []
-        children: list[Node] = []
-        count = self.nodes
-        node: Node
-        for event in stream:
-            kind = type(event)
-            if kind is events.ScalarEvent:
-                node = Scalar(source, event.start_mark.index, event.end_mark.index, event.value, event.style or "")
-                count += 1
-                if event.anchor:
-                    anchors[event.anchor] = node, 1
-                children.append(node)
-            elif kind is events.MappingStartEvent or kind is events.SequenceStartEvent:
-                outer.append((children, event, count))
-                children = []
-                count += 1
-                if len(outer) > MAX_DEPTH:
-                    self.log.stop("limit", Place(source, event.start_mark.index, 0), "Too deep.", "Flatten it.")
-            elif kind is events.MappingEndEvent or kind is events.SequenceEndEvent:
-                inner = children
-                children, opening, before = outer.pop()
-                start, end = opening.start_mark.index, event.end_mark.index
-                if kind is events.MappingEndEvent:
-                    node = Mapping(source, start, end, self._entries(inner))
-                else:
-                    node = Sequence(source, start, end, inner)
-                if opening.anchor:
-                    anchors[opening.anchor] = node, count - before
-                children.append(node)
-            elif kind is events.AliasEvent:
-                node, size = anchors[event.anchor]
-                count += size
-                children.append(node)
-        self.nodes = count
-        return children[0] if children else Scalar(source, 0, 0, "", "")
+            for place in Mender(builder, self.vocabulary).read():
+                self._mended.setdefault((source, place.line), []).append(place)
+        for finding in builder.findings:
+            self.log.add(finding.rule, finding.place, finding.message, finding.help)
+        for name, words in builder.idle_anchors():
+            if " " in words.text or not words.text:
+                message = f"The reader will not see {code('&' + name)}: at the start, `&` names the text for reuse."
+                help = "Put the whole text in quotes. If the name is meant, use it with `*`, or remove it."
+                self.log.add("cut-text", Place(source, words.start, words.start + len(name) + 1), message, help)
+        self.lost += builder.lost
+        self._size = builder.size
+        return builder.root
 
-    def _entries(self, children: list[Node]) -> dict[str, tuple[Scalar, Node]]:
-        entries: dict[str, tuple[Scalar, Node]] = {}
-        pairs = iter(children)
-        for key, value in zip(pairs, pairs, strict=True):
-            assert isinstance(key, Scalar)
-            name = nfc(key.text)
-            if name == "<<" and not key.style:
-                for merged in elements(value):
-                    assert isinstance(merged, Mapping)
-                    for other, entry in merged.entries.items():
-                        entries.setdefault(other, entry)
-            elif name in entries and entries[name][0].start > children[0].start - 1:
-                self.log.add("duplicate-key", key, f"{code(name)} is here twice.", "Rename one.")
-            else:
-                entries[name] = key, value
-        return entries
+    def is_mended(self, place: Place) -> bool:
+        """Whether there was a syntax error here, so that the tree has what its writer most likely meant."""
+        near = self._mended.get((place.source, place.line), ()) if self._mended else ()
+        return any(mended.start <= place.start <= mended.end for mended in near)
+
+
+def _read_quickly(builder: TreeBuilder) -> bool:
+    if not is_ordinary(builder.source.text):
+        return False
+    try:
+        builder.feed(fast_events(builder.source.text), attrgetter("index"))
+    except (YAMLError, Obstacle):
+        return False
+    return True

@@ -1,0 +1,83 @@
+"""Characters that the parsers cannot be given as they stand. Every change here keeps the text's length."""
+
+import re
+
+from storyrunner.rules.finding import Log
+from storyrunner.support.places import Place, Source
+
+# Unicode sets these aside for a program's own use, so no story has them.
+_HIDDEN = "?:\x85\u2028\u2029\ufeff"
+_STAND_INS = "\ufdd0\ufdd1\ufdd2\ufdd3\ufdd4\ufdd5"
+_HIDE = str.maketrans(_HIDDEN, _STAND_INS)
+_SHOW = str.maketrans(_STAND_INS, _HIDDEN)
+
+_ODD = "\xa0\u2000-\u200a\u202f\u205f\u3000"
+_FORBIDDEN = "\x00-\x08\x0b-\x1f\x7f-\x84\x86-\x9f\ud800-\udfff\ufdd0-\ufdd5\ufffe\uffff"
+_ORDINARY_ASCII = bytes([9, 10, *range(32, 127)])
+_NAMES = {"\x0b": "a word processor's line break", "\x0c": "a page break", "\x1b": "a terminal's escape code"}
+
+
+def is_ordinary(text: str) -> bool:
+    """Whether the text can go to the C parser as it is, and unwatched."""
+    if "#" in text and re.search(r"#(?<=[\"'\]},|>+-]#)", text):
+        return False
+    if text.isascii():
+        return not text.encode().translate(None, _ORDINARY_ASCII)
+    return not re.search(f"[{_FORBIDDEN}{_ODD}{_HIDDEN[2:]}]", text)
+
+
+def clean_lines(source: Source, log: Log) -> list[str]:
+    """The lines that the parsers should read. Control characters are reported, once for each kind."""
+    seen: set[str] = set()
+
+    def report(match: re.Match[str]) -> str:
+        character, place = match[0][0], Place(source, match.start(), match.start() + 1)
+        if character not in seen:
+            seen.add(character)
+            name = _NAMES.get(character, "a control character")
+            message = f"There is an invisible character here: {name}, U+{ord(character):04X}."
+            log.add("syntax", place, message, "Delete it wherever it stands, or type the line afresh.")
+        return " " * len(match[0])
+
+    text = re.sub(f"([{_FORBIDDEN}])\\1*+", report, source.text)
+    # The parsers end a line at these, as YAML once did. Editors and today's YAML do not.
+    lines = re.sub(f"[{_HIDDEN[2:]}]", _hide, text).split("\n")
+    return _with_plain_spaces(lines) if re.search(f"[{_ODD}]", text) else lines
+
+
+def _with_plain_spaces(lines: list[str]) -> list[str]:
+    """Text pasted from a web page has non-breaking spaces for its layout. Those inside prose are kept."""
+    gap = f"[ {_ODD}]"
+    layout = re.compile(rf"""({gap}*+(?:-{gap}++)*+)((?:"[^"]*"|[^:"]*+):(?:{gap}++|$))?""")
+    odd, odd_in_brackets = re.compile(f"[{_ODD}]"), re.compile(rf"(?<=[:,\[{{])[{_ODD}]|[{_ODD}](?=[\]}}])")
+    prose_after = None
+    for number, line in enumerate(lines):
+        if prose_after is not None and (not line.strip(" ") or len(line) - len(line.lstrip(" ")) > prose_after):
+            continue
+        match = layout.match(line)
+        assert match
+        lead, key, value = match[1], match[2] or "", line[match.end() :]
+        if value.startswith(("[", "{")):
+            value = odd_in_brackets.sub(" ", value)
+        words, value = key.rstrip(), value.rstrip()
+        lines[number] = (odd.sub(" ", lead) + words.ljust(len(key)) + value).ljust(len(line))
+        if prose_after is None or len(lead) <= prose_after:
+            has_prose = value and value[0] not in "#&[{" and (key or "-" in lead)
+            prose_after = (len(lead) if key else lead.rindex("-")) if has_prose else None
+    return lines
+
+
+def hide_punctuation(text: str) -> str:
+    """The C parser refuses `{text: Who?}` and `{text: 12:30}`. These marks mean nothing to YAML anywhere."""
+    return re.sub(r"\?(?:(?<=[^\s\[{,]\?)|(?=[^\s\]},]))|:(?<=\w:)(?=[\w/])", _hide, text)
+
+
+def _hide(match: re.Match[str]) -> str:
+    return match[0].translate(_HIDE)
+
+
+def reveal(text: str) -> str:
+    """A scalar with its hidden characters put back, and JSON's surrogate pairs joined."""
+    if text.isascii():
+        return text
+    return text.translate(_SHOW).encode("utf-16", "surrogatepass").decode("utf-16", "replace")

@@ -1,5 +1,6 @@
 """Converting a Twine story, and the account of how it went."""
 
+import sys
 from dataclasses import dataclass
 
 from storyrunner.model.story import DEFAULT_BOUND
@@ -48,6 +49,17 @@ class Import:
 
 
 def convert(twine: TwineStory) -> Import:
+    """Raises TwineError if there is no story to convert."""
+    # Each step walks a passage by recursion, and macros may nest a hundred deep.
+    usual = sys.getrecursionlimit()
+    sys.setrecursionlimit(max(usual, 5000))
+    try:
+        return _convert(twine)
+    finally:
+        sys.setrecursionlimit(usual)
+
+
+def _convert(twine: TwineStory) -> Import:
     book = Book(twine)
     story = Converted(book)
     commenter = Commenter()
@@ -65,6 +77,8 @@ def convert(twine: TwineStory) -> Import:
         document.entries["vars"] = Map(variables, opening)
     else:
         document.comments = opening
+    if events.named:
+        document.entries["events"] = Map(events.named, spaced=True)
     document.entries["states"] = Map(states.states, spaced=True)
     closing = commenter.lines(_left_over(story))
     order = {passage: index for index, passage in enumerate(twine.passages)}

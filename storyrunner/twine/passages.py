@@ -34,6 +34,8 @@ class Passage:
     file: str
     first_line: int
     """The line of the file on which the text starts."""
+    copy_of: str = ""
+    """Its name in the file, if a later passage has the same one."""
 
     @property
     def place(self) -> str:

@@ -1,16 +1,14 @@
 """A story's passages, parsed, and sorted by the part that each plays."""
 
 import re
-from collections.abc import Iterator
 
 from storyrunner.support.words import code
+from storyrunner.twine.conversion import scripts
 from storyrunner.twine.passages import Notice, Origin, Passage, TwineError, TwineStory
-from storyrunner.twine.syntax import controls, twinescript
 from storyrunner.twine.syntax.harlowe import Harlowe
 from storyrunner.twine.syntax.markup import Markup, OtherFormat
 from storyrunner.twine.syntax.sugarcube import SugarCube
-from storyrunner.twine.syntax.terms import Var, op, parts
-from storyrunner.twine.syntax.tree import Body, Group, Lost, Reason, Role, Set, walk
+from storyrunner.twine.syntax.tree import Body, Group, Lost, Reason, Role, walk
 
 _CODE_TAGS = {"script": Reason.SCRIPT, "stylesheet": Reason.STYLE} | dict.fromkeys(
     ("Twine.image", "Twine.audio", "Twine.video", "Twine.vtt"), Reason.MEDIA
@@ -30,7 +28,6 @@ _SUGARCUBE_PARTS = {
     **dict.fromkeys(("StoryInterface", "StoryBanner", "StoryShare", "StoryDisplayTitle"), "layout"),
 }
 SPECIAL_TAGS = frozenset({*_HARLOWE_PARTS, "nobr", "widget", "init", "bookmark", "noreturn", "start"})
-_SETUP = re.compile(r"^(?:window\.)?(setup(?:\.\w+)*\s*=[^;]{1,20000});", re.MULTILINE)
 
 
 class Book:
@@ -44,7 +41,11 @@ class Book:
         """Whole passages that are not story at all, such as scripts."""
         self.notes: list[Passage] = []
         self._parts: dict[str, list[Passage]] = {}
-        self.setup: list[Set] = []
+        readable = [p for p in story.passages if "script" in p.tags or p.name == "StoryInit"]
+        sources = [Origin(p, 0, len(p.text)) for p in readable if self.markup is SugarCube]
+        self._joins_lines = any(map(scripts.joins_lines, sources))
+        self.first_values = [change for source in sources for change in scripts.first_values(source)]
+        self.on_each_passage = [node for source in sources for node in scripts.on_each_passage(source)]
         for passage in story.passages:
             self._add(passage)
         if self.markup is Harlowe:
@@ -87,16 +88,16 @@ class Book:
         whole = Origin(passage, 0, len(passage.text))
         reason = next((_CODE_TAGS[tag] for tag in passage.tags if tag in _CODE_TAGS), None)
         part = self._part_of(passage)
-        if reason or part == "layout":
+        if passage.copy_of and (part or passage.copy_of in _SUGARCUBE_PARTS):
+            self.notes.append(passage)
+        elif reason or part == "layout":
             if passage.text.strip():
                 self.set_aside.append(Lost(reason or Reason.STYLE, whole))
-            if reason is Reason.SCRIPT and self.markup is SugarCube:
-                self.setup += _setup_values(whole)
         elif _NOTE_TAGS.intersection(passage.tags):
             self.notes.append(passage)
         else:
             self.passages[passage.name] = passage
-            self.trees[passage] = self.markup(passage).parse()
+            self.trees[passage] = self.markup(passage, collapsing=self._joins_lines).parse()
             (self._parts.setdefault(part, []) if part else self.ordinary).append(passage)
 
     def _part_of(self, passage: Passage) -> str | None:
@@ -122,14 +123,3 @@ class Book:
             )
             self.notices.append(Notice(story.place, f"{cause}, so the story starts at {code(start.name)}."))
         return start
-
-
-def _setup_values(script: Origin) -> Iterator[Set]:
-    """The plain data that a script puts in `setup`. It is read as text, and never run."""
-    for match in _SETUP.finditer(script.source):
-        origin = Origin(script.passage, *match.span())
-        for node in controls.statement(twinescript.expression(match[1]), origin):
-            if isinstance(node, Set) and not any(
-                isinstance(part, Var) or part == op("unknown") for part in parts(node.value)
-            ):
-                yield node

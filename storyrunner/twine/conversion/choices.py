@@ -6,6 +6,7 @@ passage is over. Where the answer could change in between, it is kept in a flag.
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import partial
 
 from storyrunner.twine.conversion import facts
 from storyrunner.twine.conversion.folding import negated
@@ -24,7 +25,9 @@ from storyrunner.twine.syntax.tree import (
     Print,
     Remark,
     Set,
+    Shared,
     Text,
+    bodies,
     plain_text,
     walk,
     with_bodies,
@@ -54,7 +57,7 @@ class _Labels:
     def place(self, body: Body, line_goes_on: bool) -> Body:
         nodes: list[Node] = []
         for index, node in enumerate(body):
-            if isinstance(node, Link | If | Pick):
+            if isinstance(node, Link | If | Pick | Shared):
                 ahead = facts.line_goes_on(body, index + 1)
                 goes_on = line_goes_on if ahead is None else ahead
                 nodes += self._link(node, goes_on) if isinstance(node, Link) else [self._choice(node, goes_on)]
@@ -84,7 +87,8 @@ class _Labels:
         if link.ask or facts.contains(link.body, Goto, Set, Link) or facts.has_words(link.body):
             return [*nodes, replace(link, body=_Labels().place(link.body, False))]
         notes = [node for node in walk([link]) if isinstance(node, Lost | Remark)]
-        return [*nodes, *notes, Remark(f"The link “{plain_text(link.label)}” is left out: it has nothing to do.")]
+        label = plain_text(link.label)
+        return [*nodes, *notes, *([Remark(f"Left out: the link “{label}”.")] if label and not link.aside else ())]
 
 
 class Lifter:
@@ -115,16 +119,18 @@ class Lifter:
         if not facts.contains(body, Link):
             return body
         last_change = {name: index for index, node in enumerate(body) for name in _writes_on_the_spot([node])}
+
+        def changes(since: int, name: str) -> bool:
+            return last_change.get(name, -1) >= since or changes_later(name)
+
         nodes: list[Node] = []
         for index, node in enumerate(body):
             if isinstance(node, Link):
                 self._offer(node, conditions)
+            elif isinstance(node, Shared):
+                nodes.append(Shared(node.name, self._lift(node.body, conditions, partial(changes, index + 1))))
             elif isinstance(node, If | Pick) and facts.contains([node], Link):
-
-                def changes(name: str, since: int = index) -> bool:
-                    return last_change.get(name, -1) >= since or changes_later(name)
-
-                nodes.append(self._choice(node, conditions, changes, lambda name: changes(name, index + 1)))  # noqa: B023
+                nodes.append(self._choice(node, conditions, partial(changes, index), partial(changes, index + 1)))
             else:
                 nodes.append(node)
         return nodes
@@ -168,12 +174,12 @@ class Lifter:
         if facts.always_leaves(link.body):
             return
         reveals = facts.contains(link.body, Link)
-        spent = not link.repeats and (reveals or link.ask or facts.contains(link.body, Set, Goto))
         if not reveals and not self._revisited:
             option.once = not link.repeats
-        elif reveals or spent:
+        elif reveals or not link.repeats:
+            # Twine offers the link again at each visit, which `once` would not.
             clicked = self._flag("chose", [link], link.origin)
-            if spent:
+            if not link.repeats:
                 option.conditions.append(negated(clicked))
             was_in_doubt, self._in_doubt = self._in_doubt, False
             earlier = len(self._flags)
@@ -191,6 +197,6 @@ def _writes_on_the_spot(body: Body) -> set[str]:
             names.add(facts.written(node) or "")
         elif isinstance(node, If):
             names.update(*(_writes_on_the_spot(b.body) for b in node.branches if b.condition != UNDECIDED))
-        elif isinstance(node, Pick):
-            names.update(*map(_writes_on_the_spot, node.bodies))
+        elif isinstance(node, Pick | Shared):
+            names.update(*map(_writes_on_the_spot, bodies(node)))
     return names

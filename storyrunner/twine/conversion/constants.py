@@ -7,9 +7,10 @@ from storyrunner.twine.conversion.book import Book
 from storyrunner.twine.conversion.facts import root
 from storyrunner.twine.conversion.folding import fold, is_data
 from storyrunner.twine.syntax.harlowe_macros import STYLING
-from storyrunner.twine.syntax.terms import Const, Op, Term, Var, parts
+from storyrunner.twine.syntax.terms import UNKNOWN, Const, Op, Term, Var, parts
 from storyrunner.twine.syntax.tree import Include, Loop, Lost, Node, Reason, Set, terms_read, walk
 
+_FIXED_DATA = ("$setup", "$settings")
 _MENTION = re.compile(r"(?:\$|\bvariables(?:\(\))?\.)(\w+)")
 
 
@@ -36,14 +37,16 @@ def find_constants(book: Book) -> dict[str, Term]:
     assignments: Counter[str] = Counter()
     changing: set[str] = set()
     read: set[str] = set()
-    for node in walk([*book.setup, *(node for tree in book.trees.values() for node in tree)]):
+    for node in walk([*book.first_values, *(node for tree in book.trees.values() for node in tree)]):
         if isinstance(node, Set):
             target = fold(node.target)
             name = target.name if isinstance(target, Var) else root(target)
-            if root(target) != "$setup":
+            if root(target) not in _FIXED_DATA:
                 name = root(target)
-            assignments[name] += 1 if target == Var(name) else 2
-            values[name] = fold(node.value)
+            value = fold(node.value)
+            if not (is_style(value) and is_style(values.get(name, UNKNOWN))):
+                assignments[name] += 1 if target == Var(name) else 2
+            values[name] = value
         elif isinstance(node, Lost):
             changing |= mentioned_in(node)
         for part in (part for term in _terms(node) for part in parts(term)):
@@ -67,7 +70,7 @@ def _terms(node: Node) -> list[Term]:
 
 
 def _is_constant(name: str, value: Term, changing: set[str], read: set[str]) -> bool:
-    if name.partition(".")[0] == "$setup":
+    if name.partition(".")[0] in _FIXED_DATA:
         return is_data(value)
     is_table = isinstance(value, Op) and bool(value.args) and is_data(value)
     return is_style(value) or (is_table and name in read and name not in changing)

@@ -2,18 +2,33 @@
 
 import re
 from collections.abc import Callable
-from itertools import islice, product
+from contextlib import suppress
+from functools import partial
 
 from storyrunner.twine.conversion import facts
-from storyrunner.twine.conversion.folding import fold, fold_step, negated
+from storyrunner.twine.conversion.folding import fold_step, negated
 from storyrunner.twine.conversion.formulas import Untranslatable, as_kind
 from storyrunner.twine.conversion.variables import Variables
 from storyrunner.twine.conversion.vetting import UNDECIDED
 from storyrunner.twine.syntax.markup import PARAGRAPH
 from storyrunner.twine.syntax.terms import FALSE, TRUE, Const, Op, Term, Var, joined, op, parts, rewrite
-from storyrunner.twine.syntax.tree import Body, Goto, If, Link, Node, Pick, Set, transform, walk
+from storyrunner.twine.syntax.tree import (
+    Body,
+    Goto,
+    If,
+    Link,
+    Node,
+    Pick,
+    Print,
+    Set,
+    Shared,
+    Text,
+    bodies,
+    transform,
+    walk,
+)
 
-_MOST_TRIALS = 256
+_MOST_EFFORT = 3000
 _KINDS = {
     "win": re.compile(r"(win|won|victory|success|good|happy|true)([-_]?end(ing)?)?|end(ing)?[-_]?(good|win)"),
     "lose": re.compile(
@@ -33,21 +48,17 @@ def kind_of_ending(tags: tuple[str, ...]) -> str:
     return "win" if "win" in kinds else "lose" if "lose" in kinds else "neutral"
 
 
-def own_links(body: Body) -> Body:
-    return transform(body, lambda node: () if isinstance(node, Link) and node.aside else [node])
-
-
 def can_be_read_through(body: Body) -> bool:
     """All that its links do is to show more text."""
     links = (node for node in walk(body) if isinstance(node, Link))
-    return not any(link.ask or link.gate or facts.contains(link.body, Set, Goto) for link in links)
+    return not any(link.ask or link.gate or facts.contains(link.body, Set, Goto) for link in links if link.body)
 
 
 def read_through(body: Body) -> Body:
     """The passage as it stands once every link has been clicked."""
 
     def opened(node: Node) -> Body:
-        return [*node.label, PARAGRAPH, *node.body] if isinstance(node, Link) else [node]
+        return [*node.label, PARAGRAPH, *node.body] if isinstance(node, Link) and facts.has_words(node.body) else [node]
 
     return transform(body, opened)
 
@@ -59,10 +70,11 @@ def way_out(body: Body) -> Term:
     )
 
 
-def last_words(body: Body) -> Term:
-    """When the passage shows words that were written for just that case."""
+def has_last_words(body: Body, way_out: Term, variables: Variables) -> bool:
+    """There are words for a case that has no way out. Without them it is a slip, for `check` to find."""
     cases = [node for node in body if isinstance(node, If | Pick)]
-    return _when(cases, lambda node: not isinstance(node, If | Pick | Link) and facts.has_words([node]))
+    speaks = _when(cases, lambda node: isinstance(node, Text | Print) and facts.has_words([node]))
+    return may_hold(_both(speaks, negated(way_out)), variables) is True
 
 
 def _when(body: Body, wanted: Callable[[Node], bool]) -> Term:
@@ -70,52 +82,76 @@ def _when(body: Body, wanted: Callable[[Node], bool]) -> Term:
     for node in body:
         if wanted(node):
             return TRUE
-        if isinstance(node, Pick):
-            outcomes = [_when(inner, wanted) for inner in node.bodies]
+        if not isinstance(node, If | Pick | Shared):
+            continue
+        outcomes = [_when(inner, wanted) for inner in bodies(node)]
+        if facts.is_total(node) and set(outcomes) == {TRUE}:
+            return TRUE
+        if not isinstance(node, If):
             cases.append(outcomes[0] if len(set(outcomes)) == 1 else op("either", *outcomes))
-        elif isinstance(node, If):
-            missed: Term = TRUE
-            for branch in node.branches:
-                test = TRUE if branch.condition in (None, UNDECIDED) else branch.condition or TRUE
-                cases.append(fold(op("and", op("and", missed, test), _when(branch.body, wanted))))
-                if branch.condition != UNDECIDED:
-                    missed = fold_step(op("and", missed, negated(test)))
-    return joined("or", [case for case in cases if case != FALSE])
+            continue
+        missed: Term = TRUE
+        for branch, outcome in zip(node.branches, outcomes, strict=True):
+            test = TRUE if branch.condition == UNDECIDED else branch.condition or TRUE
+            if outcome != FALSE:
+                cases.append(_both(_both(missed, test), outcome))
+            if test != TRUE:
+                missed = _both(missed, negated(test))
+    cases = [case for case in cases if case != FALSE]
+    return TRUE if TRUE in cases else joined("or", cases)
 
 
-def may_hold(condition: Term, variables: Variables) -> bool:
-    """False only if the condition fails for every telling value of what it reads."""
-    marks = {part for part in parts(condition) if isinstance(part, Const)}
-    numbers = sorted({m.value + step for m in marks if type(m.value) is int for step in (-1, 0, 1)} | {0})
-    unknowns = list(dict.fromkeys(filter(_is_unknown, parts(condition))))
-    choices = [_trial_values(unknown, marks, numbers, variables) for unknown in unknowns]
-    trials = list(islice(product(*choices), _MOST_TRIALS + 1))
-    for trial in trials[:_MOST_TRIALS]:
-        values = dict(zip(unknowns, trial, strict=True))
-        outcome = rewrite(condition, lambda part: fold_step(values.get(part, part)))  # noqa: B023
-        if not isinstance(outcome, Const) or outcome.value:
+def _both(first: Term, second: Term) -> Term:
+    return fold_step(op("and", first, second))
+
+
+def may_hold(condition: Term, variables: Variables) -> bool | None:
+    """Whether some values of what it reads make it true. None if there are too many to try."""
+    effort = 0
+    pending = [condition]
+    while pending:
+        term = pending.pop()
+        if isinstance(term, Const):
+            if term.value:
+                return True
+            continue
+        unknown = next(filter(_is_unknown, parts(term)), None)
+        if unknown is None:
             return True
-    return len(trials) > _MOST_TRIALS
+        values = _trial_values(unknown, term, variables)
+        effort += len(values) * (term.size if isinstance(term, Op) else 1)
+        if effort > _MOST_EFFORT:
+            return None
+        pending += [rewrite(term, partial(_assuming, unknown, value)) for value in values]
+    return False
+
+
+def _assuming(unknown: Term, value: Const, term: Term) -> Term:
+    match term:
+        case Op("and", (_, Const(False) as decisive)) | Op("or", (_, Const(True) as decisive)):
+            return decisive
+    return value if term == unknown else fold_step(term)
 
 
 def _is_unknown(term: Term) -> bool:
     return isinstance(term, Var) or (isinstance(term, Op) and term.name in ("visits", "random"))
 
 
-def _trial_values(unknown: Term, marks: set[Const], numbers: list[int], variables: Variables) -> list[Const]:
+def _trial_values(unknown: Term, condition: Term, variables: Variables) -> list[Const]:
+    """The values that it is ever given, or else those on each side of what it is compared with."""
     kind = variables.kind_of(unknown)
-    if isinstance(unknown, Var) and kind and variables.values.are_all_known(unknown.name):
-        try:
-            known = [Const(as_kind(value.value, kind)) for value in variables.values.of(unknown.name)]
-        except Untranslatable:
-            known = []
-        if known and kind != "flag":
-            return list(dict.fromkeys(known))
     if kind == "flag":
         return [FALSE, TRUE]
+    if isinstance(unknown, Var) and kind and variables.values.are_all_known(unknown.name):
+        with suppress(Untranslatable):
+            if known := dict.fromkeys(Const(as_kind(v.value, kind)) for v in variables.values.of(unknown.name)):
+                return list(known)
+    tests = (part for part in parts(condition) if isinstance(part, Op) and unknown in part.args)
+    marks = dict.fromkeys(side.value for test in tests for side in test.args if isinstance(side, Const))
     if kind == "text":
-        return [*sorted((m for m in marks if m.kind is str), key=repr), Const("\0")]
+        return [*(Const(mark) for mark in marks if isinstance(mark, str)), Const("\0")]
+    numbers = {mark + step for mark in marks if type(mark) is int for step in (-1, 0, 1)} | {0, 1}
     match unknown:
         case Op("random", (Const(int(low)), Const(int(high)))):
-            return [Const(n) for n in sorted({low, high, *numbers}) if low <= n <= high]
-    return [Const(n) for n in numbers if n >= 0 or isinstance(unknown, Var)]
+            return [Const(number) for number in sorted({low, high, *numbers}) if low <= number <= high]
+    return [Const(number) for number in sorted(numbers) if number >= 0 or isinstance(unknown, Var)]

@@ -1,14 +1,17 @@
 """Writing a passage out in full: included passages, widgets and loops in place, and constants worked out."""
 
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
+from itertools import groupby
 
 from storyrunner.support.words import code, nfc
 from storyrunner.twine.conversion import facts
 from storyrunner.twine.conversion.book import Book
 from storyrunner.twine.conversion.constants import find_constants
 from storyrunner.twine.conversion.folding import fold, is_data
+from storyrunner.twine.conversion.page import is_question
 from storyrunner.twine.conversion.scope import Scope
 from storyrunner.twine.conversion.values import Cases, Values
 from storyrunner.twine.passages import Origin, Passage
@@ -31,17 +34,18 @@ from storyrunner.twine.syntax.tree import (
     Remark,
     Role,
     Set,
+    Shared,
     Text,
     plain_text,
     walk,
     when,
 )
 
-_MOST_DEPTH = 36
+_MOST_DEPTH = 120
 _MOST_ROUNDS = 200
 # How many nodes may be added by writing things out, to one passage and to the story for each of its passages.
 _PASSAGE_GROWTH = 20_000
-_STORY_GROWTH = 300
+_STORY_GROWTH = 1000
 
 
 class Expander:
@@ -52,6 +56,9 @@ class Expander:
         self.constants = find_constants(book)
         self._values = Values(book.trees.values())
         self._story_room = 5 * _PASSAGE_GROWTH + _STORY_GROWTH * len(book.trees)
+        self._uses = Counter(
+            node.name for tree in book.trees.values() for node in walk(tree) if isinstance(node, Include)
+        )
 
     def expand(self, body: Body, passage: Passage, silent: bool = False) -> list[Node]:
         """The body as it runs while the reader is at this passage."""
@@ -59,7 +66,8 @@ class Expander:
         self._silent, self._style = silent, ""
         self._depth = self._copying = 0
         self._room = _PASSAGE_GROWTH
-        self._callers: list[str] = []
+        self._callers = [passage.name]
+        self._in_link = False
         self._contents: Body = ()
         self._changed_by_links = {
             name for node in walk(body) if isinstance(node, Link) for name in facts.writes(node.body)
@@ -75,13 +83,13 @@ class Expander:
         for node in body:
             nodes += self._node(node)
         self._depth -= 1
-        return nodes
+        return _joined_up(nodes)
 
     def _node(self, node: Node) -> Body:
         match node:
             case Text(text):
                 return () if self._silent or not text else [Text(text, self._style) if self._style else node]
-            case Lost() | Remark():
+            case Lost() | Remark() | Shared():
                 return [node]
             case Goto(target, origin):
                 return [Goto(self._scope.value(target), origin)]
@@ -113,7 +121,7 @@ class Expander:
         self._copying += 1
         nodes = self._body(body)
         self._copying -= 1
-        return nodes
+        return nodes if min(self._room, self._story_room) > 0 else _too_much(origin)
 
     @contextmanager
     def _showing(self, silent: bool, style: str) -> Iterator[None]:
@@ -138,7 +146,7 @@ class Expander:
             return [replace(group, body=self._alternatives([group.body, ()])[0])]
         return [replace(group, body=self._body(group.body))]
 
-    def _alternatives(self, bodies: "tuple[Body, ...] | list[Body]") -> list[Body]:
+    def _alternatives(self, bodies: Sequence[Body]) -> list[Body]:
         """Bodies of which one runs. Afterwards, only what is the same after each is known."""
         before, expanded, outcomes = self._scope.known, [], []
         for body in bodies:
@@ -184,9 +192,10 @@ class Expander:
         label = self._body(link.label)
         before = self._scope.known
         self._scope.known = {k: v for k, v in before.items() if k not in self._changed_by_links}
+        was_in_link, self._in_link = self._in_link, True
         with self._showing(False, ""):
             body = self._body(link.body)
-        self._scope.known = before
+        self._scope.known, self._in_link = before, was_in_link
         return replace(link, label=label, body=body, ask=link.ask and self._scope.place(link.ask))
 
     def _print(self, value: Term, origin: Origin) -> Body:
@@ -226,22 +235,26 @@ class Expander:
         passage = self.book.passages.get(nfc(shown(name.value)))
         if not passage:
             return [Lost(Reason.MISSING, origin, f"There is no passage {code(shown(name.value))} to show.")]
+        if self._in_link and passage.name == self._callers[0]:
+            return [Goto(name, origin)]
         self.included.add(passage.name)
-        return self._call(passage.name, self.book.trees[passage], origin)
+        is_shared = self._uses[name] > 1 or origin.passage is passage
+        return self._call(passage.name, self.book.trees[passage], origin, is_shared)
 
-    def _call(self, name: str, body: Body, origin: Origin) -> Body:
+    def _call(self, name: str, body: Body, origin: Origin, is_shared: bool) -> Body:
         if name in self._callers:
             return [Lost(Reason.LIMIT, origin, "It includes itself.")]
         self._callers.append(name)
         nodes = self._copy(body, origin)
         self._callers.pop()
-        return nodes
+        stands_alone = is_shared and not any(isinstance(node, Group) or is_question(node) for node in walk(nodes))
+        return [Shared(name.strip("<>") or name, nodes)] if stands_alone and nodes else nodes
 
     def _widget(self, call: Include) -> Body:
         assert isinstance(call.name, Const)
         widget = self.book.widgets.get(shown(call.name.value))
         if not widget:
-            return [Lost(Reason.MACRO, call.origin), *self._body(call.contents)]
+            return [Lost(Reason.MACRO, call.origin), *self._body(call.contents or self._likely_link(call))]
         self.widgets_used.add(widget.name)
         nodes: list[Node] = []
         arguments = [self._scope.value(argument) for argument in call.arguments]
@@ -252,9 +265,17 @@ class Expander:
                 nodes.append(Set(arguments[index], argument, call.origin))
         outer = self._scope.arguments, self._contents
         self._scope.arguments, self._contents = op("list", *arguments), call.contents
-        nodes += self._call(f"<<{widget.name}>>", widget.body, call.origin)
+        is_shared = self._uses[call.name] > 1 and not arguments and not call.contents
+        nodes += self._call(f"<<{widget.name}>>", widget.body, call.origin, is_shared)
         self._scope.arguments, self._contents = outer
         return nodes
+
+    def _likely_link(self, call: Include) -> Body:
+        """An unknown macro that is given some words and a passage most likely leads there."""
+        match call.arguments:
+            case [Const(str()) as words, *_, Const(str(name)) as target] if name in self.book.passages:
+                return [Link([Print(words, call.origin)], [Goto(target, call.origin)], call.origin)]
+        return ()
 
     def _loop(self, loop: Loop) -> Body:
         """A loop is written out if the number of its rounds is fixed."""
@@ -279,6 +300,15 @@ class Expander:
         return [Lost(Reason.VALUE, loop.origin)]
 
 
+def _joined_up(nodes: list[Node]) -> list[Node]:
+    """Neighbouring texts as one, so that every later step has fewer nodes to visit."""
+    joined: list[Node] = []
+    for style, run in groupby(nodes, key=lambda node: node.style if isinstance(node, Text) else None):
+        same = list(run)
+        joined += same if style is None else [Text("".join(n.text for n in same if isinstance(n, Text)), style)]
+    return joined
+
+
 def _too_much(origin: Origin) -> Body:
     return [Lost(Reason.LIMIT, origin)]
 
@@ -291,7 +321,7 @@ def text_pieces(term: Term) -> list[Term]:
     """What a sum joins, if it is plainly a joining of text. Otherwise just the term."""
     if isinstance(term, Op) and term.name == "+":
         left, right = text_pieces(term.args[0]), text_pieces(term.args[1])
-        if any((isinstance(p, Const) and p.kind is str) or (isinstance(p, Op) and p.name == "text") for p in left + right):
+        if any(p.name == "text" if isinstance(p, Op) else isinstance(p, Const) and p.kind is str for p in left + right):
             return left + right
     return [term]
 

@@ -1,6 +1,7 @@
 """Questions about a tree: what it reads and writes, and whether it leaves."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 
 from storyrunner.twine.conversion.folding import LUCK
 from storyrunner.twine.syntax.terms import Const, Op, Term, Var, parts
@@ -13,10 +14,13 @@ from storyrunner.twine.syntax.tree import (
     Pick,
     Print,
     Set,
+    Shared,
     Text,
     bodies,
     terms_read,
+    transform,
     walk,
+    with_bodies,
 )
 
 
@@ -63,13 +67,31 @@ def has_words(body: Body) -> bool:
     )
 
 
+def own_links(body: Body) -> Body:
+    """The body, with the links that every passage has made to do nothing."""
+    return transform(
+        body, lambda node: [replace(node, body=(), ask=None)] if isinstance(node, Link) and node.aside else [node]
+    )
+
+
 def always_leaves(body: Body) -> bool:
     return any(isinstance(node, Goto) or (is_total(node) and all(map(always_leaves, bodies(node)))) for node in body)
 
 
+def jumps(body: Body) -> bool:
+    """It can leave the passage without a click."""
+    return any(isinstance(n, Goto) or (not isinstance(n, Link) and any(map(jumps, bodies(n)))) for n in body)
+
+
+def only(body: Body, *kinds: type) -> Body:
+    """Just the nodes of these kinds and the conditions around them, leaving out what links do."""
+    kept = (with_bodies(node, lambda inner: only(inner, *kinds)) for node in body if not isinstance(node, Link | Text))
+    return [node for node in kept if isinstance(node, kinds) or any(bodies(node))]
+
+
 def is_total(node: Node) -> bool:
     """It is a choice between bodies, one of which always happens."""
-    return isinstance(node, Pick) or (isinstance(node, If) and node.branches[-1].condition is None)
+    return isinstance(node, Pick | Shared) or (isinstance(node, If) and node.branches[-1].condition is None)
 
 
 def line_goes_on(body: Body, start: int = 0) -> bool | None:
@@ -81,7 +103,7 @@ def line_goes_on(body: Body, start: int = 0) -> bool | None:
                 return any(map(str.isalnum, line))
         elif isinstance(node, Print):
             return True
-        elif isinstance(node, If | Pick):
+        elif isinstance(node, If | Pick | Shared):
             answers = [line_goes_on(inner) for inner in bodies(node)]
             if True in answers or None not in answers:
                 return True in answers

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from storyrunner.twine.conversion.facts import contains, has_words
+from storyrunner.twine.conversion.facts import contains, jumps
 from storyrunner.twine.passages import Origin
 from storyrunner.twine.syntax import controls
 from storyrunner.twine.syntax.markup import PARAGRAPH
@@ -35,7 +35,7 @@ _MOST_MOVES = 200
 
 def settle_page(body: Body) -> Body:
     """The body with no groups, prompts or clicks on distant words left in it."""
-    if any(map(_is_question, walk(body))):
+    if any(map(is_question, walk(body))):
         body = _ask_questions(body, (), _MOST_QUESTIONS)
     if not any(isinstance(node, Group) or (isinstance(node, Link) and node.anchor) for node in walk(body)):
         return body
@@ -46,7 +46,7 @@ def _groups(body: Body, *roles: Role) -> Iterator[Group]:
     return (node for node in walk(body) if isinstance(node, Group) and node.role in roles)
 
 
-def _is_question(node: Node) -> bool:
+def is_question(node: Node) -> bool:
     return isinstance(node, Set) and isinstance(node.value, Op) and node.value.name in ("prompt", "answer", "confirm")
 
 
@@ -54,14 +54,14 @@ def _ask_questions(body: Body, tail: Body, room: int) -> Body:
     """A dialog box holds up the rest of the passage, which so becomes what happens on answering it."""
     done: list[Node] = []
     for index, node in enumerate(body):
-        if not room or not any(map(_is_question, walk([node]))):
+        if not room or not any(map(is_question, walk([node]))):
             done.append(node)
             continue
         rest = [*body[index + 1 :], *tail]
         if isinstance(node, Set):
             single = isinstance(node.value, Op) and node.value.name == "prompt"
             return [*done, *_question(node, _ask_questions(rest, (), room - 1 if single else room // 3))]
-        if isinstance(node, If) and not any(map(_is_question, walk(rest))):
+        if isinstance(node, If) and not any(map(is_question, walk(rest))):
             missing = [Branch(None, (), node.branches[0].origin)] if node.branches[-1].condition else []
             branches = (replace(b, body=_ask_questions(b.body, rest, room - 1)) for b in (*node.branches, *missing))
             return [*done, If(tuple(branches))]
@@ -157,7 +157,11 @@ def _show_hidden(body: Body) -> Body:
             if not isinstance(node, Group) or node.role not in (Role.HIDDEN, Role.SHOW):
                 return [node]
             if node.role is Role.HIDDEN:
-                return () if node.name in shown else [Lost(Reason.MACRO, node.origin, "Nothing shows this hook.")]
+                return (
+                    ()
+                    if node.name in shown or not node.body
+                    else [Lost(Reason.MACRO, node.origin, "Nothing shows this hook.")]
+                )
             groups = [] if node.name in around else hidden.get(node.name, [])
             room -= sum(1 for _ in walk(groups))
             if room < 0 or len(around) > 8:
@@ -181,17 +185,11 @@ def _wait_for_timers(body: Body) -> Body:
         node = with_bodies(node, lambda b: [n for inner in b for n in change(inner, in_link or isinstance(node, Link))])
         if not isinstance(node, Group) or node.role is not Role.LATER:
             return [node]
-        if has_rivals and not in_link and _jumps(node.body):
+        if has_rivals and not in_link and jumps(node.body):
             return [Link([Text("Wait")], node.body, node.origin, repeats=True, in_prose=False)]
         return node.body
 
     return [new for node in body for new in change(node, False)]
-
-
-def _jumps(body: Body) -> bool:
-    return any(
-        isinstance(node, Goto) or (not isinstance(node, Link) and any(map(_jumps, bodies(node)))) for node in body
-    )
 
 
 class _Regions:
@@ -231,44 +229,3 @@ class _Regions:
 
 def _version(region: str) -> Var:
     return Var(f"_{region.lstrip('#').replace('.', '_')} version")
-
-
-def finish_before_leaving(body: Body, tail: Body = ()) -> Body:
-    """SugarCube's `<<goto>>` waits for the rest of the passage, so later changes happen and a later one wins."""
-    if not contains(body, Goto):
-        return body
-    nodes: list[Node] = []
-    later = list(tail)
-    for node in reversed(body):
-        if isinstance(node, Goto):
-            nodes += [node, *reversed(later)]
-        elif isinstance(node, Link):
-            own_target = [n for n in node.body[-1:] if isinstance(n, Goto) and n.origin == node.origin]
-            effects = node.body[: len(node.body) - len(own_target)]
-            nodes.append(replace(node, body=[*finish_before_leaving(effects), *own_target]))
-        else:
-            nodes.append(with_bodies(node, lambda inner: finish_before_leaving(inner, later)))
-        if len(later) < _MOST_MOVES:
-            later = [*changes_in([node]), *later]
-    return _last_jump_first(nodes[::-1])
-
-
-def changes_in(body: Body) -> Body:
-    """Only the assignments, and the conditions around them."""
-    kept = (node for node in body if not isinstance(node, Link) and contains([node], Set))
-    changes = (with_bodies(node, changes_in) for node in kept)
-    return [node for node in changes if contains([node], Set)]
-
-
-def _last_jump_first(body: Body) -> Body:
-    nodes: list[Node] = []
-    jumps: list[Node] = []
-    for node in body:
-        if _jumps([node]) and not contains([node], Set, Link) and not has_words([node]):
-            jumps.append(node)
-        elif isinstance(node, Text) and not node.text.strip():
-            nodes.append(node)
-        else:
-            nodes += [*reversed(jumps), node]
-            jumps = []
-    return [*nodes, *reversed(jumps)]

@@ -6,11 +6,11 @@ from collections.abc import Callable
 from storyrunner.support.words import nfc
 from storyrunner.twine.conversion.book import Book
 from storyrunner.twine.conversion.expansion import never_shown
-from storyrunner.twine.conversion.facts import always_leaves, contains
+from storyrunner.twine.conversion.facts import always_leaves, contains, own_links
 from storyrunner.twine.conversion.folding import fold
 from storyrunner.twine.conversion.values import Cases, Values
 from storyrunner.twine.passages import Origin
-from storyrunner.twine.syntax.controls import RESTART, UNDO
+from storyrunner.twine.syntax.controls import PLAY_COMMANDS, UNDO
 from storyrunner.twine.syntax.terms import Const, Op, Term, Var, shown, substitute, uses
 from storyrunner.twine.syntax.tree import (
     Body,
@@ -40,16 +40,17 @@ def destinations(body: Body) -> list[str]:
 
 
 class Router:
-    def __init__(self, book: Book) -> None:
+    def __init__(self, book: Book, included: set[str]) -> None:
+        self._included = included
         self._names = book.passages
         self._numbers = sorted({int(n) for name in book.passages for n in re.findall("[0-9]{1,6}", name)})
         self.left_to_play: set[str] = set()
-        """Which of `undo` and `restart` the story had links for."""
+        """Which of the commands of play the story had links for."""
 
     def route(self, pages: Pages) -> Pages:
         pages = {name: self._without_commands(body) for name, body in pages.items()}
         looking_back = {name for name, body in pages.items() if _looks_back(body)}
-        sources = _sources(pages, looking_back)
+        sources = _sources(self._states_only(pages), looking_back)
         # A passage name that is kept for later, as in `$back to previous()`, is one of the names before it.
         kept = [
             Set(node.target, substitute(node.value, _WAS, Const(source)), node.origin)
@@ -59,26 +60,28 @@ class Router:
             for source in sources[name]
         ]
         self._values = Values([*pages.values(), kept])
-        pages = {name: transform(body, self._fixed) for name, body in pages.items()}
-        if looking_back:
-            pages = self._route_back(pages, looking_back)
-        return pages
+        pages = self._states_only({name: transform(body, self._fixed) for name, body in pages.items()})
+        return self._route_back(pages, looking_back & pages.keys()) if looking_back else pages
+
+    def _states_only(self, pages: Pages) -> Pages:
+        """A passage that is only ever shown inside others needs no state."""
+        needless = self._included.difference(*map(destinations, pages.values()))
+        return {name: body for name, body in pages.items() if name not in needless}
 
     def _without_commands(self, body: Body) -> Body:
-        """Play has its own `undo` and `restart`. But an undo that is the only way out leads back."""
-        if not any(isinstance(node, Goto) and node.target in (UNDO, RESTART) for node in walk(body)):
+        """Play has its own `undo`, `restart` and saves. But an undo that is the only way out leads back."""
+        if not any(isinstance(node, Goto) and node.target in PLAY_COMMANDS for node in walk(body)):
             return body
-        own = transform(body, lambda node: () if isinstance(node, Link) and node.aside else [node])
-        has_way_out = any(isinstance(n, Goto) and n.target != UNDO for n in walk(own))
+        jumps = [node for node in walk(own_links(body)) if isinstance(node, Goto)]
+        only_undoes = all(jump.target == UNDO for jump in jumps)
 
         def change(node: Node) -> Body:
-            if not isinstance(node, Goto) or node.target not in (UNDO, RESTART):
+            if not isinstance(node, Goto) or not isinstance(node.target, Op) or node.target not in PLAY_COMMANDS:
                 return [node]
-            if node.target == UNDO and not has_way_out and any(inner is node for inner in walk(own)):
+            if only_undoes and node in jumps:
                 return [Goto(_WAS, node.origin)]
-            command = "undo" if node.target == UNDO else "restart"
-            self.left_to_play.add(command)
-            return [Remark(f"In play, the reader types `{command}` for this.")]
+            self.left_to_play.add(node.target.name)
+            return ()
 
         return transform(body, change)
 
@@ -144,9 +147,9 @@ def _sources(pages: Pages, wanted: set[str]) -> dict[str, dict[str, None]]:
 
 def _remember(name: str, body: Body, remembering: set[str]) -> Body:
     def change(node: Node) -> Body:
-        if isinstance(node, Goto) and isinstance(node.target, Const):
-            if node.target.value in remembering and node.target.value != name:
-                return [Set(PREVIOUS, Const(name), node.origin), node]
+        target = node.target.value if isinstance(node, Goto) and isinstance(node.target, Const) else None
+        if isinstance(node, Goto) and target in remembering and target != name:
+            return [Set(PREVIOUS, Const(name), node.origin), node]
         return [node]
 
     return transform(body, change) if remembering.intersection(destinations(body)) else body

@@ -1,15 +1,18 @@
 """The steps that take a parsed Twine story to passages which a story can express, in their order."""
 
 from collections import deque
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from storyrunner.twine.conversion import facts
 from storyrunner.twine.conversion.book import Book
 from storyrunner.twine.conversion.constants import mentioned_in
+from storyrunner.twine.conversion.decimals import Decimals
 from storyrunner.twine.conversion.expansion import Expander
 from storyrunner.twine.conversion.formulas import Formulas
+from storyrunner.twine.conversion.frame import Frame, what_it_does, what_it_shows
+from storyrunner.twine.conversion.late_jumps import finish_before_leaving
 from storyrunner.twine.conversion.lists import Lists
-from storyrunner.twine.conversion.page import finish_before_leaving, settle_page
+from storyrunner.twine.conversion.page import settle_page
 from storyrunner.twine.conversion.routes import Pages, Router, destinations, without_unreachable
 from storyrunner.twine.conversion.scope import TURNS
 from storyrunner.twine.conversion.temporaries import Definitions, localise
@@ -23,24 +26,16 @@ from storyrunner.twine.syntax.terms import Const, Op, Var, op, parts, shown, use
 from storyrunner.twine.syntax.tree import (
     Body,
     Goto,
-    Group,
-    If,
-    Include,
-    Link,
-    Loop,
     Lost,
     Node,
-    Pick,
-    Print,
     Reason,
     Remark,
-    Role,
     Set,
     Text,
     terms_read,
+    unshared,
     walk,
     when,
-    with_bodies,
 )
 
 # Keys that no passage can have, for the two bodies that are no passage's.
@@ -62,13 +57,13 @@ class Converted:
         self.start_values: dict[str, Const] = {}
         self._expander = Expander(book)
         bodies = self._expand()
-        for step in (Lists, Definitions):
+        for step in (Lists, Definitions, Decimals):
             converter = step(bodies.values())
             bodies = {name: converter.convert(body) for name, body in bodies.items()}
-        router = Router(book)
-        bodies = router.route(bodies)
+        router = Router(book, self._expander.included - {book.start.name})
+        routed = router.route(bodies)
+        bodies = {name: routed[name] for name in (_STARTUP, _STATUS, *book.passages) if name in routed}
         self.left_to_play = router.left_to_play
-        bodies = self._states_only(bodies)
         starting = self._start_up(bodies)
         self._count_turns(bodies)
         self.pages: dict[str, Page] = {}
@@ -84,47 +79,26 @@ class Converted:
 
     def _expand(self) -> Pages:
         book, expand = self.book, self._expander.expand
-        status: list[Node] = []
-        frame: dict[str, list[Node]] = {part: [] for part in ("ready", "header", "footer", "done", "sidebar")}
-        for part, nodes in frame.items():
-            for passage in book.part(part):
-                tree, origin = book.trees[passage], Origin(passage, 0, 0)
-                if part in ("ready", "done"):
-                    nodes.append(Group(Role.SILENT, tree, origin))
-                elif _is_caption(tree):
-                    status += [*tree, Text("\n")]
-                else:
-                    status += [*tree, Text("\n")] if part == "sidebar" else ()
-                    nodes += [PARAGRAPH, *map(_aside, tree), PARAGRAPH]
+        frame = Frame(book)
         widget_passages = [node for passage in book.part("widget") for node in book.trees[passage]]
-        startup = [*book.setup, *widget_passages, *(n for p in book.part("startup") for n in book.trees[p])]
+        startup = [*book.first_values, *widget_passages, *(n for p in book.part("startup") for n in book.trees[p])]
         bodies: Pages = {
-            _STARTUP: settle_page(expand(startup, book.start, silent=book.markup is SugarCube)),
-            _STATUS: _captions(settle_page(expand(status, book.start))),
+            _STARTUP: unshared(settle_page(expand(startup, book.start, silent=book.markup is SugarCube))),
+            _STATUS: what_it_shows(unshared(settle_page(expand(frame.status, book.start)))),
         }
         wanted = dict.fromkeys([*book.ordinary, book.start])
         pending = deque(wanted)
         while pending:
             passage = pending.popleft()
-            body = expand(
-                [*frame["ready"], *frame["header"], *book.trees[passage], *frame["footer"], *frame["done"]], passage
-            )
-            body += _controls(expand(frame["sidebar"], passage))
-            bodies[passage.name] = (
-                finish_before_leaving(settle_page(body)) if book.markup is SugarCube else settle_page(body)
-            )
+            page = expand([*frame.before, *book.trees[passage], *frame.after], passage)
+            body = settle_page(page + what_it_does(expand(frame.sidebar, passage)))
+            bodies[passage.name] = finish_before_leaving(body) if book.markup is SugarCube else body
             # A header or a start-up passage is a state too if a link leads to it.
             for target in filter(None, map(book.passages.get, destinations(body))):
                 if target not in wanted:
                     wanted[target] = None
                     pending.append(target)
         return bodies
-
-    def _states_only(self, bodies: Pages) -> Pages:
-        """A passage that is only ever shown inside others needs no state."""
-        linked = {target for body in bodies.values() for target in destinations(body)} | {self.book.start.name}
-        order = [_STARTUP, _STATUS, *self.book.passages]
-        return {n: bodies[n] for n in order if n in bodies and (n in linked or n not in self._expander.included)}
 
     def _start_up(self, bodies: Pages) -> Body:
         """Plain first values become start values. The rest happens on the first visit to the first passage."""
@@ -197,44 +171,3 @@ def _is_computed(change: Set) -> bool:
     return not isinstance(change.value, Const) and not (
         isinstance(change.value, Op) and change.value.name in ("list", "record", "unknown")
     )
-
-
-def _is_caption(tree: Body) -> bool:
-    """It only shows values, and the same ones in every passage, so it can be the status line."""
-    return not any(
-        isinstance(node, Set | Link | Goto | Include | Loop)
-        or any(facts.is_rolled(term) or uses(term, "passage", "previous", "history") for term in terms_read(node))
-        for node in walk(tree)
-    )
-
-
-def _aside(node: Node) -> Node:
-    """Mark the links of a header or footer that lead to the same place from every passage."""
-    if isinstance(node, Link):
-        is_fixed = all(
-            isinstance(n.target, Const) or not facts.variables([n.target])
-            for n in walk(node.body)
-            if isinstance(n, Goto)
-        )
-        return replace(node, aside=is_fixed)
-    return with_bodies(node, lambda body: [_aside(inner) for inner in body])
-
-
-def _captions(body: Body) -> Body:
-    """What the sidebar shows."""
-    kept = (node for node in body if isinstance(node, Text | Print | If | Pick | Lost | Remark))
-    return [
-        Lost(Reason.VALUE, node.origin if isinstance(node, Print) else node.branches[0].origin)
-        if isinstance(node, Print | If) and any(facts.is_rolled(t) or uses(t, "previous") for t in terms_read(node))
-        else with_bodies(node, _captions)
-        for node in kept
-    ]
-
-
-def _controls(body: Body) -> list[Node]:
-    """What the sidebar does and offers."""
-    return [
-        replace(node, in_prose=False) if isinstance(node, Link) else with_bodies(node, _controls)
-        for node in body
-        if not isinstance(node, Text | Print) and facts.contains([node], Set, Link, Goto)
-    ]

@@ -39,7 +39,7 @@ class Variables:
         self._taken: set[str] = {"health"}
         nodes = [node for tree in trees for node in walk(tree)]
         self._type_assigned(nodes)
-        self._out_of_sight = touched_by_lost_code | self.assigned | {"$setup"}
+        self._out_of_sight = touched_by_lost_code | self.assigned | {"$setup", "$settings"}
         for node in nodes:
             self._note_uses(node)
         for name in self.shown - self.all.keys():

@@ -26,6 +26,7 @@ from storyrunner.twine.syntax.tree import (
     Text,
     bodies,
     terms_read,
+    unshared,
     walk,
     when,
     with_bodies,
@@ -35,6 +36,7 @@ UNDECIDED = FALSE
 """Stands for a condition that could not be converted. Those that are truly false are gone by now."""
 GAP = "[…]"
 _LONGEST_CHAIN = 8
+_MOST_NESTING = 50
 _COMMAND = re.compile(r"[^\W_]+(?: [^\W_]+)*")
 
 
@@ -48,7 +50,7 @@ class Vetter:
 
     def vet(self, body: Body, number: int) -> Body:
         """`number` tells this passage's temporary variables from those of the others."""
-        self._number, self._helpers = number, 0
+        self._number, self._helpers, self._nesting = number, 0, 0
         return self._body(body)
 
     def _body(self, body: Body) -> Body:
@@ -71,7 +73,21 @@ class Vetter:
                 return self._if(node)
             case Link():
                 return self._link(node)
-        return [with_bodies(node, self._body)]
+        return [with_bodies(node, lambda body: self._nested(body, 2))]
+
+    def _nested(self, body: Body, levels: int) -> Body:
+        """A body that will stand this many levels further down in the YAML, which has a limit on depth."""
+        self._nesting += levels
+        if self._nesting > _MOST_NESTING:
+            flat = _without_conditions(body)
+            places = [node.origin for node in flat if isinstance(node, Set | Print | Goto | Link)]
+            places += [branch.origin for node in walk(body) if isinstance(node, If) for branch in node.branches]
+            if flat != list(body):
+                kept = [node for node in _offer_jumps(flat) if not isinstance(node, Set)]
+                body = [*(Lost(Reason.LIMIT, origin) for origin in places[-1:]), *kept]
+        body = self._body(body)
+        self._nesting -= levels
+        return body
 
     def _attempt(self, write: Callable[[], object], origin: Origin) -> Body | None:
         """None if it cannot be written. Otherwise the comments that go with it."""
@@ -91,7 +107,7 @@ class Vetter:
     def _set(self, node: Set) -> Body:
         target, value, origin = node.target, node.value, node.origin
         variable = self._variables.all.get(target.name) if isinstance(target, Var) else None
-        if not variable or (variable.kind == "number" and _is_decimal(value)):
+        if not variable:
             return () if value == Const(None) else [Lost(Reason.VALUE, origin)]
         if variable.kind == "text" and not isinstance(value, Const):
             return self._set_text(node, variable) or [Lost(Reason.VALUE, origin)]
@@ -137,9 +153,9 @@ class Vetter:
         return [term]
 
     def _print(self, node: Print) -> Body:
-        if isinstance(node.value, Var) and self._variables.is_never_set(node.value.name):
-            if node.value.temporary or not self._unset_is_zero:
-                return [Text(temporary_name(node.value.name), node.style)]
+        name = node.value.name if isinstance(node.value, Var) else ""
+        if name and self._variables.is_never_set(name) and (name[0] == "_" or not self._unset_is_zero):
+            return [Text(temporary_name(name), node.style)]
         nodes: list[Node] = []
         for piece in self._pieces(node.value):
             if isinstance(piece, Const):
@@ -164,8 +180,9 @@ class Vetter:
     def _if(self, node: If) -> Body:
         branches: list[Branch] = []
         notes: list[Node] = []
-        for branch in node.branches:
-            body, condition = self._body(branch.body), branch.condition
+        is_short = len(node.branches) <= _LONGEST_CHAIN
+        for index, branch in enumerate(node.branches):
+            body, condition = self._nested(branch.body, 2 + 2 * index * is_short), branch.condition
             if isinstance(condition, Const) and not condition.value:
                 continue
             tried = self._attempt(lambda: self._formulas.condition(condition or TRUE), branch.origin)  # noqa: B023
@@ -204,13 +221,15 @@ class Vetter:
         return [Set(done, FALSE, origin), *rows]
 
     def _link(self, link: Link) -> Body:
-        label = self._body(link.label)
+        label = self._body(unshared(link.label))
         before = [node for node in label if isinstance(node, Set | Lost)]
         label = [node for node in label if not isinstance(node, Set | Lost)]
         if any(isinstance(n, Set | Link | Goto) or any(map(facts.is_rolled, terms_read(n))) for n in walk(label)):
             before.append(Lost(Reason.VALUE, link.origin))
             label = [node for node in walk(label) if isinstance(node, Text)]
+        nesting, self._nesting = self._nesting, 0
         link = replace(link, label=label, body=self._body(link.body))
+        self._nesting = nesting
         if not link.ask:
             return [*before, link]
         name = link.ask.name if isinstance(link.ask, Var) else ""
@@ -245,10 +264,16 @@ class Vetter:
         return [*prompt, *links[:_LONGEST_CHAIN], answering(Const("?"), "Give some other answer")]
 
 
-def _is_decimal(term: Term) -> bool:
-    """It sets or adds a fraction, which rounding would wipe out."""
-    sides = term.args if isinstance(term, Op) and term.name in ("+", "-") else (term,)
-    return any(isinstance(side, Const) and side.kind not in (int, bool, str, type(None)) for side in sides)
+def _without_conditions(body: Body) -> list[Node]:
+    return [
+        inner
+        for node in body
+        for inner in (
+            [node]
+            if isinstance(node, Link) or not bodies(node)
+            else _without_conditions([n for b in bodies(node) for n in b])
+        )
+    ]
 
 
 def _exclude_each_other(tests: list[Term]) -> bool:
@@ -261,7 +286,7 @@ def _exclude_each_other(tests: list[Term]) -> bool:
 def _has_doubtful_way_out(node: Node) -> bool:
     if isinstance(node, If) and any(b.condition == UNDECIDED and facts.contains(b.body, Goto) for b in node.branches):
         return True
-    return isinstance(node, If | Pick) and any(_has_doubtful_way_out(n) for body in bodies(node) for n in body)
+    return not isinstance(node, Link) and any(_has_doubtful_way_out(n) for body in bodies(node) for n in body)
 
 
 def _offer_jumps(body: Body) -> Body:

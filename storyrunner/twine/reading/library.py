@@ -166,22 +166,20 @@ def _choose(stories: list[TwineStory], name: str | None, place: str) -> TwineSto
 
 
 def _settle_duplicates(story: TwineStory) -> None:
-    """Links keep leading to the first passage of a name. Later ones are kept under numbered names."""
-    taken = {passage.name for passage in story.passages}
-    first: dict[str, Passage] = {}
+    """Links lead to the last passage of a name, as in a compiled story. Earlier ones get numbered names."""
+    passages = [passage for passage in story.passages if set(_CODE.values()).isdisjoint(passage.tags)]
+    last = {passage.name: passage for passage in passages}
     copies: dict[str, int] = {}
-    for passage in story.passages:
-        if set(_CODE.values()).intersection(passage.tags):
+    for passage in passages:
+        name = passage.name
+        if last[name] is passage:
             continue
-        original = first.setdefault(passage.name, passage)
-        if original is passage:
-            continue
-        while passage.name in taken:
-            copies[original.name] = copies.get(original.name, 1) + 1
-            passage.name = f"{original.name} ({copies[original.name]})"
-        taken.add(passage.name)
+        while passage.name in last:
+            copies[name] = copies.get(name, 0) + 1
+            passage.name = f"{name} (duplicate{f' {copies[name]}' if copies[name] > 1 else ''})"
+        passage.copy_of = name
         message = (
-            f"Duplicate passage {code(original.name)}: links lead to the one at {original.place}, "
+            f"Duplicate passage {code(name)}: links lead to the later one, at {last[name].place}, "
             f"and this one is kept as {code(passage.name)}."
         )
         story.notices.append(Notice(passage.place, message))

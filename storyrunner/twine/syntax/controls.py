@@ -7,8 +7,9 @@ from storyrunner.twine.passages import Origin
 from storyrunner.twine.syntax.terms import Const, Op, Term, Var, op, parts
 from storyrunner.twine.syntax.tree import Body, Goto, Link, Lost, Print, Reason, Set, Text, when
 
-RESTART = Op("restart")
 UNDO = Op("undo")
+PLAY_COMMANDS = (UNDO, Op("restart"), Op("save"), Op("load"))
+"""Play has these of its own. A jump to one stands for a link that does the same."""
 
 
 def statement(term: Term, origin: Origin) -> Body:
@@ -20,7 +21,7 @@ def statement(term: Term, origin: Origin) -> Body:
             return [Set(target, value, origin)]
         case Op("play", (target,)):
             return [Goto(target, origin)]
-        case Op("restart" | "undo"):
+        case _ if term in PLAY_COMMANDS:
             return [Goto(term, origin)]
     return [Lost(Reason.VALUE if isinstance(term, Var | Const) or term == Op("unknown") else Reason.SCRIPT, origin)]
 

@@ -124,10 +124,8 @@ class Harlowe(Markup):
 
     def link(self, inside: str, origin: Origin) -> Body:
         label, target = split_link(inside)
-        pieces: list[Term] = []
-        for node in self.inline(target, origin) if "$" in target or target[:1] in "_(" else [Text(target)]:
-            is_text = isinstance(node, Text)
-            pieces.append(Const(node.text) if is_text else node.value if isinstance(node, Print) else UNKNOWN)
+        nodes = self.inline(target, origin) if "$" in target or target[:1] in "_(" else [Text(target)]
+        pieces = [Const(n.text) if isinstance(n, Text) else n.value if isinstance(n, Print) else UNKNOWN for n in nodes]
         # A passage may have a name that only looks like code, so the name as written is kept too.
         name = Const(target) if pieces == [Const(target)] else op("name", Const(target), joined("+", pieces))
         return self.link_to(self.inline(label, origin), name, (), origin)

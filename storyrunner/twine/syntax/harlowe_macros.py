@@ -107,6 +107,8 @@ def command(macro: Macro, markup: Markup) -> Body:
             return controls.statement(Op("undo"), origin)
         case "restart" | "reload", _:
             return controls.statement(Op("restart"), origin)
+        case "savegame" | "loadgame", _:
+            return controls.statement(Op(name[:4]), origin)
         case "show" | "hide", regions:
             return _each_region(Role.SHOW if name == "show" else Role.CLEAR, regions, origin)
         case "stop", _:
@@ -138,6 +140,10 @@ def change(macro: Macro, body: Body, markup: Markup) -> Body:
     match name, macro.args:
         case "", [variable]:
             return [when(op("applies", variable), body, origin)]
+        case "if", [Op("macro", (Const("savegame"), *_))]:
+            return [when(Const(True), controls.statement(Op("save"), origin), origin)]
+        case "if", [Op("contains", (Op("macro", (Const("savedgames"),)), _))]:
+            return [when(Const(False), body, origin)]
         case "if", _:
             return [when(condition(macro), body, origin)]
         case "unless", _:

@@ -10,7 +10,8 @@ from storyrunner.twine.reading.published import attributes, unescape
 from storyrunner.twine.syntax.terms import Const, Term
 from storyrunner.twine.syntax.tree import Body, Goto, Group, Link, Lost, Node, Reason, Remark, Role, Text
 
-MOST_NESTING = 30
+MOST_NESTING = 100
+_MOST_OPEN_MARKS = 12
 PARAGRAPH = Text("\n\n")
 COMMON = {
     "comment": r"<!--",
@@ -58,8 +59,9 @@ class Run:
     finished: bool = False
 
     def open(self, key: str, wrap: Callable[[Body], Body], unpaired: str = "") -> None:
-        if len(self.openings) < MOST_NESTING:
-            self.openings.append((key, Opening(len(self.nodes), wrap)))
+        if len(self.openings) >= _MOST_OPEN_MARKS:
+            del self.openings[0]
+        self.openings.append((key, Opening(len(self.nodes), wrap)))
         self.nodes.append(Text(unpaired))
 
     def close(self, key: str) -> bool:
@@ -77,12 +79,14 @@ class Markup:
 
     PATTERN: ClassVar[re.Pattern[str]]
 
-    def __init__(self, passage: Passage, text: str | None = None, origin: Origin | None = None) -> None:
+    def __init__(
+        self, passage: Passage, text: str | None = None, origin: Origin | None = None, collapsing: bool = False
+    ) -> None:
         """With `text`, reads that string from the passage's code, and places all of it at `origin`."""
         self.passage = passage
         self.text = passage.text if text is None else text
         self.position = 0
-        self.collapsing = False
+        self.collapsing = collapsing
         self.depth = 0
         self._origin = origin
         self._next_found: dict[str, int] = {}

@@ -42,7 +42,7 @@ class SugarCube(Markup):
     )
 
     def parse(self) -> list[Node]:
-        self.collapsing = "nobr" in self.passage.tags
+        self.collapsing |= "nobr" in self.passage.tags
         self._open: list[str] = []
         self._ended_by: Clause | None = None
         self._closers_left = Counter(_CLOSER.findall(self.text))
@@ -102,6 +102,9 @@ class SugarCube(Markup):
 
     def on_macro(self, match: re.Match[str], run: Run) -> None:
         clause = self._clause(match)
+        if clause is None and match[0] in ("<<-", "<<="):
+            run.nodes.append(Text(match[0]))  # More likely an arrow than a macro.
+            return
         if clause is None:
             detail = f"The macro `{match[0]}` is never closed: a `>>` or a quotation mark is missing."
             run.nodes.append(self.mistake(match.start(), detail))
@@ -181,6 +184,6 @@ def _split_setter(inside: str) -> tuple[str, str]:
     depth = 0
     for index, character in enumerate(inside):
         if depth == 0 and inside.startswith("][", index):
-            return inside[:index], inside[index + 2 :]
+            return inside[:index], inside[index + 2 :].replace("][$", "; $")
         depth += (character == "[") - (character == "]")
     return inside, ""

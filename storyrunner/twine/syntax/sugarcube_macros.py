@@ -246,7 +246,7 @@ def script(origin: Origin) -> Body:
     """JavaScript is never run. The passages that it names in `Engine.play` are offered as links."""
     inside = origin.source.partition(">>")[2].rpartition("<<")[0]
     match twinescript.statements(inside) if len(inside) < 500 else None:
-        case [Op("restart" | "undo" | "play") as command]:
+        case [Op("restart" | "undo" | "save" | "play") as command]:
             return controls.statement(command, origin)
     literals = (name for call in _PLAY.findall(inside) for name in re.findall(STRING, call))
     targets = dict.fromkeys(map(twinescript.expression, literals))

@@ -1,6 +1,6 @@
 """Expressions, in the one vocabulary to which Harlowe and SugarCube are both reduced."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 
@@ -85,7 +85,7 @@ def substitute(term: Term, old: Term, new: Term) -> Term:
     return rewrite(term, lambda part: new if part == old else part)
 
 
-def joined(name: str, terms: list[Term]) -> Term:
+def joined(name: str, terms: Sequence[Term]) -> Term:
     """All of these joined by `and`, `or` or `+`, as a balanced tree."""
     if not terms:
         return {"and": TRUE, "or": FALSE, "+": Const("")}[name]

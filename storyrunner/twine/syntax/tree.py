@@ -52,6 +52,14 @@ class Pick:
 
 
 @dataclass(frozen=True, slots=True)
+class Shared:
+    """A passage or a widget that is written out here and in other places too."""
+
+    name: str
+    body: "Body"
+
+
+@dataclass(frozen=True, slots=True)
 class Link:
     """Something to click. One that leads to a passage has a Goto at the end of its body."""
 
@@ -151,7 +159,7 @@ class Remark:
     text: str
 
 
-Node = Text | Print | Set | If | Pick | Link | Goto | Include | Loop | Group | Lost | Remark
+Node = Text | Print | Set | If | Pick | Shared | Link | Goto | Include | Loop | Group | Lost | Remark
 Body = Sequence[Node]
 
 
@@ -169,7 +177,7 @@ def bodies(node: Node) -> Sequence[Body]:
         return node.label, node.body
     if isinstance(node, Include):
         return (node.contents,)
-    return (node.body,) if isinstance(node, Loop | Group) else ()
+    return (node.body,) if isinstance(node, Loop | Group | Shared) else ()
 
 
 def walk(body: Body) -> Iterator[Node]:
@@ -190,14 +198,17 @@ def with_bodies(node: Node, change: Callable[[Body], Body]) -> Node:
         return Pick(tuple(map(change, node.bodies)))
     if isinstance(node, Link):
         return replace(node, label=change(node.label), body=change(node.body))
-    if isinstance(node, Loop | Group):
+    if isinstance(node, Loop | Group | Shared):
         return replace(node, body=change(node.body))
     return node
 
 
 def transform(body: Body, change: Callable[[Node], Iterable[Node]]) -> list[Node]:
     """The body with each node replaced by what the change makes of it, from the inside out."""
-    return [new for node in body for new in change(with_bodies(node, lambda b: transform(b, change)))]
+    nodes: list[Node] = []
+    for node in body:
+        nodes += change(node if isinstance(node, Text) else with_bodies(node, lambda inner: transform(inner, change)))
+    return nodes
 
 
 def terms_read(node: Node) -> Sequence[Term]:
@@ -220,6 +231,10 @@ def with_terms(node: Node, change: Callable[[Term], Term]) -> Node:
     if isinstance(node, Link) and node.gate:
         return replace(node, gate=change(node.gate))
     return Goto(change(node.target), node.origin) if isinstance(node, Goto) else node
+
+
+def unshared(body: Body) -> list[Node]:
+    return transform(body, lambda node: node.body if isinstance(node, Shared) else [node])
 
 
 def plain_text(body: Body) -> str:

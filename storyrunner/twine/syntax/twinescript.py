@@ -29,6 +29,7 @@ _WORDS: dict[str, Term] = {
     "null": Const(None),
     "undefined": Const(None),
     "setup": Var("$setup"),
+    "settings": Var("$settings"),
 }
 _SAME_FUNCTIONS = {"either", "previous", "passage", "turns", "prompt"}
 _SAME_METHODS = {"floor", "ceil", "round", "trunc", "abs", "min", "max", "clamp"}
@@ -177,6 +178,8 @@ def _function(name: str, args: list[Term]) -> Term:
 def _property(owner: Term, name: str) -> Term:
     if owner == op("global", Const("State")) and name in ("passage", "turns"):
         return Op(name)
+    if owner in (op("get", op("global", Const("State")), Const("variables")), op("call", Const("variables"))):
+        return Var(f"${name}")
     return op("length", owner) if name == "length" else op("get", owner, Const(name))
 
 
@@ -190,6 +193,8 @@ def _method(owner: Term, name: str, args: list[Term]) -> Term:
             return op("play", args[0])
         case Op("global", (Const("Engine" | "UI"),)), "restart":
             return Op("restart")
+        case Op("global", (Const("UI"),)), "saves":
+            return Op("save")
         case Op("global", (Const("Engine"),)), "backward":
             return Op("undo")
         case Op("global", (Const("State"),)), "hasPlayed" if args:

@@ -27,7 +27,7 @@ class Formula(str):
 @dataclass
 class Map:
     entries: "dict[str, Item]" = field(default_factory=dict)
-    comments: list[str] = field(default_factory=list)
+    comments: list[str] = field(default_factory=list, repr=False)
     """They stand above the first entry."""
     compact: bool = False
     """Goes on one line if it fits."""
@@ -46,6 +46,12 @@ Item = str | Map | Row | list["Item"]
 
 def dump(document: Map) -> str:
     return "\n".join(_map(document, "")) + "\n"
+
+
+def comments_in(item: Item) -> list[str]:
+    if isinstance(item, Map):
+        return item.comments + comments_in(list(item.entries.values()))
+    return [line for each in item for line in comments_in(each)] if isinstance(item, list) else []
 
 
 def comment(lines: list[str], indent: str = "") -> Iterator[str]:

@@ -1,5 +1,7 @@
 """A body as the effects, text and events of a state, an option or an event."""
 
+from collections import Counter
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from storyrunner.twine.conversion import facts
@@ -8,9 +10,9 @@ from storyrunner.twine.conversion.folding import fold_step, negated
 from storyrunner.twine.conversion.formulas import Formulas, as_kind, chance, clean
 from storyrunner.twine.conversion.vetting import UNDECIDED
 from storyrunner.twine.syntax.terms import Const, Op, Term, Var, op, shown
-from storyrunner.twine.syntax.tree import Body, Branch, Goto, If, Lost, Pick, Remark, Set, walk
+from storyrunner.twine.syntax.tree import Body, Branch, Goto, If, Lost, Pick, Remark, Set, Shared, walk
 from storyrunner.twine.writing.comments import Commenter
-from storyrunner.twine.writing.document import Formula, Item, Map, Prose, Row
+from storyrunner.twine.writing.document import Formula, Item, Map, Prose, Row, comments_in
 from storyrunner.twine.writing.order import Sorter, Speech, Step, go_together
 from storyrunner.twine.writing.prose import ProseWriter, escaped
 
@@ -31,6 +33,9 @@ class EventWriter:
         self._variables = formulas.variables
         self._commenter = commenter
         self.prose = ProseWriter(formulas)
+        self.named: dict[str, Item] = {}
+        self._names: dict[tuple[str, str], str] = {}
+        self._versions: Counter[str] = Counter()
 
     def block(self, body: Body, keys: Keys) -> Map:
         sorter = Sorter(body)
@@ -47,7 +52,7 @@ class EventWriter:
             ):
                 block.entries |= events[0].entries
             else:
-                block.entries[keys.events] = events
+                block.entries[keys.events] = _tidied(events)
         if isinstance(last, Goto):
             block.entries["to"] = _target(last)
         return block
@@ -101,6 +106,8 @@ class EventWriter:
             start += 1
             if isinstance(step, If):
                 events += self._conditional(list(step.branches))
+            elif isinstance(step, Shared):
+                events.append(self._by_name(step))
             elif isinstance(step, Pick):
                 events.append(Map({"one_of": self._draw(step)}))
             elif (
@@ -114,11 +121,27 @@ class EventWriter:
         comments += [line for event in events if not event.entries for line in event.comments]
         return [event for event in events if event.entries]
 
+    def _by_name(self, shared: Shared) -> Map:
+        """An event that calls the named one. Where a passage comes out differently, that is another."""
+        event = self.block(shared.body, EVENT)
+        if not event.entries:
+            return event
+        key = shared.name, repr(event)
+        if key in self._names:
+            return Map({"then": self._names[key]}, comments_in(event))
+        name = shared.name
+        while name in self.named:
+            self._versions[shared.name] += 1
+            name = f"{shared.name} ({self._versions[shared.name] + 1})"
+        self._names[key], self.named[name] = name, event
+        return Map({"then": name})
+
     def _draw(self, pick: Pick) -> list[Item]:
         outcomes: dict[str, tuple[Map, int]] = {}
         for body in pick.bodies:
             event = self.block(body, EVENT)
             first, count = outcomes.get(repr(event), (event, 0))
+            first.comments += comments_in(event) if count else ()
             outcomes[repr(event)] = first, count + 1
         for event, count in outcomes.values():
             if count > 1 or not event.entries:
@@ -206,8 +229,24 @@ def _names(names: list[Item]) -> Item:
     return names[0] if len(names) == 1 else Row(names)
 
 
+def _tidied(events: Sequence[Item]) -> Item:
+    """An event that only calls another is just its name, and one that is a conditional text takes its `if`."""
+    tidied: list[Item] = []
+    for event in events:
+        match event:
+            case Map({"then": str(name), **others}, []) if not others:
+                tidied.append(name)
+            case Map({"text": [Map() as paragraph], **others}) if (
+                not others and [*paragraph.entries] == ["if", "text"] and paragraph.entries["if"] != "false"
+            ):
+                tidied.append(Map(paragraph.entries, event.comments))
+            case _:
+                tidied.append(event)
+    return Row(tidied) if all(isinstance(event, str) for event in tidied) else tidied
+
+
 def _one_or_all(events: list[Map]) -> Item:
-    return events[0] if len(events) == 1 else list(events)
+    return events[0] if len(events) == 1 else _tidied(events)
 
 
 def _is_certain(event: Map) -> bool:

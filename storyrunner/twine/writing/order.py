@@ -4,7 +4,6 @@ from dataclasses import dataclass
 
 from storyrunner.twine.conversion import facts
 from storyrunner.twine.conversion.choices import LIFTED
-from storyrunner.twine.conversion.page import changes_in
 from storyrunner.twine.syntax.tree import (
     Body,
     Goto,
@@ -15,8 +14,11 @@ from storyrunner.twine.syntax.tree import (
     Print,
     Remark,
     Set,
+    Shared,
     Text,
+    plain_text,
     terms_read,
+    unshared,
     walk,
     with_bodies,
 )
@@ -29,7 +31,8 @@ class Speech:
     nodes: Body
 
 
-Step = Speech | Set | If | Pick | Goto
+Step = Speech | Set | If | Pick | Shared | Goto
+_WORTH_A_NAME = 80
 
 
 def go_together(changes: list[Set], change: Set) -> bool:
@@ -42,7 +45,7 @@ def go_together(changes: list[Set], change: Set) -> bool:
 
 
 def only_prose(body: Body) -> Body:
-    return [with_bodies(node, only_prose) for node in body if isinstance(node, Text | Print | If | Pick)]
+    return [with_bodies(node, only_prose) for node in unshared(body) if isinstance(node, Text | Print | If | Pick)]
 
 
 def is_prose(node: Node) -> bool:
@@ -67,7 +70,7 @@ class Sorter:
         self._line: list[Node] = []
         self._lines_read: set[str] = set()
         self._line_read: set[str] = set()
-        self._waiting: list[Set | If | Pick] = []  # Changes that are put off until after the text.
+        self._waiting: list[Set | If | Pick | Shared] = []  # Changes that are put off until after the text.
         self._waiting_write: set[str] = set()
         for index, node in enumerate(body):
             self._add(node, body, index)
@@ -81,6 +84,8 @@ class Sorter:
         elif isinstance(node, Goto):
             self._flush()
             self.steps.append(node)
+        elif isinstance(node, Shared):
+            self._share(node, body, index)
         elif not isinstance(node, If | Pick) or is_prose(node):
             self.notes += [inner for inner in walk([node]) if isinstance(inner, Lost | Remark)]
             for prose in only_prose([node]):
@@ -91,6 +96,21 @@ class Sorter:
         elif not self._part(node, bool(facts.has_words(self._line[-20:]) or facts.line_goes_on(body, index + 1))):
             self._flush()
             self.steps.append(node)
+
+    def _share(self, node: Shared, body: Body, index: int) -> None:
+        """It becomes a named event, unless that would break up a text that is fine as it is."""
+        in_sentence = facts.has_words(self._line[-20:]) or facts.line_goes_on(body, index + 1)
+        if not is_prose(node) and not facts.contains([node], Goto) and not _shows_anything([node]):
+            self._change(node)
+            return
+        is_long_and_last = len(plain_text([node])) > _WORTH_A_NAME and not _shows_anything(body[index + 1 : index + 50])
+        if not in_sentence and (is_long_and_last or not is_prose(node)):
+            self._flush()
+            self.steps.append(node)
+            return
+        inlined = [*node.body, *body[index + 1 : index + 50]]
+        for place, inner in enumerate(node.body):
+            self._add(inner, inlined, place)
 
     def _part(self, node: If | Pick, in_sentence: bool) -> bool:
         """Take apart a choice that both says and changes things, so that its sentence stays in one piece."""
@@ -113,7 +133,7 @@ class Sorter:
         if read_after_change and changed_after_read:
             return False
         self.notes += [inner for inner in inside if isinstance(inner, Lost | Remark)]
-        halves = [*only_prose([node]), *changes_in([node])]
+        halves = [*only_prose([node]), *facts.only([node], Set)]
         for half in reversed(halves) if read_after_change else halves:
             if isinstance(half, If) and not is_prose(half):
                 self._change(half)
@@ -121,7 +141,7 @@ class Sorter:
                 self._say(half)
         return True
 
-    def _change(self, node: Set | If | Pick) -> None:
+    def _change(self, node: Set | If | Pick | Shared) -> None:
         self._waiting.append(node)
         self._waiting_write |= facts.writes([node])
 

@@ -17,7 +17,7 @@ _LONGEST_INLINE = 400
 _MOST_COPIES = 8
 _SPACES = re.compile(r"[^\S\n]+")
 _STAR = re.compile(r"(?<=\S)\*+|\*+(?=\S)")
-_LEFTOVER = re.compile(r"[\W\d_]*+(?:\w[.):][\W_]*+)?")
+_LEFTOVER = re.compile(r"[\W_]*+(?:(?:\d+|\w)[.):][\W_]*+)*")
 
 
 class _Run(NamedTuple):
@@ -112,8 +112,9 @@ class ProseWriter:
                 if not text:
                     condition, text, paragraph = negated(condition), paragraph, None
                 entries: dict[str, Item] = {"if": Formula(self._formulas.condition(condition)), "text": text or ""}
-                paragraph = Map(entries | ({"else": paragraph} if paragraph else {}))
-        return [paragraph] if paragraph else []
+                otherwise = paragraph[0] if isinstance(paragraph, list) and len(paragraph) == 1 else paragraph
+                paragraph = Map(entries | ({"else": otherwise} if otherwise else {}))
+        return paragraph if isinstance(paragraph, list) else [paragraph] if paragraph else []
 
     def _inline(self, node: Node) -> tuple[Term, str] | None:
         """The node as one expression in braces, and its style, if it is short and plain enough."""
@@ -242,15 +243,14 @@ def _finish(runs: list[_Run]) -> list[Item]:
 def _line(runs: list[_Run]) -> str | None:
     """None if the line held only links."""
     bare = "".join(run.text for run in runs)
-    if LIFTED in bare and _LEFTOVER.fullmatch(bare.replace(LIFTED, "")):
+    if (LIFTED in bare and _LEFTOVER.fullmatch(bare.replace(LIFTED, ""))) or bare.strip() == "-":
         return None
-    styles, pieces = [], []
+    pieces: list[_Run] = []
     for run in runs:
         text = run.text if run.is_code else _SPACES.sub(" ", run.text.replace(LIFTED, ""))
         if text:
             # A space between two runs of one style belongs to both.
-            styles.append(styles[-1] if text == " " and styles else run.style)
-            pieces.append(run._replace(text=text, style=styles[-1]))
+            pieces.append(_Run(text, pieces[-1].style if text == " " and pieces else run.style, run.is_code))
     line = ""
     for style, group in groupby(pieces, key=lambda run: run.style):
         text = "".join(

@@ -11,9 +11,9 @@ from storyrunner.twine.conversion.choices import Lifter, Option, keep_labels_in_
 from storyrunner.twine.conversion.folding import negated
 from storyrunner.twine.conversion.routes import destinations
 from storyrunner.twine.conversion.story import Converted, Page
-from storyrunner.twine.syntax.terms import FALSE, joined, op
-from storyrunner.twine.syntax.tree import Goto, Link, walk
-from storyrunner.twine.writing.document import Item, Map, Prose
+from storyrunner.twine.syntax.terms import FALSE, joined
+from storyrunner.twine.syntax.tree import Goto
+from storyrunner.twine.writing.document import Item, Map, Prose, comments_in
 from storyrunner.twine.writing.events import STATE, EventWriter
 
 
@@ -36,32 +36,22 @@ class StateWriter:
 
     def _write(self, page: Page) -> None:
         name, variables = page.passage.name, self._story.formulas.variables
-        body, own = page.body, endings.own_links(page.body)
-        is_ending = not facts.contains(own, Link) or (
-            not any(isinstance(n, Link) and facts.contains(n.body, Goto) for n in walk(own))
-            and endings.can_be_read_through(own)
-        )
-        leaves = facts.always_leaves(own)
-        stops = not leaves and endings.may_hold(negated(way_out := endings.way_out(own)), variables)
-        is_ending = is_ending and stops and (way_out == FALSE or facts.has_words(own))
-        if is_ending:
-            body = endings.read_through(own)
-        revisited = name in self._revisited or name in self._after[name]
-        lifter = Lifter(keep_labels_in_sentences(body), variables, page.number, revisited)
-        state = self._events.block(lifter.body, STATE)
-        self.states[name] = state
+        own = facts.own_links(page.body)
+        way_out = endings.way_out(own)
+        stops = not facts.always_leaves(own) and endings.may_hold(negated(way_out), variables) is not False
+        is_ending = stops and endings.can_be_read_through(own) and (way_out == FALSE or facts.has_words(own))
+        body = keep_labels_in_sentences(endings.read_through(own) if is_ending else page.body)
+        lifter = Lifter(body, variables, page.number, name in self._revisited or name in self._after[name])
+        state = self.states[name] = self._events.block(lifter.body, STATE)
         self._add_tags(page, state)
         options = _ask_on_the_way(lifter.options)
         written = [self._events.option(option) for option in options]
         if is_ending:
             state.entries["ending"] = endings.kind_of_ending(page.passage.tags)
-            (self.endings if way_out == FALSE else self.part_endings).append(page)
-        elif (
-            stops
-            and options
-            and (way_out == FALSE or endings.may_hold(op("and", negated(way_out), endings.last_words(own)), variables))
-        ):
+        elif stops and options and (way_out == FALSE or endings.has_last_words(own, way_out, variables)):
             self._add_ending(page, state, options, written)
+            is_ending = True
+        if is_ending:
             (self.endings if way_out == FALSE else self.part_endings).append(page)
         if written:
             onward = state.entries.pop("to", None)
@@ -124,7 +114,7 @@ def _menu(options: list[Map]) -> Item:
     for option in options:
         first = distinct.setdefault(repr(option.entries), option)
         if first is not option:
-            first.comments += option.comments
+            first.comments += comments_in(option)
     menu = list(distinct.values())
     labels = [option.entries.get("text") for option in menu]
     plain = {

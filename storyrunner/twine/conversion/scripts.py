@@ -1,0 +1,49 @@
+"""The few things that can be learnt from a SugarCube story's JavaScript by reading it. It is never run."""
+
+import re
+from collections.abc import Iterator
+
+from storyrunner.twine.passages import Origin
+from storyrunner.twine.syntax import controls, twinescript
+from storyrunner.twine.syntax.terms import Const, Op, Var, op, parts
+from storyrunner.twine.syntax.tokens import STRING
+from storyrunner.twine.syntax.tree import Node, Set, when
+
+_ASSIGNMENT = re.compile(r"^(?:window\.)?((?:setup|State\.variables)(?:\.\w+)*+\s*=[^;=]{1,20000}+);", re.MULTILINE)
+_SETTING = re.compile(rf"Setting\.add(?:Toggle|List|Range)\(\s*({STRING})\s*,\s*\{{([^{{}}]{{0,1000}})")
+_DEFAULT = re.compile(rf"\bdefault\s*:\s*({STRING}|[\w.]+)")
+_FIRST_LISTED = re.compile(rf"\blist\s*:\s*\[\s*({STRING})")
+_NO_BREAKS = re.compile(r"^\s{0,40}Config\.passages\.nobr\s*=\s*true", re.MULTILINE)
+_LAST_PASSAGE = re.compile(
+    r"""tags\.(?:includes|contains)\(["'](\w+)["']\)\)\s*\{\s*"""
+    r"State\.variables\.(\w+)\s*=\s*ev\.(?:detail\.)?passage\.(?:title|name)"
+)
+
+
+def joins_lines(script: Origin) -> bool:
+    """It turns line breaks off in every passage."""
+    return _NO_BREAKS.search(script.source) is not None
+
+
+def first_values(script: Origin) -> Iterator[Set]:
+    """The plain data that it puts in `setup` and in variables, and the defaults of its settings."""
+    for match in _ASSIGNMENT.finditer(script.source):
+        for node in controls.statement(twinescript.expression(match[1]), Origin(script.passage, *match.span())):
+            if isinstance(node, Set) and all(
+                isinstance(part, Const) or (isinstance(part, Op) and part.name in ("list", "record", "negative"))
+                for part in parts(node.value)
+            ):
+                yield node
+    for match in _SETTING.finditer(script.source):
+        found = _DEFAULT.search(match[2]) or _FIRST_LISTED.search(match[2])
+        value = twinescript.expression(found[1] if found else "false")
+        if isinstance(value, Const):
+            yield Set(Var(f"$settings.{match[1][1:-1]}"), value, Origin(script.passage, *match.span()))
+
+
+def on_each_passage(script: Origin) -> Iterator[Node]:
+    """SugarCube's manual has a recipe that keeps the name of the last passage that is not a menu."""
+    for match in _LAST_PASSAGE.finditer(script.source):
+        origin = Origin(script.passage, *match.span())
+        is_menu = op("contains", op("tags", Op("passage")), Const(match[1]))
+        yield when(op("not", is_menu), [Set(Var(f"${match[2]}"), Op("passage"), origin)], origin)

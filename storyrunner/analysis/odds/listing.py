@@ -1,0 +1,84 @@
+"""Listing situations one at a time, with whole-number weights. This suits stories that are small or narrow."""
+
+from collections import deque
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from storyrunner.analysis.budget import Budget, OutOfBudget
+from storyrunner.analysis.flow.points import Flow, Kind
+from storyrunner.analysis.flow.stepper import Stepper, Stop
+from storyrunner.analysis.odds.dice import ways_to_roll
+from storyrunner.analysis.odds.outcomes import UNFINISHED, Outcomes
+
+_BYTES_A_NODE = 500
+_BYTES_A_LINK = 50
+# Arrays are faster once many situations are waiting, and there have been several at each point.
+_WIDE = 200
+_CROWDED = 8
+
+
+class TooWide(Exception):
+    pass
+
+
+@dataclass
+class Listing:
+    """Each list has an entry for each node. The outcomes come first, and lead nowhere."""
+
+    outcomes: int
+    start: int
+    points: list[int]
+    targets: list[list[int]]
+    weights: list[Sequence[int] | None]
+    """None where the player chooses."""
+
+
+class _MarkStepper(Stepper):
+    def __init__(self, flow: Flow) -> None:
+        super().__init__(flow)
+        for point in flow.of_kind(Kind.MARK):
+            self._halts[point] = True
+
+
+def list_situations(
+    flow: Flow, outcomes: Outcomes, budget: Budget, *, marks: bool = False, only_narrow: bool = False
+) -> Listing:
+    """With `marks`, each mark has nodes too. With `only_narrow`, it raises TooWide where arrays would be faster."""
+    stepper, stops, first = _MarkStepper(flow) if marks else Stepper(flow), outcomes.of_points(flow), outcomes.count
+    listing = Listing(first, 0, [-1] * first, [[] for _ in range(first)], [()] * first)
+    numbers: dict[Stop, int] = {}
+    pending: deque[Stop] = deque()
+
+    def number(stop: Stop) -> int:
+        node = stops.get(stop[0]) or numbers.get(stop)
+        if node is None:
+            node = numbers[stop] = first + len(numbers)
+            pending.append(stop)
+        return node
+
+    listing.start = number(stepper.start())
+    links = next_check = 0
+    points_seen: set[int] = set()
+    while pending:
+        point, values = pending.popleft()
+        here, choices = flow.points[point], stepper.choices(point, values)
+        links += len(choices) + 1
+        if links > next_check:
+            next_check = links + 2_000
+            budget.spend(f"listing situations: {len(numbers):,} so far")
+            if len(numbers) * (_BYTES_A_NODE + stepper.width // 8) + links * _BYTES_A_LINK > budget.bytes:
+                raise OutOfBudget
+            if only_narrow and len(pending) > _WIDE and len(listing.points) > _CROWDED * len(points_seen):
+                raise TooWide
+        listing.points.append(point)
+        points_seen.add(point)
+        listing.targets.append([number(stepper.take(point, values, choice)) for choice in choices] or [UNFINISHED])
+        if here.kind is Kind.WAIT:
+            listing.weights.append(None)
+        elif here.kind is Kind.DRAW:
+            listing.weights.append([here.weights[choice] for choice in choices])
+        elif here.rolled is not None:
+            listing.weights.append(ways_to_roll(here.origin.count, here.origin.sides))
+        else:
+            listing.weights.append((1,))
+    return listing

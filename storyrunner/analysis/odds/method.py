@@ -1,0 +1,175 @@
+"""How a story's odds are found within a budget: exactly if possible, and otherwise by samples and bounds."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
+
+from storyrunner.analysis.budget import Budget, OutOfBudget
+from storyrunner.analysis.flow.points import Flow
+from storyrunner.analysis.flow.reduce import flow_for_odds
+from storyrunner.analysis.odds.listing import list_situations
+from storyrunner.analysis.odds.marking import Marked, marked_flow
+from storyrunner.analysis.odds.outcomes import TOLERANCE, UNKNOWN, Bounds, Goal, Outcomes, Reading, Unsolved
+from storyrunner.analysis.odds.rational import RationalSolver
+from storyrunner.analysis.odds.space import Space, share_of
+from storyrunner.core.program import Program
+from storyrunner.support.graphs import reachable
+
+if TYPE_CHECKING:
+    from storyrunner.analysis.odds.sampling import Sample
+
+Progress = Callable[[str], None] | None
+
+_RUNS = 1_000_000
+_RUNS_FOR_TUNING = 120_000
+_WIDTHS = (100, 1_000, 10_000)
+_NO_REAL_DOUBT = 1e-12
+_LEAST_SECONDS = 1.0
+"""Sampling gets this long even if the budget is spent, so that there is always some answer."""
+_LEAST_SECONDS_TO_READ = 20.0
+_MOST_SECONDS_TO_TUNE = 10.0
+
+
+@dataclass
+class Tuning:
+    is_sampled: bool
+    chances: dict[Hashable, float]
+    """By the labels of a marked flow."""
+
+
+class Weighing:
+    """Afterwards there is a `reading` or else a `sample`. Raises OutOfBudget if there can be neither."""
+
+    def __init__(self, program: Program, seconds: float, fractions: bool = False, progress: Progress = None) -> None:
+        self.program = program
+        self._progress = progress
+        self.budget = budget = self._lasting(seconds)
+        self.outcomes = outcomes = Outcomes(program)
+        self.reading: Reading | None = None
+        self.sample: Sample | None = None
+        self.flow = flow_for_odds(program, self._at_least(_LEAST_SECONDS_TO_READ), lambda mark: False)
+        self._readers_flow = without_tidying(self.flow)
+        stops = outcomes.of_points(self.flow)
+        self.linked = {stops[point] for point in reachable([0], self.flow.after) if point in stops}
+        """The outcomes that the links alone do not rule out."""
+        goals = (outcomes.wins, *(frozenset([ending]) for ending in outcomes.endings))
+        self.best = {goal: Bounds(0, int(not goal.isdisjoint(self.linked))) for goal in goals}
+        if fractions:
+            self._solve_in_fractions()
+        else:
+            with suppress(OutOfBudget):
+                self._solve()
+            if not self.reading:
+                self._estimate()
+        self._seconds_left = budget.left
+
+    @property
+    def is_exact(self) -> bool:
+        return self.reading is not None and not self._open_goals()
+
+    def _open_goals(self) -> list[Goal]:
+        return [goal for goal, bounds in self.best.items() if not bounds.is_tight]
+
+    def _at_least(self, seconds: float) -> Budget:
+        return self._lasting(max(seconds, self.budget.left))
+
+    def _lasting(self, seconds: float) -> Budget:
+        return Budget(seconds, progress=self._progress)
+
+    def _learn(self, goal: Goal, bounds: Bounds, flow: Flow) -> None:
+        """A player who never tidies may do worse than the best."""
+        self.best[goal] = self.best[goal].within(bounds if flow is self.flow else Bounds(bounds.low, 1))
+
+    def _solve(self) -> None:
+        reading_time = share_of(self.budget, 0.7)
+        space = Space(self._readers_flow, self.outcomes, share_of(self.budget, 0.5))
+        self.reading = space.read(reading_time)
+        for goal in self._open_goals():
+            # The margin also keeps these bounds from passing for an answer.
+            at_random = sum(self.reading.chances.get(ending, 0) for ending in goal)
+            self._learn(goal, Bounds(max(0, at_random - 2 * TOLERANCE), 1), space.flow)
+        self._play(space, share_of(self.budget, 0.9))
+        if self._open_goals() and self._readers_flow is not self.flow:
+            del space
+            self._play(Space(self.flow, self.outcomes, share_of(self.budget, 0.5)), share_of(self.budget, 0.8))
+
+    def _play(self, space: Space, budget: Budget) -> None:
+        for goal in self._open_goals():
+            self._learn(goal, space.best(goal, budget), space.flow)
+
+    def _solve_in_fractions(self) -> None:
+        for flow in dict.fromkeys((self._readers_flow, self.flow)):
+            goals = [goal for goal, (low, high) in self.best.items() if low != high]
+            if goals or not self.reading:
+                solver = RationalSolver(list_situations(flow, self.outcomes, self.budget), self.budget, rounds=False)
+                self.reading = self.reading or solver.read()
+                for goal in goals:
+                    chance = solver.best(goal).get(solver.listing.start, 0)
+                    self._learn(goal, Bounds(chance, chance), flow)
+
+    def _estimate(self) -> None:
+        from storyrunner.analysis.odds.sampling import sample
+
+        flow, labels = self._marked()
+        time = self._lasting(max(self.budget.left * 0.65, _LEAST_SECONDS))
+        self.sample = found = sample(flow, self.outcomes, labels, time, _RUNS)
+        for goal in self._open_goals():
+            at_random = found.bounds(sum(found.outcomes[ending] for ending in goal), _NO_REAL_DOUBT)
+            self._learn(goal, Bounds(at_random.low, 1), flow)
+        with suppress(OutOfBudget, Unsolved):
+            self._bound(share_of(self.budget, 0.9))
+
+    def _bound(self, budget: Budget) -> None:
+        """Look at some of the situations, and suppose first the worst and then the best of all the others."""
+        from storyrunner.analysis.odds.explore import explore
+        from storyrunner.analysis.odds.player import play_best
+
+        flow = self._readers_flow
+        for width in _WIDTHS:
+            if not self._open_goals():
+                return
+            graph = explore(flow, self.outcomes, budget, width=width)
+            for goal in self._open_goals():
+                self._learn(goal, Bounds(play_best(graph, goal, budget).bounds(graph.start).low, 1), flow)
+                self._learn(goal, Bounds(0, play_best(graph, goal | {UNKNOWN}, budget).bounds(graph.start).high), flow)
+
+    def _marked(self) -> Marked:
+        flow, labels = marked_flow(self.program, self._at_least(_LEAST_SECONDS_TO_READ))
+        return Marked(without_tidying(flow), labels)
+
+    def tune(self) -> Tuning:
+        """This costs about as much again as the odds, unless they were sampled."""
+        from storyrunner.analysis.odds.sampling import sample
+        from storyrunner.analysis.odds.tuning import chances_of_passing
+
+        found = self.sample
+        if not found:
+            seconds = min(max(self._seconds_left, 2 * _LEAST_SECONDS), 2 * _MOST_SECONDS_TO_TUNE)
+            marked = self._marked()
+            with suppress(OutOfBudget, Unsolved):
+                time = self._lasting(seconds / 2)
+                graph = Space(marked.flow, self.outcomes, time, marks=True).graph
+                return Tuning(False, chances_of_passing(marked, graph, time))
+            found = sample(marked.flow, self.outcomes, marked.labels, self._lasting(seconds / 2), _RUNS_FOR_TUNING)
+        return Tuning(True, {label: runs / found.runs for label, runs in found.passed.items()})
+
+
+def without_tidying(flow: Flow) -> Flow:
+    """The random reader's flow, with the same numbers for its points. The same flow, if it has no tidying."""
+    if not any(offer.tidies for point in flow.points for offer in point.offers):
+        return flow
+    points = []
+    for point in flow.points:
+        if point.offers:
+            ways = [way for way, offer in enumerate(point.offers) if not offer.tidies]
+            point = replace(
+                point,
+                next=[point.next[way] for way in ways],
+                conditions=tuple(point.conditions[way] for way in ways),
+                offers=tuple(point.offers[way] for way in ways),
+            )
+        points.append(point)
+    return Flow(points, flow.vars, flow.live)

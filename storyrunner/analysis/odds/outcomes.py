@@ -1,0 +1,70 @@
+"""The ways in which a run can stop, and what is known of their chances."""
+
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import NamedTuple
+
+from storyrunner.analysis.flow.points import Flow, Kind
+from storyrunner.core.program import Program
+
+Number = float | Fraction
+Goal = frozenset[int]
+"""The outcomes that a player wants."""
+
+# In every graph of situations, the first nodes are the outcomes.
+CLOSED = 0
+"""Stands for a move that is not open. No run comes here."""
+UNFINISHED = 1
+UNKNOWN = 2
+"""Stands for every situation that there was no room or time to look at."""
+FIRST_ENDING = 3
+
+TOLERANCE = 1e-9
+ALMOST_ONE = 1 - 2.0**-53
+ALMOST_ZERO = 1e-300
+
+
+class Outcomes:
+    def __init__(self, program: Program) -> None:
+        endings = [scene for scene in program.scenes if scene.ending]
+        self.endings = dict(enumerate(endings, FIRST_ENDING))
+        self.count = FIRST_ENDING + len(endings)
+        self.wins: Goal = frozenset(node for node, scene in self.endings.items() if scene.ending == "win")
+        self._nodes = {scene: node for node, scene in self.endings.items()}
+
+    def of_points(self, flow: Flow) -> dict[int, int]:
+        """The outcome of each point at which a run stops."""
+        stops = dict.fromkeys(flow.of_kind(Kind.FAULT), UNFINISHED)
+        return stops | {point: self._nodes[flow.points[point].origin.scene] for point in flow.of_kind(Kind.END)}
+
+
+class Bounds(NamedTuple):
+    low: Number
+    high: Number
+
+    @property
+    def is_tight(self) -> bool:
+        return self.high - self.low < TOLERANCE
+
+    def within(self, other: "Bounds") -> "Bounds":
+        """Both hold."""
+        low = max(self.low, other.low)
+        return Bounds(low, max(low, min(self.high, other.high)))
+
+
+@dataclass
+class Reading:
+    """What becomes of the random reader, with every figure within the tolerance."""
+
+    chances: dict[int, Number]
+    """Of just the outcomes that can happen."""
+    moves: Number | None
+
+
+class Unsolved(Exception):
+    """A method cannot vouch for its answer on this story. Another may."""
+
+
+def to_float(chance: Number, is_certain: bool) -> float:
+    """For a chance that is not 0: rounding never makes it look impossible or certain."""
+    return 1.0 if is_certain else min(max(float(chance), ALMOST_ZERO), ALMOST_ONE)

@@ -1,0 +1,165 @@
+"""Many situations at once: their values packed into the columns of an array, and expressions over them."""
+
+from collections.abc import Callable, Iterator
+from functools import cache, reduce
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from storyrunner.analysis.flow.points import Flow, Point
+from storyrunner.language.expression import COMPARISONS, Expr
+
+Array = NDArray[Any]
+Packed = NDArray[np.int64]
+"""A row for each word, and a column for each situation."""
+
+_WORD = 64
+
+
+class Packing:
+    """Variables that never matter at the same point share their bits, so most stories need only one word."""
+
+    def __init__(self, flow: Flow) -> None:
+        self.flow = flow
+        self._places = _allocate(flow)
+        self.words = 1 + max((word for word, _ in self._places.values()), default=0)
+        self._masks = cache(self._masks_of)
+        self.overflows = cache(self._overflows)
+
+    def start(self, count: int = 1) -> Packed:
+        packed = np.zeros((self.words, count), np.int64)
+        for var in _members(self.flow.live[0]):
+            self.store(packed, var, self.flow.vars[var].start)
+        return packed
+
+    def read(self, packed: Packed, var: int) -> Array:
+        (word, shift), variable = self._places[var], self.flow.vars[var]
+        values: Array = packed[word] >> shift & _signed((1 << variable.bits) - 1)
+        return values + variable.low if variable.low else values
+
+    def store(self, packed: Packed, var: int, values: Any) -> None:
+        """Clamps the values, and changes `packed` in place."""
+        (word, shift), variable = self._places[var], self.flow.vars[var]
+        packed[word] &= ~self._field(var)
+        if isinstance(values, np.ndarray):
+            if values.dtype == bool:
+                values = values.astype(np.int64)
+            values = np.minimum(np.maximum(values, variable.low), variable.high).astype(np.int64, copy=False)
+            packed[word] |= values - variable.low << shift
+        else:
+            packed[word] |= _signed(min(max(int(values), variable.low), variable.high) - variable.low << shift)
+
+    def apply(self, point: Point, packed: Packed) -> None:
+        """Make a point's writes, in place."""
+        values = Values(self, packed)
+        for var, value in [(var, values.of(expr)) for var, expr in point.writes]:
+            self.store(packed, var, value)
+
+    def keys(self, packed: Packed, live: int) -> Array:
+        """One sortable key for each situation, equal where these variables are."""
+        words, masks = self._masks(live)
+        if len(words) == 1:
+            key: Array = packed[words[0]] & masks[0]
+            return key
+        return np.ascontiguousarray(packed[words].T & masks).view(f"S{8 * len(words)}").ravel()
+
+    def _masks_of(self, live: int) -> tuple[list[int], Array]:
+        masks = [0] * self.words
+        for var in _members(live):
+            masks[self._places[var][0]] |= self._field(var)
+        words = [word for word, mask in enumerate(masks) if mask] or [0]
+        return words, np.array([masks[word] for word in words], np.int64)
+
+    def _field(self, var: int) -> int:
+        return _signed((1 << self.flow.vars[var].bits) - 1 << self._places[var][1])
+
+    def _overflows(self, expr: Expr) -> bool:
+        """Any expression of a story fits in a word, but adding it to a variable may not."""
+        low, high = self.flow.range(expr)
+        return max(-low, high) >= 1 << _WORD - 1
+
+
+class Values:
+    """Works out expressions for some situations. A part that they share is worked out once."""
+
+    def __init__(self, packing: Packing, packed: Packed) -> None:
+        self._packing = packing
+        self._packed = packed
+        self._known: dict[Expr, Any] = {}
+
+    def holds(self, condition: Expr) -> Array:
+        truth = self.of(condition)
+        if isinstance(truth, np.ndarray):
+            return truth.astype(bool, copy=False)
+        return np.full(self._packed.shape[1], bool(truth))
+
+    def of(self, expr: Expr) -> Any:
+        if expr.op == "const":
+            return expr.value
+        known = self._known.get(expr)
+        if known is None:
+            if expr.op == "slot":
+                known = self._packing.read(self._packed, expr.value)
+            else:
+                args = [self.of(arg) for arg in expr.args]
+                if expr.op == "+" and self._packing.overflows(expr):
+                    args = [np.asarray(arg).astype(object) for arg in args]
+                known = _OPERATIONS[expr.op](*args)
+            self._known[expr] = known
+        return known
+
+
+def _folding(operation: Callable[[Any, Any], Any]) -> Callable[..., Any]:
+    return lambda *args: reduce(operation, args)
+
+
+def _dividing(operation: Callable[[Any, Any], Any]) -> Callable[[Any, Any], Any]:
+    """As in the core, dividing by 0 gives 0, which nothing uses."""
+    return lambda top, bottom: np.where(bottom == 0, 0, operation(top, np.where(bottom == 0, 1, bottom)))
+
+
+_OPERATIONS: dict[str, Callable[..., Any]] = {
+    **COMPARISONS,
+    "not": np.logical_not,
+    "and": _folding(np.logical_and),
+    "or": _folding(np.logical_or),
+    "if": np.where,
+    "neg": np.negative,
+    "+": _folding(np.add),
+    "*": np.multiply,
+    "/": _dividing(np.floor_divide),
+    "%": _dividing(np.mod),
+    "min": _folding(np.minimum),
+    "max": _folding(np.maximum),
+}
+
+
+def _allocate(flow: Flow) -> dict[int, tuple[int, int]]:
+    """The word and shift of each variable: the first place that no variable live beside it has taken."""
+    beside: dict[int, int] = {}
+    for live in set(flow.live):
+        for var in _members(live):
+            beside[var] = beside.get(var, 0) | live
+    positions: dict[int, int] = {}
+    for var in sorted(beside, key=lambda var: (-flow.vars[var].bits, var)):
+        taken = 0
+        for other in _members(beside[var]):
+            if other in positions:
+                taken |= (1 << flow.vars[other].bits) - 1 << positions[other]
+        bits, position = flow.vars[var].bits, 0
+        while taken >> position & (1 << bits) - 1 or position % _WORD + bits > _WORD:
+            position += 1
+        positions[var] = position
+    return {var: divmod(position, _WORD) for var, position in positions.items()}
+
+
+def _members(bits: int) -> Iterator[int]:
+    while bits:
+        lowest = bits & -bits
+        yield lowest.bit_length() - 1
+        bits ^= lowest
+
+
+def _signed(bits: int) -> int:
+    return bits - (1 << _WORD) if bits >> _WORD - 1 else bits

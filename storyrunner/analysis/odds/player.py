@@ -1,0 +1,154 @@
+"""The best chance of a goal, in floats with bounds that hold whatever the rounding.
+
+The best chances are the least values that no step can raise. So any values that no step can raise, even with its
+rounding pushed upward, lie above them. A loop in which the player can stall needs no special care.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from storyrunner.analysis.budget import Budget
+from storyrunner.analysis.odds.graph import Graph, Links, Part
+from storyrunner.analysis.odds.outcomes import ALMOST_ONE, ALMOST_ZERO, Bounds, Goal
+from storyrunner.analysis.odds.packing import Array
+
+_MOST_SWEEPS = 400
+_MOST_POLICIES = 200
+_GAIN = 1e-14
+
+
+@dataclass
+class Play:
+    worth: Array
+    """For each node, at least its best chance."""
+    error: float
+    """The most that any of those can be too high."""
+    is_sure: Array
+    """The nodes from which the goal is known to be certain."""
+
+    def bounds(self, node: int) -> Bounds:
+        high = float(self.worth[node])
+        if self.is_sure[node] or not high:
+            return Bounds(high, high)
+        return Bounds(min(max(high - self.error, ALMOST_ZERO), ALMOST_ONE), high)
+
+
+def play_best(graph: Graph, goal: Goal, budget: Budget) -> Play:
+    """Raises Unsolved if some loop defeats it."""
+    play = Play(np.zeros(graph.size), 0.0, np.zeros(graph.size, bool))
+    play.worth[list(goal)] = play.is_sure[list(goal)] = True
+    for part in graph.parts:
+        _find_the_sure(part, play.is_sure, budget)
+        play.worth[part.nodes] = play.is_sure[part.nodes]
+        if play.is_sure[part.nodes].all():
+            continue
+        sweeps = _raise_until_steady(part, play.worth, budget, _MOST_SWEEPS)
+        if sweeps is None:
+            play.error += _solve_by_policies(part, play, budget)
+        else:
+            # Starting from below, a value is too high only by what the rounding has added.
+            play.error += sweeps * sum(2 * block.rounding for block in part.blocks if block.chances is not None)
+    return play
+
+
+def _find_the_sure(part: Part, is_sure: Array, budget: Budget) -> None:
+    """Keep the nodes that can reach a sure one, with no luck that leads away from those kept. If slow, keep none."""
+    sweeps = 0
+
+    def settle(truth: Array, among: Array | None) -> None:
+        nonlocal sweeps
+        changed = True
+        while changed and sweeps < _MOST_SWEEPS:
+            budget.spend("finding the best play")
+            changed, sweeps = False, sweeps + 1
+            for block in part.blocks:
+                ahead = truth.take(block.targets)
+                holds = ahead.all(axis=0) if among is None and block.chances is not None else ahead.any(axis=0)
+                holds &= truth[block.nodes] if among is None else among[block.nodes]
+                changed = changed or (block in part.loop_heads and bool((holds != truth[block.nodes]).any()))
+                truth[block.nodes] = holds
+
+    is_sure[part.nodes] = True
+    settle(is_sure, None)
+    while part.loops and is_sure[part.nodes].any():
+        can_leave = is_sure[: part.nodes.stop].copy()
+        can_leave[part.nodes] = False
+        settle(can_leave, is_sure)
+        if np.array_equal(can_leave[part.nodes], is_sure[part.nodes]):
+            break
+        is_sure[part.nodes] = can_leave[part.nodes]
+        settle(is_sure, None)
+    if sweeps >= _MOST_SWEEPS:
+        is_sure[part.nodes] = False
+
+
+def _raise_until_steady(part: Part, worth: Array, budget: Budget, most: int) -> int | None:
+    """Gives the number of sweeps that it took."""
+    for sweeps in range(1, most + 1):
+        budget.spend("finding the best play")
+        changed = False
+        for block in part.blocks:
+            ahead = worth.take(block.targets)
+            raised = np.maximum.reduce(ahead)
+            if block.chances is not None:
+                # A mean is never above the greatest, which stops the upward rounding from creeping for ever.
+                np.minimum(raised, block.mean(ahead) + block.rounding, out=raised)
+            if block in part.loop_heads:
+                changed = changed or bool((raised > worth[block.nodes]).any())
+                np.maximum(raised, worth[block.nodes], out=raised)
+            worth[block.nodes] = raised
+        if not changed:
+            return sweeps
+    return None
+
+
+def _solve_by_policies(part: Part, play: Play, budget: Budget) -> float:
+    """Improve one policy until no move gains. Its chances are a lower bound, and a start for the upper one."""
+    from storyrunner.analysis.odds.chains import Chain
+
+    worth, size = play.worth[: part.nodes.stop], part.nodes.stop
+    links, chooses = part.links(), np.zeros(size, bool)
+    chooses[part.nodes] = part.chooses()
+    policy = _first_policy(part, links, chooses, play)
+    luck = ~chooses[links.sources] & (policy[links.sources] >= 0)
+    choosers = (chooses & (policy >= 0)).nonzero()[0]
+    for _ in range(_MOST_POLICIES):
+        chosen = Links(choosers, policy[choosers], np.ones(len(choosers)))
+        chain = Chain(Links(*(np.concatenate((a[luck], b)) for a, b in zip(links, chosen, strict=True))), size, budget)
+        errors = chain.totals(worth)
+        if not _improve(part, policy, worth, 2 * errors.max() + _GAIN):
+            break
+    floor = (worth - errors)[part.nodes]
+    ceiling = worth[: part.nodes.start][links.targets[links.targets < part.nodes.start]].max()
+    rounding = max(block.rounding for block in part.blocks)
+    worth[chain.nodes] += (errors + chain.rough_totals(3 * rounding * ~chooses[chain.nodes]))[chain.nodes]
+    worth[part.nodes] = np.clip(worth[part.nodes], 0, ceiling)
+    if _raise_until_steady(part, worth, budget, 10 * _MOST_SWEEPS) is None:
+        worth[part.nodes] = ceiling
+    return float((worth[part.nodes] - floor).max())
+
+
+def _first_policy(part: Part, links: Links, chooses: Array, play: Play) -> Array:
+    """For each unsettled node that has any chance, the next on a way out that keeps to the best-looking moves."""
+    from storyrunner.analysis.odds.chains import next_towards
+
+    worth = play.worth[: part.nodes.stop]
+    exits = (worth > 0) & ((np.arange(len(worth)) < part.nodes.start) | play.is_sure[: len(worth)])
+    looks_best = ~chooses[links.sources] | (worth[links.targets] >= worth[links.sources])
+    policy = next_towards(exits, links.sources[looks_best], links.targets[looks_best])
+    policy = np.where(policy >= 0, policy, next_towards(policy >= 0, links.sources, links.targets))
+    policy[exits] = -1
+    return policy
+
+
+def _improve(part: Part, policy: Array, worth: Array, least_gain: float) -> bool:
+    """A change for a true gain never makes the player stall."""
+    improved = False
+    for block in part.blocks:
+        if block.chances is None:
+            ahead, chosen = worth.take(block.targets), policy[block.nodes]
+            gaining = ((ahead.max(axis=0) > worth[block.nodes] + least_gain) & (chosen >= 0)).nonzero()[0]
+            chosen[gaining] = block.targets[ahead[:, gaining].argmax(axis=0), gaining]
+            improved = improved or len(gaining) > 0
+    return improved

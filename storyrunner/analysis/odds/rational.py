@@ -1,0 +1,184 @@
+"""Solving a listing in fractions, one strongly connected part at a time. No story is ill-conditioned for this."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from fractions import Fraction
+from functools import cached_property
+from heapq import heapify, heappop, heappush
+
+from storyrunner.analysis.budget import Budget
+from storyrunner.analysis.odds.listing import Listing
+from storyrunner.analysis.odds.outcomes import UNFINISHED, Goal, Reading, Unsolved
+from storyrunner.support.graphs import components, reachable
+
+Row = dict[int, Fraction]
+"""Where a node leads, and with what chance."""
+
+_ZERO, _ONE = Fraction(0), Fraction(1)
+_KEPT_BITS = 128
+_MOVES = -1
+"""In a row, the moves that are made on the way. It is no node, and no part of the chances."""
+
+
+class RationalSolver:
+    """With `rounds`, long fractions are cut to 128 bits between parts, which moves no figure by 1 part in 10^25.
+
+    With `effort`, it raises Unsolved when one question takes about that many operations.
+    """
+
+    def __init__(self, listing: Listing, budget: Budget, *, rounds: bool = True, effort: int | None = None) -> None:
+        self.listing = listing
+        self.budget = budget
+        self._rounds = rounds
+        self._effort = effort
+        self._work = self._next_check = 0
+        self._parts = [
+            part for part in components([listing.start], listing.targets.__getitem__) if part[0] >= listing.outcomes
+        ]
+
+    @cached_property
+    def _sources(self) -> list[list[int]]:
+        sources: list[list[int]] = [[] for _ in self.listing.targets]
+        for node, targets in enumerate(self.listing.targets):
+            for target in targets:
+                sources[target].append(node)
+        return sources
+
+    @cached_property
+    def _part_numbers(self) -> dict[int, int]:
+        return {node: number for number, part in enumerate(self._parts) for node in part}
+
+    def read(self) -> Reading:
+        """Pour the random reader's chance forward from the start."""
+        self._work = self._next_check = 0
+        held: Row = defaultdict(Fraction, {self.listing.start: _ONE})
+        for part in reversed(self._parts):
+            rows = {node: self._row(node, counts_moves=True) for node in part}
+            for node in self._eliminate(rows):
+                chance = self._shortened(held.pop(node, _ZERO))
+                self._spend(len(rows[node]), chance)
+                for target, share in rows[node].items():
+                    held[target] += chance * share
+        moves = held.pop(_MOVES, _ZERO)
+        return Reading(dict(held), None if UNFINISHED in held else moves)
+
+    def best(self, goal: Goal) -> Row:
+        """The best chance of the goal from each node that has any."""
+        self._work = self._next_check = 0
+        worth = dict.fromkeys(goal, _ONE)
+        hopeful = reachable(goal, self._sources.__getitem__) - goal
+        for number in sorted({self._part_numbers[node] for node in hopeful}):
+            part = self._parts[number]
+            node, targets = part[0], self.listing.targets[part[0]]
+            if len(part) == 1 and self.listing.weights[node] is None:
+                self._spend(1, _ONE)
+                worth[node] = max(worth.get(target, _ZERO) for target in targets)
+                continue
+            self._play_best(part, worth)
+            for node in part:
+                worth[node] = self._shortened(worth[node])
+        return worth
+
+    def _play_best(self, part: list[int], worth: Row) -> None:
+        """Policy iteration. The first policy leaves the part, and a change for a strict gain never makes it stall."""
+        targets, weights = self.listing.targets, self.listing.weights
+        policy = self._heading_out(part, worth)
+        while True:
+            rows = {node: {policy[node]: _ONE} if weights[node] is None else self._row(node) for node in part}
+            for node in reversed(self._eliminate(rows)):
+                worth[node] = _total(share * worth[target] for target, share in rows[node].items() if target in worth)
+                self._spend(len(rows[node]), worth[node])
+            improved = False
+            for node in part:
+                if weights[node] is None:
+                    choice = max(targets[node], key=lambda target: worth.get(target, _ZERO))
+                    if worth.get(choice, _ZERO) > worth[node]:
+                        policy[node], improved = choice, True
+            if not improved:
+                return
+
+    def _heading_out(self, part: list[int], worth: Row) -> dict[int, int]:
+        """For each node, the next on a shortest way to the best exit."""
+        members = set(part)
+        exits = ((node, target) for node in part for target in self.listing.targets[node] if target in worth)
+        policy = dict([max(exits, key=lambda link: worth[link[1]])])
+        queue = list(policy)
+        for target in queue:
+            for node in self._sources[target]:
+                if node in members and node not in policy:
+                    policy[node] = target
+                    queue.append(node)
+        return policy
+
+    def _row(self, node: int, counts_moves: bool = False) -> Row:
+        targets, weights = self.listing.targets[node], self.listing.weights[node]
+        sums = dict.fromkeys(targets, 0)
+        for target, weight in zip(targets, weights or [1] * len(targets), strict=True):
+            sums[target] += weight
+        total = sum(sums.values())
+        row = {target: Fraction(weight, total) for target, weight in sums.items()}
+        if counts_moves and weights is None:
+            row[_MOVES] = _ONE
+        return row
+
+    def _eliminate(self, rows: dict[int, Row]) -> list[int]:
+        """Rewrite the rows, and order their nodes, so that each leads only to later ones or out of the part."""
+        if len(rows) == 1:
+            _skip_loop(*next(iter(rows.items())))
+            return list(rows)
+        sources: dict[int, set[int]] = {node: set() for node in rows}
+        for node, row in rows.items():
+            for target in row.keys() & sources.keys():
+                sources[target].add(node)
+        queue = [(len(sources[node]) * len(rows[node]), node) for node in rows]
+        heapify(queue)
+        order = []
+        while queue:
+            cost, node = heappop(queue)
+            row = rows[node]
+            # The node that makes the fewest new links goes first.
+            if (cost_now := len(sources[node]) * len(row)) > cost:
+                heappush(queue, (cost_now, node))
+                continue
+            order.append(node)
+            _skip_loop(node, row)
+            leading_here = sources.pop(node) - {node}
+            for source in leading_here:
+                other = rows[source]
+                through = other.pop(node)
+                for target, share in row.items():
+                    other[target] = through * share + other[target] if target in other else through * share
+                self._spend(len(row), through)
+            for target in row.keys() & sources.keys():
+                sources[target].discard(node)
+                sources[target] |= leading_here
+        return order
+
+    def _shortened(self, number: Fraction) -> Fraction:
+        """0 and 1 stay as they are, and nothing else becomes either."""
+        top, bottom = number.numerator, number.denominator
+        if not self._rounds or top.bit_length() <= 2 * _KEPT_BITS:
+            return number
+        shift = max(0, _KEPT_BITS + bottom.bit_length() - top.bit_length())
+        return Fraction((top << shift) // bottom, 1 << shift)
+
+    def _spend(self, operations: int, typical: Fraction) -> None:
+        self._work += operations * (1 + (typical.denominator.bit_length() >> 8))
+        if self._work > self._next_check:
+            self._next_check = self._work + 500
+            self.budget.spend("working out the odds in fractions")
+            if self._effort is not None and self._work > self._effort:
+                raise Unsolved
+
+
+def _skip_loop(node: int, row: Row) -> None:
+    again = row.pop(node, None)
+    if again == 1:
+        row[UNFINISHED] = _ONE
+    elif again:
+        for target in row:
+            row[target] /= 1 - again
+
+
+def _total(terms: Iterable[Fraction]) -> Fraction:
+    return sum(terms, _ZERO)

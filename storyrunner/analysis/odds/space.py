@@ -1,0 +1,93 @@
+"""All the situations of a flow, with each question put to the quickest method that can vouch for its answer."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from storyrunner.analysis.budget import Budget, OutOfBudget
+from storyrunner.analysis.flow.points import Flow
+from storyrunner.analysis.odds.listing import Listing, TooWide, list_situations
+from storyrunner.analysis.odds.outcomes import Bounds, Goal, Outcomes, Reading, Unsolved
+from storyrunner.analysis.odds.rational import RationalSolver
+
+if TYPE_CHECKING:
+    from storyrunner.analysis.odds.graph import Graph
+
+_MOST_LINKS_IN_FRACTIONS = 100_000
+_EFFORT_A_LINK = 3
+_SPARE_EFFORT = 20_000
+
+
+def share_of(budget: Budget, share: float) -> Budget:
+    """That share of the time that is left."""
+    return Budget(budget.left * share, budget.bytes >> 20, budget.spend)
+
+
+class Space:
+    """Small stories are solved in fractions, which spares them the wait for numpy. Large ones are solved in floats,
+    and in fractions after all if floats prove too coarse. Anything here may raise OutOfBudget.
+    """
+
+    def __init__(self, flow: Flow, outcomes: Outcomes, budget: Budget, marks: bool = False) -> None:
+        self.flow = flow
+        self.outcomes = outcomes
+        self._budget = budget
+        self._marks = marks
+        self._listing: Listing | None = None
+        self._quick: RationalSolver | None = None
+        self._patient: RationalSolver | None = None
+        with suppress(TooWide):
+            self._listing = list_situations(flow, outcomes, budget, marks=marks, only_narrow=True)
+
+    @cached_property
+    def graph(self) -> Graph:
+        from storyrunner.analysis.odds.explore import explore
+        from storyrunner.analysis.odds.graph import graph_of
+
+        if self._listing:
+            return graph_of(self._listing, self.flow)
+        return explore(self.flow, self.outcomes, self._budget, marks=self._marks)
+
+    def read(self, budget: Budget) -> Reading:
+        with suppress(Unsolved):
+            return self._quick_fractions(budget).read()
+        from storyrunner.analysis.odds.reader import read
+
+        graph = self.graph
+        with suppress(Unsolved, OutOfBudget):
+            return read(graph, budget)
+        return self._fractions(budget).read()
+
+    def best(self, goal: Goal, budget: Budget) -> Bounds:
+        with suppress(Unsolved):
+            return _best(self._quick_fractions(budget), goal)
+        from storyrunner.analysis.odds.player import play_best
+
+        graph, bounds = self.graph, Bounds(0, 1)
+        with suppress(Unsolved, OutOfBudget):
+            bounds = play_best(graph, goal, budget).bounds(graph.start)
+        with suppress(OutOfBudget):
+            return bounds if bounds.is_tight else _best(self._fractions(budget), goal)
+        return bounds
+
+    def _quick_fractions(self, budget: Budget) -> RationalSolver:
+        if not self._quick:
+            links = sum(map(len, self._listing.targets)) if self._listing else 0
+            if not self._listing or links > _MOST_LINKS_IN_FRACTIONS:
+                raise Unsolved
+            self._quick = RationalSolver(self._listing, budget, effort=_SPARE_EFFORT + links * _EFFORT_A_LINK)
+        self._quick.budget = budget
+        return self._quick
+
+    def _fractions(self, budget: Budget) -> RationalSolver:
+        if not self._patient:
+            self._patient = RationalSolver(self._listing or list_situations(self.flow, self.outcomes, budget), budget)
+        self._patient.budget = budget
+        return self._patient
+
+
+def _best(solver: RationalSolver, goal: Goal) -> Bounds:
+    chance = solver.best(goal).get(solver.listing.start, 0)
+    return Bounds(chance, chance)

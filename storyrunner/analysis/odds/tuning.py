@@ -1,0 +1,71 @@
+"""The chance that the random reader ever passes each mark. These figures guide a writer, and carry no guarantee."""
+
+from collections import defaultdict
+from collections.abc import Hashable
+
+import numpy as np
+
+from storyrunner.analysis.budget import Budget
+from storyrunner.analysis.flow.points import Flow
+from storyrunner.analysis.odds.chains import Chain, closed_loops, next_towards
+from storyrunner.analysis.odds.graph import Graph, Links
+from storyrunner.analysis.odds.marking import Marked
+from storyrunner.analysis.odds.outcomes import ALMOST_ZERO, Unsolved
+from storyrunner.analysis.odds.packing import Array
+from storyrunner.support.graphs import reachable
+
+_MOST_NODES = 4_000_000
+"""Summed over all the equations that are solved. Past this, sampling is quicker."""
+
+
+def chances_of_passing(marked: Marked, graph: Graph, budget: Budget) -> dict[Hashable, float]:
+    """A mark that no run passes twice has its mean number of arrivals for its chance. Others need equations each."""
+    nodes: dict[Hashable, list[slice]] = defaultdict(list)
+    points: dict[Hashable, list[int]] = defaultdict(list)
+    spans: dict[Hashable, slice] = {}
+    for part in graph.parts:
+        for block in part.blocks:
+            if label := marked.labels.get(block.point):
+                nodes[label].append(block.nodes)
+                points[label].append(block.point)
+                spans[label] = slice(spans.get(label, part.nodes).start, part.nodes.stop)
+    looping = {point for part in marked.flow.parts if len(part) > 1 for point in part}
+    spans = {label: span for label, span in spans.items() if _may_repeat(marked.flow, points[label], looping, budget)}
+    if graph.size + sum(span.stop - span.start + 2_000 for span in spans.values()) > _MOST_NODES:
+        raise Unsolved
+    links, starts = graph.whole.links(), np.zeros(graph.size)
+    starts[graph.start] = 1
+    arrivals = _arrivals(links, closed_loops(graph.size, links.sources, links.targets), starts, budget)
+    chances = {}
+    for label, marks in nodes.items():
+        counted = _first_arrivals(links, spans[label], marks, starts, arrivals, budget) if label in spans else arrivals
+        chance = sum(float(counted[mark].sum()) for mark in marks)
+        chances[label] = 1.0 if chance > 1 - 1e-12 else max(chance, ALMOST_ZERO)
+    return chances
+
+
+def _may_repeat(flow: Flow, points: list[int], looping: set[int], budget: Budget) -> bool:
+    if len(points) == 1 or not looping.isdisjoint(points):
+        return points[0] in looping or len(points) > 1
+    budget.spend("finding how often each state is reached")
+    return not reachable((other for point in points for other in flow.after(point)), flow.after).isdisjoint(points)
+
+
+def _first_arrivals(links: Links, span: slice, marks: list[slice], starts: Array, all: Array, budget: Budget) -> Array:
+    """Only the span of nodes from the first mark's part to the last one's has to be solved again."""
+    size = span.stop
+    first, last = links.sources.searchsorted((span.start, span.stop))
+    sources, targets, chances = (array[last:] for array in links)
+    entering = targets < size
+    starts = starts[:size] + np.bincount(targets[entering], (all[sources] * chances)[entering], size)
+    inside, is_mark = Links(*(array[first:last] for array in links)), np.zeros(size, bool)
+    for mark in marks:
+        is_mark[mark] = True
+    return _arrivals(inside, is_mark | (next_towards(is_mark, inside.sources, inside.targets) < 0), starts, budget)
+
+
+def _arrivals(links: Links, stops: Array, starts: Array, budget: Budget) -> Array:
+    going = ~stops[links.sources]
+    if not going.any():
+        return starts
+    return Chain(Links(*(array[going] for array in links)), len(starts), budget).arrivals(starts)

@@ -1,0 +1,55 @@
+"""`storyrunner odds`: how likely each ending is."""
+
+import math
+import shutil
+import sys
+
+import click
+
+from storyrunner.cli import console
+from storyrunner.cli.stories import complete_story, find_story
+
+
+@click.command(short_help="Work out how likely each ending is.")
+@click.argument("story", shell_complete=complete_story)
+@click.option("--json", "as_json", is_flag=True, help="Print the figures as JSON.")
+@click.option("--fractions", is_flag=True, help="Give true fractions, such as 244/495.")
+@click.option("--states", is_flag=True, help="List every state with how often it is reached, and every cause of death.")
+@click.option(
+    "--budget",
+    metavar="SECONDS",
+    type=click.FloatRange(min=0, min_open=True),
+    default=60,
+    show_default=True,
+    help="Time allowed. If exact odds would take longer, they are sampled.",
+)
+def command(story: str, as_json: bool, fractions: bool, states: bool, budget: float) -> int:
+    """Work out how likely each ending of STORY is, for a reader who picks at random and for the best play."""
+    from storyrunner.chances import TooLarge, odds
+    from storyrunner.cli import odds_report
+    from storyrunner.story import load
+
+    if math.isnan(budget):
+        raise click.BadParameter("It must be a number of seconds.", param_hint="--budget")
+    loaded = load(find_story(story))
+    with console.progress_line() as progress:
+        try:
+            found = odds(loaded, budget=budget, fractions=fractions, progress=progress)
+        except TooLarge as error:
+            help = "Leave out `--fractions` to get decimals, or" if fractions else "Try a smaller part of it, or"
+            raise console.Problem(str(error), f"{help} allow more time with `--budget`.", status=1) from None
+        # A true fraction can have more digits than Python prints unasked.
+        sys.set_int_max_str_digits(0)
+        if as_json:
+            text = odds_report.as_json(found, states)
+        else:
+            look = odds_report.Look(
+                shutil.get_terminal_size().columns, console.wants_colour(sys.stdout), _can_draw_bars()
+            )
+            text = odds_report.as_table(found, loaded.title or story, states, look)
+    console.out(text)
+    return 0
+
+
+def _can_draw_bars() -> bool:
+    return (getattr(sys.stdout, "encoding", None) or "").lower().startswith("utf")

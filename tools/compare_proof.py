@@ -4,6 +4,7 @@
 compare_proof.py FIRST_SEED LAST_SEED
 """
 
+import os
 import sys
 from collections import Counter
 from multiprocessing import Pool
@@ -18,7 +19,7 @@ from tests.proof.comparison import METHODS, differences
 
 def compare(seed: int) -> str:
     data = generate(seed)
-    verdict = judge(data, 1000)
+    verdict = judge(data, 600)
     if verdict is None:
         return "too large for the enumerator"
     wrong = [f"seed {seed}, {method}: {line}" for method in METHODS for line in differences(data, verdict, method)]
@@ -29,7 +30,7 @@ def compare(seed: int) -> str:
 
 if __name__ == "__main__":
     first, last = map(int, sys.argv[1:])
-    with Pool() as pool:
+    with Pool(int(os.environ.get("JOBS", 0)) or None) as pool:
         counts = Counter(pool.imap_unordered(compare, range(first, last + 1), 4))
     print(", ".join(f"{count:,} {outcome}" for outcome, count in counts.most_common()))
     sys.exit(1 if counts["differ"] else 0)

@@ -77,8 +77,4 @@ def _is_ignored(finding: Finding, model: Model) -> bool:
     """A story that cannot be read cannot be played, so those errors are never ignored."""
     if finding.severity == "error" and finding.rule not in PLAY_RULES:
         return False
-    return any(
-        finding.rule in silence.rules
-        and (not silence.places or any(place.holds(finding.place) for place in silence.places))
-        for silence in model.silences
-    )
+    return any(silence.covers(finding) for silence in model.silences)

@@ -1,7 +1,9 @@
 """The proof's answers as findings."""
 
 from collections import defaultdict
-from typing import Any
+from functools import reduce
+from operator import or_
+from typing import TYPE_CHECKING, Any
 
 from storyrunner.analysis.budget import Budget, OutOfBudget
 from storyrunner.analysis.flow.liveness import Reads
@@ -11,11 +13,13 @@ from storyrunner.analysis.proof.questions import Question
 from storyrunner.analysis.proof.space import Trace
 from storyrunner.checker import wording
 from storyrunner.core.program import Program
-from storyrunner.core.steps import Offer, Scene
+from storyrunner.core.steps import Enter, Note, Offer, Scene
 from storyrunner.language.text import sketch
 from storyrunner.rules.finding import Finding
-from storyrunner.support.graphs import reachable
 from storyrunner.support.words import code, plural, series, shorten
+
+if TYPE_CHECKING:
+    from storyrunner.checker.witnesses import Leg
 
 _ROOMY = 256
 _OPEN_QUESTIONS = {
@@ -67,31 +71,36 @@ class _Writer:
         from storyrunner.checker.witnesses import legs_of, replay
 
         rule, subject = question
-        legs = legs_of(trace, self.prover.stepper)
+        legs = [] if trace.too_long else legs_of(trace, self.prover.stepper)
+        finding = self._located(rule, subject, trace.last[0], legs)
+        if trace.too_long:
+            finding.message += " The way there is too long to write down: it runs a number far up or down its range."
+            finding.help += f" {self._bounds_advice()}".rstrip()
+            return finding
         last = self.flow.points[trace.last[0]]
-        # In a room nearly everything is tested, by one built-in move or another.
-        tested = [test for offer, test in zip(last.offers, last.conditions, strict=False) if offer.place]
-        if rule == "fault":
-            finding = Finding(rule, subject.place, subject.message, subject.help, subject.state)
-        elif rule == "endless-loop":
-            finding = self._endless_loop(
-                trace, [self.program.first.id, *(id for leg in legs for id in leg.through)][-1]
-            )
-        elif rule == "dead-end":
-            finding = wording.dead_end(subject.id, subject.place, bool(last.origin.offers or self.program.options))
-        elif rule == "trap":
-            finding = wording.trap(last.origin.scene.id, last.origin.scene.place)
-        elif rule == "unwinnable":
-            finding = self._unwinnable(legs[-1].offer, bool(legs[-1].needs), last.origin.scene)
-        else:
-            finding = wording.broken_promise(subject.kind, subject.written, subject.place, last.origin.scene.id)
-            tested = [last.promises[self.program.promises.index(subject)]]
-        matter = 0
-        for condition in tested:
-            matter |= self.reads.of(condition)
-        shown = self._slots(trace, legs[-1].values if rule in ("trap", "unwinnable") else None, matter)
+        # In a room nearly everything is tested by one built-in move or another, so only written ones count.
+        tests = [test for offer, test in zip(last.offers, last.conditions, strict=False) if offer.place]
+        if rule == "broken-promise":
+            tests = [last.promises[self.program.promises.index(subject)]]
+        tested = reduce(or_, map(self.reads.of, tests), 0)
+        shown = self._slots(trace, legs[-1].values if rule in ("trap", "unwinnable") else None, tested)
         finding.witness = replay(self.program, legs, rule in ("fault", "endless-loop"), shown)
         return finding
+
+    def _located(self, rule: str, subject: Any, point: int, legs: list["Leg"]) -> Finding:
+        last = self.flow.points[point]
+        if rule == "fault":
+            return Finding(rule, subject.place, subject.message, subject.help, subject.state)
+        if rule == "endless-loop":
+            return self._endless_loop(point, [self.program.first.id, *(id for leg in legs for id in leg.through)][-1])
+        scene = last.origin.scene
+        if rule == "dead-end":
+            return wording.dead_end(scene.id, scene.place, bool(last.origin.offers or self.program.options))
+        if rule == "trap":
+            return wording.trap(scene.id, scene.place)
+        if rule == "unwinnable":
+            return self._unwinnable(legs, scene)
+        return wording.broken_promise(subject.kind, subject.written, subject.place, scene.id)
 
     def _slots(self, trace: Trace, before: int | None, tested: int) -> list[int]:
         """The values that matter: those that the last move changed, then those that are tested where it ends."""
@@ -102,24 +111,19 @@ class _Writer:
         ]
         return [self.flow.vars[n].slot for n in dict.fromkeys(changed + [n for n in numbers if tested >> n & 1])]
 
-    def _endless_loop(self, trace: Trace, present: str) -> Finding:
-        stepper, points = self.prover.stepper, self.flow.points
-        stop, ids = trace.last, list[str]()
-        stepper.trail = ids
-        for _ in range(200):
-            stop = stepper.take(*stop, stepper.choices(*stop)[0])
-        stepper.trail = None
-        scenes = [scene for scene in self.program.scenes if scene.id in set(ids[len(ids) // 2 :] or [present])]
-        if ids:
+    def _endless_loop(self, point: int, present: str) -> Finding:
+        steps = [self.flow.points[member].origin for member in next(loop for loop in self.flow.loops if point in loop)]
+        scenes = sorted({step.scene for step in steps if isinstance(step, Enter)}, key=lambda scene: scene.number)
+        if scenes:
             return wording.endless_loop([scene.id for scene in scenes], scenes[0].place)
-        sites = (points[point].origin for point in sorted(reachable([stop[0]], self.flow.after)))
-        site = next(step.site for step in (points[stop[0]].origin, *sites) if hasattr(step, "site"))
+        site = min((step.site for step in steps if isinstance(step, Note)), key=lambda site: site.place.start)
         return wording.endless_chain(site.name, site.place, present)
 
-    def _unwinnable(self, move: Offer | None, by_luck: bool, scene: Scene) -> Finding:
+    def _unwinnable(self, legs: list["Leg"], scene: Scene) -> Finding:
+        move = legs[-1].offer if legs else None
         if move is None:
-            return wording.unwinnable("bad luck at the very start", self.program.first.place, self.program.first.id)
-        cause = f'"{shorten(_label(move))}"' + (" and bad luck" if by_luck else "")
+            return wording.unwinnable("bad luck at the very start" if legs else "some moves", scene.place, scene.id)
+        cause = f'"{shorten(_label(move))}"' + (" and bad luck" if legs[-1].needs else "")
         return wording.unwinnable(cause, move.place or scene.place, move.state or scene.id)
 
     def _unwitnessed(self, rule: str, subject: Any) -> Finding:
@@ -149,16 +153,17 @@ class _Writer:
         by_rule: dict[str | Question, list[Question]] = defaultdict(list)
         for question in self.prover.open_questions():
             by_rule[question if question.rule == "broken-promise" else question.rule].append(question)
-        findings = []
+        findings, help = [], f"{self._bounds_advice()} {_more_budget(self.prover.budget)}".lstrip()
         for (rule, subject), *others in by_rule.values():
             message = f"The budget ran out before the proof could settle {_OPEN_QUESTIONS[rule]}"
             message += f", here and in {plural(len(others), 'other place')}." if others else "."
             state = subject.id if isinstance(subject, Scene) else getattr(subject, "state", None)
-            findings.append(Finding("undecided", (subject or self.program.first).place, message, self._advice(), state))
+            findings.append(Finding("undecided", (subject or self.program.first).place, message, help, state))
         return findings
 
-    def _advice(self) -> str:
+    def _bounds_advice(self) -> str:
         roomy = [var for var in self.flow.vars if var.kind in ("number", "visits") and var.high - var.low > _ROOMY]
-        names = [code(var.name if var.kind == "number" else f"visits({var.name})") for var in roomy[:8]]
-        bound = f"Give {series(names)} a smaller range, with `min` and `max` under `vars`. " if names else ""
-        return bound + _more_budget(self.prover.budget)
+        numbers = [code(var.name) for var in roomy if var.kind == "number"][:8]
+        visits = [code(f"visits({var.name})") for var in roomy if var.kind == "visits"][:8]
+        advice = [f"Give {series(numbers)} a smaller range, with `min` and `max` under `vars`."] if numbers else []
+        return " ".join(advice + [f"Compare {series(visits)} only with plain numbers."] * bool(visits))

@@ -52,7 +52,10 @@ def _luck(stepper: Stepper, number: int, values: int, choice: int) -> tuple[Roll
     point = stepper.flow.points[number]
     step = point.origin
     if isinstance(step, steps.Roll):
-        return choice, "" if point.rolled is None else f"{step.count}d{step.sides} comes to {choice}"
+        return (
+            choice,
+            "" if point.rolled is None else f"{step.count if step.count > 1 else ''}d{step.sides} comes to {choice}",
+        )
     matters = len(set(point.next)) > 1
     if isinstance(step, steps.Chance):
         odds = step.odds if choice == 0 else 1 - step.odds

@@ -18,10 +18,15 @@ from tests.oracle.judge import judge
 PROVER = "storyrunner.analysis.proof.prover"
 NO_LISTING = {f"{PROVER}.FIRST_LISTING": -(10**9), f"{PROVER}.SHORTEST_UP_TO": -1}
 NO_WALKS = {"storyrunner.analysis.proof.walks.Walker.wander": lambda walker: None}
+# Replaying an endless loop to play's real limit takes a second or two.
+SHORT_LOOPS = {"storyrunner.engine.runner.MAX_WITHOUT_WAITING": 2_000}
 METHODS = {
     "listing": {},
     "diagrams": NO_LISTING,
     "diagrams alone, guessing every range": NO_LISTING | NO_WALKS | {"storyrunner.analysis.proof.guesses.WIDE": 0},
+    "diagrams, leaping at once": NO_LISTING
+    | NO_WALKS
+    | {"storyrunner.analysis.proof.encoding.MIRRORED": 1, "storyrunner.analysis.proof.symbolic.FIRST_LEAP": 0},
     "remembered places as variables": {"storyrunner.analysis.flow.unfold.SPARE_COPIES": -(10**9)},
     "diagrams, remembered places as variables": NO_LISTING
     | NO_WALKS
@@ -40,7 +45,7 @@ def differences(data, verdict, method="listing"):
     """What the checker gets wrong about a story: nothing, we hope."""
     text = json.dumps(data, indent=1)
     with ExitStack() as stack:
-        for name, value in METHODS[method].items():
+        for name, value in (SHORT_LOOPS | METHODS[method]).items():
             stack.enter_context(patch(name, value))
         report = check_draft("story.json", read_draft("story.json", text))
     if report.proof != "complete":

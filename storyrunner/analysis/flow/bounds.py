@@ -3,7 +3,7 @@
 from collections import defaultdict
 
 from storyrunner.analysis.flow.points import Flow
-from storyrunner.language.expression import COMPARISONS, Expr
+from storyrunner.language.expression import COMPARISONS, Expr, slot
 
 _ROUNDS = 3
 
@@ -39,7 +39,8 @@ def _change(flow: Flow, var: int, expr: Expr) -> tuple[int, int] | None:
 def cap_counters(flow: Flow) -> None:
     """To a counter that only grows and is only compared with constants, all values past them are alike."""
     compared: dict[int, list[int]] = defaultdict(list)
-    read_otherwise, falls, rises = set[int](), set[int](), set[int]()
+    # A high value matters if the counter can fall from it, or if it is read as it is; likewise a low one.
+    high_matters, low_matters = set[int](), set[int]()
     seen: set[Expr] = set()
 
     def note(expr: Expr) -> None:
@@ -47,10 +48,13 @@ def cap_counters(flow: Flow) -> None:
             return
         seen.add(expr)
         sides = {arg.op: arg.value for arg in expr.args}
-        if expr.op in COMPARISONS and sides.keys() == {"slot", "const"}:
+        if expr.op in (*COMPARISONS, "min", "max") and sides.keys() == {"slot", "const"}:
             compared[sides["slot"]].append(sides["const"])
+            if expr.op in ("min", "max"):
+                (low_matters if expr.op == "min" else high_matters).add(sides["slot"])
         elif expr.op == "slot":
-            read_otherwise.add(expr.value)
+            high_matters.add(expr.value)
+            low_matters.add(expr.value)
         else:
             for arg in expr.args:
                 note(arg)
@@ -59,19 +63,19 @@ def cap_counters(flow: Flow) -> None:
         for condition in point.conditions + point.promises:
             note(condition)
         if point.rolled is not None:
-            read_otherwise.add(point.rolled)
+            note(slot(point.rolled))
         for number, expr in point.writes:
             change = _change(flow, number, expr)
             for part in expr.args[1:] if change else (expr,):
                 note(part)
             if change and change[0] < 0:
-                falls.add(number)
+                high_matters.add(number)
             if change and change[1] > 0:
-                rises.add(number)
+                low_matters.add(number)
     for number, constants in compared.items():
         var = flow.vars[number]
-        if number not in read_otherwise and number not in falls:
+        if number not in high_matters:
             var.high = max(var.low, min(var.high, max(constants) + 1))
-        if number not in read_otherwise and number not in rises:
+        if number not in low_matters:
             var.low = min(var.high, max(var.low, min(constants) - 1))
         var.start = min(max(var.start, var.low), var.high)

@@ -86,6 +86,11 @@ class Flow:
         """The strongly connected parts, from the endings back to the start."""
         return list(components([0], self.after))
 
+    @cached_property
+    def loops(self) -> list[list[int]]:
+        """The groups of points that can lead round to themselves without waiting."""
+        return self.cycles_among(Kind.MARK, Kind.TEST, Kind.SET, Kind.DRAW, Kind.DICE)
+
     def of_kind(self, *kinds: Kind) -> list[int]:
         return [number for number, point in enumerate(self.points) if point.kind in kinds]
 

@@ -16,6 +16,7 @@ from storyrunner.language.ranges import Range
 Backward = Callable[[Diagram], Diagram]
 """From the values after a step, to those before it that can lead to them."""
 
+MIRRORED = 9
 _MOST_CACHED = 1 << 21
 _TRUTH_OPS = frozenset(("and", "or", "not", *COMPARISONS))
 
@@ -27,15 +28,18 @@ class Encoding:
         self.stepper = stepper
         self.flow = stepper.flow
         self.ranges = ranges
-        self.manager = BCDDManager(nodes, min(nodes // 4, _MOST_CACHED), 1)
+        self.manager = BCDDManager(nodes, min(nodes // 4, _MOST_CACHED, 1 << 12 + stepper.width // 3), 1)
         self.false, self.true = self.manager.false(), self.manager.true()
         self.circuits = Circuits(self.false, pause)
         widths = [(high - low).bit_length() for low, high in ranges]
-        self._bits = bit_order(self.flow, widths)
-        self._levels = [[0] * width for width in widths]
+        self.mirrored = {var for var, width in enumerate(widths) if width > MIRRORED}
+        """Each bit of these has a spare one on the level below it, for `leaps`."""
+        order = bit_order(self.flow, widths)
+        self._bits = [(var, bit) for var, bit in order for _ in range(2 if var in self.mirrored else 1)]
+        self.levels = [[0] * width for width in widths]
         self.manager.add_vars(len(self._bits))
-        for level, (var, bit) in enumerate(self._bits):
-            self._levels[var][bit] = level
+        for level, (var, bit) in reversed(list(enumerate(self._bits))):
+            self.levels[var][bit] = level
         self.truth = cache(self._truth)
         self.number = cache(self._number)
         self._variable = cache(self._read)
@@ -55,7 +59,7 @@ class Encoding:
         if point.kind is Kind.SET and point.writes:
             return self._assignment(point.writes)
         if point.kind is Kind.DICE and point.rolled is not None:
-            rolled = reduce(Diagram.__and__, map(self.manager.var, self._levels[point.rolled]), self.true)
+            rolled = reduce(Diagram.__and__, map(self.manager.var, self.levels[point.rolled]), self.true)
             return lambda after: after.exists(rolled)
         return None if point.conditions[way] is TRUE else self.truth(point.conditions[way]).__and__
 
@@ -64,7 +68,7 @@ class Encoding:
         for var, expr in writes:
             low, high = self.ranges[var]
             stored = self.circuits.add(self.circuits.clamp(self.number(expr), low, high), self.circuits.constant(-low))
-            pairs += zip(self._levels[var], stored.widened(len(self._levels[var])), strict=True)
+            pairs += zip(self.levels[var], stored.widened(len(self.levels[var])), strict=True)
         if not pairs:
             return None
         substitution = Diagram.make_substitution(pairs)
@@ -72,7 +76,7 @@ class Encoding:
 
     def _read(self, var: int) -> Number:
         circuits, (low, high) = self.circuits, self.ranges[var]
-        stored = circuits.unsigned([self.manager.var(level) for level in self._levels[var]])
+        stored = circuits.unsigned([self.manager.var(level) for level in self.levels[var]])
         return circuits.add(circuits.least(stored, circuits.constant(high - low)), circuits.constant(low))
 
     def _truth(self, expr: Expr) -> Diagram:

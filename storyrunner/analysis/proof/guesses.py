@@ -4,10 +4,12 @@ A backward search over a number left at its default range can take a million pas
 small, so the proof tries a range a little wider than the walks saw, and first shows that no write can leave it.
 """
 
+from collections import Counter
 from collections.abc import Callable
 
 from storyrunner.analysis.flow.stepper import Stepper
 from storyrunner.analysis.proof.encoding import Encoding
+from storyrunner.analysis.proof.listing import Listing
 from storyrunner.analysis.proof.symbolic import SymbolicSpace
 from storyrunner.analysis.proof.walks import Walker
 from storyrunner.language.expression import Expr, any_of, build, const
@@ -18,18 +20,21 @@ WIDE = 8
 _MARGINS = (1, 8)
 
 
-def proven_space(walker: Walker, nodes: int, pause: Callable[[], None]) -> SymbolicSpace:
+def proven_space(
+    walker: Walker, listing: Listing, failures: Counter[tuple[int, str]], nodes: int, pause: Callable[[], None]
+) -> SymbolicSpace:
+    """`failures` counts the wrong guesses at each side of each range, and is added to."""
     stepper, flow = walker.stepper, walker.stepper.flow
     wide = [number for number, var in enumerate(flow.vars) if var.bits > WIDE and var.kind in ("number", "visits")]
-    failures = {(number, side): 0 for number in wide for side in "<>"}
+    edges = [(number, side) for number in wide for side in "<>"]
     while True:
         ranges = [(var.low, var.high) for var in flow.vars]
         for number in wide:
             ranges[number] = _guess(walker, number, failures[number, "<"], failures[number, ">"])
-        space = SymbolicSpace(Encoding(stepper, ranges, nodes, pause), walker, pause)
+        space = SymbolicSpace(Encoding(stepper, ranges, nodes, pause), walker, listing, pause)
         # Up to the first write that leaves a range the guessed story is the real one, so that write is found.
-        escapes = {edge: _escapes(stepper, ranges, *edge) for edge in failures}
-        broken = next((edge for edge, where in escapes.items() if where and space.search(space.where(where))), None)
+        escapes = {edge: _escapes(stepper, ranges, *edge) for edge in edges}
+        broken = next((edge for edge, where in escapes.items() if where and space.is_reached(space.where(where))), None)
         if broken is None:
             return space
         failures[broken] += 1

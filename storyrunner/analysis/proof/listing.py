@@ -1,6 +1,6 @@
 """Proof by listing every situation. It is quickest for a small story, and its witnesses are the shortest."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import cached_property
 
 from storyrunner.analysis.budget import Budget
@@ -12,6 +12,7 @@ from storyrunner.support.graphs import components, reachable
 
 _BYTES_A_STOP = 500
 _BYTES_A_LINK = 30
+_NEAR = 10_000
 
 
 class Listing:
@@ -84,6 +85,10 @@ class Listing:
         for number, (point, _) in enumerate(self.stops):
             numbers.setdefault(point, []).append(number)
         return numbers
+
+    def nearest(self, arrived: Callable[[Stop], bool]) -> Trace | None:
+        """The shortest way to such a stop, if one is near the start."""
+        return next((self.trace(number) for number, stop in enumerate(self.stops[:_NEAR]) if arrived(stop)), None)
 
     def trace(self, number: int) -> Trace:
         last, choices = self.stops[number], []

@@ -1,5 +1,6 @@
 """Which method to try when. Each settles what it can, and leaves the rest to the next."""
 
+from collections import Counter
 from contextlib import suppress
 from typing import Any
 
@@ -35,6 +36,7 @@ class Prover:
         self.listing = Listing(self.stepper, budget)
         self.walker = Walker(self.stepper, budget)
         self.answers: dict[Question, Answer] = {}
+        self._wrong_guesses: Counter[tuple[int, str]] = Counter()
         self._doing = ""
         self._work_left = 0
 
@@ -104,7 +106,9 @@ class Prover:
         self._doing = "proving the ranges of numbers"
         with suppress(OutOfBudget, DDMemoryError):
             examiner: Examiner[Any] = Examiner(
-                self.subjects, proven_space(self.walker, nodes, pause), lambda *move: move in self.walker.offered
+                self.subjects,
+                proven_space(self.walker, self.listing, self._wrong_guesses, nodes, pause),
+                lambda *move: move in self.walker.offered,
             )
             questions = self.open_questions()
             for number, question in enumerate(questions, 1):

@@ -159,13 +159,12 @@ class Examiner(Generic[Region]):
     def _doomed(self) -> Region:
         """The stops from which the story never waits, ends or faults."""
         space, flow = self.space, self.flow
-        looping = flow.cycles_among(Kind.MARK, Kind.TEST, Kind.SET, Kind.DRAW, Kind.DICE)
-        if not looping:
+        if not flow.loops:
             return space.at(())
         resting = space.reaching(space.at(flow.of_kind(Kind.WAIT, Kind.END, Kind.FAULT)))
         stops = {point for loop in flow.cycles_among(Kind.MARK, Kind.TEST, Kind.SET) for point in loop}
         # Whatever is doomed goes on to a stop on a loop, so those stand for it.
-        stops.update(point for loop in looping for point in loop if flow.points[point].kind > Kind.SET)
+        stops.update(point for loop in flow.loops for point in loop if flow.points[point].kind > Kind.SET)
         return space.without(space.at(sorted(stops)), resting)
 
     @cached_property

@@ -15,6 +15,8 @@ class Trace(NamedTuple):
 
     choices: list[tuple[int, int]]
     last: Stop
+    too_long: bool = False
+    """There is proved to be a way to the last point, but its choices and values are not known."""
 
 
 class Space(Protocol[Region]):

@@ -2,7 +2,9 @@
 
 import heapq
 from bisect import bisect_left
-from collections.abc import Callable, Iterable
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 
 from oxidd.bcdd import BCDDFunction as Diagram
 
@@ -10,22 +12,27 @@ from storyrunner.analysis.flow.points import Kind
 from storyrunner.analysis.flow.stepper import Stop
 from storyrunner.analysis.proof.detours import without_detours
 from storyrunner.analysis.proof.encoding import Backward, Encoding
+from storyrunner.analysis.proof.leaps import Region, leap
+from storyrunner.analysis.proof.listing import Listing
 from storyrunner.analysis.proof.space import Trace
 from storyrunner.analysis.proof.walks import Footprint, Walker
 from storyrunner.language.expression import TRUE, Expr
 from storyrunner.support.graphs import finishing_order
 
-Region = dict[int, Diagram]
 History = dict[int, list[tuple[int, Diagram]]]
 """For each point, when its set grew, and to what. A stop always has a next stop that got in earlier."""
 
-_WALK_ON = 300
+FIRST_LEAP = 24
+"""The sweeps through one part after which a search is thought to be crawling."""
+_WALK_ON = 40
+_LONGEST_CRAWL = 3_000_000
 
 
 class SymbolicSpace:
-    def __init__(self, encoding: Encoding, walker: Walker, pause: Callable[[], None]) -> None:
+    def __init__(self, encoding: Encoding, walker: Walker, listing: Listing, pause: Callable[[], None]) -> None:
         self.encoding = encoding
         self.walker = walker
+        self.listing = listing
         self.stepper = walker.stepper
         self.flow = flow = walker.stepper.flow
         self._pause = pause
@@ -42,6 +49,7 @@ class SymbolicSpace:
         self._rank = [0] * len(flow.points)
         for rank, number in enumerate(finishing_order(0, flow.after)):
             self._rank[number] = rank
+        self._leaps = 0
         self._never: set[int] = set()
         """Points that a search has shown no reader to reach."""
 
@@ -68,11 +76,12 @@ class SymbolicSpace:
 
     def reaching(self, region: Region, within: Region | None = None) -> Region:
         found = dict(region)
-        for _ in self._spread(found, within):
-            pass
+        deque(self._spread(found, within, may_leap=True), 0)
         return found
 
-    def _spread(self, found: Region, within: Region | None) -> Iterable[tuple[int, Diagram]]:
+    def _spread(
+        self, found: Region, within: Region | None, may_leap: bool, most_sweeps: int | None = None
+    ) -> Iterator[tuple[int, Diagram]]:
         """Grow the region backward, giving each set as it grows.
 
         Parts are finished one at a time from the endings back. Within one, points are swept in turn.
@@ -80,26 +89,47 @@ class SymbolicSpace:
         part, rank, false, never = self._part, self._rank, self._false, self._never
         queue = sorted((part[point], 0, rank[point], point) for point in found)
         queued = set(found)
+        leaps_due: dict[int, int] = {}
         while queue:
-            _, sweep, position, point = heapq.heappop(queue)
+            here, sweep, position, point = heapq.heappop(queue)
+            if sweep == most_sweeps:
+                return
             queued.remove(point)
             self._pause()
             after = found[point]
-            for source, backward in self._backward[point] or self._ways_into(point):
-                if source in never or (within is not None and source not in within):
-                    continue
-                values = backward(after) if backward else after
-                if within is not None:
-                    values &= within[source]
+            gains = [
+                (source, backward(after) if backward else after)
+                for source, backward in self._backward[point] or self._ways_into(point)
+                if source not in never and (within is None or source in within)
+            ]
+            if may_leap and sweep >= leaps_due.get(here, FIRST_LEAP):
+                leaps_due[here] = sweep * 3 // 2 + 1
+                gains += self._leap(self.flow.parts[here], found, within, 3 + sweep // 4)
+            for source, values in gains:
                 old = found.get(source, false)
-                values |= old
+                values = old | (values if within is None else values & within[source])
                 if values != old:
                     found[source] = values
                     yield source, values
                     if source not in queued:
                         queued.add(source)
-                        turn = sweep + (rank[source] <= position) if part[source] == part[point] else 0
+                        turn = sweep + (rank[source] <= position) if part[source] == here else 0
                         heapq.heappush(queue, (part[source], turn, rank[source], source))
+
+    def _leap(self, part: list[int], found: Region, within: Region | None, sweeps: int) -> list[tuple[int, Diagram]]:
+        inside, target = self.at(part, within), self.at(part, found)
+
+        def reaching(region: Region) -> Region:
+            deque(self._spread(region, inside, False, sweeps), 0)
+            return region
+
+        counters = {var for point in part for var, _ in self.flow.points[point].writes} & self.encoding.mirrored
+        for var in sorted(counters):
+            for upward in (True, False):
+                if gained := leap(self.encoding, var, upward, target, reaching, inside):
+                    target = gained
+                    self._leaps += 1
+        return list(target.items())
 
     def _ways_into(self, point: int) -> list[tuple[int, Backward | None]]:
         ways = self._backward[point] = [
@@ -128,35 +158,48 @@ class SymbolicSpace:
         return self.is_reached(self.where({point: condition}))
 
     def is_reached(self, region: Region) -> bool:
-        footprint = self.search(region)
+        footprint = self._search(region, may_leap=True)
         if footprint:
             self.walker.walk(footprint, _WALK_ON)
         return footprint is not None
 
     def way_to(self, region: Region) -> Trace | None:
-        footprint = self.search(region)
+        if not region:
+            return None
+        if nearest := self.listing.nearest(partial(self._has, region)):
+            return nearest
+        leaps = self._leaps
+        footprint = self._search(region, may_leap=True)
         if not footprint:
             return None
-        return without_detours(
-            footprint.trace(), self.stepper, lambda stop: self._has(region, stop), self.walker.budget
-        )
+        # A leap shows that there is a way, but not what it is.
+        if self._leaps != leaps and not (footprint := self._search(region, may_leap=False)):
+            point = next(point for point in region if self.is_reached({point: region[point]}))
+            return Trace([], (point, 0), too_long=True)
+        return without_detours(footprint.trace(), self.stepper, partial(self._has, region), self.walker.budget)
 
     def _has(self, region: Region, stop: Stop) -> bool:
         return stop[0] in region and self.encoding.holds(region[stop[0]], stop[1])
 
-    def search(self, region: Region) -> Footprint | None:
-        """A stop in the region, or if the region is not at stops, one that leads straight into it."""
-        found = dict(region)
-        history: History = {point: [(0, values)] for point, values in region.items()}
+    def _search(self, region: Region, may_leap: bool) -> Footprint | None:
+        """A stop that can lead into the region: one in it, if the region is at stops and there was no leap.
+
+        None is a proof only with `may_leap`. Without, the search gives up after a while.
+        """
         met = [footprint for point, values in region.items() if (footprint := self._met(point, values))]
         if met:
             return min(met, key=lambda footprint: footprint.length)
-        for time, (point, values) in enumerate(self._spread(found, None), 1):
+        found, leaps, effort = dict(region), self._leaps, 0
+        history: History = {point: [(0, values)] for point, values in region.items()}
+        for time, (point, values) in enumerate(self._spread(found, None, may_leap), 1):
             history.setdefault(point, []).append((time, values))
             if footprint := self._met(point, values):
-                return self._descend(footprint, history)
+                return self._descend(footprint, history) if self._leaps == leaps else footprint
             if point == 0 and self.encoding.holds(values, self.stepper.first_values):
                 return self.walker.origin
+            effort += 0 if may_leap else values.node_count() + 20
+            if effort > _LONGEST_CRAWL:
+                return None
         self._never.update(point for point, values in found.items() if values == self.encoding.true)
         return None
 

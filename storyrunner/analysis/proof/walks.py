@@ -10,7 +10,8 @@ from storyrunner.analysis.flow.stepper import Stepper, Stop
 from storyrunner.analysis.proof.space import Trace
 
 _KEPT_AT_A_POINT = 6
-_ROUND = 6_000
+_ROUND = 2_000
+_STEPS_A_SEARCH = 50
 _RETRIES = 40
 
 
@@ -44,14 +45,14 @@ class Walker:
 
     def wander(self) -> None:
         """Walk for as long as that keeps finding more than a search would in the same time."""
-        longest = max(_ROUND // 4, min(len(self.stepper.flow.points), _ROUND * 2))
+        longest = max(_ROUND // 4, len(self.stepper.flow.points) // 4)
         while True:
             known = self._known()
             steps = 0
-            while steps < max(_ROUND, longest * 2):
+            while steps < max(_ROUND, longest):
                 steps += self.walk(self.origin, longest)
                 self.budget.spend("walking through the story")
-            if self._known() - known < 3:
+            if (self._known() - known) * _STEPS_A_SEARCH < steps:
                 return
 
     def _known(self) -> int:

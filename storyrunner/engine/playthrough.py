@@ -172,7 +172,7 @@ class Playthrough:
         self.passages += render(program.intro, self.situation)
         self.machine.expect_start()
         try:
-            self.runner.run(program.start)
+            self.runner.run(program.start, opening=True)
         except Fault as fault:
             raise StoryError([fault.finding]) from None
         self._check_luck_is_spent()

@@ -47,6 +47,7 @@ class Runner:
         self._has_rooms = bool(situation.program.world.places)
         self._health_change = 0
         self._effort = 0
+        self._opening = False
         self._handlers: dict[type, Callable[[Any], Step]] = {
             steps.Assign: self._assign,
             steps.Branch: self._branch,
@@ -61,8 +62,9 @@ class Runner:
             steps.Fail: self._fail,
         }
 
-    def run(self, step: Step) -> None:
+    def run(self, step: Step, opening: bool = False) -> None:
         """Raises Fault, leaving the journal to undo it."""
+        self._opening = opening
         situation, handlers, begun = self.situation, self._handlers, len(self.journal)
         self._effort = self._health_change = 0
         while handler := handlers.get(type(step)):
@@ -83,10 +85,11 @@ class Runner:
 
     def _assign(self, step: steps.Assign) -> Step:
         situation = self.situation
-        for slot, value in [(slot, self._value(expr)) for slot, expr in step.writes]:
+        for slot, expr, value in [(slot, expr, self._value(expr)) for slot, expr in step.writes]:
             if type(value) is int:
                 value = min(max(value, self._slots[slot].low), self._slots[slot].high)
-            if slot == situation.program.health:
+            # Health that the opening rolls afresh is where the reader starts, and no gain or loss.
+            if slot == situation.program.health and not (self._opening and not _reads(expr, slot)):
                 self._health_change += value - situation.values[slot]
             self.write(slot, value)
         return step.next
@@ -170,3 +173,7 @@ class Runner:
 
     def _fail(self, step: steps.Fail) -> Step:
         raise Fault(Finding("fault", step.place, step.message, step.help, self.situation.scene.id))
+
+
+def _reads(expr: Expr, slot: int) -> bool:
+    return any(part.op == "slot" and part.value == slot for part in expr.walk())

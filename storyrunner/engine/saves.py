@@ -11,6 +11,7 @@ from storyrunner.core.program import (
     HERE,
     NOWHERE,
     ROOM,
+    SEEN_DARK,
     STACK,
     OnceMark,
     Program,
@@ -71,6 +72,7 @@ class SaveWriter:
             "state": situation.scene.id,
             "remembered": [{"state": program.scenes[number].id, "resume": not enter} for number, enter in stack],
             "room": program.world.places[values[ROOM]].id if values[ROOM] else None,
+            "seen_dark": values[SEEN_DARK],
             # As text, because many JSON readers round whole numbers this large.
             "seed": str(seed),
             "luck": str(luck),
@@ -227,6 +229,7 @@ class _SaveReader:
         room_id = _optional(self.save, "room", str)
         room = None if room_id is None else self.scenes.get(room_id)
         self.values[ROOM] = scene.room or (room.room if room else NOWHERE)
+        self.values[SEEN_DARK] = _field(self.save, "seen_dark", bool)
 
     def _read_values(self, saved: dict[str, Any]) -> None:
         used = set()

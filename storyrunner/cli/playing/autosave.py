@@ -13,7 +13,7 @@ class Autosave:
         self.name: str | None = None
         """This game's, once it has one."""
         self._shelf = shelf
-        self._unsaved: Playthrough | None = None
+        self._unsaved: str | None = None
         self._failing = self._finished = self._written = False
 
     @property
@@ -34,7 +34,7 @@ class Autosave:
 
     def note(self, play: Playthrough) -> None:
         """The game has changed."""
-        self._unsaved = play
+        self._unsaved, self._finished = play.save(), _is_finished(play)
 
     def take_over(self, name: str) -> None:
         """A save has been loaded. If it is an autosave, the game goes on in that one."""
@@ -53,13 +53,13 @@ class Autosave:
         if not self._unsaved:
             return None
         self.name = self.name or self._spare_name()
-        play, was_failing = self._unsaved, self._failing
+        was_failing = self._failing
         try:
-            self._shelf.write(self.name, play.save())
+            self._shelf.write(self.name, self._unsaved)
         except SaveError as error:
             self._failing = True
             return None if was_failing else f"The game is not being saved automatically. {error}"
-        self._unsaved, self._failing, self._written, self._finished = None, False, True, _is_finished(play)
+        self._unsaved, self._failing, self._written = None, False, True
         return None
 
     def _spare_name(self) -> str:

@@ -1,6 +1,7 @@
 """Offering the bundled stories."""
 
 import re
+from typing import NamedTuple
 
 from storyrunner.cli.console import Problem
 from storyrunner.cli.playing.keyboard import Keyboard
@@ -10,6 +11,13 @@ from storyrunner.prose.passages import say
 from storyrunner.support.words import closest
 
 _TITLE = re.compile(r"""^title: *(["']?)(.+?)\1 *$""", re.MULTILINE)
+_BLURB = re.compile(r"# .*")
+
+
+class _Cover(NamedTuple):
+    title: str
+    blurb: str
+    """The comment on the file's first line."""
 
 
 def choose_story(page: BookPage, keyboard: Keyboard) -> str | None:
@@ -17,16 +25,18 @@ def choose_story(page: BookPage, keyboard: Keyboard) -> str | None:
     paths = bundled_stories()
     if not paths:
         raise Problem("There are no bundled stories.", "Name a story's file, as in `storyrunner play story.yaml`.")
-    titles = {name: _title(path) or name for name, path in paths.items()}
+    covers = {name: _cover(name, path) for name, path in paths.items()}
     answers = {
         answer.casefold(): name
         for number, name in enumerate(paths, 1)
-        for answer in (str(number), f"{number}.", name, titles[name])
+        for answer in (str(number), f"{number}.", name, covers[name].title)
     }
     page.tell(say("Which story would you like to read?", "heading"))
     setter = page.typesetter
-    labels = [say(f"{title} ({name})") for name, title in titles.items()]
-    page.write([[line for number, label in enumerate(labels, 1) for line in setter.choice(number, len(paths), label)]])
+    page.write(
+        setter.choice(number, len(covers), say(f"{title} ({name})")) + setter.aside(say(blurb), indent=3)
+        for number, (name, (title, blurb)) in enumerate(covers.items(), 1)
+    )
     while (line := keyboard.read(page.ask())) is not None:
         answer = " ".join(line.casefold().split())
         if answer.removeprefix("/") in ("0", "q", "quit", "exit"):
@@ -37,8 +47,9 @@ def choose_story(page: BookPage, keyboard: Keyboard) -> str | None:
     return None
 
 
-def _title(path: str) -> str | None:
+def _cover(name: str, path: str) -> _Cover:
     """Loading every story for its title would keep the reader waiting, and these stories are known to be tidy."""
     with open(path, encoding="utf-8") as stream:
-        found = _TITLE.search(stream.read())
-    return found[2] if found else None
+        text = stream.read()
+    title, blurb = _TITLE.search(text), _BLURB.match(text)
+    return _Cover(title[2] if title else name, blurb[0][2:].strip() if blurb else "")

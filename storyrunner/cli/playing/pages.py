@@ -6,6 +6,7 @@ import shutil
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
+from itertools import zip_longest
 
 from storyrunner.cli import console
 from storyrunner.cli.playing.lettering import showable
@@ -36,7 +37,7 @@ class BookPage:
     def show(self, play: Playthrough, with_menu: bool = True) -> None:
         setter, moment = self.typesetter, (play.turn.state, play.moves)
         passages = play.passages[:-1] if play.fault else play.passages
-        blocks = [setter.passage(passage) for passage in passages]
+        blocks = [setter.passage(passage) for passage in _without_bare_headings(passages)]
         if play.fault:
             blocks.append([showable(format_finding(play.fault), self._encoding)])
             blocks.append(setter.passage(say("That is a mistake in the story. The game is as it was.", "refusal")))
@@ -54,7 +55,7 @@ class BookPage:
             for number, entry in enumerate(play.menu, 1)
             for line in setter.choice(number, count, entry.label, entry.reason)
         ]
-        status = setter.aside(play.status) if play.status else []
+        status = setter.aside(play.status) if play.status and not play.turn.asking else []
         if play.turn.ending:
             return [status, setter.aside(say("You can type undo, load, restart or quit."))]
         if play.is_stuck:
@@ -139,3 +140,12 @@ class JsonPage:
 
 
 Page = BookPage | JsonPage
+
+
+def _without_bare_headings(passages: list[Passage]) -> list[Passage]:
+    """A state that has nothing to say, and passes straight on, is not seen."""
+    return [
+        passage
+        for passage, following in zip_longest(passages, passages[1:])
+        if not (passage.kind == "heading" and following and following.kind in ("heading", "chapter"))
+    ]

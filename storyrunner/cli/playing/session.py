@@ -94,6 +94,7 @@ class Session:
             self.recorder.note(play, line, luck)
         request = play.request.name if play.request and play.turn.ok else None
         if self.autosave and request == "restart":
+            self.write_files()
             self.autosave.set_aside()
         elif self.autosave and (play.taken or request == "undo"):
             self.autosave.note(play)

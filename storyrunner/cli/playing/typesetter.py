@@ -50,8 +50,8 @@ class Typesetter:
         why = ((" (locked: ", 0), *reason.runs, (")", 0)) if reason.runs else ((" (locked)", 0),)
         return self._block(Passage("prose", (*label.runs, *why)), FAINT, numeral, FAINT)
 
-    def aside(self, passage: Passage) -> list[str]:
-        return self._block(passage, FAINT)
+    def aside(self, passage: Passage, indent: int = 0) -> list[str]:
+        return self._block(passage, FAINT, " " * indent) if passage.text else []
 
     def ending(self, kind: str) -> list[str]:
         verdict, ink = _ENDINGS.get(kind, ("", ""))

@@ -7,7 +7,7 @@ import graphviz
 
 from storyrunner.maps.chart import Chart
 from storyrunner.maps.dot import draw
-from storyrunner.maps.pictures import picture
+from storyrunner.maps.pictures import best_layout, picture
 from storyrunner.maps.survey import survey
 from storyrunner.maps.views import abridge, select
 from storyrunner.story import Story, model_of
@@ -51,4 +51,4 @@ def graph(
     drawn.chart = select(survey(model_of(story)), around, depth, chapter)
     if brief:
         abridge(drawn.chart)
-    return draw(drawn.chart, graph=drawn)
+    return draw(drawn.chart, best_layout(drawn.chart), drawn)

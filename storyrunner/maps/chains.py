@@ -7,16 +7,13 @@ from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from typing import NamedTuple
 
-from storyrunner.language.text import sketch
 from storyrunner.maps import wording
 from storyrunner.maps.chart import Line
 from storyrunner.model.story import Event, Model, Option, chain
-from storyrunner.support.words import shorten
 
 # Named events can share and repeat each other, so that writing every use out would never end.
 _MOST_REPEATS = 60
 _DEEPEST = 40
-_NO_QUOTES = str.maketrans("", "", '"“”')
 
 
 @dataclass(slots=True, eq=False)
@@ -40,9 +37,8 @@ class Use:
         event = self.event
         if self.repeated or (event.returns and event.to is None):
             return False
-        leads_away = event.leaves or any(use.lead != "else" for use in self.after)
-        is_idle = not event.effects and not event.text and bool(self.after)
-        return (leads_away or is_idle) and all(use.only_steers for use in self.after)
+        is_idle = bool(self.after) and not event.effects
+        return (is_idle or self.leaves_if_fired()) and all(use.only_steers for use in self.after)
 
     def leaves_if_fired(self) -> bool:
         if self.event.leaves or any(use.always_leaves() for use in self.after if use.lead == "then"):
@@ -164,7 +160,7 @@ class Chain:
             target = (event.to if event.call is None else event.call) or ""
             results.append(f"go to {self.model.states[target].heading if target in self.model.states else target}")
         elif not results and event.name is None and event.text and (head or use.is_drawn):
-            results.append(f"“{shorten(sketch(event.text).translate(_NO_QUOTES), 28)}”")
+            results.append(wording.opening(event.text))
         return ": ".join(filter(None, (head, ", ".join(results))))
 
 
@@ -178,6 +174,6 @@ def _head(event: Event) -> str:
         "once" if event.once and not isinstance(event, Option) else "",
         "" if event.chance is None else wording.chance(event.chance),
         event.name or "",
-        f"({event.type})" if event.type else "",
+        f"({event.type})" if event.type and event.name else event.type or "",
     ]
     return " ".join(filter(None, parts))

@@ -1,7 +1,7 @@
 """A chart in Graphviz's language. Story text appears only inside labels, and only through `_escaped`."""
 
 import html
-from itertools import groupby
+from dataclasses import replace
 from math import ceil, sqrt
 from typing import Literal
 
@@ -12,8 +12,9 @@ from storyrunner.maps.chart import Chart, Line, Link, Node
 from storyrunner.maps.labels import LINK_WIDTH, NODE_WIDTH, arrows, entries, heading, wrapped
 from storyrunner.maps.legend import legend
 
-Layout = Literal["full", "quick", "grid"]
-"""`full` makes room for every label, `quick` does not, and `grid` puts the nodes in rows without any search."""
+Layout = Literal["full", "quick", "spread", "grid"]
+"""`full` and `quick` run from top to bottom, but only `full` makes room for every label. `spread` puts linked nodes
+near each other, with no top or bottom. `grid` puts the nodes in rows, without any search."""
 
 _FONT = "Arial"
 _SHAPES = {
@@ -29,10 +30,21 @@ _SHAPES = {
 _LAYOUTS: dict[Layout, dict[str, str]] = {
     "full": {"nodesep": "0.35", "ranksep": "0.4"},
     "quick": {"ranksep": "0.9", "splines": "line", "nslimit": "1", "nslimit1": "1", "mclimit": "0.1"},
+    "spread": {
+        "layout": "neato",
+        "overlap": "vpsc",
+        "sep": "+40",
+        "maxiter": "200",
+        "splines": "line",
+        "outputorder": "edgesfirst",
+    },
     "grid": {"layout": "neato", "splines": "line", "outputorder": "edgesfirst"},
 }
 _SAMPLES = {"solid": "———", "dashed": "– – –", "dotted": "· · · ·"}
+# Past this many nodes and links, straightening the lines would take most of the time.
+_MOST_FOR_POLISH = 500
 _LEGEND_COLUMNS = 9
+_INDENT, _DEEPEST_INDENT = "\xa0" * 3, 8
 _GAP = '<TR><TD HEIGHT="4"></TD></TR>'
 _TABLE = '<TABLE BORDER="0" CELLSPACING="0" CELLPADDING="{padding}">{rows}</TABLE>'
 
@@ -49,8 +61,16 @@ def draw(chart: Chart, layout: Layout = "full", graph: graphviz.Digraph | None =
     if layout == "grid":
         for node, position in zip(chart.nodes, _grid(chart.nodes), strict=True):
             graph.node(names[node], pos=position, **_node_attributes(node))
+    elif layout == "spread":
+        graph.edge_attr["len"] = "6"
+        for node in chart.nodes:
+            # This layout draws no clusters.
+            chapter = [Line(f"in {node.chapter}", "note")] if node.chapter else []
+            graph.node(names[node], **_node_attributes(replace(node, lines=chapter + node.lines)))
     else:
         _add_nodes(graph, chart, names)
+    if layout == "full" and len(chart.nodes) + len(chart.links) > _MOST_FOR_POLISH:
+        graph.graph_attr["nslimit"] = "2"
     for arrow in arrows(chart):
         graph.edge(names[arrow.source], names[arrow.target], **_edge_attributes(arrow, layout))
     return graph
@@ -125,7 +145,8 @@ def _banner(chart: Chart) -> str:
     """The title, the notes and the legend. As the graph's own label, they take no part in the layout."""
     key = legend(chart)
     nodes = [
-        f'<TD BORDER="1" COLOR="{look.border}" BGCOLOR="{look.fill}">{_span(f" {name} ", theme.FACES["note"])}</TD>'
+        f'<TD BORDER="1" COLOR="{look.border}" BGCOLOR="{look.fill}" FIXEDSIZE="TRUE" WIDTH="{len(name) * 5 + 18}" '
+        f'HEIGHT="18">{_span(name, theme.FACES["note"])}</TD>'
         for look, name in key.nodes
     ]
     links = [
@@ -148,18 +169,17 @@ def _label(rows: list[str], padding: int = 0) -> str:
 
 
 def _rows(lines: list[Line], align: str = "CENTER", colour: str | None = None, size: int | None = None) -> str:
-    """A row for each run of lines in one style: Graphviz spaces mixed fonts badly within a cell."""
+    """A row for each line: Graphviz spaces the lines within a cell badly."""
     rows = []
-    for style, run in groupby(lines, lambda line: line.style):
+    for text, style, depth in lines:
         face = theme.FACES[style]
         face = face._replace(colour=colour or face.colour, size=size or face.size)
-        text = "\n".join("\xa0" * 3 * min(line.depth, 8) + line.text for line in run)
-        rows.append(f'<TR><TD ALIGN="{align}" BALIGN="{align}">{_span(text, face)}</TD></TR>')
+        rows.append(f'<TR><TD ALIGN="{align}">{_span(_INDENT * min(depth, _DEEPEST_INDENT) + text, face)}</TD></TR>')
     return "".join(rows)
 
 
 def _span(text: str, face: theme.Face) -> str:
-    marked = _escaped(text).replace("\n", "<BR/>")
+    marked = _escaped(text)
     marked = f"<B>{marked}</B>" if face.bold else f"<I>{marked}</I>" if face.italic else marked
     return f'<FONT POINT-SIZE="{face.size}" COLOR="{face.colour}">{marked}</FONT>'
 

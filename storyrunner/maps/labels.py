@@ -20,7 +20,7 @@ TAGS = {
     "thing": "WHEREVER IT IS",
 }
 # A space beside an operator is a poor place to break `gold >= 2`.
-_BINDING = re.compile(r"(?<=[<>=]) | (?=[<>=!]=? |[+−]\d)")
+_BINDING = re.compile(r"(?<=[<>=]) | (?=[<>=!]=? |[+−]\d|locked$)")
 # XML has no way to write these two.
 _NOT_CHARACTERS = re.compile("[\ufffe\uffff]")
 
@@ -58,18 +58,20 @@ def arrows(chart: Chart) -> list[Link]:
             continue
         kind = loops.setdefault(link.source, link.kind) if link.source is link.target else link.kind
         merged.setdefault((link.source, link.target, kind), []).append(link)
-    distance = _distances(chart) if any(link.kind == "exit" for link in chart.links) else {}
+    distance = _distances(chart) if any(link.kind in ("exit", "bundle") for link in chart.links) else {}
     drawn = []
     for key in list(merged):
         if key not in merged:
             continue
         source, target, kind = key
         onward = merged.pop(key)
-        back = merged.pop((target, source, kind), []) if kind == "exit" else []
+        back = merged.pop((target, source, kind), []) if kind in ("exit", "bundle") else []
         if back and distance.get(target, math.inf) < distance.get(source, math.inf):
             # Layouts put an arrow's source above its target, so the room nearer to the start goes first.
             source, target, onward, back = target, source, back, onward
-        labels = dict.fromkeys(tuple(_with_destination(link) if back else link.lines) for link in onward + back)
+        labels = dict.fromkeys(
+            tuple(_with_destination(link, link.source is target) if back else link.lines) for link in onward + back
+        )
         lines = [line for label in labels for line in label]
         paths = frozenset[int]().union(*(link.paths for link in onward + back))
         if paths:
@@ -99,8 +101,10 @@ def path_names(paths: frozenset[int]) -> str:
     return f"path{'s' * (len(numbers) > 1)} {series(numbers)}"
 
 
-def _with_destination(link: Link) -> list[Line]:
+def _with_destination(link: Link, is_back: bool) -> list[Line]:
     first, *rest = link.lines
+    if link.kind == "bundle":
+        return [first._replace(text=first.text + " back" * is_back)]
     return [first._replace(text=f"{first.text} → {link.target.title}"), *rest]
 
 

@@ -9,12 +9,13 @@ from typing import TYPE_CHECKING
 from storyrunner.maps import wording
 from storyrunner.maps.chart import Chart, Line, Link, Node
 from storyrunner.rules.finding import Finding, Witness
-from storyrunner.support.words import plural, series
+from storyrunner.support.words import plural, series, shorten
 
 if TYPE_CHECKING:
     from storyrunner.chances import Odds
     from storyrunner.checker.check import Report
 
+_MOST_MOVES = 6
 _PROOFS = {
     "complete": "The proof is complete.",
     "incomplete": "The proof is incomplete, so there may be more.",
@@ -29,20 +30,18 @@ def mark_problems(chart: Chart, report: Report) -> None:
     for finding in report.findings:
         node = elsewhere if finding.state is None else states.get(finding.state, elsewhere)
         head = f"{finding.severity}: {finding.rule}"
-        if finding.witness:
+        details = [Line(finding.message, "finding", 1)]
+        if witness := finding.witness:
             chart.paths.append(finding)
             head += f" (path {len(chart.paths)})"
-            routes.mark([states[id] for id in route(finding.witness) if id in states], len(chart.paths))
+            details.append(Line(_moves(witness), "finding", 1))
+            entered = (id for step in (witness.opening, *witness.steps) for id in (*step.through, step.state))
+            routes.mark([states[id] for id in entered], witness.moves, len(chart.paths))
         node.findings.append(finding)
-        node.lines += (Line(head, finding.severity), Line(finding.message, "finding", 1))
+        node.lines += (Line(head, finding.severity), *details)
     if elsewhere.findings:
         chart.nodes.append(elsewhere)
     chart.notes.append(f"{_tally(report.findings)} {_PROOFS[report.proof]}")
-
-
-def route(witness: Witness) -> list[str]:
-    """The states that a witness passes through, in order."""
-    return [id for step in (witness.opening, *witness.steps) for id in (*step.through, step.state)]
 
 
 def _tally(findings: list[Finding]) -> str:
@@ -51,28 +50,47 @@ def _tally(findings: list[Finding]) -> str:
     return f"{series(counts) or 'No problems'} found."
 
 
+def _moves(witness: Witness) -> str:
+    moves = [shorten(move, 40) for move in witness.moves]
+    if len(moves) > _MOST_MOVES:
+        moves[: 1 - _MOST_MOVES] = [plural(len(moves) + 1 - _MOST_MOVES, "earlier move")]
+    return f"after: {' → '.join(moves)}" if moves else "before any move"
+
+
 class _Routes:
+    """Finds the links behind a list of the states entered."""
+
     def __init__(self, chart: Chart) -> None:
-        self.arriving: dict[Node, dict[Node, list[Link]]] = defaultdict(lambda: defaultdict(list))
+        self.links: dict[tuple[Node | None, Node], list[Link]] = defaultdict(list)
+        """By source and target. Links that start from no one state have the source None."""
         for link in chart.links:
-            self.arriving[link.target][link.source].append(link)
+            self.links[link.source if link.source.state else None, link.target].append(link)
 
-    def mark(self, nodes: list[Node], number: int) -> None:
-        passed: set[Node] = set()
+    def mark(self, nodes: list[Node], moves: list[str], number: int) -> None:
+        callers: list[Node] = []
+        typed = set(moves)
         for before, node in pairwise(nodes):
-            passed.add(before)
-            if before is not node:
-                for link in self._between(before, node, passed):
-                    link.paths |= {number}
+            if before is node:
+                continue
+            links = self.links[before, node]
+            if not links and callers:
+                # A call has returned, either to its caller or to where that leads.
+                caller = callers[-1]
+                if caller is node or self.links[caller, node]:
+                    callers.pop()
+                    links = [] if caller is node else self.links[caller, node]
+                    self._mark([link for link in links if link.kind == "return"] or links, number)
+                    continue
+            links = links or self.links[None, node]
+            links = [link for link in links if link.lines and link.lines[0].text in typed] or links
+            self._mark(links, number)
+            if any(link.kind == "call" for link in links):
+                callers.append(before)
 
-    def _between(self, before: Node, node: Node, passed: set[Node]) -> list[Link]:
-        """With no direct link, the story has returned from a call, or taken a link that starts from no one state."""
-        sources = self.arriving[node]
-        if before in sources:
-            return sources[before]
-        links = [link for links in sources.values() for link in links]
-        resumed = [link for link in links if link.kind == "return" and link.source in passed]
-        return resumed or [link for link in links if link.source.state is None]
+    @staticmethod
+    def _mark(links: list[Link], number: int) -> None:
+        for link in links:
+            link.paths |= {number}
 
 
 def mark_odds(chart: Chart, odds: Odds) -> None:

@@ -18,9 +18,8 @@ from storyrunner.maps import theme
 from storyrunner.maps.chart import Chart, Line, Link, Node
 from storyrunner.maps.labels import LINK_WIDTH, NODE_WIDTH, arrows, entries, heading, safe, wrapped
 from storyrunner.maps.legend import legend
-from storyrunner.maps.marks import route
 from storyrunner.maps.parts import LARGEST_CHAPTER, divide
-from storyrunner.maps.views import cut, overview
+from storyrunner.maps.views import cut_all, overview
 from storyrunner.maps.wording import spelled
 from storyrunner.rules.finding import Finding
 from storyrunner.support.memory import collector_paused
@@ -59,7 +58,6 @@ class _Data:
     def __init__(self, chart: Chart) -> None:
         self.chart = chart
         self.numbers = {node: number for number, node in enumerate(chart.nodes)}
-        self.states = {node.state.id: number for node, number in self.numbers.items() if node.state}
         self.looks: dict[theme.Look, int] = {}
         self.labels: dict[tuple[Line, ...], int] = {}
         self.path_numbers = {id(finding): number for number, finding in enumerate(chart.paths, 1)}
@@ -69,16 +67,8 @@ class _Data:
         parts = divide(chart) if as_overview or len(chart.nodes) > LARGEST_CHAPTER else []
         if len(parts) > 1:
             summary = overview(chart, parts)
-            homes = {node: part.title for part in parts for node in part.nodes}
-            touching: dict[Node, list[Link]] = {}
-            for part in parts:
-                touching.update(dict.fromkeys(part.nodes, list[Link]()))
-            for link in chart.links:
-                touching[link.source].append(link)
-                if touching[link.target] is not touching[link.source]:
-                    touching[link.target].append(link)
             sheets = [self._sheet("Overview", summary)]
-            sheets += (self._sheet(title, cut(chart, nodes, touching[nodes[0]], homes)) for title, nodes in parts)
+            sheets += (self._sheet(part.title, view) for part, view in zip(parts, cut_all(chart, parts), strict=True))
         else:
             summary, sheets = chart, [self._sheet("All states", chart)]
         key = legend(chart)
@@ -140,7 +130,6 @@ class _Data:
         if witness := finding.witness:
             fields["path"] = self.path_numbers[id(finding)]
             fields["moves"] = [safe(move) for move in witness.moves]
-            fields["route"] = [self.states[id] for id in dict.fromkeys(route(witness)) if id in self.states]
         return fields
 
 

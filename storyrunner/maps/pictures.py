@@ -9,17 +9,20 @@ from typing import NamedTuple
 
 import graphviz
 
-from storyrunner.maps.chart import Chart
+from storyrunner.maps.chart import Chart, Node
 from storyrunner.maps.dot import Layout, draw
 from storyrunner.maps.render import LayoutError, render
 from storyrunner.maps.views import overview
+from storyrunner.support.graphs import components
 from storyrunner.support.words import plural
 
 DEFAULT_SECONDS = 30.0
 
 # Nodes and links together, past which a layout would take minutes and its picture could not be read.
-_MOST_FOR_FULL = 1_500
-_MOST_FOR_QUICK = 3_000
+_MOST_FOR_FULL = 2_500
+_MOST_FOR_QUICK = 3_200
+_MOST_ROWS_CROSSED, _MOST_ROWS_A_LINK = 4_000, 15
+_SHARE_FOR_FULL = 0.7
 _MOST_PARTS_IN_RANKS = 16
 # The last resort does no search, so it gets this long however small the limit was.
 _SECONDS_FOR_GRID = 30.0
@@ -33,8 +36,27 @@ class Picture(NamedTuple):
 
 
 def best_layout(chart: Chart) -> Layout:
-    is_crowded = len(chart.nodes) > _MOST_PARTS_IN_RANKS or len(chart.links) > 3 * len(chart.nodes)
-    return "grid" if chart.is_overview and is_crowded else "full"
+    if chart.is_overview:
+        is_crowded = len(chart.nodes) > _MOST_PARTS_IN_RANKS or len(chart.links) > 3 * len(chart.nodes)
+        return "grid" if is_crowded else "full"
+    return "spread" if _is_tangled(chart) else "full"
+
+
+def _is_tangled(chart: Chart) -> bool:
+    """Whether the links would each cross many rows of a top-down layout, which is what makes one slow."""
+    onward: dict[Node, list[Node]] = {node: [] for node in chart.nodes}
+    for link in chart.links:
+        if not link.in_words:
+            onward[link.source].append(link.target)
+    # Within a loop, `components` keeps the order of its depth-first search, which is how Graphviz ranks one.
+    parts = list(components(chart.nodes, onward.__getitem__))
+    place = {node: number for number, node in enumerate(node for part in reversed(parts) for node in part)}
+    pairs = sorted({tuple(sorted((place[node], place[target]))) for node in onward for target in onward[node]})
+    rows = [0] * len(place)
+    for upper, lower in pairs:
+        rows[lower] = max(rows[lower], rows[upper] + (upper != lower))
+    crossed = sum(rows[lower] - rows[upper] for upper, lower in pairs)
+    return crossed > max(_MOST_ROWS_CROSSED, _MOST_ROWS_A_LINK * len(pairs))
 
 
 def picture(
@@ -44,23 +66,25 @@ def picture(
     progress: Callable[[str], None] = lambda doing: None,
     drawn: graphviz.Digraph | None = None,
 ) -> Picture:
-    """`drawn` is the chart's full layout, if the caller has it already. Raises LayoutError if nothing works."""
+    """`drawn` is the chart in its best layout, if the caller has that already. Raises LayoutError if nothing works."""
     deadline = time.monotonic() + seconds
-    size = len(chart.nodes) + len(chart.links)
+    size, best = len(chart.nodes) + len(chart.links), best_layout(chart)
     why = f"{plural(chart.state_count, 'state')} and {plural(len(chart.links), 'link')} are too many to draw in full"
-    if size <= _MOST_FOR_FULL and best_layout(chart) == "full":
+    if size <= _MOST_FOR_FULL and best == "full":
         try:
             progress("Laying out the map")
-            return _rendered(drawn or draw(chart), format, seconds * 0.6, [])
+            return _rendered(drawn or draw(chart), format, seconds * _SHARE_FOR_FULL, [])
         except LayoutError as error:
             why = f"The full layout {error}"
     if size <= _MOST_FOR_QUICK and not chart.is_overview:
+        why = "The links are too tangled to run from top to bottom" if best == "spread" else why
         note = f"{why}, so this is a quick layout, in which lines and labels may overlap."
         try:
-            progress("Trying a quicker layout")
-            return _rendered(draw(_noted(chart, note), "quick"), format, deadline - time.monotonic(), [note])
+            progress("Trying a quick layout")
+            quick = draw(_noted(chart, note), "spread" if best == "spread" else "quick")
+            return _rendered(quick, format, deadline - time.monotonic(), [note])
         except LayoutError as error:
-            why = f"{why}, and a quicker layout {error}"
+            why = f"{why}, and a quick layout {error}"
     notes = []
     if not chart.is_overview:
         notes = [f"{why}, so this is an overview."]

@@ -17,6 +17,8 @@ class LayoutError(Exception):
 def render(source: str, format: str, seconds: float) -> bytes:
     """The installed `dot` goes first. The bundled one takes over if that is missing, crashes or lacks the format."""
     seconds = min(seconds, _LONGEST_WAIT)
+    if seconds <= 0:
+        raise LayoutError("ran out of time")
     deadline = time.monotonic() + seconds
     # -P keeps the script's folder off the module path.
     commands = [[sys.executable, "-P", _BUNDLED, format, str(seconds)]]
@@ -29,7 +31,7 @@ def render(source: str, format: str, seconds: float) -> bytes:
                 command, input=source.encode("utf-8"), capture_output=True, timeout=deadline - time.monotonic()
             )
         except subprocess.TimeoutExpired:
-            raise LayoutError(f"was not finished after {seconds:.3g} s") from None
+            raise LayoutError("ran out of time") from None
         except OSError as error:
             reason = str(error.strerror)
             continue

@@ -111,7 +111,7 @@ class _Survey:
                 label.append(Line("otherwise", "condition"))
             self._leave(node, option, to, kind, label)
         elif not diverted or option.returns or not all(use.only_steers for use in root.after):
-            _list(node, [*label, Line("return", "event")] if option.returns else label, depth)
+            _list(node, [*label, Line("return", "call")] if option.returns else label, depth)
         for way in ways:
             self._leave(node, way.event, way.event.to, "event", head + way.lines)
         may_fail = option.chance not in (None, 1) and not root.leaves_if_not_fired()
@@ -124,7 +124,7 @@ class _Survey:
                 self._link(node, to, kind, [*lines, Line("instead of returning", "note")] if event.returns else lines)
             return
         if node.state and node.state.id == to:
-            lines, to = [*lines, Line("and enter here again after", "note")], None
+            lines, to = [*lines, Line("then enter here again", "note")], None
         call = self._link(node, event.call, "call", lines)
         after = [Line(f"when {call.target.title} returns", "note")]
         self.calls[call.target].append((call, None if to is None else self._link(node, to, "return", after)))

@@ -55,9 +55,9 @@ STROKES: dict[LinkKind, Stroke] = {
     "call": Stroke("#7a5ea8", "dotted", 1.8),
     "return": Stroke("#7a5ea8", "solid"),
     "home": Stroke("#b5a78f", "dotted"),
-    "bundle": Stroke("#7b8794", "solid"),
+    "bundle": Stroke("#9aa5b1", "solid"),
 }
-PATH = Stroke(PROBLEM, "solid", 3)
+PATH = Stroke(PROBLEM, "solid", 2.5)
 FACES: dict[Style, Face] = {
     "title": Face(INK, 13, bold=True),
     "tag": Face("#3e4c59", 8, bold=True),

@@ -41,7 +41,7 @@ def select(chart: Chart, around: str | None = None, depth: int | None = None, ch
         kept &= _near(chart, centre, depth)
         words.append(f"within {plural(depth, 'link')} of “{shorten(centre.title)}”")
     nodes = [node for node in chart.nodes if node in kept or node.kind in ("anywhere", "notice")]
-    view = cut(chart, nodes, chart.links)
+    view = _cut(chart, nodes, chart.links)
     view.notes.append(f"{view.state_count:,} of {plural(chart.state_count, 'state')}: those {series(words)}.")
     return view
 
@@ -88,7 +88,18 @@ def _near(chart: Chart, centre: Node, depth: int) -> set[Node]:
     return near
 
 
-def cut(chart: Chart, nodes: list[Node], links: list[Link], homes: dict[Node, str] | None = None) -> Chart:
+def cut_all(chart: Chart, parts: list[Part]) -> list[Chart]:
+    """A view of each part, in one pass over the links."""
+    numbers = {node: number for number, part in enumerate(parts) for node in part.nodes}
+    touching: list[list[Link]] = [[] for _ in parts]
+    for link in chart.links:
+        for number in {numbers[link.source], numbers[link.target]}:
+            touching[number].append(link)
+    homes = {node: parts[number].title for node, number in numbers.items()}
+    return [_cut(chart, part.nodes, links, homes) for part, links in zip(parts, touching, strict=True)]
+
+
+def _cut(chart: Chart, nodes: list[Node], links: list[Link], homes: dict[Node, str] | None = None) -> Chart:
     """These nodes, with stubs for the links that enter and leave them. `homes` names where other nodes are."""
     inside = set(nodes)
     touching = [link for link in links if link.source in inside or link.target in inside]
@@ -114,23 +125,25 @@ def _stubs(
     A few outside states get one each. Many would tangle the view if shared, so each node then gets its own.
     """
 
-    def stub(members: list[Node]) -> Node:
+    def stub(near: Node, members: list[Node]) -> Node:
         title = members[0].title if len(members) == 1 else plural(len(members), "other state")
         places = {homes[member] if homes else member.chapter for member in members}
+        if not homes and places == {near.chapter}:
+            return Node("stub", f"{direction} {title}", chapter=near.chapter, members=tuple(members))
         lines = [Line(f"in {place}", "note") for place in places if place and len(places) == 1]
         return Node("stub", f"{direction} {title}", lines, members=tuple(members))
 
-    outside = dict.fromkeys(far for _, far in pairs)
+    outside = {far: near for near, far in pairs}
     if len(outside) <= _MOST_SHARED_STUBS:
-        shared = {far: stub([far]) for far in outside}
+        shared = {far: stub(near, [far]) for far, near in outside.items()}
         return {(near, far): shared[far] for near, far in pairs}
     neighbours = defaultdict(list)
     for near, far in dict.fromkeys(pairs):
         neighbours[near].append(far)
     stubs = {}
     for near, members in neighbours.items():
-        for_all = stub(members) if len(members) > _MOST_STUBS_EACH else None
-        stubs.update({(near, far): for_all or stub([far]) for far in members})
+        for_all = stub(near, members) if len(members) > _MOST_STUBS_EACH else None
+        stubs.update({(near, far): for_all or stub(near, [far]) for far in members})
     return stubs
 
 

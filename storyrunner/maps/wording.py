@@ -4,12 +4,13 @@ from collections.abc import Iterable
 from fractions import Fraction
 
 from storyrunner.language.expression import COMPARISONS, Expr
-from storyrunner.language.text import sketch
+from storyrunner.language.text import Text, sketch
 from storyrunner.model.story import HERE, PLAYER, Effect, Formula, Model, Thing
-from storyrunner.support.words import series
+from storyrunner.support.words import series, shorten
 
 _STRENGTHS = {"if": 1, "or": 2, "and": 3, "not": 4, **dict.fromkeys(COMPARISONS, 5), "+": 6, "*": 7, "/": 7, "%": 7}
 _STRONGEST = 8
+_NO_QUOTES = str.maketrans("", "", '"“”')
 
 
 def chance(exact: Fraction) -> str:
@@ -26,6 +27,14 @@ def share(figure: float) -> str:
     if not 0.001 <= figure <= 0.999:
         return "under 0.1%" if figure < 0.5 else "over 99.9%"
     return f"{figure * 100:.1f}".removesuffix(".0") + "%"
+
+
+def opening(text: Text) -> str:
+    """Enough of a text to know it by."""
+    words = shorten(sketch(text).translate(_NO_QUOTES), 28)
+    if words.endswith("…") and " " in words:
+        words = words.rpartition(" ")[0].rstrip(",;:.") + "…"
+    return f"“{words}”"
 
 
 def written(formula: Formula) -> str:

@@ -38,6 +38,8 @@ def _losses(result: Import) -> Iterator[str]:
             yield f"Not converted: {reason.value} ({len(losses):,})"
         for lost in losses:
             yield f"  {lost.origin.place}: {_within(lost.origin)}: {shorten(lost.origin.source, 70)}"
+            if lost.explanation:
+                yield f"    {lost.explanation}"
 
 
 def _passages(heading: str, passages: list[Passage]) -> Iterator[str]:
@@ -60,7 +62,7 @@ def _endings(result: Import) -> Iterator[str]:
 def _changes(result: Import) -> Iterator[str]:
     if result.left_to_play:
         commands = series([code(command) for command in result.left_to_play])
-        yield f"Links that only {series(result.left_to_play, 'or')} are left out: in play, type {commands}."
+        yield f"Links that only {series(result.left_to_play, 'or')} are left out: play has its own {commands}."
     for old, new in result.renamed.items():
         yield f"The variable {code(old)} is now {code(new)}, since a story cannot use that name."
 

@@ -4,11 +4,12 @@ import re
 
 from storyrunner.support.words import code
 from storyrunner.twine.conversion import scripts
+from storyrunner.twine.conversion.facts import contains
 from storyrunner.twine.passages import Notice, Origin, Passage, TwineError, TwineStory
 from storyrunner.twine.syntax.harlowe import Harlowe
 from storyrunner.twine.syntax.markup import Markup, OtherFormat
 from storyrunner.twine.syntax.sugarcube import SugarCube
-from storyrunner.twine.syntax.tree import Body, Group, Lost, Reason, Role, walk
+from storyrunner.twine.syntax.tree import Body, Goto, Group, Include, Link, Lost, Reason, Role, walk
 
 _CODE_TAGS = {"script": Reason.SCRIPT, "stylesheet": Reason.STYLE} | dict.fromkeys(
     ("Twine.image", "Twine.audio", "Twine.video", "Twine.vtt"), Reason.MEDIA
@@ -46,8 +47,12 @@ class Book:
         self._joins_lines = any(map(scripts.joins_lines, sources))
         self.first_values = [change for source in sources for change in scripts.first_values(source)]
         self.on_each_passage = [node for source in sources for node in scripts.on_each_passage(source)]
+        self.functions = {name: function for source in sources for name, function in scripts.functions(source)}
         for passage in story.passages:
             self._add(passage)
+        for name, link in (found for source in sources for found in scripts.onward_links(source, self.passages)):
+            if not contains(tree := self.trees[self.passages[name]], Link, Goto, Include):
+                self.trees[self.passages[name]] = [*tree, link]
         if self.markup is Harlowe:
             for passages in self._parts.values():
                 passages.sort(key=lambda passage: passage.name)

@@ -13,7 +13,7 @@ from storyrunner.twine.conversion.folding import negated
 from storyrunner.twine.conversion.variables import Variables, in_passage
 from storyrunner.twine.conversion.vetting import UNDECIDED
 from storyrunner.twine.passages import Origin
-from storyrunner.twine.syntax.terms import FALSE, TRUE, Term, Var
+from storyrunner.twine.syntax.terms import FALSE, TRUE, Term, Var, parts
 from storyrunner.twine.syntax.tree import (
     Body,
     Goto,
@@ -29,6 +29,7 @@ from storyrunner.twine.syntax.tree import (
     Text,
     bodies,
     plain_text,
+    transform,
     walk,
     with_bodies,
 )
@@ -103,7 +104,10 @@ class Lifter:
         self._changed_by_clicks = {name for link in staying for name in _writes_on_the_spot(link.body)}
         self._changed_by_clicks.update(filter(None, map(facts.written, staying)))
         lifted = self._lift(body, [], lambda name: False)
-        self.body: Body = [*(Set(flag, FALSE, origin) for flag, origin in self._flags.items()), *lifted]
+        needless = self._flags.keys() - {part for o in self.options for test in o.conditions for part in parts(test)}
+        self.body = _without([*(Set(flag, FALSE, origin) for flag, origin in self._flags.items()), *lifted], needless)
+        for option in self.options:
+            option.body = _without(option.body, needless)
 
     def _flag(self, verb: str, body: Body, origin: Origin) -> Var:
         link = next(node for node in walk(body) if isinstance(node, Link))
@@ -187,6 +191,14 @@ class Lifter:
             self._in_doubt = was_in_doubt
             afresh = [Set(flag, FALSE, link.origin) for flag in list(self._flags)[earlier:]] if link.repeats else []
             option.body = [Set(clicked, TRUE, link.origin), *afresh, *body]
+
+
+def _without(body: Body, flags: set[Var]) -> Body:
+    return (
+        transform(body, lambda node: () if isinstance(node, Set) and node.target in flags else [node])
+        if flags
+        else body
+    )
 
 
 def _writes_on_the_spot(body: Body) -> set[str]:

@@ -54,7 +54,7 @@ class Expander:
         self.included: set[str] = set()
         self.widgets_used: set[str] = set()
         self.constants = find_constants(book)
-        self._values = Values(book.trees.values())
+        self._values = Values(book.trees.values(), Scope(book, book.start, self.constants).anywhere)
         self._story_room = 5 * _PASSAGE_GROWTH + _STORY_GROWTH * len(book.trees)
         self._uses = Counter(
             node.name for tree in book.trees.values() for node in walk(tree) if isinstance(node, Include)

@@ -110,6 +110,17 @@ def line_goes_on(body: Body, start: int = 0) -> bool | None:
     return None
 
 
+def ends_mid_sentence(body: Body, was_open: bool = False) -> bool:
+    for node in body:
+        if isinstance(node, Text):
+            was_open = leaves_sentence_open(node.text, was_open)
+        elif isinstance(node, If | Pick | Shared):
+            skippable = was_open and not is_total(node)
+            was_open = skippable or any(ends_mid_sentence(inner, was_open) for inner in bodies(node))
+        was_open |= isinstance(node, Print)
+    return was_open
+
+
 def leaves_sentence_open(text: str, was_open: bool) -> bool:
     """Whether a sentence is under way after this text, on its last line."""
     _, line_break, line = text.rpartition("\n")

@@ -191,6 +191,8 @@ def _luck(term: Op) -> Term | None:
     match term.name, term.args:
         case "either", (Const() as only,):
             return only
+        case "+", (Op("random", (Const(int(low)), Const(int(high)))), Const(int(step))):
+            return op("random", Const(low + step), Const(high + step))
         case "random", (Const(int(low)), Const(int(high))) if low >= high:
             return Const(low) if low == high else op("random", Const(high), Const(low))
         case "floor" | "ceil" | "trunc", (Op("*", (Op("fraction"), Const(int(n))) | (Const(int(n)), Op("fraction"))),):

@@ -11,7 +11,6 @@ from storyrunner.twine.syntax.terms import FALSE, TRUE, Const, Op, Term, Var, op
 from storyrunner.twine.syntax.tree import (
     Body,
     Branch,
-    Goto,
     Group,
     If,
     Link,
@@ -176,20 +175,25 @@ def _show_hidden(body: Body) -> Body:
 
 
 def _wait_for_timers(body: Body) -> Body:
-    """A timer that leaves the passage competes with its links, so waiting for it is one more choice."""
-    timers = [group for group in _groups(body, Role.LATER) if contains(group.body, Goto)]
-    inside_timers = sum(isinstance(node, Link) for timer in timers for node in walk(timer.body))
-    has_rivals = sum(isinstance(node, Link) and not node.aside for node in walk(body)) > inside_timers
+    """A timer that leaves the passage competes with the links beside it, so waiting for it is one more choice."""
+    if not any(_groups(body, Role.LATER)):
+        return body
+    timers = [group for group in _groups(body, Role.LATER) if jumps(group.body)]
+    inside_timers = {id(node) for timer in timers for node in walk(timer.body)}
+    has_rivals = any(isinstance(n, Link) and not n.aside and id(n) not in inside_timers for n in walk(body))
 
-    def change(node: Node, in_link: bool) -> Body:
-        node = with_bodies(node, lambda b: [n for inner in b for n in change(inner, in_link or isinstance(node, Link))])
-        if not isinstance(node, Group) or node.role is not Role.LATER:
-            return [node]
-        if has_rivals and not in_link and jumps(node.body):
-            return [Link([Text("Wait")], node.body, node.origin, repeats=True, in_prose=False)]
-        return node.body
+    def change(nodes: Body) -> Body:
+        changed: list[Node] = []
+        for node in nodes:
+            if not isinstance(node, Group) or node.role is not Role.LATER:
+                changed.append(with_bodies(node, _wait_for_timers if isinstance(node, Link) else change))
+            elif has_rivals and jumps(node.body):
+                changed.append(Link([Text("Wait")], _wait_for_timers(node.body), node.origin, True, in_prose=False))
+            else:
+                changed += change(node.body)
+        return changed
 
-    return [new for node in body for new in change(node, False)]
+    return change(body)
 
 
 class _Regions:

@@ -5,7 +5,7 @@ from storyrunner.twine.conversion.book import Book
 from storyrunner.twine.conversion.constants import is_style
 from storyrunner.twine.conversion.folding import fold, fold_step, is_data
 from storyrunner.twine.passages import Passage
-from storyrunner.twine.syntax.terms import TRUE, Const, Op, Term, Var, op, rewrite
+from storyrunner.twine.syntax.terms import TRUE, Const, Op, Term, Var, op, rewrite, uses
 
 TURNS = Var("$turns played")
 """The space keeps it apart from any variable of the writer's."""
@@ -22,6 +22,10 @@ class Scope:
 
     def value(self, term: Term) -> Term:
         return rewrite(term, self._resolve)
+
+    def anywhere(self, term: Term) -> Term:
+        """As much of its value as is the same in every passage."""
+        return fold(term) if uses(term, "passage", "history") else self.value(term)
 
     def place(self, target: Term) -> Term:
         """The variable that is assigned to, with its keys worked out."""
@@ -47,6 +51,10 @@ class Scope:
                 return self.known.get(name) or self._constants.get(name, term)
             case Op("passage"):
                 return self._here
+            case Op("call", (Const(str(name)), *given)) | Op("method", (Var("$setup"), Const(str(name)), *given)) if (
+                name in self._book.functions
+            ):
+                return self.value(self._book.functions[name].applied(given))
             case Op("turns"):
                 return TURNS
             case Op("applies", (changer,)):

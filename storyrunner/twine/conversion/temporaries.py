@@ -72,7 +72,7 @@ class Definitions:
 
     def _node(self, node: Node) -> Body:
         node = with_terms(node, lambda term: rewrite(term, _as_flag))
-        if isinstance(node, Set) and isinstance(node.target, Var):
+        if isinstance(node, Set) and isinstance(node.target, Var) and not _is_counting_up(node):
             names = sorted({node.target.name, facts.root(node.target)} & self._asked)
             return [node, *(Set(_flag(name), Const(node.value != Const(None)), node.origin) for name in names)]
         return [node]

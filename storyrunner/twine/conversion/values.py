@@ -13,12 +13,12 @@ Leaf = Callable[[Const], Body | None]
 
 
 class Values:
-    def __init__(self, trees: Iterable[Body]) -> None:
+    def __init__(self, trees: Iterable[Body], simplified: Callable[[Term], Term] = fold) -> None:
         self._sources: dict[str, list[Term]] = {}
         self._known: dict[str, tuple[list[Const], bool]] = {}
         for node in (node for tree in trees for node in walk(tree)):
             if isinstance(node, Set):
-                self._note(fold(node.target), fold(node.value))
+                self._note(fold(node.target), simplified(node.value))
             elif isinstance(node, Link) and node.ask:
                 self._note(fold(node.ask), Op("typed"))
 

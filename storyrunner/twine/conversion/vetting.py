@@ -37,6 +37,7 @@ UNDECIDED = FALSE
 GAP = "[…]"
 _LONGEST_CHAIN = 8
 _MOST_NESTING = 50
+_MOST_ANSWERS = 100
 _COMMAND = re.compile(r"[^\W_]+(?: [^\W_]+)*")
 
 
@@ -250,9 +251,14 @@ class Vetter:
                     for compared in facts.variables([part]):
                         self._answers.setdefault(compared, {}).update(dict.fromkeys(answers))
 
+        origin = link.origin
+        answered = self._helper("answered", Variable("flag"))
+        spent = [] if link.repeats else [Set(answered, TRUE, origin)]
+        gate = link.gate if link.repeats else joined("and", [negated(answered), *filter(None, [link.gate])])
+
         def answering(value: Const, label: str, command: str = "") -> Link:
-            body = [Set(Var(name), value, link.origin), *link.body]
-            return replace(link, label=[Text(label)], body=body, ask=None, command=command, in_prose=False)
+            body = [*spent, Set(Var(name), value, origin), *link.body]
+            return Link([Text(label)], body, origin, repeats=True, in_prose=False, command=command, gate=gate)
 
         answers = [answer for answer in self._answers.get(name, ()) if answer.value]
         commands = {shown(answer.value).lower(): answer for answer in reversed(answers)}
@@ -261,7 +267,12 @@ class Vetter:
             for words, answer in reversed(commands.items())
         ]
         prompt = [Text("\n\n"), *link.label, Text(" (type your answer)\n\n")]
-        return [*prompt, *links[:_LONGEST_CHAIN], answering(Const("?"), "Give some other answer")]
+        return [
+            *(replace(change, value=FALSE) for change in spent),
+            *prompt,
+            *links[:_MOST_ANSWERS],
+            answering(Const("?"), "Give some other answer"),
+        ]
 
 
 def _without_conditions(body: Body) -> list[Node]:

@@ -13,7 +13,7 @@ from storyrunner.twine.reading.published import PublishedFile, twine_1_line
 
 _TWEE = (".tw", ".twee", ".tw2", ".twee2", ".tw3", ".twee3")
 _PAGES = (".html", ".htm")
-_CODE = {".js": "script", ".css": "stylesheet"}
+_CODE = {".js": "script", ".ts": "script", ".css": "stylesheet"}
 _WHAT_IS_READ = "Give Twee files, a folder of them, or the file from Twine's Build > Publish to File."
 _UPGRADE = "In Twine 1, use File > Export > Twee Source Code, and import that file."
 

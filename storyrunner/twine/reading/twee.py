@@ -54,7 +54,7 @@ def _json_object(text: str) -> dict[str, object] | None:
         value = json.loads(text.replace("\xa0", " "))
     except (ValueError, RecursionError):
         return None
-    return value if isinstance(value, dict) else None
+    return {key.lower(): item for key, item in value.items()} if isinstance(value, dict) else None
 
 
 def assemble(passages: Sequence[Passage], notices: list[Notice]) -> TwineStory:

@@ -1,11 +1,14 @@
 """What a passage says and does, in the order in which it happens."""
 
+import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from enum import Enum, auto
 
 from storyrunner.twine.passages import Origin
 from storyrunner.twine.syntax.terms import Term
+
+_CURLY_STRING = re.compile(r"""^[^"']*?[\s:(,=][“‘]""")
 
 
 @dataclass(frozen=True, slots=True)
@@ -150,6 +153,13 @@ class Lost:
     reason: Reason
     origin: Origin
     detail: str = ""
+
+    @property
+    def explanation(self) -> str:
+        is_code = self.reason in (Reason.VALUE, Reason.CONDITION, Reason.TARGET, Reason.MACRO)
+        if not self.detail and is_code and _CURLY_STRING.search(self.origin.source):
+            return "It has curly quotes, where Twine needs straight ones."
+        return self.detail
 
 
 @dataclass(frozen=True, slots=True)

@@ -37,8 +37,8 @@ def _describe(lost: Lost) -> list[str]:
     origin = lost.origin
     name = " ".join(origin.passage.name.split())
     head = f"Not converted ({lost.reason.value}), from line {origin.line} of “{name}”."
-    advice = " ".join((lost.detail or _ADVICE.get(lost.reason, "")).split())
-    return [f"{head} {advice}".rstrip(), *(f"  {line}" for line in _excerpt(origin.source))]
+    advice = " ".join(f"{lost.explanation} {_ADVICE.get(lost.reason, '')}".split())
+    return [head, *filter(None, [advice]), *(f"  {line}" for line in _excerpt(origin.source))]
 
 
 def _excerpt(text: str) -> list[str]:

@@ -126,6 +126,9 @@ class EventWriter:
         event = self.block(shared.body, EVENT)
         if not event.entries:
             return event
+        match event.entries:
+            case {"then": [Map() as only], **others} if not others:
+                event = Map(only.entries, event.comments + only.comments)
         key = shared.name, repr(event)
         if key in self._names:
             return Map({"then": self._names[key]}, comments_in(event))
@@ -229,7 +232,7 @@ def _names(names: list[Item]) -> Item:
     return names[0] if len(names) == 1 else Row(names)
 
 
-def _tidied(events: Sequence[Item]) -> Item:
+def _tidied(events: Sequence[Item]) -> Row | list[Item]:
     """An event that only calls another is just its name, and one that is a conditional text takes its `if`."""
     tidied: list[Item] = []
     for event in events:
@@ -246,7 +249,9 @@ def _tidied(events: Sequence[Item]) -> Item:
 
 
 def _one_or_all(events: list[Map]) -> Item:
-    return events[0] if len(events) == 1 else _tidied(events)
+    tidied = _tidied(events)
+    items = tidied.items if isinstance(tidied, Row) else tidied
+    return items[0] if len(items) == 1 else tidied
 
 
 def _is_certain(event: Map) -> bool:

@@ -1,5 +1,6 @@
 """Sorting a passage's mingled prose and changes into runs of each, without changing what is read."""
 
+import re
 from dataclasses import dataclass
 
 from storyrunner.twine.conversion import facts
@@ -33,6 +34,7 @@ class Speech:
 
 Step = Speech | Set | If | Pick | Shared | Goto
 _WORTH_A_NAME = 80
+_SENTENCE_END = re.compile(r"\n|[.!?…][\"”’]? ")
 
 
 def go_together(changes: list[Set], change: Set) -> bool:
@@ -66,12 +68,12 @@ class Sorter:
     def __init__(self, body: Body) -> None:
         self.steps: list[Step] = []
         self.notes: list[Lost | Remark] = []
-        self._lines: list[Node] = []
-        self._line: list[Node] = []
-        self._lines_read: set[str] = set()
-        self._line_read: set[str] = set()
+        self._earlier: list[Node] = []
+        self._sentence: list[Node] = []
+        self._earlier_reads: set[str] = set()
+        self._sentence_reads: set[str] = set()
         self._waiting: list[Set | If | Pick | Shared] = []  # Changes that are put off until after the text.
-        self._waiting_write: set[str] = set()
+        self._waiting_writes: set[str] = set()
         for index, node in enumerate(body):
             self._add(node, body, index)
         self._flush()
@@ -93,18 +95,27 @@ class Sorter:
         elif not facts.contains([node], Goto) and not _shows_anything([node]):
             self._change(node)
             self._say(Text("\n" if any(isinstance(n, Text) and "\n" in n.text for n in walk([node])) else ""))
-        elif not self._part(node, bool(facts.has_words(self._line[-20:]) or facts.line_goes_on(body, index + 1))):
+        elif not self._part(node, self._in_sentence(body, index)):
             self._flush()
             self.steps.append(node)
 
+    def _in_sentence(self, body: Body, index: int) -> bool:
+        """The node at this index shares a sentence with the text before or after it."""
+        if facts.ends_mid_sentence(self._sentence[-20:]):
+            return True
+        return bool(facts.line_goes_on(body, index + 1)) and facts.ends_mid_sentence([body[index]])
+
     def _share(self, node: Shared, body: Body, index: int) -> None:
         """It becomes a named event, unless that would break up a text that is fine as it is."""
-        in_sentence = facts.has_words(self._line[-20:]) or facts.line_goes_on(body, index + 1)
+        in_sentence = self._in_sentence(body, index)
         if not is_prose(node) and not facts.contains([node], Goto) and not _shows_anything([node]):
             self._change(node)
             return
-        is_long_and_last = len(plain_text([node])) > _WORTH_A_NAME and not _shows_anything(body[index + 1 : index + 50])
-        if not in_sentence and (is_long_and_last or not is_prose(node)):
+        # A state keeps its first words as its own `text`, which is what `look` and the maps show.
+        is_worth_it = len(plain_text([node])) > _WORTH_A_NAME and bool(
+            self.steps or _shows_anything(self._earlier[-50:])
+        )
+        if not in_sentence and (is_worth_it or not is_prose(node)):
             self._flush()
             self.steps.append(node)
             return
@@ -143,27 +154,30 @@ class Sorter:
 
     def _change(self, node: Set | If | Pick | Shared) -> None:
         self._waiting.append(node)
-        self._waiting_write |= facts.writes([node])
+        self._waiting_writes |= facts.writes([node])
 
     def _say(self, node: Node) -> None:
         if isinstance(node, Text):
-            head, line_break, tail = node.text.rpartition("\n")
-            if line_break:
-                self._lines += [*self._line, Text(head + line_break, node.style)]
-                self._lines_read |= self._line_read
-                self._line, self._line_read = [], set()
-            self._line.append(Text(tail, node.style))
+            cut = max((match.end() for match in _SENTENCE_END.finditer(node.text)), default=0)
+            if cut:
+                self._earlier += [*self._sentence, Text(node.text[:cut], node.style)]
+                self._earlier_reads |= self._sentence_reads
+                self._sentence, self._sentence_reads = [], set()
+            self._sentence.append(Text(node.text[cut:], node.style))
             return
         read = facts.reads([node])
-        if not read.isdisjoint(self._waiting_write):
-            if not self._waiting_write.isdisjoint(self._line_read):
+        if not read.isdisjoint(self._waiting_writes):
+            if not self._waiting_writes.isdisjoint(self._sentence_reads):
+                last_read = max(place for place, earlier in enumerate(self._sentence) if not isinstance(earlier, Text))
+                self._sentence, lead_in = self._sentence[: last_read + 1], self._sentence[last_read + 1 :]
                 self._flush()
-            elif not self._waiting_write.isdisjoint(self._lines_read):
-                self._show(self._lines)
-                self._lines, self._lines_read = [], set()
+                self._sentence = lead_in
+            elif not self._waiting_writes.isdisjoint(self._earlier_reads):
+                self._show(self._earlier)
+                self._earlier, self._earlier_reads = [], set()
             self._make_changes()
-        self._line.append(node)
-        self._line_read |= read
+        self._sentence.append(node)
+        self._sentence_reads |= read
 
     def _show(self, nodes: Body) -> None:
         if _shows_anything(nodes):
@@ -171,11 +185,11 @@ class Sorter:
 
     def _make_changes(self) -> None:
         self.steps += self._waiting
-        self._waiting, self._waiting_write = [], set()
+        self._waiting, self._waiting_writes = [], set()
 
     def _flush(self) -> None:
         # Changes that the text cannot tell from none go above it, where a writer would put them.
-        read = self._lines_read | self._line_read
+        read = self._earlier_reads | self._sentence_reads
         first = [step for step in self.steps[:100] if isinstance(step, Set)]
         while self._waiting and len(first) == len(self.steps):
             change = self._waiting[0]
@@ -183,6 +197,6 @@ class Sorter:
                 break
             first.append(change)
             self.steps.append(self._waiting.pop(0))
-        self._show([*self._lines, *self._line])
-        self._lines, self._line, self._lines_read, self._line_read = [], [], set(), set()
+        self._show([*self._earlier, *self._sentence])
+        self._earlier, self._sentence, self._earlier_reads, self._sentence_reads = [], [], set(), set()
         self._make_changes()

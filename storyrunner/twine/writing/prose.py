@@ -205,20 +205,11 @@ def _rest_of_line(nodes: list[Node], start: int) -> tuple[list[Node], int]:
 
 
 def _breaks_a_sentence(before: list[Node], node: Node, after: list[Node]) -> bool:
-    def ends_open(body: Body, was_open: bool) -> bool:
-        for each in body:
-            if isinstance(each, Text):
-                was_open = facts.leaves_sentence_open(each.text, was_open)
-            elif isinstance(each, If | Pick):
-                was_open = any(ends_open(inner, was_open) for inner in bodies(each))
-            was_open |= isinstance(each, Print)
-        return was_open
-
-    opened = ends_open(before, False)
+    opened = facts.ends_mid_sentence(before)
     words_before = "".join(n.text for n in before if isinstance(n, Text)).replace(LIFTED, "").strip()
     leads_in = opened or (bool(words_before) and words_before[-1] not in ".!?…")
     punctuation_follows = any(isinstance(n, Text) and n.text.strip(LIFTED + " ") for n in after)
-    return leads_in or (ends_open([node], opened) and (punctuation_follows or facts.has_words(after)))
+    return leads_in or (facts.ends_mid_sentence([node], opened) and (punctuation_follows or facts.has_words(after)))
 
 
 def _around(node: If | Pick, before: list[Node], after: list[Node]) -> If | Pick:

@@ -1,7 +1,7 @@
 """The commands that an author's `command` or exit word stands for."""
 
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import islice
 
 from storyrunner.core.moves import DIRECTIONS
@@ -40,6 +40,8 @@ class Vocabulary:
     def __init__(self, program: Program) -> None:
         self.program = program
         self.grammar = Grammar(program.verbs)
+        self.read = lru_cache(maxsize=512)(self._read)
+        """By the built-in grammar, with the nouns still in words."""
         self._exit_words: dict[Command, str] = {}
 
     @cached_property
@@ -47,21 +49,34 @@ class Vocabulary:
         return Names(self.program.world.props)
 
     @cached_property
+    def written(self) -> set[Command]:
+        """Every command of the story's options and exits. Like all that follow, it needs the story compiled."""
+        return {command for offer in self.program.written for command in offer.commands}
+
+    @cached_property
+    def phrases(self) -> set[str]:
+        """Their nouns that name no thing."""
+        return {noun for command in self.written for noun in (command.noun, command.noun2) if isinstance(noun, str)}
+
+    @cached_property
+    def named(self) -> set[int]:
+        """The things that they name."""
+        return {noun for command in self.written for noun in (command.noun, command.noun2) if isinstance(noun, int)}
+
+    @cached_property
     def verbs(self) -> set[str]:
         """Those of the story's own commands and exits, each also without its particle."""
-        verbs = {command.verb for offer in self.program.written for command in offer.commands}
+        verbs = {command.verb for command in self.written}
         verbs -= {EXIT, ANY_DIRECTION.verb, ANYTHING_ELSE.verb}
         return {form for verb in (*verbs, *self.grammar.verbs.values()) for form in (verb, verb.split()[0])}
 
     @cached_property
     def other_words(self) -> set[str]:
         """The words of the story's commands and rooms that name no thing."""
-        nouns = {noun for offer in self.program.written for command in offer.commands for noun in command[1:]}
-        nouns.update(scene.heading for scene in self.program.scenes if scene.room)
-        return {word for noun in nouns if isinstance(noun, str) for word in plain_words(noun)}
+        rooms = (scene.heading for scene in self.program.scenes if scene.room)
+        return {word for phrase in {*self.phrases, *rooms} for word in plain_words(phrase)}
 
-    def read(self, text: str) -> Command | None:
-        """By the built-in grammar, with the nouns still in words."""
+    def _read(self, text: str) -> Command | None:
         intent = self.grammar(text)
         return intent and Command(intent.verb, intent.noun or "", intent.preposition or "", intent.noun2 or "")
 

@@ -5,37 +5,36 @@ first, then to the player's own commands, then to the table of built-in verbs.
 """
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import islice
 
-from storyrunner.core.program import CARRIED, ROOM
+from storyrunner.core.program import CARRIED
 from storyrunner.core.situation import Situation
-from storyrunner.core.steps import ANYTHING_ELSE, Command, Offer, Scene
+from storyrunner.core.steps import Command, Offer
 from storyrunner.parser import labels, several
-from storyrunner.parser.answers import Answer, Question, Refusal, Why, is_settled, unclear
-from storyrunner.parser.commands import Vocabulary, is_direction
-from storyrunner.parser.grammar import Intent, plain_words
-from storyrunner.parser.help import AFTER_THE_END, help_for
-from storyrunner.parser.lexicon import WAYS
+from storyrunner.parser.answers import Answer, Question, Refusal, Why, is_settled
+from storyrunner.parser.commands import Vocabulary
+from storyrunner.parser.grammar import Intent
+from storyrunner.parser.help import help_for
 from storyrunner.parser.lines import lines_for
 from storyrunner.parser.outcomes import Move, Outcome, Reply, Request, refuse
-from storyrunner.parser.readings import interpret, read
-from storyrunner.parser.refusals import OWN_COMMANDS, explain, how_to_choose, is_verb, not_an_option
-from storyrunner.parser.scope import Memory, Scope, ordinal
+from storyrunner.parser.own import own_command, story_wins
+from storyrunner.parser.questions import completed
+from storyrunner.parser.readings import claimed, interpret
+from storyrunner.parser.refusals import is_verb, last_word
+from storyrunner.parser.scope import Memory, Scope
 from storyrunner.parser.ways import by_exit_word
-from storyrunner.parser.words import cut, may_be_several, quote
+from storyrunner.parser.words import cut, may_be_several
 from storyrunner.prose.describe import describe, details
 from storyrunner.prose.menu import Entry
 from storyrunner.prose.menu import menu as menu_of
-from storyrunner.support.words import series
 
 Parser = Callable[[str], Intent | None]
 
-_OWN = {name: name for name in OWN_COMMANDS} | {"0": "quit", "q": "quit", "?": "help", "hints": "hint"}
-_OWN_LINE = re.compile(r"\s*(\w+|\?)(?:[.!?]*\s*$|\s+(?:then\b.*|(.*)))", re.DOTALL)
-_AND = re.compile(r"(?<!\S)and(?!\S)", re.IGNORECASE)
+_AGAIN = Command("again")
+_COMMA = re.compile(r",[\s,]*(?:and\s+)?")
 
 
 class Dispatcher:
@@ -54,20 +53,24 @@ class Dispatcher:
         """Drop pronouns, `again` and any question: the game has been undone, loaded or restarted."""
         self._memory, self._question = Memory(), None
 
-    def understand(self, line: str, menu: list[Entry]) -> Iterator[Outcome]:
+    def understand(self, line: str, menu: list[Entry]) -> Iterable[Outcome]:
         """Lazy: the engine makes each move before it asks for the next outcome."""
         line = line.strip()
         question, self._question = self._question, None
         if entry := labels.by_number(line, menu):
             return self._pick(entry)
-        if line.startswith("/") and (own := self._own(line[1:], line[1:], menu)):
-            return iter((own,))
-        if entry := self._labelled(line, menu):
+        if line.startswith("/") and (own := own_command(line[1:])):
+            return self._grant(own, menu)
+        if menu and (entry := self._labelled(line, menu)):
             return self._pick(entry)
-        if question and (command := self._answer_to(question, line)):
-            self._memory.last = command
-            return self._command(self._look(), command, line, menu)
-        return self._commands(line, menu)
+        if question and (command := completed(self._look(), question, line)):
+            return self._command(self._look(), command, "", menu)
+        if self._parser or not _is_simple(line):
+            return self._commands(line, menu)
+        scope, command = self._look(), self.vocabulary.read(line)
+        if not command or command == _AGAIN or (scope.in_room and by_exit_word(scope, line)):
+            return self._words(line, line, menu)
+        return self._command(scope, command, line, menu)
 
     def line_for(self, offer: Offer, menu: list[Entry]) -> str:
         """A line that makes exactly this move now, in words where possible. It changes nothing."""
@@ -87,22 +90,25 @@ class Dispatcher:
     def _parse(self, text: str) -> Command | None:
         if not self._parser:
             return self.vocabulary.read(text)
-        intent = self._parser(text)
+        intent = self._parser(text) if text else None
         return None if intent is None else self.vocabulary.adopt(intent)
+
+    def _claimed(self, text: str) -> Answer | None:
+        return None if self._parser else claimed(self._look(), text)
 
     def _labelled(self, text: str, menu: list[Entry]) -> Entry | None:
         entry = labels.by_label(text, menu)
         # A locked option's label may also be the command of one that is open.
-        if entry and entry.reason and entry.offer.commands and isinstance(self._claimed(self._look(), text), Move):
+        if entry and entry.reason and entry.offer.commands and isinstance(self._claimed(text), Move):
             return None
         return entry
 
-    def _pick(self, entry: Entry) -> Iterator[Outcome]:
+    def _pick(self, entry: Entry) -> Iterable[Outcome]:
         self._memory.last = entry.label.text
         if entry.reason:
-            return iter((Reply([entry.reason], ok=False),))
+            return (Reply([entry.reason], ok=False),)
         if not self._has_world:
-            return iter((Move(entry.offer),))
+            return (Move(entry.offer),)
         if entry.offer.commands:
             self._remember(entry.offer.commands[0])
         return self._carry_out(Move(entry.offer))
@@ -110,7 +116,7 @@ class Dispatcher:
     def _commands(self, line: str, menu: list[Entry]) -> Iterator[Outcome]:
         pieces = [(line, 0)]
         if may_be_several(line):
-            if answer := self._claimed(self._look(), line):
+            if answer := self._claimed(line):
                 self._memory.last = line
                 yield from self._carry_out(answer)
                 return
@@ -119,191 +125,100 @@ class Dispatcher:
             if position:
                 menu = menu_of(self.situation)
             entry = None
-            if text != line:
-                # After a move in an adventure, the numbers depend on whether the player has asked for the menu.
-                numbered = [] if position and self.situation.program.adventure else menu
-                entry = labels.by_number(text, numbered) or (None if text.isdecimal() else self._labelled(text, menu))
+            if text != line and not text.isdecimal():
+                entry = self._labelled(text, menu)
+            # After a move in an adventure, the numbers depend on whether the player has asked for the menu.
+            elif not (position and self.situation.program.adventure):
+                entry = labels.by_number(text, menu)
             yield from self._pick(entry) if entry else self._words(text, line[start:], menu)
 
-    def _claimed(self, scope: Scope, text: str) -> Answer | None:
-        """By an option or an exit that has all this text as one command, whatever stops or commas are in it."""
-        if self._parser:
-            return None
-        command = self.vocabulary.read(text)
-        if answer := by_exit_word(scope, text):
-            return answer
-        # `north. east` is two commands.
-        if not command or (is_direction(command) and (may_be_several(text) or "," in text)):
-            return None
-        reading = read(scope, command, claimed_only=True)
-        return reading and reading.answer
-
-    def _words(self, text: str, rest: str, menu: list[Entry]) -> Iterator[Outcome]:
-        """`rest` is the line from this command on, since the name of a save may hold a full stop."""
+    def _words(self, text: str, rest: str, menu: list[Entry]) -> Iterable[Outcome]:
+        """One command, whatever it is. `rest` is the line from there on."""
         scope = self._look()
-        answer = None if self._parser else self._claimed(scope, text) if "," in text else by_exit_word(scope, text)
-        if answer:
-            self._memory.last = text
-            return self._carry_out(answer)
-        if "," in text and not self._parser:
-            text = re.sub(r"\s*,[\s,]*(?:and\s+)?", " and ", text)
-        command = self._parse(text) if text else None
-        own = self._own(text, rest, menu)
-        if own and not (command and self._is_the_storys(scope, command, own)):
-            return iter((own,))
-        if command == Command("again") and not scope.try_command(command):
+        if not self._parser:
+            if answer := claimed(scope, text) if "," in text else by_exit_word(scope, text):
+                self._memory.last = text
+                return self._carry_out(answer)
+            text = _COMMA.sub(" and ", text)
+        command, own = self._parse(text), own_command(text, rest)
+        if own and not (command and story_wins(scope, command, own)):
+            return self._grant(own, menu)
+        if command == _AGAIN and not scope.try_command(command):
             return self._again(menu)
         if not command:
-            return self._carry_out(self._refusal(scope, None, text, menu))
+            return self._carry_out(last_word(scope, None, text, menu))
         return self._command(scope, command, text, menu)
 
-    def _own(self, text: str, rest: str, menu: list[Entry]) -> Outcome | None:
-        match = _OWN_LINE.match(text)
-        name = _OWN.get(match[1].casefold()) if match else None
-        if not match or not name:
-            return None
-        if name in ("save", "load"):
-            whole = _OWN_LINE.match(rest)
-            return Request(name, ((whole and whole[2]) or "").strip())
-        if match[2] and name != "help":
-            return None
-        if name == "look":
-            return Reply(describe(self.situation))
-        return Reply(help_for(self._look(), menu)) if name == "help" else Request(name)
+    def _grant(self, own: Request, menu: list[Entry]) -> Iterable[Outcome]:
+        if own.name == "look":
+            return (Reply(describe(self.situation)),)
+        return (Reply(help_for(self._look(), menu)) if own.name == "help" else own,)
 
-    def _is_the_storys(self, scope: Scope, command: Command, own: Outcome) -> bool:
-        if read(scope, command, claimed_only=True):
-            return True
-        if command.noun == "" or not scope.wait:
-            return False
-        # `load gun` and `help the cook` are about the story even when they cannot be done.
-        name = own.name if isinstance(own, Request) else "help"
-        if command.verb != name:
-            return name in self.vocabulary.grammar.own
-        is_here = any(claim.verb == name and claim.noun == command.noun for claim in scope.claims)
-        return is_here or (name in self.vocabulary.verbs and scope.sees(command.noun))
-
-    def _again(self, menu: list[Entry]) -> Iterator[Outcome]:
+    def _again(self, menu: list[Entry]) -> Iterable[Outcome]:
         last = self._memory.last
         if last is None:
-            return iter((refuse("There is nothing to repeat yet."),))
+            return (refuse("There is nothing to repeat yet."),)
         if isinstance(last, Command):
             return self._command(self._look(), last, "", menu)
         if entry := self._labelled(last, menu):
             return self._pick(entry)
-        if answer := self._claimed(self._look(), last):
+        if answer := self._claimed(last):
             return self._carry_out(answer)
-        scope, command = self._look(), self._parse(last)
-        if command and command != Command("again"):
-            return self._command(scope, command, last, menu)
-        return self._carry_out(self._refusal(scope, None, last, menu))
+        command = self._parse(last)
+        if command and command != _AGAIN:
+            return self._command(self._look(), command, last, menu)
+        return self._carry_out(last_word(self._look(), None, last, menu))
 
-    def _command(self, scope: Scope, command: Command, text: str, menu: list[Entry]) -> Iterator[Outcome]:
+    def _command(self, scope: Scope, command: Command, text: str, menu: list[Entry]) -> Iterable[Outcome]:
+        """`text` is empty if the command was put together from more than one line."""
         reading = interpret(scope, command)
         if reading:
             self._remember(reading.command)
-        if reading and is_settled(reading.answer):
-            self._memory.last = text if text and not any(type(noun) is int for noun in command) else command
-            yield from self._carry_out(reading.answer)
-        elif scope.in_room and (entry := labels.by_gist(text, menu)):
-            yield from self._pick(entry)
-        elif scope.wait and not self._parser and len(parts := self._clauses(scope, text)) > 1:
-            for position, part in enumerate(parts):
-                yield from self._words(part, part, menu_of(self.situation) if position else menu)
-        elif scope.in_room and not reading and several.is_about_all(command):
-            self._memory.last = command
-            for answer in several.each(self._look, command):
-                scope = self._look()
-                if isinstance(answer, Command):
-                    answer = explain(scope, answer, menu)
-                yield from self._carry_out(self._or_anything_else(scope, answer))
-        elif scope.in_room and not reading and is_verb(scope, command.verb) and (each := several.listed(command)):
-            for single in each:
-                yield from self._command(self._look(), single, "", menu)
-        else:
-            answer = self._refusal(scope, reading.answer if reading else command, text, menu)
-            if not isinstance(answer, Refusal) or answer.why is not Why.UNCLEAR:
+            if is_settled(reading.answer):
                 self._memory.last = text or command
-            yield from self._carry_out(answer)
-
-    def _clauses(self, scope: Scope, text: str) -> list[str]:
-        """`take the lamp and go north` is two commands, and `take the lamp and the key` is one."""
-        first, *others = _AND.split(text)
-        clauses = [[first]]
-        for part in others:
-            command = self.vocabulary.read(part)
-            if command and is_verb(scope, command.verb) and not scope.sees(" ".join(plain_words(part)) or "and"):
-                clauses.append([])
-            clauses[-1].append(part)
-        return [clause for parts in clauses if (clause := "and".join(parts).strip())]
-
-    def _refusal(self, scope: Scope, cause: Answer | Command | None, text: str, menu: list[Entry]) -> Answer:
-        if not scope.wait:
-            return unclear(AFTER_THE_END)
-        if text.startswith("/"):
-            return unclear(f"{quote(text)} is not one of your own commands: {series(OWN_COMMANDS, 'or')}.")
-        answer = explain(scope, cause, menu) if isinstance(cause, Command) and not text.isdecimal() else cause
-        if answer is not None and not isinstance(answer, Command):
-            answer = self._or_anything_else(scope, answer)
-            if scope.in_room or is_settled(answer):
-                return answer
-        if text.isdecimal():
-            return unclear(f"There is no option {quote(text)}. {how_to_choose(menu)}")
-        if not text:
-            return unclear(how_to_choose(menu))
-        if scope.in_room:
-            return unclear(f"This story does not understand {quote(text)}. {how_to_choose(menu)}")
-        return unclear(not_an_option(scope, text, menu))
-
-    def _or_anything_else(self, scope: Scope, answer: Answer) -> Answer:
-        if isinstance(answer, Refusal) and answer.why is Why.IMPOSSIBLE:
-            return scope.try_command(ANYTHING_ELSE) or answer
-        return answer
-
-    def _answer_to(self, question: Question, line: str) -> Command | None:
-        """None if the line is a new command."""
-        scope, words = self._look(), plain_words(line)
-        if words[:1] == [question.command.preposition] and question.second:
-            words = words[1:]
-        phrase = " ".join(words)
-        if not phrase or may_be_several(line.rstrip(".")):
-            return None
-        if not question.choices:
-            is_new = phrase in WAYS or phrase in _OWN or self._claimed(scope, line)
-            return question.filled(phrase) if scope.sees(phrase) and not is_new else None
-        phrase = phrase.removesuffix(" one")
-        fitting = [thing for thing in question.choices if thing in scope.things(phrase)]
-        if not fitting and (position := ordinal(phrase)) is not None:
-            fitting = list(question.choices[position : position + 1])
-        return question.filled(fitting[0] if len(fitting) == 1 else phrase) if fitting else None
+                return self._carry_out(reading.answer)
+        if scope.in_room and (entry := labels.by_gist(text, menu)):
+            return self._pick(entry)
+        if scope.wait and not self._parser and len(clauses := several.clauses(scope, text)) > 1:
+            return (outcome for clause in clauses for outcome in self._words(clause, clause, menu_of(self.situation)))
+        if scope.in_room and not reading and several.is_about_all(command):
+            self._memory.last = command
+            return (outcome for answer in several.each(self._look, command) for outcome in self._carry_out(answer))
+        if scope.in_room and not reading and is_verb(scope, command.verb) and (singles := several.listed(command)):
+            return (outcome for single in singles for outcome in self._command(self._look(), single, "", menu))
+        answer = last_word(scope, reading.answer if reading else command, text, menu)
+        if not isinstance(answer, Refusal) or answer.why is not Why.UNCLEAR:
+            self._memory.last = text or command
+        return self._carry_out(answer)
 
     def _remember(self, command: Command) -> None:
         for noun in (command.noun2, command.noun):
-            if isinstance(noun, int):
+            if type(noun) is int:
                 self._memory.it = noun
                 if self.situation.program.world.props[noun].is_character:
                     self._memory.character = noun
 
-    def _carry_out(self, answer: Answer) -> Iterator[Outcome]:
+    def _carry_out(self, answer: Answer) -> Iterable[Outcome]:
+        if isinstance(answer, Move):
+            if answer.offer.exit is not None:
+                self._memory.came_from = self.situation.scene
+            return (answer,) if self.situation.program.adventure or not self._has_world else self._show_gains(answer)
         if isinstance(answer, Question):
             self._question = answer
-            yield refuse(answer.text)
-        elif isinstance(answer, Refusal):
-            yield Reply([answer.passage], ok=False)
-        elif isinstance(answer, Move) and self._has_world:
-            yield from self._move(answer)
-        else:
-            yield answer
+            return (refuse(answer.text),)
+        return (Reply([answer.passage], ok=False) if isinstance(answer, Refusal) else answer,)
 
-    def _move(self, move: Move) -> Iterator[Outcome]:
+    def _show_gains(self, move: Move) -> Iterator[Outcome]:
+        """A reader who only picks from menus never types `examine` or `read`."""
         situation = self.situation
-        room = situation.values[ROOM]
-        carried = None if situation.program.adventure else situation.contents(CARRIED)
+        carried = situation.contents(CARRIED)
         yield move
-        if situation.values[ROOM] != room and isinstance(scene := situation.program.world.places.get(room), Scene):
-            self._memory.came_from = scene
-        # A reader who only picks from menus never types `examine` or `read`.
-        if carried is not None and not situation.scene.ending:
-            new = [prop for prop in situation.contents(CARRIED) if prop not in carried]
-            if shown := [passage for prop in new for passage in details(situation, prop)]:
-                yield Reply(shown)
+        gained = [] if situation.scene.ending else [prop for prop in situation.contents(CARRIED) if prop not in carried]
+        if shown := [passage for prop in gained for passage in details(situation, prop)]:
+            yield Reply(shown)
+
+
+@lru_cache(maxsize=512)
+def _is_simple(line: str) -> bool:
+    """One command, which is not the player's own. Most lines are."""
+    return "," not in line and not may_be_several(line) and not own_command(line)

@@ -19,6 +19,9 @@ def by_number(line: str, menu: Sequence[Entry]) -> Entry | None:
 
 def by_label(line: str, menu: Sequence[Entry]) -> Entry | None:
     """The closest likeness wins, so that `Yes!` and `Yes?` can both be picked."""
+    for exact in menu:
+        if exact.label.text == line and line and not exact.reason:
+            return exact
     for likeness in _LIKENESSES if menu else ():
         if (wanted := likeness(line)) and (entry := _first([e for e in menu if likeness(e.label.text) == wanted])):
             return entry

@@ -14,6 +14,8 @@ SELF = ("me", "myself", "self")
 GROUND = ("floor", "ground", "here")
 ORDINALS = _list("first, second, third, fourth, fifth, sixth, seventh, eighth, ninth, tenth")
 
+OWN_COMMANDS = _list("undo, save, load, restart, look, hint, help, menu, quit")
+
 WAYS = {
     **dict(zip(_list("n, s, e, w, ne, nw, se, sw, u, d, in, out"), DIRECTIONS, strict=True)),
     **{way: way for way in DIRECTIONS},
@@ -26,7 +28,10 @@ PREPOSITIONS = {
     **{word: word for word in _list("with, to, from, at, about, for, under, behind, over, through, across, around")},
     **{word: word for word in _list("up, down, off, out, away, against")},
     **dict.fromkeys(_list("in, into, inside, on, onto, upon"), "in"),
-    "using": "with", "beneath": "under", "underneath": "under", "round": "around",
+    "using": "with",
+    "beneath": "under",
+    "underneath": "under",
+    "round": "around",
 }
 """Each with the one that stands for it. Straight after a verb, or last in a command, one is part of the verb."""
 
@@ -87,9 +92,9 @@ _LEANINGS = {
     "close": "lock",
     "talk": "ask, tell, greet, chat, chat to, chat with, hello, hi",
     "examine": "look, look in, look under, look behind, look through, search, check, study, view, watch, describe",
-    "look": "examine",
+    "look": "examine, exits",
     "score": "status, health",
-    "go": "run, head, move, travel, climb, enter, leave, exit, return, crawl, step, follow, go up, go down, go in, "
+    "go": "run, head, move, travel, climb, enter, leave, exit, return, back, crawl, step, follow, go up, go down, go in, "
     "go through, go out, get in, get out, climb up, climb down",
 }
 _OTHER_VERBS = "eat, taste, listen, sing, dance, sleep, rest, sit, stand, swim, dig, knock, wave, pray, kick, kiss, hug"

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence, Set
 from enum import IntEnum
+from functools import lru_cache
 
 from storyrunner.core.program import Prop
 from storyrunner.parser.grammar import plain_words
@@ -35,6 +36,7 @@ class Names:
         self._by_id: dict[str, set[int]] = {}
         self._by_name: dict[str, set[int]] = {}
         self._nouns: list[set[str]] = []
+        self._matching = lru_cache(maxsize=512)(self._match)
         for prop in props:
             self._index(prop)
 
@@ -57,15 +59,17 @@ class Names:
         self._nouns.append(nouns)
 
     def among(self, phrase: str, pool: Set[int] | None = None) -> Set[int]:
+        found = self._matching(phrase)
+        return found if pool is None else found & pool
+
+    def _match(self, phrase: str) -> Set[int]:
         """The things that have all these words, or this id."""
-        words = phrase.split()
-        found: Set[int] = _NOTHING
-        if phrase in self._by_name or not _LINKS.issuperset(words):
-            found = self.by_word.get(words[0], _NOTHING) if pool is None else pool
-            for word in words:
-                found = found & self.by_word.get(word, _NOTHING)
-        by_id = self._by_id.get(phrase, _NOTHING)
-        return found | (by_id if pool is None else by_id & pool)
+        words, by_id = phrase.split(), self._by_id.get(phrase, _NOTHING)
+        if not words or (_LINKS.issuperset(words) and phrase not in self._by_name):
+            return by_id
+        rarest, *others = sorted((self.by_word.get(word, _NOTHING) for word in words), key=len)
+        found = rarest.intersection(*others) if others else rarest
+        return found | by_id if by_id else found
 
     def fit(self, phrase: str, thing: int) -> Fit:
         if phrase == self._names[thing]:

@@ -8,10 +8,11 @@ from storyrunner.parser.answers import Answer, Question, Refusal, Why, is_settle
 from storyrunner.parser.commands import is_direction, splits
 from storyrunner.parser.lexicon import KIN
 from storyrunner.parser.names import Fit
-from storyrunner.parser.outcomes import Move
+from storyrunner.parser.outcomes import Move, Reply
 from storyrunner.parser.scope import Scope
-from storyrunner.parser.verbs import VERBS
-from storyrunner.parser.ways import by_name
+from storyrunner.parser.verbs import VERBS, Handler
+from storyrunner.parser.ways import by_exit_word, by_name
+from storyrunner.parser.words import may_be_several
 from storyrunner.prose.english import definite
 from storyrunner.support.words import series
 
@@ -19,7 +20,7 @@ _GIVING = ("give", "offer", "hand", "feed", "show", "throw")
 _IDLE_PARTICLES = ("in", "at", "to", "up", "with", "through")
 _WAYS_OF_VERBS = {"enter": "in", "get in": "in", "go in": "in", "leave": "out", "exit": "out", "get out": "out"}
 _WAYS_OF_VERBS |= {"go out": "out", "climb": "up", "climb up": "up", "go up": "up", "climb down": "down"}
-_WAYS_OF_VERBS |= {"go down": "down", "return": "back"}
+_WAYS_OF_VERBS |= {"go down": "down", "return": "back", "back": "back"}
 
 
 class Reading(NamedTuple):
@@ -53,13 +54,16 @@ def read(scope: Scope, typed: Command, claimed_only: bool = False) -> Reading | 
     if is_direction(typed):
         answer = scope.try_command(typed) if claimed_only else VERBS["go"](scope, typed)
         return answer and Reading(typed, answer, typed)
-    readings = [
-        reading
-        for split in splits(typed)
-        for noun in _meanings(scope, split.noun)
-        for noun2 in _meanings(scope, split.noun2)
-        if (reading := _try(scope, Command(typed.verb, noun, split.preposition, noun2), split, claimed_only))
-    ]
+    readings = []
+    for split in splits(typed) if typed.preposition else (typed,):
+        seconds = _meanings(scope, split.noun2)
+        for noun, is_plain in _meanings(scope, split.noun):
+            for noun2, is_plain2 in seconds:
+                command = Command(typed.verb, noun, split.preposition, noun2)
+                handler = VERBS.get(typed.verb) if is_plain and is_plain2 else None
+                reading = _try(scope, command, split, handler)
+                if reading and (reading.claimed or not claimed_only):
+                    readings.append(reading)
     if len(readings) < 2:
         return readings[0] if readings else None
     ranks = [_rank(scope, reading) for reading in readings]
@@ -67,40 +71,53 @@ def read(scope: Scope, typed: Command, claimed_only: bool = False) -> Reading | 
     return _ask(scope, best) or best[0]
 
 
-def _meanings(scope: Scope, noun: int | str) -> list[int | str]:
-    return [*scope.things(noun), noun] if noun and isinstance(noun, str) and scope.props else [noun]
+def claimed(scope: Scope, text: str) -> Answer | None:
+    """By an option or an exit that has all this text as one command, whatever stops or commas are in it."""
+    if answer := by_exit_word(scope, text):
+        return answer
+    command = scope.vocabulary.read(text)
+    # `north. east` is two commands.
+    if not command or (is_direction(command) and (may_be_several(text) or "," in text)):
+        return None
+    reading = read(scope, command, claimed_only=True)
+    return reading and reading.answer
 
 
-def _try(scope: Scope, command: Command, typed: Command, claimed_only: bool) -> Reading | None:
-    claim = command if command in scope.claims else scope.vocabulary.simplest(command)
-    claimed = scope.try_command(claim) if claim in scope.claims else None
-    # An exit that is spelled like a built-in command, such as `l` for left, does not take its synonyms.
-    is_exit = isinstance(claimed, Move) and claimed.offer.built_in
-    if claimed and not is_exit:
-        return Reading(command, claimed, typed, True)
-    answer = None
-    if command.verb in VERBS and _is_plain(scope, command.noun) and _is_plain(scope, command.noun2):
-        answer = VERBS[command.verb](scope, command)
-    if claimed and (command.verb == "go" or answer is None or isinstance(answer, Refusal | Question)):
-        return Reading(command, claimed, typed, True)
-    return Reading(command, answer, typed) if answer and not claimed_only else None
+def _meanings(scope: Scope, noun: int | str) -> list[tuple[int | str, bool]]:
+    """Each with whether a built-in verb can take it: a thing in sight, or words that name none."""
+    if isinstance(noun, int):
+        return [(noun, noun in scope.seen)]
+    if not noun or not scope.props:
+        return [(noun, True)]
+    things, seen = scope.things(noun), scope.seen
+    meanings: list[tuple[int | str, bool]] = [(thing, thing in seen) for thing in things]
+    if seen.isdisjoint(things) or noun in scope.vocabulary.phrases:
+        meanings.append((noun, seen.isdisjoint(things)))
+    return meanings
 
 
-def _is_plain(scope: Scope, noun: int | str) -> bool:
-    """A thing in sight, or words that name none."""
-    return noun in scope.seen if isinstance(noun, int) else not noun or not scope.sees(noun)
+def _try(scope: Scope, command: Command, typed: Command, handler: Handler | None) -> Reading | None:
+    claim = scope.vocabulary.simplest(command) if command.preposition and command not in scope.claims else command
+    by_story = scope.try_command(claim) if claim in scope.vocabulary.written else None
+    # An exit that is spelled like a built-in command, such as `l` for left, does not take that command's synonyms.
+    if by_story and (command.verb == "go" or ((offer := scope.situation.claimant(claim)) and not offer.built_in)):
+        return Reading(command, by_story, typed, True)
+    answer = handler(scope, command) if handler else None
+    if by_story and not isinstance(answer, Move | Reply):
+        return Reading(command, by_story, typed, True)
+    return answer and Reading(command, answer, typed)
 
 
 def _rank(scope: Scope, reading: Reading) -> tuple[int, int, int]:
     """The author's very words come first, then what can be done, then a whole name before a part of one."""
-    command, answer, typed, claimed = reading
+    command, answer, typed, by_story = reading
     literal = inexact = 0
     hidden = False
     for noun, phrase in ((command.noun, typed.noun), (command.noun2, typed.noun2)):
         if isinstance(noun, int):
             hidden |= noun not in scope.seen
             inexact += isinstance(phrase, str) and scope.vocabulary.names.fit(phrase, noun) != Fit.NAME
-        elif noun and claimed and command in scope.claims:
+        elif noun and by_story and command in scope.claims:
             literal += 1
     if not is_settled(answer):
         return 0, 4, inexact
@@ -162,4 +179,4 @@ def _guesses(scope: Scope, typed: Command) -> Iterator[Command]:
 def _owns_a_bare_command(scope: Scope, noun: int | str, verb: str) -> bool:
     """`pet the cat`, where the cat has an option whose command is just `pet`."""
     offer = scope.situation.claimant(Command(verb))
-    return bool(offer and offer.thing in _meanings(scope, noun))
+    return bool(offer and offer.thing is not None and (offer.thing, True) in _meanings(scope, noun))

@@ -4,21 +4,32 @@ from collections.abc import Iterable, Sequence
 
 from storyrunner.core.moves import DIRECTIONS
 from storyrunner.core.program import Prop
-from storyrunner.core.steps import Command
-from storyrunner.parser.answers import Question, Refusal, no, unclear
+from storyrunner.core.steps import ANYTHING_ELSE, Command
+from storyrunner.parser.answers import Answer, Question, Refusal, Why, is_settled, no, unclear
 from storyrunner.parser.commands import splits
 from storyrunner.parser.grammar import plain_words
-from storyrunner.parser.lexicon import EVERYTHING, GROUND, KIN, NEEDS_NO_OBJECT, PREPOSITIONS, PRONOUNS, SELF, SYNONYMS
+from storyrunner.parser.help import AFTER_THE_END
+from storyrunner.parser.lexicon import (
+    EVERYTHING,
+    GROUND,
+    KIN,
+    NEEDS_NO_OBJECT,
+    OWN_COMMANDS,
+    PREPOSITIONS,
+    PRONOUNS,
+    SELF,
+    SYNONYMS,
+)
+from storyrunner.parser.names import Fit
 from storyrunner.parser.scope import Scope, ordinal
 from storyrunner.parser.words import quote, words_of
 from storyrunner.prose.describe import exits
 from storyrunner.prose.english import definite, subject
 from storyrunner.prose.menu import Entry, names_things
-from storyrunner.support.words import closest, shorten
+from storyrunner.support.words import closest, series, shorten
 
-OWN_COMMANDS = ("undo", "save", "load", "restart", "look", "hint", "help", "menu", "quit")
 _SMALL_WORDS = frozenset(("of", "and", "one", "thing", "room", *PREPOSITIONS, *DIRECTIONS, *GROUND, *SELF, *PRONOUNS))
-_NOTHING_DOING = "Nothing would come of that just now."
+_SENSES = ("examine", "look", "read", "search", "listen", "smell", "sniff", "touch", "feel")
 
 
 def is_verb(scope: Scope, verb: str) -> bool:
@@ -27,7 +38,28 @@ def is_verb(scope: Scope, verb: str) -> bool:
     return any(word in KIN or word in vocabulary.grammar.verbs or word in vocabulary.verbs for word in (verb, head))
 
 
-def explain(scope: Scope, typed: Command, menu: Sequence[Entry]) -> Refusal | Question:
+def last_word(scope: Scope, cause: Answer | Command | None, text: str, menu: Sequence[Entry]) -> Answer:
+    """`cause` is a verb's refusal, a command that nothing has a use for, or None for a line that is no command."""
+    if not scope.wait:
+        return unclear(AFTER_THE_END)
+    if text.startswith("/"):
+        return unclear(f"{quote(text)} is not one of your own commands: {series(OWN_COMMANDS, 'or')}.")
+    if text.isdecimal():
+        return unclear(f"There is no option {quote(text)}. {_how_to_choose(menu)}")
+    if cause is not None:
+        answer = _explain(scope, cause, menu) if isinstance(cause, Command) else cause
+        if isinstance(answer, Refusal) and answer.why is Why.IMPOSSIBLE:
+            answer = scope.try_command(ANYTHING_ELSE) or answer
+        if scope.in_room or is_settled(answer):
+            return answer
+    elif not text:
+        return unclear(_how_to_choose(menu))
+    elif scope.in_room:
+        return unclear(f"This story does not understand {quote(text)}. {_how_to_choose(menu)}")
+    return unclear(_not_an_option(scope, text, menu))
+
+
+def _explain(scope: Scope, typed: Command, menu: Sequence[Entry]) -> Refusal | Question:
     if not is_verb(scope, typed.verb):
         return _unknown_verb(scope, typed, menu)
     if typed.verb == "go":
@@ -94,7 +126,9 @@ def _not_here(scope: Scope, typed: Command, phrase: str) -> Refusal:
         advice = f" Did you mean {quote(near)}?" if near else ""
         return unclear(f"This story does not know the word {quote(unknown[0])}.{advice}")
     if phrase in SELF or phrase in GROUND or phrase in DIRECTIONS:
-        return no("You notice nothing new." if typed.verb.startswith(("look", "examine")) else _NOTHING_DOING)
+        return _idle(typed)
+    if "go" in KIN.get(typed.verb, ()) and not named and not scenery.issuperset(words):
+        return no(f"You can't get there from here. {exits(scope.situation)}".strip())
     if scope.in_room and scope.situation.dark:
         return no("It is too dark to see that.")
     if holder := _holder(scope, named):
@@ -102,9 +136,15 @@ def _not_here(scope: Scope, typed: Command, phrase: str) -> Refusal:
     if scenery.issuperset(words):
         if typed.verb in ("open", "unlock") and scope.situation.scene.exits:
             return no(f"If that is a way out, just go that way. {exits(scope.situation)}".strip())
-        if not named:
-            return no("You notice nothing more about that." if typed.verb == "examine" else _NOTHING_DOING)
+        # The tower in the text is not the tower key.
+        if all(scope.vocabulary.names.fit(phrase, thing) is Fit.PART for thing in named):
+            return _idle(typed)
     return no(f"You can't see any {shorten(phrase, 40)} here.")
+
+
+def _idle(typed: Command) -> Refusal:
+    is_sensing = typed.verb.partition(" ")[0] in _SENSES
+    return no("You notice nothing more." if is_sensing else "Nothing would come of that just now.")
 
 
 def _holder(scope: Scope, things: Iterable[int]) -> Prop | None:
@@ -124,7 +164,7 @@ def _no_use(scope: Scope, typed: Command) -> Refusal | Question:
         wanted = any(command.verb in verbs and isinstance(command.noun, int) for command in scope.claims)
         if scope.in_room and (wanted or ((verb in SYNONYMS or verb in KIN) and verb not in NEEDS_NO_OBJECT)):
             return Question(f"What do you want to {doing}?", typed)
-        return no("Time passes only when you act." if verb in ("wait", "z") else _NOTHING_DOING)
+        return no("Time passes only when you act.") if verb in ("wait", "z") else _idle(typed)
     things = [noun] if isinstance(noun, int) else scope.things(noun) if noun else []
     for command in sorted(scope.claims, key=str):
         if command.verb not in verbs or command.noun not in things or not scope.try_command(command):
@@ -137,10 +177,10 @@ def _no_use(scope: Scope, typed: Command) -> Refusal | Question:
             return no(f'Not like that. Try just "{verb} {name}".')
     if verb == "use":
         return no('Say how you want to use it, with a verb such as "open", "light" or "give".')
-    return no(_NOTHING_DOING)
+    return _idle(typed)
 
 
-def not_an_option(scope: Scope, line: str, menu: Sequence[Entry]) -> str:
+def _not_an_option(scope: Scope, line: str, menu: Sequence[Entry]) -> str:
     """For a state that is not a room, where there are no things or exits to speak of."""
     words = " ".join(words_of(line))
     if label := _near_label(words, menu):
@@ -151,10 +191,10 @@ def not_an_option(scope: Scope, line: str, menu: Sequence[Entry]) -> str:
     spoken = [typed for typed in spoken if typed and shown.issuperset(plain_words(typed))]
     if words and (near := closest(words, [*spoken, *OWN_COMMANDS])) and near != words:
         return f"That is not one of the options. Did you mean {quote(near)}?"
-    return f"That is not one of the options. {how_to_choose(menu)}"
+    return f"That is not one of the options. {_how_to_choose(menu)}"
 
 
-def how_to_choose(menu: Sequence[Entry]) -> str:
+def _how_to_choose(menu: Sequence[Entry]) -> str:
     if not menu:
         return 'Type what you want to do, in a word or two, or "help".'
     numbers = "1" if len(menu) == 1 else "1 or 2" if len(menu) == 2 else f"a number from 1 to {len(menu)}"

@@ -4,6 +4,7 @@ import re
 from collections.abc import Set
 from dataclasses import dataclass
 
+from storyrunner.core.moves import claimants
 from storyrunner.core.program import Prop
 from storyrunner.core.situation import Situation
 from storyrunner.core.steps import Command, Offer, Scene, Wait
@@ -13,7 +14,7 @@ from storyrunner.parser.grammar import plain_words
 from storyrunner.parser.lexicon import ORDINALS, PRONOUNS
 from storyrunner.parser.names import Fit
 from storyrunner.parser.outcomes import Move
-from storyrunner.prose.menu import reason_for
+from storyrunner.prose.menu import is_contested, reason_for
 from storyrunner.prose.passages import render
 
 _NUMBERED = re.compile(r"([1-9][0-9]{0,6})(?:st|nd|rd|th)")
@@ -81,8 +82,12 @@ class Scope:
     def things(self, phrase: str) -> list[int]:
         """Those of the pool that the phrase may mean, with the ones in sight first."""
         names = self.vocabulary.names
-        found = self.in_order(names.among(phrase, self.pool))
-        if len(found) > 1 and any(thing in self.seen and names.fit(phrase, thing) < Fit.PART for thing in found):
+        anywhere = names.among(phrase)
+        matching = anywhere & (self.seen if anywhere.isdisjoint(self.vocabulary.named) else self.pool)
+        if len(matching) == 1:
+            return list(matching)
+        found = self.in_order(matching)
+        if any(thing in self.seen and names.fit(phrase, thing) < Fit.PART for thing in found):
             return [thing for thing in found if names.fit(phrase, thing) < Fit.PART]
         return found or self._indirect(phrase)
 
@@ -108,7 +113,9 @@ class Scope:
         return sorted(things, key=lambda thing: (thing not in self.seen, thing))
 
     def sees(self, phrase: int | str) -> bool:
-        return phrase in self.seen if isinstance(phrase, int) else not self.seen.isdisjoint(self.things(phrase))
+        if isinstance(phrase, int):
+            return phrase in self.seen
+        return bool(phrase) and not self.seen.isdisjoint(self.things(phrase))
 
     def scenery(self) -> set[str]:
         """The words that the story shows here, which a player may well type back."""
@@ -121,7 +128,7 @@ class Scope:
 
     def try_offer(self, offer: Offer) -> Move | Refusal | None:
         """Every move that is typed comes from here, which is what keeps play and the proof in step."""
-        if self.situation.can(offer):
+        if self._can(offer):
             return Move(offer)
         if self.situation.holds(offer.locked):
             return Refusal(reason_for(self.situation, offer), Why.LOCKED)
@@ -129,21 +136,30 @@ class Scope:
 
     def try_command(self, command: Command) -> Move | Refusal | None:
         """By the option or exit that has this command, if one does."""
+        if not self.wait or not (rivals := claimants(self.situation.program, self.wait, command)):
+            return None
+        if len(rivals) == 1 and self._can(rivals[0]):
+            return Move(rivals[0])
         offer = self.situation.claimant(command)
         if offer and not (offer.built_in and self.situation.holds(offer.locked)):
             return self.try_offer(offer)
-        exits = self.wait.claims.get(command, ()) if self.wait else ()
-        return next(filter(None, (self.try_exit(offer) for offer in exits if offer.built_in)), None)
+        return next(filter(None, (self.try_exit(offer) for offer in rivals if offer.built_in)), None)
 
     def try_exit(self, offer: Offer) -> Move | Refusal | None:
         """An option that has one of an exit's commands replaces it under all of them."""
         situation = self.situation
-        if situation.can(offer):
+        if self._can(offer):
             return Move(offer)
         if not self.is_shown(offer):
             return None
         rivals = (rival for command in offer.commands if (rival := situation.claimant(command)))
         return next(filter(None, map(self.try_offer, sorted(rivals, key=lambda rival: rival.built_in))), None)
+
+    def _can(self, offer: Offer) -> bool:
+        situation = self.situation
+        if self.wait and not is_contested(situation.program, self.wait, offer):
+            return situation.holds(offer.open)
+        return situation.can(offer)
 
     def is_shown(self, offer: Offer) -> bool:
         return self.situation.holds(offer.open) or self.situation.holds(offer.locked)

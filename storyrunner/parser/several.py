@@ -6,12 +6,27 @@ from collections.abc import Callable, Iterator
 from storyrunner.core.program import CARRIED, Prop
 from storyrunner.core.steps import Command
 from storyrunner.parser.answers import Answer, Refusal, no
+from storyrunner.parser.grammar import plain_words
 from storyrunner.parser.lexicon import EVERYTHING
 from storyrunner.parser.outcomes import Move, Reply
 from storyrunner.parser.readings import read
+from storyrunner.parser.refusals import is_verb, last_word
 from storyrunner.parser.scope import Scope
 
 _ALL = re.compile(rf"(?:{'|'.join(EVERYTHING)})(?: (?:but|except) (.+))?")
+_AND = re.compile(r"(?<!\S)and(?!\S)", re.IGNORECASE)
+
+
+def clauses(scope: Scope, text: str) -> list[str]:
+    """`take the lamp and go north` is two commands, and `take the lamp and the key` is one."""
+    first, *others = _AND.split(text)
+    groups = [[first]]
+    for part in others:
+        command = scope.vocabulary.read(part)
+        if command and is_verb(scope, command.verb) and not scope.sees(" ".join(plain_words(part))):
+            groups.append([])
+        groups[-1].append(part)
+    return [clause for parts in groups if (clause := "and".join(parts).strip())]
 
 
 def listed(typed: Command) -> list[Command]:
@@ -24,14 +39,14 @@ def is_about_all(typed: Command) -> bool:
     return typed.verb in ("take", "drop", "put") and _ALL.fullmatch(str(typed.noun)) is not None
 
 
-def each(look: Callable[[], Scope], typed: Command) -> Iterator[Answer | Command]:
-    """A move for each thing that allows it. A command that it gives back is one that needs explaining."""
+def each(look: Callable[[], Scope], typed: Command) -> Iterator[Answer]:
+    """A move for each thing that allows it. `look` gives the scope as it is after each."""
     scope = look()
     match = _ALL.fullmatch(str(typed.noun))
     spared = match[1].split(" and ") if match and match[1] else []
     for noun in (*spared, typed.noun2):
         if noun != "" and not scope.sees(noun):
-            yield Command("examine", noun)
+            yield last_word(scope, Command(typed.verb, noun), "", ())
             return
     left_out = {thing for noun in spared for thing in scope.things(noun)}
     wait, moved = scope.wait, False
@@ -51,7 +66,8 @@ def each(look: Callable[[], Scope], typed: Command) -> Iterator[Answer | Command
     if not moved:
         dark = typed.verb == "take" and scope.situation.dark
         nothing = "There is nothing here that you can take." if typed.verb == "take" else "You have nothing to spare."
-        yield refusals[0] if refusals else no("It is too dark to see anything." if dark else nothing)
+        refusal = refusals[0] if refusals else no("It is too dark to see anything." if dark else nothing)
+        yield last_word(scope, refusal, "", ())
     elif refusals and scope.wait is wait:
         yield Reply(list(dict.fromkeys(refusal.passage for refusal in refusals)))
 

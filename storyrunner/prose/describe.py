@@ -2,8 +2,9 @@
 
 from storyrunner.core.program import CARRIED, Prop
 from storyrunner.core.situation import Situation
-from storyrunner.core.steps import Command, Offer
-from storyrunner.prose.english import capital, definite, destination, indefinite, subject
+from storyrunner.core.steps import Command
+from storyrunner.language.expression import TRUE
+from storyrunner.prose.english import capital, definite, indefinite, signpost, subject
 from storyrunner.prose.passages import Passage, render, say
 from storyrunner.support.words import series
 
@@ -60,16 +61,14 @@ def _open_ones(situation: Situation, things: list[Prop]) -> list[str]:
 
 def exits(situation: Situation) -> str:
     """A sentence, or nothing. A room is named only once the player has been there."""
-    holds = situation.holds
-    ways = [_way(situation, offer) for offer in situation.scene.exits if holds(offer.open) or holds(offer.locked)]
-    return f"Exits: {series(list(dict.fromkeys(ways)))}." if ways else ""
-
-
-def _way(situation: Situation, offer: Offer) -> str:
-    word, room = offer.exit or "", offer.leads_to
-    if not room or not room.room or not situation.values[room.visits] or room is situation.scene:
-        return word
-    return word if room.heading.lower() in word.lower() else f"{word} ({destination(room)})"
+    scene, values = situation.scene, situation.values
+    ways = {}
+    for offer in scene.exits:
+        if offer.open is TRUE or situation.holds(offer.open) or situation.holds(offer.locked):
+            word, room = offer.exit or "", offer.leads_to
+            is_known = room and room.room and values[room.visits] and room is not scene
+            ways[word] = signpost(word, room.heading, room.article) if room and is_known else word
+    return f"Exits: {series(list(ways.values()))}." if ways else ""
 
 
 def inventory(situation: Situation) -> list[Passage]:

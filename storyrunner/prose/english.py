@@ -1,9 +1,9 @@
 """Naming things in good English."""
 
 import re
+from functools import lru_cache
 
 from storyrunner.core.program import Prop
-from storyrunner.core.steps import Scene
 
 # The article goes by the sound: an hour, a unicorn, an X-ray, an 8-ball.
 _VOWEL_SOUND = re.compile(
@@ -47,14 +47,16 @@ def subject(prop: Prop, verb: str = "") -> str:
     return f"{capital(definite(prop))} {verb}".rstrip()
 
 
-def destination(room: Scene) -> str:
-    """`to the kitchen`, `to Paris`, or a title such as `On the Beach` as it stands."""
-    name = room.heading
-    if room.article is None and _IS_A_PHRASE.match(name):
-        return name
-    if room.article is None and _HAS_ARTICLE.match(name):
-        return f"to {name[0].lower()}{name[1:]}"
-    return f"to {name}" if room.article == "" else f"to {room.article or 'the'} {name}"
+@lru_cache(maxsize=4096)
+def signpost(word: str, name: str, article: str | None) -> str:
+    """An exit with the room that it leads to: `west (to the kitchen)`, `up (to Paris)`, `out (On the Beach)`."""
+    if name.lower() in word.lower():
+        return word
+    if article is None and _IS_A_PHRASE.match(name):
+        return f"{word} ({name})"
+    if article is None and _HAS_ARTICLE.match(name):
+        return f"{word} (to {name[0].lower()}{name[1:]})"
+    return f"{word} (to {name})" if article == "" else f"{word} (to {article or 'the'} {name})"
 
 
 def capital(text: str) -> str:

@@ -2,14 +2,17 @@
 
 from collections.abc import Container
 from typing import NamedTuple
+from weakref import WeakKeyDictionary
 
-from storyrunner.core.moves import keeps_command, offers
+from storyrunner.core.moves import claimants, keeps_command, offers
+from storyrunner.core.program import Program
 from storyrunner.core.situation import Situation
 from storyrunner.core.steps import ANY_DIRECTION, ANYTHING_ELSE, Command, Offer, Wait
 from storyrunner.language.expression import TRUE
 from storyrunner.prose.english import capital, definite
 from storyrunner.prose.passages import Passage, render_line, say
 
+_LABELLED: WeakKeyDictionary[Program, bool] = WeakKeyDictionary()
 _PHRASES = {"take": "Take", "open": "Open", "talk": "Talk to", "examine": "Examine", "read": "Read"}
 
 
@@ -28,12 +31,21 @@ def menu(situation: Situation, everything: bool = False) -> list[Entry]:
     if not wait.scene.room:
         listed = (*wait.offers, *program.options)
         return [entry for offer in listed if offer.label and (entry := _entry(situation, wait, offer))]
-    in_sight = situation.in_sight()
     if everything or not program.adventure:
+        in_sight = situation.in_sight()
         return _room_menu(situation, wait, list(offers(program, wait, in_sight)), {prop.number for prop in in_sight})
-    written = (*wait.offers, *(offer for prop in in_sight for offer in prop.options), *program.options)
-    labelled = [offer for offer in written if offer.label]
+    near = situation.in_sight() if _things_have_labels(program) else []
+    of_things = [offer for prop in near for offer in prop.options]
+    labelled = [offer for offer in (*wait.offers, *of_things, *program.options) if offer.label]
     return _room_menu(situation, wait, labelled, set()) if labelled else []
+
+
+def _things_have_labels(program: Program) -> bool:
+    """In most adventures none has, which saves looking round after every line."""
+    known = _LABELLED.get(program)
+    if known is None:
+        known = _LABELLED[program] = any(offer.label for prop in program.world.props for offer in prop.options)
+    return known
 
 
 def _entry(situation: Situation, wait: Wait, offer: Offer, label: str = "") -> Entry | None:
@@ -44,9 +56,23 @@ def _entry(situation: Situation, wait: Wait, offer: Offer, label: str = "") -> E
         reason = reason_for(situation, offer)
     # A locked option with a label of its own is shown even when another has its command.
     may_be_hidden = offer.commands and (not reason or offer.built_in or not offer.label)
-    if may_be_hidden and not situation.holds(keeps_command(situation.program, wait, offer)):
+    program = situation.program
+    if (
+        may_be_hidden
+        and is_contested(program, wait, offer)
+        and not situation.holds(keeps_command(program, wait, offer))
+    ):
         return None
     return Entry(offer, render_line(offer.label, situation) if offer.label else say(label), reason)
+
+
+def is_contested(program: Program, wait: Wait, offer: Offer) -> bool:
+    """Whether anything else may take one of its commands. If not, it is a move whenever it is open."""
+    for command in offer.commands:
+        rivals = claimants(program, wait, command)
+        if command == ANY_DIRECTION or len(rivals) > 1 or (rivals and rivals[0] is not offer):
+            return True
+    return False
 
 
 def reason_for(situation: Situation, offer: Offer) -> Passage:

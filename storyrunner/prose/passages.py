@@ -38,6 +38,10 @@ def render(text: Text, situation: Situation, kind: str = "prose") -> list[Passag
     passages = []
     for paragraph in text:
         if isinstance(paragraph, Prose):
+            # Most paragraphs are one run of plain words.
+            if len(paragraph.runs) == 1 and type(words := paragraph.runs[0][0]) is str and words:
+                passages.append(Passage(kind, ((words, paragraph.runs[0][1]),), paragraph.verbatim))
+                continue
             runs = [
                 (run if isinstance(run, str) else show(evaluate(run, situation.values)), style)
                 for run, style in paragraph.runs

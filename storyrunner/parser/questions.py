@@ -1,0 +1,28 @@
+"""Telling the answer to a question from a new command."""
+
+from storyrunner.core.steps import Command
+from storyrunner.parser.answers import Question
+from storyrunner.parser.grammar import plain_words
+from storyrunner.parser.lexicon import WAYS
+from storyrunner.parser.own import own_command
+from storyrunner.parser.readings import claimed
+from storyrunner.parser.scope import Scope, ordinal
+from storyrunner.parser.words import may_be_several
+
+
+def completed(scope: Scope, question: Question, line: str) -> Command | None:
+    """The command that was asked about, with the answer filled in. None if the line is no answer."""
+    words = plain_words(line)
+    if question.second and words[:1] == [question.command.preposition]:
+        words = words[1:]
+    phrase = " ".join(words)
+    if not phrase or may_be_several(line.rstrip(".")):
+        return None
+    if not question.choices:
+        is_new = phrase in WAYS or own_command(line) or claimed(scope, line)
+        return question.filled(phrase) if scope.sees(phrase) and not is_new else None
+    phrase = phrase.removesuffix(" one")
+    fitting = [thing for thing in question.choices if scope.vocabulary.names.among(phrase, {thing})]
+    if not fitting and (position := ordinal(phrase)) is not None:
+        fitting = list(question.choices[position : position + 1])
+    return question.filled(fitting[0] if len(fitting) == 1 else phrase) if fitting else None

@@ -6,7 +6,6 @@ from storyrunner.cli import console
 from storyrunner.cli.playing import opening
 from storyrunner.cli.playing.autosave import Autosave
 from storyrunner.cli.playing.keyboard import Keyboard
-from storyrunner.cli.playing.library import choose_story
 from storyrunner.cli.playing.pages import BookPage, JsonPage, Page
 from storyrunner.cli.playing.session import Desk, Session
 from storyrunner.cli.playing.shelf import Shelf
@@ -51,6 +50,8 @@ def command(
         walk = read_walkthrough(replay)
         path = path or locate_story(walk, bundled_stories())
     if path is None:
+        from storyrunner.cli.playing.library import choose_story
+
         if not isinstance(page, BookPage):
             raise click.UsageError("--json needs a STORY.")
         if (path := choose_story(page, keyboard)) is None:

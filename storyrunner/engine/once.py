@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Hashable
-from difflib import SequenceMatcher
 
 from storyrunner.core.program import OnceMark
 
@@ -46,6 +45,8 @@ def _pair(olds: list[OnceMark], news: list[OnceMark]) -> dict[int, int]:
         return {old.slot: new.slot for old, new in zip(olds, news, strict=False)}
     pairs = [(old, new) for old in olds for new in news if not old.id or not new.id or old.id == new.id]
     if len(pairs) > 1:
+        from difflib import SequenceMatcher
+
         pairs.sort(key=lambda pair: -SequenceMatcher(None, pair[0].label[:200], pair[1].label).ratio())
     paired: dict[int, int] = {}
     for old, new in pairs:

@@ -120,6 +120,18 @@ class Playthrough:
         situation, wait = self.situation, self.situation.step
         return isinstance(wait, Wait) and not any(map(situation.can, offers(self.program, wait, situation.in_sight())))
 
+    @property
+    def undoable(self) -> int:
+        return len(self.history)
+
+    def situation_before(self, undos: int) -> Situation:
+        """A copy of the situation that this many undos would bring back."""
+        past = Situation(self.program)
+        past.step, *_, length = self.history[-undos]
+        for slot, value in (*enumerate(self.situation.values), *reversed(self.runner.journal[length:])):
+            past.write(slot, value)
+        return past
+
     def line_for(self, offer: Offer) -> str:
         return self.dispatcher.line_for(offer, self.menu)
 

@@ -63,6 +63,13 @@ def test_the_storys_words_win_unless_there_is_a_slash(sit, ferry, saves):
     assert (len(turns), list(saves())) == (5, ["quicksave.json"])
 
 
+def test_a_hint_names_a_move_and_is_not_one(sit):
+    turns = sit("hint", "Sign", "/hint", "/undo", "undo", flags=JSON).turns
+    assert (turns[1]["text"][0], turns[1]["ok"]) == ("Try: Board", True)
+    assert (turns[3]["text"], turns[3]["asking"]) == (["Any answer will do."], "name")
+    assert not turns[5]["ok"]
+
+
 def test_a_fault_is_shown_at_its_line_and_play_goes_on(sit):
     done = sit("Divide", "Board")
     assert "ferry.yaml:13:" in done.out

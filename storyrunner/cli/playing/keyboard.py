@@ -2,10 +2,11 @@
 
 import codecs
 import contextlib
-import os
+import io
 import sys
 from collections import deque
 from types import ModuleType
+from typing import cast
 
 from storyrunner.cli import console
 from storyrunner.cli.playing.pages import Page
@@ -58,7 +59,7 @@ class Keyboard:
 
     def _next_line(self) -> str | None:
         while not self._lines and sys.stdin is not None:
-            data = os.read(sys.stdin.fileno(), 1 << 16)
+            data = cast(io.BufferedReader, sys.stdin.buffer).read1(1 << 16)
             *whole, rest = (self._unfinished + self._decoder.decode(data, final=not data)).split("\n")
             self._lines.extend(whole if data or not rest else [*whole, rest])
             self._unfinished = rest[:_LONGEST_LINE] if data else ""

@@ -78,7 +78,7 @@ class Session:
                 case Request("load", name):
                     self._load(_unquoted(name) or self._latest_save())
                 case Request("hint"):
-                    play.reply([say(" ".join(self._hint()), "notice")])
+                    play.reply([say(sentence, "notice") for sentence in self._hint()])
                 case Request("quit"):
                     play.reply([])
                     self.leaving = True
@@ -140,6 +140,8 @@ class Session:
             self.autosave.take_over(name.casefold())
 
     def _hint(self) -> list[str]:
+        if self.play.turn.asking:
+            return ["Any answer will do."]
         from storyrunner.analysis.odds.hints import Adviser
 
         program = self.play.program

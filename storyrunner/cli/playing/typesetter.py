@@ -1,7 +1,7 @@
 """Setting passages as lines of a page."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from storyrunner.cli.playing.lettering import showable
 from storyrunner.cli.playing.wrapping import columns, wrap
@@ -18,8 +18,7 @@ _INKS = {"title": BOLD, "byline": ITALIC, "chapter": BOLD, "heading": BOLD, "not
 _ENDINGS = {"win": ("You have won.", GREEN), "lose": ("You have lost.", RED)}
 
 
-@dataclass(frozen=True)
-class Typesetter:
+class Typesetter(NamedTuple):
     width: int | None = None
     """The terminal's. With None, nothing is wrapped."""
     plain: bool = True

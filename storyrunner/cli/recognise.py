@@ -12,8 +12,9 @@ from storyrunner.source.reader import Reader
 from storyrunner.support.places import Source
 from storyrunner.support.words import closest
 
-_FIRST_CONTENT = re.compile(r"^(?:--- +(?=\{))?( *)(?!---|%)([^\s#])", re.MULTILINE)
-_FLOW_TOKEN = re.compile(r'(?:"((?:[^"\\\n]|\\.)*+)"|(\w++))(\s*:)?|([{\[])|([}\]])')
+_FIRST_CONTENT = re.compile(r"^(?:--- +(?=\{))?( {0,80}+)(?!---|%)([^\s#])", re.MULTILINE)
+# A string need not be closed: otherwise each quote in an open one would start the search again.
+_FLOW_TOKEN = re.compile(r'(?:"((?:[^"\\\n]|\\.)*+)"?|(\w++))(\s*+:)?|([{\[])|([}\]])')
 _NAMES_FOR_STATES = frozenset(("scenes", "rooms", "passages"))
 
 

@@ -1,4 +1,4 @@
-"""The files that `new` writes. `$name` marks what it fills in."""
+"""The files that `new` writes. A `$` marks what it fills in."""
 
 STORY = """\
 # yaml-language-server: $$schema=$schema
@@ -20,20 +20,23 @@ states:
       boat is turning for home. There is a heap of driftwood on the rocks.
     options:
       - text: Search the keeper's hut
+        once: true
         to: hut
       # {matches} shows the number. An option is open only while its `if` holds.
       - text: Strike a match ({matches} left)
         if: matches > 0
         add: {matches: -1}
-        # A chance in percent. When it fails, `else` happens in place of `to`.
-        chance: 50
-        to: rescued
-        else:
-          text: The wind snatches the flame away.
+        then:
+          # A chance in percent. When it fails, `else` happens instead.
+          chance: 50
+          to: rescued
+          else:
+            text: The wind snatches the flame away.
       - text: Light the lantern
         if: has_lantern and matches > 0
         # With `locked`, the reader sees the option even when it is not open.
         locked: You need a lantern, and a match to light it.
+        add: {matches: -1}
         to: rescued
       - text: Wait for morning
         to: long_night
@@ -53,7 +56,8 @@ states:
     text: It is the longest, coldest night of your life.
     ending: lose
 
-# `storyrunner check` proves these, for every choice and every roll.
+# `storyrunner check` proves this for every choice and every roll:
+# nobody is rescued without using a match.
 promises:
   - never: won() and matches == 2
 """

@@ -7,7 +7,7 @@ from storyrunner.model.fields import TRUTHS, FieldReader, Fields
 from storyrunner.model.keys import Key, Section
 from storyrunner.rules.finding import Finding, Log, Roll, StoryError
 from storyrunner.source.decode import read_source
-from storyrunner.source.nodes import Mapping, Node, Scalar, elements, is_null
+from storyrunner.source.nodes import Mapping, Node, Scalar, Vocabulary, elements, is_null
 from storyrunner.source.reader import Reader
 from storyrunner.support.memory import collector_paused
 from storyrunner.support.places import Place
@@ -48,13 +48,18 @@ EXPECT = Section(
         "fault": Key("truth", "The line meets a fault or an endless loop."),
     },
 )
+_VOCABULARY = Vocabulary(
+    keys=frozenset((*TOP.keys, *STEP.keys, *EXPECT.keys)),
+    prose=frozenset(("steps", "do", "says", "offers", "locks", "hides")),
+    conditions=frozenset(("if",)),
+)
 
 
 def read_walkthrough(path: str) -> Walkthrough:
     """Raises StoryError with all of its mistakes, or OSError if the file cannot be read."""
     log = Log()
     with collector_paused():
-        walk = _WalkthroughReader(log).read(path, Reader(log).read(read_source(path, log)))
+        walk = _WalkthroughReader(log).read(path, Reader(log, _VOCABULARY).read(read_source(path, log)))
     if log.errors:
         raise StoryError(log.findings)
     return walk
@@ -100,6 +105,8 @@ class _WalkthroughReader(FieldReader):
                 message = "Nothing has been typed yet, so nothing can be refused."
                 self.log.add("bad-value", each.node, message, "Move this to the `expect` of a step.")
         listed = elements(top.get("steps"))
+        if isinstance(lone := top.get("steps"), Scalar) and "\n" in lone.source.text[lone.start : lone.end].strip():
+            self.log.add("bad-value", lone, "These lines run together as one step.", "Start each step with `- `.")
         if len(listed) > MAX_STEPS:
             message = f"A walkthrough can have at most {MAX_STEPS:,} steps."
             self.log.stop("limit", listed[MAX_STEPS], message, "Take a shorter way, or split it.")

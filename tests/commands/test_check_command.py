@@ -128,6 +128,7 @@ def test_a_folder_means_its_stories(write, checked):
         "machine.json": '{"id": "door", "states": {"shut": {"on": {"PUSH": "ajar"}}}}',
         "schema.json": '{"properties": {"states": {}, "text": {}, "ending": {}}}',
         "template.yaml": "{{ if }}: [",
+        "quotes.json": "{" + '"\\' * 500_000,
         "empty.yaml": "",
         "binary.json": b"\0\1\2\xff",
     }

@@ -132,6 +132,9 @@ def test_a_fault_in_the_opening(run):
         ("seed: lucky\nsteps: []", "bad-value", 2, "whole number"),
         ("format: 2\nsteps: []\nnovelty: 1", "bad-value", 2, "Upgrade"),
         ("steps:\n  - Say: hello", "syntax", 3, "in quotes"),
+        ("steps:\n  - do: Say: hello", "syntax", 3, "quotes"),
+        ("expect: {says: Loud, very loud}", "syntax", 2, "quotes"),
+        ("steps:\n  look\n  look", "bad-value", 3, "Start each step with `- `"),
         ("steps:\n  - [a, b]", "bad-value", 3, "a line to type"),
         ("steps:\n  - luck: yes", "bad-value", 3, "nothing to type"),
         ("steps:\n  - do: look\n    state: square", "unknown-key", 4, "under `expect`"),
@@ -159,7 +162,7 @@ def test_mistakes_are_located(run, text, rule, line, words):
     ("data", "words"),
     [
         (b"", "empty"),
-        (b"\x89PNG\0\0", "not a text file"),
+        (b"\x89PNG\0\0", "text file"),
         (b"steps: [look]", "which story"),
         (b"story: tael.yaml\nsteps: []", "Did you mean `tale.yaml`?"),
         (b'story: "a\\0/b"\nsteps: []', "no story"),

@@ -7,10 +7,10 @@ intro: >
 
   You have **skill** to fight with, **stamina** to bleed with, and **luck**. To test your luck, two
   dice are rolled, and you are lucky if they come to no more than you have. Each test wears it down
-  by one, though never below five. A provision gives back four stamina.
+  by one, though never below six. A provision gives back four stamina.
 
 # Stamina is the built-in health, so running out of it leads to the state `death`.
-health: 14
+health: 12
 status:
   - if: foe_stamina > 0
     text: "Skill {skill} · Stamina {health} · Luck {luck} | {foe}: skill {foe_skill}, stamina {foe_stamina}"
@@ -19,8 +19,8 @@ status:
 # Tight bounds and few flags keep `storyrunner odds` exact and quick.
 vars:
   skill: {start: 7, min: 7, max: 10}
-  luck: {start: 7, min: 5, max: 10}
-  provisions: {start: 1, min: 0, max: 3}
+  luck: {start: 7, min: 6, max: 9}
+  provisions: {start: 1, min: 0, max: 2}
   roll: {start: 2, min: 2, max: 12}
   foe: {start: Nobody, type: text}
   foe_skill: {start: 6, min: 6, max: 11}
@@ -50,7 +50,7 @@ events:
 # These are offered in every state.
 options:
   - text: Eat a provision
-    if: provisions > 0 and health <= 10 and foe_stamina == 0
+    if: provisions > 0 and health <= 8 and foe_stamina == 0
     add: {provisions: -1}
     health: 4
     result: It is dried cod. By the time that you have chewed it, your wounds have had leisure to close.
@@ -62,21 +62,22 @@ promises:
 states:
   farm:
     title: The Roof
-    set: {skill: d3 + 6, health: 2d4 + 6, luck: d4 + 6}
+    set: {skill: d3 + 6, health: d6 + 6, luck: d3 + 6}
     text: >
       Since the funeral, King Orm has come every night to sit on your mother's roof and drum with
       his heels. He has been dead three hundred years and weighs as much as an ox. On the ninth
       morning the ridge beam cracks.
 
       "I do not say that anyone should go," says your mother. She has put the cup in a bag, and the
-      bag in your hand, and Ulf's axe in the other. "You may take one thing more."
+      bag in your hand, and Ulf's axe in the other. There is a dried cod in your belt. "You may take
+      one thing more."
     to: fork
     options:
       - text: Take the whetstone (1 more skill)
         add: {skill: 1}
         result: The axe had been used for turnips. It is glad of the attention.
-      - text: Take the dried cod (2 more provisions)
-        add: {provisions: 2}
+      - text: Take a second dried cod (1 more provision)
+        add: {provisions: 1}
         result: At need it will also serve as a club.
       - text: Take the last jug of the funeral ale
         set: ale
@@ -93,7 +94,8 @@ states:
     options:
       - text: Strike
         then:
-          - if: 2d6 + skill > 2d6 + foe_skill
+          # The same chances as `2d6 + skill > 2d6 + foe_skill`, in one roll, which is quicker to weigh.
+          - if: 4d6 + skill > 14 + foe_skill
             add: {foe_stamina: -2}
             text:
               - one_of:
@@ -170,6 +172,7 @@ states:
         to: skuli_beaten
       - text: Offer him something better to chew (1 provision)
         if: provisions > 0
+        locked: You have no food.
         add: {provisions: -1}
         to: skuli_fed
 
@@ -427,6 +430,7 @@ states:
         to: hound_beaten
       - text: Throw her some food (1 provision)
         if: provisions > 0
+        locked: You have no food.
         add: {provisions: -1}
         to: hound_fed
       - text: Step over her (test your luck)

@@ -133,7 +133,9 @@ states:
         is keeping quite still, with an effort that you can feel in your teeth.
       - if: signed_book
         text: '**"{name},"** it says. **"I have read you. Where is what is mine?"**'
-        else: '**"Pargeter, Pargeter and Gault,"** it says. **"You are smaller than you sound. Where is what is mine?"**'
+        else: >
+          **"Pargeter, Pargeter and Gault,"** it says. **"You are smaller than you sound. Where is
+          what is mine?"**
       - if: dab_came
         text: Dab has got behind your coat. It knows perfectly well, and is taking care not to look.
     options:

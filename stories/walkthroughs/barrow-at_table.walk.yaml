@@ -1,8 +1,7 @@
 # Skuli did say not to.
 story: ../barrow.yaml
-seed: 1
 steps:
-  - Take the dried cod (2 more provisions)
+  - Take a second dried cod (1 more provision)
   - Go by the ford
   - do: Offer him something better to chew (1 provision)
     expect: {says: eat nothing that they give you}

@@ -1,6 +1,6 @@
 # Death in the middle of a fight, which never returns.
 story: ../barrow.yaml
-seed: 10
+seed: 7
 steps:
   - Take the last jug of the funeral ale
   - Cross the moss

@@ -1,6 +1,6 @@
 # Four fights, each of which returns to a different place.
 story: ../barrow.yaml
-seed: 58
+seed: 32
 steps:
   - Take the whetstone (1 more skill)
   - Go by the ford
@@ -22,12 +22,12 @@ steps:
   - Go right
   - Take only a look
   - Go on
-  - Throw her some food (1 provision)
-  - Go on
+  - Step over her (test your luck)
+  - do: Eat a provision
+    expect: {hides: Eat a provision}
   - Walk the plank softly (test your luck)
   - Leave them lying
   - Go straight to iron
-  - Strike
   - Strike
   - Strike
   - Strike
@@ -41,6 +41,8 @@ steps:
     expect:
       locks: ['Say "Now, Duckling"']
   - Fight him
+  - Strike
+  - Strike
   - Strike
   - Strike
   - Strike

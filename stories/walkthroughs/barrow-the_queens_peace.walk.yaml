@@ -1,6 +1,6 @@
 # A thief can still be saved by what Gyda overheard.
 story: ../barrow.yaml
-seed: 56
+seed: 46
 steps:
   - Take the last jug of the funeral ale
   - Cross the moss

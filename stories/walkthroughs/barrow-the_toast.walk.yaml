@@ -1,8 +1,8 @@
 # Good manners all the way, and something in the cup.
 story: ../barrow.yaml
 steps:
-  - do: Take the dried cod (2 more provisions)
-    expect: {if: provisions == 3}
+  - do: Take a second dried cod (1 more provision)
+    expect: {if: provisions == 2}
   - Go by the ford
   - Offer him something better to chew (1 provision)
   - Thank him from upwind
@@ -17,17 +17,11 @@ steps:
   - Throw her some food (1 provision)
   - Go on
   - Squeeze under the keel (2 stamina)
-  - do: Eat a provision
-    expect: {hides: Eat a provision}
   - Crawl out
   - Begin with insults
   - Agree, and add some things that only the family knows
   - do: Fight her
     expect: {state: fight, if: foe_skill == 7}
-  - Strike
-  - Strike
-  - Strike
-  - Strike
   - Strike
   - Strike
   - do: Strike

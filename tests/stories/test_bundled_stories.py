@@ -125,8 +125,8 @@ def test_saltmarsh_is_a_long_story_in_three_chapters():
 def test_barrow_rolls_a_hero_at_the_start():
     heroes = [start("barrow", seed).turn.values for seed in range(200)]
     assert {hero["skill"] for hero in heroes} == set(range(7, 10))
-    assert {hero["health"] for hero in heroes} == set(range(8, 15))
-    assert {hero["luck"] for hero in heroes} == set(range(7, 11))
+    assert {hero["health"] for hero in heroes} == set(range(7, 13))
+    assert {hero["luck"] for hero in heroes} == set(range(7, 10))
 
 
 def test_barrow_wears_luck_down_with_each_test():

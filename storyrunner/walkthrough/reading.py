@@ -15,6 +15,7 @@ from storyrunner.support.words import closest, code, nfc
 from storyrunner.walkthrough.script import FORMAT, Expectation, Step, Walkthrough
 
 MAX_STEPS = 1_000_000
+MAX_EXPECTATIONS = 1_000_000
 
 _SEED = re.compile(r"[-+]?[0-9]{1,100}")
 _TOTAL = re.compile(r"[0-9]{1,9}")
@@ -96,6 +97,8 @@ def _file_meant(path: str, name: str) -> str | None:
 
 
 class _WalkthroughReader(FieldReader):
+    _expectations_read = 0
+
     def read(self, path: str, root: Node) -> Walkthrough:
         top = self._top_level(root)
         errors = self.log.errors
@@ -197,7 +200,14 @@ class _WalkthroughReader(FieldReader):
                 for each in elements(value) if many else [value]:
                     if scalar := self.scalar(each, "a condition" if key == "if" else "a few words"):
                         found.append(Expectation(key, self._wanted(key, scalar), scalar))
+                        self._count_expectation(scalar)
         return found
+
+    def _count_expectation(self, place: Place) -> None:
+        self._expectations_read += 1
+        if self._expectations_read > MAX_EXPECTATIONS:
+            message = f"With aliases written out, a walkthrough can have at most {MAX_EXPECTATIONS:,} expectations."
+            self.log.stop("limit", place, message, "Expect less, or split it.")
 
     def _wanted(self, key: str, scalar: Scalar) -> str | bool:
         if key in ("refused", "fault") or (key == "ending" and scalar.text.strip().lower() in TRUTHS):

@@ -7,6 +7,7 @@ from storyrunner.engine.playthrough import Playthrough
 from storyrunner.rules.definitions import WALKTHROUGH
 from storyrunner.rules.finding import Finding, StoryError
 from storyrunner.story import Story, program_of
+from storyrunner.support.memory import collector_paused
 from storyrunner.walkthrough.conditions import Conditions
 from storyrunner.walkthrough.judging import failures_of, unexpected_fault
 from storyrunner.walkthrough.script import Step, Walkthrough
@@ -30,7 +31,8 @@ class Replay:
         self.opening_fault: Finding | None = None
         """What kept the story from starting. It is no failure if the walkthrough expects it."""
         self._program = program_of(story)
-        self._conditions = (conditions or Conditions(story)).of(walk)
+        with collector_paused():
+            self._conditions = (conditions or Conditions(story)).of(walk)
 
     def __iter__(self) -> Iterator[Step]:
         walk = self.walk

@@ -180,6 +180,12 @@ def test_too_many_steps_are_refused(run, monkeypatch):
     assert only(run("steps: [look, look, look]")).rule == "limit"
 
 
+def test_too_many_expectations_are_refused(run, monkeypatch):
+    monkeypatch.setattr(reading, "MAX_EXPECTATIONS", 3)
+    assert run("steps: [&a {do: look, expect: {says: [loud, coins]}}]").passed
+    assert only(run("steps: [&a {do: look, expect: {says: [loud, coins]}}, *a]")).rule == "limit"
+
+
 @pytest.mark.parametrize(
     "save",
     [

@@ -7,7 +7,7 @@ from dataclasses import asdict
 from fractions import Fraction
 from typing import Any, NamedTuple
 
-from storyrunner.analysis.odds.outcomes import Number
+from storyrunner.analysis.odds.outcomes import Number, percent
 from storyrunner.chances import Chance, Odds
 from storyrunner.support.words import plural, printable, shorten
 
@@ -59,15 +59,6 @@ class Look(NamedTuple):
 
     def prose(self, text: str) -> list[str]:
         return textwrap.wrap(printable(text), max(20, min(self.columns, _WIDEST) - 1))
-
-
-def percent(chance: Number) -> str:
-    """Never 0% or 100% unless it is that."""
-    if chance in (0, 1):
-        return f"{int(chance)}00%" if chance else "0%"
-    if not 0.0001 <= chance <= 0.9999:
-        return "<0.01%" if chance < 0.5 else ">99.99%"
-    return f"{float(chance):.1%}" if 0.01 <= chance <= 0.99 else f"{float(chance):.2%}"
 
 
 def as_table(odds: Odds, title: str, with_states: bool, look: Look) -> str:

@@ -28,6 +28,16 @@ def next_towards(goals: Array, sources: Array, targets: Array) -> Array:
     return following
 
 
+def costs_to(goals: list[int], size: int, sources: Array, targets: Array, costs: Array) -> Array:
+    """For each node, the cost of its cheapest way to a goal. Of links with the same ends, the cheapest counts."""
+    order = np.lexsort((costs, targets * size + sources))
+    sources, targets, costs = sources[order], targets[order], costs[order]
+    first = (np.diff(sources, prepend=-1) != 0) | (np.diff(targets, prepend=-1) != 0)
+    backwards = _matrix(costs[first], targets[first], sources[first], size)
+    cheapest: Array = csgraph.dijkstra(backwards, indices=goals, min_only=True)
+    return cheapest
+
+
 def closed_loops(size: int, sources: Array, targets: Array) -> Array:
     """For each node, whether it is in a loop with no way out, or has no links at all."""
     count, loops = csgraph.connected_components(
@@ -93,6 +103,7 @@ class Chain:
         visits = np.zeros(self._size)
         visits[self.nodes] = self._solve(starts[self.nodes], True)
         arrivals: Array = starts + np.bincount(self._targets, visits[self._sources] * self._chances, self._size)
+        arrivals[self.nodes] = visits[self.nodes]
         return arrivals
 
     def _total_at_most(self, gains: Array) -> Array:

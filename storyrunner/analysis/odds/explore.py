@@ -7,6 +7,7 @@ import numpy as np
 
 from storyrunner.analysis.budget import Budget, OutOfBudget
 from storyrunner.analysis.flow.points import Flow, Kind, Point
+from storyrunner.analysis.odds.contests import Contest, find_contests
 from storyrunner.analysis.odds.dice import shares
 from storyrunner.analysis.odds.graph import Block, Graph, assemble
 from storyrunner.analysis.odds.outcomes import CLOSED, UNFINISHED, UNKNOWN, Outcomes
@@ -72,6 +73,7 @@ class _Explorer:
         self.packing = self.traffic.packing
         self.halts = set(flow.of_kind(Kind.DRAW, Kind.DICE, Kind.WAIT, *[Kind.MARK] * marks))
         self.halts.update(*flow.cycles_among(Kind.MARK, Kind.TEST, Kind.SET))
+        self.contests = find_contests(flow)
         self.nodes = outcomes.count
         self.links = np.zeros(1 << 16, np.int32)
         self.links_used = 1
@@ -124,6 +126,8 @@ class _Explorer:
             self._wait(point, here, packed)
         elif here.kind is Kind.DRAW:
             self._draw(point, here, packed)
+        elif point in self.contests:
+            self._contest(point, self.contests[point], packed)
         elif here.rolled is not None:
             chances = self.traffic.shares(here)
             tags = self._add_chunk(point, count, len(chances), chances[:, None], len(chances) * count)
@@ -145,17 +149,30 @@ class _Explorer:
                 tags[taking] += count
 
     def _draw(self, point: int, here: Point, packed: Packed) -> None:
-        count, is_open = packed.shape[1], self.traffic.open_ways(here, packed)
         if _is_fixed(here):
             weights = [weight * int(c.value) for weight, c in zip(here.weights, here.conditions, strict=True)]
-            chances = np.array(shares(weights))[:, None]
+            chances = np.array(shares(weights), float)[:, None]
         else:
-            chances = self.traffic.shares(here)[:, None] * is_open
+            chances = self.traffic.shares(here)[:, None] * self.traffic.open_ways(here, packed)
             chances /= chances.sum(axis=0)
-        tags = self._add_chunk(point, count, len(here.next), chances, count * len(here.next))
-        for way, target in enumerate(here.next):
-            taking = is_open[way].nonzero()[0]
-            self.traffic.send(target, packed.take(taking, axis=1), tags[taking] + way * count)
+        self._scatter(point, here.next, packed, chances)
+
+    def _contest(self, point: int, contest: Contest, packed: Packed) -> None:
+        chances = contest.chances(self.packing, packed)
+        # Nothing that depends on the rolls matters afterwards, so they need not be made.
+        for step in contest.steps:
+            self.packing.apply(step, packed)
+        self._scatter(point, contest.test.next, packed, chances)
+
+    def _scatter(self, point: int, targets: list[int], packed: Packed, chances: Array) -> None:
+        count = packed.shape[1]
+        tags = self._add_chunk(point, count, len(targets), chances, count * len(targets))
+        for way, target in enumerate(targets):
+            if chances[way].all():
+                self.traffic.send(target, packed.copy(), tags + way * count)
+            else:
+                taking = chances[way].nonzero()[0]
+                self.traffic.send(target, packed.take(taking, axis=1), tags[taking] + way * count)
 
     def _add_chunk(self, point: int, count: int, ways: int, chances: Array | None, sending: int) -> Array:
         """Gives the tags of the links for the first way. Those for each further way are `count` higher."""
@@ -199,7 +216,8 @@ class _Explorer:
             column += count
         targets, chances = numbers.take(targets), chunks[0].chances
         if chances is not None:
-            if self.flow.points[point].kind is Kind.DRAW and not _is_fixed(self.flow.points[point]):
+            here = self.flow.points[point]
+            if point in self.contests or (here.kind is Kind.DRAW and not _is_fixed(here)):
                 chances = np.concatenate([chunk.chances for chunk in chunks], axis=1)
             if not chances.all():
                 targets = np.where(targets == CLOSED, targets.max(axis=0), targets)

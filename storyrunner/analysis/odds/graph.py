@@ -1,7 +1,7 @@
 """The graph of a story's situations, held in arrays."""
 
 from collections import defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import groupby
 from typing import NamedTuple
@@ -108,6 +108,8 @@ class Graph:
     parts: list[Part]
     reached: set[int]
     """The outcomes that some link leads to."""
+    listed: Array = field(init=False)
+    """If it was made from a listing, the node for each of the listing's."""
 
     @property
     def size(self) -> int:
@@ -145,7 +147,9 @@ def graph_of(listing: Listing, flow: Flow) -> Graph:
         padded = [row + [CLOSED if chances is None else row[0]] * (ways - len(row)) for row in rows]
         start = int(numbers[nodes[0]])
         blocks.append(Block(point, slice(start, start + len(nodes)), numbers[np.array(padded).T.copy()], chances))
-    return assemble(order, first, int(numbers[listing.start]), blocks)
+    graph = assemble(order, first, int(numbers[listing.start]), blocks)
+    graph.listed = numbers
+    return graph
 
 
 def _chances(weights: list[int], ways: int) -> list[float]:

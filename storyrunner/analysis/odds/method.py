@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Hashable
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from storyrunner.analysis.budget import Budget, OutOfBudget
@@ -14,7 +14,7 @@ from storyrunner.analysis.odds.listing import list_situations
 from storyrunner.analysis.odds.marking import Marked, marked_flow
 from storyrunner.analysis.odds.outcomes import TOLERANCE, UNKNOWN, Bounds, Goal, Outcomes, Reading, Unsolved
 from storyrunner.analysis.odds.rational import RationalSolver
-from storyrunner.analysis.odds.space import Space, share_of
+from storyrunner.analysis.odds.space import Space, share_of, without_tidying
 from storyrunner.core.program import Program
 from storyrunner.support.graphs import reachable
 
@@ -155,21 +155,3 @@ class Weighing:
                 return Tuning(False, chances_of_passing(marked, graph, time))
             found = sample(marked.flow, self.outcomes, marked.labels, self._lasting(seconds / 2), _RUNS_FOR_TUNING)
         return Tuning(True, {label: runs / found.runs for label, runs in found.passed.items()})
-
-
-def without_tidying(flow: Flow) -> Flow:
-    """The random reader's flow, with the same numbers for its points. The same flow, if it has no tidying."""
-    if not any(offer.tidies for point in flow.points for offer in point.offers):
-        return flow
-    points = []
-    for point in flow.points:
-        if point.offers:
-            ways = [way for way, offer in enumerate(point.offers) if not offer.tidies]
-            point = replace(
-                point,
-                next=[point.next[way] for way in ways],
-                conditions=tuple(point.conditions[way] for way in ways),
-                offers=tuple(point.offers[way] for way in ways),
-            )
-        points.append(point)
-    return Flow(points, flow.vars, flow.live)

@@ -65,6 +65,15 @@ class Unsolved(Exception):
     """A method cannot vouch for its answer on this story. Another may."""
 
 
+def percent(chance: Number) -> str:
+    """Never 0% or 100% unless it is that."""
+    if chance in (0, 1):
+        return f"{int(chance)}00%" if chance else "0%"
+    if not 0.0001 <= chance <= 0.9999:
+        return "<0.01%" if chance < 0.5 else ">99.99%"
+    return f"{float(chance):.1%}" if 0.01 <= chance <= 0.99 else f"{float(chance):.2%}"
+
+
 def to_float(chance: Number, is_certain: bool) -> float:
     """For a chance that is not 0: rounding never makes it look impossible or certain."""
     return 1.0 if is_certain else min(max(float(chance), ALMOST_ZERO), ALMOST_ONE)

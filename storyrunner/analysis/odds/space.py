@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from contextlib import suppress
+from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -14,6 +15,7 @@ from storyrunner.analysis.odds.rational import RationalSolver
 
 if TYPE_CHECKING:
     from storyrunner.analysis.odds.graph import Graph
+    from storyrunner.analysis.odds.player import Play
 
 _MOST_LINKS_IN_FRACTIONS = 100_000
 _EFFORT_A_LINK = 3
@@ -23,6 +25,24 @@ _SPARE_EFFORT = 20_000
 def share_of(budget: Budget, share: float) -> Budget:
     """That share of the time that is left."""
     return Budget(budget.left * share, budget.bytes >> 20, budget.spend)
+
+
+def without_tidying(flow: Flow) -> Flow:
+    """The random reader's flow, with the same numbers for its points. The same flow, if it has no tidying."""
+    if not any(offer.tidies for point in flow.points for offer in point.offers):
+        return flow
+    points = []
+    for point in flow.points:
+        if point.offers:
+            ways = [way for way, offer in enumerate(point.offers) if not offer.tidies]
+            point = replace(
+                point,
+                next=[point.next[way] for way in ways],
+                conditions=tuple(point.conditions[way] for way in ways),
+                offers=tuple(point.offers[way] for way in ways),
+            )
+        points.append(point)
+    return Flow(points, flow.vars, flow.live)
 
 
 class Space:
@@ -71,6 +91,21 @@ class Space:
         with suppress(OutOfBudget):
             return bounds if bounds.is_tight else _best(self._fractions(budget), goal)
         return bounds
+
+    def play(self, goal: Goal, budget: Budget) -> Play:
+        """The best chance from each node of the graph."""
+        from storyrunner.analysis.odds.player import play_best, play_of
+
+        graph = self.graph
+        with suppress(Unsolved):
+            return play_of(graph, self._quick_fractions(budget).best(goal))
+        with suppress(Unsolved):
+            play = play_best(graph, goal, budget)
+            if play.bounds(graph.start).is_tight:
+                return play
+        if not self._listing:
+            raise OutOfBudget
+        return play_of(graph, self._fractions(budget).best(goal))
 
     def _quick_fractions(self, budget: Budget) -> RationalSolver:
         if not self._quick:

@@ -6,7 +6,7 @@ from collections.abc import Hashable
 import numpy as np
 
 from storyrunner.analysis.budget import Budget
-from storyrunner.analysis.flow.points import Flow
+from storyrunner.analysis.flow.points import Flow, Kind
 from storyrunner.analysis.odds.chains import Chain, closed_loops, next_towards
 from storyrunner.analysis.odds.graph import Graph, Links
 from storyrunner.analysis.odds.marking import Marked
@@ -29,7 +29,7 @@ def chances_of_passing(marked: Marked, graph: Graph, budget: Budget) -> dict[Has
                 nodes[label].append(block.nodes)
                 points[label].append(block.point)
                 spans[label] = slice(spans.get(label, part.nodes).start, part.nodes.stop)
-    looping = {point for part in marked.flow.parts if len(part) > 1 for point in part}
+    looping = set[int]().union(*marked.flow.cycles_among(*Kind))
     spans = {label: span for label, span in spans.items() if _may_repeat(marked.flow, points[label], looping, budget)}
     if graph.size + sum(span.stop - span.start + 2_000 for span in spans.values()) > _MOST_NODES:
         raise Unsolved
@@ -45,8 +45,10 @@ def chances_of_passing(marked: Marked, graph: Graph, budget: Budget) -> dict[Has
 
 
 def _may_repeat(flow: Flow, points: list[int], looping: set[int], budget: Budget) -> bool:
-    if len(points) == 1 or not looping.isdisjoint(points):
-        return points[0] in looping or len(points) > 1
+    if not looping.isdisjoint(points):
+        return True
+    if len(points) == 1:
+        return False
     budget.spend("finding how often each state is reached")
     return not reachable((other for point in points for other in flow.after(point)), flow.after).isdisjoint(points)
 

@@ -1,0 +1,125 @@
+"""Hints for a player: the next move of a best way to win, or how far back the story was lost."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+from typing import Protocol
+
+from storyrunner.analysis.budget import Budget, OutOfBudget
+from storyrunner.analysis.flow.points import Flow
+from storyrunner.analysis.flow.reduce import flow_for_odds
+from storyrunner.analysis.odds.outcomes import FIRST_ENDING, Outcomes, percent
+from storyrunner.analysis.odds.plans import Plan, best_plan
+from storyrunner.analysis.odds.space import Space, without_tidying
+from storyrunner.analysis.odds.ways import can_follow, find_way
+from storyrunner.core.program import Program
+from storyrunner.core.situation import Situation
+from storyrunner.core.steps import End, Offer
+from storyrunner.support.memory import collector_paused
+from storyrunner.support.words import plural
+
+_MEGABYTES = 600
+_SEARCH_TIME = 3
+"""A search for any way is the last resort, so it gets this many times as long as solving does."""
+
+
+class Game(Protocol):
+    situation: Situation
+
+    @property
+    def undoable(self) -> int:
+        """How many times `undo` would work."""
+
+    def situation_before(self, undos: int) -> Situation: ...
+
+    def line_for(self, offer: Offer) -> str: ...
+
+
+class Adviser:
+    """Each hint is worked out from the present situation, in about `seconds` if the story can be solved."""
+
+    def __init__(self, program: Program, seconds: float = 5.0) -> None:
+        self.program = program
+        self._seconds = seconds
+        self._outcomes = outcomes = Outcomes(program)
+        not_lost = frozenset(node for node, scene in outcomes.endings.items() if scene.ending != "lose")
+        self._goal = outcomes.wins or not_lost or frozenset(range(FIRST_ENDING, outcomes.count))
+        self._aim = "win" if outcomes.wins else "reach an ending that is no loss" if not_lost else "reach an ending"
+        self._way: list[Offer] = []
+        """The way that the last hint began, if the story was too large to solve."""
+
+    def advise(self, game: Game) -> list[str]:
+        step = game.situation.step
+        if not self._goal:
+            return ["This story has no ending, so there is nothing to aim for."]
+        if isinstance(step, End):
+            if any(self._outcomes.endings[node] is step.scene for node in self._goal):
+                return ["You have won." if self._outcomes.wins else "You have reached an ending."]
+            return ["The story is over.", self._way_back(game)]
+        try:
+            with collector_paused():
+                return self._advise(game)
+        except OutOfBudget:
+            return ["This story is too large for a hint from here. Ask again when you are further on."]
+
+    def _advise(self, game: Game) -> list[str]:
+        flow = self._flow(game.situation)
+        try:
+            move, chance = self._solve(flow)
+            outlook = f"With the best play from here, your chance to {self._aim} is {percent(chance)}."
+            self._way = []
+        except OutOfBudget:
+            self._way = self._way_on(flow) or self._search(flow) or []
+            move = next(iter(self._way), None)
+            outlook = f"The story is too large to find the best play from here, but this way can {self._aim}."
+        if move is None:
+            lost = "be won" if self._outcomes.wins else self._aim
+            return [f"The story can no longer {lost}.", self._way_back(game)]
+        return [f"Try: {game.line_for(move)}", outlook]
+
+    def _flow(self, situation: Situation) -> Flow:
+        return flow_for_odds(self.program, self._budget(_SEARCH_TIME, least=10), lambda mark: False, situation)
+
+    def _budget(self, share: float, least: float = 0) -> Budget:
+        return Budget(max(least, self._seconds * share), _MEGABYTES)
+
+    def _solve(self, flow: Flow) -> Plan:
+        """Dropping things multiplies the situations, and cannot better a sure win."""
+        # What was too large a move ago most likely still is.
+        budget, untidy = self._budget(0.1 if self._way else 1), without_tidying(flow)
+        plan = best_plan(Space(untidy, self._outcomes, budget), self._goal, budget)
+        if plan.chance == 1 or untidy is flow:
+            return plan
+        return best_plan(Space(flow, self._outcomes, budget), self._goal, budget)
+
+    def _goal_points(self, flow: Flow) -> set[int]:
+        return {point for point, outcome in self._outcomes.of_points(flow).items() if outcome in self._goal}
+
+    def _way_on(self, flow: Flow) -> list[Offer] | None:
+        """A fresh search might turn back on the last one, so its way is kept for as long as it works."""
+        rests = (self._way[1:], self._way)
+        return next((rest for rest in rests if rest and can_follow(flow, self._goal_points(flow), rest)), None)
+
+    def _search(self, flow: Flow) -> list[Offer] | None:
+        goals, untidy = self._goal_points(flow), without_tidying(flow)
+        if untidy is not flow:
+            with suppress(OutOfBudget):
+                if way := find_way(untidy, goals, self._budget(_SEARCH_TIME / 2, least=5)):
+                    return way
+        return find_way(flow, goals, self._budget(_SEARCH_TIME, least=10))
+
+    def _way_back(self, game: Game) -> str:
+        """Once lost, a game stays lost, so the moves can be halved."""
+        lost, hopeful = 0, game.undoable + 1
+        with suppress(OutOfBudget):
+            while hopeful - lost > 1:
+                undos = min((lost + hopeful) // 2, 2 * lost + 1)
+                if self._search(self._flow(game.situation_before(undos))):
+                    hopeful = undos
+                else:
+                    lost = undos
+        if hopeful <= game.undoable:
+            return f"Undo {plural(hopeful, 'move')}, and you can still {self._aim}."
+        if lost < game.undoable:
+            return f"You would have to undo at least {plural(lost + 1, 'move')}."
+        return "Undoing will not help. Load an earlier save, or restart."

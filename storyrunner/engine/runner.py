@@ -84,17 +84,20 @@ class Runner:
             self.situation.write(slot, value)
 
     def _assign(self, step: steps.Assign) -> Step:
-        situation = self.situation
-        for slot, expr, value in [(slot, expr, self._value(expr)) for slot, expr in step.writes]:
+        values = self.situation.values
+        changes = [(slot, expr, new) for slot, expr in step.writes if (new := self._value(expr)) != values[slot]]
+        for slot, expr, value in changes:
             if type(value) is int:
                 value = min(max(value, self._slots[slot].low), self._slots[slot].high)
             # Health that the opening rolls afresh is where the reader starts, and no gain or loss.
-            if slot == situation.program.health and not (self._opening and not _reads(expr, slot)):
-                self._health_change += value - situation.values[slot]
+            if slot == self.situation.program.health and not (self._opening and not _reads(expr, slot)):
+                self._health_change += value - values[slot]
             self.write(slot, value)
         return step.next
 
     def _value(self, expr: Expr) -> Any:
+        if expr.op == "const":
+            return expr.value
         if expr.op == "text":
             return "\n\n".join(passage.text for passage in render(expr.value, self.situation))[:MAX_TEXT]
         return evaluate(expr, self.situation.values)

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Fuzz the reading of saves with atheris: `python tools/fuzz/saves.py -max_total_time=600`.
+"""Fuzz the reading of saves with atheris: `python tools/fuzz/saves.py -max_total_time=600 -len_control=0`.
 
 A save must be refused with SaveError, or give a game that plays and whose own save loads again.
 """

@@ -54,7 +54,8 @@ def draw(chart: Chart, layout: Layout = "full", graph: graphviz.Digraph | None =
     graph = graphviz.Digraph() if graph is None else graph
     graph.name = "story"
     graph.graph_attr.update(_LAYOUTS[layout], fontname=_FONT, label=_banner(chart), labelloc="t", pad="0.25")
-    graph.node_attr.update(fontname=_FONT, margin="0.14,0.07", height="0.4")
+    # The bundled Graphviz has no default label, which a node added by the caller would need.
+    graph.node_attr.update(label=r"\N", fontname=_FONT, margin="0.14,0.07", height="0.4")
     graph.edge_attr.update(fontname=_FONT, arrowsize="0.75")
     # Ids are made up, since Graphviz reads a colon in one as a port.
     names = {node: f"n{number}" for number, node in enumerate(chart.nodes)}

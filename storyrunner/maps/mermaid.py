@@ -20,13 +20,25 @@ _BRACKETS = {
     "note": (">", "]"),
     "folder": ("[", "]"),
 }
-# All else that is ASCII means something to Mermaid, Markdown or HTML. The other three are Mermaid's inner marks.
-_SPECIAL = re.compile(r"[^A-Za-z0-9 ,?!'/=\x80-\U0010ffff]|[¶°ß\ufb02]")
+_SPECIAL = re.compile(
+    r"""
+    ["#$&*;<>@\[\\\]^`{|}~]         # always mean something to Mermaid, Markdown or HTML
+    | [¶°ß\ufb02]                   # Mermaid's inner marks for these very escapes
+    | %(?=%) | :(?=\S)              # a comment; an icon or a web address
+    | (?<![^\W_])_ | _(?![^\W_])    # emphasis
+    | ^[ +=-] | (?<=\d)[.)](?=[ ])  # a list or a heading
+    """,
+    re.VERBOSE,
+)
+# Mermaid reads `\n` and `$$` even when they are escaped, unless an invisible character parts them.
+_STILL_SPECIAL = re.compile(r"(?<=\\)(?=n)|(?<=\$)(?=\$)")
+# Without this, Mermaid wraps the labels again, much narrower.
+_SETTINGS = ("---", "config: {flowchart: {wrappingWidth: 400}}", "---")
 
 
 def mermaid(chart: Chart) -> str:
     names = {node: f"n{number}" for number, node in enumerate(chart.nodes)}
-    lines = ["flowchart TD"]
+    lines = [*_SETTINGS, "flowchart TD"]
     banner = [Line(chart.title, "title"), *(Line(note, "note") for note in chart.notes)]
     if chart.notes:
         lines += [f'  notes["{_label(banner, 60)}"]', "  style notes fill:none,stroke:none"]
@@ -70,7 +82,7 @@ def _arrow(arrow: Link) -> str:
 def _label(lines: list[Line], width: int) -> str:
     pieces = []
     for line in wrapped(lines, width):
-        text = _SPECIAL.sub(lambda match: f"#{ord(match[0])};", line.text)
+        text = _SPECIAL.sub(lambda match: f"#{ord(match[0])};", _STILL_SPECIAL.sub("\u2060", line.text))
         face = theme.FACES[line.style]
         pieces.append(f"<b>{text}</b>" if face.bold else f"<i>{text}</i>" if face.italic else text)
     return "<br>".join(pieces) or " "

@@ -26,17 +26,25 @@ def render(source: str, format: str, seconds: float) -> bytes:
         commands.insert(0, [installed, f"-T{format}"])
     for command in commands:
         try:
-            # `run` kills the child when time is up, and on Ctrl-C.
-            done = subprocess.run(
-                command, input=source.encode("utf-8"), capture_output=True, timeout=deadline - time.monotonic()
-            )
+            status, output, errors = _run(command, source.encode("utf-8"), deadline - time.monotonic())
         except subprocess.TimeoutExpired:
             raise LayoutError("ran out of time") from None
         except OSError as error:
             reason = str(error.strerror)
             continue
-        if done.returncode == 0 and done.stdout:
-            return done.stdout
-        complaints = done.stderr.decode("utf-8", "replace").strip().splitlines()
-        reason = complaints[-1] if complaints else f"status {done.returncode}"
+        if status == 0 and output:
+            return output
+        complaints = errors.decode("utf-8", "replace").strip().splitlines()
+        reason = complaints[-1] if complaints else f"status {status}"
     raise LayoutError(f"failed in Graphviz ({reason})")
+
+
+def _run(command: list[str], source: bytes, seconds: float) -> tuple[int, bytes, bytes]:
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as child:
+        try:
+            output, errors = child.communicate(source, seconds)
+        finally:
+            # Whether time is up or the user pressed Ctrl-C, no layout is left running.
+            child.kill()
+            child.wait()
+    return child.returncode, output, errors

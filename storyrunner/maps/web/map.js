@@ -88,7 +88,7 @@ function step([across, down]) {
     const ahead = (box.x - cursor.x) * across + (box.y - cursor.y) * down;
     const aside = Math.abs((box.x - cursor.x) * down + (box.y - cursor.y) * across);
     // Sideways the cursor keeps to its row, and up or down it takes the very next row, so no box is passed over.
-    const cost = across ? ahead + aside * 1000 : ahead * 1000 + aside;
+    const cost = across ? ahead + aside * 1000 : ahead * 1000 + aside + (box.node.kind === "stub" ? 900 : 0);
     if (ahead > 1 && cost < best.cost) best = { box, cost };
   }
   moveCursor(best.box);

@@ -31,7 +31,7 @@ def command(files: tuple[str, ...], output: str, name: str | None, force: bool) 
     from storyrunner.twine.importer import convert
     from storyrunner.twine.passages import TwineError
     from storyrunner.twine.reading.library import read_story
-    from storyrunner.twine.report import problems, report
+    from storyrunner.twine.report import lists, problems, summary
 
     _check_output(output, files, force)
     try:
@@ -39,9 +39,10 @@ def command(files: tuple[str, ...], output: str, name: str | None, force: bool) 
     except TwineError as error:
         raise console.Problem(str(error), error.help) from None
     write_atomically(output, result.yaml)
-    console.out(printable("\n".join(report(result, output))))
+    console.out(printable("\n".join(lists(result))))
     for line in problems(result):
         console.err(printable(line))
+    console.out(printable("\n".join(summary(result, output))))
     return 1 if result.mistakes else 0
 
 

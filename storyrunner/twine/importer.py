@@ -4,6 +4,7 @@ import sys
 from dataclasses import dataclass
 
 from storyrunner.model.story import DEFAULT_BOUND
+from storyrunner.support.graphs import reachable
 from storyrunner.twine.conversion.book import Book
 from storyrunner.twine.conversion.formulas import as_kind, bound, clean
 from storyrunner.twine.conversion.routes import destinations
@@ -27,6 +28,8 @@ class Import:
     passages: list[Passage]
     """Those with story in them: not the scripts, style sheets and other wrapping."""
     states: int
+    unlinked: int
+    """How many passages no chain of links leads to."""
     losses: list[Lost]
     notices: list[Notice]
     broken_links: list[tuple[str, Origin]]
@@ -88,6 +91,7 @@ def _convert(twine: TwineStory) -> Import:
         format=book.format,
         passages=list(book.trees),
         states=len(states.states),
+        unlinked=len(story.pages) - len(reachable([book.start.name], story.onward.__getitem__)),
         losses=sorted(commenter.losses.values(), key=lambda lost: (order[lost.origin.passage], lost.origin.start)),
         notices=book.notices,
         broken_links=story.broken_links,

@@ -19,12 +19,11 @@ def problems(result: Import) -> Iterator[str]:
         yield f"{mistake.origin.place}: error: {_within(mistake.origin)}: {mistake.detail}"
 
 
-def report(result: Import, path: str) -> Iterator[str]:
-    """Lists first, so that the summary is what stays on the screen."""
+def lists(result: Import) -> Iterator[str]:
+    """All that the writer should go through, each item with its place."""
     for section in (_losses, _endings, _changes, _broken_links):
         if lines := list(section(result)):
             yield from (*lines, "")
-    yield from _summary(result, path)
 
 
 def _within(origin: Origin) -> str:
@@ -77,7 +76,7 @@ def _broken_links(result: Import) -> Iterator[str]:
         yield f"  {origin.place}: {_within(origin)}: there is no passage {code(target)}.{guess}"
 
 
-def _summary(result: Import, path: str) -> Iterator[str]:
+def summary(result: Import, path: str) -> Iterator[str]:
     total, whole = len(result.passages), result.whole()
     title = f"“{shorten(result.title)}”" if result.title else "the story"
     yield f"Imported {title} from {shorten(result.format)} to {path}: {plural(result.states, 'state')}."
@@ -86,6 +85,8 @@ def _summary(result: Import, path: str) -> Iterator[str]:
         yield f"{only_looks:,} more lost only pictures, sound or styling."
     if result.losses:
         yield "What was not converted is listed above, and stays in the story as comments."
+    if result.unlinked:
+        yield f"No converted link leads from the start to {plural(result.unlinked, 'passage')}: see `check`."
     yield "The proof and the odds cover only what was converted."
     quoted = f'"{path}"' if " " in path else path
     if result.broken_links:

@@ -51,16 +51,15 @@ def kind_of_ending(tags: tuple[str, ...]) -> str:
 def can_be_read_through(body: Body) -> bool:
     """All that its links do is to show more text."""
     links = (node for node in walk(body) if isinstance(node, Link))
-    return not any(link.ask or link.gate or facts.contains(link.body, Set, Goto) for link in links if link.body)
+    return not any(
+        link.ask or link.gate or facts.contains(link.body, Set, Goto) for link in links if link.body or link.ask
+    )
 
 
 def read_through(body: Body) -> Body:
     """The passage as it stands once every link has been clicked."""
 
-    def opened(node: Node) -> Body:
-        return [*node.label, PARAGRAPH, *node.body] if isinstance(node, Link) and facts.has_words(node.body) else [node]
-
-    return transform(body, opened)
+    return transform(body, lambda node: [PARAGRAPH, *node.body, PARAGRAPH] if isinstance(node, Link) else [node])
 
 
 def way_out(body: Body) -> Term:

@@ -44,7 +44,9 @@ def as_kind(value: Value, kind: Kind) -> bool | int | str:
     if kind == "flag":
         return bool(value)
     if kind == "text":
-        return clean(" ".join(shown(value).split("\n"))) if value else ""
+        text = clean(shown(value or "").replace("\n", " "))
+        # Two asterisks would be read as emphasis, and a value that escapes them could not be compared.
+        return text.replace("*", "∗") if text.count("*") > 1 else text
     if isinstance(value, str | Fraction) and value:
         raise Untranslatable
     return int(value or 0)

@@ -68,6 +68,7 @@ class Converted:
         self._count_turns(bodies)
         self.pages: dict[str, Page] = {}
         self.formulas = self._vet(bodies, starting)
+        self.onward = {n: [t for t in destinations(page.body) if t in self.pages] for n, page in self.pages.items()}
         self.broken_links = self._broken_links()
         self.broken_targets = {name for name, _ in self.broken_links}
         self.tested_tags = self._tested_tags()

@@ -194,6 +194,11 @@ class EventWriter:
             test["ignore"] = "never-fires"
         return Map(test | event.entries, event.comments)
 
+    def _text_value(self, value: Term) -> str:
+        if isinstance(value, Const):
+            return str(as_kind(value.value, "text")).replace("{", "{{").replace("}", "}}")
+        return self.prose.template(value.args if isinstance(value, Op) else (value,))
+
     def _effects(self, changes: list[Set]) -> dict[str, Item]:
         values: dict[str, Item] = {}
         cleared: list[Item] = []
@@ -203,14 +208,7 @@ class EventWriter:
             kind, name = self._variables.all[change.target.name].kind, self._variables.name(change.target.name)
             value = change.value
             if kind == "text":
-                pieces = (
-                    value.args
-                    if isinstance(value, Op)
-                    else (Const(as_kind(value.value, kind)),)
-                    if isinstance(value, Const)
-                    else (value,)
-                )
-                values[name] = self.prose.template(pieces)
+                values[name] = self._text_value(value)
             elif kind == "flag" and isinstance(value, Const) and not value.value:
                 cleared.append(name)
             elif kind == "number" and (amount := _amount(change.target, value)):

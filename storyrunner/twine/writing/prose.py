@@ -156,7 +156,7 @@ class ProseWriter:
             elif inline := self._inline(node):
                 term, style = inline
                 following = nodes[index + 1] if index + 1 < len(nodes) else None
-                space_after = isinstance(following, Text) and following.text[:1].isspace()
+                space_after = not following or (isinstance(following, Text) and following.text[:1].isspace())
                 space_before = bool(runs) and not runs[-1].is_code and runs[-1].text.endswith(" ")
                 if space_before and space_after:
                     runs[-1] = runs[-1]._replace(text=runs[-1].text.rstrip(" "))

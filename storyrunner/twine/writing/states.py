@@ -9,7 +9,6 @@ from storyrunner.twine.conversion import endings, facts
 from storyrunner.twine.conversion.book import SPECIAL_TAGS
 from storyrunner.twine.conversion.choices import Lifter, Option, keep_labels_in_sentences
 from storyrunner.twine.conversion.folding import negated
-from storyrunner.twine.conversion.routes import destinations
 from storyrunner.twine.conversion.story import Converted, Page
 from storyrunner.twine.syntax.terms import FALSE, joined
 from storyrunner.twine.syntax.tree import Goto
@@ -25,11 +24,9 @@ class StateWriter:
         self.endings: list[Page] = []
         self.part_endings: list[Page] = []
         """Passages that have a way out only sometimes, and end the story otherwise."""
-        self._after = {
-            name: [t for t in destinations(page.body) if t in story.pages] for name, page in story.pages.items()
-        }
-        loops = (part for part in components(story.pages, self._after.__getitem__) if len(part) > 1)
+        loops = (part for part in components(story.pages, story.onward.__getitem__) if len(part) > 1)
         self._revisited = {name for part in loops for name in part}
+        self._revisited.update(name for name, targets in story.onward.items() if name in targets)
         self._tag_counts = Counter(tag for page in story.pages.values() for tag in set(page.passage.tags))
         for page in story.pages.values():
             self._write(page)
@@ -40,8 +37,8 @@ class StateWriter:
         way_out = endings.way_out(own)
         stops = not facts.always_leaves(own) and endings.may_hold(negated(way_out), variables) is not False
         is_ending = stops and endings.can_be_read_through(own) and (way_out == FALSE or facts.has_words(own))
-        body = keep_labels_in_sentences(endings.read_through(own) if is_ending else page.body)
-        lifter = Lifter(body, variables, page.number, name in self._revisited or name in self._after[name])
+        body = endings.read_through(keep_labels_in_sentences(own)) if is_ending else keep_labels_in_sentences(page.body)
+        lifter = Lifter(body, variables, page.number, name in self._revisited)
         state = self.states[name] = self._events.block(lifter.body, STATE)
         self._add_tags(page, state)
         options = _ask_on_the_way(lifter.options)
@@ -126,4 +123,4 @@ def _menu(options: list[Map]) -> Item:
 
 
 def _can_be_key(label: str) -> bool:
-    return len(label) <= 70 and label not in keys.OPTION.keys and "{" not in label
+    return len(label) <= 70 and label.removeprefix("-") not in keys.OPTION.keys and "{" not in label

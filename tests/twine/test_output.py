@@ -1,0 +1,209 @@
+"""The shape of the YAML, its endings, and the account of what stays behind."""
+
+import textwrap
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from ruamel.yaml import YAML
+
+import storyrunner
+from storyrunner.twine.conversion.formulas import clean
+from storyrunner.twine.writing.document import Map, dump
+
+
+def rules(story, tmp_path):
+    (tmp_path / "story.yaml").write_text(story.yaml, encoding="utf-8")
+    return [finding.rule for finding in storyrunner.check(tmp_path / "story.yaml").findings]
+
+
+def test_it_reads_as_a_person_would_write_it(harlowe):
+    story = harlowe("""
+        The gate is shut, and the long road behind you has already begun to fill with the snow that fell all night.
+
+        You have $coins coins. <!-- too few? -->
+        (if: $coins > 1)[[[Pay->Yard]]]
+        [[Wait->No]]
+        :: Yard [town]
+        You are in.(set: $coins to it - 2)(set: $paid to true)
+        * [[Rest->No]]
+        :: No [good-ending]
+        Snow falls
+        on snow.
+        :: Setup [startup]
+        (set: $coins to 2)""")
+    assert story.yaml == textwrap.dedent("""\
+        vars:
+          coins: 2
+          paid: false
+
+        states:
+          Start:
+            # too few?
+            text: >
+              The gate is shut, and the long road behind you has already begun to fill with the snow that
+              fell all night.
+
+              You have {coins} coins.
+            options:
+              - text: Pay
+                if: coins > 1
+                to: Yard
+              - text: Wait
+                to: "No"
+
+          Yard:
+            chapter: town
+            set: paid
+            add: {coins: -2}
+            text: You are in.
+            options:
+              Rest: "No"
+
+          "No":
+            # Tags: good-ending
+            text: |
+              Snow falls
+              on snow.
+            ending: win
+        """)
+
+
+def test_a_passage_that_is_shown_in_several_places_is_written_once(harlowe):
+    story = harlowe('A.\n(display: "Toll")\n[[B]]\n:: B\nB.\n(display: "Toll")\n:: Toll\n(set: $n to it + 1)Toll $n.')
+    assert (story.yaml.count("Toll {n}."), story.result.states, story.text("B")) == (1, 2, "B.\n\nToll 2.")
+
+
+def test_a_link_follows_its_condition_as_it_stood_at_that_point(harlowe):
+    story = harlowe("(if: not $seen)[[[End]]](set: $seen to true)\n[[Start]]\n:: End")
+    assert (story.menu(), story.menu("Start")) == (["End", "Start"], ["Start"])
+
+
+@given(st.text(min_size=1, max_size=300).map(clean) | st.text(":#-'\"\\ {[a1\t\x1b\n", min_size=1))
+def test_any_text_survives_as_a_key_and_as_a_value(text):
+    document = Map({text: text, "flow!": Map({text: text}, compact=True)})
+    assert YAML(typ="base", pure=True).load(dump(document)) == {text: text, "flow!": {text: text}}
+
+
+def test_an_ending_shows_what_its_links_would_reveal(harlowe):
+    story = harlowe('Dawn. (link: "More")[Birds.]')
+    assert (story.text(), story.play().ending) == ("Dawn.\n\nBirds.", "neutral")
+
+
+def test_a_case_with_last_words_and_no_link_is_an_ending(harlowe, tmp_path):
+    story = harlowe("(set: $n to it + 1)(if: $n > 1)[You win.](else:)[[[Start]]]")
+    assert story.play("Start").ending == "neutral"
+    assert ([p.name for p in story.result.part_endings], rules(story, tmp_path)) == (["Start"], [])
+
+
+def test_a_case_that_the_writer_forgot_is_left_for_check_to_find(harlowe, tmp_path):
+    story = harlowe("(set: $n to (random: 1, 2))A door. (if: $n is 1)[[[End]]]\n:: End")
+    assert rules(story, tmp_path) == ["dead-end"]
+
+
+def test_conditions_that_cover_every_case_need_no_ending(harlowe):
+    story = harlowe("(set: $n to (random: 1, 9))(if: $n > 4)[High. [[End]]](if: $n <= 4)[Low. [[End]]]\n:: End")
+    assert (story.result.states, story.result.part_endings) == (2, [])
+
+
+@pytest.mark.parametrize(
+    ("story_format", "source", "reason"),
+    [
+        ("SugarCube", '<<audio "wind" play>>', "MEDIA"),
+        ("SugarCube", "[img[map.png]]", "MEDIA"),
+        ("SugarCube", "<<script>>alert(1)<</script>>", "SCRIPT"),
+        ("SugarCube", "<<run $a.sort()>>", "SCRIPT"),
+        ("SugarCube", "<<set $a to [1, 2]>>", "VALUE"),
+        ("SugarCube", "<<sparkle 3>>", "MACRO"),
+        ("SugarCube", '<<include "Nowhere">>', "MISSING"),
+        ("SugarCube", "<<goto `where()`>>", "TARGET"),
+        ("SugarCube", "<<set $a to $b / 2>>", "ROUNDED"),
+        ("Harlowe", '(set: $a to (a: "x"))', "VALUE"),
+        ("Harlowe", "(enchant: ?page, (bg: red))", "STYLE"),
+        ("Harlowe", '<img src="a.png">', "MEDIA"),
+        ("Harlowe", '(display: "Start")', "LIMIT"),
+        ("Snowman", "<% s.a = 1 %>", "SCRIPT"),
+        ("Chapbook", "{back link}", "MACRO"),
+    ],
+)
+def test_what_is_not_converted_stays_as_a_comment_in_its_state(imported, story_format, source, reason):
+    story = imported(story_format, f"Before.\n{source}\nAfter. [[End]]\n:: End")
+    assert story.lost == [(reason, source)]
+    assert (story.result.losses[0].origin.place, story.result.whole()) == ("story.twee:5", 1)
+    assert f"#   {source}\n" in story.yaml.partition("  Start:")[2].partition("  End:")[0]
+    assert (story.text().split(), story.menu()) == (["Before.", "After."], ["End"])
+
+
+def test_under_an_unknown_condition_the_words_are_kept_and_every_way_is_offered(sugarcube):
+    story = sugarcube('<<if lucky()>>Gold!<<goto "A">><</if>>Dust.\n:: A\n[[B]]\n:: B')
+    assert story.lost == [("CONDITION", "<<if lucky()>>")]
+    assert (story.text(), story.menu()) == ("Dust.", ["A"])
+    assert "Gold!" in story.yaml
+
+
+def test_curly_quotes_in_code_are_named(harlowe):
+    [lost] = harlowe("(set: $a to “x”)").result.losses
+    assert "curly quotes" in lost.explanation
+
+
+def test_a_broken_link_is_the_only_thing_that_does_not_load(harlowe):
+    story = harlowe("[[Nowhere]]")
+    assert [(name, origin.place) for name, origin in story.result.broken_links] == [("Nowhere", "story.twee:4")]
+    with pytest.raises(storyrunner.StoryError) as caught:
+        story.play()
+    assert [finding.rule for finding in caught.value.findings if finding.severity == "error"] == ["unknown-name"]
+
+
+@pytest.mark.parametrize(
+    ("story_format", "source", "cause"),
+    [
+        ("Harlowe", "(set: $a to 1", "`(set:` is never closed"),
+        ("Harlowe", "(if: $a)[words", "a `]` is missing"),
+        ("SugarCube", "<<set $a to 1", "`<<set` is never closed"),
+        ("SugarCube", "<<if true>>words", "`<</if>>` is missing"),
+        ("SugarCube", "<<else>>", "stands outside"),
+        ("SugarCube", "<<nobr>><<if true>><</nobr>>", "`<</if>>` is missing"),
+    ],
+)
+def test_a_mistake_is_located_and_the_rest_is_kept(imported, story_format, source, cause):
+    story = imported(story_format, f"Before. [[End]]\n{source}\n:: End")
+    [mistake] = story.result.mistakes
+    assert (mistake.origin.place, story.menu()) == ("story.twee:5", ["End"])
+    assert cause in mistake.detail
+
+
+@pytest.mark.parametrize(
+    ("story_format", "source"),
+    [
+        ("Harlowe", "(if: $a)[" * 500),
+        ("Harlowe", "(set: $a to (random: 1, 9))" + "(if: $a > 1)[x (set: $a to it + 1)" * 90 + "]" * 90),
+        (
+            "Harlowe",
+            '(display: "0")' + "".join(f"\n:: {n}\n" + f'(display: "{n + 1}")' * 9 for n in range(12)) + "\n:: 12\nha",
+        ),
+        ("SugarCube", "<<if $a>>" * 500),
+    ],
+    ids=["hooks", "conditions", "includes", "macros"],
+)
+def test_what_passes_a_limit_is_listed_and_the_story_still_loads(imported, story_format, source):
+    story = imported(story_format, source)
+    assert "LIMIT" in dict(story.lost)
+    assert story.play().state == "Start"
+
+
+@pytest.mark.parametrize(
+    ("story_format", "source", "text"),
+    [
+        ("SugarCube", 'Sign: <<textbox "$a" "}">>', "Sign:"),
+        ("Harlowe", '(set: $a to "*}")(if: $a is "*}")[$a]', "*}"),
+        ("Harlowe", "(set: $a to 2)(print: $a * $a * $a * $a)", "[…]"),
+        ("Harlowe", "a\x1b[31mb", "a\ufffd[31mb"),
+        (
+            "Harlowe",
+            "(set: $a to 70)" + "(if: $a is 0)[0]" + "".join(f"(else-if: $a < {n})[{n}]" for n in range(200)),
+            "71",
+        ),
+    ],
+)
+def test_awkward_input_still_loads(imported, story_format, source, text):
+    assert imported(story_format, source).text() == text

@@ -138,7 +138,10 @@ def _value(value: object) -> Any:
     """A copy that YAML can hold, with no tags and no aliases."""
     if value is None or type(value) in (bool, int, float):
         return value
-    if isinstance(value, str | Fraction):
+    if isinstance(value, Fraction):
+        # A bare 1 would be a chance of 1%.
+        return f"{value.numerator}/{value.denominator}"
+    if isinstance(value, str):
         return str(value)
     if isinstance(value, Mapping):
         return {_KEYWORDS.get(key, _value(key)): _value(each) for key, each in value.items()}

@@ -22,7 +22,7 @@ from storyrunner.parser.lines import lines_for
 from storyrunner.parser.outcomes import Move, Outcome, Reply, Request, refuse
 from storyrunner.parser.own import own_command, story_wins
 from storyrunner.parser.questions import completed
-from storyrunner.parser.readings import claimed, interpret
+from storyrunner.parser.readings import claimed, interpret, is_far_fetched
 from storyrunner.parser.refusals import is_verb, last_word
 from storyrunner.parser.scope import Memory, Scope
 from storyrunner.parser.ways import by_exit_word
@@ -110,7 +110,7 @@ class Dispatcher:
         if not self._has_world:
             return (Move(entry.offer),)
         if entry.offer.commands:
-            self._remember(entry.offer.commands[0])
+            self._look().remember(entry.offer.commands[0])
         return self._carry_out(Move(entry.offer))
 
     def _commands(self, line: str, menu: list[Entry]) -> Iterator[Outcome]:
@@ -172,11 +172,10 @@ class Dispatcher:
     def _command(self, scope: Scope, command: Command, text: str, menu: list[Entry]) -> Iterable[Outcome]:
         """`text` is empty if the command was put together from more than one line."""
         reading = interpret(scope, command)
-        if reading:
-            self._remember(reading.command)
-            if is_settled(reading.answer):
-                self._memory.last = text or command
-                return self._carry_out(reading.answer)
+        scope.remember(reading.command if reading else command)
+        if reading and is_settled(reading.answer):
+            self._memory.last = text or command
+            return self._carry_out(reading.answer)
         if scope.in_room and (entry := labels.by_gist(text, menu)):
             return self._pick(entry)
         if scope.wait and not self._parser and len(clauses := several.clauses(scope, text)) > 1:
@@ -186,17 +185,11 @@ class Dispatcher:
             return (outcome for answer in several.each(self._look, command) for outcome in self._carry_out(answer))
         if scope.in_room and not reading and is_verb(scope, command.verb) and (singles := several.listed(command)):
             return (outcome for single in singles for outcome in self._command(self._look(), single, "", menu))
-        answer = last_word(scope, reading.answer if reading else command, text, menu)
+        cause = reading.answer if reading and not is_far_fetched(scope, reading) else command
+        answer = last_word(scope, cause, text, menu)
         if not isinstance(answer, Refusal) or answer.why is not Why.UNCLEAR:
             self._memory.last = text or command
         return self._carry_out(answer)
-
-    def _remember(self, command: Command) -> None:
-        for noun in (command.noun2, command.noun):
-            if type(noun) is int:
-                self._memory.it = noun
-                if self.situation.program.world.props[noun].is_character:
-                    self._memory.character = noun
 
     def _carry_out(self, answer: Answer) -> Iterable[Outcome]:
         if isinstance(answer, Move):

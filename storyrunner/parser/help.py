@@ -6,6 +6,7 @@ from storyrunner.core.program import Program
 from storyrunner.parser.commands import RESERVED, Vocabulary
 from storyrunner.parser.lexicon import SYNONYMS
 from storyrunner.parser.scope import Scope
+from storyrunner.parser.words import words_of
 from storyrunner.prose.menu import Entry
 from storyrunner.prose.passages import Passage, say
 from storyrunner.support.words import series
@@ -85,8 +86,7 @@ def _own_verbs(vocabulary: Vocabulary) -> dict[str, str]:
         for command in offer.commands[:1] if offer.exit is None else ():
             about_things = offer.thing is not None or any(isinstance(noun, int) for noun in command)
             if about_things and command not in RESERVED and command.verb not in SYNONYMS:
-                written = offer.typed.lower().split()
-                particle = " on" if "on" in written and command.verb.endswith(" in") else ""
-                verb = command.verb.removesuffix(" in") + particle if particle else command.verb
-                verbs.setdefault(command.verb, verb)
+                # A command has `in` for `on`, which would read oddly in `turn on`.
+                is_on = "on" in words_of(offer.typed)
+                verbs.setdefault(command.verb, command.verb.replace(" in", " on") if is_on else command.verb)
     return verbs

@@ -23,6 +23,14 @@ WAYS = {
 }
 """Every spelling of each direction."""
 NEAR_WAYS = {"upstairs": "up", "downstairs": "down", "inside": "in", "indoors": "in", "outside": "out", "off": "out"}
+WAYS_OF_VERBS = {
+    **dict.fromkeys(_list("enter, get in, go in"), "in"),
+    **dict.fromkeys(_list("leave, exit, get out, go out"), "out"),
+    **dict.fromkeys(_list("climb, climb up, go up"), "up"),
+    **dict.fromkeys(_list("climb down, go down"), "down"),
+    **dict.fromkeys(_list("back, return"), "back"),
+}
+"""Where each of these verbs goes when it has no noun."""
 
 PREPOSITIONS = {
     **{word: word for word in _list("with, to, from, at, about, for, under, behind, over, through, across, around")},
@@ -84,7 +92,7 @@ _ALIKE = (
     "leave, exit, get out, go out",
 )
 _LEANINGS = {
-    "take": "take out, get out, take up, take down, lift, carry, fetch, collect, remove, steal",
+    "take": "take out, get out, take up, take down, pull up, pull out, pluck, lift, carry, collect, remove, steal",
     "drop": "put, set down, leave, throw away",
     "put": "drop, stow, hide",
     "open": "unlock, open up",
@@ -94,17 +102,21 @@ _LEANINGS = {
     "examine": "look, look in, look under, look behind, look through, search, check, study, view, watch, describe",
     "look": "examine, exits",
     "score": "status, health",
-    "go": "run, head, move, travel, climb, enter, leave, exit, return, back, crawl, step, follow, go up, go down, go in, "
-    "go through, go out, get in, get out, climb up, climb down",
+    "go": "run, head, move, travel, climb, enter, leave, exit, return, back, crawl, step, follow, go up, go down, "
+    "go in, go through, go out, get in, get out, climb up, climb down",
 }
-_OTHER_VERBS = "eat, taste, listen, sing, dance, sleep, rest, sit, stand, swim, dig, knock, wave, pray, kick, kiss, hug"
+NEEDS_NO_OBJECT = frozenset(
+    _list("wait, z, yes, y, no, jump, leap, listen, smell, sniff, sing, dance, sleep, rest, sit, stand, swim, dig")
+    + _list("knock, wave, pray, shout, yell, call, flee, escape, hide, search, hello, hi")
+)
+_OTHER_VERBS = _list("eat, taste, kick, kiss, hug, use, show, pour, ring, shake")
 
 
 def _kin() -> dict[str, tuple[str, ...]]:
     def plain(verbs: str) -> list[str]:
         return [verb.replace(" on", " in") for verb in _list(verbs)]
 
-    kin: dict[str, tuple[str, ...]] = dict.fromkeys(plain(f"{_OTHER_VERBS}, use, show, pour, ring, shake, no"), ())
+    kin: dict[str, tuple[str, ...]] = dict.fromkeys((*sorted(NEEDS_NO_OBJECT), *_OTHER_VERBS), ())
     for group in map(plain, _ALIKE):
         kin.update({verb: tuple(other for other in group if other != verb) for verb in group})
     for meaning, verbs in _LEANINGS.items():
@@ -117,7 +129,3 @@ KIN = _kin()
 
 Unlike synonyms these stay apart, so a story may give `push` and `press` different results.
 """
-NEEDS_NO_OBJECT = frozenset(
-    _list("wait, z, yes, y, no, jump, leap, listen, smell, sniff, sing, dance, sleep, rest, sit, stand, swim, dig")
-    + _list("knock, wave, pray, shout, yell, call, flee, escape, hide, search, hello, hi")
-)

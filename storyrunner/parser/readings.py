@@ -1,12 +1,11 @@
 """Choosing among the things that a command can mean. Unlikely readings are dropped, and only a tie is asked about."""
 
-from collections.abc import Iterator
 from typing import NamedTuple
 
 from storyrunner.core.steps import Command
 from storyrunner.parser.answers import Answer, Question, Refusal, Why, is_settled
 from storyrunner.parser.commands import is_direction, splits
-from storyrunner.parser.lexicon import KIN
+from storyrunner.parser.guesses import other_shapes, other_verbs
 from storyrunner.parser.names import Fit
 from storyrunner.parser.outcomes import Move, Reply
 from storyrunner.parser.scope import Scope
@@ -15,12 +14,6 @@ from storyrunner.parser.ways import by_exit_word, by_name
 from storyrunner.parser.words import may_be_several
 from storyrunner.prose.english import definite
 from storyrunner.support.words import series
-
-_GIVING = ("give", "offer", "hand", "feed", "show", "throw")
-_IDLE_PARTICLES = ("in", "at", "to", "up", "with", "through")
-_WAYS_OF_VERBS = {"enter": "in", "get in": "in", "go in": "in", "leave": "out", "exit": "out", "get out": "out"}
-_WAYS_OF_VERBS |= {"go out": "out", "climb": "up", "climb up": "up", "go up": "up", "climb down": "down"}
-_WAYS_OF_VERBS |= {"go down": "down", "return": "back", "back": "back"}
 
 
 class Reading(NamedTuple):
@@ -37,13 +30,14 @@ def interpret(scope: Scope, typed: Command) -> Reading | None:
     first = read(scope, typed)
     if first and is_settled(first.answer):
         return first
-    for guess in _guesses(scope, typed):
+    for guess in other_verbs(scope, typed):
         reading = read(scope, guess)
-        if reading and is_settled(reading.answer):
+        if reading and is_settled(reading.answer) and not (first and isinstance(reading.answer, Question)):
             return reading
-        # That there is no such way says little about `climb tree`.
-        if guess.verb != "go" or not typed.noun or typed.noun in guess:
-            first = first or reading
+        first = first or reading
+    for guess in other_shapes(scope, typed):
+        if (reading := read(scope, guess)) and is_settled(reading.answer):
+            return reading
     if not first and typed.verb not in VERBS and (way := by_name(scope, _words(typed))):
         return Reading(typed, way, typed)
     return first
@@ -69,6 +63,11 @@ def read(scope: Scope, typed: Command, claimed_only: bool = False) -> Reading | 
     ranks = [_rank(scope, reading) for reading in readings]
     best = [reading for reading, rank in zip(readings, ranks, strict=True) if rank == min(ranks)]
     return _ask(scope, best) or best[0]
+
+
+def is_far_fetched(scope: Scope, reading: Reading) -> bool:
+    """A refusal that is about the wrong thing would only puzzle."""
+    return scope.means_another(reading.typed.noun) or scope.means_another(reading.typed.noun2)
 
 
 def claimed(scope: Scope, text: str) -> Answer | None:
@@ -144,39 +143,3 @@ def _ask(scope: Scope, tied: list[Reading]) -> Reading | None:
 
 def _words(typed: Command) -> str:
     return " ".join(part for part in typed if part and isinstance(part, str))
-
-
-def _guesses(scope: Scope, typed: Command) -> Iterator[Command]:
-    """Other ways to say what the player may mean, likeliest first."""
-    verb, noun, preposition, noun2 = typed
-    head, _, particle = verb.partition(" ")
-    stem = head if particle in _IDLE_PARTICLES and verb not in KIN else verb
-    verbs = list(dict.fromkeys((verb, stem, *KIN.get(stem, ()), *([head] if particle in _IDLE_PARTICLES else []))))
-    verbs = [scope.vocabulary.grammar.own.get(other, other) for other in verbs]
-    here = {command.verb for command in scope.claims}
-    verbs += sorted(here.intersection(f"{other} {idle}" for other in verbs for idle in ("at", "to", "up", "in")))
-    is_handled = verb in KIN or verb not in VERBS
-    for other in verbs[1:]:
-        # `take` is no guess at `take in` or `get up`.
-        if other in here or (other in VERBS and is_handled and (other != head or other == "go")):
-            yield typed._replace(verb=other, noun=noun or _WAYS_OF_VERBS.get(verb, "") if other == "go" else noun)
-    if verb in ("go up", "go down", "climb up", "climb down") and noun != "" and not preposition:
-        yield Command("go", _WAYS_OF_VERBS[verb])
-    if verb in _GIVING and isinstance(noun, str) and not preposition:
-        words = noun.split()[:8]
-        for at in range(1, len(words)):
-            for other in here.intersection(verbs):
-                yield Command(other, " ".join(words[at:]), "to", " ".join(words[:at]))
-    if verb == "use" and noun != "" and noun2 != "":
-        yield Command("open", noun2, "with", noun)
-        for other, joint in sorted({(command.verb, command.preposition) for command in scope.claims}):
-            if joint:
-                yield from (Command(other, noun, joint, noun2), Command(other, noun2, joint, noun))
-    if noun != "" and not preposition and _owns_a_bare_command(scope, noun, verb):
-        yield Command(verb)
-
-
-def _owns_a_bare_command(scope: Scope, noun: int | str, verb: str) -> bool:
-    """`pet the cat`, where the cat has an option whose command is just `pet`."""
-    offer = scope.situation.claimant(Command(verb))
-    return bool(offer and offer.thing is not None and (offer.thing, True) in _meanings(scope, noun))

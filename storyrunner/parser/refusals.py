@@ -18,10 +18,10 @@ from storyrunner.parser.lexicon import (
     PREPOSITIONS,
     PRONOUNS,
     SELF,
-    SYNONYMS,
 )
 from storyrunner.parser.names import Fit
 from storyrunner.parser.scope import Scope, ordinal
+from storyrunner.parser.verbs import VERBS
 from storyrunner.parser.words import quote, words_of
 from storyrunner.prose.describe import exits
 from storyrunner.prose.english import definite, subject
@@ -29,13 +29,14 @@ from storyrunner.prose.menu import Entry, names_things
 from storyrunner.support.words import closest, series, shorten
 
 _SMALL_WORDS = frozenset(("of", "and", "one", "thing", "room", *PREPOSITIONS, *DIRECTIONS, *GROUND, *SELF, *PRONOUNS))
+_QUOTES = '"“”'
 _SENSES = ("examine", "look", "read", "search", "listen", "smell", "sniff", "touch", "feel")
 
 
 def is_verb(scope: Scope, verb: str) -> bool:
     head = verb.split()[0] if verb else verb
     vocabulary = scope.vocabulary
-    return any(word in KIN or word in vocabulary.grammar.verbs or word in vocabulary.verbs for word in (verb, head))
+    return any(verb in known or head in known for known in (VERBS, KIN, vocabulary.grammar.verbs, vocabulary.verbs))
 
 
 def last_word(scope: Scope, cause: Answer | Command | None, text: str, menu: Sequence[Entry]) -> Answer:
@@ -65,12 +66,17 @@ def _explain(scope: Scope, typed: Command, menu: Sequence[Entry]) -> Refusal | Q
     if typed.verb == "go":
         return _no_such_way(scope, typed)
     for split in splits(typed):
-        if all(noun == "" or scope.sees(noun) for noun in (split.noun, split.noun2)):
+        if not _missing(scope, split):
             return _no_use(scope, split)
-    missing = next(noun for noun in (typed.noun, typed.noun2) if noun != "" and not scope.sees(noun))
+    missing = _missing(scope, typed)[0]
     if isinstance(missing, int):
         return no(f"You can't see {definite(scope.props[missing])} now.")
     return _not_here(scope, typed, missing)
+
+
+def _missing(scope: Scope, typed: Command) -> list[int | str]:
+    nouns = (typed.noun, typed.noun2)
+    return [noun for noun in nouns if noun != "" and (not scope.sees(noun) or scope.means_another(noun))]
 
 
 def _unknown_verb(scope: Scope, typed: Command, menu: Sequence[Entry]) -> Refusal:
@@ -83,7 +89,7 @@ def _unknown_verb(scope: Scope, typed: Command, menu: Sequence[Entry]) -> Refusa
         return unclear(f"This story does not know {quote(words)}. Did you mean {label}?")
     shown = [offer.exit or "" for offer in scope.situation.scene.exits if scope.is_shown(offer)]
     in_view = sorted(command.verb for command in scope.claims if names_things(command, scope.seen))
-    near = closest(word, [*shown, *SYNONYMS, *in_view, *DIRECTIONS, *OWN_COMMANDS, "get", "pick", "unlock"])
+    near = closest(word, [*shown, *VERBS, *in_view, *DIRECTIONS, *OWN_COMMANDS, "get", "pick", "unlock"])
     advice = f"Did you mean {quote(near)}?" if near else 'Type "help" to see what it understands.'
     return unclear(f"This story does not know the verb {quote(word)}. {advice}")
 
@@ -139,7 +145,8 @@ def _not_here(scope: Scope, typed: Command, phrase: str) -> Refusal:
         # The tower in the text is not the tower key.
         if all(scope.vocabulary.names.fit(phrase, thing) is Fit.PART for thing in named):
             return _idle(typed)
-    return no(f"You can't see any {shorten(phrase, 40)} here.")
+    what = f"any {shorten(phrase, 40)}" if named or len(words) == 1 else "any such thing"
+    return no(f"You can't see {what} here.")
 
 
 def _idle(typed: Command) -> Refusal:
@@ -162,7 +169,8 @@ def _no_use(scope: Scope, typed: Command) -> Refusal | Question:
     verbs = (verb, *KIN.get(verb, ()))
     if noun == "" and not preposition:
         wanted = any(command.verb in verbs and isinstance(command.noun, int) for command in scope.claims)
-        if scope.in_room and (wanted or ((verb in SYNONYMS or verb in KIN) and verb not in NEEDS_NO_OBJECT)):
+        stands_alone = verb in NEEDS_NO_OBJECT or typed in scope.vocabulary.written
+        if scope.in_room and (wanted or ((verb in VERBS or verb in KIN) and not stands_alone)):
             return Question(f"What do you want to {doing}?", typed)
         return no("Time passes only when you act.") if verb in ("wait", "z") else _idle(typed)
     things = [noun] if isinstance(noun, int) else scope.things(noun) if noun else []
@@ -210,4 +218,4 @@ def _near_label(words: str, menu: Sequence[Entry]) -> str | None:
     if near is None and len(holding) != 1:
         return None
     number = labels.index(holding[0] if near is None else near)
-    return f"{number + 1}, {quote(menu[number].label.text)}"
+    return f"{number + 1}, {quote(menu[number].label.text.strip(_QUOTES))}"

@@ -9,7 +9,7 @@ from storyrunner.core.program import Prop
 from storyrunner.core.situation import Situation
 from storyrunner.core.steps import Command, Offer, Scene, Wait
 from storyrunner.parser.answers import Refusal, Why
-from storyrunner.parser.commands import Vocabulary
+from storyrunner.parser.commands import Vocabulary, is_direction
 from storyrunner.parser.grammar import plain_words
 from storyrunner.parser.lexicon import ORDINALS, PRONOUNS
 from storyrunner.parser.names import Fit
@@ -116,6 +116,25 @@ class Scope:
         if isinstance(phrase, int):
             return phrase in self.seen
         return bool(phrase) and not self.seen.isdisjoint(self.things(phrase))
+
+    def remember(self, command: Command) -> None:
+        """Settle what `it`, `him` and `her` mean from now on."""
+        if is_direction(command) or not self.props:
+            return
+        for noun in (command.noun2, command.noun):
+            things = [noun] if isinstance(noun, int) else self.things(noun) if noun else []
+            if len(things) == 1 and things[0] in self.seen:
+                self.memory.it = things[0]
+                if self.props[things[0]].is_character:
+                    self.memory.character = things[0]
+
+    def means_another(self, phrase: int | str) -> bool:
+        """`chest` is the name of something elsewhere, though it is also part of the chest key's."""
+        if isinstance(phrase, int) or not phrase:
+            return False
+        names = self.vocabulary.names
+        closer = {thing for thing in names.among(phrase) if names.fit(phrase, thing) < Fit.PART}
+        return bool(closer) and closer.isdisjoint(self.seen)
 
     def scenery(self) -> set[str]:
         """The words that the story shows here, which a player may well type back."""

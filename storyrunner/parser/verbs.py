@@ -131,6 +131,8 @@ def _open(action: Action) -> Answer | None:
     if (not key or key is thing.key) and (made := action.move("open")):
         return made
     if thing.opened is None:
+        if key and action.move("open"):
+            return no(f"{subject(key, 'is')} no use for that.")
         return no(f"You can't open {definite(thing)}.")
     if action.is_open(thing):
         return no(f"{subject(thing, 'is')} already open.")

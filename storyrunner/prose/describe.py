@@ -64,9 +64,10 @@ def exits(situation: Situation) -> str:
     scene, values = situation.scene, situation.values
     ways = {}
     for offer in scene.exits:
-        if offer.open is TRUE or situation.holds(offer.open) or situation.holds(offer.locked):
+        is_open = offer.open is TRUE or situation.holds(offer.open)
+        if is_open or situation.holds(offer.locked):
             word, room = offer.exit or "", offer.leads_to
-            is_known = room and room.room and values[room.visits] and room is not scene
+            is_known = is_open and room and room.room and values[room.visits] and room is not scene
             ways[word] = signpost(word, room.heading, room.article) if room and is_known else word
     return f"Exits: {series(list(ways.values()))}." if ways else ""
 

@@ -112,11 +112,15 @@ def _label_for_command(situation: Situation, offer: Offer, seen: set[int]) -> st
     first = offer.commands[0]
     if first in (ANY_DIRECTION, ANYTHING_ELSE):
         return None
-    if not any(names_things(command, seen) for command in offer.commands):
-        # A thing's own option is listed too, but while it is locked it must not name a thing that is yet to be found.
-        names_another = isinstance(first.noun, int) or isinstance(first.noun2, int)
-        if offer.thing is None or (names_another and not situation.holds(offer.open)):
-            return None
+    if situation.holds(offer.open):
+        is_listed = offer.thing is not None or any(names_things(command, seen) for command in offer.commands)
+    elif isinstance(first.noun, int) or isinstance(first.noun2, int):
+        # While it is locked, its label must not name a thing that is yet to be found.
+        is_listed = any(names_things(command, seen) for command in offer.commands if command[::2] == first[::2])
+    else:
+        is_listed = offer.thing is not None
+    if not is_listed:
+        return None
     if first.verb in _PHRASES and first.noun in seen and not first.preposition:
         return f"{_PHRASES[first.verb]} {definite(situation.program.world.props[int(first.noun)])}"
     return capital(offer.typed)

@@ -43,11 +43,16 @@ class Block:
         varies = self.chances is not None and self.chances.shape[1] > 1
         return (len(self.targets) * (1 + varies) + 3) * ROUNDING
 
-    def mean(self, ahead: Array) -> Array:
-        """For each situation, the mean of what is ahead, given as `values[targets]`."""
+    def mean(self, ahead: Array, out: Array | None = None) -> Array:
+        """For each situation, the mean of what is ahead, given as `values[targets]`. It changes `ahead`."""
+        if self.chances is not None:
+            ahead *= self.chances
+        total: Array = np.add(ahead[0], ahead[1] if len(ahead) > 1 else 0, out=out)
+        if len(ahead) > 2:
+            total += ahead[2] if len(ahead) == 3 else np.add.reduce(ahead[2:])
         if self.chances is None:
-            return np.add.reduce(ahead) * self.even_share  # type: ignore[no-any-return]
-        return np.add.reduce(ahead * self.chances)  # type: ignore[no-any-return]
+            total *= self.even_share
+        return total
 
 
 class Links(NamedTuple):
@@ -69,20 +74,18 @@ class Part:
         return slice(self.blocks[0].nodes.start, self.blocks[-1].nodes.stop)
 
     @cached_property
-    def loop_heads(self) -> set[Block]:
-        """The blocks that a pass reads before it has worked them out. Once they stay the same, all do."""
-        heads: set[Block] = set()
-        starts = [block.nodes.start for block in self.blocks]
+    def head_nodes(self) -> Array:
+        """The nodes that a pass over the blocks reads before it has worked them out. Once they stay put, all do."""
+        first = self.nodes.start
+        is_head = np.zeros(self.nodes.stop - first, bool)
         for block in self.blocks:
-            again = block.targets[block.targets >= block.nodes.start]
-            if len(again):
-                numbers = np.bincount(np.searchsorted(starts, again, side="right") - 1).nonzero()[0]
-                heads.update(self.blocks[number] for number in numbers)
+            is_head[block.targets[block.targets >= block.nodes.start] - first] = True
+        heads: Array = is_head.nonzero()[0] + first
         return heads
 
     @property
     def loops(self) -> bool:
-        return bool(self.loop_heads)
+        return len(self.head_nodes) > 0
 
     def links(self) -> Links:
         pieces = []

@@ -10,8 +10,9 @@ from storyrunner.analysis.flow.points import Flow
 from storyrunner.analysis.flow.reduce import flow_for_odds
 from storyrunner.analysis.odds.outcomes import FIRST_ENDING, Outcomes, percent
 from storyrunner.analysis.odds.plans import Plan, best_plan
-from storyrunner.analysis.odds.space import Space, without_tidying
-from storyrunner.analysis.odds.ways import can_follow, find_way
+from storyrunner.analysis.odds.space import Space
+from storyrunner.analysis.odds.untidy import without_tidying
+from storyrunner.analysis.odds.ways import Searcher, can_follow
 from storyrunner.core.program import Program
 from storyrunner.core.situation import Situation
 from storyrunner.core.steps import End, Offer
@@ -104,9 +105,9 @@ class Adviser:
         goals, untidy = self._goal_points(flow), without_tidying(flow)
         if untidy is not flow:
             with suppress(OutOfBudget):
-                if way := find_way(untidy, goals, self._budget(_SEARCH_TIME / 2, least=5)):
+                if way := Searcher(untidy).way(goals, self._budget(_SEARCH_TIME / 2, least=5)):
                     return way
-        return find_way(flow, goals, self._budget(_SEARCH_TIME, least=10))
+        return Searcher(flow).way(goals, self._budget(_SEARCH_TIME, least=10))
 
     def _way_back(self, game: Game) -> str:
         """Once lost, a game stays lost, so the moves can be halved."""

@@ -14,7 +14,8 @@ from storyrunner.analysis.odds.listing import list_situations
 from storyrunner.analysis.odds.marking import Marked, marked_flow
 from storyrunner.analysis.odds.outcomes import TOLERANCE, UNKNOWN, Bounds, Goal, Outcomes, Reading, Unsolved
 from storyrunner.analysis.odds.rational import RationalSolver
-from storyrunner.analysis.odds.space import Space, share_of, without_tidying
+from storyrunner.analysis.odds.space import Space, share_of
+from storyrunner.analysis.odds.untidy import without_tidying
 from storyrunner.core.program import Program
 from storyrunner.support.graphs import reachable
 
@@ -85,7 +86,7 @@ class Weighing:
 
     def _solve(self) -> None:
         reading_time = share_of(self.budget, 0.7)
-        space = Space(self._readers_flow, self.outcomes, share_of(self.budget, 0.5))
+        space = Space(self._readers_flow, self.outcomes, share_of(self.budget, 0.4))
         self.reading = space.read(reading_time)
         for goal in self._open_goals():
             # The margin also keeps these bounds from passing for an answer.
@@ -94,7 +95,9 @@ class Weighing:
         self._play(space, share_of(self.budget, 0.9))
         if self._open_goals() and self._readers_flow is not self.flow:
             del space
-            self._play(Space(self.flow, self.outcomes, share_of(self.budget, 0.5)), share_of(self.budget, 0.8))
+            self._prove(share_of(self.budget, 0.3))
+            if self._open_goals():
+                self._play(Space(self.flow, self.outcomes, share_of(self.budget, 0.5)), share_of(self.budget, 0.8))
 
     def _play(self, space: Space, budget: Budget) -> None:
         for goal in self._open_goals():
@@ -119,8 +122,21 @@ class Weighing:
         for goal in self._open_goals():
             at_random = found.bounds(sum(found.outcomes[ending] for ending in goal), _NO_REAL_DOUBT)
             self._learn(goal, Bounds(at_random.low, 1), flow)
+        self._prove(share_of(self.budget, 0.6))
         with suppress(OutOfBudget, Unsolved):
             self._bound(share_of(self.budget, 0.9))
+
+    def _prove(self, budget: Budget) -> None:
+        """Whether a goal is certain, or impossible, can often be proved however many situations there are."""
+        from storyrunner.analysis.odds.ways import Searcher
+
+        for flow in dict.fromkeys((self._readers_flow, self.flow)):
+            goals, stops = self._open_goals(), self.outcomes.of_points(flow)
+            searcher = Searcher(flow)
+            for done, goal in enumerate(goals):
+                with suppress(OutOfBudget):
+                    points = {point for point, outcome in stops.items() if outcome in goal}
+                    self._learn(goal, searcher.bounds(points, share_of(budget, 1 / min(2, len(goals) - done))), flow)
 
     def _bound(self, budget: Budget) -> None:
         """Look at some of the situations, and suppose first the worst and then the best of all the others."""

@@ -24,6 +24,7 @@ class Packing:
         self.flow = flow
         self._places = _allocate(flow)
         self.words = 1 + max((word for word, _ in self._places.values()), default=0)
+        self._widths = [_signed((1 << var.bits) - 1) for var in flow.vars]
         self._masks = cache(self._masks_of)
         self.overflows = cache(self._overflows)
 
@@ -35,12 +36,14 @@ class Packing:
 
     def read(self, packed: Packed, var: int) -> Array:
         (word, shift), variable = self._places[var], self.flow.vars[var]
-        values: Array = packed[word] >> shift & _signed((1 << variable.bits) - 1)
+        values: Array = packed[word] >> shift & self._widths[var]
         return values + variable.low if variable.low else values
 
     def store(self, packed: Packed, var: int, values: Any) -> None:
         """Clamps the values, and changes `packed` in place."""
         (word, shift), variable = self._places[var], self.flow.vars[var]
+        if not variable.bits:
+            return
         packed[word] &= ~self._field(var)
         if isinstance(values, np.ndarray):
             if values.dtype == bool:

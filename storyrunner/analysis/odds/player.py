@@ -71,13 +71,12 @@ def _find_the_sure(part: Part, is_sure: Array, budget: Budget) -> None:
         changed = True
         while changed and sweeps < _MOST_SWEEPS:
             budget.spend("finding the best play")
-            changed, sweeps = False, sweeps + 1
+            before, sweeps = truth[part.head_nodes], sweeps + 1
             for block in part.blocks:
                 ahead = truth.take(block.targets)
                 holds = ahead.all(axis=0) if among is None and block.chances is not None else ahead.any(axis=0)
-                holds &= truth[block.nodes] if among is None else among[block.nodes]
-                changed = changed or (block in part.loop_heads and bool((holds != truth[block.nodes]).any()))
-                truth[block.nodes] = holds
+                truth[block.nodes] = holds & (truth if among is None else among)[block.nodes]
+            changed = not np.array_equal(before, truth[part.head_nodes])
 
     is_sure[part.nodes] = True
     settle(is_sure, None)
@@ -97,18 +96,15 @@ def _raise_until_steady(part: Part, worth: Array, budget: Budget, most: int) -> 
     """Gives the number of sweeps that it took."""
     for sweeps in range(1, most + 1):
         budget.spend("finding the best play")
-        changed = False
+        before = worth[part.head_nodes]
         for block in part.blocks:
             ahead = worth.take(block.targets)
-            raised = np.maximum.reduce(ahead)
+            raised = np.maximum.reduce(ahead, out=worth[block.nodes])
             if block.chances is not None:
                 # A mean is never above the greatest, which stops the upward rounding from creeping for ever.
                 np.minimum(raised, block.mean(ahead) + block.rounding, out=raised)
-            if block in part.loop_heads:
-                changed = changed or bool((raised > worth[block.nodes]).any())
-                np.maximum(raised, worth[block.nodes], out=raised)
-            worth[block.nodes] = raised
-        if not changed:
+        worth[part.head_nodes] = after = np.maximum(before, worth[part.head_nodes])
+        if np.array_equal(before, after):
             return sweeps
     return None
 

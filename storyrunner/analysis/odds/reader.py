@@ -14,6 +14,12 @@ Total = Callable[[int | None], tuple[float, float]]
 
 _MOST_LAPS = 60
 """Sweeps suit a part that the reader has nearly always left after this many laps."""
+_MOST_SWEEPS = 2_000
+_REMEMBERED = 6
+_QUICK = 0.2
+"""While each sweep cuts the changes to this share, guessing ahead costs more than it saves."""
+_RARE = 1e-4
+"""A chance below this is not taken as what the others leave over, since that would lose its digits."""
 
 
 def read(graph: Graph, budget: Budget) -> Reading:
@@ -32,30 +38,71 @@ def _reading(reached: set[int], total: Total) -> Reading:
         return value
 
     moves = None if UNFINISHED in reached else checked(None)
-    chances: dict[int, Number] = {outcome: checked(outcome) if len(reached) > 1 else 1.0 for outcome in reached}
+    *others, last = sorted(reached)
+    chances: dict[int, Number] = {outcome: checked(outcome) for outcome in others}
+    rest = 1 - sum(chances.values())
+    chances[last] = rest if rest > _RARE else checked(last)
     return Reading(chances, moves)
 
 
 def _sweeping(graph: Graph, budget: Budget) -> Total:
     """If no equation of a part is out by more than r, no value is out by more than r times the mean stay in it."""
     stays = _longest_stays(graph, budget)
-    allowed = TOLERANCE / 1_000 / max(1, sum(part.loops for part in graph.parts))
+    allowed = TOLERANCE / 10 / len(graph.reached) / max(1, sum(part.loops for part in graph.parts))
 
     def total(outcome: int | None) -> tuple[float, float]:
         values, error = np.zeros(graph.size), 0.0
         if outcome is not None:
             values[outcome] = 1
         for part, stay in zip(graph.parts, stays, strict=True):
-            rounding = max(block.rounding for block in part.blocks) + ROUNDING
-            while True:
-                change = _sweep(part, values, budget, for_move=float(outcome is None))
-                blur = rounding * values[part.nodes].max()
-                if change <= max(allowed / stay, blur):
-                    break
-            error += stay * (change + blur)
+            error += stay * _settle(part, values, float(outcome is None), allowed / stay, budget)
         return float(values[graph.start]), error
 
     return total
+
+
+def _settle(part: Part, values: Array, for_move: float, allowed: float, budget: Budget) -> float:
+    """Sweep until the equations are nearly met. Gives the most that any can be out."""
+    rounding = max(block.rounding for block in part.blocks) + ROUNDING
+    guesser, change = _Guesser(), np.inf
+    for _ in range(_MOST_SWEEPS):
+        changes = _sweep(part, values, budget, for_move)
+        heads, before, change = values[part.head_nodes], change, _largest(changes)
+        if change <= max(allowed, rounding * _largest(heads)):
+            return change + rounding * _largest(values[part.nodes])
+        if change > before * _QUICK:
+            values[part.head_nodes] = guesser.guess(heads, changes)
+    raise Unsolved
+
+
+class _Guesser:
+    """Anderson's acceleration: the mix of the last few sweeps whose changes come nearest to cancelling out."""
+
+    def __init__(self) -> None:
+        self._last: tuple[Array, Array] | None = None
+        self._steps = 0
+        self._products = np.zeros((_REMEMBERED, _REMEMBERED))
+
+    def guess(self, values: Array, changes: Array) -> Array:
+        last, self._last = self._last, (values, changes)
+        if last is None:
+            self._values, self._changes = np.zeros((2, _REMEMBERED, len(values)))
+            return values
+        row = self._steps % _REMEMBERED
+        self._steps += 1
+        scale = _largest(changes - last[1]) or 1.0
+        self._values[row], self._changes[row] = (values - last[0]) / scale, (changes - last[1]) / scale
+        known, count = self._changes[: self._steps], min(self._steps, _REMEMBERED)
+        # Not `@`, which wakes a thread for each core.
+        self._products[row, :count] = self._products[:count, row] = np.einsum("ik,k->i", known, self._changes[row])
+        products = self._products[:count, :count] + 1e-12 * np.eye(count) * (1 + self._products.max())
+        mix = np.linalg.solve(products, np.einsum("ik,k->i", known, changes))
+        guess: Array = values - np.einsum("i,ik->k", mix, self._values[: self._steps])
+        return guess
+
+
+def _largest(values: Array) -> float:
+    return float(np.abs(values).max(initial=0))
 
 
 def _longest_stays(graph: Graph, budget: Budget) -> list[float]:
@@ -63,7 +110,7 @@ def _longest_stays(graph: Graph, budget: Budget) -> list[float]:
     steps, stays = np.zeros(graph.size), []
     for part in graph.parts:
         for _ in range(_MOST_LAPS):
-            change = _sweep(part, steps, budget, for_move=1, for_luck=1)
+            change = _largest(_sweep(part, steps, budget, for_move=1, for_luck=1))
             if change < 0.5:
                 break
         else:
@@ -73,18 +120,16 @@ def _longest_stays(graph: Graph, budget: Budget) -> list[float]:
     return stays
 
 
-def _sweep(part: Part, values: Array, budget: Budget, for_move: float, for_luck: float = 0) -> float:
-    """Work out each value once more. Gives the most that any equation can now be out, apart from rounding."""
+def _sweep(part: Part, values: Array, budget: Budget, for_move: float, for_luck: float = 0) -> Array:
+    """Work out each value once more. Gives the changes at the loop heads: no equation is now out by more."""
     budget.spend("following the random reader")
-    change = 0.0
+    before = values[part.head_nodes]
     for block in part.blocks:
-        mean = block.mean(values.take(block.targets))
+        mean = block.mean(values.take(block.targets), out=values[block.nodes])
         if gain := for_move if block.chances is None else for_luck:
             mean += gain
-        if block in part.loop_heads:
-            change = max(change, float(np.abs(mean - values[block.nodes]).max()))
-        values[block.nodes] = mean
-    return change
+    changes: Array = values[part.head_nodes] - before
+    return changes
 
 
 def _factoring(graph: Graph, budget: Budget) -> tuple[set[int], Total]:

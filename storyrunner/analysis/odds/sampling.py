@@ -91,7 +91,7 @@ class _Sampler:
             here = self.flow.points[point]
             if traffic.order[point][0] != part:
                 # Runs that never leave this loop must not use up the time of those that are waiting beyond it.
-                part, time_to_move_on = traffic.order[point][0], self.budget.left / 4
+                part, time_to_move_on = traffic.order[point][0], self.budget.left / 10
             if point in self.labels:
                 passed[self.labels[point]][tags] = True
             if point in self.stops:

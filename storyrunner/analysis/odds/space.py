@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from contextlib import suppress
-from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -25,24 +24,6 @@ _SPARE_EFFORT = 20_000
 def share_of(budget: Budget, share: float) -> Budget:
     """That share of the time that is left."""
     return Budget(budget.left * share, budget.bytes >> 20, budget.spend)
-
-
-def without_tidying(flow: Flow) -> Flow:
-    """The random reader's flow, with the same numbers for its points. The same flow, if it has no tidying."""
-    if not any(offer.tidies for point in flow.points for offer in point.offers):
-        return flow
-    points = []
-    for point in flow.points:
-        if point.offers:
-            ways = [way for way, offer in enumerate(point.offers) if not offer.tidies]
-            point = replace(
-                point,
-                next=[point.next[way] for way in ways],
-                conditions=tuple(point.conditions[way] for way in ways),
-                offers=tuple(point.offers[way] for way in ways),
-            )
-        points.append(point)
-    return Flow(points, flow.vars, flow.live)
 
 
 class Space:

@@ -68,6 +68,9 @@ class Traffic:
             values = Values(self.packing, packed)
             for target, condition in zip(here.next, here.conditions, strict=True):
                 taking = values.holds(condition).nonzero()[0]
+                if len(taking) == len(tags):
+                    self.send(target, packed, tags)
+                    return
                 self.send(target, packed.take(taking, axis=1), tags[taking])
         else:
             self.packing.apply(here, packed)

@@ -2,25 +2,38 @@
 
 from collections.abc import Iterator
 
-from storyrunner.model.story import Event, Model, actions_of
+from storyrunner.model.keys import VOCABULARY
+from storyrunner.model.story import Event, Model, every_event
 from storyrunner.rules.finding import Log
+from storyrunner.source.nodes import Node, Scalar, Sequence, elements
 from storyrunner.support.graphs import components
 from storyrunner.support.places import Place
 from storyrunner.support.words import code
 
 MAX_DEPTH = 100
 MAX_EVENTS = 1_000_000
+_HOLD_EVENTS = ("events", "every_turn", "then", "else", "one_of", "options", "exits")
+
+
+def count_written_events(node: Node, counted: dict[Node, int]) -> int:
+    """At least how many events and options there are. Aliases multiply them, and reading a million takes long."""
+    if isinstance(node, Scalar):
+        return 0
+    if node not in counted:
+        if isinstance(node, Sequence):
+            counted[node] = sum(count_written_events(item, counted) for item in node.items)
+        else:
+            counted[node] = sum(
+                count_written_events(value, counted) + (len(elements(value)) if name in _HOLD_EVENTS else 0)
+                for name, (_, value) in node.entries.items()
+                if name in _HOLD_EVENTS or name not in VOCABULARY.prose
+            )
+    return counted[node]
 
 
 def check_chains(model: Model, log: Log) -> None:
-    roots = [*model.every_turn, *model.options]
-    for state in model.states.values():
-        roots += state.events
-        roots += state.own_options
-    for thing in model.things.values():
-        roots += actions_of(thing)
-    single = len(roots)
-    roots = [event for event in roots if event.then or event.otherwise or event.one_of]
+    tried = every_event(model)
+    roots = [event for event in tried if event.then or event.otherwise or event.one_of]
     sizes: dict[Event, int] = {}
     depths: dict[Event, int] = {}
     for part in components([*roots, *model.events.values()], lambda event: event.children):
@@ -36,7 +49,7 @@ def check_chains(model: Model, log: Log) -> None:
         check_size(size, part[0].place, log)
         for event in part:
             sizes[event], depths[event] = size, depth
-    total = single - len(roots)
+    total = len(tried) - len(roots)
     for event in roots:
         total += sizes[event]
         check_size(total, event.place, log)
@@ -44,7 +57,7 @@ def check_chains(model: Model, log: Log) -> None:
 
 def check_size(size: int, place: Place, log: Log) -> None:
     if size > MAX_EVENTS:
-        message = f"With named events written out in full, the story has more than {MAX_EVENTS:,} events."
+        message = f"With aliases and named events written out in full, the story has more than {MAX_EVENTS:,} events."
         log.stop("limit", place, message, "Put a chain that is used many times in a state, and `call` it.")
 
 

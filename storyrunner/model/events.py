@@ -2,7 +2,6 @@
 
 from storyrunner.language.text import Text, plain
 from storyrunner.model import keys
-from storyrunner.model.chains import MAX_EVENTS, check_size
 from storyrunner.model.effects import EffectReader
 from storyrunner.model.fields import Fields
 from storyrunner.model.keys import Section
@@ -20,14 +19,6 @@ class EventReader:
         self.model = reader.model
         self.log = reader.log
         self.effects = EffectReader(reader)
-        self._count = 0
-
-    def _spend(self, nodes: list[Node]) -> list[Node]:
-        """Aliases can multiply events past the limit, and it must be seen before they fill the memory."""
-        self._count += len(nodes)
-        if self._count > MAX_EVENTS:
-            check_size(self._count, nodes[0], self.log)
-        return nodes
 
     def link(self, node: Node | None) -> str | None:
         if type(node) is Scalar and node.text in self.model.states and node.text not in NULLS:
@@ -39,7 +30,7 @@ class EventReader:
 
     def events(self, node: Node | None) -> tuple[Event, ...]:
         events = []
-        for element in self._spend(elements(node)):
+        for element in elements(node):
             if isinstance(element, Mapping):
                 events.append(self.fill(Event(element), element, keys.EVENT))
             elif (id := self.reader.id(element)) is None:
@@ -66,7 +57,7 @@ class EventReader:
         event.chance = reader.chance(get("chance"))
         event.once = reader.truth(get("once"))
         event.effects = self.effects.read(fields)
-        event.one_of = tuple(self._draw(element) for element in self._spend(elements(get("one_of"))))
+        event.one_of = tuple(self._draw(element) for element in elements(get("one_of")))
         event.then = self.events(get("then"))
         event.otherwise = self.events(get("else"))
         event.type = reader.line(get("type"), is_prose=False)
@@ -96,8 +87,7 @@ class EventReader:
 
     def options(self, node: Node | None) -> tuple[Option, ...]:
         if not isinstance(node, Mapping):
-            return tuple([self._listed(element) for element in self._spend(elements(node))])
-        self._spend([key for key, _ in node.entries.values()])
+            return tuple([self._listed(element) for element in elements(node)])
         for name, (key, _) in node.entries.items():
             if name.startswith("-") and name[1:] in keys.OPTION.keys:
                 self.log.add("syntax", key, "A dash needs a space after it.", f"Write `- {name[1:]}:`.")

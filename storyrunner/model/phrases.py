@@ -31,6 +31,7 @@ class PhraseReader(FieldReader):
         self.model = model
         self.names = Names(model, log, self.lost)
         self._uses: dict[Expr, Use] = {}
+        self._texts: dict[Node, Text] = {}
 
     def check_types(self) -> None:
         for use in self._uses.values():
@@ -66,11 +67,18 @@ class PhraseReader(FieldReader):
         report(error.rule, node.part(error.start, error.end), error.message, error.help)
 
     def text(self, node: Node | None) -> Text:
-        if type(node) is Scalar:
-            return () if is_null(node) else self.prose(node)
-        if isinstance(node, Mapping):
-            return self._paragraph(node)
-        return tuple(paragraph for element in elements(node) for paragraph in self.text(element))
+        if node is None:
+            return ()
+        # Aliases can bring the same long text here a million times.
+        if (text := self._texts.get(node)) is None:
+            if isinstance(node, Scalar):
+                text = () if is_null(node) else self.prose(node)
+            elif isinstance(node, Mapping):
+                text = self._paragraph(node)
+            else:
+                text = tuple(chain.from_iterable(map(self.text, node.items)))
+            self._texts[node] = text
+        return text
 
     def prose(self, node: Scalar) -> Text:
         if not node.style:

@@ -6,12 +6,12 @@ from typing import cast
 
 from storyrunner.language.text import plain
 from storyrunner.model import keys
-from storyrunner.model.chains import check_chains
+from storyrunner.model.chains import MAX_EVENTS, check_chains, check_size, count_written_events
 from storyrunner.model.events import EventReader
 from storyrunner.model.fields import TRUTHS, Fields
 from storyrunner.model.includes import included_files
 from storyrunner.model.phrases import PhraseReader
-from storyrunner.model.story import DEATH, Ending, Event, Model, Promise, Room, State, Thing
+from storyrunner.model.story import DEATH, HEALTH, Ending, Event, Model, Promise, Room, State, Thing
 from storyrunner.model.variables import read_flags, read_health, read_vars, report_twice
 from storyrunner.model.world import ROOM_DETAILS, ROOM_KEYS, WorldReader
 from storyrunner.rules.definitions import RULES
@@ -67,12 +67,13 @@ class _StoryReader:
         self.world = WorldReader(self.events)
         self._states: list[tuple[State, Node, Fields]] = []
         self._things: list[tuple[Thing, Fields]] = []
+        self._written_events = 0
         self._with_strays: set[str] = set()
         self._named: list[tuple[Event, Node]] = []
 
     def read(self, is_file: bool) -> Model:
         model, log = self.model, self.log
-        top = self._top_level(self.yaml.read(self.source))
+        top = self._top_level(self._tree(self.source))
         if "health" in top:
             read_health(self.reader, top["health"])
         self._define(top)
@@ -87,7 +88,7 @@ class _StoryReader:
             log.add("bad-value", top["include"], message, "Name the first state with `start`.")
         if model.has_health and DEATH not in model.states:
             model.states[DEATH] = State(
-                DEATH, top["health"], text=plain("You have died."), ending="lose", written=False
+                DEATH, model.variables[HEALTH].place, text=plain("You have died."), ending="lose", written=False
             )
         start = self.events.link(top.get("start"))
         model.start = next(iter(model.states)) if start is None else start
@@ -103,6 +104,13 @@ class _StoryReader:
         self.reader.check_types()
         check_chains(model, log)
         return model
+
+    def _tree(self, source: Source) -> Node:
+        root = self.yaml.read(source)
+        if self.yaml.size.nodes > MAX_EVENTS:
+            self._written_events += count_written_events(root, {})
+            check_size(self._written_events, root, self.log)
+        return root
 
     def _report_no_states(self, place: Place) -> None:
         help = _SMALLEST
@@ -133,7 +141,7 @@ class _StoryReader:
             try:
                 source = read_source(path, self.log, room)
                 room -= len(source.text.encode("utf-8", "replace"))
-                self._define(self.reader.fields(self.yaml.read(source), keys.INCLUDED))
+                self._define(self.reader.fields(self._tree(source), keys.INCLUDED))
             except OSError as error:
                 whole = False
                 message = f"{code(path)} cannot be read: {error.strerror}."

@@ -238,6 +238,13 @@ def actions_of(thing: Thing) -> tuple[Event, ...]:
     return (*thing.options, thing.talk) if thing.talk else thing.options
 
 
+def every_event(model: Model) -> tuple[Event, ...]:
+    """The events and options that the story itself tries or offers. `chain` gives those that they lead to."""
+    of_states = (event for state in model.states.values() for event in state.events + state.own_options)
+    of_things = (event for thing in model.things.values() for event in actions_of(thing))
+    return (*model.every_turn, *model.options, *of_states, *of_things)
+
+
 def chain(events: tuple[Event, ...]) -> Iterator[Event]:
     """These events and all that they can lead to, each once, in reading order."""
     seen: set[Event] = set()

@@ -17,7 +17,7 @@ from ruamel.yaml import events
 from ruamel.yaml.error import YAMLError
 
 from storyrunner.rules.finding import StoryError
-from storyrunner.source.characters import clean_lines, hide_punctuation, reveal
+from storyrunner.source.characters import clean_lines, hide_from_c, reveal
 from storyrunner.source.diagnosis.causes import UNEXPLAINED, diagnose
 from storyrunner.source.diagnosis.lines import Failure, Page, Point, Repair, indentation
 from storyrunner.source.nodes import Scalar, Vocabulary
@@ -53,7 +53,7 @@ class _Text:
 
     def read(self, size: int) -> str:
         piece = next(self._pieces, "")
-        return hide_punctuation(piece) if self._for_c else piece
+        return hide_from_c(piece) if self._for_c else piece
 
     @staticmethod
     def _cut(lines: list[str], restart: _Restart) -> Iterator[str]:
@@ -134,7 +134,7 @@ class Mender:
         for event in stream:
             kind = type(event)
             if kind is events.ScalarEvent:
-                event.value = reveal(event.value)
+                event.value = reveal(event.value, event.style)
                 if event.value or event.style:
                     self._reached = self._point(event.start_mark)
             elif kind in (events.MappingStartEvent, events.SequenceStartEvent) and event.flow_style:

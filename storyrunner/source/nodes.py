@@ -90,6 +90,8 @@ class Vocabulary(NamedTuple):
     """The keys whose values are expressions."""
     free: frozenset[str] = frozenset()
     """The keys under which the writer chooses the keys."""
+    entry_key: str = "text"
+    """The key that words after a dash need, once there are other keys under them."""
 
     def is_key(self, word: str | None) -> bool:
         if not word:

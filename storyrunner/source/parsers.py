@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import Any, Protocol
 
 from ruamel.yaml import YAML
+from ruamel.yaml.cyaml import CParser  # type: ignore[attr-defined]
 from ruamel.yaml.error import YAMLError
 
 
@@ -13,8 +14,7 @@ class Stream(Protocol):
 
 
 def fast_events(text: str | Stream) -> Iterator[Any]:
-    events: Iterator[Any] = YAML(typ="safe").parse(text)
-    return events
+    return iter(CParser(text).get_event, None)
 
 
 def exact_events(text: Stream) -> Iterator[Any]:

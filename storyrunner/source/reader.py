@@ -23,12 +23,12 @@ class Reader:
         self.vocabulary = vocabulary or Vocabulary()
         self.lost: list[Place] = []
         """What is in the files but not in the trees, such as the value of a key that is written twice."""
-        self._size = Size()
+        self.size = Size()
         self._mended: dict[tuple[Source, int], list[Place]] = {}
 
     def read(self, source: Source) -> Node:
         """The file's tree, with its mistakes in the log. Raises StoryError if there is none to be had."""
-        builder = TreeBuilder(source, self.log, self._size, self.vocabulary.keys)
+        builder = TreeBuilder(source, self.log, self.size, self.vocabulary.keys)
         if not _read_quickly(builder):
             from storyrunner.source.mending import Mender
 
@@ -42,7 +42,7 @@ class Reader:
                 help = "Put the whole text in quotes. If the name is meant, use it with `*`, or remove it."
                 self.log.add("cut-text", Place(source, words.start, words.start + len(name) + 1), message, help)
         self.lost += builder.lost
-        self._size = builder.size
+        self.size = builder.size
         return builder.root
 
     def is_mended(self, place: Place) -> bool:

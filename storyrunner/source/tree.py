@@ -105,6 +105,7 @@ class TreeBuilder:
                         self._check_lines(node, event)
                 else:
                     node = self._nothing(event, locate, end)
+                    end = node.end
                 count += 1
                 if event.ctag is not None:
                     raise Obstacle("tag", event.start_mark)
@@ -166,7 +167,7 @@ class TreeBuilder:
 
     def _nothing(self, event: Any, locate: Callable[[Any], int], after: int) -> Scalar:
         """The value that is left out of `key:`, or of a lone dash."""
-        at = locate(event.start_mark)
+        at = max(after, min(locate(event.start_mark), len(self.source.text)))
         if self._open and type(self._open[-1][1]) is events.MappingStartEvent and len(self._open[-1][0]) % 2:
             colon = _COLON.match(self.source.text, after)
             if colon:
@@ -272,8 +273,8 @@ class TreeBuilder:
         self.log.stop("limit", Place(self.source, at, at + 1), message, help)
 
     def _too_large(self, at: int, what: str) -> NoReturn:
-        message = f"With aliases written out, there is more than {what} by this point."
-        help = "Use fewer aliases of aliases. What is used many times can be a state that others `call`."
+        message = f"By this point, counting what aliases repeat, the story has more than {what}."
+        help = "Make it smaller. A part that is used many times can be a state that others `call`."
         self.log.stop("limit", Place(self.source, at, at + 1), message, help)
 
 

@@ -53,6 +53,7 @@ _VOCABULARY = Vocabulary(
     keys=frozenset((*TOP.keys, *STEP.keys, *EXPECT.keys)),
     prose=frozenset(("steps", "do", "says", "offers", "locks", "hides")),
     conditions=frozenset(("if",)),
+    entry_key="do",
 )
 
 

@@ -94,6 +94,9 @@ class BracketScanner:
                 # Good JSON and YAML, which the parsers take only with a `?` before it.
                 return self._edit("", "", self.at, self.at, "? ")
             self.at = key.end()
+            if key[2] and self.text.startswith((",", "}", "]"), self.at):
+                # So is `{text:}`, which they take only with a space.
+                return self._edit("", "", self.at, self.at, " ")
             start = match_end(_GAP, self.text, self.at)
             if self.text[start : start + 1] in ",]}":
                 return None

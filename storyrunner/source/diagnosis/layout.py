@@ -9,7 +9,7 @@ from storyrunner.support.words import closest, code, plural
 
 _LEAD = re.compile(r"[ \t]*+(?:-[ \t]++)*+")
 # Looking further up than this many lines of one group would make many mistakes slow to report.
-_ENOUGH = 20
+_ENOUGH = 8
 
 
 class _Level(NamedTuple):
@@ -217,6 +217,11 @@ def misplaced(page: Page, line: Line) -> Repair:
         if is_stray and outer.column == line.indent - 2 and not key.has_dash and page.has_known_key(line):
             return _move(page, key, line.indent, line)
     level = max(fitting, key=lambda level: _rank(page, line, level), default=None)
+    is_label = line.key is not None and not line.has_dash and line.value.isidentifier() and not page.has_known_key(line)
+    if here and here.is_list and is_label and page.parent_key(here.lines[0]) == "options":
+        entry = f"- {{text: {line.key}, to: {line.value}}}"
+        message = "These options are a list, so this one needs a dash too."
+        return passage.repair(0, width, message, "Write it like this", 0, len(passage.text), entry)
     if here and here.is_list and not line.has_dash and (not level or _starts_entry(line, here, levels)):
         return _add_dash(page, line, line.indent)
     firsts = (each.lines[-1] for each in levels if not each.is_list and each.column - line.indent in (0, 2))

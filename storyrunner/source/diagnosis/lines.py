@@ -17,6 +17,7 @@ QUOTE_IT = "Put the whole text in quotes"
 _LEAD = re.compile(r"[ \t]*+(?:-(?:[ \t]++|$))*+")
 _KEY = re.compile(rf"""({QUOTED}|(?![\[{{"'#])(?:(?![ \t]#).)+?)[ \t]*+:(?:[ \t]++|$)""")
 _ANCHOR = re.compile(ANCHOR)
+_FAR = 100
 _FARTHEST = 5000
 
 
@@ -84,6 +85,8 @@ class Page:
     def __init__(self, lines: list[str], vocabulary: Vocabulary) -> None:
         self.lines = lines
         self.vocabulary = vocabulary
+        self._parents: dict[tuple[int, int, bool], int] = {}
+        """Far parents are remembered: each state would otherwise look through all the others for `states:`."""
 
     def __getitem__(self, number: int) -> Line:
         text = self.lines[number]
@@ -104,13 +107,21 @@ class Page:
 
     def around(self, line: Line) -> Iterator[Line]:
         """The lines that this one stands under, nearest first."""
-        for number in range(line.number - 1, max(-1, line.number - _FARTHEST), -1):
-            if not line.indent and not line.has_dash:
-                return
-            if indentation(self.lines[number]) <= line.indent and not self.is_blank(number):
+        while (parent := self._parent(line)) is not None:
+            if line.number - parent > _FAR:
+                self._parents[line.number, line.indent, line.has_dash] = parent
+            yield (line := self[parent])
+
+    def _parent(self, line: Line) -> int | None:
+        indent, has_dash = line.indent, line.has_dash
+        for number in range(line.number, -1, -1) if indent or has_dash else ():
+            if (number, indent, has_dash) in self._parents:
+                return self._parents[number, indent, has_dash]
+            if number < line.number and indentation(self.lines[number]) <= indent and not self.is_blank(number):
                 other = self[number]
-                if other.indent < line.indent or (line.has_dash and not other.has_dash):
-                    yield (line := other)
+                if other.indent < indent or (has_dash and not other.has_dash):
+                    return number
+        return None
 
     def parent_key(self, line: Line) -> str | None:
         return next((other.key for other in self.around(line)), None)

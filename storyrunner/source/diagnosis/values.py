@@ -167,11 +167,13 @@ class Value:
             if repair := layout.stray(self.page, self.line):
                 return repair
             message = "This entry has keys under it, so its first line needs a key too."
-            return passage.repair(0, self.end, message, "For example", 0, 0, "text: ")
+            return passage.repair(0, self.end, message, "For example", 0, 0, f"{self.page.vocabulary.entry_key}: ")
         is_id = self.owner.key is not None and not self.page.has_known_key(self.owner)
         if is_id and self.page.has_known_key(self.intruder):
             message = f"{code(self.owner.key or '')} has both these words and keys under it."
-            help = "Move the words to a line of their own below, after a key such as `text:`."
+            is_link = self.page.parent_key(self.owner) in ("options", "exits")
+            moved = code(f"{'to' if is_link else 'text'}: {text[: self.end]}")
+            help = f"End this line at the colon, and write {moved} on an indented line below it."
             lines = dict.fromkeys(range(self.line.number, passage.last + 1), "")
             lines[self.line.number] = self.line.text[: self.start.column]
             return Repair(self.start, self.end, message, help, lines)

@@ -94,8 +94,7 @@ states:
     options:
       - text: Strike
         then:
-          # The same chances as `2d6 + skill > 2d6 + foe_skill`, in one roll, which is quicker to weigh.
-          - if: 4d6 + skill > 14 + foe_skill
+          - if: 2d6 + skill > 2d6 + foe_skill
             add: {foe_stamina: -2}
             text:
               - one_of:

@@ -1,5 +1,6 @@
 # Skuli did say not to.
 story: ../barrow.yaml
+seed: 5
 steps:
   - Take a second dried cod (1 more provision)
   - Go by the ford

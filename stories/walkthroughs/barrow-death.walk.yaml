@@ -14,6 +14,5 @@ steps:
   - Defend yourself
   - do: Swing wildly
     expect: {state: fight}
-  - Strike
   - do: Strike
     expect: {state: death, ending: lose}

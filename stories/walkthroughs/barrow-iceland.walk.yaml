@@ -1,6 +1,6 @@
 # It runs in the family.
 story: ../barrow.yaml
-seed: 4
+seed: 45
 steps:
   - Take the whetstone (1 more skill)
   - Cross the moss
@@ -14,7 +14,6 @@ steps:
   - do: Walk the plank softly (test your luck)
     expect: {state: steersman}
   - Fight him
-  - Strike
   - Strike
   - Strike
   - do: Strike

@@ -1,11 +1,12 @@
 # Four fights, each of which returns to a different place.
 story: ../barrow.yaml
-seed: 32
+seed: 137
 steps:
   - Take the whetstone (1 more skill)
   - Go by the ford
   - do: Fight him
     expect: {state: fight, says: Skuli comes on}
+  - Strike
   - Strike
   - do: Strike
     expect: {state: skuli_beaten}

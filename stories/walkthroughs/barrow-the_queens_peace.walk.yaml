@@ -1,6 +1,6 @@
 # A thief can still be saved by what Gyda overheard.
 story: ../barrow.yaml
-seed: 46
+seed: 79
 steps:
   - Take the last jug of the funeral ale
   - Cross the moss
@@ -21,6 +21,7 @@ steps:
   - Go on
   - do: Fight her
     expect: {state: fight}
+  - Strike
   - Strike
   - Strike
   - Strike

@@ -1,5 +1,6 @@
 # Good manners all the way, and something in the cup.
 story: ../barrow.yaml
+seed: 2
 steps:
   - do: Take a second dried cod (1 more provision)
     expect: {if: provisions == 2}
@@ -22,6 +23,9 @@ steps:
   - Agree, and add some things that only the family knows
   - do: Fight her
     expect: {state: fight, if: foe_skill == 7}
+  - Strike
+  - Strike
+  - Strike
   - Strike
   - Strike
   - do: Strike

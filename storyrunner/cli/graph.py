@@ -95,7 +95,7 @@ def command(
         if problems or format == "html":
             failed |= _mark_problems(chart, path, draft, not problems, budget, progress) and problems
         if odds:
-            _mark_odds(chart, draft, budget)
+            _mark_odds(chart, draft, budget, progress)
         if draft.has_errors:
             chart.notes.append("The story has errors, so this map may be incomplete.")
         chart = views.select(chart, around, depth, chapter)
@@ -106,6 +106,8 @@ def command(
         console.report_findings([finding for finding in draft.findings if finding.severity == "error"])
     if output is None:
         _print_dot(content)
+        for note in chart.notes:
+            console.err(printable(f"note: {note}"))
     else:
         write_atomically(output, content)
         console.err(printable("\n".join([f"Wrote {output}.", *(f"note: {note}" for note in chart.notes + notes)])))
@@ -145,14 +147,17 @@ def _mark_problems(
     return any(finding.severity == "error" for finding in report.findings)
 
 
-def _mark_odds(chart: Chart, draft: Draft, seconds: float) -> None:
+def _mark_odds(chart: Chart, draft: Draft, seconds: float, progress: Callable[[str], None]) -> None:
     if draft.has_errors:
         chart.notes.append("There are no odds until the story's errors are mended.")
         return
-    from storyrunner.chances import odds
+    from storyrunner.chances import TooLarge, odds
     from storyrunner.maps.marks import mark_odds
 
-    mark_odds(chart, odds(draft.story(), budget=seconds))
+    try:
+        mark_odds(chart, odds(draft.story(), budget=seconds, progress=progress))
+    except TooLarge:
+        chart.notes.append("There are no odds: they need a larger `--budget`.")
 
 
 def _written(

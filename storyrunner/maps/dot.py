@@ -1,6 +1,7 @@
 """A chart in Graphviz's language. Story text appears only inside labels, and only through `_escaped`."""
 
 import html
+from collections import Counter
 from dataclasses import replace
 from math import ceil, sqrt
 from typing import Literal
@@ -28,7 +29,7 @@ _SHAPES = {
     "folder": {"shape": "folder"},
 }
 _LAYOUTS: dict[Layout, dict[str, str]] = {
-    "full": {"nodesep": "0.35", "ranksep": "0.4"},
+    "full": {"nodesep": "0.35", "ranksep": "0.45"},
     "quick": {"ranksep": "0.9", "splines": "line", "nslimit": "1", "nslimit1": "1", "mclimit": "0.1"},
     "spread": {
         "layout": "neato",
@@ -43,6 +44,7 @@ _LAYOUTS: dict[Layout, dict[str, str]] = {
 _SAMPLES = {"solid": "———", "dashed": "– – –", "dotted": "· · · ·"}
 # Past this many nodes and links, straightening the lines would take most of the time.
 _MOST_FOR_POLISH = 500
+_MOST_ARROWS_UNWIDENED = 8
 _LEGEND_COLUMNS = 9
 _INDENT, _DEEPEST_INDENT = "\xa0" * 3, 8
 _GAP = '<TR><TD HEIGHT="4"></TD></TR>'
@@ -59,6 +61,7 @@ def draw(chart: Chart, layout: Layout = "full", graph: graphviz.Digraph | None =
     graph.edge_attr.update(fontname=_FONT, arrowsize="0.75")
     # Ids are made up, since Graphviz reads a colon in one as a port.
     names = {node: f"n{number}" for number, node in enumerate(chart.nodes)}
+    drawn = arrows(chart)
     if layout == "grid":
         for node, position in zip(chart.nodes, _grid(chart.nodes), strict=True):
             graph.node(names[node], pos=position, **_node_attributes(node))
@@ -69,16 +72,22 @@ def draw(chart: Chart, layout: Layout = "full", graph: graphviz.Digraph | None =
             chapter = [Line(f"in {node.chapter}", "note")] if node.chapter else []
             graph.node(names[node], **_node_attributes(replace(node, lines=chapter + node.lines)))
     else:
-        _add_nodes(graph, chart, names)
+        _add_nodes(graph, chart, names, Counter(end for arrow in drawn for end in (arrow.source, arrow.target)))
     if layout == "full" and len(chart.nodes) + len(chart.links) > _MOST_FOR_POLISH:
         graph.graph_attr["nslimit"] = "2"
-    for arrow in arrows(chart):
+    elif layout == "full" and "newrank" in graph.graph_attr:
+        # Lines inside clusters take longer to untangle.
+        graph.graph_attr["mclimit"] = "6"
+    for arrow in drawn:
         graph.edge(names[arrow.source], names[arrow.target], **_edge_attributes(arrow, layout))
     return graph
 
 
-def _add_nodes(graph: graphviz.Digraph, chart: Chart, names: dict[Node, str]) -> None:
+def _add_nodes(graph: graphviz.Digraph, chart: Chart, names: dict[Node, str], degrees: Counter[Node]) -> None:
     chapters = chart.chapters()
+    if len(chapters.keys() - {None}) == 1 and any(node.kind == "stub" for node in chart.nodes):
+        # A view within one chapter needs no frame, and Graphviz untangles it better without one.
+        chapters = {None: chart.nodes}
     if chapters.keys() != {None}:
         # The older ranking treats each cluster as one rigid block, and can fail on links between them.
         graph.graph_attr["newrank"] = "true"
@@ -87,7 +96,11 @@ def _add_nodes(graph: graphviz.Digraph, chart: Chart, names: dict[Node, str]) ->
     for number, (chapter, nodes) in enumerate(chapters.items()):
         home = graph if chapter is None else graphviz.Digraph(f"cluster_{number}")
         for node in nodes:
-            home.node(names[node], **_node_attributes(node))
+            attributes = _node_attributes(node)
+            if degrees[node] > _MOST_ARROWS_UNWIDENED and attributes["shape"] == "box":
+                # A hub's arrows can be told apart only if they have room to meet it side by side.
+                attributes["width"] = f"{min(degrees[node] * 0.45, 9):g}"
+            home.node(names[node], **attributes)
         if chapter is not None:
             label = _label([_rows(wrapped([Line(chapter, "title")], 60), colour=theme.GREY)])
             home.attr(label=label, labeljust="l", style="rounded,filled", color="#cbd2d9", fillcolor="#f7f9fb")

@@ -94,18 +94,30 @@ class _Routes:
 
 
 def mark_odds(chart: Chart, odds: Odds) -> None:
-    exact = odds.method == "exact"
+    # Either kind of figure may have been sampled while the other was solved.
+    endings_sampled, states_sampled = odds.runs > 0, odds.tuning_method == "sampled"
     for node in chart.nodes:
         if not node.state:
             continue
-        ending = odds.endings.get(node.state.id)
-        node.reach = float(ending.random if ending else odds.states.get(node.state.id, 0))
-        figure = wording.share(node.reach)
-        if not exact:
-            figure = "in no sample" if not node.reach else f"about {figure}" if figure[0].isdigit() else figure
-        lines = [Line(f"{'at random' if ending else 'reached'} {figure}", "odds")]
-        if ending and ending.best is not None:
-            lines.append(Line(f"best play {wording.share(float(ending.best))}", "odds"))
+        if ending := odds.endings.get(node.state.id):
+            node.reach = float(ending.random)
+            lines = [_figure("at random", node.reach, endings_sampled)]
+            if ending.best is not None:
+                lines.append(_figure("best play", float(ending.best), False))
+            elif ending.best_range:
+                lines.append(Line(f"best play {' to '.join(map(wording.share, ending.best_range))}", "odds"))
+        else:
+            node.reach = odds.states[node.state.id]
+            lines = [_figure("reached", node.reach, states_sampled)]
         node.lines[:0] = lines
-    method = "Exact odds" if exact else "Sampled odds, not exact"
+    method = "Exact odds" if odds.method == "exact" and not states_sampled else "Sampled odds"
     chart.notes.append(f"{method}: the shading is the chance that a reader who picks at random ever gets there.")
+    if odds.unfinished:
+        chart.notes.append(_figure("No ending at all:", float(odds.unfinished), endings_sampled).text + ".")
+
+
+def _figure(words: str, chance: float, is_sampled: bool) -> Line:
+    figure = wording.share(chance)
+    if is_sampled and figure[0].isdigit():
+        figure = f"about {chance:.0%}" if 0.05 < chance < 0.95 else f"about {figure}"
+    return Line(f"{words} {figure}", "odds")

@@ -9,6 +9,7 @@ from storyrunner.support.words import shorten
 
 LARGEST_CHAPTER = 80
 LARGEST_PART = 40
+_MOST_PARTS = 250
 
 
 class Part(NamedTuple):
@@ -31,7 +32,23 @@ def divide(chart: Chart) -> list[Part]:
         for number, group in enumerate(_neighbourhoods(nodes, inner_links[chapter]), 1):
             name = f"Part {number}" if chapter is None else f"{chapter}, part {number}"
             parts.append(Part(f"{name}: from {shorten(group[0].title, 30)}", group))
-    return parts
+    return parts if len(parts) <= _MOST_PARTS else _in_runs(parts)
+
+
+def _in_runs(parts: list[Part]) -> list[Part]:
+    """An overview of thousands of tiny chapters would be no overview, so neighbours share a part."""
+    runs: list[list[Part]] = []
+    size = LARGEST_CHAPTER
+    for part in parts:
+        size += len(part.nodes)
+        if size > LARGEST_CHAPTER:
+            runs.append([])
+            size = len(part.nodes)
+        runs[-1].append(part)
+    return [
+        Part(f"{run[0].title} to {run[-1].title}", [node for part in run for node in part.nodes]) if run[1:] else run[0]
+        for run in runs
+    ]
 
 
 def _neighbourhoods(nodes: list[Node], links: list[Link]) -> list[list[Node]]:

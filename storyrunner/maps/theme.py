@@ -73,7 +73,7 @@ FACES: dict[Style, Face] = {
     "warning": Face(WARNING, bold=True),
     "finding": Face(INK, 9),
 }
-_NEVER, _ALWAYS = (255, 255, 255), (196, 186, 236)
+_NEVER, _ALWAYS = (255, 255, 255), (206, 198, 242)
 
 
 def look(node: Node) -> Look:
@@ -90,6 +90,6 @@ def look(node: Node) -> Look:
 
 
 def shade(reach: float) -> str:
-    """The root spreads out the small chances, which most states of a branching story have."""
-    depth = min(1.0, max(0.0, reach)) ** 0.5
+    """The power spreads out the small chances, which most states of a branching story have."""
+    depth = min(1.0, max(0.0, reach)) ** 0.7
     return "#" + "".join(f"{round(low + (high - low) * depth):02x}" for low, high in zip(_NEVER, _ALWAYS, strict=True))

@@ -22,7 +22,7 @@ def chance(exact: Fraction) -> str:
 
 def share(figure: float) -> str:
     """A computed chance, rounded, but never to 0% or 100% unless it is that."""
-    if figure <= 0 or figure >= 1 - 1e-9:
+    if figure <= 0 or figure >= 1:
         return "0%" if figure <= 0 else "100%"
     if not 0.001 <= figure <= 0.999:
         return "under 0.1%" if figure < 0.5 else "over 99.9%"

@@ -172,4 +172,6 @@ def test_the_same_story_gives_the_same_dot():
 def test_the_map_in_the_docs_is_up_to_date():
     drawn = storyrunner.graph(storyrunner.load(STORIES / "starship.yaml"))
     kept = (ROOT / "docs" / "images" / "starship.svg").read_bytes()
-    assert sorted(svg_lines(kept)) == sorted(svg_lines(render(drawn.source, "svg", 60)))
+    assert sorted(svg_lines(kept)) == sorted(svg_lines(render(drawn.source, "svg", 60))), (
+        "Run `storyrunner graph starship -o docs/images/starship.svg`."
+    )

@@ -1,12 +1,16 @@
+from dataclasses import replace
+
 import pytest
 
+import storyrunner
 from storyrunner.checker.check import check_draft
-from storyrunner.maps.marks import mark_problems
+from storyrunner.maps.marks import mark_odds, mark_problems
 from storyrunner.maps.outline import outline
 from storyrunner.maps.parts import LARGEST_CHAPTER, divide
 from storyrunner.maps.survey import survey
+from storyrunner.maps.theme import look
 from storyrunner.maps.views import ViewError, abridge, cut_all, overview, select
-from storyrunner.story import read_draft
+from storyrunner.story import model_of, read_draft
 from tests.helpers import CASES
 from tests.maps.samples import chart_of, tangle
 from tools.generate import generate
@@ -20,6 +24,7 @@ ROAD = """
       e: {ending: win}
 """
 STAR = {"states": {"hub": {"options": [f"s{n}" for n in range(300)]}} | {f"s{n}": {"to": "hub"} for n in range(300)}}
+TINY_CHAPTERS = {"states": {f"s{n}": {"chapter": f"c{n}", "to": f"s{(n + 1) % 300}"} for n in range(300)}}
 
 
 def titles(chart):
@@ -69,7 +74,7 @@ def test_an_unknown_name_gets_a_suggestion(view, help):
     assert caught.value.help == help
 
 
-@pytest.mark.parametrize("story", [generate("book", 300), generate("saga", 300), tangle(300), STAR])
+@pytest.mark.parametrize("story", [generate("book", 300), generate("saga", 300), tangle(300), STAR, TINY_CHAPTERS])
 def test_parts_are_few_and_small_and_drop_nothing(story):
     chart = chart_of(story)
     parts = divide(chart)
@@ -145,3 +150,31 @@ states:
 def test_a_finding_outside_any_state_is_still_shown_in_a_view():
     chart = select(with_problems("story.yaml", "vars: {gold: 1}\nstates: {a: {to: b}, b: {ending: win}}"), depth=0)
     assert [finding.rule for node in chart.nodes for finding in node.findings] == ["unused"]
+
+
+def with_odds(path, **changes):
+    story = storyrunner.load(path)
+    chart = survey(model_of(story))
+    mark_odds(chart, replace(storyrunner.odds(story), **changes))
+    return chart
+
+
+def test_odds_shade_states_and_label_endings(tmp_path):
+    (tmp_path / "s.yaml").write_text("""
+        states:
+          a: {options: [b, home]}
+          b: {events: {chance: 50, to: pit}, to: home}
+          home: {ending: win}
+          pit: {ending: lose}
+    """)
+    chart = with_odds(tmp_path / "s.yaml")
+    assert [node.reach for node in chart.nodes] == [1, 0.5, 0.75, 0.25]
+    assert len({look(node).fill for node in chart.nodes}) == 4
+    assert "Losing ending: pit\n  at random 25%\n  best play 50%\n" in outline(chart)
+    assert chart.notes[0].startswith("Exact odds")
+
+
+def test_sampled_odds_say_so():
+    chart = with_odds(CASES / "stories" / "craps.yaml", method="sampled", runs=1000)
+    assert "at random about 49%" in outline(chart)
+    assert chart.notes[0].startswith("Sampled odds")

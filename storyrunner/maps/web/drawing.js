@@ -56,7 +56,14 @@ function drawShape(look, width, height) {
   const paint = { fill: look.fill, stroke: look.border, "stroke-width": look.width };
   if (look.dashed) paint["stroke-dasharray"] = DASHES.dashed;
   const box = (inset, radius) =>
-    svg("rect", { x: inset - x, y: inset - y, width: width - 2 * inset, height: height - 2 * inset, rx: radius, ...paint });
+    svg("rect", {
+      x: inset - x,
+      y: inset - y,
+      width: width - 2 * inset,
+      height: height - 2 * inset,
+      rx: radius,
+      ...paint,
+    });
   const polygon = (...corners) => svg("polygon", { points: corners.join(" "), ...paint });
   const cut = Math.min(14, height / 3);
   switch (look.shape) {
@@ -67,7 +74,18 @@ function drawShape(look, width, height) {
     case "rings":
       return [box(0, Math.min(y, 30)), box(3.5, Math.min(y, 30) - 3.5)];
     case "octagon":
-      return [polygon([cut - x, -y], [x - cut, -y], [x, cut - y], [x, y - cut], [x - cut, y], [cut - x, y], [-x, y - cut], [-x, cut - y])];
+      return [
+        polygon(
+          [cut - x, -y],
+          [x - cut, -y],
+          [x, cut - y],
+          [x, y - cut],
+          [x - cut, y],
+          [cut - x, y],
+          [-x, y - cut],
+          [-x, cut - y],
+        ),
+      ];
     case "hexagon":
       return [polygon([cut - x, -y], [x - cut, -y], [x, 0], [x - cut, y], [cut - x, y], [-x, 0])];
     case "note":
@@ -83,11 +101,13 @@ function strokeAttributes(stroke) {
   return { stroke: stroke.colour, "stroke-width": stroke.width * 1.2, "stroke-dasharray": DASHES[stroke.dash] };
 }
 
-function measureNode(number, showChapter) {
+function measureNode(number, sheet) {
   const node = chart.nodes[number];
   const look = chart.looks[node.look];
-  const chapter = showChapter && node.chapter?.length < 40 ? [[node.chapter, "note", 0]] : [];
-  const head = textBlock([[...node.head, ...chapter.map(([name, ...rest]) => [`in ${name}`, ...rest])]]);
+  // A chapter's name that is too long for the box is still in the panel.
+  const namesChapter =
+    node.chapter?.length < 40 && ![sheet.title, sheet.title.split(", part ")[0]].includes(node.chapter);
+  const head = textBlock([namesChapter ? [...node.head, [`in ${node.chapter}`, "note", 0]] : node.head]);
   const body = textBlock(node.body ?? []);
   const inset = INSETS[look.shape] ?? 12;
   const width = Math.max(head.width, body.width, 36) + 2 * inset + 4;
@@ -101,8 +121,21 @@ function drawNode(box) {
   const name = [...node.head.map(([text]) => text), ...(node.findings ?? []).map((finding) => finding.rule)];
   box.element = svg(
     "g",
-    { class: "node", transform: `translate(${box.x},${box.y})`, tabindex: -1, role: "button", "aria-label": name.join(", ") },
-    svg("rect", { class: "halo", x: -width / 2 - 6, y: -height / 2 - 6, width: width + 12, height: height + 12, rx: 12 }),
+    {
+      class: "node",
+      transform: `translate(${box.x},${box.y})`,
+      tabindex: -1,
+      role: "button",
+      "aria-label": name.join(", "),
+    },
+    svg("rect", {
+      class: "halo",
+      x: -width / 2 - 6,
+      y: -height / 2 - 6,
+      width: width + 12,
+      height: height + 12,
+      rx: 12,
+    }),
     ...drawShape(look, width, height),
     drawText(head, top, true, "head"),
     drawText(body, top + head.height + GROUP_GAP, look.shape in INSETS || Boolean(node.members), "detail"),
@@ -117,9 +150,14 @@ function drawArrow(edge) {
   const tip = ({ x, y, angle }, shape, fill) =>
     svg("path", { d: shape, transform: `translate(${x},${y}) rotate(${angle})`, fill, stroke: stroke.colour });
   const head = "M0,0L-8,-3.5V3.5Z";
-  edge.element = svg("g", { class: "arrow" }, svg("path", { class: "line", d: edge.path, ...strokeAttributes(stroke) }));
+  edge.element = svg(
+    "g",
+    { class: "arrow" },
+    svg("path", { class: "line", d: edge.path, ...strokeAttributes(stroke) }),
+  );
   if (edge.kind !== "home") edge.element.append(tip(edge.ends[1], head, stroke.colour));
-  if (edge.twoWay || edge.kind === "call") edge.element.append(tip(edge.ends[0], head, edge.twoWay ? stroke.colour : "white"));
+  if (edge.twoWay || edge.kind === "call")
+    edge.element.append(tip(edge.ends[0], head, edge.twoWay ? stroke.colour : "white"));
   if (edge.label) {
     const { x, y, width, height, block } = edge.label;
     const backing = svg("rect", { x: -width / 2, y: -height / 2, width, height, rx: 4 });
@@ -131,8 +169,7 @@ function drawArrow(edge) {
 
 // Replaces what is in `scene`. Gives the boxes by node number, the edges, and whether labels had to be left out.
 function drawSheet(sheet, scene, aspect) {
-  const showChapter = chart.sheets.length === 1;
-  const boxes = new Map(sheet.nodes.map((number) => [number, measureNode(number, showChapter)]));
+  const boxes = new Map(sheet.nodes.map((number) => [number, measureNode(number, sheet)]));
   const edges = sheet.arrows.map(([source, target, kind, label, twoWay, paths]) => {
     const block = textBlock(chart.labels[label].drawn);
     const size = block.rows.length ? { block, width: block.width + 6, height: block.height + 4 } : null;

@@ -14,7 +14,9 @@ const MOST_CROSSING_POINTS = 12000;
 // Sugiyama's method: rank, order within ranks, then position. Returns false if that would take too long.
 function layOutInLayers(boxes, edges) {
   widenBusyBoxes(boxes, edges);
-  const points = new Map(boxes.map((box) => [box, { box, left: box.width / 2, right: box.width / 2, height: box.height }]));
+  const points = new Map(
+    boxes.map((box) => [box, { box, left: box.width / 2, right: box.width / 2, height: box.height }]),
+  );
   const loops = edges.filter((edge) => edge.from === edge.to);
   for (const { from, label } of loops) {
     const point = points.get(from);
@@ -91,7 +93,16 @@ function buildLayers(points, spans) {
     for (let rank = upper.rank + 1; rank < lower.rank; rank++) {
       const box = rank === (span.turned ? lower.rank - 1 : upper.rank + 1) ? edge.label : null;
       const half = (box?.width ?? 0) / 2;
-      span.points.push({ rank, box, onEdge: true, left: half, right: half, height: box?.height ?? 0, up: [], down: [] });
+      span.points.push({
+        rank,
+        box,
+        onEdge: true,
+        left: half,
+        right: half,
+        height: box?.height ?? 0,
+        up: [],
+        down: [],
+      });
     }
     span.points.push(lower);
     span.points.slice(1).forEach((point, index) => {
@@ -173,7 +184,9 @@ function placeAcross(layers) {
   }
   const narrowest = attempts.reduce((best, next) => (next.high - next.low < best.high - best.low ? next : best));
   for (const point of points) {
-    const xs = attempts.map(({ x, sign, low, high }) => x(point) + (sign > 0 ? narrowest.low - low : narrowest.high - high));
+    const xs = attempts.map(
+      ({ x, sign, low, high }) => x(point) + (sign > 0 ? narrowest.low - low : narrowest.high - high),
+    );
     xs.sort((a, b) => a - b);
     point.x = (xs[1] + xs[2]) / 2;
   }
@@ -309,7 +322,10 @@ function layOutInRows(boxes, edges, aspect) {
     box.row = Math.floor(index / columns);
     box.column = box.row % 2 ? columns - 1 - (index % columns) : index % columns;
   });
-  for (const [track, size, axis] of [["column", "width", "x"], ["row", "height", "y"]]) {
+  for (const [track, size, axis] of [
+    ["column", "width", "x"],
+    ["row", "height", "y"],
+  ]) {
     const sizes = [];
     for (const box of boxes) sizes[box[track]] = Math.max(sizes[box[track]] ?? 0, box[size] + GRID_GAP);
     let end = 0;

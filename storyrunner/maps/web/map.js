@@ -1,7 +1,7 @@
 // Ties the page together. The address after # says what is on show, so Back and bookmarks work.
 
-const [frame, scene, panel, searchBox, trail, notice] = ["map", "scene", "panel", "search", "trail", "notice"].map((id) =>
-  document.getElementById(id),
+const [frame, scene, panel, searchBox, trail, notice] = ["map", "scene", "panel", "search", "trail", "notice"].map(
+  (id) => document.getElementById(id),
 );
 const camera = new Camera(frame, scene);
 const DIRECTIONS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
@@ -65,11 +65,17 @@ function highlight(centre = chosen) {
   const paths = (chart.nodes[centre]?.findings ?? []).map((finding) => finding.path);
   scene.classList.toggle("focused", centre !== null);
   for (const { element, from, to, paths: own } of shown.edges) {
-    element.classList.toggle("near", from.number === centre || to.number === centre || own.some((path) => paths.includes(path)));
+    element.classList.toggle(
+      "near",
+      from.number === centre || to.number === centre || own.some((path) => paths.includes(path)),
+    );
   }
   for (const { element, number, node } of shown.boxes.values()) {
     element.classList.toggle("chosen", number === chosen);
-    element.classList.toggle("found", [number, ...(node.members ?? [])].some((member) => found.has(member)));
+    element.classList.toggle(
+      "found",
+      [number, ...(node.members ?? [])].some((member) => found.has(member)),
+    );
   }
 }
 
@@ -107,21 +113,19 @@ function runSearch() {
   highlight();
 }
 
-function escape() {
-  if (document.activeElement === searchBox || (searchBox.value && chosen === null)) {
-    searchBox.value = "";
-    runSearch();
-    moveCursor(cursor);
-  } else {
-    go(addressOfSheet(chosen === null ? 0 : shown.index));
-  }
+function backOut() {
+  const onlySearch = document.activeElement === searchBox || (searchBox.value && chosen === null);
+  searchBox.value = "";
+  runSearch();
+  moveCursor(cursor);
+  if (!onlySearch) go(addressOfSheet(chosen === null ? 0 : shown.index));
 }
 
 // Returns whether the key was used.
 function press({ key, shiftKey, target }) {
   const onMap = frame.contains(target) || target === document.body;
   const links = [...panel.querySelectorAll("a, button")];
-  if (key === "Escape") escape();
+  if (key === "Escape") backOut();
   else if (target === searchBox && key === "Enter" && found.size) go(addresses[[...found][0]]);
   else if (target === searchBox && key === "ArrowDown") links[0]?.focus();
   else if (target === searchBox) return false;

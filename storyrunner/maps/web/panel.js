@@ -87,7 +87,10 @@ function findingDetails({ severity, rule, message, help, place, path, moves }) {
   if (path) {
     const steps = html("ol", "");
     for (const move of moves) steps.append(html("li", "", move));
-    element.append(html("p", "", moves.length ? `Path ${path}, from the start:` : "It happens before any move."), steps);
+    element.append(
+      html("p", "", moves.length ? `Path ${path}, from the start:` : "It happens before any move."),
+      steps,
+    );
   }
   return [element];
 }
@@ -102,7 +105,11 @@ function nodePanel(number) {
     ...chart.labels[label].lines.map(styledLine),
     html("div", "", html("span", "quiet", `${LINK_NAMES[kind] ?? "→"} `), nodeLink(target)),
   ];
-  const wayIn = ([source, , , label]) => [nodeLink(source), " ", html("span", "quiet", chart.labels[label].lines[0]?.[0])];
+  const wayIn = ([source, , , label]) => [
+    nodeLink(source),
+    " ",
+    html("span", "quiet", chart.labels[label].lines[0]?.[0]),
+  ];
   return [
     Object.assign(html("h2", "", node.title), { dir: "auto" }),
     html("div", "quiet", facts.filter(Boolean).join(" · ")),
@@ -117,10 +124,14 @@ function nodePanel(number) {
 }
 
 function legendEntries() {
-  const sample = (...parts) => svg("svg", { width: 38, height: 22, viewBox: "-19 -11 38 22", "aria-hidden": true }, ...parts);
+  const sample = (...parts) =>
+    svg("svg", { width: 38, height: 22, viewBox: "-19 -11 38 22", "aria-hidden": true }, ...parts);
   return [
     ...chart.legend.nodes.map(([look, name]) => [sample(...drawShape(look, 34, 18)), name]),
-    ...chart.legend.links.map(([stroke, name]) => [sample(svg("path", { d: "M-17,0H17", ...strokeAttributes(stroke) })), name]),
+    ...chart.legend.links.map(([stroke, name]) => [
+      sample(svg("path", { d: "M-17,0H17", ...strokeAttributes(stroke) })),
+      name,
+    ]),
     ...chart.legend.words.map(([style, name]) => [styledLine([name, style, 0])]),
   ];
 }
@@ -129,7 +140,10 @@ function guidePanel(isOverview) {
   const numbers = [...ownNodes.keys()];
   const problems = numbers.flatMap((number) => (ownNodes[number].findings ?? []).map((finding) => [number, finding]));
   problems.sort(([, a], [, b]) => a.severity.localeCompare(b.severity));
-  const problem = ([number, { severity, rule }]) => [styledLine([`${severity}: ${rule}`, severity, 0]), nodeLink(number)];
+  const problem = ([number, { severity, rule }]) => [
+    styledLine([`${severity}: ${rule}`, severity, 0]),
+    nodeLink(number),
+  ];
   const endings = numbers.filter((number) => ["win", "lose", "neutral"].includes(ownNodes[number].kind));
   const keys = [
     ["/", "search"],
@@ -145,14 +159,21 @@ function guidePanel(isOverview) {
     ...section("Problems", problems, problem, { firstPage: FIRST_PROBLEMS }),
     ...section("Legend", legendEntries(), (entry) => entry, { className: "legend" }),
     ...section("Keys", keys, ([key, job]) => [html("kbd", "", key), ` ${job}`]),
-    ...section("Endings", endings, (number) => [nodeLink(number), " ", html("span", "quiet", KIND_NAMES[ownNodes[number].kind])]),
+    ...section("Endings", endings, (number) => [
+      nodeLink(number),
+      " ",
+      html("span", "quiet", KIND_NAMES[ownNodes[number].kind]),
+    ]),
   ];
 }
 
 const searchable = [];
 
 function fold(text) {
-  return text.normalize("NFKD").replace(/[\u0300-\u036f]/g, "").toLowerCase();
+  return text
+    .normalize("NFKD")
+    .replace(/[\u0300-\u036f]/g, "")
+    .toLowerCase();
 }
 
 // The nodes that have every word. Those that have them in their names come first.
@@ -188,5 +209,8 @@ function excerpt({ pieces, wanted }) {
 
 function resultsPanel(results) {
   const count = `${results.length.toLocaleString("en")} ${results.length === 1 ? "match" : "matches"}`;
-  return [html("h2", "", count), list(results, (result) => [nodeLink(result.number), html("div", "quiet", excerpt(result))])];
+  return [
+    html("h2", "", count),
+    list(results, (result) => [nodeLink(result.number), html("div", "quiet", excerpt(result))]),
+  ];
 }

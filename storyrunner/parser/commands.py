@@ -64,11 +64,14 @@ class Vocabulary:
         return {noun for command in self.written for noun in (command.noun, command.noun2) if isinstance(noun, int)}
 
     @cached_property
+    def written_verbs(self) -> set[str]:
+        return {command.verb for command in self.written} - {EXIT, ANY_DIRECTION.verb, ANYTHING_ELSE.verb}
+
+    @cached_property
     def verbs(self) -> set[str]:
-        """Those of the story's own commands and exits, each also without its particle."""
-        verbs = {command.verb for command in self.written}
-        verbs -= {EXIT, ANY_DIRECTION.verb, ANYTHING_ELSE.verb}
-        return {form for verb in (*verbs, *self.grammar.verbs.values()) for form in (verb, verb.split()[0])}
+        """Those and the built-in ones, each also without its particle."""
+        verbs = (*self.written_verbs, *self.grammar.verbs.values())
+        return {form for verb in verbs for form in (verb, verb.partition(" ")[0])}
 
     @cached_property
     def other_words(self) -> set[str]:

@@ -66,7 +66,7 @@ class Dispatcher:
         if question and (command := completed(self._look(), question, line)):
             return self._command(self._look(), command, "", menu)
         if self._parser or not _is_simple(line):
-            return self._commands(line, menu)
+            return self._commands(line, menu) if may_be_several(line) else self._words(line, line, menu)
         scope, command = self._look(), self.vocabulary.read(line)
         if not command or command == _AGAIN or (scope.in_room and by_exit_word(scope, line)):
             return self._words(line, line, menu)
@@ -114,13 +114,12 @@ class Dispatcher:
         return self._carry_out(Move(entry.offer))
 
     def _commands(self, line: str, menu: list[Entry]) -> Iterator[Outcome]:
-        pieces = [(line, 0)]
-        if may_be_several(line):
-            if answer := self._claimed(line):
-                self._memory.last = line
-                yield from self._carry_out(answer)
-                return
-            pieces = list(cut(line, self.vocabulary.names.abbreviations)) or pieces
+        """A line that has `then` or a full stop in it."""
+        if answer := self._claimed(line):
+            self._memory.last = line
+            yield from self._carry_out(answer)
+            return
+        pieces = list(cut(line, self.vocabulary.names.abbreviations)) or [(line, 0)]
         for position, (text, start) in enumerate(pieces):
             if position:
                 menu = menu_of(self.situation)

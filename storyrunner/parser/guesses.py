@@ -1,6 +1,7 @@
 """What else a player may mean by a command that does nothing as it stands."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
 
 from storyrunner.core.steps import Command
 from storyrunner.parser.lexicon import KIN, WAYS_OF_VERBS
@@ -16,23 +17,29 @@ _LONGEST_NAME = 8
 def other_verbs(scope: Scope, typed: Command) -> Iterator[Command]:
     """The same nouns with a verb of like meaning, likeliest first."""
     head = typed.verb.partition(" ")[0]
-    here = {command.verb for command in scope.claims}
     for verb in _like(scope, typed.verb):
         if verb == "go":
             yield typed._replace(verb=verb, noun=WAYS_OF_VERBS.get(typed.verb, "") if typed.noun == "" else typed.noun)
         # `take` is no guess at `take in`.
-        elif verb in here or (verb in VERBS and (verb != head or verb in KIN.get(typed.verb, ()))):
+        elif verb in scope.vocabulary.written_verbs or (
+            verb in VERBS and (verb != head or verb in KIN.get(typed.verb, ()))
+        ):
             yield typed._replace(verb=verb)
 
 
-def _like(scope: Scope, verb: str) -> list[str]:
+def _like(scope: Scope, verb: str) -> Sequence[str]:
+    own = scope.vocabulary.grammar.own
+    return [own.get(other, other) for other in _kin(verb)] if own else _kin(verb)
+
+
+@lru_cache(maxsize=256)
+def _kin(verb: str) -> tuple[str, ...]:
     head, _, particle = verb.partition(" ")
     verbs = [*KIN.get(verb, ())]
     if particle in _IDLE_PARTICLES:
         verbs += (head,) if verb in KIN else (head, *KIN.get(head, ()))
-    verbs = [scope.vocabulary.grammar.own.get(other, other) for other in verbs]
     verbs += [f"{other} {idle}" for other in (verb, *verbs) for idle in _IDLE_PARTICLES]
-    return list(dict.fromkeys(verbs))
+    return tuple(dict.fromkeys(verbs))
 
 
 def other_shapes(scope: Scope, typed: Command) -> Iterator[Command]:
@@ -65,7 +72,6 @@ def _using(scope: Scope, tool: int | str, target: int | str) -> Iterator[Command
 
 def _giving(scope: Scope, verb: str, words: list[str]) -> Iterator[Command]:
     """`give dog bone` is `give bone to dog`."""
-    here = {command.verb for command in scope.claims}
-    for other in filter(here.__contains__, (verb, *_like(scope, verb))):
+    for other in sorted({command.verb for command in scope.claims}.intersection((verb, *_like(scope, verb)))):
         for at in range(1, min(len(words), _LONGEST_NAME)):
             yield Command(other, " ".join(words[at:]), "to", " ".join(words[:at]))

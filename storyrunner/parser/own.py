@@ -26,7 +26,7 @@ def own_command(text: str, rest: str = "") -> Request | None:
 
 def story_wins(scope: Scope, command: Command, own: Request) -> bool:
     """Whether the story has a use of its own for these words."""
-    if read(scope, command, claimed_only=True):
+    if command.verb in scope.vocabulary.written_verbs and read(scope, command, claimed_only=True):
         return True
     if command.noun == "" or not scope.wait:
         return False
@@ -34,4 +34,4 @@ def story_wins(scope: Scope, command: Command, own: Request) -> bool:
     if own.name in scope.vocabulary.grammar.own:
         return True
     is_here = any(claim[:2] == command[:2] for claim in scope.claims)
-    return is_here or (own.name in scope.vocabulary.verbs and scope.sees(command.noun))
+    return is_here or (own.name in scope.vocabulary.written_verbs and scope.sees(command.noun))

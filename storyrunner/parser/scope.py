@@ -3,6 +3,7 @@
 import re
 from collections.abc import Set
 from dataclasses import dataclass
+from functools import lru_cache
 
 from storyrunner.core.moves import claimants
 from storyrunner.core.program import Prop
@@ -36,6 +37,11 @@ def ordinal(word: str) -> int | None:
     if match := _NUMBERED.fullmatch(word):
         return int(match[1]) - 1
     return ORDINALS.index(word) if word in ORDINALS else None
+
+
+@lru_cache(maxsize=256)
+def _word_set(text: str) -> frozenset[str]:
+    return frozenset(plain_words(text))
 
 
 class Scope:
@@ -83,13 +89,17 @@ class Scope:
         """Those of the pool that the phrase may mean, with the ones in sight first."""
         names = self.vocabulary.names
         anywhere = names.among(phrase)
-        matching = anywhere & (self.seen if anywhere.isdisjoint(self.vocabulary.named) else self.pool)
+        matching = anywhere & self.seen
+        if len(matching) < len(anywhere) and not anywhere.isdisjoint(self.vocabulary.named):
+            matching = anywhere & self.pool
         if len(matching) == 1:
             return list(matching)
+        if not matching:
+            return self._indirect(phrase)
         found = self.in_order(matching)
         if any(thing in self.seen and names.fit(phrase, thing) < Fit.PART for thing in found):
             return [thing for thing in found if names.fit(phrase, thing) < Fit.PART]
-        return found or self._indirect(phrase)
+        return found
 
     def _indirect(self, phrase: str) -> list[int]:
         """`it`, `the iron one`, `the second coin`."""
@@ -143,7 +153,7 @@ class Scope:
         texts += (offer.reason for offer in scene.exits)
         texts += (prop.description for prop in self.in_sight)
         shown = [scene.heading, *(passage.text for text in texts for passage in render(text, situation))]
-        return {word for text in shown for word in plain_words(text)}
+        return set().union(*map(_word_set, shown))
 
     def try_offer(self, offer: Offer) -> Move | Refusal | None:
         """Every move that is typed comes from here, which is what keeps play and the proof in step."""

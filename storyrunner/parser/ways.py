@@ -49,6 +49,8 @@ def by_name(scope: Scope, phrase: str) -> Answer | None:
         return None
     names: dict[Offer, list[list[str]]] = {}
     for offer in _shown(scope):
+        if phrase in DIRECTIONS and offer.commands[0].verb == "go":
+            continue
         names[offer] = [plain_words(offer.exit or "")]
         if offer.leads_to and phrase not in DIRECTIONS:
             names[offer] += (plain_words(offer.leads_to.heading), plain_words(offer.leads_to.id))

@@ -80,7 +80,7 @@ states:
     exits:
       north:
         to: tower
-        if: has(iron_key)
+        if: has(iron_key) or visited(tower)
         locked: The tower door is locked.
         command: [open door, unlock door, unlock door with iron_key, open door with iron_key, enter door]
       east: {to: kitchen, command: enter cottage}

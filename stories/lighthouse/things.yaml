@@ -155,6 +155,11 @@ items:
     closed: true
     key: brass_key
     holds: [crank]
+    options:
+      # Otherwise its key could be locked inside it.
+      - command: close chest
+        if: opened(chest)
+        result: It has a spring lock, and you have had enough of keys. You leave the lid up.
   log:
     name: logbook
     article: the

@@ -1,8 +1,11 @@
+import re
 from pathlib import Path
 
 import pytest
 
 import storyrunner
+from storyrunner.twine.importer import convert
+from storyrunner.twine.reading.library import read_text
 
 CASES = Path(__file__).parent.parent / "cases" / "twine"
 
@@ -60,3 +63,9 @@ def test_another_format_gets_a_warning(cli, tmp_path):
     assert done.returncode == 0
     assert "warning: The story format `Snowman` is imported as links and text only" in done.stderr
     assert "the story has no ending" in done.stdout
+
+
+def test_the_example_in_the_docs_is_what_the_importer_writes():
+    page = (Path(__file__).parents[2] / "docs" / "twine.md").read_text(encoding="utf-8")
+    twee, story = re.findall(r"```(?:text|yaml)\n(.*?)```", page, re.DOTALL)
+    assert convert(read_text(twee)).yaml == story

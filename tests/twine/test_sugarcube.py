@@ -64,6 +64,12 @@ def test_a_goto_waits_for_the_rest_of_the_passage(sugarcube):
     assert (story.play().state, story.text()) == ("B", "6")
 
 
+def test_of_many_gotos_the_last_wins(sugarcube):
+    tests = "".join(f"<<if $a > {n}>>Past {n}.<<set $b++>><<goto {'AB'[n % 2]}>><</if>>" for n in range(12))
+    story = sugarcube(f"<<set $a to 4>>{tests}Stay.\n:: A\n:: B\n$b")
+    assert (story.play().state, story.text()) == ("B", "Past 0.\n\n4")
+
+
 def test_widgets_are_written_out(sugarcube):
     story = sugarcube("""
         <<offer `[{to: "A", cost: 1}, {to: "B", cost: 2}]`>><<say "Al">>Hi<</say>>

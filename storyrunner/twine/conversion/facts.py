@@ -58,7 +58,7 @@ def is_rolled(term: Term) -> bool:
 
 
 def contains(body: Body, *kinds: type) -> bool:
-    return any(isinstance(node, kinds) for node in walk(body))
+    return not set(kinds).isdisjoint(map(type, walk(body)))
 
 
 def has_words(body: Body) -> bool:

@@ -1,39 +1,73 @@
 """SugarCube's `<<goto>>` waits for the rest of the passage: later changes still happen, and a later jump wins."""
 
+from collections import deque
 from dataclasses import replace
 from functools import partial
+from itertools import islice
 
 from storyrunner.twine.conversion import facts
-from storyrunner.twine.syntax.tree import Body, Goto, Link, Node, Set, Text, walk, with_bodies
+from storyrunner.twine.syntax.terms import Const, Var, op
+from storyrunner.twine.syntax.tree import Body, Branch, Goto, If, Link, Node, Print, Set, Text, walk, when, with_bodies
 
-_MOST_COPIED = 200
+_MOST_COPIED = 40
+_LEAVING = Var("_leaving by")
 
 
-def finish_before_leaving(body: Body, tail: Body = ()) -> Body:
-    """The body with all that follows each jump, and `tail`, copied in front of it."""
+class _TooLong(Exception):
+    """There is too much after a jump to copy it."""
+
+
+def finish_before_leaving(body: Body) -> Body:
+    """The body with its jumps made to come last."""
+    body = [_inside_links(node) for node in body]
+    try:
+        return _copied_forward(body, ())
+    except _TooLong:
+        return _put_off(body)
+
+
+def _copied_forward(body: Body, tail: Body) -> Body:
+    """All that follows each jump, and then `tail`, is copied in front of it."""
     if not facts.jumps(body):
-        return [_inside_links(node) for node in body]
+        return body
     done: list[Body] = []
-    later = list(tail)
+    later: deque[Node] = deque(tail)
     for run in reversed(_runs(body)):
+        if facts.jumps(run) and any(islice(walk(later), _MOST_COPIED, None)):
+            raise _TooLong
         done.append([new for node in run for new in _finished(node, later)])
-        grown = [*facts.only(done[-1], Set, Goto), *later]
-        if _size(grown) > _MOST_COPIED:
-            grown = [*facts.only(run, Set), *later]
-        later = grown if _size(grown) <= _MOST_COPIED else later
+        later.extendleft(reversed(facts.only(done[-1], Set, Goto)))
     return [node for run in reversed(done) for node in run]
-
-
-def _size(body: Body) -> int:
-    return sum(1 for _ in walk(body))
 
 
 def _finished(node: Node, later: Body) -> Body:
     if isinstance(node, Goto):
-        return later if facts.always_leaves(later) else [*later, node]
-    if isinstance(node, Link):
-        return [_inside_links(node)]
-    return [with_bodies(node, partial(finish_before_leaving, tail=later))]
+        return list(later) if facts.always_leaves(later) else [*later, node]
+    return [node if isinstance(node, Link) else with_bodies(node, partial(_copied_forward, tail=later))]
+
+
+def _put_off(body: Body) -> Body:
+    """Each jump only notes its number, and the one that was noted last is taken at the end."""
+    jumps: list[Branch] = []
+
+    def noted(nodes: Body) -> Body:
+        done: list[Node] = []
+        for node in nodes:
+            if isinstance(node, Goto):
+                done.append(note(node))
+            elif jumps and isinstance(node, Text | Print) and facts.has_words([node]):
+                done.append(when(op("==", _LEAVING, Const(0)), [node], jumps[0].origin))
+            else:
+                done.append(node if isinstance(node, Link) else with_bodies(node, noted))
+        return done
+
+    def note(jump: Goto) -> Set:
+        number = Const(len(jumps) + 1)
+        jumps.append(Branch(op("==", _LEAVING, number), [jump], jump.origin))
+        return Set(_LEAVING, number, jump.origin)
+
+    rest = noted(body)
+    return [Set(_LEAVING, Const(0), jumps[0].origin), *rest, If(tuple(jumps))]
 
 
 def _inside_links(node: Node) -> Node:

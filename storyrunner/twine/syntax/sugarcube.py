@@ -12,7 +12,7 @@ from storyrunner.twine.syntax.terms import UNKNOWN, Const, Term, op
 from storyrunner.twine.syntax.tokens import STRING
 from storyrunner.twine.syntax.tree import Body, Group, Lost, Node, Print, Reason, Role, Text
 
-_LINE_STRING = r""""(?:[^"\\\n]++|\\.)*+"|'(?:[^'\\\n]++|\\.)*+'"""
+_LINE_STRING = r"""(?<!\\)(?:"(?:[^"\\\n]++|\\.)*+"|'(?:[^'\\\n]++|\\.)*+')"""
 _NAME = r"<<(?:/?[A-Za-z][\w-]*+|[=-])"
 _IN_MACRO = re.compile(rf"{_LINE_STRING}|`[^`]*+`|\[\[[^\[\]\n]*+\]\]|>>|<<", re.DOTALL)
 _CLOSER = re.compile(r"<<(?:/|end)([A-Za-z][\w-]*)\s*>>")

@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 from storyrunner.twine.syntax.terms import MOST_DEPTH, Const
 
-STRING = r""""(?:[^"\\]++|\\.)*+"|'(?:[^'\\]++|\\.)*+'"""
+# An escaped quote starts no string. Otherwise each of a row of them would be scanned to the end of the text.
+STRING = r"""(?<!\\)(?:"(?:[^"\\]++|\\.)*+"|'(?:[^'\\]++|\\.)*+')"""
 _ESCAPE = re.compile(r"\\(u[0-9a-fA-F]{4}|x[0-9a-fA-F]{2}|.)", re.DOTALL)
 _LETTERS = {"n": "\n", "t": " ", "r": "", "\n": ""}
 

@@ -1,5 +1,6 @@
 """What a passage says and does, in the order in which it happens."""
 
+import operator
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -171,6 +172,7 @@ class Remark:
 
 Node = Text | Print | Set | If | Pick | Shared | Link | Goto | Include | Loop | Group | Lost | Remark
 Body = Sequence[Node]
+_LEAVES = frozenset((Text, Print, Set, Goto, Lost, Remark))
 
 
 def when(condition: Term, body: Body, origin: Origin, otherwise: Body = ()) -> If:
@@ -179,6 +181,8 @@ def when(condition: Term, body: Body, origin: Origin, otherwise: Body = ()) -> I
 
 
 def bodies(node: Node) -> Sequence[Body]:
+    if type(node) in _LEAVES:
+        return ()
     if isinstance(node, If):
         return [branch.body for branch in node.branches]
     if isinstance(node, Pick):
@@ -196,7 +200,7 @@ def walk(body: Body) -> Iterator[Node]:
     while pending:
         node = pending.pop()
         yield node
-        if not isinstance(node, Text):
+        if type(node) not in _LEAVES:
             for inner in reversed(bodies(node)):
                 pending.extend(reversed(inner))
 
@@ -207,23 +211,30 @@ def with_bodies(node: Node, change: Callable[[Body], Body]) -> Node:
     if isinstance(node, Pick):
         return Pick(tuple(map(change, node.bodies)))
     if isinstance(node, Link):
-        return replace(node, label=change(node.label), body=change(node.body))
+        label, body = change(node.label), change(node.body)
+        return node if _same(label, node.label) and _same(body, node.body) else replace(node, label=label, body=body)
     if isinstance(node, Loop | Group | Shared):
         return replace(node, body=change(node.body))
     return node
+
+
+def _same(first: Body, second: Body) -> bool:
+    return len(first) == len(second) and all(map(operator.is_, first, second))
 
 
 def transform(body: Body, change: Callable[[Node], Iterable[Node]]) -> list[Node]:
     """The body with each node replaced by what the change makes of it, from the inside out."""
     nodes: list[Node] = []
     for node in body:
-        nodes += change(node if isinstance(node, Text) else with_bodies(node, lambda inner: transform(inner, change)))
+        nodes += change(node if type(node) in _LEAVES else with_bodies(node, lambda inner: transform(inner, change)))
     return nodes
 
 
 def terms_read(node: Node) -> Sequence[Term]:
     """The expressions that the node itself works out."""
-    if isinstance(node, Print | Set):
+    if isinstance(node, Text):
+        return ()
+    if isinstance(node, (Print, Set)):
         return (node.value,)
     if isinstance(node, If):
         return [branch.condition for branch in node.branches if branch.condition]

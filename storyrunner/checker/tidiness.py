@@ -1,6 +1,6 @@
 """Warnings that need only the text: `unused` and `no-ending`."""
 
-from storyrunner.model.story import Model, actions_of, chain
+from storyrunner.model.story import Model, chain, every_event
 from storyrunner.rules.finding import Finding
 from storyrunner.support.words import code
 
@@ -24,13 +24,8 @@ def tidiness_findings(model: Model, earlier: list[Finding]) -> list[Finding]:
 
 
 def _unused_events(model: Model) -> list[Finding]:
-    roots = [*model.every_turn, *model.options]
-    for state in model.states.values():
-        roots += state.events + state.own_options
-    for thing in model.things.values():
-        roots += actions_of(thing)
-    roots += (model.events[name] for name in model.guesses.values() if name in model.events)
-    used = set(chain(tuple(roots)))
+    meant = tuple(model.events[name] for name in model.guesses.values() if name in model.events)
+    used = set(chain(every_event(model) + meant))
     return [
         Finding(
             "unused",

@@ -7,7 +7,7 @@ from storyrunner.compiler.events import EventCompiler, changes_health
 from storyrunner.compiler.layout import Layout
 from storyrunner.compiler.things import ThingCompiler
 from storyrunner.compiler.travel import FORGET, Travel, branch
-from storyrunner.core.program import MOVED, ROOM, Program, Promise
+from storyrunner.core.program import MOVED, ROOM, STACK, Program, Promise
 from storyrunner.core.steps import (
     Assign,
     Branch,
@@ -21,12 +21,14 @@ from storyrunner.core.steps import (
     Step,
     Wait,
 )
-from storyrunner.language.expression import FALSE, TRUE, Expr, any_of, const, slot
+from storyrunner.language.expression import FALSE, TRUE, Expr, any_of, build, const, slot
 from storyrunner.model.story import Model, Option, State
 from storyrunner.parser.commands import Vocabulary
 from storyrunner.support.words import code
 
 Claims = dict[Command, list[Offer]]
+
+_REMEMBERS = build("!=", slot(STACK[0]), const(0))
 
 
 def compile_story(model: Model) -> Program:
@@ -86,7 +88,7 @@ class _StoryCompiler:
             step = Describe(step)
         if state.room:
             scene.dark_text = self.layout.text(state.room.dark_text)
-            step = Assign(((ROOM, const(scene.room)), *FORGET), step)
+            step = Assign(((ROOM, const(scene.room)),), Branch(_REMEMBERS, Assign(FORGET, step), step))
         self.travel.entries[state.id].next = scene.opening = step
 
     def _settle(self, state: State, scene: Scene) -> Step:

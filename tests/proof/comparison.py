@@ -16,7 +16,7 @@ from tests.oracle.generate import generate
 from tests.oracle.judge import judge
 
 PROVER = "storyrunner.analysis.proof.prover"
-NO_LISTING = {f"{PROVER}.FIRST_LISTING": -(10**9), f"{PROVER}.SHORTEST_UP_TO": -1}
+NO_LISTING = {f"{PROVER}.FIRST_LISTING": -(10**9), f"{PROVER}.SHORTEST_UP_TO": -1, f"{PROVER}.SEARCH_TURN": 10**9}
 NO_WALKS = {"storyrunner.analysis.proof.walks.Walker.wander": lambda walker: None}
 # Replaying an endless loop to play's real limit takes a second or two.
 SHORT_LOOPS = {"storyrunner.engine.runner.MAX_WITHOUT_WAITING": 2_000}

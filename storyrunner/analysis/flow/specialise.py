@@ -1,6 +1,7 @@
 """Rewriting core expressions for a point at which the present state and the remembered places are known."""
 
 from collections.abc import Hashable
+from functools import cache
 
 from storyrunner.analysis.flow.points import Var
 from storyrunner.core.program import STACK, Program
@@ -21,7 +22,7 @@ class Specialiser:
         self._values = values
         self._var_numbers: dict[int, int] = {}
         self._texts: dict[str, int] = {}
-        self._controls_read: dict[Hashable, tuple[int, ...]] = {}
+        self._reads = cache(self._slots_read)
         self._done: dict[Hashable, Expr] = {}
         self._shared: dict[Hashable, Expr] = {}
 
@@ -43,9 +44,10 @@ class Specialiser:
         return self._texts.setdefault(value, len(self._texts)) if isinstance(value, str) else int(value)
 
     def rewrite(self, expr: Expr, context: Context, supposed: tuple[int, Expr] | None = None) -> Expr:
-        if expr.op == "const":
-            return expr if isinstance(expr.value, bool) else self._share(const(self._number(expr.value)))
-        key = (expr, supposed, *[context[number] for number in self._controls(expr)])
+        read, controls = self._reads(expr)
+        if supposed and supposed[0] not in read:
+            supposed = None
+        key = (expr, supposed, *[context[number] for number in controls]) if controls or supposed else expr
         done = self._done.get(key)
         if done is None:
             done = self._done[key] = self._share(self._rewrite(expr, context, supposed))
@@ -53,6 +55,8 @@ class Specialiser:
 
     def _rewrite(self, expr: Expr, context: Context, supposed: tuple[int, Expr] | None) -> Expr:
         op = expr.op
+        if op == "const":
+            return const(self._number(expr.value)) if isinstance(expr.value, str) else const(expr.value)
         if op == "slot":
             if supposed and supposed[0] == expr.value:
                 return supposed[1]
@@ -60,6 +64,9 @@ class Specialiser:
             return slot(self.var(expr.value)) if known is None else const(known)
         if op == "after":
             return self.rewrite(expr.args[0], context, (expr.value, self.rewrite(expr.args[1], context)))
+        if op in ("and", "or"):
+            # Lazily, since most of a world's conditions are settled by their first part.
+            return (all_of if op == "and" else any_of)(self.rewrite(arg, context, supposed) for arg in expr.args)
         args = [self.rewrite(arg, context, supposed) for arg in expr.args]
         if op != "case":
             return build(op, *args)
@@ -70,16 +77,11 @@ class Specialiser:
             for key, row in expr.value.items()
         )
 
-    def _controls(self, expr: Expr) -> tuple[int, ...]:
-        read = self._controls_read.get(expr)
-        if read is None:
-            numbers = {number for arg in expr.args for number in self._controls(arg)}
-            if expr.op == "slot" and expr.value < CONTROLS:
-                numbers.add(expr.value)
-            elif expr.op == "case":
-                numbers.update(number for row in expr.value.values() for number in self._controls(row))
-            read = self._controls_read[expr] = tuple(sorted(numbers))
-        return read
+    def _slots_read(self, expr: Expr) -> tuple[frozenset[int], tuple[int, ...]]:
+        """All of them, and those that a context may know."""
+        parts = (*expr.args, *expr.value.values()) if expr.op == "case" else expr.args
+        read = frozenset([expr.value] if expr.op == "slot" else ()).union(*(self._reads(part)[0] for part in parts))
+        return read, tuple(number for number in range(CONTROLS) if number in read)
 
     def _share(self, expr: Expr) -> Expr:
         if expr.op == "const" and isinstance(expr.value, bool):

@@ -59,6 +59,10 @@ class Stepper:
                 self._actions[point] = tests
         return [way for way, test in enumerate(tests) if test is None or test(values)]
 
+    def is_open(self, point: int, values: int, choice: int) -> bool:
+        here = self.flow.points[point]
+        return here.kind is Kind.DICE or bool(self.run(here.conditions[choice])(values))
+
     def take(self, point: int, values: int, choice: int) -> Stop:
         here = self.flow.points[point]
         if here.kind is Kind.DICE:

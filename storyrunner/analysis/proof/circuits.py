@@ -21,9 +21,14 @@ def width_of(range: Range) -> int:
     return max(range[1], ~range[0], 0).bit_length() + 1
 
 
+def work_on(diagram: Diagram) -> int:
+    """Roughly what an operation on it costs, where one on a tiny diagram costs 1."""
+    return 1 + diagram.node_count() // 200
+
+
 class Circuits:
-    def __init__(self, false: Diagram, pause: Callable[[], None]) -> None:
-        """`pause` is called between costly steps, and may raise."""
+    def __init__(self, false: Diagram, pause: Callable[[int], None]) -> None:
+        """`pause` is told of the work that has been done, and may raise."""
         self.false = false
         self.true = ~false
         self._pause = pause
@@ -36,12 +41,12 @@ class Circuits:
         return Number([*bits, self.false], (0, (1 << len(bits)) - 1))
 
     def _sum(self, first: list[Diagram], second: list[Diagram], carry: Diagram) -> list[Diagram]:
-        self._pause()
         bits = []
         for one, other in zip(first, second, strict=True):
             differ = one ^ other
             bits.append(differ ^ carry)
             carry = differ.ite(carry, one)
+            self._pause(work_on(carry))
         return bits
 
     def add(self, first: Number, second: Number) -> Number:

@@ -77,7 +77,9 @@ class _Way:
         for bridge, (point, values) in found:
             if not bridge or (len(bridge) <= _MOST_LUCK and not self._waits(point)):
                 choices = self.stepper.choices(point, values)
-                for choice in choices[:_MOST_OUTCOMES] if bridge else choices:
+                # A built-in move on a thing stays in the room, so it is never a shortcut.
+                offers = self.stepper.flow.points[point].offers
+                for choice in choices[:_MOST_OUTCOMES] if bridge else [way for way in choices if offers[way].place]:
                     found.append(([*bridge, (point, choice)], self.stepper.take(point, values, choice)))
             if len(found) > _MOST_OUTCOMES**2:
                 break
@@ -89,7 +91,7 @@ class _Way:
             if stop == self.stops[position]:
                 return self.choices[start:]
             point, choice = self.choices[position]
-            if stop[0] != point or choice not in self.stepper.choices(*stop):
+            if stop[0] != point or not self.stepper.is_open(*stop, choice):
                 return self.choices[start:position] if self.arrived(stop) else None
             stop = self.stepper.take(*stop, choice)
         return self.choices[start:] if self.arrived(stop) else None

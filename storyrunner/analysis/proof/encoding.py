@@ -24,7 +24,7 @@ _TRUTH_OPS = frozenset(("and", "or", "not", *COMPARISONS))
 class Encoding:
     """A variable's bits hold its value less its `ranges` low. Bit patterns past the top count as the top."""
 
-    def __init__(self, stepper: Stepper, ranges: list[Range], nodes: int, pause: Callable[[], None]) -> None:
+    def __init__(self, stepper: Stepper, ranges: list[Range], nodes: int, pause: Callable[[int], None]) -> None:
         self.stepper = stepper
         self.flow = stepper.flow
         self.ranges = ranges

@@ -4,7 +4,6 @@ A backward search over a number left at its default range can take a million pas
 small, so the proof tries a range a little wider than the walks saw, and first shows that no write can leave it.
 """
 
-from collections import Counter
 from collections.abc import Callable
 
 from storyrunner.analysis.flow.stepper import Stepper
@@ -20,13 +19,11 @@ WIDE = 8
 _MARGINS = (1, 8)
 
 
-def proven_space(
-    walker: Walker, listing: Listing, failures: Counter[tuple[int, str]], nodes: int, pause: Callable[[], None]
-) -> SymbolicSpace:
-    """`failures` counts the wrong guesses at each side of each range, and is added to."""
+def proven_space(walker: Walker, listing: Listing, nodes: int, pause: Callable[[int], None]) -> SymbolicSpace:
     stepper, flow = walker.stepper, walker.stepper.flow
     wide = [number for number, var in enumerate(flow.vars) if var.bits > WIDE and var.kind in ("number", "visits")]
     edges = [(number, side) for number in wide for side in "<>"]
+    failures = dict.fromkeys(edges, 0)
     while True:
         ranges = [(var.low, var.high) for var in flow.vars]
         for number in wide:

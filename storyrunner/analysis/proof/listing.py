@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from functools import cached_property
+from math import inf
 
 from storyrunner.analysis.budget import Budget
 from storyrunner.analysis.flow.points import Kind
@@ -13,6 +14,7 @@ from storyrunner.support.graphs import components, reachable
 _BYTES_A_STOP = 500
 _BYTES_A_LINK = 30
 _NEAR = 10_000
+_MOST_LOSING_MOVES = 20
 
 
 class Listing:
@@ -29,23 +31,22 @@ class Listing:
         self._after: list[list[int]] = [[]]
         self._entering: dict[int, list[int]] = {}
         """Those of a stop's links that enter a state."""
-        self._links = 0
+        self._links = self._work = 0
         self._settled = 0
         """The stops before this have been looked at: expanded, or queued to move on from."""
         self._waiting: list[int] = []
         self._moving: list[int] = []
 
-    def grow(self, most_stops: int, most_situations: int | None = None) -> bool:
-        """List more, up to the limits or the memory. Says whether the list is whole."""
+    def grow(self, work: float = inf, most_situations: float = inf) -> bool:
+        """List more for so much work, or as much as the memory allows. Says whether the list is whole."""
         points, stops = self.stepper.flow.points, self.stops
         size = _BYTES_A_STOP + self.stepper.width // 7
-        work = 0
+        most_work, next_look = self._work + work, 0
         while not self.is_whole:
-            if self._links >= work:
-                work = self._links + 2_000
-                if len(stops) > most_stops or len(stops) * size + self._links * _BYTES_A_LINK > self.budget.bytes // 2:
-                    break
-                if most_situations is not None and self.situations > most_situations:
+            if self._work >= next_look:
+                next_look = self._work + 1_000
+                is_full = len(stops) * size + self._links * _BYTES_A_LINK > self.budget.bytes // 2
+                if is_full or self._work > most_work or self.situations > most_situations:
                     break
                 self.budget.spend(f"listing situations: {self.situations:,}")
             # All of one move's luck is played out before any further move is made.
@@ -57,7 +58,6 @@ class Listing:
                     self._expand(self._settled)
                 elif kind is Kind.WAIT:
                     self._waiting.append(self._settled)
-                self.situations += Kind.WAIT <= kind <= Kind.END
                 self._settled += 1
             else:
                 self._moving, self._waiting = self._waiting[::-1], []
@@ -66,19 +66,21 @@ class Listing:
 
     def _expand(self, number: int) -> None:
         stepper, numbers, stops, after = self.stepper, self._numbers, self.stops, self._after[number]
-        point, values = stops[number]
+        points, (point, values) = stepper.flow.points, stops[number]
         for choice in stepper.choices(point, values):
             entries = stepper.entries
             stop = stepper.take(point, values, choice)
             other = numbers.setdefault(stop, len(stops))
             if other == len(stops):
                 stops.append(stop)
+                self.situations += Kind.WAIT <= points[stop[0]].kind <= Kind.END
                 self._parents.append(number)
                 self._after.append([])
             after.append(other)
             if stepper.entries != entries:
                 self._entering.setdefault(number, []).append(other)
         self._links += len(after)
+        self._work += max(len(after), len(points[point].next))
 
     def by_point(self) -> dict[int, list[int]]:
         numbers: dict[int, list[int]] = {}
@@ -97,7 +99,7 @@ class Listing:
             way = self._after[parent].index(number)
             choices.append((self.stops[parent][0], self.stepper.choices(*self.stops[parent])[way]))
             number = parent
-        return Trace(choices[::-1], last)
+        return Trace(choices[::-1], last, is_shortest=True)
 
     def space(self) -> "ListedSpace":
         return ListedSpace(self, self._after, self._entering)
@@ -142,12 +144,48 @@ class ListedSpace:
     def reaching(self, region: set[int]) -> set[int]:
         return reachable(region, self._before.__getitem__) if region else region
 
-    def cycling(self, region: set[int]) -> set[int]:
-        points, stops, found = self._stepper.flow.points, self._listing.stops, set[int]()
+    def ways_to_drift(self, lost: set[int]) -> list[Trace]:
+        """One for each move that can lose the game."""
+        listing, points = self._listing, self._stepper.flow.points
+        drifting = self.reaching(self._cycling(lost)) & lost
+        if not drifting:
+            return []
+        opening = self._drifts_on_luck([], 0, drifting)
+        traces: dict[object, Trace] = {None: opening} if opening else {}
+        may_drift = self.reaching(drifting)
+        for number in sorted(number for number in may_drift - lost if self._waits(number)):
+            point = listing.stops[number][0]
+            for choice, other in zip(self._stepper.choices(*listing.stops[number]), self._after[number], strict=True):
+                move = points[point].offers[choice]
+                if other in may_drift and move not in traces and len(traces) < _MOST_LOSING_MOVES:
+                    rest = self._drifts_on_luck([(point, choice)], other, drifting)
+                    if rest:
+                        traces[move] = rest._replace(choices=listing.trace(number).choices + rest.choices)
+        return list(traces.values())
+
+    def _drifts_on_luck(self, begun: list[tuple[int, int]], start: int, drifting: set[int]) -> Trace | None:
+        """The choices, taken on with no further move to a wait that can drift."""
+        stops, ways, queue = self._listing.stops, {start: begun}, [start]
+        for number in queue:
+            if self._waits(number):
+                if number in drifting:
+                    return Trace(ways[number], stops[number], is_shortest=True)
+                continue
+            for choice, other in zip(self._stepper.choices(*stops[number]), self._after[number], strict=True):
+                if other not in ways:
+                    ways[other] = [*ways[number], (stops[number][0], choice)]
+                    queue.append(other)
+        return None
+
+    def _waits(self, number: int) -> bool:
+        return self._stepper.flow.points[self._listing.stops[number][0]].kind is Kind.WAIT
+
+    def _cycling(self, region: set[int]) -> set[int]:
+        found = set[int]()
         for part in components(region & self._entering.keys(), lambda number: region.intersection(self._after[number])):
             members = set(part)
             enters = any(not members.isdisjoint(self._entering.get(number, ())) for number in part)
-            if enters and any(points[stops[number][0]].kind is Kind.WAIT for number in part):
+            if enters and any(map(self._waits, part)):
                 found |= members
         return found
 
@@ -157,5 +195,5 @@ class ListedSpace:
     def is_reached(self, region: set[int]) -> bool:
         return bool(region)
 
-    def can_pass(self, point: int, condition: Expr) -> bool:
-        return bool(self._stepper.passed[point] or self.where({point: condition}))
+    def can_pass(self, points: list[int]) -> bool:
+        return any(self._stepper.passed[point] or point in self._by_point for point in points)

@@ -1,7 +1,10 @@
 """The order of the variables' bits in the decision diagrams, which decides how large those grow."""
 
+from collections import deque
+from collections.abc import Iterator
+
 from storyrunner.analysis.flow.liveness import Reads
-from storyrunner.analysis.flow.points import Flow
+from storyrunner.analysis.flow.points import Flow, Kind
 from storyrunner.language.expression import COMPARISONS, Expr
 from storyrunner.support.graphs import reachable
 
@@ -12,16 +15,18 @@ _KINDS_ON_TOP = ("control", "dice", "number")
 def bit_order(flow: Flow, widths: list[int]) -> list[tuple[int, int]]:
     """Each variable's bits, from the top of the diagrams down.
 
-    Counters stand above flags, and flags in the order in which the story sets them. Wide numbers that meet
+    What many conditions depend on stands on top: counters, then containers. The rest follow as the story
+    comes to them, so that an item is next to the flag of the puzzle that it solves. Wide numbers that meet
     in one sum have their bits interleaved: apart, a comparison of two would take a node for every value.
     """
-    written = [var for part in reversed(flow.parts) for point in part for var, _ in flow.points[point].writes]
-    in_story_order = list(dict.fromkeys([*written, *range(len(flow.vars))]))
+    containers = {var.name for var in flow.vars if var.kind == "open"}
+    in_story_order = list(dict.fromkeys([*_as_met(flow), *range(len(flow.vars))]))
 
     def rank(number: int) -> tuple[int, bool]:
-        kind = flow.vars[number].kind
-        on_top = kind in _KINDS_ON_TOP and widths[number] > 1
-        return _KINDS_ON_TOP.index(kind) if on_top else len(_KINDS_ON_TOP), on_top and widths[number] > _WIDE
+        var = flow.vars[number]
+        if var.kind in _KINDS_ON_TOP and widths[number] > 1:
+            return _KINDS_ON_TOP.index(var.kind), widths[number] > _WIDE
+        return len(_KINDS_ON_TOP), not (var.kind in ("open", "place") and var.name in containers)
 
     partners = _partners(flow, [number for number, width in enumerate(widths) if width > _WIDE])
     order: dict[tuple[int, int], None] = {}
@@ -30,6 +35,36 @@ def bit_order(flow: Flow, widths: list[int]) -> list[tuple[int, int]]:
         for bit in reversed(range(max(widths[member] for member in group))):
             order.update({(member, bit): None for member in group if bit < widths[member]})
     return list(order)
+
+
+def _as_met(flow: Flow) -> Iterator[int]:
+    """Depth first through each written move, so that what it tests and what it sets come together."""
+    points, seen, read = flow.points, set[int](), set[Expr]()
+
+    def mentioned(expr: Expr) -> Iterator[int]:
+        if expr not in read:
+            read.add(expr)
+            if expr.op == "slot":
+                yield expr.value
+            for arg in expr.args:
+                yield from mentioned(arg)
+
+    ways = deque([(0, 0)])
+    while ways:
+        number, way = ways.popleft()
+        yield from mentioned(points[number].conditions[way])
+        yield from (var for var, _ in points[number].writes)
+        if (onward := points[number].next[way]) not in seen:
+            seen.add(onward)
+            there = points[onward]
+            if there.kind is Kind.WAIT:
+                ways.extend(
+                    (onward, way)
+                    for way, offer in enumerate(there.offers)
+                    if offer.place or offer.commands[0].verb == "talk"
+                )
+            else:
+                ways.extendleft((onward, way) for way in range(len(there.next)))
 
 
 def _partners(flow: Flow, wide: list[int]) -> dict[int, set[int]]:

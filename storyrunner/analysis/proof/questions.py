@@ -1,8 +1,8 @@
 """The questions that the proof settles, written once for every method."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator
-from functools import cached_property, partial
+from collections.abc import Callable, Iterator
+from functools import cached_property
 from typing import Any, Generic, NamedTuple
 
 from storyrunner.analysis.flow.points import Flow, Kind
@@ -96,11 +96,11 @@ class Subjects:
 
 
 class Examiner(Generic[Region]):
-    def __init__(self, subjects: Subjects, space: Space[Region], was_offered: Callable[[int, int], bool]) -> None:
+    def __init__(self, subjects: Subjects, space: Space[Region], offered: set[Offer]) -> None:
         self.subjects = subjects
         self.flow = subjects.flow
         self.space = space
-        self._was_offered = was_offered
+        self._offered = offered
         self._sightings = dict(subjects.sightings())
         self._scenes = {scene.id: scene for scene in subjects.program.scenes}
         self._methods: dict[str, Callable[[Any], Answer]] = {
@@ -109,7 +109,7 @@ class Examiner(Generic[Region]):
             "cannot-win": lambda _: [] if self._can_win else [None],
             "unwinnable": lambda _: self._lost_games(),
             "broken-promise": self._promise,
-            "unreachable": lambda scene: [] if self._passes(subjects.entries[scene]) else [None],
+            "unreachable": lambda scene: [] if self.space.can_pass(subjects.entries[scene]) else [None],
             "never-offered": self._never_offered,
             "never-fires": self._never_fires,
         }
@@ -120,28 +120,26 @@ class Examiner(Generic[Region]):
             return [trace] if trace else []
         return self._methods[question.rule](question.subject)
 
-    def _passes(self, points: Iterable[int]) -> bool:
-        return any(map(partial(self.space.can_pass, condition=TRUE), points))
-
     def _never_fires(self, site: Site) -> Answer:
         return (
-            [None] if self._passes(self.subjects.tries[site]) and not self._passes(self.subjects.firings[site]) else []
+            [None]
+            if self.space.can_pass(self.subjects.tries[site]) and not self.space.can_pass(self.subjects.firings[site])
+            else []
         )
 
     def _never_offered(self, offer: Offer) -> Answer:
         subjects, points = self.subjects, self.flow.points
         openings = subjects.openings[offer]
-        if any(self._was_offered(point, way) for point, way in openings):
+        if offer in self._offered:
             return []
         if offer.state is not None:
             occasions = subjects.entries[self._scenes[offer.state]]
         else:
             occasions = [point for point in subjects.waits if offer.thing is None or points[point].origin.scene.room]
-        if not self._passes(occasions):
+        if not self.space.can_pass(occasions):
             return []
-        return (
-            [] if any(self.space.can_pass(point, points[point].conditions[way]) for point, way in openings) else [None]
-        )
+        conditions = {point: points[point].conditions[way] for point, way in openings}
+        return [] if self.space.is_reached(self.space.where(conditions)) else [None]
 
     def _promise(self, promise: Any) -> Answer:
         space, subjects = self.space, self.subjects
@@ -153,7 +151,7 @@ class Examiner(Generic[Region]):
 
     @cached_property
     def _can_win(self) -> bool:
-        return self._passes(self.subjects.wins)
+        return self.space.can_pass(self.subjects.wins)
 
     @cached_property
     def _doomed(self) -> Region:
@@ -183,9 +181,7 @@ class Examiner(Generic[Region]):
         if len(subjects.wins) == len(subjects.ends) or not self._can_win:
             return []
         lost = space.without(self._ending, space.reaching(space.at(subjects.wins)))
-        drifting = space.at(subjects.waits, space.reaching(space.cycling(lost)))
-        # Of the stops that can drift, those that cannot win can end, so they are lost too.
-        return self._ways_into(space.without(drifting, space.without(drifting, lost)))
+        return [*space.ways_to_drift(lost)]
 
     def _ways_into(self, region: Region) -> Answer:
         """One for each part of the story where the reader can first get there. What lies beyond has the same cause."""

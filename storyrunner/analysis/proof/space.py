@@ -15,6 +15,7 @@ class Trace(NamedTuple):
 
     choices: list[tuple[int, int]]
     last: Stop
+    is_shortest: bool = False
     too_long: bool = False
     """There is proved to be a way to the last point, but its choices and values are not known."""
 
@@ -35,8 +36,11 @@ class Space(Protocol[Region]):
     def reaching(self, region: Region) -> Region:
         """The stops from which some moves and some luck lead into the region, and the region itself."""
 
-    def cycling(self, region: Region) -> Region:
-        """Stops that can go on waiting and entering states for ever in the region: some on every such loop."""
+    def ways_to_drift(self, lost: Region) -> list[Trace]:
+        """Ways to a first wait in the region from which the reader can wait and enter states in it for ever.
+
+        No way out of the region may lead back in. An empty list is a proof that there is none.
+        """
 
     def way_to(self, region: Region) -> Trace | None:
         """None is a proof that no reader can get there."""
@@ -44,5 +48,5 @@ class Space(Protocol[Region]):
     def is_reached(self, region: Region) -> bool:
         """Like `way_to`, for when no witness is wanted."""
 
-    def can_pass(self, point: int, condition: Expr) -> bool:
-        """Whether any reader can be at this point while the condition holds."""
+    def can_pass(self, points: list[int]) -> bool:
+        """Whether any reader can come to one of these points, which need not be stops."""

@@ -1,23 +1,23 @@
 """Proof by searching backward with decision diagrams: at each point, from which values can a target be reached?"""
 
-import heapq
 from bisect import bisect_left
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from functools import partial
+from functools import cache, partial
 
 from oxidd.bcdd import BCDDFunction as Diagram
 
 from storyrunner.analysis.flow.points import Kind
 from storyrunner.analysis.flow.stepper import Stop
+from storyrunner.analysis.proof.agenda import Agenda, Order
+from storyrunner.analysis.proof.circuits import work_on
 from storyrunner.analysis.proof.detours import without_detours
-from storyrunner.analysis.proof.encoding import Backward, Encoding
+from storyrunner.analysis.proof.encoding import Encoding
 from storyrunner.analysis.proof.leaps import Region, leap
 from storyrunner.analysis.proof.listing import Listing
 from storyrunner.analysis.proof.space import Trace
 from storyrunner.analysis.proof.walks import Footprint, Walker
 from storyrunner.language.expression import TRUE, Expr
-from storyrunner.support.graphs import finishing_order
 
 History = dict[int, list[tuple[int, Diagram]]]
 """For each point, when its set grew, and to what. A stop always has a next stop that got in earlier."""
@@ -25,11 +25,12 @@ History = dict[int, list[tuple[int, Diagram]]]
 FIRST_LEAP = 24
 """The sweeps through one part after which a search is thought to be crawling."""
 _WALK_ON = 40
+_LINKS_A_PAUSE = 17
 _LONGEST_CRAWL = 3_000_000
 
 
 class SymbolicSpace:
-    def __init__(self, encoding: Encoding, walker: Walker, listing: Listing, pause: Callable[[], None]) -> None:
+    def __init__(self, encoding: Encoding, walker: Walker, listing: Listing, pause: Callable[[int], None]) -> None:
         self.encoding = encoding
         self.walker = walker
         self.listing = listing
@@ -37,19 +38,10 @@ class SymbolicSpace:
         self.flow = flow = walker.stepper.flow
         self._pause = pause
         self._false = encoding.false
-        self._before: list[list[tuple[int, int]]] = [[] for _ in flow.points]
-        for number, point in enumerate(flow.points):
-            for way, other in enumerate(point.next):
-                self._before[other].append((number, way))
-        self._backward: list[list[tuple[int, Backward | None]] | None] = [None] * len(flow.points)
-        self._part = [0] * len(flow.points)
-        for index, part in enumerate(flow.parts):
-            for number in part:
-                self._part[number] = index
-        self._rank = [0] * len(flow.points)
-        for rank, number in enumerate(finishing_order(0, flow.after)):
-            self._rank[number] = rank
-        self._leaps = 0
+        self._order = Order(flow, encoding.levels)
+        self._backward = cache(encoding.backward)
+        self._reaching: dict[object, Region] = {}
+        self._leaps = self._links_followed = 0
         self._never: set[int] = set()
         """Points that a search has shown no reader to reach."""
 
@@ -75,46 +67,47 @@ class SymbolicSpace:
         return {point: values for point, values in sets if values != self._false and point not in self._never}
 
     def reaching(self, region: Region, within: Region | None = None) -> Region:
-        found = dict(region)
-        deque(self._spread(found, within, may_leap=True), 0)
+        key = frozenset(region.items()) if within is None else None
+        found = self._reaching.get(key)
+        if found is None:
+            found = dict(region)
+            deque(self._spread(found, within, may_leap=True), 0)
+            if key:
+                self._reaching[key] = found
         return found
 
     def _spread(
         self, found: Region, within: Region | None, may_leap: bool, most_sweeps: int | None = None
     ) -> Iterator[tuple[int, Diagram]]:
-        """Grow the region backward, giving each set as it grows.
-
-        Parts are finished one at a time from the endings back. Within one, points are swept in turn.
-        """
-        part, rank, false, never = self._part, self._rank, self._false, self._never
-        queue = sorted((part[point], 0, rank[point], point) for point in found)
-        queued = set(found)
+        """Grow the region backward, giving each set as it grows."""
+        agenda = Agenda(self._order, found)
         leaps_due: dict[int, int] = {}
-        while queue:
-            here, sweep, position, point = heapq.heappop(queue)
-            if sweep == most_sweeps:
+        for links in agenda:
+            if agenda.sweep == most_sweeps:
                 return
-            queued.remove(point)
-            self._pause()
-            after = found[point]
-            gains = [
-                (source, backward(after) if backward else after)
-                for source, backward in self._backward[point] or self._ways_into(point)
-                if source not in never and (within is None or source in within)
-            ]
-            if may_leap and sweep >= leaps_due.get(here, FIRST_LEAP):
-                leaps_due[here] = sweep * 3 // 2 + 1
-                gains += self._leap(self.flow.parts[here], found, within, 3 + sweep // 4)
-            for source, values in gains:
-                old = found.get(source, false)
-                values = old | (values if within is None else values & within[source])
-                if values != old:
-                    found[source] = values
-                    yield source, values
-                    if source not in queued:
-                        queued.add(source)
-                        turn = sweep + (rank[source] <= position) if part[source] == here else 0
-                        heapq.heappush(queue, (part[source], turn, rank[source], source))
+            for source, way, point in links:
+                if source not in self._never and (within is None or source in within):
+                    self._links_followed += 1
+                    if self._links_followed % _LINKS_A_PAUSE == 0:
+                        self._pause(_LINKS_A_PAUSE * work_on(found[point]))
+                    backward = self._backward(source, way)
+                    if self._gain(found, source, backward(found[point]) if backward else found[point], within):
+                        agenda.add(source)
+                        yield source, found[source]
+            if may_leap and agenda.sweep >= leaps_due.get(agenda.part, FIRST_LEAP):
+                leaps_due[agenda.part] = agenda.sweep * 3 // 2 + 1
+                for point, values in self._leap(self.flow.parts[agenda.part], found, within, 3 + agenda.sweep // 4):
+                    if self._gain(found, point, values, within):
+                        agenda.add(point)
+                        yield point, found[point]
+
+    def _gain(self, found: Region, point: int, values: Diagram, within: Region | None) -> bool:
+        old = found.get(point, self._false)
+        values = old | (values if within is None else values & within[point])
+        if values == old:
+            return False
+        found[point] = values
+        return True
 
     def _leap(self, part: list[int], found: Region, within: Region | None, sweeps: int) -> list[tuple[int, Diagram]]:
         inside, target = self.at(part, within), self.at(part, found)
@@ -131,13 +124,14 @@ class SymbolicSpace:
                     self._leaps += 1
         return list(target.items())
 
-    def _ways_into(self, point: int) -> list[tuple[int, Backward | None]]:
-        ways = self._backward[point] = [
-            (source, self.encoding.backward(source, way)) for source, way in self._before[point]
-        ]
-        return ways
+    def ways_to_drift(self, lost: Region) -> list[Trace]:
+        waits = self.flow.of_kind(Kind.WAIT)
+        trace = self.way_to(self.at(waits, lost))
+        if trace and (trace.too_long or not self.walker.finds_loop(trace.last, partial(self._has, lost))):
+            trace = self.way_to(self.at(waits, self.reaching(self._cycling(lost), lost)))
+        return [trace] if trace else []
 
-    def cycling(self, region: Region) -> Region:
+    def _cycling(self, region: Region) -> Region:
         """Keep only what can both wait and enter a state without leaving what is kept, until nothing more goes."""
         points, found = self.flow.points, {}
         for part in self.flow.parts:
@@ -152,10 +146,10 @@ class SymbolicSpace:
             found.update(kept)
         return found
 
-    def can_pass(self, point: int, condition: Expr) -> bool:
-        if condition is TRUE and (self.stepper.passed[point] or point in self.walker.footprints):
+    def can_pass(self, points: list[int]) -> bool:
+        if any(self.stepper.passed[point] or point in self.walker.footprints for point in points):
             return True
-        return self.is_reached(self.where({point: condition}))
+        return self.is_reached(self.where(dict.fromkeys(points, TRUE)))
 
     def is_reached(self, region: Region) -> bool:
         footprint = self._search(region, may_leap=True)
@@ -211,7 +205,7 @@ class SymbolicSpace:
         """Follow the search forward again, always to the stop that it found first."""
         time = self._time(footprint.stop, history)
         while time:
-            self._pause()
+            self._pause(10)
             options = []
             for choice in self.stepper.choices(*footprint.stop):
                 arrival = self._time(self.stepper.take(*footprint.stop, choice), history)

@@ -2,17 +2,21 @@
 
 import random
 from collections import Counter
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from storyrunner.analysis.budget import Budget
 from storyrunner.analysis.flow.points import Kind
 from storyrunner.analysis.flow.stepper import Stepper, Stop
 from storyrunner.analysis.proof.space import Trace
+from storyrunner.core.steps import Offer
 
 _KEPT_AT_A_POINT = 6
 _ROUND = 2_000
 _STEPS_A_SEARCH = 50
 _RETRIES = 40
+_LONGEST = 30_000
+_TIDYING = 0.003
 
 
 class Footprint(NamedTuple):
@@ -38,22 +42,34 @@ class Walker:
         self.origin = Footprint(stepper.start())
         self.footprints: dict[int, list[Footprint]] = {self.origin.stop[0]: [self.origin]}
         """A few for each point, of which the first is the nearest to the start."""
-        self.offered: set[tuple[int, int]] = set()
-        """The point and the position of each move that has been seen open."""
+        self.offered: set[Offer] = set()
+        """Those that have been seen open."""
+        self._purposeful = {
+            number: [way for way, offer in enumerate(point.offers) if not offer.tidies]
+            for number, point in enumerate(stepper.flow.points)
+            if any(offer.tidies for offer in point.offers)
+        }
+        self._discoveries = [self.origin]
         self._uses: Counter[tuple[int, int]] = Counter()
         self._random = random.Random(0)
 
     def wander(self) -> None:
         """Walk for as long as that keeps finding more than a search would in the same time."""
-        longest = max(_ROUND // 4, len(self.stepper.flow.points) // 4)
+        points = self.stepper.flow.points
+        # In a world, each puzzle needs the last one solved, and a search is dear.
+        is_world = any(not offer.place for point in points for offer in point.offers)
+        longest = _ROUND // 2 if is_world else max(_ROUND // 4, len(points) // 4)
         while True:
             known = self._known()
             steps = 0
-            while steps < max(_ROUND, longest):
-                steps += self.walk(self.origin, longest)
-                self.budget.spend("walking through the story")
-            if (self._known() - known) * _STEPS_A_SEARCH < steps:
+            while steps < max(_ROUND, min(len(points) * 3, _LONGEST) if is_world else longest):
+                steps += self.walk(self._promising() if is_world else self.origin, longest)
+            if (self._known() - known) * (_LONGEST // 10 if is_world else _STEPS_A_SEARCH) < steps:
                 return
+
+    def _promising(self) -> Footprint:
+        """Mostly one of the latest places at which a new move came to be open."""
+        return self._discoveries[-1 - int(self._random.random() ** 3 * len(self._discoveries))]
 
     def _known(self) -> int:
         return self.stepper.passed.count(1) + len(self.offered)
@@ -64,16 +80,24 @@ class Walker:
         retries = 0
         for taken in range(1, most):
             point, values = step.stop
-            choices = stepper.choices(point, values)
+            if taken % 500 == 1:
+                self.budget.spend("walking through the story")
+            choices: Sequence[int] = ()
+            if point in self._purposeful and chance() > _TIDYING:
+                choices = [way for way in self._purposeful[point] if stepper.is_open(point, values, way)]
+            choices = choices or stepper.choices(point, values)
             if not choices:
                 retries += 1
-                if retries > _RETRIES:
+                if retries > _RETRIES + most // 20:
                     return taken
-                for _ in range(2 + int(chance() * retries * 2)):
+                for _ in range(2 + int(chance() * min(retries, _RETRIES) * 2)):
                     step = step.previous or step
                 continue
             if points[point].kind is Kind.WAIT:
-                self.offered.update([(point, choice) for choice in choices])
+                known = len(self.offered)
+                self.offered.update([points[point].offers[choice] for choice in choices])
+                if len(self.offered) > known:
+                    self._discoveries.append(step)
             choice = choices[int(chance() * len(choices))]
             if len(choices) > 1:
                 rival = choices[int(chance() * len(choices))]
@@ -82,6 +106,22 @@ class Walker:
                 uses[point, choice] += 1
             step = self.step(step, choice)
         return most
+
+    def finds_loop(self, start: Stop, is_inside: Callable[[Stop], bool]) -> bool:
+        """Whether a short walk that stays inside comes round to a wait again, having entered a state."""
+        stepper, stop = self.stepper, start
+        entries, entries_by_wait = 0, dict[Stop, int]()
+        for _ in range(_ROUND):
+            if stepper.flow.points[stop[0]].kind is Kind.WAIT and entries_by_wait.setdefault(stop, entries) < entries:
+                return True
+            choices = [way for way in stepper.choices(*stop) if way in self._purposeful.get(stop[0], (way,))]
+            if not choices:
+                return False
+            before = stepper.entries
+            onward = stepper.take(*stop, self._random.choice(choices))
+            if is_inside(onward) and stepper.choices(*onward):
+                stop, entries = onward, entries + stepper.entries - before
+        return False
 
     def step(self, step: Footprint, choice: int) -> Footprint:
         step = Footprint(self.stepper.take(*step.stop, choice), step, choice, step.length + 1)

@@ -62,7 +62,7 @@ class Look(NamedTuple):
 
 
 def as_table(odds: Odds, title: str, with_states: bool, look: Look) -> str:
-    lines = [look.paint(f"{_name(title, 60)}: {odds.method} odds", "heading"), ""]
+    lines = [look.paint(f"{_name(title, max(12, look.columns - 16))}: {odds.method} odds", "heading"), ""]
     lines += _endings(odds, look)
     for sentence in _summary(odds):
         lines += look.prose(sentence)
@@ -159,7 +159,11 @@ def _summary(odds: Odds) -> list[str]:
 
 def _deaths(odds: Odds, everything: bool, look: Look) -> list[str]:
     deaths = odds.deaths if everything else odds.deaths[:_FEW]
-    rows = [(f"{death.cause} ({os.path.basename(death.file)}:{death.line})", death.chance) for death in deaths]
+    places = [f" ({shorten(os.path.basename(death.file), 24)}:{death.line})" for death in deaths]
+    rows = [
+        (shorten(death.cause, max(8, _room_for_names(look) - len(place))) + place, death.chance)
+        for death, place in zip(deaths, places, strict=True)
+    ]
     return _list(odds, "What kills the random reader", rows, len(odds.deaths), "lose", look)
 
 
@@ -176,13 +180,20 @@ def _list(odds: Odds, heading: str, rows: list[tuple[str, float]], total: int, s
         return []
     is_sampled = odds.tuning_method == "sampled"
     lines = ["", look.paint(heading + " (sampled)" * is_sampled, "heading")]
-    cells = 10 if look.columns >= 60 else 0
     for name, chance in rows:
         figure = percent(chance) if not is_sampled or 0 < chance < 1 else "always" if chance else "not seen"
-        lines.append(f"{figure:>8} {look.bar(chance, cells, style)} {_name(name, max(20, look.columns - cells - 11))}")
+        lines.append(f"{figure:>8} {look.bar(chance, _small_bar(look), style)} {_name(name, _room_for_names(look))}")
     if total > len(rows):
         lines.append(look.paint(f"{'':>8} and {total - len(rows):,} more, which `--states` lists", "note"))
     return lines
+
+
+def _small_bar(look: Look) -> int:
+    return 10 if look.columns >= 60 else 0
+
+
+def _room_for_names(look: Look) -> int:
+    return max(20, look.columns - _small_bar(look) - 11)
 
 
 def _name(text: str, width: int) -> str:

@@ -4,6 +4,7 @@ Importing this is slow, so it is kept for stories on which sweeping gets nowhere
 """
 
 from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 from scipy.sparse import csgraph, csr_array, linalg
@@ -13,6 +14,10 @@ from storyrunner.analysis.odds.graph import ROUNDING, Links
 from storyrunner.analysis.odds.outcomes import Unsolved
 from storyrunner.analysis.odds.packing import Array
 
+Solve = Callable[[Array, bool], Array]
+"""From gains to totals; or, transposed, from starts to visits."""
+
+_DOING = "solving the story's loops"
 _BYTES_A_LINK = 150
 _SMALL_LOOP = 200
 _OPERATIONS_A_SECOND = 1e9
@@ -93,7 +98,7 @@ class Chain:
         errors[self.nodes] += 2 * ROUNDING * np.abs(values[self.nodes])
         return errors
 
-    def rough_totals(self, gains: Array) -> Array:
+    def _rough_totals(self, gains: Array) -> Array:
         totals = np.zeros(self._size)
         totals[self.nodes] = self._solve(gains, False)
         return totals
@@ -108,9 +113,9 @@ class Chain:
 
     def _total_at_most(self, gains: Array) -> Array:
         """Whatever falls by at least the gain at each step, on average, and ends at 0, is above the total."""
-        rough = np.abs(self.rough_totals(gains)).max()
+        rough = np.abs(self._rough_totals(gains)).max()
         for margin in (1e-14, 1e-11, 1e-8):
-            bound = 2 * self.rough_totals(gains + margin * rough)
+            bound = 2 * self._rough_totals(gains + margin * rough)
             drift, blur = self._drift(bound)
             if np.all(-drift - blur >= gains):
                 return bound
@@ -118,7 +123,7 @@ class Chain:
 
     def _drift(self, values: Array) -> tuple[Array, Array]:
         """The mean change of these values in one step, and the most that rounding can have put that out."""
-        self._budget.spend("solving the story's loops")
+        self._budget.spend(_DOING)
         changes = self._chances * (values[self._targets] - values[self._sources])
         return self._by_row(changes), self._by_row(np.abs(changes)) * self._rounding
 
@@ -130,51 +135,50 @@ def _matrix(entries: Array, rows: Array, columns: Array, size: int) -> csr_array
     return csr_array((entries, (rows.astype(np.int32), columns.astype(np.int32))), (size, size))
 
 
-def _solver(matrix: csr_array, budget: Budget) -> Callable[[Array, bool], Array]:
-    """Factors cannot be interrupted, so they are made only if that is sure to be quick. It can solve transposed."""
-    budget.spend("solving the story's loops")
+def _solver(matrix: csr_array, budget: Budget) -> Solve:
+    budget.spend(_DOING)
     _, loops = csgraph.connected_components(matrix, connection="strong")
-    entries = matrix.tocoo()
-    rows, columns = entries.row, entries.col
-    within = loops[rows] == loops[columns]
-    order = np.arange(len(loops))
+    entries, size = matrix.tocoo(), len(loops)
+    rows, columns, ranks = entries.row, entries.col, np.arange(size)
     if np.bincount(loops).max() > _SMALL_LOOP:
-        pattern = _matrix(np.ones(within.sum()), rows[within], columns[within], len(loops))
-        order = csgraph.reverse_cuthill_mckee((pattern + pattern.T).tocsr(), symmetric_mode=True)
-    # The loops are numbered from the last, so in this order only links within a loop lie above the diagonal.
-    order = order[np.argsort(loops[order], kind="stable")]
+        within = loops[rows] == loops[columns]
+        looping = _matrix(entries.data[within], rows[within], columns[within], size)
+        if not _can_factor(looping, loops, budget):
+            return _iterating(matrix, budget)
+        ranks = _factors(looping, "MMD_AT_PLUS_A").perm_c
+    # Loops are numbered from the last, so in this order the factors gain few entries outside the loops.
+    order = np.lexsort((ranks, loops))
     place = np.argsort(order)
-    first, last = np.minimum(place[rows], place[columns])[within], np.maximum(place[rows], place[columns])[within]
-    band = np.zeros(len(loops))
-    np.maximum.at(band, last, (last - first).astype(float))
-    if (band**2).sum() > budget.left * _OPERATIONS_A_SECOND / 4 or 24 * band.sum() > budget.bytes:
-        return _iterating(matrix, budget)
+    factors = _factors(_matrix(entries.data, place[rows], place[columns], size), "NATURAL")
+    return lambda gains, transposed: _finite(factors.solve(gains[order], "T" if transposed else "N")[place])
+
+
+def _factors(matrix: csr_array, ordering: str) -> Any:
     try:
-        factors = linalg.splu(
-            _matrix(entries.data, place[rows], place[columns], len(loops)).tocsc(),
-            permc_spec="NATURAL",
-            diag_pivot_thresh=0,
-        )
-    except RuntimeError:
+        return linalg.splu(matrix.tocsc(), ordering, diag_pivot_thresh=0, options={"SymmetricMode": True})
+    except (RuntimeError, MemoryError):
         raise Unsolved from None
 
+
+def _can_factor(looping: csr_array, loops: Array, budget: Budget) -> bool:
+    """Factoring cannot be interrupted, so its cost is guessed first, from how wide each loop is."""
+    place = np.argsort(csgraph.reverse_cuthill_mckee(looping))
+    entries, widths = looping.tocoo(), np.zeros(loops.max() + 1)
+    np.maximum.at(widths, loops[entries.row], np.abs(place[entries.row] - place[entries.col]).astype(float))
+    operations = (widths**3).sum() + 30 * widths[loops].sum()
+    numbers = (widths**2).sum() + 20 * len(loops)
+    return bool(operations < budget.left * _OPERATIONS_A_SECOND / 8 and 24 * numbers < budget.bytes)
+
+
+def _iterating(matrix: csr_array, budget: Budget) -> Solve:
     def solve(gains: Array, transposed: bool) -> Array:
-        return _finite(factors.solve(gains[order], "T" if transposed else "N")[place])
-
-    return solve
-
-
-def _iterating(matrix: csr_array, budget: Budget) -> Callable[[Array, bool], Array]:
-    def solve(gains: Array, transposed: bool) -> Array:
-        scale = np.abs(gains).max() or 1.0
-        with np.errstate(all="ignore"):
-            found, _ = linalg.lgmres(
-                matrix.T if transposed else matrix,
-                gains / scale,
-                rtol=1e-10,
-                inner_m=20,
-                callback=lambda _: budget.spend("solving the story's loops"),
-            )
+        scale, equations = np.abs(gains).max() or 1.0, matrix.T if transposed else matrix
+        # The first is quicker, but may break down.
+        for method in (linalg.bicgstab, linalg.lgmres):
+            with np.errstate(all="ignore"):
+                found, failure = method(equations, gains / scale, rtol=1e-9, callback=lambda _: budget.spend(_DOING))
+            if not failure:
+                break
         return _finite(found * scale)
 
     return solve

@@ -17,6 +17,7 @@ from storyrunner.analysis.odds.packing import Array
 _MOST_SWEEPS = 400
 _SWEEPS_BEFORE_POLICIES = 300
 _MOST_POLICIES = 200
+_MOST_SEARCHES = 20
 _GAIN = 1e-14
 
 
@@ -111,28 +112,65 @@ def _raise_until_steady(part: Part, worth: Array, budget: Budget, most: int) -> 
 
 def _solve_by_policies(part: Part, play: Play, budget: Budget) -> float:
     """Improve one policy until no move gains. Its chances are a lower bound, and a start for the upper one."""
-    from storyrunner.analysis.odds.chains import Chain
-
     worth, size = play.worth[: part.nodes.stop], part.nodes.stop
     links, chooses = part.links(), np.zeros(size, bool)
     chooses[part.nodes] = part.chooses()
+    _search_for_the_sure(part, links, chooses, play, budget)
     policy = _first_policy(part, links, chooses, play)
-    luck = ~chooses[links.sources] & (policy[links.sources] >= 0)
-    choosers = (chooses & (policy >= 0)).nonzero()[0]
-    for _ in range(_MOST_POLICIES):
-        chosen = Links(choosers, policy[choosers], np.ones(len(choosers)))
-        chain = Chain(Links(*(np.concatenate((a[luck], b)) for a, b in zip(links, chosen, strict=True))), size, budget)
-        errors = chain.totals(worth)
-        if not _improve(part, policy, worth, 2 * errors.max() + _GAIN):
-            break
+    if (policy < 0).all():
+        return 0.0
+    errors = _iterate_policies(part, links, chooses, policy, worth, 0, budget)
     floor = (worth - errors)[part.nodes]
+    # With a bonus for each draw that outweighs the rounding, the best policy's chances are nearly steady already.
+    _iterate_policies(part, links, chooses, policy, worth, 4 * max(block.rounding for block in part.blocks), budget)
     ceiling = worth[: part.nodes.start][links.targets[links.targets < part.nodes.start]].max()
-    rounding = max(block.rounding for block in part.blocks)
-    worth[chain.nodes] += (errors + chain.rough_totals(3 * rounding * ~chooses[chain.nodes]))[chain.nodes]
     worth[part.nodes] = np.clip(worth[part.nodes], 0, ceiling)
     if _raise_until_steady(part, worth, budget, 10 * _MOST_SWEEPS) is None:
         worth[part.nodes] = ceiling
     return float((worth[part.nodes] - floor).max())
+
+
+def _iterate_policies(
+    part: Part, links: Links, chooses: Array, policy: Array, worth: Array, bonus: float, budget: Budget
+) -> Array:
+    """Leaves the last policy's chances in `worth`, and gives bounds on their errors."""
+    from storyrunner.analysis.odds.chains import Chain, next_towards
+
+    luck = ~chooses[links.sources] & (policy[links.sources] >= 0)
+    choosers = (chooses & (policy >= 0)).nonzero()[0]
+
+    def followed() -> Links:
+        chosen = Links(choosers, policy[choosers], np.ones(len(choosers)))
+        return Links(*(np.concatenate((all[luck], more)) for all, more in zip(links, chosen, strict=True)))
+
+    for _ in range(_MOST_POLICIES):
+        chain = Chain(followed(), len(worth), budget)
+        errors, before = chain.totals(worth, bonus * ~chooses[chain.nodes]), policy.copy()
+        _improve(part, policy, worth, bonus / 4 or _GAIN)
+        # A gain that is only rounding or bonus may be for a way round in circles.
+        circling = next_towards(before < 0, *followed()[:2]) < 0
+        policy[circling] = before[circling]
+        if np.array_equal(policy, before):
+            break
+    return errors
+
+
+def _search_for_the_sure(part: Part, links: Links, chooses: Array, play: Play, budget: Budget) -> None:
+    """As `_find_the_sure`, but a search follows a long chain in one go."""
+    from storyrunner.analysis.odds.chains import next_towards
+
+    sure = play.is_sure[: part.nodes.stop]
+    kept = sure | (np.arange(len(sure)) >= part.nodes.start)
+    for _ in range(_MOST_SEARCHES):
+        budget.spend("finding the best play")
+        risky = np.zeros(len(sure), bool)
+        risky[links.sources[~kept[links.targets] & ~chooses[links.sources]]] = True
+        safe = kept[links.sources] & ~risky[links.sources]
+        before, kept = kept, next_towards(sure, links.sources[safe], links.targets[safe]) >= 0
+        if np.array_equal(before, kept):
+            sure |= kept
+            play.worth[: len(sure)][sure] = 1
+            return
 
 
 def _first_policy(part: Part, links: Links, chooses: Array, play: Play) -> Array:
@@ -148,13 +186,9 @@ def _first_policy(part: Part, links: Links, chooses: Array, play: Play) -> Array
     return policy
 
 
-def _improve(part: Part, policy: Array, worth: Array, least_gain: float) -> bool:
-    """A change for a true gain never makes the player stall."""
-    improved = False
+def _improve(part: Part, policy: Array, worth: Array, least_gain: float) -> None:
     for block in part.blocks:
         if block.chances is None:
             ahead, chosen = worth.take(block.targets), policy[block.nodes]
             gaining = ((ahead.max(axis=0) > worth[block.nodes] + least_gain) & (chosen >= 0)).nonzero()[0]
             chosen[gaining] = block.targets[ahead[:, gaining].argmax(axis=0), gaining]
-            improved = improved or len(gaining) > 0
-    return improved

@@ -1,6 +1,5 @@
 """What the methods of the proof can tell about a goal, in a story that is too large to solve."""
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import cached_property
@@ -41,7 +40,7 @@ class Searcher:
         walker = Walker(self._stepper, self._budget)
         walker.wander()
         nodes = int(min(max(self._budget.left * _NODES_A_SECOND, _FEWEST_NODES), _MOST_NODES))
-        return proven_space(walker, Listing(self._stepper, self._budget), Counter(), nodes, self._pause)
+        return proven_space(walker, Listing(self._stepper, self._budget), nodes, lambda work: self._pause())
 
     def _pause(self) -> None:
         self._budget.spend("searching for ways to the endings")

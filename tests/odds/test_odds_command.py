@@ -1,0 +1,67 @@
+import json
+from fractions import Fraction
+
+import pytest
+
+import storyrunner
+from storyrunner.analysis.odds.outcomes import percent
+from storyrunner.cli.odds_report import Look, as_json, as_table
+from tests.helpers import CASES, story
+from tests.odds.odds_helpers import sampled
+
+FERRY = CASES / "stories" / "ferry.yaml"
+PLAIN = Look(80, has_colour=False, has_blocks=False)
+
+
+def test_json(cli):
+    done = cli("odds", CASES / "stories" / "craps.yaml", "--json", "--fractions")
+    assert (done.returncode, done.stderr) == (0, "")
+    assert json.loads(done.stdout) == {
+        "method": "exact",
+        "moves": "392/165",
+        "unfinished": "0",
+        "win": {"random": "244/495", "best": "244/495"},
+        "endings": {
+            "paid": {"kind": "win", "random": "244/495", "best": "244/495"},
+            "broke": {"kind": "lose", "random": "251/495", "best": "251/495"},
+        },
+    }
+
+
+def test_the_table(cli):
+    lines = [" ".join(line.split()) for line in cli("odds", FERRY).stdout.splitlines()]
+    assert lines[0] == "The Ferry: exact odds"
+    assert "harbour lose 20.0% ████ 40.0% ████████" in lines
+    assert "1.8% ▏ the event `wave` (ferry.yaml:7)" in lines
+
+
+def test_a_story_with_errors_gets_findings_and_no_figures(cli, tmp_path):
+    (tmp_path / "bad.yaml").write_text("states: {a: {to: nowhere}}")
+    done = cli("odds", "bad.yaml")
+    assert (done.returncode, done.stdout) == (1, "")
+    assert "unknown-name" in done.stderr
+
+
+def test_sampled_reports_say_so_and_have_ranges():
+    found = sampled(storyrunner.load(FERRY))
+    report = json.loads(as_json(found, with_states=True))
+    assert (report["method"], report["runs"], report["tuning_method"]) == ("sampled", 10_000, "sampled")
+    assert report["win"].keys() == {"random", "best", "random_range", "best_range"}
+    assert report["deaths"][0]["cause"] == "the event `wave`"
+    assert "10,000 random readings" in " ".join(as_table(found, "Ferry", False, PLAIN).split())
+
+
+@pytest.mark.parametrize("columns", [50, 80, 120])
+def test_the_table_fits_and_keeps_the_story_s_text_as_text(columns):
+    found = storyrunner.odds(story(f'states: {{a: {{to: &e "\\e[2J{"x" * 200}"}}, *e : {{ending: win}}}}'))
+    table = as_table(found, "\x1b]0;title", True, PLAIN._replace(columns=columns))
+    assert "\x1b" not in table
+    assert max(map(len, table.splitlines())) <= columns
+
+
+@pytest.mark.parametrize(
+    ("chance", "shown"),
+    [(0, "0%"), (1e-300, "<0.01%"), (0.004, "0.40%"), (Fraction(1, 3), "33.3%"), (1 - 1e-12, ">99.99%"), (1.0, "100%")],
+)
+def test_nothing_is_rounded_to_a_certainty(chance, shown):
+    assert percent(chance) == shown

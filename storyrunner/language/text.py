@@ -36,7 +36,6 @@ class Varying(NamedTuple):
 Text = tuple[Prose | When | Varying, ...]
 
 _MOST_ERRORS = 20
-_SPECIAL = re.compile(r"[{}*\n]")
 _PIECES = r"""\{\{|\}\}|\{(?:[^{}"']++|"[^"]{0,200}+"|'[^']{0,200}+'){0,50}+\}|\{[^{}]*+\}|[{}]|\*+|"""
 _WRAPPED = re.compile(_PIECES + r"\n\s*")
 _VERBATIM = re.compile(_PIECES + r"\n(?:[ \t]*+\n)+")
@@ -48,7 +47,7 @@ def plain(text: str) -> Text:
 
 
 def parse_text(text: str, verbatim: bool, on_error: Callable[[LanguageError], None]) -> Text:
-    if not verbatim and not _SPECIAL.search(text):
+    if not (verbatim or "{" in text or "}" in text or "*" in text or "\n" in text):
         return plain(text.strip())
     paragraphs = [_Paragraph()]
     done = errors = 0

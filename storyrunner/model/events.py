@@ -132,12 +132,8 @@ class EventReader:
         if not option.label and not option.commands:
             option.label = self._title(option.call if option.call is not None else option.to)
             if not option.label and errors == self.log.errors:
-                self.log.add(
-                    "bad-value",
-                    node,
-                    "This option has no label.",
-                    "Give it a `text`, or a `command` to type.",
-                )
+                help = "Give it a `text`, or a `command` to type."
+                self.log.add("bad-value", node, "This option has no label.", help)
         return option
 
     def _is_label(self, name: str, value: Node) -> bool:

@@ -1,6 +1,7 @@
 """Looking up the ids and names that a story uses, with a suggestion for each that is unknown."""
 
 import re
+import unicodedata
 from collections.abc import Collection
 from functools import cached_property
 
@@ -63,8 +64,9 @@ class Names:
     def _suggest(self, kind: str, name: str, known: Collection[str]) -> str | None:
         if (kind, name) not in self._suggestions:
             self._comparisons += len(known)
+            typed = unicodedata.normalize("NFKC", name).strip("“”‘’")
             may_look = self._comparisons < _COMPARISONS_ALLOWED
-            self._suggestions[kind, name] = closest(name.strip("“”‘’"), known) if may_look else None
+            self._suggestions[kind, name] = closest(typed, known) if may_look else None
         return self._suggestions[kind, name]
 
     def _may_be_lost(self, name: str) -> bool:

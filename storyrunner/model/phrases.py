@@ -16,7 +16,7 @@ from storyrunner.model.story import Formula, Model, Silence, Type
 from storyrunner.model.types import TypeChecker, Use
 from storyrunner.rules.definitions import RULES
 from storyrunner.rules.finding import Log
-from storyrunner.source.nodes import Mapping, Node, Scalar, Sequence, elements, is_null
+from storyrunner.source.nodes import NULLS, Mapping, Node, Scalar, Sequence, elements, is_null
 from storyrunner.support.places import Place
 from storyrunner.support.words import closest
 
@@ -69,6 +69,8 @@ class PhraseReader(FieldReader):
     def text(self, node: Node | None) -> Text:
         if node is None:
             return ()
+        if type(node) is Scalar and len(node.text) < 40 and "{" not in node.text:
+            return () if node.text in NULLS and not node.style else self.prose(node)
         # Aliases can bring the same long text here a million times.
         if (text := self._texts.get(node)) is None:
             if isinstance(node, Scalar):

@@ -18,7 +18,7 @@ _TIGHT_COLON = re.compile(r"([^\W\d][\w ]{0,60}):(?=[^\s/])")
 def warn_if_cut(prose: Scalar, log: Log) -> None:
     """For an unquoted text, or the place where there is none."""
     source, end = prose.source, prose.end
-    if prose.style or (cut := _cut_after(prose)) is None:
+    if prose.style or "#" not in source.text[end : end + 200] or (cut := _cut_after(prose)) is None:
         return
     rest = source.text[cut : cut + 1000].partition("\n")[0].rstrip()
     message = f"The reader will not see {code(rest)}: after a space, `#` starts a comment."

@@ -22,7 +22,11 @@ def read_source(path: str | os.PathLike[str], log: Log, room: int = MAX_BYTES) -
     """Read a file of at most `room` bytes. Raises OSError if it cannot be read."""
     name = os.fspath(path)
     with open(path, "rb") as stream:
-        data = stream.read(room + 1)
+        # Asking for all that is allowed would set that much memory aside. A pipe has no size, so more may follow.
+        size = min(os.fstat(stream.fileno()).st_size, room)
+        data = stream.read(size + 1)
+        if len(data) > size:
+            data += stream.read(room - size)
     check_size(name, len(data), log, room)
     return decode(name, data, log)
 

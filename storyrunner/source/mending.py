@@ -94,15 +94,7 @@ class Mender:
         """Finish the builder's tree, and give the places that were mended. Raises StoryError if one cannot be."""
         restart = self._find_restart(len(self._starts))
         reread = 0
-        while failure := self._run(restart):
-            if not failure.kind and failure.point.line < len(self._starts) - 1 + bool(self.page.lines[-1]):
-                second = self._run(self._find_restart(failure.point.line + 1), past=failure.point)
-                if not second:
-                    if not self.builder.levels:
-                        break
-                    restart = self._find_restart(len(self._starts))
-                    continue
-                failure = second if second.point >= failure.point or second.kind else failure
+        while failure := self._read_on(restart):
             repair = diagnose(self.page, failure, list(self.builder.anchors) if failure.name else [])
             self._apply(repair)
             restart = self._find_restart(min(*repair.lines, failure.point.line))
@@ -111,6 +103,23 @@ class Mender:
                 message = "There are so many mistakes that the rest of the file was not read."
                 self.log.stop("syntax", self._place(failure.point, 1), message, "Mend these, and check it again.")
         return self._mended
+
+    def _read_on(self, restart: _Restart) -> Failure | None:
+        """Read up to the next mistake. Where the C parser fails, the exact one decides."""
+        end = Point(len(self._starts) - 1, len(self.page.lines[-1]))
+        passed = Point(-1, 0)
+        while failure := self._run(restart):
+            # Both parsers fail on a quote or a bracket that is open at the end, and the exact one takes long to.
+            if failure.kind or failure.point >= end:
+                return failure
+            # Should the C parser get no further than last time, the exact one reads all the rest.
+            passed = failure.point if failure.point > passed else end
+            if second := self._run(self._find_restart(failure.point.line + 1), past=passed):
+                return second if second.point >= failure.point or second.kind else failure
+            if not self.builder.levels:
+                break
+            restart = self._find_restart(len(self._starts))
+        return None
 
     def _run(self, restart: _Restart, past: Point | None = None) -> Failure | None:
         """Read on with the C parser to the end, or with the exact one until it is `past` what the other refused."""
@@ -190,7 +199,9 @@ class Mender:
             is_json = self.builder.levels[0].is_flow and self.source.text.startswith('"', key.start)
             return Point(number, column) if is_json and number not in self._alike else None
         written, line = self.source.text[self._starts[number] : key.start], self.page.lines[number]
-        return None if written.strip() or line.lstrip().startswith("- ") else Point(number, 0)
+        above = next(self.page.before(number), None)
+        is_explicit = above is not None and above.text.lstrip().startswith("?")
+        return None if written.strip() or line.lstrip().startswith("- ") or is_explicit else Point(number, 0)
 
     def _line_of(self, offset: int) -> int:
         return bisect_right(self._starts, offset) - 1

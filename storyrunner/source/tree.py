@@ -18,7 +18,7 @@ MAX_NODES = 5_000_000
 MAX_REPEATED = 64 * 1024 * 1024
 
 _COLON = re.compile(r"(?:\s|#.*)*+:")
-_COMMENT = re.compile(r"(?:\s*+#.*)?")
+_COMMENT = re.compile(r"\s*+#.*")
 
 
 class Obstacle(Exception):
@@ -67,8 +67,10 @@ class TreeBuilder:
         self.lost: list[Place] = []
         """What is in the file but not in the tree."""
         self.is_mended: Callable[[int], bool] = lambda offset: False
+        """Whether the parser reads something else than the source has, on the line at this offset."""
         self.gained_colon: Callable[[int], bool] = lambda offset: False
         """Whether a missing colon was mended on the line at this offset."""
+        self._has_comments = "#" in source.text
         self._roots: list[Node] = []
         self._open: list[tuple[list[Node], Any, int, int, int]] = []
         """For each open collection: its children, its opening event, its start, and the two sizes before it."""
@@ -93,7 +95,7 @@ class TreeBuilder:
         children = stack[-1][0] if stack else self._roots
         count, repeated = self.size
         scalar_event, mapping_start, mapping_end = events.ScalarEvent, events.MappingStartEvent, events.MappingEndEvent
-        end = 0
+        end, has_comments = 0, self._has_comments
         node: Node
         for event in stream:
             kind = type(event)
@@ -114,7 +116,8 @@ class TreeBuilder:
             elif kind is mapping_start or kind is events.SequenceStartEvent:
                 if event.ctag is not None:
                     raise Obstacle("tag", event.start_mark)
-                self._refuse_as_key(event)
+                if not len(children) % 2:
+                    self._refuse_as_key(event)
                 children, end = [], locate(event.start_mark)
                 stack.append((children, event, end, count, repeated))
                 count += 1
@@ -126,7 +129,9 @@ class TreeBuilder:
                 children = stack[-1][0] if stack else self._roots
                 # The parser ends a block where the next thing starts, which may be many lines on.
                 end = locate(event.end_mark) if opening.flow_style else end
-                last = _COMMENT.match(written, end).end()  # type: ignore[union-attr]
+                # A comment counts as part of it, so that `ignore` covers text that a `#` has cut off.
+                comment = has_comments and _COMMENT.match(written, end)
+                last = comment.end() if comment else end
                 if kind is mapping_end:
                     node = Mapping(source, start, last, self._entries(inner))
                 else:

@@ -192,6 +192,8 @@ def test_inside_braces(typed, column, corrected):
         ("states:\n\ta:\n\t\toptions:\n\t\t\t- text: Go\n\t\t\t  to: b\n\tb:\n\t\tending: win\n", 2, 1, "spaces"),
         ('{"states": {"a": {"text": "x"\n "ending": "win"}}}', 1, 29, '"x",`'),
         ('{"states": {"a": {"text": "x,\n "ending": "win"}}}', 1, 27, '"x",`'),
+        ("```yaml\nstates:\n  a: {ending: win}\n```\n", 1, 1, "Delete this line"),
+        ('// mine\n{\n\t"states": {"a": {"ending": "win"}}}', 1, 1, "`# mine`"),
         ('{"states": {"a": {"ending": "win"}}', 1, 1, "Add `}`"),
     ],
 )
@@ -226,6 +228,11 @@ def test_the_slow_parser_reads_only_around_a_mistake(monkeypatch):
     [finding] = findings(f"states:\n  é: &é {{to: s0}}\n{states}  s500:\n    text: a: b\n    ending: win\n")
     assert finding.line == 504
     assert 0 < len(seen) < 60
+
+
+def test_a_key_under_a_question_mark_is_no_place_to_read_on_from():
+    found = findings("states: 2\n   to:\ntext: x\n?\n  c\n& d\n")
+    assert [finding.line for finding in found if finding.rule == "syntax"][:2] == [2, 4]
 
 
 PIECES = [*"\n\n\n\t:-#\"'[]{},*&!|>?\\%\xa0\x85", ": ", "- ", "  ", "text: ", "---\n", "<<: ", "&a ", "*a"]

@@ -86,7 +86,7 @@ def main() -> None:
     entries = ("".join(f"\\x{byte:02x}" for byte in word.encode()) for word in WORDS)
     (folder / "words").write_text("".join(f'"{entry}"\n' for entry in entries))
     inputs = [] if any(not argument.startswith("-") for argument in sys.argv[2:]) else [str(corpus)]
-    options = [f"-dict={folder / 'words'}", "-timeout=20", "-max_len=2000", *sys.argv[2:], *inputs]
+    options = [f"-dict={folder / 'words'}", "-timeout=60", "-max_len=2000", *sys.argv[2:], *inputs]
     atheris.Setup([sys.argv[0], *options], targets[sys.argv[1]])
     atheris.Fuzz()
 

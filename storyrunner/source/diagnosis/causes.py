@@ -1,6 +1,7 @@
 """Finding the line that is at fault, which is often above the one where the parser gave up."""
 
 import re
+from itertools import islice
 
 from storyrunner.source.diagnosis import layout
 from storyrunner.source.diagnosis.brackets import BracketScanner
@@ -41,6 +42,13 @@ def _whole_file(page: Page, failure: Failure) -> Repair | None:
         if _CONFLICT.match(page.lines[near]):
             help = "Keep one of the two versions, and delete the lines of `<<<<<<<`, `=======` and `>>>>>>>`."
             return Repair(Point(near, 0), 7, "This marks a merge conflict that was never settled.", help, {})
+    top = next(page.after(-1), None)
+    if top and top.text.startswith("```"):
+        fences = {line.number: "" for line in (top, *islice(page.before(len(page.lines)), 1)) if line.text[:3] == "```"}
+        help = "Delete this line, and the one like it at the end."
+        return Repair(Point(top.number, 0), 3, "These backticks are Markdown, not part of the story.", help, fences)
+    if top and top.text.startswith("//"):
+        return layout.loose_prose(page, top)
     above = next(page.before(number), None)
     if not above and re.match(r"\.\.\.\s*(?:\s#.*)?$", page.lines[number]):
         return Repair(Point(number, 0), 3, "", "", {number: ""})

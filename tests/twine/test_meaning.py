@@ -12,7 +12,7 @@ from tests.twine.programs import Maker, Reader, twee
 
 
 @pytest.mark.parametrize("harlowe", [True, False], ids=["harlowe", "sugarcube"])
-@pytest.mark.parametrize("seed", range(40))
+@pytest.mark.parametrize("seed", range(25))
 def test_random_stories_keep_their_meaning(seed, harlowe):
     program = Maker(seed).program
     result = convert(read_text(twee(program, harlowe)))

@@ -141,6 +141,17 @@ def test_under_an_unknown_condition_the_words_are_kept_and_every_way_is_offered(
     assert "Gold!" in story.yaml
 
 
+@pytest.mark.parametrize(
+    ("condition", "text"),
+    [("odd()", "No."), ("!odd()", "Yes."), ("odd() isnot 1", "Yes."), ("$a or odd()", "Yes."), ("$a and odd()", "No.")],
+)
+def test_an_unknown_test_is_taken_to_find_nothing(sugarcube, condition, text):
+    story = sugarcube(f"<<set $a to true>><<if {condition}>>Yes.<<else>>No.<</if>>")
+    assert (story.text(), story.lost) == (text, [("CONDITION", f"<<if {condition}>>")])
+    assert "Yes." in story.yaml
+    assert "No." in story.yaml
+
+
 def test_curly_quotes_in_code_are_named(harlowe):
     [lost] = harlowe("(set: $a to “x”)").result.losses
     assert "curly quotes" in lost.explanation
@@ -197,6 +208,8 @@ def test_what_passes_a_limit_is_listed_and_the_story_still_loads(imported, story
         ("SugarCube", 'Sign: <<textbox "$a" "}">>', "Sign:"),
         ("Harlowe", '(set: $a to "*}")(if: $a is "*}")[$a]', "*}"),
         ("Harlowe", "(set: $a to 2)(print: $a * $a * $a * $a)", "[…]"),
+        ("Harlowe", "(if: (either: 7, 0.5))[](else:)[(set: $a to 1)]x", "x"),
+        ("Harlowe", '(set: $a to $b + "x")(if: (either: $a, "y") is "")[z]x', "x"),
         ("Harlowe", "a\x1b[31mb", "a\ufffd[31mb"),
         (
             "Harlowe",

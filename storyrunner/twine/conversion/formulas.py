@@ -9,7 +9,7 @@ from storyrunner.model.story import DEFAULT_BOUND
 from storyrunner.support.words import nfc, printable
 from storyrunner.twine.conversion.facts import is_rolled
 from storyrunner.twine.conversion.folding import fold_step, negated
-from storyrunner.twine.conversion.variables import Kind, Variable, Variables
+from storyrunner.twine.conversion.variables import Kind, Variable, Variables, is_choice_of_constants
 from storyrunner.twine.syntax.terms import COMPARISONS, Const, Op, Term, Value, Var, op, shown
 
 _IF, _OR, _AND, _NOT, _COMPARE, _SUM, _PRODUCT, _SIGN, _ATOM = range(9)
@@ -132,7 +132,7 @@ class Formulas:
                 return Code(f" {name} ".join(sides), strength)
             case Op("not", (Op("not", (inner,)),)):
                 return self._flag(inner)
-            case Op("not", (inner,)) if (kind := self.variables.kind_of(inner)) in ("number", "text"):
+            case Op("not", (Var() as inner,)) if (kind := self.variables.kind_of(inner)) in ("number", "text"):
                 return self._compare("==", inner, Const(0 if kind == "number" else ""))
             case Op("not", (inner,)):
                 code = self._flag(inner)
@@ -167,9 +167,7 @@ class Formulas:
             scale = lcm(a_parts, b_parts)
             first, second = _times(a, scale // a_parts), _times(b, scale // b_parts)
         elif kind and (kind == self.variables.kind_of(right) or isinstance(right, Const)):
-            if any(isinstance(side, Var) and self._variable(side).free for side in (left, right)) or any(
-                isinstance(side, Op) and kind == "text" and side.name != "either" for side in (left, right)
-            ):
+            if kind == "text" and not (self._is_comparable(left) and self._is_comparable(right)):
                 raise Untranslatable
             if kind == "flag" and isinstance(right, Const):
                 return _literal(sign == "!=")
@@ -177,6 +175,9 @@ class Formulas:
         else:
             raise Untranslatable
         return Code(f"{first.at_least(_SUM)} {sign} {second.at_least(_SUM)}", _COMPARE)
+
+    def _is_comparable(self, text: Term) -> bool:
+        return not self._variable(text).free if isinstance(text, Var) else is_choice_of_constants(text)
 
     def _visits(self, function: str, state: Term) -> Code:
         if not isinstance(state, Const):

@@ -3,9 +3,10 @@
 import re
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 
 from storyrunner.twine.conversion import facts
-from storyrunner.twine.conversion.folding import negated
+from storyrunner.twine.conversion.folding import fold_step, negated
 from storyrunner.twine.conversion.formulas import Formulas, Untranslatable
 from storyrunner.twine.conversion.values import Cases
 from storyrunner.twine.conversion.variables import Variable, in_passage, temporary_name
@@ -182,21 +183,43 @@ class Vetter:
         branches: list[Branch] = []
         notes: list[Node] = []
         is_short = len(node.branches) <= _LONGEST_CHAIN
-        for index, branch in enumerate(node.branches):
-            body, condition = self._nested(branch.body, 2 + 2 * index * is_short), branch.condition
+        for index, (condition, origin) in enumerate((b.condition or TRUE, b.origin) for b in node.branches):
             if isinstance(condition, Const) and not condition.value:
                 continue
-            tried = self._attempt(lambda: self._formulas.condition(condition or TRUE), branch.origin)  # noqa: B023
-            if tried is None:
-                branches.append(Branch(UNDECIDED, [Lost(Reason.CONDITION, branch.origin), *body], branch.origin))
+            body = self._nested(node.branches[index].body, 2 + 2 * index * is_short)
+            if (tried := self._attempt(partial(self._formulas.condition, condition), origin)) is not None:
+                notes += tried
+            elif (condition := self._best_guess(condition, origin)) == FALSE:
+                detail = "It is taken as false, but its links are offered."
+                branches.append(Branch(UNDECIDED, [Lost(Reason.CONDITION, origin, detail), *body], origin))
                 continue
-            notes += tried
-            branches.append(Branch(None if isinstance(condition, Const) else condition, body, branch.origin))
-            if branches[-1].condition is None:
+            elif condition == TRUE:
+                others = node.branches[index + 1 :]
+                unused = self._nested([If(others)], 4) if others else ()
+                branches.append(
+                    Branch(UNDECIDED, [Lost(Reason.CONDITION, origin, "It is taken as true."), *unused], origin)
+                )
+            else:
+                notes.append(Lost(Reason.CONDITION, origin, "Only a part of it is tested."))
+            branches.append(Branch(None if isinstance(condition, Const) else condition, body, origin))
+            if isinstance(condition, Const):
                 break
         if not branches or branches[0].condition is None:
             return [*notes, *(branches[0].body if branches else ())]
         return [*notes, *self._shortened(branches)]
+
+    def _best_guess(self, condition: Term, origin: Origin) -> Term:
+        """The condition, with each test that cannot be converted taken to find nothing."""
+        if self._attempt(partial(self._formulas.condition, condition), origin) is not None:
+            return Const(bool(condition.value)) if isinstance(condition, Const) else condition
+        match condition:
+            case Op("not", (inner,)):
+                return negated(self._best_guess(inner, origin))
+            case Op("and" | "or" as name, sides):
+                guesses = [self._best_guess(side, origin) for side in sides]
+                decisive = Const(name == "or")
+                return decisive if decisive in guesses else fold_step(op(name, *guesses))
+        return Const(isinstance(condition, Op) and condition.name == "!=")
 
     def _shortened(self, branches: list[Branch]) -> Body:
         """A long chain would nest too deep as `else` within `else`, so it becomes a row of tests."""

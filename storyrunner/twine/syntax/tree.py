@@ -158,8 +158,8 @@ class Lost:
     @property
     def explanation(self) -> str:
         is_code = self.reason in (Reason.VALUE, Reason.CONDITION, Reason.TARGET, Reason.MACRO)
-        if not self.detail and is_code and _CURLY_STRING.search(self.origin.source):
-            return "It has curly quotes, where Twine needs straight ones."
+        if is_code and _CURLY_STRING.search(self.origin.source):
+            return f"It has curly quotes, where Twine needs straight ones. {self.detail}".rstrip()
         return self.detail
 
 

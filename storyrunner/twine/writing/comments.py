@@ -8,10 +8,6 @@ from storyrunner.twine.syntax.tree import Lost, Reason, Remark
 
 _MOST_LINES = 400
 _LONGEST_LINE = 2000
-_ADVICE = {
-    Reason.CONDITION: "It is taken as false, but its links are offered.",
-    Reason.TARGET: "It leads nowhere.",
-}
 
 
 class Commenter:
@@ -37,7 +33,7 @@ def _describe(lost: Lost) -> list[str]:
     origin = lost.origin
     name = " ".join(origin.passage.name.split())
     head = f"Not converted ({lost.reason.value}), from line {origin.line} of “{name}”."
-    advice = " ".join(f"{lost.explanation} {_ADVICE.get(lost.reason, '')}".split())
+    advice = " ".join(lost.explanation.split())
     return [head, *filter(None, [advice]), *(f"  {line}" for line in _excerpt(origin.source))]
 
 

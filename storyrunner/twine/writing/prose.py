@@ -148,6 +148,7 @@ class ProseWriter:
 
     def _runs(self, nodes: list[Node]) -> list[_Run]:
         runs: list[_Run] = []
+        nodes = [node for node in nodes if not isinstance(node, Text) or node.text]
         for index, node in enumerate(nodes):
             if isinstance(node, Text):
                 runs.append(_Run(clean(node.text), node.style))

@@ -10,7 +10,7 @@ from storyrunner.rules.finding import Log
 from storyrunner.source.characters import is_ordinary
 from storyrunner.source.nodes import Node, Vocabulary
 from storyrunner.source.parsers import fast_events
-from storyrunner.source.tree import Obstacle, Size, TreeBuilder
+from storyrunner.source.tree import MAX_NODES, Obstacle, Size, TreeBuilder
 from storyrunner.support.places import Place, Source
 from storyrunner.support.words import code
 
@@ -52,10 +52,13 @@ class Reader:
 
 
 def _read_quickly(builder: TreeBuilder) -> bool:
-    if not is_ordinary(builder.source.text):
+    text = builder.source.text
+    if not is_ordinary(text):
         return False
     try:
-        builder.feed(fast_events(builder.source.text), attrgetter("index"))
+        if len(text) > MAX_NODES and text.count(",") + text.count("-") + 2 * text.count(":") > MAX_NODES:
+            builder.count_first(fast_events(text))
+        builder.feed(fast_events(text), attrgetter("index"))
     except (YAMLError, Obstacle):
         return False
     return True

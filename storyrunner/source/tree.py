@@ -153,6 +153,20 @@ class TreeBuilder:
             children.append(node)
         self.size = Size(count, repeated)
 
+    def count_first(self, stream: Iterable[Any]) -> None:
+        """Refuse a file with too many nodes before building them, which would take most of a gigabyte."""
+        count, depth = self.size.nodes, 0
+        for event in stream:
+            if isinstance(event, events.NodeEvent):
+                count += 1
+                depth += isinstance(event, events.CollectionStartEvent)
+                if depth > MAX_DEPTH:
+                    self._too_deep(event.start_mark.index)
+                if count > MAX_NODES:
+                    self._too_large(event.start_mark.index, f"{MAX_NODES:,} keys and values")
+            elif isinstance(event, events.CollectionEndEvent):
+                depth -= 1
+
     def rewind(self, depth: int, kept: int) -> None:
         """Forget all after the first `kept` children of the collection at that depth. Depth 0 forgets everything."""
         position = self._open[depth - 1][0][kept].start if depth else 0

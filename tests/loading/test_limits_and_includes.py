@@ -5,6 +5,7 @@ import os
 import pytest
 
 import storyrunner
+from storyrunner.source import reader, tree
 from storyrunner.story import model_of
 from tests.helpers import findings, game, rules
 
@@ -54,6 +55,14 @@ def test_a_file_past_64_megabytes(tmp_path):
     with open(tmp_path / "large.yaml", "wb") as file:
         file.truncate(64 * 1024 * 1024 + 1)
     assert [finding.rule for finding in storyrunner.check(tmp_path / "large.yaml").findings] == ["limit"]
+
+
+def test_too_many_nodes_are_refused_before_any_is_built(monkeypatch):
+    for module in (reader, tree):
+        monkeypatch.setattr(module, "MAX_NODES", 1000)
+    monkeypatch.setattr(tree, "Scalar", pytest.fail)
+    [finding] = findings("intro: [" + "a," * 2000 + "]" + END)
+    assert (finding.rule, finding.column) == ("limit", 2003)
 
 
 def test_just_inside_the_limits():

@@ -137,31 +137,39 @@ class Chain:
         for use in uses:
             if use.only_steers:
                 continue
-            sentence = self._sentence(use)
-            if not sentence and [following.lead for following in use.after] == ["then"]:
+            fired = [following for following in use.after if following.lead != "else"]
+            # An event leaves only after its `then` has been tried.
+            departure = "" if use.repeated else self._departure(use.event)
+            sentence = self._sentence(use, "" if fired else departure)
+            if not sentence and not departure and [following.lead for following in use.after] == ["then"]:
                 lines += self.doings([replace(use.after[0], lead=use.lead)], depth)
                 continue
-            below = self.doings(use.after, depth + bool(sentence or use.lead))
+            inner = depth + bool(sentence or use.lead)
+            below = self.doings(fired, inner)
+            if fired and departure:
+                below.append(Line(f"then {departure}", "event", inner))
+            below += self.doings(use.after[len(fired) :], inner)
             if sentence or (below and use.lead):
                 lines.append(Line(f"{use.lead} {sentence}".strip(), "event", depth))
             lines += below
         return lines
 
-    def _sentence(self, use: Use) -> str:
+    def _sentence(self, use: Use, departure: str) -> str:
         event = use.event
         if use.repeated:
             return f"{event.name or 'the same'} again" if event in self._seen else "more, too deep to show"
         condition = f"if {wording.written(event.condition)}" if event.condition else ""
         head = ", ".join(filter(None, (condition, _head(event))))
-        results = [wording.effects(self.model, event.effects)] if event.effects else []
-        if event.returns and event.to is None:
-            results.append("return")
-        elif event.leaves:
-            target = (event.to if event.call is None else event.call) or ""
-            results.append(f"go to {self.model.states[target].heading if target in self.model.states else target}")
-        elif not results and event.name is None and event.text and (head or use.is_drawn):
-            results.append(wording.opening(event.text))
-        return ": ".join(filter(None, (head, ", ".join(results))))
+        results = ", ".join(filter(None, (wording.effects(self.model, event.effects), departure)))
+        if not results and event.name is None and event.text and (head or use.is_drawn):
+            results = wording.opening(event.text)
+        return ": ".join(filter(None, (head, results)))
+
+    def _departure(self, event: Event) -> str:
+        verb, id = ("go to", event.to) if event.call is None else ("call", event.call)
+        if id is None:
+            return "return" if event.returns else ""
+        return f"{verb} {self.model.states[id].heading if id in self.model.states else id}"
 
 
 def _share(weight: int, total: int, fixed: bool) -> str:

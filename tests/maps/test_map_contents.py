@@ -39,6 +39,11 @@ def test_chains_show_their_chances_and_health():
     ]
 
 
+def test_an_event_leaves_after_its_then():
+    found = facts("states: {a: {events: {chance: 50, to: b, then: {set: wet}, else: {set: dry}}}, b: }")
+    assert found["State: a (start)"][:4] == ["50%", "  then set wet", "  then go to b", "  else set dry"]
+
+
 def test_death_is_one_link():
     chart = chart_of(case("medic"))
     assert [link.source.title for link in chart.links if link.target.title == "death"] == ["Anywhere"]

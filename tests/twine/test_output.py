@@ -1,5 +1,6 @@
 """The shape of the YAML, its endings, and the account of what stays behind."""
 
+import re
 import textwrap
 
 import pytest
@@ -77,6 +78,13 @@ def test_a_passage_that_is_shown_in_several_places_is_written_once(harlowe):
 def test_a_link_follows_its_condition_as_it_stood_at_that_point(harlowe):
     story = harlowe("(if: not $seen)[[[End]]](set: $seen to true)\n[[Start]]\n:: End")
     assert (story.menu(), story.menu("Start")) == (["End", "Start"], ["Start"])
+
+
+def test_an_option_has_only_the_conditions_that_it_needs(harlowe):
+    story = harlowe(
+        "(set: $n to (random: 1, 3))(if: $n is 1)[[[A]]](else-if: $n > 2)[[[B]]](else:)[[[Start]]]\n:: A\n:: B"
+    )
+    assert re.findall("if: (.*)", story.yaml) == ["n == 1", "n > 2", "n != 1 and n <= 2"]
 
 
 @given(st.text(min_size=1, max_size=300).map(clean) | st.text(":#-'\"\\ {[a1\t\x1b\n", min_size=1))

@@ -9,11 +9,11 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from storyrunner.twine.conversion import facts
-from storyrunner.twine.conversion.folding import negated
+from storyrunner.twine.conversion.folding import fold_step, negated
 from storyrunner.twine.conversion.variables import Variables, in_passage
 from storyrunner.twine.conversion.vetting import UNDECIDED
 from storyrunner.twine.passages import Origin
-from storyrunner.twine.syntax.terms import FALSE, TRUE, Term, Var, parts
+from storyrunner.twine.syntax.terms import FALSE, TRUE, Const, Op, Term, Var, op, parts
 from storyrunner.twine.syntax.tree import (
     Body,
     Goto,
@@ -173,7 +173,8 @@ class Lifter:
         return [Set(flag, TRUE, link.origin), *self._lift(body, [flag], changes_after)]
 
     def _offer(self, link: Link, conditions: list[Term]) -> None:
-        option = Option(link, [*conditions, *filter(None, [link.gate])], link.body)
+        needed = [test for test in conditions[:-1] if not _implies(conditions[-1], test)] + conditions[-1:]
+        option = Option(link, [*needed, *filter(None, [link.gate])], link.body)
         self.options.append(option)
         if facts.always_leaves(link.body):
             return
@@ -191,6 +192,23 @@ class Lifter:
             self._in_doubt = was_in_doubt
             afresh = [Set(flag, FALSE, link.origin) for flag in list(self._flags)[earlier:]] if link.repeats else []
             option.body = [Set(clicked, TRUE, link.origin), *afresh, *body]
+
+
+def _implies(test: Term, other: Term) -> bool:
+    """As `n == 2` does `n != 1`. Only comparisons of one variable with constants are looked into."""
+    match test, other:
+        case Op(sign, (Var() as left, Const() as mark)), Op(other_sign, (right, Const() as other_mark)) if (
+            left == right
+        ):
+            if sign == "==" and mark.kind is other_mark.kind:
+                return fold_step(op(other_sign, mark, other_mark)) == TRUE
+            marks = [each.value for each in (mark, other_mark) if type(each.value) is int]
+            trials = [Const(value + step) for value in marks for step in (-1, 0, 1)]
+            return len(marks) == 2 and all(
+                fold_step(op(sign, trial, mark)) == FALSE or fold_step(op(other_sign, trial, other_mark)) == TRUE
+                for trial in trials
+            )
+    return False
 
 
 def _without(body: Body, flags: set[Var]) -> Body:

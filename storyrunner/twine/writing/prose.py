@@ -11,7 +11,7 @@ from storyrunner.twine.conversion.folding import negated
 from storyrunner.twine.conversion.formulas import Formulas, Untranslatable, clean, quoted
 from storyrunner.twine.syntax.terms import Const, Op, Term, op, shown, uses
 from storyrunner.twine.syntax.tree import Body, Branch, If, Node, Pick, Print, Text, bodies, walk, with_bodies
-from storyrunner.twine.writing.document import Formula, Item, Map, Prose
+from storyrunner.twine.writing.document import WIDTH, Formula, Item, Map, Prose
 
 _LONGEST_INLINE = 400
 _MOST_COPIES = 8
@@ -229,7 +229,11 @@ def _finish(runs: list[_Run]) -> list[Item]:
         lines += [[run._replace(text=text)] for text in others]
     written = (_line(line) for line in lines)
     text = re.sub(r"\n{3,}", "\n\n", "\n".join(line for line in written if line is not None)).strip("\n")
-    return [Prose(text)] if text else []
+    paragraphs = text.split("\n\n")
+    if not any(len(paragraph) > 2 * WIDTH and "\n" not in paragraph for paragraph in paragraphs):
+        return [Prose(text)] if text else []
+    # Line breaks need a block that cannot be wrapped, so long paragraphs get blocks of their own.
+    return [Prose("\n\n".join(alike)) for _, alike in groupby(paragraphs, key=lambda paragraph: "\n" in paragraph)]
 
 
 def _line(runs: list[_Run]) -> str | None:

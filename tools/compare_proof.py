@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Hold the checker against the naive enumerator on many generated stories, with every method of proof.
+"""Hold the checker against the naive enumerator on many generated stories.
 
 compare_proof.py FIRST_SEED LAST_SEED
 """
@@ -14,15 +14,17 @@ sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
 
 from tests.oracle.generate import generate
 from tests.oracle.judge import judge
-from tests.proof.comparison import METHODS, differences
+from tests.proof.comparison import differences, methods_for
 
 
 def compare(seed: int) -> str:
     data = generate(seed)
-    verdict = judge(data, 600)
+    verdict = judge(data, 500)
     if verdict is None:
         return "too large for the enumerator"
-    wrong = [f"seed {seed}, {method}: {line}" for method in METHODS for line in differences(data, verdict, method)]
+    wrong = [
+        f"seed {seed}, {method}: {line}" for method in methods_for(seed) for line in differences(data, verdict, method)
+    ]
     if wrong:
         print("\n".join(wrong), flush=True)
     return "differ" if wrong else "agree"

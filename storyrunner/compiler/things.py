@@ -1,6 +1,7 @@
 """Lowering the built-in moves on things, and characters who wander."""
 
-from functools import cache
+from collections import defaultdict
+from functools import cache, cached_property
 
 from storyrunner.compiler.events import EventCompiler, chance
 from storyrunner.compiler.travel import branch
@@ -8,7 +9,7 @@ from storyrunner.core.program import CARRIED, NOWHERE, ROOM, Prop
 from storyrunner.core.steps import Arm, Assign, Command, Describe, Offer, Pick, Show, Site, Step
 from storyrunner.language.expression import FALSE, TRUE, Expr, all_of, build, const, equals, negate, slot
 from storyrunner.language.text import Text, When, plain
-from storyrunner.model.story import Thing, Wandering
+from storyrunner.model.story import PLAYER, Thing, Wandering, chain, every_event
 from storyrunner.prose.english import definite, subject
 
 
@@ -23,11 +24,27 @@ class ThingCompiler:
         for id, thing in self.layout.model.things.items():
             self.layout.props[id].key = None if thing.key is None else self.layout.props[thing.key]
 
+    @cached_property
+    def _destinations(self) -> dict[str, set[str | None]]:
+        """Where effects can send each thing."""
+        model, found = self.layout.model, defaultdict(set)
+        for holder in (*model.states.values(), *chain(every_event(model))):
+            for effect in holder.effects:
+                if effect.kind == "move":
+                    found[effect.name].add(effect.destination)
+        return found
+
+    def _can_be_carried(self, thing: Thing) -> bool:
+        is_handed_over = thing.id in self.layout.model.inventory or PLAYER in self._destinations[thing.id]
+        return not thing.is_character and (thing.fixed is None or is_handed_over)
+
     def fill(self, thing: Thing, prop: Prop) -> None:
         layout, name = self.layout, definite(prop)
         prop.description, prop.read = layout.text(thing.description), layout.text(thing.read)
         prop.fixed = None if thing.fixed is None else layout.text(thing.fixed)
         moves, carried = prop.moves, layout.carried(prop)
+        if not (self._can_be_carried(thing) or self._destinations[thing.id] or thing.wanders):
+            layout.program.unchanging.add(prop.where)
         if thing.talk:
             step = self.events.sequence((thing.talk,), self.events.travel.back, None)
             moves["talk"] = self._offer(Command("talk", prop.number), f"talk to {name}", prop.in_sight, step)
@@ -39,14 +56,14 @@ class ThingCompiler:
         if prop.opened is not None:
             can = all_of((negate(slot(prop.opened)), prop.in_sight, layout.has(prop.key) if prop.key else TRUE))
             moves["open"] = self._change(Command("open", prop.number), f"open {name}", can, prop.opened, TRUE)
-        if self.adventure and not thing.keep:
+        if self.adventure and not thing.keep and self._can_be_carried(thing):
             moves["drop"] = self._tidy(Command("drop", prop.number), f"drop {name}", carried, prop.where, slot(ROOM))
         if self.adventure and prop.opened is not None:
             can = all_of((slot(prop.opened), prop.in_sight))
             moves["close"] = self._tidy(Command("close", prop.number), f"close {name}", can, prop.opened, FALSE)
 
     def _put(self, item: Prop, container: Prop) -> Offer | None:
-        if not self.adventure or item.inside or item.keep or container.opened is None:
+        if "drop" not in item.moves or item.inside or container.opened is None:
             return None
         can = all_of((self.layout.carried(item), slot(container.opened), container.in_sight))
         command = Command("put", item.number, "in", container.number)

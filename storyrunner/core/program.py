@@ -115,6 +115,8 @@ class Program:
     health: int | None = None
     counted: set[int] = field(default_factory=set)
     """The slots of the visits that the story asks about."""
+    unchanging: set[int] = field(default_factory=set)
+    """The slots of things that never move."""
     scenes: list[Scene] = field(default_factory=list)
     options: tuple[Offer, ...] = ()
     """The top-level ones."""

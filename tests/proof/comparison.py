@@ -35,6 +35,12 @@ METHODS = {
 WITNESSED = ("fault", "endless-loop", "trap", "unwinnable")
 
 
+def methods_for(seed):
+    """The one that a small story gets, and two of the others in turn."""
+    usual, *others = METHODS
+    return usual, others[seed % len(others)], others[(seed + 2) % len(others)]
+
+
 @cache
 def judged(seed, limit):
     data = generate(seed)

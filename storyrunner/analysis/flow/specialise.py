@@ -60,6 +60,8 @@ class Specialiser:
         if op == "slot":
             if supposed and supposed[0] == expr.value:
                 return supposed[1]
+            if expr.value in self._program.unchanging:
+                return const(self._values[expr.value])
             known = context[expr.value] if expr.value < CONTROLS else None
             return slot(self.var(expr.value)) if known is None else const(known)
         if op == "after":

@@ -22,6 +22,7 @@ FIRST_LISTING = 10_000
 # Turns are counted in work, not time, so that a proof that completes gives the same findings on each run.
 SEARCH_TURN = 50_000
 _LISTING_TURN = 25_000
+_WALKING_TURN = 4_000
 _BYTES_A_NODE = 60
 # One operation on diagrams cannot be interrupted, but it fails when they are full.
 _NODES_A_SECOND = 300_000
@@ -86,11 +87,12 @@ class Prover:
                     self.answers[question] = examiner.answer(question)
 
     def _pause(self, work: int) -> None:
-        """Called by the search. Now and then the listing has a turn, since it may well finish first."""
+        """Called by the search. Now and then the walks and the listing have a turn, since they may well get there first."""
         self.budget.spend(self._doing)
         self._turn_left -= work
         if self._turn_left < 0:
             self._turn_left = SEARCH_TURN
+            self.walker.roam(_WALKING_TURN)
             if self.listing.grow(_LISTING_TURN):
                 raise OutOfBudget
 

@@ -42,6 +42,8 @@ class SymbolicSpace:
         self._backward = cache(encoding.backward)
         self._reaching: dict[object, Region] = {}
         self._leaps = self._links_followed = 0
+        self._hopeless: Region = {}
+        """The widest region that a search has shown no reader to reach. Questions often overlap."""
         self._never: set[int] = set()
         """Points that a search has shown no reader to reach."""
 
@@ -183,6 +185,8 @@ class SymbolicSpace:
         met = [footprint for point, values in region.items() if (footprint := self._met(point, values))]
         if met:
             return min(met, key=lambda footprint: footprint.length)
+        if not self.without(region, self._hopeless):
+            return None
         found, leaps, effort = dict(region), self._leaps, 0
         history: History = {point: [(0, values)] for point, values in region.items()}
         for time, (point, values) in enumerate(self._spread(found, None, may_leap), 1):
@@ -194,6 +198,8 @@ class SymbolicSpace:
             effort += 0 if may_leap else values.node_count() + 20
             if effort > _LONGEST_CRAWL:
                 return None
+        if len(found) >= len(self._hopeless):
+            self._hopeless = found
         self._never.update(point for point, values in found.items() if values == self.encoding.true)
         return None
 

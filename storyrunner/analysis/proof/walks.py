@@ -14,6 +14,7 @@ from storyrunner.core.steps import Offer
 _KEPT_AT_A_POINT = 6
 _ROUND = 2_000
 _STEPS_A_SEARCH = 50
+_STEPS_A_WORLD_SEARCH = 3_000
 _RETRIES = 40
 _LONGEST = 30_000
 _TIDYING = 0.003
@@ -50,22 +51,27 @@ class Walker:
             if any(offer.tidies for offer in point.offers)
         }
         self._discoveries = [self.origin]
+        self._is_world = any(not offer.place for point in stepper.flow.points for offer in point.offers)
         self._uses: Counter[tuple[int, int]] = Counter()
         self._random = random.Random(0)
 
     def wander(self) -> None:
         """Walk for as long as that keeps finding more than a search would in the same time."""
-        points = self.stepper.flow.points
-        # In a world, each puzzle needs the last one solved, and a search is dear.
-        is_world = any(not offer.place for point in points for offer in point.offers)
-        longest = _ROUND // 2 if is_world else max(_ROUND // 4, len(points) // 4)
+        size = len(self.stepper.flow.points)
+        steps = max(_ROUND, min(size * 3, _LONGEST) if self._is_world else size // 4)
         while True:
             known = self._known()
-            steps = 0
-            while steps < max(_ROUND, min(len(points) * 3, _LONGEST) if is_world else longest):
-                steps += self.walk(self._promising() if is_world else self.origin, longest)
-            if (self._known() - known) * (_LONGEST // 10 if is_world else _STEPS_A_SEARCH) < steps:
+            self.roam(steps)
+            if (self._known() - known) * (_STEPS_A_WORLD_SEARCH if self._is_world else _STEPS_A_SEARCH) < steps:
                 return
+
+    def roam(self, steps: int) -> None:
+        """In a world, each puzzle needs the last one solved, so walks go on from where others got to."""
+        while steps > 0:
+            if self._is_world:
+                steps -= self.walk(self._promising(), _ROUND // 2)
+            else:
+                steps -= self.walk(self.origin, max(_ROUND, len(self.stepper.flow.points)) // 4)
 
     def _promising(self) -> Footprint:
         """Mostly one of the latest places at which a new move came to be open."""

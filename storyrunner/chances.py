@@ -122,7 +122,8 @@ class _Report:
             scene.id: Ending(*self._figures(frozenset([node])), str(scene.ending))
             for node, scene in outcomes.endings.items()
         }
-        unfinished, moves, runs, cut_off = self._random(frozenset([UNFINISHED]))[0], None, 0, 0
+        unfinished, runs, cut_off = self._random(frozenset([UNFINISHED]))[0], 0, 0
+        moves: Number | None = None
         if sample := weighing.sample:
             runs, cut_off = sample.runs, sample.cut_off
             unfinished = (sample.outcomes[UNFINISHED] + cut_off) / runs
@@ -135,7 +136,7 @@ class _Report:
     def _figures(self, goal: Goal) -> tuple[Number, Number | None, Range | None, Range | None]:
         random, random_range = self._random(goal)
         low, high = bounds = self.weighing.best[goal]
-        best = self._number(high, low > 0 or high > 0, low == 1) if bounds.is_tight else None
+        best = self._number(high, high > 0, low == 1) if bounds.is_tight else None
         if best is not None and self.weighing.reading:
             # Where nothing is better than chance, rounding must not make the best play look worse.
             best = max(best, random)

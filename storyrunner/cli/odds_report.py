@@ -25,7 +25,7 @@ def as_json(odds: Odds, with_states: bool) -> str:
             found |= {"random_range": chance.random_range, "best_range": chance.best_range}
         return found
 
-    report = {
+    report: dict[str, Any] = {
         "method": odds.method,
         "moves": odds.moves,
         "unfinished": odds.unfinished,
@@ -83,10 +83,10 @@ def _endings(odds: Odds, look: Look) -> list[str]:
         rows.insert(0, ("(any win)", "win", odds.win))
     if not rows:
         return ["The story has no ending."]
-    names = [_name(id, max(12, look.columns // 3)) for id, _, _ in rows]
+    names = [_name(id, max(8, min(look.columns // 3, look.columns - 36))) for id, _, _ in rows]
     randoms, bests = [_at_random(odds, row[2]) for row in rows], [_at_best(row[2]) for row in rows]
     name, random, best = max(6, *map(_width, names)), max(map(len, randoms)), max(map(len, bests))
-    cells = max(0, min(20, (look.columns - name - random - best - 17) // 2))
+    cells = max(0, min(20, (look.columns - name - max(random, 9) - best - 17) // 2))
     random = max(random, 12 - cells)
     lines = [
         look.paint(f"{'Ending':<{name}}  {'Kind':<7}  {'Random reader':<{random + cells + 1}}  Best play", "heading")

@@ -25,7 +25,7 @@ def test_the_ranges_hold_the_exact_figures(name):
         assert low <= exact.endings[id].random <= high < low + 0.03
         assert ending.best_range[0] - 1e-12 <= exact.endings[id].best <= ending.best_range[1] + 1e-12
     assert found.unfinished == pytest.approx(exact.unfinished, abs=0.02)
-    assert found.moves == pytest.approx(exact.moves, rel=0.05)
+    assert found.moves == (exact.moves and pytest.approx(exact.moves, rel=0.05))
     assert found.states == pytest.approx(exact.states, abs=0.02)
 
 

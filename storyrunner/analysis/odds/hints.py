@@ -12,7 +12,7 @@ from storyrunner.analysis.odds.outcomes import FIRST_ENDING, Outcomes, percent
 from storyrunner.analysis.odds.plans import Plan, best_plan
 from storyrunner.analysis.odds.space import Space
 from storyrunner.analysis.odds.untidy import without_tidying
-from storyrunner.analysis.odds.ways import Searcher, can_follow
+from storyrunner.analysis.odds.ways import Searcher, chance_of_way
 from storyrunner.core.program import Program
 from storyrunner.core.situation import Situation
 from storyrunner.core.steps import End, Offer
@@ -98,8 +98,9 @@ class Adviser:
 
     def _way_on(self, flow: Flow) -> list[Offer] | None:
         """A fresh search might turn back on the last one, so its way is kept for as long as it works."""
+        goal, budget = self._goal_points(flow), self._budget(_SEARCH_TIME, least=10)
         rests = (self._way[1:], self._way)
-        return next((rest for rest in rests if rest and can_follow(flow, self._goal_points(flow), rest)), None)
+        return next((rest for rest in rests if rest and chance_of_way(flow, goal, rest, budget, strictly=True)), None)
 
     def _search(self, flow: Flow) -> list[Offer] | None:
         goals, untidy = self._goal_points(flow), without_tidying(flow)

@@ -5,10 +5,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from storyrunner.analysis.budget import Budget, OutOfBudget
-from storyrunner.analysis.flow.points import Flow, Kind
+from storyrunner.analysis.flow.points import Flow, Kind, Point
 from storyrunner.analysis.flow.stepper import Stepper, Stop
 from storyrunner.analysis.odds.dice import ways_to_roll
 from storyrunner.analysis.odds.outcomes import UNFINISHED, Outcomes
+from storyrunner.language.expression import TRUE
 
 _BYTES_A_NODE = 500
 _BYTES_A_LINK = 50
@@ -73,12 +74,25 @@ def list_situations(
         listing.points.append(point)
         points_seen.add(point)
         listing.targets.append([number(stepper.take(point, values, choice)) for choice in choices] or [UNFINISHED])
-        if here.kind is Kind.WAIT:
-            listing.weights.append(None)
-        elif here.kind is Kind.DRAW:
-            listing.weights.append([here.weights[choice] for choice in choices])
-        elif here.rolled is not None:
-            listing.weights.append(ways_to_roll(here.origin.count, here.origin.sides))
-        else:
-            listing.weights.append((1,))
+        listing.weights.append(None if here.kind is Kind.WAIT else weights_of(here, choices))
+    return listing
+
+
+def weights_of(here: Point, choices: Sequence[int]) -> Sequence[int]:
+    """For each of the choices at a point where the player has no say."""
+    if here.kind is Kind.DRAW:
+        return [here.weights[choice] for choice in choices]
+    return (1,) if here.rolled is None else ways_to_roll(here.origin.count, here.origin.sides)
+
+
+def list_points(flow: Flow, outcomes: Outcomes) -> Listing:
+    """The story with no values, in which the player may take any way that a value could open. That can only help."""
+    stops, first = outcomes.of_points(flow), outcomes.count
+    listing = Listing(first, first, [-1] * first, [[] for _ in range(first)], [()] * first)
+    for number, point in enumerate(flow.points):
+        targets = [stops[number]] if number in stops else [first + target for target in point.next]
+        is_plain_luck = point.kind is Kind.DRAW and all(condition is TRUE for condition in point.conditions)
+        listing.points.append(number)
+        listing.targets.append(targets or [UNFINISHED])
+        listing.weights.append(point.weights if is_plain_luck else None)
     return listing

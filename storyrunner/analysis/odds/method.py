@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from storyrunner.analysis.budget import Budget, OutOfBudget
 from storyrunner.analysis.flow.points import Flow
 from storyrunner.analysis.flow.reduce import flow_for_odds
-from storyrunner.analysis.odds.listing import list_situations
+from storyrunner.analysis.odds.listing import list_points, list_situations
 from storyrunner.analysis.odds.marking import Marked, marked_flow
 from storyrunner.analysis.odds.outcomes import TOLERANCE, UNKNOWN, Bounds, Goal, Outcomes, Reading, Unsolved
 from storyrunner.analysis.odds.rational import RationalSolver
@@ -32,6 +32,7 @@ _LEAST_SECONDS = 1.0
 """Sampling gets this long even if the budget is spent, so that there is always some answer."""
 _LEAST_SECONDS_TO_READ = 20.0
 _MOST_SECONDS_TO_TUNE = 10.0
+_MOST_SECONDS = 1e7
 
 
 @dataclass
@@ -47,7 +48,7 @@ class Weighing:
     def __init__(self, program: Program, seconds: float, fractions: bool = False, progress: Progress = None) -> None:
         self.program = program
         self._progress = progress
-        self.budget = budget = self._lasting(seconds)
+        self.budget = budget = self._lasting(min(seconds, _MOST_SECONDS))
         self.outcomes = outcomes = Outcomes(program)
         self.reading: Reading | None = None
         self.sample: Sample | None = None
@@ -56,7 +57,7 @@ class Weighing:
         stops = outcomes.of_points(self.flow)
         self.linked = {stops[point] for point in reachable([0], self.flow.after) if point in stops}
         """The outcomes that the links alone do not rule out."""
-        goals = (outcomes.wins, *(frozenset([ending]) for ending in outcomes.endings))
+        goals = (*(frozenset([ending]) for ending in outcomes.endings), outcomes.wins)
         self.best = {goal: Bounds(0, int(not goal.isdisjoint(self.linked))) for goal in goals}
         if fractions:
             self._solve_in_fractions()
@@ -83,6 +84,8 @@ class Weighing:
     def _learn(self, goal: Goal, bounds: Bounds, flow: Flow) -> None:
         """A player who never tidies may do worse than the best."""
         self.best[goal] = self.best[goal].within(bounds if flow is self.flow else Bounds(bounds.low, 1))
+        if goal < self.outcomes.wins:
+            self._learn(self.outcomes.wins, Bounds(bounds.low, 1), flow)
 
     def _solve(self) -> None:
         reading_time = share_of(self.budget, 0.7)
@@ -110,33 +113,43 @@ class Weighing:
                 solver = RationalSolver(list_situations(flow, self.outcomes, self.budget), self.budget, rounds=False)
                 self.reading = self.reading or solver.read()
                 for goal in goals:
-                    chance = solver.best(goal).get(solver.listing.start, 0)
-                    self._learn(goal, Bounds(chance, chance), flow)
+                    self._learn(goal, solver.bounds(goal), flow)
 
     def _estimate(self) -> None:
         from storyrunner.analysis.odds.sampling import sample
 
         flow, labels = self._marked()
-        time = self._lasting(max(self.budget.left * 0.65, _LEAST_SECONDS))
+        time = self._lasting(max(self.budget.left * 0.5, _LEAST_SECONDS))
         self.sample = found = sample(flow, self.outcomes, labels, time, _RUNS)
         for goal in self._open_goals():
             at_random = found.bounds(sum(found.outcomes[ending] for ending in goal), _NO_REAL_DOUBT)
             self._learn(goal, Bounds(at_random.low, 1), flow)
-        self._prove(share_of(self.budget, 0.6))
+        with suppress(OutOfBudget):
+            relaxed = RationalSolver(list_points(self.flow, self.outcomes), share_of(self.budget, 0.2))
+            for goal in self._open_goals():
+                self._learn(goal, Bounds(0, relaxed.bounds(goal).high), self.flow)
+        self._prove(share_of(self.budget, 0.85))
         with suppress(OutOfBudget, Unsolved):
             self._bound(share_of(self.budget, 0.9))
 
     def _prove(self, budget: Budget) -> None:
         """Whether a goal is certain, or impossible, can often be proved however many situations there are."""
-        from storyrunner.analysis.odds.ways import Searcher
+        from storyrunner.analysis.odds.ways import Searcher, chance_of_way
 
         for flow in dict.fromkeys((self._readers_flow, self.flow)):
             goals, stops = self._open_goals(), self.outcomes.of_points(flow)
             searcher = Searcher(flow)
-            for done, goal in enumerate(goals):
+            for goal in goals:
+                points = {point for point, outcome in stops.items() if outcome in goal}
+                time = share_of(budget, 1 if goal is goals[-1] else 0.7)
+                if self.best[goal].low == 1:
+                    continue
                 with suppress(OutOfBudget):
-                    points = {point for point, outcome in stops.items() if outcome in goal}
-                    self._learn(goal, searcher.bounds(points, share_of(budget, 1 / min(2, len(goals) - done))), flow)
+                    way = searcher.way(points, time)
+                    chance = 0 if way is None else chance_of_way(flow, points, way, time)
+                    self._learn(goal, Bounds(chance, int(way is not None)), flow)
+                    if way is not None and chance < 1:
+                        self._learn(goal, searcher.bounds(points, time), flow)
 
     def _bound(self, budget: Budget) -> None:
         """Look at some of the situations, and suppose first the worst and then the best of all the others."""

@@ -8,7 +8,7 @@ from heapq import heapify, heappop, heappush
 
 from storyrunner.analysis.budget import Budget
 from storyrunner.analysis.odds.listing import Listing
-from storyrunner.analysis.odds.outcomes import UNFINISHED, Goal, Reading, Unsolved
+from storyrunner.analysis.odds.outcomes import UNFINISHED, Bounds, Goal, Reading, Unsolved
 from storyrunner.support.graphs import components, reachable
 
 Row = dict[int, Fraction]
@@ -39,8 +39,8 @@ class RationalSolver:
     @cached_property
     def _sources(self) -> list[list[int]]:
         sources: list[list[int]] = [[] for _ in self.listing.targets]
-        for node, targets in enumerate(self.listing.targets):
-            for target in targets:
+        for node in self._part_numbers:
+            for target in self.listing.targets[node]:
                 sources[target].append(node)
         return sources
 
@@ -61,6 +61,10 @@ class RationalSolver:
                     held[target] += chance * share
         moves = held.pop(_MOVES, _ZERO)
         return Reading(dict(held), None if UNFINISHED in held else moves)
+
+    def bounds(self, goal: Goal) -> Bounds:
+        chance = self.best(goal).get(self.listing.start, _ZERO)
+        return Bounds(chance, chance)
 
     def best(self, goal: Goal) -> Row:
         """The best chance of the goal from each node that has any."""

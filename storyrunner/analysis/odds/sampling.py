@@ -120,7 +120,7 @@ class _Sampler:
 
     def _fork(self, here: Point, packed: Packed, tags: Array, found: Sample) -> None:
         is_open = self.traffic.open_ways(here, packed)
-        ways = is_open.any(axis=1).nonzero()[0]
+        ways = np.flatnonzero(is_open.any(axis=1))
         is_open = is_open[ways]
         weights = is_open if here.kind is Kind.WAIT else is_open * self.traffic.shares(here)[ways, None]
         rising = weights.cumsum(axis=0)

@@ -63,14 +63,14 @@ class Space:
 
     def best(self, goal: Goal, budget: Budget) -> Bounds:
         with suppress(Unsolved):
-            return _best(self._quick_fractions(budget), goal)
+            return self._quick_fractions(budget).bounds(goal)
         from storyrunner.analysis.odds.player import play_best
 
         graph, bounds = self.graph, Bounds(0, 1)
         with suppress(Unsolved, OutOfBudget):
             bounds = play_best(graph, goal, budget).bounds(graph.start)
         with suppress(OutOfBudget):
-            return bounds if bounds.is_tight else _best(self._fractions(budget), goal)
+            return bounds if bounds.is_tight else self._fractions(budget).bounds(goal)
         return bounds
 
     def play(self, goal: Goal, budget: Budget) -> Play:
@@ -102,8 +102,3 @@ class Space:
             self._patient = RationalSolver(self._listing or list_situations(self.flow, self.outcomes, budget), budget)
         self._patient.budget = budget
         return self._patient
-
-
-def _best(solver: RationalSolver, goal: Goal) -> Bounds:
-    chance = solver.best(goal).get(solver.listing.start, 0)
-    return Bounds(chance, chance)

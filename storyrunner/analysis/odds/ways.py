@@ -1,8 +1,12 @@
 """What the methods of the proof can tell about a goal, in a story that is too large to solve."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from fractions import Fraction
 from functools import cached_property
+from heapq import nlargest
+from operator import itemgetter
 from typing import Any
 
 from oxidd.util import DDMemoryError
@@ -10,17 +14,20 @@ from oxidd.util import DDMemoryError
 from storyrunner.analysis.budget import Budget, OutOfBudget
 from storyrunner.analysis.flow.points import Flow, Kind
 from storyrunner.analysis.flow.stepper import Stepper, Stop
+from storyrunner.analysis.odds.listing import weights_of
 from storyrunner.analysis.odds.outcomes import Bounds
 from storyrunner.analysis.proof.guesses import proven_space
+from storyrunner.analysis.proof.leaps import Region
 from storyrunner.analysis.proof.listing import Listing
 from storyrunner.analysis.proof.space import Space
-from storyrunner.analysis.proof.symbolic import Region, SymbolicSpace
+from storyrunner.analysis.proof.symbolic import SymbolicSpace
 from storyrunner.analysis.proof.walks import Walker
 from storyrunner.core.steps import Offer
 from storyrunner.support.graphs import finishing_order
 
 _LISTED = 3_000
-_OUTCOMES_FOLLOWED = 300
+_OUTCOMES_FOLLOWED = 200
+_DRAWS_FOLLOWED = 200
 # One operation on diagrams cannot be interrupted, but it fails when they are full.
 _NODES_A_SECOND = 600_000
 _FEWEST_NODES, _MOST_NODES = 1 << 16, 1 << 22
@@ -102,30 +109,44 @@ class Searcher:
         return {number: values for number, values in safe.items() if values != encoding.false}
 
 
-def can_follow(flow: Flow, goals: set[int], moves: Sequence[Offer]) -> bool:
-    """Whether just these moves are seen to reach one of these points with some luck."""
-    stepper = Stepper(flow)
-    stops = [stepper.start()]
+def chance_of_way(
+    flow: Flow, goal: set[int], moves: Sequence[Offer], budget: Budget, strictly: bool = False
+) -> Fraction:
+    """A lower bound on the chance of a player who makes these moves in turn.
+
+    A move that is not open is passed over, or with `strictly` it is the end of that attempt.
+    """
+    stepper, won = Stepper(flow), Fraction(0)
+    stops = _after_luck(stepper, {stepper.start(): Fraction(1)}, budget)
     for move in moves:
-        taken = [
-            stepper.take(point, values, way)
-            for point, values in stops
-            if move in flow.points[point].offers
-            for way in stepper.choices(point, values)
-            if flow.points[point].offers[way] is move
-        ]
-        stops = _after_luck(stepper, taken)
-    return any(point in goals for point, _ in stops)
+        taken: dict[Stop, Fraction] = defaultdict(Fraction)
+        for (point, values), chance in stops.items():
+            offers = flow.points[point].offers
+            ways = [way for way, offer in enumerate(offers) if offer is move]
+            if point in goal:
+                won += chance
+            elif ways and stepper.run(flow.points[point].conditions[ways[0]])(values):
+                taken[stepper.take(point, values, ways[0])] += chance
+            elif offers and not strictly:
+                taken[point, values] += chance
+        stops = _after_luck(stepper, taken, budget)
+    return won + sum(chance for (point, _), chance in stops.items() if point in goal)
 
 
-def _after_luck(stepper: Stepper, stops: list[Stop]) -> list[Stop]:
-    seen, settled = set(stops), []
-    for point, values in stops:
-        if stepper.flow.points[point].kind >= Kind.WAIT:
-            settled.append((point, values))
-        elif len(seen) < 20 * _OUTCOMES_FOLLOWED:
-            for choice in stepper.choices(point, values):
-                if (stop := stepper.take(point, values, choice)) not in seen:
-                    seen.add(stop)
-                    stops.append(stop)
-    return settled[:_OUTCOMES_FOLLOWED]
+def _after_luck(stepper: Stepper, stops: dict[Stop, Fraction], budget: Budget) -> dict[Stop, Fraction]:
+    """Only the likeliest outcomes are followed, and only for so many draws."""
+    settled: dict[Stop, Fraction] = defaultdict(Fraction)
+    for _ in range(_DRAWS_FOLLOWED):
+        drawn: dict[Stop, Fraction] = defaultdict(Fraction)
+        for (point, values), chance in nlargest(_OUTCOMES_FOLLOWED, stops.items(), key=itemgetter(1)):
+            budget.spend("trying a way to an ending")
+            if stepper.flow.points[point].kind >= Kind.WAIT:
+                settled[point, values] += chance
+                continue
+            choices = stepper.choices(point, values)
+            weights = weights_of(stepper.flow.points[point], choices)
+            total = sum(weights)
+            for choice, weight in zip(choices, weights, strict=True):
+                drawn[stepper.take(point, values, choice)] += chance * weight / total
+        stops = drawn
+    return settled

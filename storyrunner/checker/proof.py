@@ -26,7 +26,7 @@ _OPEN_QUESTIONS = {
     "dead-end": "whether the reader can be left with no move",
     "fault": "whether a fault can happen",
     "endless-loop": "whether the story can run on for ever without waiting",
-    "trap": "whether the reader can be trapped",
+    "trap": "where the reader can be trapped, if anywhere",
     "cannot-win": "whether the story can be won",
     "unwinnable": "whether the reader can lose without knowing it",
     "unreachable": "whether this state can be reached",

@@ -6,6 +6,9 @@ from collections import Counter
 import pytest
 
 import storyrunner
+from storyrunner.analysis.budget import OutOfBudget
+from storyrunner.analysis.proof.listing import Listing
+from storyrunner.analysis.proof.symbolic import SymbolicSpace
 from storyrunner.rules.definitions import PLAY_RULES
 from tests.helpers import CASES, report
 from tools.generate import generate
@@ -172,6 +175,23 @@ def test_out_of_budget_is_undecided_and_keeps_what_was_found(budget):
     assert by_rule["dead-end"].witness.moves == ["Doze"]
     assert by_rule["unreachable"].state == "attic"
     assert "`a` and `b`" in by_rule["undecided"].help
+
+
+def test_a_trap_is_reported_even_if_the_budget_runs_out_in_the_search_for_more(monkeypatch):
+    way_to = SymbolicSpace.way_to
+    traces = []
+
+    def only_once(space, region):
+        if traces:
+            raise OutOfBudget
+        traces.extend(filter(None, [way_to(space, region)]))
+        return traces[0] if traces else None
+
+    monkeypatch.setattr(SymbolicSpace, "way_to", only_once)
+    monkeypatch.setattr(Listing, "grow", lambda *arguments, **limits: False)
+    checked = report("states: {yard: {options: [well, home]}, well: {options: [well]}, home: {ending: win}}")
+    assert checked.proof == "incomplete"
+    assert {finding.rule for finding in checked.findings} == {"trap", "undecided"}
 
 
 def test_ignoring_undecided_does_not_make_a_proof_complete():

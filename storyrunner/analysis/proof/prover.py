@@ -8,6 +8,7 @@ from storyrunner.analysis.flow.stepper import Stepper, Stop
 from storyrunner.analysis.proof.detours import without_detours
 from storyrunner.analysis.proof.listing import Listing
 from storyrunner.analysis.proof.questions import Answer, Examiner, Question, Subjects
+from storyrunner.analysis.proof.space import Trace
 from storyrunner.analysis.proof.walks import Walker
 from storyrunner.core.program import Program
 from storyrunner.core.steps import Offer
@@ -37,7 +38,9 @@ class Prover:
         self.stepper = Stepper(flow)
         self.listing = Listing(self.stepper, budget)
         self.walker = Walker(self.stepper, budget)
-        self.answers: dict[Question, Answer] = {}
+        self.answers: dict[Question, list[Trace | None]] = {}
+        """What was found, even for a question that is still open: one trap may be known, but not whether it is all."""
+        self._settled: set[Question] = set()
         self._size = sum(len(point.next) for point in flow.points)
         self._doing = "proving the ranges of numbers"
         self._turn_left = SEARCH_TURN + 30 * self._size
@@ -53,8 +56,9 @@ class Prover:
                     self.listing.grow(most_situations=SHORTEST_UP_TO)
         if self.listing.is_whole:
             examiner = Examiner(self.subjects, self.listing.space(), self.walker.offered)
-            self.answers = {}
-            self.answers = {question: examiner.answer(question) for question in self.open_questions()}
+            self.answers, self._settled = {}, set()
+            for question in self.open_questions():
+                self._settle(question, examiner.answer(question))
         else:
             self._note_sightings()
 
@@ -62,7 +66,13 @@ class Prover:
         subjects = self.subjects
         questions = [question for question, _ in subjects.sightings()] + subjects.whole_story()
         questions += subjects.unseen(self.stepper.passed, self._offered())
-        return [question for question in questions if question not in self.answers]
+        return [question for question in questions if question not in self._settled]
+
+    def _settle(self, question: Question, answer: Answer) -> None:
+        found = self.answers[question] = []
+        for trace in answer:
+            found.append(trace)
+        self._settled.add(question)
 
     def _offered(self) -> set[Offer]:
         points, offered = self.flow.points, set(self.walker.offered)
@@ -84,10 +94,10 @@ class Prover:
             for number, question in enumerate(questions, 1):
                 self._doing = f"proving: question {number:,} of {len(questions):,}"
                 with suppress(DDMemoryError):
-                    self.answers[question] = examiner.answer(question)
+                    self._settle(question, examiner.answer(question))
 
     def _pause(self, work: int) -> None:
-        """Called by the search. Now and then the walks and the listing have a turn, since they may well get there first."""
+        """Called by the search. Now and then the walks and the listing have a turn, which may get there first."""
         self.budget.spend(self._doing)
         self._turn_left -= work
         if self._turn_left < 0:
@@ -104,8 +114,8 @@ class Prover:
         listed = self.listing.space()
         for question, conditions in unsettled:
             if trace := listed.way_to(listed.where(conditions)):
-                self.answers[question] = [trace]
-            elif question not in self.answers:
+                self._settle(question, [trace])
+            elif question not in self._settled:
                 self._note_footprints(question, conditions)
 
     def _note_footprints(self, question: Question, conditions: dict[int, Expr]) -> None:
@@ -115,5 +125,5 @@ class Prover:
         for point in conditions:
             for footprint in self.walker.footprints.get(point, ()):
                 if arrived(footprint.stop):
-                    self.answers[question] = [without_detours(footprint.trace(), self.stepper, arrived, self.budget)]
+                    self._settle(question, [without_detours(footprint.trace(), self.stepper, arrived, self.budget)])
                     return

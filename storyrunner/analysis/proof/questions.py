@@ -19,7 +19,7 @@ class Question(NamedTuple):
     """The Scene, Offer, Site, Fail or Promise that it is about, if not the whole story."""
 
 
-Answer = list[Trace | None]
+Answer = Iterable[Trace | None]
 """One entry for each finding, with its witness if it has one. Empty if the story is sound in this respect."""
 
 
@@ -181,15 +181,13 @@ class Examiner(Generic[Region]):
         if len(subjects.wins) == len(subjects.ends) or not self._can_win:
             return []
         lost = space.without(self._ending, space.reaching(space.at(subjects.wins)))
-        return [*space.ways_to_drift(lost)]
+        return space.ways_to_drift(lost)
 
-    def _ways_into(self, region: Region) -> Answer:
+    def _ways_into(self, region: Region) -> Iterator[Trace]:
         """One for each part of the story where the reader can first get there. What lies beyond has the same cause."""
-        traces: Answer = []
         points = self.flow.points
         while trace := self.space.way_to(region):
-            traces.append(trace)
+            yield trace
             beyond = {points[point].origin for point in reachable([trace.last[0]], self.flow.after)}
             copies = [number for number, point in enumerate(points) if point.origin in beyond]
             region = self.space.without(region, self.space.at(copies))
-        return traces

@@ -5,6 +5,7 @@
     python3 tools/dev.py test          the project's tests; options such as -k go to pytest
     python3 tools/dev.py test PATH     the walkthroughs in PATH, as `storyrunner test PATH`
     python3 tools/dev.py lint          ruff, mypy and import-linter
+    python3 tools/dev.py benchmark     every benchmark, beside its peer
 
 The first run makes a virtual environment in .venv.
 """
@@ -70,6 +71,9 @@ def main(arguments: list[str]) -> int:
     if name == ["lint"]:
         install("lint")
         return max(run(PROGRAMS / program, *options, cwd=ROOT) for program, *options in LINTERS)
+    if name == ["benchmark"]:
+        install("benchmark")
+        return run(PYTHON, ROOT / "tools" / "benchmark.py", *rest)
     install()
     return run(PYTHON, "-m", "storyrunner", *arguments)
 

@@ -9,7 +9,7 @@ from storyrunner.core.program import CARRIED, NOWHERE, ROOM, Prop
 from storyrunner.core.steps import Arm, Assign, Command, Describe, Offer, Pick, Show, Site, Step
 from storyrunner.language.expression import FALSE, TRUE, Expr, all_of, build, const, equals, negate, slot
 from storyrunner.language.text import Text, When, plain
-from storyrunner.model.story import PLAYER, Thing, Wandering, chain, every_event
+from storyrunner.model.story import PLAYER, Event, State, Thing, Wandering, chain, every_event
 from storyrunner.prose.english import definite, subject
 
 
@@ -28,10 +28,9 @@ class ThingCompiler:
     def _destinations(self) -> dict[str, set[str | None]]:
         """Where effects can send each thing."""
         model, found = self.layout.model, defaultdict(set)
-        for holder in (*model.states.values(), *chain(every_event(model))):
-            for effect in holder.effects:
-                if effect.kind == "move":
-                    found[effect.name].add(effect.destination)
+        holders: list[State | Event] = [*model.states.values(), *chain(every_event(model))]
+        for effect in (effect for holder in holders for effect in holder.effects if effect.kind == "move"):
+            found[effect.name].add(effect.destination)
         return found
 
     def _can_be_carried(self, thing: Thing) -> bool:

@@ -1,7 +1,7 @@
 """The questions that the proof settles, written once for every method."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
 from typing import Any, Generic, NamedTuple
 

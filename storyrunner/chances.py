@@ -106,7 +106,7 @@ def odds(
             weighing = Weighing(program_of(story), budget, fractions, progress)
     except OutOfBudget:
         what = "give its odds as fractions" if fractions else "weigh"
-        raise TooLarge(f"The story is too large to {what} within the budget of {budget:g} seconds.") from None
+        raise TooLarge(f"The story is too large to {what} within the budget.") from None
     return _Report(weighing, fractions).odds()
 
 

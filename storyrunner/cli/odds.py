@@ -3,6 +3,7 @@
 import math
 import shutil
 import sys
+import time
 
 import click
 
@@ -31,10 +32,12 @@ def command(story: str, as_json: bool, fractions: bool, states: bool, budget: fl
 
     if math.isnan(budget):
         raise click.BadParameter("It must be a number of seconds.", param_hint="--budget")
+    deadline = time.monotonic() + budget
     loaded = load(find_story(story))
+    seconds = max(deadline - time.monotonic(), 1e-6)
     with console.progress_line() as progress:
         try:
-            found = odds(loaded, budget=budget, fractions=fractions, progress=progress)
+            found = odds(loaded, budget=seconds, fractions=fractions, progress=progress)
         except TooLarge as error:
             help = "Leave out `--fractions` to get decimals, or" if fractions else "Try a smaller part of it, or"
             raise console.Problem(str(error), f"{help} allow more time with `--budget`.", status=1) from None

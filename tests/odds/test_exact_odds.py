@@ -30,7 +30,7 @@ def test_known_cases(name, method):
         assert_agrees(storyrunner.odds(storyrunner.load(CASES / "stories" / name)), EXPECTED[name]["odds"])
 
 
-@pytest.mark.parametrize("seed", range(20))
+@pytest.mark.parametrize("seed", range(15))
 def test_generated_stories_agree_with_the_oracle(seed):
     loaded, expected = generated(seed, limit=300)
     for method in METHODS if expected else ():

@@ -28,7 +28,7 @@ _RUNS = 1_000_000
 _RUNS_FOR_TUNING = 120_000
 _WIDTHS = (100, 1_000, 10_000)
 _NO_REAL_DOUBT = 1e-12
-_LEAST_SECONDS = 1.0
+_LEAST_SECONDS = 1.5
 """Sampling gets this long even if the budget is spent, so that there is always some answer."""
 _LEAST_SECONDS_TO_READ = 20.0
 _MOST_SECONDS_TO_TUNE = 10.0

@@ -1,20 +1,30 @@
 """Letting many random readers loose on a story at once."""
 
+import random
+from bisect import bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
+from functools import cache
+from itertools import accumulate
 
 import numpy as np
 
 from storyrunner.analysis.budget import Budget, OutOfBudget
 from storyrunner.analysis.flow.points import Flow, Kind, Point
+from storyrunner.analysis.flow.stepper import Stepper
+from storyrunner.analysis.odds.listing import weights_of
 from storyrunner.analysis.odds.outcomes import UNFINISHED, Bounds, Outcomes
 from storyrunner.analysis.odds.packing import Array, Packed
+from storyrunner.analysis.odds.space import share_of
 from storyrunner.analysis.odds.traffic import Traffic
 from storyrunner.support.graphs import reachable
 
-_SEED = 1
-_FIRST_RUNS = 10_000
+_SEED = 0
+_RUNS_ONE_BY_ONE = 1_000
+_LONGEST_RUN = 100_000
+"""In forks, for a run that is made alone."""
+_FIRST_RUNS = 9_000
 _RUNS_AT_ONCE = 110_000
 _LAPS_WITHOUT_HOPE = 50
 """A run that no link can take to an ending goes on this long, to see which states it enters."""
@@ -26,16 +36,17 @@ class Sample:
     moves: int = 0
     outcomes: Counter[int] = field(default_factory=Counter)
     cut_off: int = 0
-    """The runs that were still going when the time ran out. They have no outcome."""
+    """The runs that were still going when the time ran out, or went on too long. They have no outcome."""
     passed: Counter[Hashable] = field(default_factory=Counter)
     """For each label, the runs that passed a mark with it."""
 
-    def add(self, other: "Sample") -> None:
-        self.runs += other.runs
-        self.moves += other.moves
-        self.outcomes += other.outcomes
-        self.cut_off += other.cut_off
-        self.passed += other.passed
+    def __add__(self, other: "Sample") -> "Sample":
+        return Sample(*(getattr(self, each.name) + getattr(other, each.name) for each in fields(self)))
+
+    @property
+    def vagueness(self) -> float:
+        """About how wide a range is."""
+        return float(self.cut_off / self.runs + 2 / self.runs**0.5)
 
     def bounds(self, count: int, doubt: float) -> Bounds:
         """Clopper and Pearson's range for a chance, wide enough for the runs cut off to have gone either way."""
@@ -48,21 +59,59 @@ class Sample:
 
 
 def sample(flow: Flow, outcomes: Outcomes, labels: Mapping[int, Hashable], budget: Budget, most: int) -> Sample:
-    """The luck is always the same. Only the number of runs depends on the time, if there is too little for `most`."""
+    """The luck is always the same. Only the number of runs depends on the time, if there is too little for `most`.
+
+    Runs in arrays are far quicker, but none is over until nearly all are. So some are first made one by one.
+    """
+    total = _one_by_one(flow, outcomes, labels, share_of(budget, 0.4))
     sampler = _Sampler(flow, outcomes, labels, budget)
     room = budget.bytes // (2 * len(set(labels.values())) + 100 * sampler.traffic.packing.words)
-    total, runs = Sample(), min(_FIRST_RUNS, room)
+    runs = min(_FIRST_RUNS, room, most - total.runs)
     while runs:
         before = budget.left
         batch = sampler.run(runs, total.runs)
-        if total.runs and batch.cut_off:
-            break
-        total.add(batch)
+        if (pooled := total + batch).vagueness < total.vagueness:
+            total = pooled
         if batch.cut_off:
             break
-        affordable = int(runs * budget.left / max(before - budget.left, 1e-6) / 3)
+        affordable = int(runs * budget.left / max(before - budget.left, 1e-6) / 2)
         runs = min(_RUNS_AT_ONCE, room, most - total.runs, max(0, affordable - affordable % 1_000))
     return total
+
+
+def _one_by_one(flow: Flow, outcomes: Outcomes, labels: Mapping[int, Hashable], budget: Budget) -> Sample:
+    stepper, stops, luck, found = Stepper(flow), outcomes.of_points(flow), random.Random(_SEED), Sample()
+    passed = np.frombuffer(stepper.passed, np.uint8)
+    rising = cache(lambda point, choices: list(accumulate(weights_of(flow.points[point], choices))))
+    while found.runs < _RUNS_ONE_BY_ONE and (not found.runs or _has_time(budget, found.runs)):
+        passed[:] = 0
+        point, values = stepper.start()
+        for step in range(_LONGEST_RUN):
+            choices = stepper.choices(point, values)
+            if not choices or (step % 1_000 == 999 and not _has_time(budget, found.runs)):
+                break
+            if flow.points[point].kind is Kind.WAIT:
+                found.moves += 1
+                choice = luck.choice(choices)
+            else:
+                sums = rising(point, choices if isinstance(choices, range) else tuple(choices))
+                choice = choices[bisect_right(sums, luck.randrange(sums[-1]))]
+            point, values = stepper.take(point, values, choice)
+        found.runs += 1
+        found.passed.update({labels[mark] for mark in passed.nonzero()[0].tolist() if mark in labels})
+        if stepper.choices(point, values):
+            found.cut_off += 1
+        else:
+            found.outcomes[stops.get(point, UNFINISHED)] += 1
+    return found
+
+
+def _has_time(budget: Budget, runs: int) -> bool:
+    try:
+        budget.spend(f"sampling: {runs:,} readings so far")
+    except OutOfBudget:
+        return False
+    return True
 
 
 class _Sampler:
@@ -98,7 +147,7 @@ class _Sampler:
                 found.outcomes[self.stops[point]] += len(tags)
             elif point in self.hopeless and (traffic.lap > _LAPS_WITHOUT_HOPE or not here.next):
                 found.outcomes[UNFINISHED] += len(tags)
-            elif not self._has_time(earlier) or (traffic.lap and self.budget.left < time_to_move_on):
+            elif not _has_time(self.budget, earlier) or (traffic.lap and self.budget.left < time_to_move_on):
                 found.cut_off += len(tags)
             elif here.kind in (Kind.WAIT, Kind.DRAW):
                 self._fork(here, packed, tags, found)
@@ -110,13 +159,6 @@ class _Sampler:
                 traffic.pass_through(here, packed, tags)
         found.passed.update({label: int(np.count_nonzero(flags)) for label, flags in passed.items()})
         return found
-
-    def _has_time(self, runs: int) -> bool:
-        try:
-            self.budget.spend(f"sampling: {runs:,} readings so far")
-        except OutOfBudget:
-            return False
-        return True
 
     def _fork(self, here: Point, packed: Packed, tags: Array, found: Sample) -> None:
         is_open = self.traffic.open_ways(here, packed)

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from storyrunner.analysis.odds.player import Play
 
 _MOST_LINKS_IN_FRACTIONS = 100_000
+_NODES_A_SECOND_IN_FRACTIONS = 100_000
 _EFFORT_A_LINK = 3
 _SPARE_EFFORT = 20_000
 
@@ -99,6 +100,8 @@ class Space:
 
     def _fractions(self, budget: Budget) -> RationalSolver:
         if not self._patient:
+            if self.graph.size > budget.left * _NODES_A_SECOND_IN_FRACTIONS:
+                raise OutOfBudget
             self._patient = RationalSolver(self._listing or list_situations(self.flow, self.outcomes, budget), budget)
         self._patient.budget = budget
         return self._patient

@@ -10,6 +10,7 @@ import storyrunner
 from storyrunner.analysis.odds.dice import ways_to_roll
 from tests.helpers import CASES, story
 from tests.odds.odds_helpers import METHODS, assert_agrees, close, generated, solved_by
+from tools.generate import generate
 
 EXPECTED = json.loads((CASES / "stories" / "expected.json").read_text())
 ENDINGS = "\n  won: {ending: win}\n  lost: {ending: lose}\n"
@@ -216,3 +217,12 @@ def test_a_story_that_ends_at_once():
 def test_a_budget_is_above_zero(budget):
     with pytest.raises(ValueError, match="above 0"):
         storyrunner.odds(story("states: {only: {ending: win}}"), budget=budget)
+
+
+def test_the_benchmark_dungeon_matches_the_storm_model_checker():
+    """The figures are those of tools/benchmarks/storm.py."""
+    found = storyrunner.odds(storyrunner.loads(json.dumps(generate("dungeon", 120))))
+    assert found.method == "exact"
+    assert close(found.win.random, 0.414911105114)
+    assert close(found.moves, 53.8931563533)
+    assert found.win.best == found.endings["death"].best == 1

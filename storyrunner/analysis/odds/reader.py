@@ -1,6 +1,7 @@
 """What becomes of the random reader, in floats with a bound on the error."""
 
 from collections.abc import Callable
+from operator import mul
 
 import numpy as np
 
@@ -9,6 +10,8 @@ from storyrunner.analysis.odds.graph import ROUNDING, Graph, Links, Part
 from storyrunner.analysis.odds.outcomes import TOLERANCE, UNFINISHED, Number, Reading, Unsolved
 from storyrunner.analysis.odds.packing import Array
 
+Gains = tuple[float, float]
+"""What is added for each move, and for each draw of luck."""
 Total = Callable[[int | None], tuple[float, float]]
 """The chance of an outcome, or with None the mean number of moves; and the most that it can be out."""
 
@@ -48,25 +51,37 @@ def _reading(reached: set[int], total: Total) -> Reading:
 def _sweeping(graph: Graph, budget: Budget) -> Total:
     """If no equation of a part is out by more than r, no value is out by more than r times the mean stay in it."""
     stays = _longest_stays(graph, budget)
-    allowed = TOLERANCE / 10 / len(graph.reached) / max(1, sum(part.loops for part in graph.parts))
+    share = TOLERANCE / len(graph.reached)
+    allowed = share / 10 / max(1, sum(part.loops for part in graph.parts))
+
+    def settle(values: Array, gains: list[Gains]) -> list[float]:
+        return [
+            _settle(part, values, gain, allowed / stay, budget)
+            for part, gain, stay in zip(graph.parts, gains, stays, strict=True)
+        ]
 
     def total(outcome: int | None) -> tuple[float, float]:
-        values, error = np.zeros(graph.size), 0.0
+        values = np.zeros(graph.size)
         if outcome is not None:
             values[outcome] = 1
-        for part, stay in zip(graph.parts, stays, strict=True):
-            error += stay * _settle(part, values, float(outcome is None), allowed / stay, budget)
-        return float(values[graph.start]), error
+        misses = settle(values, [(outcome is None, 0)] * len(stays))
+        value, error = float(values[graph.start]), sum(map(mul, misses, stays))
+        if error > (TOLERANCE if outcome is None else share):
+            # That supposes the longest stay in every part. Summing the misses along the reader's way is tighter.
+            values[:] = 0
+            misses = settle(values, [(miss, miss) for miss in misses])
+            error = float(values[graph.start]) + sum(map(mul, misses, stays))
+        return value, error
 
     return total
 
 
-def _settle(part: Part, values: Array, for_move: float, allowed: float, budget: Budget) -> float:
+def _settle(part: Part, values: Array, gains: Gains, allowed: float, budget: Budget) -> float:
     """Sweep until the equations are nearly met. Gives the most that any can be out."""
     rounding = max(block.rounding for block in part.blocks) + ROUNDING
     guesser, change = _Guesser(), np.inf
     for _ in range(_MOST_SWEEPS):
-        changes = _sweep(part, values, budget, for_move)
+        changes = _sweep(part, values, gains, budget)
         heads, before, change = values[part.head_nodes], change, _largest(changes)
         if change <= max(allowed, rounding * _largest(heads)):
             return change + rounding * _largest(values[part.nodes])
@@ -110,7 +125,7 @@ def _longest_stays(graph: Graph, budget: Budget) -> list[float]:
     steps, stays = np.zeros(graph.size), []
     for part in graph.parts:
         for _ in range(_MOST_LAPS):
-            change = _largest(_sweep(part, steps, budget, for_move=1, for_luck=1))
+            change = _largest(_sweep(part, steps, (1, 1), budget))
             if change < 0.5:
                 break
         else:
@@ -120,10 +135,10 @@ def _longest_stays(graph: Graph, budget: Budget) -> list[float]:
     return stays
 
 
-def _sweep(part: Part, values: Array, budget: Budget, for_move: float, for_luck: float = 0) -> Array:
+def _sweep(part: Part, values: Array, gains: Gains, budget: Budget) -> Array:
     """Work out each value once more. Gives the changes at the loop heads: no equation is now out by more."""
     budget.spend("following the random reader")
-    before = values[part.head_nodes]
+    before, (for_move, for_luck) = values[part.head_nodes], gains
     for block in part.blocks:
         mean = block.mean(values.take(block.targets), out=values[block.nodes])
         if gain := for_move if block.chances is None else for_luck:

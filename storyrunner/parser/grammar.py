@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from storyrunner.parser.lexicon import PREPOSITIONS, SYNONYMS, WAYS
+from storyrunner.parser.lexicon import NEAR_WAYS, PREPOSITIONS, SYNONYMS, WAYS
 from storyrunner.parser.words import fold, without_articles, words_of
 
 
@@ -65,6 +65,8 @@ class Grammar:
 
     def _direction(self, words: list[str]) -> str | None:
         """Read from the words as typed, since `go on` is not `go in`."""
+        if len(words) == 1 and words[0] in NEAR_WAYS and words[0] not in self.own:
+            return words[0]
         if self.verbs.get(words[0]) == "go":
             words = words[2:] if words[1:2] == ["to"] else words[1:]
         phrase = " ".join(words)

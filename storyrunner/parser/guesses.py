@@ -17,6 +17,9 @@ _LONGEST_NAME = 8
 def other_verbs(scope: Scope, typed: Command) -> Iterator[Command]:
     """The same nouns with a verb of like meaning, likeliest first."""
     head = typed.verb.partition(" ")[0]
+    # A bare `x` lacks its noun, and is not `look`.
+    if typed == Command("examine"):
+        return
     for verb in _like(scope, typed.verb):
         if verb == "go":
             yield typed._replace(verb=verb, noun=WAYS_OF_VERBS.get(typed.verb, "") if typed.noun == "" else typed.noun)

@@ -8,7 +8,7 @@ def _list(words: str) -> tuple[str, ...]:
 
 
 ARTICLES = frozenset(("a", "an", "the", "some", "my"))
-EVERYTHING = ("all", "everything")
+EVERYTHING = ("all", "everything", "both")
 PRONOUNS = ("it", "them", "him", "her")
 SELF = ("me", "myself", "self")
 GROUND = ("floor", "ground", "here")

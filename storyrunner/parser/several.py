@@ -1,4 +1,4 @@
-"""Commands about several things: `take all`, `drop all but the lamp`, `put the key and the coin in the box`."""
+"""Commands about several things: `take both keys`, `drop all but the lamp`, `put the key and the coin in the box`."""
 
 import re
 from collections.abc import Callable, Iterator
@@ -13,7 +13,9 @@ from storyrunner.parser.readings import read
 from storyrunner.parser.refusals import is_verb, last_word
 from storyrunner.parser.scope import Scope
 
-_ALL = re.compile(rf"(?:{'|'.join(EVERYTHING)})(?: (?:but|except) (.+))?")
+_ALL = re.compile(
+    rf"(?:{'|'.join(EVERYTHING)})(?: (?!but |except )(?:of )?(?P<kind>.+?))?(?: (?:but|except) (?P<spared>.+))?"
+)
 _AND = re.compile(r"(?<!\S)and(?!\S)", re.IGNORECASE)
 
 
@@ -43,15 +45,19 @@ def each(look: Callable[[], Scope], typed: Command) -> Iterator[Answer]:
     """A move for each thing that allows it. `look` gives the scope as it is after each."""
     scope = look()
     match = _ALL.fullmatch(str(typed.noun))
-    spared = match[1].split(" and ") if match and match[1] else []
-    for noun in (*spared, typed.noun2):
+    spared = match["spared"].split(" and ") if match and match["spared"] else []
+    kind = _singular(scope, match["kind"]) if match and match["kind"] else ""
+    for noun in (kind, *spared, typed.noun2):
         if noun != "" and not scope.sees(noun):
             yield last_word(scope, Command(typed.verb, noun), "", ())
             return
     left_out = {thing for noun in spared for thing in scope.things(noun)}
     wait, moved = scope.wait, False
     refusals: list[Refusal] = []
+    wanted = set(scope.things(kind)) if kind else None
     for prop in _candidates(scope, typed):
+        if wanted is not None and prop.number not in wanted:
+            continue
         scope = look()
         if scope.wait is not wait:
             break
@@ -70,6 +76,12 @@ def each(look: Callable[[], Scope], typed: Command) -> Iterator[Answer]:
         yield last_word(scope, refusal, "", ())
     elif refusals and scope.wait is wait:
         yield Reply(list(dict.fromkeys(refusal.passage for refusal in refusals)))
+
+
+def _singular(scope: Scope, phrase: str) -> str:
+    """`key` for `keys`, if that is what names things in this story."""
+    forms = (phrase, phrase.removesuffix("s"), phrase.removesuffix("es"), re.sub("ies$", "y", phrase))
+    return next((form for form in forms if scope.vocabulary.names.among(form)), phrase)
 
 
 def _candidates(scope: Scope, typed: Command) -> list[Prop]:

@@ -80,6 +80,7 @@ def test_ways_to_take(house, line):
     [
         *("n", "North", "go north", "go n", "walk to the north", "run north", "se", "south-east", "go south east"),
         *("in", "go in", "enter", "swim", "go swim", "go to the kitchen", "go to old kitchen", "kitchen"),
+        *("inside", "indoors", "go inside"),
     ],
 )
 def test_ways_to_move(house, line):
@@ -184,6 +185,15 @@ def test_all(house):
     assert house.undo().inventory == ["brass", "iron", "lamp", "ring", "bag"]
 
 
+@pytest.mark.parametrize("line", ["take all keys", "take both of the keys", "get all the keys but the lamp"])
+def test_all_of_a_kind(house, line):
+    assert play(house, line).inventory == ["brass", "iron", "ring"]
+
+
+def test_a_stray_letter_is_refused_where_there_are_only_options():
+    assert "not one of the options" in refused(game("states: {a: {options: [a]}}"), "x")
+
+
 @pytest.mark.parametrize("joint", [" then ", ". ", ".", ", then ", " and then ", " and ", ", ", "; "])
 def test_joined_commands(house, joint):
     turn = play(house, joint.join(["take lamp", "n", "take sword"]))
@@ -222,6 +232,9 @@ def test_again(house):
         ("drop lamp", "You are not carrying the oil lamp."),
         ("x window", "You notice nothing more."),
         ("drop it", 'It is not clear what "it" means. Use a name.'),
+        ("x", "What do you want to examine?"),
+        ("take all swords", "You can't see any sword here."),
+        ("upstairs", "You can't go up from here. Exits: north, down, swim, southeast, in and west."),
         ("eat lamp", "Nothing would come of that just now."),
         ("east", "You can't go east from here. Exits: north, down, swim, southeast, in and west."),
     ],

@@ -203,7 +203,10 @@ class _SaveReader:
         if title and self.program.title:
             same = title == self.program.title or 2 * unchanged > len(sample)
         else:
-            same = _field(story, "file", str) == _file_name(self.program) or 3 * unchanged >= len(sample)
+            # A name alone proves little: many files are `story.yaml`, and all that `loads` reads have one name.
+            namesake = _field(story, "file", str) == _file_name(self.program)
+            kept = sum(id in self.scenes for id in sample)
+            same = (namesake and 2 * kept > len(sample)) or 3 * unchanged >= len(sample)
         if not same:
             name = shorten(title or _field(story, "file", str))
             raise SaveError(f'This save is from another story, "{name}". Play that story to load it.')

@@ -221,6 +221,11 @@ class TestWhichStory:
         with pytest.raises(SaveError, match="another story"):
             Game.restore(tale(*new), Game(tale(*old)).save())
 
+    def test_untitled_stories_that_share_only_a_name_and_a_start_are_two_stories(self):
+        saved = game("states: {start: {text: A quay., options: [deck]}, deck: {text: Spray.}}").save()
+        with pytest.raises(SaveError, match="another story"):
+            Game.restore(story("states: {start: {text: A gate., options: [keep]}, keep: {text: Dust.}}"), saved)
+
 
 RICH = """
     title: Rich

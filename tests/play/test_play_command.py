@@ -182,3 +182,16 @@ def test_the_shell_completes_story_names(ferry, cli):
 
     assert completions("star") == ["plain,starship"]
     assert completions("fe") == ["plain,ferry.yaml"]
+
+
+def test_a_move_with_no_text_and_no_menu_is_still_answered(sit, ferry):
+    ferry.write_text(
+        "style: adventure\n"
+        "characters: {cook: {talk: {call: chat}}}\n"
+        "states:\n"
+        "  hall: {text: A hall., characters: cook, options: [{command: hum}]}\n"
+        "  chat: {options: {Bye: {return: true}}}\n"
+    )
+    shown = sit("hum", "talk", "bye").out
+    assert "> hum\n\nDone.\n" in shown
+    assert "A hall." in shown.partition("> bye")[2]

@@ -12,6 +12,7 @@ from storyrunner.cli import console
 from storyrunner.cli.playing.lettering import showable
 from storyrunner.cli.playing.typesetter import Typesetter
 from storyrunner.engine.playthrough import Playthrough
+from storyrunner.prose.describe import describe
 from storyrunner.prose.passages import Passage, say
 from storyrunner.rules.text import format_finding
 from storyrunner.support.words import printable
@@ -37,6 +38,10 @@ class BookPage:
     def show(self, play: Playthrough, with_menu: bool = True) -> None:
         setter, moment = self.typesetter, (play.turn.state, play.moves)
         passages = play.passages[:-1] if play.fault else play.passages
+        if play.taken and not (passages or play.menu or play.turn.ending or play.fault):
+            # With no menu either, nothing would show that the move was made, or where it led.
+            has_moved = self._shown is not None and self._shown[0] != play.turn.state
+            passages = describe(play.situation) if has_moved else [say("Done.", "notice")]
         blocks = [setter.passage(passage) for passage in _without_bare_headings(passages)]
         if play.fault:
             blocks.append([showable(format_finding(play.fault), self._encoding)])

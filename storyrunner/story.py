@@ -44,11 +44,17 @@ class Story:
 
 def model_of(story: Story) -> Model:
     """The model and the program are for this package alone, so they are not attributes of the public class."""
-    return story._model
+    return _checked(story)._model
 
 
 def program_of(story: Story) -> Program:
-    return story._program
+    return _checked(story)._program
+
+
+def _checked(story: object) -> Story:
+    if not isinstance(story, Story):
+        raise TypeError(f"Expected a Story, not {type(story).__name__}. Get one from storyrunner.load(path).")
+    return story
 
 
 def draft_of(story: Story) -> Draft:

@@ -27,7 +27,7 @@ class _Settings(NamedTuple):
     megabytes: int
 
 
-@click.command()
+@click.command(short_help="Find mistakes, and prove that no reader gets stuck.")
 @click.argument("paths", nargs=-1, required=True, metavar="PATH...", shell_complete=complete_story)
 @format_option
 @click.option("--strict", is_flag=True, help="Fail on warnings too.")

@@ -45,8 +45,6 @@ def graph(
 
     `brief` leaves out conditions, effects and events. Raises ValueError for an unknown state or chapter.
     """
-    if not isinstance(story, Story):
-        raise TypeError("graph() takes a Story: get one from storyrunner.load(path).")
     drawn = _Map()
     drawn.chart = select(survey(model_of(story)), around, depth, chapter)
     if brief:

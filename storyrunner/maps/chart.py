@@ -26,8 +26,6 @@ Style = Literal[
 NodeKind = Literal["state", "room", "win", "lose", "neutral", "missing", "anywhere", "thing", "notice", "stub", "part"]
 LinkKind = Literal["option", "exit", "onward", "event", "call", "return", "home", "bundle"]
 
-ENDINGS: tuple[NodeKind, ...] = ("win", "lose", "neutral")
-
 
 class Line(NamedTuple):
     """A line of a label, before it is wrapped. `depth` indents it under the line that it belongs to."""

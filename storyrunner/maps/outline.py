@@ -24,7 +24,7 @@ _LINKS = {
     "return": "Goes on",
     "bundle": "Leads",
 }
-_BULLETS = {"• ": "Option that stays: ", "◇ ": "Item: ", "◆ ": "Character: "}
+_BULLETS = {"• ": "Option: ", "◇ ": "Item: ", "◆ ": "Character: "}
 
 
 def outline(chart: Chart) -> str:

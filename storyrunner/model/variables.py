@@ -59,8 +59,8 @@ def _variable(reader: PhraseReader, name: str, key: Scalar, fields: Fields) -> V
     written = start.text.strip() if start else "0"
     kind = reader.word(fields.get("type"), ("number", "flag", "text"))
     if start and not kind and _NOT_WHOLE.fullmatch(written):
-        help = "Roll dice with `set` in the first state. If this is only text, add `type: text`."
-        reader.wrong(start, "a whole number, a truth value or text", help)
+        fix = "Roll dice with `set` in the first state." if "d" in written else "Count in a smaller unit."
+        reader.wrong(start, "a whole number, a truth value or text", f"{fix} If this is only text, add `type: text`.")
         kind, start = "number", None
     kind = kind or (
         "number" if WHOLE.fullmatch(written) else "flag" if written.lower() in ("true", "false") else "text"

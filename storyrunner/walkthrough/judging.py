@@ -19,7 +19,7 @@ _EITHER = "If the story is right, change the walkthrough to match."
 _LINES_SAID = 20
 _PLAIN = str.maketrans({"*": None, "‘": "'", "’": "'", "“": '"', "”": '"'})
 _ENDINGS = {"win": "a winning ending", "lose": "a losing ending", "neutral": "a neutral ending"}
-_MENU_WORDS = {"offers": "open", "locks": "locked", "hides": "not in the menu"}
+_MENU_WORDS = {"offers": "open", "locks": "locked", "hides": "absent from the menu"}
 
 Mismatch = tuple[str, str]
 """A message and its help."""

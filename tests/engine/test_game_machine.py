@@ -168,3 +168,8 @@ def test_a_story_is_freed_with_its_games():
     del made, playing
     gc.collect()
     assert program() is None
+
+
+def test_a_path_is_not_taken_for_a_story():
+    with pytest.raises(TypeError, match=r"storyrunner\.load"):
+        storyrunner.Game("ferry.yaml")

@@ -63,7 +63,7 @@ MISTAKES = {
         (top("health: §{start: 9, max: 5}"), "Raise"),
         (top("style: §advneture"), "`adventure`"),
         (top("ignore: §unreachible"), "`unreachable`"),
-        (top("vars: {x: §1.5}"), "`type: text`"),
+        (top("vars: {x: §1.5}"), "smaller unit. If this is only text, add `type: text`"),
         (top("vars: {x: §2d6}"), "`set`"),
         (top("vars: {§x: }\nstatus: '{x}'"), "`x: 0`"),
         (top("vars: {x: {start: §9, max: 5}}"), "wider"),

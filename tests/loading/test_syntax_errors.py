@@ -248,3 +248,10 @@ def test_damage_gives_findings_that_point_into_the_file(name, data):
     for finding in findings(text):
         assert 1 <= finding.line <= text.count("\n") + 1
         assert finding.message and finding.help
+
+
+@pytest.mark.parametrize("labels", [["Wait", "Door #2"], ["Door #2", "Wait"]])
+def test_a_hash_in_a_label(labels):
+    [finding] = findings(with_lines("    options:\n" + "\n".join(f"      {label}: b" for label in labels)))
+    assert (finding.line, finding.column) == (4 + labels.index("Door #2"), 12)
+    assert '`"Door #2": b`' in finding.help

@@ -59,7 +59,7 @@ def test_shared_options_and_turn_events_are_drawn_once():
     assert found["Anywhere"] == [
         "after each move:",
         "  hour +1",
-        "Option that stays: Hum",
+        "Option: Hum",
         "By luck or event to late: after each move; if hour > 9",
         "Option to late: Give up",
     ]
@@ -72,7 +72,7 @@ def test_calls_returns_and_falling_through():
         "Call to aside: Ask about the knife; once; set rude; then enter here again",
         "Goes on to verdict: when no option is open",
     ]
-    assert found["State: aside"][-2:] == ["Option that stays: Press on", "  return"]
+    assert found["State: aside"][-2:] == ["Option: Press on", "  return"]
     assert found["State: verdict"] == ["By luck or event to cell: if rude", "Goes on to free: otherwise"]
 
 

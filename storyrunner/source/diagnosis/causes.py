@@ -14,6 +14,7 @@ _MARKER = re.compile(r"(?:---|\.\.\.)(?:\s|$)")
 _CONFLICT = re.compile(r"<{7} |={7}$|>{7} ")
 # What YAML takes for a key when a dash has no space, or a colon is missing before braces.
 _SWALLOWED = re.compile(r"[-–—•*] ?\{?[a-z_]+$|[\w ]+[:;=]? ?[\[{]+\w+$")
+_CUT_LABEL = re.compile(r"(\w[^:#]{0,200}[ \t](#)[^\s:][^:]{0,200}):(?:[ \t]|$)")
 _ODD_LABEL = re.compile(r"""(["'\[{].*\S|[*&!@%`|>].*?):(?: +(?:[\w-]+|\{.*\}))? *$""")
 
 
@@ -184,7 +185,7 @@ def _entry(page: Page, line: Line) -> tuple[Repair | None, int]:
 
 
 def _odd_key(page: Page, line: Line) -> Repair | None:
-    """For a label or an id that starts with something special."""
+    """For a label or an id that starts with something special, or holds a `#`."""
     passage = Passage(page, Point(line.number, line.start), line.number)
     if line.key is not None and re.fullmatch(QUOTED, line.key):
         return bad_escape(passage, 0, len(line.key))
@@ -193,6 +194,9 @@ def _odd_key(page: Page, line: Line) -> Repair | None:
     if line.key is not None:
         is_fine = not SPECIAL_START.match(line.key) or re.match(r"&[\w-]+ ", line.key)
         return None if is_fine else special_start(passage, 0, len(line.key), False)
+    if not line.has_dash and (cut := _CUT_LABEL.match(passage.text)):
+        message = "After a space, `#` starts a comment, so the colon that follows is not read."
+        return passage.quote(cut.start(2), 1, message, 0, cut.end(1))
     label = None if line.has_dash or re.match(r"\{\w+: .*\}\s*$", passage.text) else _ODD_LABEL.match(passage.text)
     if not label:
         return None

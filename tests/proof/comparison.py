@@ -32,6 +32,7 @@ METHODS = {
     | NO_WALKS
     | {"storyrunner.analysis.flow.unfold.SPARE_COPIES": -(10**9)},
 }
+UNFINISHED = "the proof is incomplete"
 WITNESSED = ("fault", "endless-loop", "trap", "unwinnable")
 
 
@@ -47,15 +48,15 @@ def judged(seed, limit):
     return data, judge(data, limit)
 
 
-def differences(data, verdict, method="listing"):
+def differences(data, verdict, method="listing", seconds=120):
     """What the checker gets wrong about a story: nothing, we hope."""
     text = json.dumps(data, indent=1)
     with ExitStack() as stack:
         for name, value in (SHORT_LOOPS | METHODS[method]).items():
             stack.enter_context(patch(name, value))
-        report = check_draft("story.json", read_draft("story.json", text))
+        report = check_draft("story.json", read_draft("story.json", text), seconds=seconds)
     if report.proof != "complete":
-        return [f"the proof is {report.proof}", *map(str, report.findings)]
+        return [UNFINISHED] if report.proof == "incomplete" else [*map(str, report.findings)]
     found = {rule: [finding for finding in report.findings if finding.rule == rule] for rule in PLAY_RULES}
     root = Reader(Log()).read(text_source("story.json", text))
     wrong = []

@@ -1,6 +1,6 @@
 """Running a flow one situation at a time, with all its values packed into one number."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cache
 from typing import Any
 
@@ -12,6 +12,11 @@ from storyrunner.language.expression import COMPARISONS, TRUE, Expr
 Run = Callable[[int], Any]
 Stop = tuple[int, int]
 """A point at which the story forks, ends or may loop, and the packed values that matter there."""
+Ways = tuple[Sequence[int], list[tuple[int, Run | None]]]
+"""A point's choices if they are always the same, or else each with its test."""
+
+# Looking a member up in an enum is slow enough to show.
+_MARK, _SET, _DICE = Kind.MARK, Kind.SET, Kind.DICE
 
 
 class Stepper:
@@ -36,7 +41,10 @@ class Stepper:
         for loop in flow.cycles_among(Kind.MARK, Kind.TEST, Kind.SET):
             for point in loop:
                 self._halts[point] = True
-        self._actions: list[Any] = [None] * len(flow.points)
+        # Each of these is worked out for a point when it is first needed.
+        self._actions: list[Run | None] = [None] * len(flow.points)
+        self._ways: list[Ways | None] = [None] * len(flow.points)
+        self._masks: list[int | None] = [None] * len(flow.points)
         self.run = cache(self._close)
         self._mask = cache(self._mask_of)
 
@@ -46,18 +54,21 @@ class Stepper:
     def start(self) -> Stop:
         return self.advance(0, self.first_values)
 
-    def choices(self, point: int, values: int) -> list[int] | range:
+    def choices(self, point: int, values: int) -> Sequence[int]:
         """The ways that are open at a stop, by their position; for dice, the totals."""
+        always, tests = self._ways[point] or self._find_ways(point)
+        return [way for way, test in tests if test is None or test(values)] if tests else always
+
+    def _find_ways(self, point: int) -> Ways:
         here = self.flow.points[point]
+        ways: Ways = range(len(here.next)), []
         if here.kind is Kind.DICE:
             roll = here.origin
-            return range(roll.count, (roll.count if here.rolled is None else roll.count * roll.sides) + 1)
-        tests = self._actions[point] if here.kind is not Kind.SET else None
-        if tests is None:
-            tests = [None if condition is TRUE else self.run(condition) for condition in here.conditions]
-            if here.kind is not Kind.SET:
-                self._actions[point] = tests
-        return [way for way, test in enumerate(tests) if test is None or test(values)]
+            ways = range(roll.count, (roll.count if here.rolled is None else roll.count * roll.sides) + 1), []
+        elif any(condition is not TRUE for condition in here.conditions):
+            ways = (), [(way, None if test is TRUE else self.run(test)) for way, test in enumerate(here.conditions)]
+        self._ways[point] = ways
+        return ways
 
     def is_open(self, point: int, values: int, choice: int) -> bool:
         here = self.flow.points[point]
@@ -65,34 +76,41 @@ class Stepper:
 
     def take(self, point: int, values: int, choice: int) -> Stop:
         here = self.flow.points[point]
-        if here.kind is Kind.DICE:
-            if here.rolled is not None:
-                values = self._store(values, here.rolled, choice)
-            return self.advance(here.next[0], values)
-        if here.kind <= Kind.SET:
+        if here.kind <= _SET:
             return self.advance(point, values, leaving=True)
-        return self.advance(here.next[choice], values)
+        if here.kind is not _DICE:
+            return self.advance(here.next[choice], values)
+        return self.advance(here.next[0], values if here.rolled is None else self._store(values, here.rolled, choice))
 
     def advance(self, point: int, values: int, leaving: bool = False) -> Stop:
         points, halts, actions = self.flow.points, self._halts, self._actions
         while leaving or not halts[point]:
             leaving = False
             here = points[point]
-            if not here.kind:
+            if here.kind is _MARK:
                 self.passed[point] = True
                 if type(here.origin) is Enter:
                     self.entries += not here.origin.resumed
                     if self.trail is not None:
                         self.trail.append(here.origin.scene.id)
                 point = here.next[0]
-            elif here.kind is Kind.SET:
+            elif here.kind is _SET:
                 values = (actions[point] or self._setter(point))(values)
                 point = here.next[0]
-            elif len(here.next) == 2:
-                point = here.next[0 if self.run(here.conditions[0])(values) else 1]
             else:
-                point = here.next[self.choices(point, values)[0]]
-        return point, values & self._mask(self.flow.live[point])
+                point = here.next[(actions[point] or self._chooser(point))(values)]
+        mask = self._masks[point]
+        if mask is None:
+            mask = self._masks[point] = self._mask(self.flow.live[point])
+        return point, values & mask
+
+    def _chooser(self, point: int) -> Run:
+        conditions = self.flow.points[point].conditions
+        # Of two ways the second is taken when its condition holds, and True is 1.
+        self._actions[point] = chooser = (
+            self.run(conditions[1]) if len(conditions) == 2 else lambda values: self.choices(point, values)[0]
+        )
+        return chooser
 
     def _mask_of(self, live: int) -> int:
         return sum(field for var, field in enumerate(self._fields) if live >> var & 1)

@@ -13,6 +13,7 @@ from storyrunner.support.graphs import components, reachable
 
 _BYTES_A_STOP = 500
 _BYTES_A_LINK = 30
+_WAIT, _END = Kind.WAIT, Kind.END
 _NEAR = 10_000
 _MOST_LOSING_MOVES = 20
 
@@ -54,9 +55,9 @@ class Listing:
                 self._expand(self._moving.pop())
             elif self._settled < len(stops):
                 kind = points[stops[self._settled][0]].kind
-                if kind < Kind.WAIT:
+                if kind < _WAIT:
                     self._expand(self._settled)
-                elif kind is Kind.WAIT:
+                elif kind is _WAIT:
                     self._waiting.append(self._settled)
                 self._settled += 1
             else:
@@ -73,7 +74,7 @@ class Listing:
             other = numbers.setdefault(stop, len(stops))
             if other == len(stops):
                 stops.append(stop)
-                self.situations += Kind.WAIT <= points[stop[0]].kind <= Kind.END
+                self.situations += _WAIT <= points[stop[0]].kind <= _END
                 self._parents.append(number)
                 self._after.append([])
             after.append(other)

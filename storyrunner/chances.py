@@ -97,8 +97,6 @@ def odds(
     With `fractions` the figures are Fractions, and a story too large for that raises ValueError.
     `progress` is called often with a few words on what is being done.
     """
-    if not isinstance(story, Story):
-        raise TypeError("odds() takes a story. Get one from storyrunner.load(path).")
     if not budget > 0:
         raise ValueError("The budget is a number of seconds above 0.")
     try:

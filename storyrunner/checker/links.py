@@ -104,7 +104,9 @@ class _Links:
         findings += self._idle_parts()
         if self.model.guesses.keys() >= self._unknown_links():
             findings += (
-                wording.unreachable(s.id, s.place, False) for s in states if s not in self.reached and s.written
+                wording.unreachable(s.id, s.place, False, s.id == DEATH and self.model.has_health)
+                for s in states
+                if s not in self.reached and s.written
             )
             wins = [state for state in states if state.ending == "win"]
             if wins and self.reached.isdisjoint(wins):

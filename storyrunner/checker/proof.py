@@ -15,6 +15,7 @@ from storyrunner.checker import wording
 from storyrunner.core.program import Program
 from storyrunner.core.steps import Enter, Note, Offer, Scene
 from storyrunner.language.text import sketch
+from storyrunner.model.story import DEATH
 from storyrunner.rules.finding import Finding
 from storyrunner.support.words import code, plural, series, shorten
 
@@ -132,7 +133,8 @@ class _Writer:
             wins = [scene for scene in self.program.scenes if scene.ending == "win"]
             return wording.cannot_win([scene.id for scene in wins], wins[0].place)
         if rule == "unreachable":
-            return wording.unreachable(subject.id, subject.place, bool(subjects.entries[subject]))
+            is_death = subject.id == DEATH and self.program.health is not None
+            return wording.unreachable(subject.id, subject.place, bool(subjects.entries[subject]), is_death)
         if rule == "never-fires":
             return wording.never_fires(subject.name, subject.place, subject.state)
         if rule == "broken-promise":

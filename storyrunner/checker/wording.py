@@ -30,8 +30,10 @@ def cannot_win(wins: list[str], place: Place) -> Finding:
     return Finding("cannot-win", place, message, "Add a way there, or loosen the conditions on the way.", wins[0])
 
 
-def unreachable(state: str, place: Place, is_linked: bool) -> Finding:
-    if is_linked:
+def unreachable(state: str, place: Place, is_linked: bool, is_death: bool) -> Finding:
+    if is_death:
+        help = "Health never falls to 0. Add more harm, start with less `health`, or remove the state."
+    elif is_linked:
         help = "The ways to it can never be taken. Loosen their conditions, or remove the state."
     else:
         help = f"Lead to it with {code(f'to: {state}')} from a state that can be reached, or remove it."

@@ -66,6 +66,13 @@ def test_dice_that_change_nothing_keep_the_luck_in_step():
     assert stuck.witness.opening.needs == ("d20 comes to 13",)
 
 
+@pytest.mark.parametrize("quick", [True, False])
+def test_a_death_that_cannot_come_is_put_down_to_health(quick):
+    (finding,) = report("{health: 5, states: {a: {ending: win}, death: {ending: lose}}}", quick=quick).findings
+    assert (finding.rule, finding.state) == ("unreachable", "death")
+    assert "Health never falls to 0" in finding.help
+
+
 INN = """
     states:
       inn:

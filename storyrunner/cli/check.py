@@ -1,6 +1,5 @@
 """`storyrunner check`."""
 
-import math
 import os
 from collections.abc import Callable, Generator
 from contextlib import closing
@@ -11,6 +10,7 @@ import click
 
 from storyrunner.checker.check import DEFAULT_MEGABYTES, DEFAULT_SECONDS, Report, check_draft
 from storyrunner.cli import console
+from storyrunner.cli.budget import budget_option
 from storyrunner.cli.console import Problem
 from storyrunner.cli.folders import StorySearch, Target
 from storyrunner.cli.reporting import Reporter, format_option
@@ -32,13 +32,7 @@ class _Settings(NamedTuple):
 @format_option
 @click.option("--strict", is_flag=True, help="Fail on warnings too.")
 @click.option("--quick", is_flag=True, help="Leave out the proof.")
-@click.option(
-    "--budget",
-    type=click.FloatRange(0),
-    default=DEFAULT_SECONDS,
-    metavar="SECONDS",
-    help=f"Time for the proof of each story. The default is {DEFAULT_SECONDS:g}.",
-)
+@budget_option(DEFAULT_SECONDS, "Time for the proof of each story.", allow_zero=True)
 @click.option(
     "--memory",
     type=click.IntRange(1),
@@ -67,8 +61,6 @@ def command(
 
     The exit status is 1 if a story has an error, and 2 if a file cannot be read or written.
     """
-    if not math.isfinite(budget):
-        raise click.BadParameter("Give a number of seconds.", param_hint="'--budget'")
     reporter, search = Reporter(form), StorySearch(paths, changed)
     for note in search.notes:
         console.err(inert(f"note: {note}"))

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import errno
 import io
-import math
 import os
 import sys
 from collections.abc import Callable
@@ -13,6 +12,7 @@ from typing import TYPE_CHECKING
 import click
 
 from storyrunner.cli import console
+from storyrunner.cli.budget import budget_option
 from storyrunner.cli.console import Problem
 from storyrunner.cli.stories import complete_story, find_story
 from storyrunner.support.files import write_atomically
@@ -46,14 +46,7 @@ _SMALLER_MAPS = "For every state in detail, write a `.html` map, or draw less wi
 @click.option("--brief", is_flag=True, help="Leave out conditions, effects, events and things.")
 @click.option("--problems", is_flag=True, help="Mark what `check` finds, and the paths that lead there.")
 @click.option("--odds", is_flag=True, help="Shade the states by how often they are reached.")
-@click.option(
-    "--budget",
-    metavar="SECONDS",
-    type=click.FloatRange(min=0, min_open=True),
-    default=30,
-    show_default=True,
-    help="Time allowed for each of the layout, the proof and the odds.",
-)
+@budget_option(30, "Time allowed for each of the layout, the proof and the odds.")
 def command(
     story: str,
     output: str | None,
@@ -75,8 +68,6 @@ def command(
     from storyrunner.rules.finding import StoryError
     from storyrunner.story import read_draft
 
-    if math.isnan(budget):
-        raise Problem("`--budget` is not a number.", "Give it in seconds, as in `--budget 60`.")
     format = "dot" if output is None else _format_of(output)
     path = find_story(story)
     draft = read_draft(path)

@@ -1,6 +1,5 @@
 """`storyrunner odds`: how likely each ending is."""
 
-import math
 import shutil
 import sys
 import time
@@ -8,6 +7,7 @@ import time
 import click
 
 from storyrunner.cli import console
+from storyrunner.cli.budget import budget_option
 from storyrunner.cli.stories import complete_story, find_story
 
 
@@ -16,22 +16,13 @@ from storyrunner.cli.stories import complete_story, find_story
 @click.option("--json", "as_json", is_flag=True, help="Print the figures as JSON.")
 @click.option("--fractions", is_flag=True, help="Give true fractions, such as 244/495.")
 @click.option("--states", is_flag=True, help="List every state with how often it is reached, and every cause of death.")
-@click.option(
-    "--budget",
-    metavar="SECONDS",
-    type=click.FloatRange(min=0, min_open=True),
-    default=60,
-    show_default=True,
-    help="Time allowed. If exact odds would take longer, they are sampled.",
-)
+@budget_option(60, "Time allowed. If exact odds would take longer, they are sampled.")
 def command(story: str, as_json: bool, fractions: bool, states: bool, budget: float) -> int:
     """Work out how likely each ending of STORY is, for a reader who picks at random and for the best play."""
     from storyrunner.chances import TooLarge, odds
     from storyrunner.cli import odds_report
     from storyrunner.story import load
 
-    if math.isnan(budget):
-        raise click.BadParameter("It must be a number of seconds.", param_hint="--budget")
     deadline = time.monotonic() + budget
     loaded = load(find_story(story))
     seconds = max(deadline - time.monotonic(), 1e-6)

@@ -193,18 +193,14 @@ class _Plot:
         options = [events.option(ways, onward) for _ in range(luck.randint(1, 3))] + links
         if "to" in state:
             # An option that is always open would keep the story from ever falling through.
-            options = [
-                luck.one({"once": True}, {"if": self.expressions.condition()}, {}) | o for o in options
-            ]
+            options = [luck.one({"once": True}, {"if": self.expressions.condition()}, {}) | o for o in options]
             options[0].pop("to", None)
         if "to" not in state and (self.careful or luck.maybe(0.85)):
             options.insert(luck.randint(0, len(options)), way_on)
             if "if" in way_on and self.careful:
                 options.append({"to": self.free_endings[-1]})
             if not self.careful and luck.maybe(0.3):
-                options = [
-                    luck.one({"once": True}, {"if": self.expressions.condition()}) | o for o in options[:2]
-                ]
+                options = [luck.one({"once": True}, {"if": self.expressions.condition()}) | o for o in options[:2]]
         # An id that is a number makes a label that cannot be typed.
         bare = way_on == {"to": following} and not following.isdigit() and luck.maybe(0.3)
         options = [following if bare and o is way_on else events.labelled(o) for o in options]
@@ -229,9 +225,7 @@ class _Plot:
 
     def _ending(self, kind):
         luck = self.luck
-        ways = Ways(
-            list(self.endings) if self.careful else self.scenes, [] if self.careful else self.routines
-        )
+        ways = Ways(list(self.endings) if self.careful else self.scenes, [] if self.careful else self.routines)
         state = self._entrance(ways) if luck.maybe(0.05 if self.careful else 0.3) else {}
         return state | {"ending": kind}
 
@@ -252,9 +246,7 @@ class _Plot:
         luck = self.luck
         # at() may name only a state that can wait or end.
         stops = [
-            id
-            for id, state in states.items()
-            if state.keys() & {"options", "exits", "ending"} and "call" not in state
+            id for id, state in states.items() if state.keys() & {"options", "exits", "ending"} and "call" not in state
         ]
         passing = [f"at({quoted(id)})" for id in states if id not in stops]
         condition = self.expressions.condition(without=passing)

@@ -238,9 +238,7 @@ class Interpreter:
 
     def draw(self, point, arms):
         self.tried.update(arm.path for arm in arms)
-        able = [
-            arm for arm in arms if arm.path not in point.now.spent and self.holds(arm.condition, point.now)
-        ]
+        able = [arm for arm in arms if arm.path not in point.now.spent and self.holds(arm.condition, point.now)]
         total = sum(arm.weight for arm in able)
         return [(Fraction(arm.weight, total), point.first(("fire", arm))) for arm in able] or surely(point)
 
@@ -272,9 +270,7 @@ class Interpreter:
             ]
         places = now.places.but({thing: before.place(place) for thing, place in event.moves})
         for chance, changes in ways:
-            branches.append(
-                (chance, point.first(now=now._replace(values=now.values.but(changes), places=places)))
-            )
+            branches.append((chance, point.first(now=now._replace(values=now.values.but(changes), places=places))))
         return branches
 
     def clamp(self, name, value):

@@ -40,9 +40,7 @@ class Events:
         names += ["tally", "noted"] * ("dead" in self.features)
         if self.thing_effects and luck.maybe(0.35):
             # Moving a thing stands beside no expression, which might ask where it is.
-            return self._thing_effects() | (
-                {"set": luck.choice(expressions.flags)} if luck.maybe(0.2) else {}
-            )
+            return self._thing_effects() | ({"set": luck.choice(expressions.flags)} if luck.maybe(0.2) else {})
         written = list(dict.fromkeys(luck.some(names, 2)))
         effects = {}
         for name in written:
@@ -84,9 +82,7 @@ class Events:
         by_thing = {thing: (key, place) for key, thing, place in self.luck.some(self.thing_effects, 2)}
         for thing, (key, place) in by_thing.items():
             effects.setdefault(key, {})[thing] = place
-        return {
-            key: found if key == "move" else self.luck.alone(list(found)) for key, found in effects.items()
-        }
+        return {key: found if key == "move" else self.luck.alone(list(found)) for key, found in effects.items()}
 
     def _counting(self):
         """The keys with which an event or option writes a counter of the default range."""
@@ -109,9 +105,7 @@ class Events:
         if ways.may_return and luck.maybe(0.6):
             return {"return": luck.truth(True)} | ({"to": luck.choice(ways.to)} if luck.maybe(0.2) else {})
         if ways.call and luck.maybe(0.45):
-            return {"call": luck.choice(ways.call)} | (
-                {"to": luck.choice(ways.to)} if luck.maybe(0.4) else {}
-            )
+            return {"call": luck.choice(ways.call)} | ({"to": luck.choice(ways.to)} if luck.maybe(0.4) else {})
         return {"to": luck.choice(ways.to)}
 
     def _shared_keys(self, ways, depth, rolls):
@@ -168,9 +162,7 @@ class Events:
         luck = self.luck
         return luck.alone(
             [
-                luck.choice(list(self.named))
-                if self.named and luck.maybe(0.35)
-                else self.event(ways, depth, rolls)
+                luck.choice(list(self.named)) if self.named and luck.maybe(0.35) else self.event(ways, depth, rolls)
                 for _ in range(luck.one(1, 1, 2))
             ]
         )
@@ -226,18 +218,12 @@ class Events:
         if not commands or not luck.maybe(typed):
             return {"text": self.label()} | option
         # Each entry is a command, or a tuple of ways to write one.
-        chosen = [
-            luck.choice(c) if isinstance(c, tuple) else c for c in luck.some(commands, luck.one(1, 1, 2))
-        ]
+        chosen = [luck.choice(c) if isinstance(c, tuple) else c for c in luck.some(commands, luck.one(1, 1, 2))]
         return ({"text": self.label()} if luck.maybe(0.3) else {}) | {"command": luck.alone(chosen)} | option
 
     def menu(self, options):
         """The options as a list, or at times as a mapping from their labels."""
-        if not all(isinstance(option, dict) and "text" in option for option in options) or self.luck.maybe(
-            0.7
-        ):
+        if not all(isinstance(option, dict) and "text" in option for option in options) or self.luck.maybe(0.7):
             return self.luck.alone(options) if isinstance(options[0], str) else options
         mapping = {option.pop("text"): option for option in options}
-        return {
-            label: option["to"] if list(option) == ["to"] else option for label, option in mapping.items()
-        }
+        return {label: option["to"] if list(option) == ["to"] else option for label, option in mapping.items()}

@@ -232,8 +232,7 @@ class Story:
 
     def _events(self, data, key, path):
         return tuple(
-            event if isinstance(event, str) else self._event(event, where)
-            for where, event in located(data, key, path)
+            event if isinstance(event, str) else self._event(event, where) for where, event in located(data, key, path)
         )
 
     def _option(self, data, path, label):
@@ -248,10 +247,7 @@ class Story:
 
     def _options(self, data, path):
         if isinstance(data.get("options"), dict):
-            return [
-                self._option(option, (*path, "options", label), label)
-                for label, option in data["options"].items()
-            ]
+            return [self._option(option, (*path, "options", label), label) for label, option in data["options"].items()]
         return [
             self._option(option, where, self.titles[option] if isinstance(option, str) else None)
             for where, option in located(data, "options", path)
@@ -276,8 +272,7 @@ class Story:
             events=events,
             options=options,
             exits={
-                word: self._option(way, (*path, "exits", word), None)
-                for word, way in data.get("exits", {}).items()
+                word: self._option(way, (*path, "exits", word), None) for word, way in data.get("exits", {}).items()
             },
             to=data.get("to"),
             ending=ending,

@@ -62,9 +62,7 @@ def mappings(data, kind="story"):
     yield kind, data
     for key, inner in WITHIN.get(kind, {}).items():
         value = data.get(key)
-        by_name = key in ("options", "exits") or (
-            kind == "story" and key not in ("health", "every_turn", "promises")
-        )
+        by_name = key in ("options", "exits") or (kind == "story" and key not in ("health", "every_turn", "promises"))
         for part in value.values() if by_name and isinstance(value, dict) else listed(value):
             if isinstance(part, dict):
                 yield from mappings(part, inner)

@@ -20,7 +20,7 @@ _MARK, _SET, _DICE = Kind.MARK, Kind.SET, Kind.DICE
 
 
 class Stepper:
-    def __init__(self, flow: Flow) -> None:
+    def __init__(self, flow: Flow, stop_at_marks: bool = False) -> None:
         self.flow = flow
         self.shifts: list[int] = []
         self._fields: list[int] = []
@@ -37,7 +37,7 @@ class Stepper:
         """How many times any run has entered a state."""
         self.trail: list[str] | None = None
         """If this is a list, each state that a run enters or resumes is added to it."""
-        self._halts = [point.kind > Kind.SET for point in flow.points]
+        self._halts = [point.kind > _SET or (stop_at_marks and point.kind is _MARK) for point in flow.points]
         for loop in flow.cycles_among(Kind.MARK, Kind.TEST, Kind.SET):
             for point in loop:
                 self._halts[point] = True

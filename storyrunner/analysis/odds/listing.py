@@ -34,18 +34,11 @@ class Listing:
     """None where the player chooses."""
 
 
-class _MarkStepper(Stepper):
-    def __init__(self, flow: Flow) -> None:
-        super().__init__(flow)
-        for point in flow.of_kind(Kind.MARK):
-            self._halts[point] = True
-
-
 def list_situations(
     flow: Flow, outcomes: Outcomes, budget: Budget, *, marks: bool = False, only_narrow: bool = False
 ) -> Listing:
     """With `marks`, each mark has nodes too. With `only_narrow`, it raises TooWide where arrays would be faster."""
-    stepper, stops, first = _MarkStepper(flow) if marks else Stepper(flow), outcomes.of_points(flow), outcomes.count
+    stepper, stops, first = Stepper(flow, stop_at_marks=marks), outcomes.of_points(flow), outcomes.count
     listing = Listing(first, 0, [-1] * first, [[] for _ in range(first)], [()] * first)
     numbers: dict[Stop, int] = {}
     pending: deque[Stop] = deque()

@@ -28,7 +28,7 @@ STYLING = frozenset(
     button charstyle collapse color colour cornerradius css floatbox font hoverstyle linestyle linkstyle nobr
     opacity size t8n t8narrive t8ndelay t8ndepart t8nskip t8ntime textcolor textcolour textindent textrotate
     textrotatex textrotatey textrotatez textsize textstyle transition transitionarrive transitiondelay
-    transitiondepart transitionskip transitiontime verbatim v6m action""".split()  # noqa: SIM905
+    transitiondepart transitionskip transitiontime verbatim v6m action""".split()
 )
 _LINKS = {"link", "linkreplace", "linkreveal", "linkappend", "linkrepeat", "linkrerun"}
 _CLICKS = {

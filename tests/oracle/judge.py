@@ -69,7 +69,7 @@ def judge(data, limit=3000):
         },
         fault=seen.fewest_moves([FAULT]),
         endless_loop=seen.fewest_moves([NEVER_WAITS]),
-        trap=seen.fewest_moves(trapped) if kinds else None,
+        trap=seen.fewest_moves(trapped) if kinds or seen.story.has_health else None,
         unwinnable=seen.fewest_moves(_able_to_wander(seen, lost)) if wins else None,
         cannot_win="win" in kinds and not wins,
         unreachable=set(seen.story.written_states) - entered,

@@ -214,3 +214,9 @@ def test_a_needle_that_random_play_misses_is_found_with_no_detours(seed):
     assert (trap.rule, trap.state, trap.witness.moves[-1]) == ("trap", "oubliette", "Speak the runes")
     # Each shrine is entered only to take its rune.
     assert "Leave it" not in trap.witness.moves
+
+
+def test_a_story_with_health_and_no_ending_at_all_is_a_trap():
+    """It gets no `no-ending`, which is the only thing that keeps `trap` quiet."""
+    found = proved("{health: 5, states: {a: {options: {Fall: {health: -5}}}, death: {set: {health: 5}, to: a}}}")
+    assert [finding.rule for finding in found] == ["trap"]

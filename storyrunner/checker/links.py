@@ -30,6 +30,12 @@ def _is_false(event: Event) -> bool:
     return event.condition is not None and event.condition.expr.op == "const" and not event.condition.expr.value
 
 
+def _is_bare_link(option: Option) -> bool:
+    """Most options are, and need no node of their own."""
+    is_sure = option.condition is None and option.chance is None and option.locked is None
+    return is_sure and option.call is None and not (option.returns or option.effects or option.then or option.one_of)
+
+
 def _is_shut(option: Option) -> bool:
     return _is_false(option) or (option.locked is not None and not option.condition)
 
@@ -52,7 +58,10 @@ class _Links:
         if isinstance(node, Event):
             onward = self._after_event(node)
         elif isinstance(node, State):
-            onward = [*node.entry_events, *node.own_options, *self._targets(node, node.effects, node.to)]
+            states = model.states
+            onward = [states[o.to] if o.to in states and _is_bare_link(o) else o for o in node.own_options]
+            if node.events or node.last or node.effects or node.to is not None:
+                onward += (*node.entry_events, *self._targets(node, node.effects, node.to))
             if self._may_wait(node):
                 onward.append(_IN_A_ROOM if node.room else _WAITING)
         elif node == _WAITING:
@@ -124,8 +133,8 @@ class _Links:
         return [
             state
             for state in self.entered
-            if all(map(_is_shut, state.own_options))
-            and not state.ending
+            if not state.ending
+            and all(map(_is_shut, state.own_options))
             and state.to is None
             and not (state.room and model.things)
             and self._is_quiet(state)

@@ -17,6 +17,7 @@ from storyrunner.cli.reporting import Reporter, format_option
 from storyrunner.cli.stories import complete_story
 from storyrunner.rules.text import inert, summary
 from storyrunner.story import read_draft
+from storyrunner.support.memory import collector_paused
 from storyrunner.support.places import Place
 from storyrunner.support.words import plural
 
@@ -120,7 +121,10 @@ def _check_one(settings: _Settings, target: Target, show: Callable[[str], None])
     """Whatever goes wrong with one story, the others are still checked."""
     label = os.path.basename(target.name)
     try:
-        report = check_draft(target.name, read_draft(target.path), *settings, lambda doing: show(f"{label}: {doing}"))
+        with collector_paused():
+            report = check_draft(
+                target.name, read_draft(target.path), *settings, lambda doing: show(f"{label}: {doing}")
+            )
     except OSError as error:
         return console.file_problem(error)
     except MemoryError:

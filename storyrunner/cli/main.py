@@ -1,5 +1,6 @@
 """The `storyrunner` command: finds the subcommand, and turns every failure into a message and a status."""
 
+import gc
 import io
 import os
 import sys
@@ -85,4 +86,7 @@ def run(arguments: list[str] | None = None) -> int:
 
 
 def main() -> NoReturn:
-    sys.exit(run())
+    status = run()
+    # Spares the last collection, which would go through a whole story only for the process to end.
+    gc.freeze()
+    sys.exit(status)

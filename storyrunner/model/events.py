@@ -7,7 +7,7 @@ from storyrunner.model.fields import Fields
 from storyrunner.model.keys import Section
 from storyrunner.model.phrases import PhraseReader
 from storyrunner.model.story import Event, Option
-from storyrunner.source.nodes import NULLS, Mapping, Node, Scalar, elements, is_null
+from storyrunner.source.nodes import NULLS, NULLS, Mapping, Node, Scalar, elements, is_null
 from storyrunner.support.words import closest, code, nfc
 
 _PLAIN_LINK = frozenset(("text", "to"))
@@ -121,6 +121,11 @@ class EventReader:
         return option
 
     def _listed(self, node: Node) -> Option:
+        if type(node) is Mapping and node.entries.keys() == _PLAIN_LINK:
+            # Most options of a long book are just this, so it is worth a short cut.
+            to, label = node.entries["to"][1], self.reader.text(node.entries["text"][1])
+            if label and type(to) is Scalar and to.text in self.model.states and to.text not in NULLS:
+                return Option(node, to=to.text, label=label)
         if isinstance(node, Mapping) and len(node.entries) == 1:
             name, (key, value) = next(iter(node.entries.items()))
             if self._is_label(name, value):
@@ -152,9 +157,6 @@ class EventReader:
             return option
         fields = reader.fields(node, keys.OPTION)
         option.label = reader.text(fields.get("text"))
-        if _PLAIN_LINK.issuperset(fields):
-            option.to = self.link(fields.get("to"))
-            return option
         option.text = reader.text(fields.get("result"))
         option.locked = reader.text(fields["locked"]) if "locked" in fields else None
         option.commands = tuple(

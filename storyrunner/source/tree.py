@@ -100,10 +100,11 @@ class TreeBuilder:
         for event in stream:
             kind = type(event)
             if kind is scalar_event:
-                if event.value or event.style or event.anchor:
+                value, style = event.value, event.style
+                if value or style or event.anchor:
                     end = locate(event.end_mark)
-                    node = Scalar(source, locate(event.start_mark), end, event.value, event.style or "")
-                    if event.style and event.start_mark.line != event.end_mark.line:
+                    node = Scalar(source, locate(event.start_mark), end, value, style or "")
+                    if style and event.start_mark.line != event.end_mark.line:
                         self._check_lines(node, event)
                 else:
                     node = self._nothing(event, locate, end)

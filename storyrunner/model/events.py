@@ -7,7 +7,7 @@ from storyrunner.model.fields import Fields
 from storyrunner.model.keys import Section
 from storyrunner.model.phrases import PhraseReader
 from storyrunner.model.story import Event, Option
-from storyrunner.source.nodes import NULLS, NULLS, Mapping, Node, Scalar, elements, is_null
+from storyrunner.source.nodes import NULLS, Mapping, Node, Scalar, elements, is_null
 from storyrunner.support.words import closest, code, nfc
 
 _PLAIN_LINK = frozenset(("text", "to"))

@@ -55,7 +55,9 @@ class Keyboard:
         console.out(prompt + self._typed(), end="")
 
     def _typed(self) -> str:
-        return self._readline.get_line_buffer() if self._readline else ""
+        typed: str = self._readline.get_line_buffer() if self._readline else ""
+        # Until a key is pressed, libedit still holds the last line, with its line end.
+        return "" if typed.endswith("\n") else typed
 
     def _next_line(self) -> str | None:
         while not self._lines and sys.stdin is not None:

@@ -228,3 +228,9 @@ def test_what_passes_a_limit_is_listed_and_the_story_still_loads(imported, story
 )
 def test_awkward_input_still_loads(imported, story_format, source, text):
     assert imported(story_format, source).text() == text
+
+
+def test_a_rolled_text_that_cannot_be_taken_apart_is_listed(imported):
+    story = imported("Harlowe", """(set: $a to ((either: "A", (passage:)'s name) or "B"))""")
+    assert "VALUE" in dict(story.lost)
+    assert story.play().state == "Start"

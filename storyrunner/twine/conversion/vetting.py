@@ -176,8 +176,15 @@ class Vetter:
             return None
         if not facts.is_rolled(node.value):
             return [*notes, node]
+        if kind == "text" and not self._comes_apart(node.value):
+            return None
         roll = self._helper("roll", Variable(kind, free=kind == "text"))
         return [*self._set(Set(roll, node.value, node.origin)), replace(node, value=roll)]
+
+    def _comes_apart(self, text: Term) -> bool:
+        """Whether `_set_text` can break it into smaller terms. If not, it would only hand it back here."""
+        is_fork = isinstance(text, Op) and text.name in ("either", "if") and len(text.args) > 1
+        return is_fork or self._pieces(text) != [text]
 
     def _if(self, node: If) -> Body:
         branches: list[Branch] = []

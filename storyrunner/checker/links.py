@@ -7,6 +7,7 @@ from storyrunner.checker import wording
 from storyrunner.checker.tidiness import lost_parts
 from storyrunner.language.text import sketch
 from storyrunner.model.story import DEATH, HEALTH, Effect, Event, Model, Option, State, actions_of, chain
+from storyrunner.rules.definitions import STRAY_RETURN
 from storyrunner.rules.finding import Finding
 from storyrunner.support.graphs import components, reachable
 from storyrunner.support.words import code, shorten
@@ -201,10 +202,7 @@ class _Links:
                     )
                 )
             elif event.returns and not calls:
-                help = "Reach this state with `call` instead of `to`, or replace this `return` with a `to`."
-                findings.append(
-                    Finding("fault", event.place, "This `return` has no place to go back to.", help, self._home(event))
-                )
+                findings.append(Finding("fault", event.place, *STRAY_RETURN, self._home(event)))
         return findings
 
     def _home(self, event: Event) -> str | None:

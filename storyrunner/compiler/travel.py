@@ -5,6 +5,7 @@ from storyrunner.core.program import HERE, STACK, remembered
 from storyrunner.core.steps import UNLINKED, Assign, Branch, Enter, Fail, Scene, Step, Switch
 from storyrunner.language.expression import Expr, build, const, equals, slot
 from storyrunner.model.story import DEATH, Event
+from storyrunner.rules.definitions import STRAY_RETURN
 
 FORGET = tuple((number, const(0)) for number in STACK)
 _POP = (*((number, slot(number + 1)) for number in STACK[:-1]), (STACK[-1], const(0)))
@@ -42,8 +43,7 @@ class Travel:
         """None if the event does not leave."""
         if event.returns:
             self._returns = True
-            help = "Reach this state with `call` instead of `to`, or replace this `return` with a `to`."
-            fail = Fail(event.place, "This `return` has no place to go back to.", help, state)
+            fail = Fail(event.place, *STRAY_RETURN, state)
             return Branch(
                 equals(slot(STACK[0]), 0), fail, self._return if to is None else Assign(_POP, self.arrive(to))
             )

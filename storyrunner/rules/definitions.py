@@ -233,3 +233,9 @@ WALKTHROUGH = Rule(
 """What `test` reports. It is no rule of a story's, so it cannot be ignored, and its example is a walkthrough."""
 
 ALL_RULES = {**RULES, WALKTHROUGH.id: WALKTHROUGH}
+
+STRAY_RETURN = (
+    "This `return` has no place to go back to.",
+    "Reach this state with `call` instead of `to`, or replace this `return` with a `to`.",
+)
+"""The message and the help of a fault that play, the proof and the links can all find."""

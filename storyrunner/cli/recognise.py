@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections.abc import Iterator
 
 from storyrunner.model import keys
 from storyrunner.model.includes import included_files
@@ -19,7 +20,7 @@ _NAMES_FOR_STATES = frozenset(("scenes", "rooms", "passages"))
 
 
 def looks_like_a_story(text: str) -> bool:
-    top = top_keys(text)
+    top = set(_top_keys(text))
     foreign = top - keys.STORY.keys.keys()
     if "states" in top:
         is_list = re.search(r"""states["']?\s*:\s*[\[-]""", text)
@@ -35,12 +36,12 @@ def looks_like_a_story(text: str) -> bool:
 
 
 def could_be_included(text: str) -> bool:
-    return top_keys(text).isdisjoint(keys.STORY.keys.keys() - keys.INCLUDED.keys.keys())
+    return (keys.STORY.keys.keys() - keys.INCLUDED.keys.keys()).isdisjoint(_top_keys(text))
 
 
 def includes_of(path: str, text: str) -> list[str]:
     """The files that a story includes, even if some other part of it cannot be read."""
-    if "include" not in text or "include" not in top_keys(text):
+    if "include" not in text or "include" not in _top_keys(text):
         return []
     entry = re.search(r"^include *:.*(?:\n(?:[ \t#\]-].*)?$)*", text, re.MULTILINE)
     for part in (entry[0], text) if entry else (text,):
@@ -63,23 +64,22 @@ def text_of(path: str) -> str | None:
         return None
 
 
-def top_keys(text: str) -> set[str]:
+def _top_keys(text: str) -> Iterator[str]:
     first = _FIRST_CONTENT.search(text)
     if not first:
-        return set()
+        return iter(())
     if first[2] == "{":
         return _outer_flow_keys(text, first.start(2))
     key = rf"""\n(?:{first[1]})?["']?([^\s"':#-][^"':\n]{{0,80}})["']? *:"""
-    return {name.strip() for name in re.findall(key, f"\n{text}")}
+    return (match[1].strip() for match in re.finditer(key, f"\n{text}"))
 
 
-def _outer_flow_keys(text: str, start: int) -> set[str]:
-    found, depth = set(), 0
+def _outer_flow_keys(text: str, start: int) -> Iterator[str]:
+    depth = 0
     for token in _FLOW_TOKEN.finditer(text, start):
         depth += bool(token[4]) - bool(token[5])
         if token[3] and depth <= 1:
-            found.add(token[1] or token[2] or "")
-    return found
+            yield token[1] or token[2] or ""
 
 
 def _has_key(text: str, names: str) -> bool:

@@ -43,12 +43,16 @@ _VERBATIM = re.compile(_PIECES + r"\n(?:[ \t]*+\n)+")
 
 def plain(text: str) -> Text:
     """Text that is shown as it stands."""
-    return (Prose(((nfc(text), 0),)),) if text else ()
+    # Most text is, and calling the class takes twice as long.
+    return (tuple.__new__(Prose, (((text if text.isascii() else nfc(text), 0),), False)),) if text else ()
+
+
+def is_plain(text: str) -> bool:
+    """Whether it is one paragraph with nothing in it to parse."""
+    return not ("{" in text or "}" in text or "*" in text or "\n" in text)
 
 
 def parse_text(text: str, verbatim: bool, on_error: Callable[[LanguageError], None]) -> Text:
-    if not (verbatim or "{" in text or "}" in text or "*" in text or "\n" in text):
-        return plain(text.strip())
     paragraphs = [_Paragraph()]
     done = errors = 0
     for match in (_VERBATIM if verbatim else _WRAPPED).finditer(text):

@@ -10,8 +10,6 @@ from storyrunner.model.story import Event, Option
 from storyrunner.source.nodes import NULLS, Mapping, Node, Scalar, elements, is_null
 from storyrunner.support.words import closest, code, nfc
 
-_PLAIN_LINK = frozenset(("text", "to"))
-
 
 class EventReader:
     def __init__(self, reader: PhraseReader) -> None:
@@ -121,11 +119,13 @@ class EventReader:
         return option
 
     def _listed(self, node: Node) -> Option:
-        if type(node) is Mapping and node.entries.keys() == _PLAIN_LINK:
+        if type(node) is Mapping and len(entries := node.entries) == 2 and "text" in entries and "to" in entries:
             # Most options of a long book are just this, so it is worth a short cut.
-            to, label = node.entries["to"][1], self.reader.text(node.entries["text"][1])
+            to, label = entries["to"][1], self.reader.text(entries["text"][1])
             if label and type(to) is Scalar and to.text in self.model.states and to.text not in NULLS:
-                return Option(node, to=to.text, label=label)
+                link = Option(node)
+                link.to, link.label = to.text, label
+                return link
         if isinstance(node, Mapping) and len(node.entries) == 1:
             name, (key, value) = next(iter(node.entries.items()))
             if self._is_label(name, value):

@@ -165,10 +165,10 @@ class FieldReader:
         return tuple(nfc(scalar.text) for scalar in self.scalars(node, "a name"))
 
     def line(self, node: Node | None, is_prose: bool = True) -> str | None:
-        scalar = self.scalar(node, "a few words")
+        scalar = node and self.scalar(node, "a few words")
         if not scalar:
             return None
-        if is_prose:
+        if is_prose and scalar.source.has_hash:
             warn_if_cut(scalar, self.log)
         return nfc(scalar.text.strip())
 

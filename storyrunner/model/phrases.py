@@ -7,7 +7,7 @@ from itertools import chain
 
 from storyrunner.language.expression import Expr, const
 from storyrunner.language.syntax import LanguageError, parse_expression
-from storyrunner.language.text import Text, Varying, When, expressions, parse_text, sketch
+from storyrunner.language.text import Text, Varying, When, expressions, is_plain, parse_text, plain, sketch
 from storyrunner.model import keys
 from storyrunner.model.fields import TRUTHS, FieldReader
 from storyrunner.model.names import Names
@@ -21,6 +21,7 @@ from storyrunner.support.places import Place
 from storyrunner.support.words import closest
 
 _UNREADABLE = Expr("unreadable")
+_WORTH_KEEPING = 40
 
 
 class PhraseReader(FieldReader):
@@ -69,7 +70,7 @@ class PhraseReader(FieldReader):
     def text(self, node: Node | None) -> Text:
         if node is None:
             return ()
-        if type(node) is Scalar and len(node.text) < 40 and "{" not in node.text:
+        if type(node) is Scalar and len(node.text) < _WORTH_KEEPING and "{" not in node.text:
             return () if node.text in NULLS and not node.style else self.prose(node)
         # Aliases can bring the same long text here a million times.
         if (text := self._texts.get(node)) is None:
@@ -83,8 +84,11 @@ class PhraseReader(FieldReader):
         return text
 
     def prose(self, node: Scalar) -> Text:
-        if not node.style:
+        if node.source.has_hash:
             warn_if_cut(node, self.log)
+        return plain(node.text.strip()) if node.style != "|" and is_plain(node.text) else self._parsed(node)
+
+    def _parsed(self, node: Scalar) -> Text:
         written = _unfolded(node.text) if node.style == ">" else node.text
         text = parse_text(written, node.style == "|", lambda error: self._report(node, error))
         if "{" in node.text:

@@ -70,7 +70,6 @@ class TreeBuilder:
         """Whether the parser reads something else than the source has, on the line at this offset."""
         self.gained_colon: Callable[[int], bool] = lambda offset: False
         """Whether a missing colon was mended on the line at this offset."""
-        self._has_comments = "#" in source.text
         self._roots: list[Node] = []
         self._open: list[tuple[list[Node], Any, int, int, int]] = []
         """For each open collection: its children, its opening event, its start, and the two sizes before it."""
@@ -95,15 +94,20 @@ class TreeBuilder:
         children = stack[-1][0] if stack else self._roots
         count, repeated = self.size
         scalar_event, mapping_start, mapping_end = events.ScalarEvent, events.MappingStartEvent, events.MappingEndEvent
-        end, has_comments = 0, self._has_comments
+        end, has_comments, new = 0, source.has_hash, object.__new__
         node: Node
         for event in stream:
             kind = type(event)
             if kind is scalar_event:
                 value, style = event.value, event.style
                 if value or style or event.anchor:
-                    end = locate(event.end_mark)
-                    node = Scalar(source, locate(event.start_mark), end, value, style or "")
+                    # Calling the class takes twice as long.
+                    node = new(Scalar)
+                    node.source = source
+                    node.start = locate(event.start_mark)
+                    node.end = end = locate(event.end_mark)
+                    node.text = value
+                    node.style = style or ""
                     if style and event.start_mark.line != event.end_mark.line:
                         self._check_lines(node, event)
                 else:
@@ -245,7 +249,8 @@ class TreeBuilder:
         entries: dict[str, tuple[Scalar, Node]] = {}
         pairs: Any = iter(children)
         for key in pairs:
-            entries[key.text if key.text.isascii() else nfc(key.text)] = key, next(pairs)
+            name = key.text
+            entries[name if name.isascii() else nfc(name)] = key, next(pairs)
         return entries if 2 * len(entries) == len(children) and "<<" not in entries else self._merged_entries(children)
 
     def _merged_entries(self, children: list[Node]) -> dict[str, tuple[Scalar, Node]]:

@@ -11,6 +11,8 @@ class Source:
     def __init__(self, name: str, text: str) -> None:
         self.name = name
         self.text = text
+        self.has_hash = "#" in text
+        """Without one there are no comments to look out for."""
 
     @cached_property
     def line_starts(self) -> list[int]:

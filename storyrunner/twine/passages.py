@@ -5,6 +5,7 @@ from bisect import bisect_left
 from dataclasses import dataclass, field
 from functools import cached_property
 
+UNTITLED = "Untitled Passage"
 _EMBEDDED = re.compile(r"(;base64,)[A-Za-z0-9+/=]{40,}")
 
 
@@ -13,8 +14,6 @@ class TwineError(Exception):
 
     def __init__(self, place: str, message: str, help: str) -> None:
         super().__init__(f"{place}: {message}")
-        self.place = place
-        self.message = message
         self.help = help
 
 
@@ -40,6 +39,10 @@ class Passage:
     @property
     def place(self) -> str:
         return f"{self.file}:{self.first_line}"
+
+    @property
+    def whole(self) -> "Origin":
+        return Origin(self, 0, len(self.text))
 
     @cached_property
     def line_ends(self) -> list[int]:

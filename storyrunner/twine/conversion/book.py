@@ -5,9 +5,10 @@ import re
 from storyrunner.support.words import code
 from storyrunner.twine.conversion import scripts
 from storyrunner.twine.conversion.facts import contains
-from storyrunner.twine.passages import Notice, Origin, Passage, TwineError, TwineStory
+from storyrunner.twine.passages import Notice, Passage, TwineError, TwineStory
 from storyrunner.twine.syntax.harlowe import Harlowe
-from storyrunner.twine.syntax.markup import Markup, OtherFormat
+from storyrunner.twine.syntax.markup import Markup
+from storyrunner.twine.syntax.other_formats import OtherFormat
 from storyrunner.twine.syntax.sugarcube import SugarCube
 from storyrunner.twine.syntax.tree import Body, Goto, Group, Include, Link, Lost, Reason, Role, walk
 
@@ -43,7 +44,7 @@ class Book:
         self.notes: list[Passage] = []
         self._parts: dict[str, list[Passage]] = {}
         readable = [p for p in story.passages if "script" in p.tags or p.name == "StoryInit"]
-        sources = [Origin(p, 0, len(p.text)) for p in readable if self.markup is SugarCube]
+        sources = [p.whole for p in readable if self.markup is SugarCube]
         self._joins_lines = any(map(scripts.joins_lines, sources))
         self.first_values = [change for source in sources for change in scripts.first_values(source)]
         self.on_each_passage = [node for source in sources for node in scripts.on_each_passage(source)]
@@ -90,14 +91,13 @@ class Book:
         return name, markup
 
     def _add(self, passage: Passage) -> None:
-        whole = Origin(passage, 0, len(passage.text))
         reason = next((_CODE_TAGS[tag] for tag in passage.tags if tag in _CODE_TAGS), None)
         part = self._part_of(passage)
         if passage.copy_of and (part or passage.copy_of in _SUGARCUBE_PARTS):
             self.notes.append(passage)
         elif reason or part == "layout":
             if passage.text.strip():
-                self.set_aside.append(Lost(reason or Reason.STYLE, whole))
+                self.set_aside.append(Lost(reason or Reason.STYLE, passage.whole))
         elif _NOTE_TAGS.intersection(passage.tags):
             self.notes.append(passage)
         else:

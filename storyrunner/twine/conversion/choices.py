@@ -19,7 +19,6 @@ from storyrunner.twine.syntax.tree import (
     Goto,
     If,
     Link,
-    Lost,
     Node,
     Pick,
     Print,
@@ -87,7 +86,7 @@ class _Labels:
         nodes = list(self.place(link.label, goes_on) if stays else [Text(LIFTED)])
         if link.ask or facts.contains(link.body, Goto, Set, Link) or facts.has_words(link.body):
             return [*nodes, replace(link, body=_Labels().place(link.body, False))]
-        notes = [node for node in walk([link]) if isinstance(node, Lost | Remark)]
+        notes = facts.notes([link])
         label = plain_text(link.label)
         return [*nodes, *notes, *([Remark(f"Left out: the link “{label}”.")] if label and not link.aside else ())]
 

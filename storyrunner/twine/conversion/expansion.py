@@ -11,8 +11,9 @@ from storyrunner.twine.conversion import facts
 from storyrunner.twine.conversion.book import Book
 from storyrunner.twine.conversion.constants import find_constants
 from storyrunner.twine.conversion.folding import fold, is_data
-from storyrunner.twine.conversion.page import is_question
+from storyrunner.twine.conversion.questions import is_question
 from storyrunner.twine.conversion.scope import Scope
+from storyrunner.twine.conversion.unreachable import never_shown
 from storyrunner.twine.conversion.values import Cases, Values
 from storyrunner.twine.passages import Origin, Passage
 from storyrunner.twine.syntax.markup import PARAGRAPH
@@ -36,7 +37,6 @@ from storyrunner.twine.syntax.tree import (
     Set,
     Shared,
     Text,
-    plain_text,
     walk,
     when,
 )
@@ -210,7 +210,7 @@ class Expander:
                 return self._node(Pick(tuple([Print(outcome, origin)] for outcome in outcomes)))
             case Op("if", (condition, chosen, other)):
                 return self._node(when(condition, [Print(chosen, origin)], origin, [Print(other, origin)]))
-            case Op("+") if len(pieces := text_pieces(value)) > 1:
+            case Op("+") if len(pieces := _text_pieces(value)) > 1:
                 written = [p.name if isinstance(p, Var) else p.value if isinstance(p, Const) else None for p in pieces]
                 if None not in written and any(_has_markup(piece) for piece in pieces):
                     return self._markup("".join(map(shown, written)), origin)
@@ -317,17 +317,10 @@ def _has_markup(term: Term) -> bool:
     return isinstance(term, Const) and any(mark in shown(term.value) for mark in ("[[", "<", "''", "**", "(set:"))
 
 
-def text_pieces(term: Term) -> list[Term]:
+def _text_pieces(term: Term) -> list[Term]:
     """What a sum joins, if it is plainly a joining of text. Otherwise just the term."""
     if isinstance(term, Op) and term.name == "+":
-        left, right = text_pieces(term.args[0]), text_pieces(term.args[1])
+        left, right = _text_pieces(term.args[0]), _text_pieces(term.args[1])
         if any(p.name == "text" if isinstance(p, Op) else isinstance(p, Const) and p.kind is str for p in left + right):
             return left + right
     return [term]
-
-
-def never_shown(body: Body) -> Body:
-    """The comments that keep a record of markup which cannot run."""
-    words = plain_text(body)
-    kept = [node for node in walk(body) if isinstance(node, Lost | Remark)]
-    return [*kept, Remark(f"Never shown: {words}")] if words else kept

@@ -10,9 +10,11 @@ from storyrunner.twine.syntax.tree import (
     Goto,
     If,
     Link,
+    Lost,
     Node,
     Pick,
     Print,
+    Remark,
     Set,
     Shared,
     Text,
@@ -42,6 +44,11 @@ def writes(body: Body) -> set[str]:
     return {name for node in walk(body) if (name := written(node))}
 
 
+def is_self_update(node: Node) -> bool:
+    """It changes a variable by reading that variable alone, as `$a++` does."""
+    return isinstance(node, Set) and variables([node.value]) == {written(node)}
+
+
 def root(term: Term) -> str:
     """`$hero`, for `$hero.gold` and `$hero[$key]`. Empty if the term is no part of a variable."""
     while isinstance(term, Op) and term.name in ("get", "nth"):
@@ -55,6 +62,16 @@ def is_rolled(term: Term) -> bool:
         isinstance(part, Op) and (part.name in LUCK or (part.name in "/%" and not isinstance(part.args[1], Const)))
         for part in parts(term)
     )
+
+
+def rolls(node: Node) -> bool:
+    """One of the node's own expressions is rolled."""
+    return any(map(is_rolled, terms_read(node)))
+
+
+def notes(body: Body) -> list[Lost | Remark]:
+    """All in the body that becomes a comment."""
+    return [node for node in walk(body) if isinstance(node, Lost | Remark)]
 
 
 def contains(body: Body, *kinds: type) -> bool:

@@ -18,6 +18,7 @@ from storyrunner.twine.syntax.terms import (
     parts,
     rewrite,
     shown,
+    uses,
 )
 
 _LARGEST = 10**15
@@ -162,7 +163,7 @@ def _look_up(owner: Op, key: Term, first: int) -> Term | None:
         entries = [(Const(place), item) for place, item in enumerate(owner.args, first)]
     if isinstance(key, Const):
         return dict(entries).get(key, Const(None) if owner.name == "record" or is_number(key) else None)
-    if not entries or any(isinstance(part, Op) and part.name in LUCK for part in parts(key)):
+    if not entries or uses(key, *LUCK):
         by_place = entries and key == op("random", entries[0][0], entries[-1][0])
         return op("either", *owner.args) if by_place and owner.name == "list" else None
     found = entries[-1][1]

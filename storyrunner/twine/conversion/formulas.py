@@ -4,13 +4,14 @@ from fractions import Fraction
 from math import lcm
 from typing import NamedTuple
 
+from storyrunner.language.expression import COMPARISONS
 from storyrunner.language.syntax import MAX_VALUE
 from storyrunner.model.story import DEFAULT_BOUND
 from storyrunner.support.words import nfc, printable
 from storyrunner.twine.conversion.facts import is_rolled
 from storyrunner.twine.conversion.folding import fold_step, negated
 from storyrunner.twine.conversion.variables import Kind, Variable, Variables, is_choice_of_constants
-from storyrunner.twine.syntax.terms import COMPARISONS, Const, Op, Term, Value, Var, op, shown
+from storyrunner.twine.syntax.terms import Const, Op, Term, Value, Var, op, shown
 
 _IF, _OR, _AND, _NOT, _COMPARE, _SUM, _PRODUCT, _SIGN, _ATOM = range(9)
 _STRENGTH = {"or": _OR, "and": _AND, "+": _SUM, "-": _SUM, "*": _PRODUCT, "/": _PRODUCT, "%": _PRODUCT}

@@ -43,7 +43,7 @@ class Frame:
 
     def _include(self, passage: Passage) -> Include:
         self._book.trees[passage] = [_aside(node) for node in self._book.trees[passage]]
-        return Include(Const(passage.name), Origin(passage, 0, len(passage.text)))
+        return Include(Const(passage.name), passage.whole)
 
     def _unseen(self, part: str) -> Body:
         return [Group(Role.SILENT, [self._include(p)], Origin(p, 0, 0)) for p in self._book.part(part)]

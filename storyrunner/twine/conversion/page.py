@@ -4,19 +4,15 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from storyrunner.twine.conversion.facts import contains, jumps
-from storyrunner.twine.passages import Origin
-from storyrunner.twine.syntax import controls
+from storyrunner.twine.conversion.questions import ask_questions
 from storyrunner.twine.syntax.markup import PARAGRAPH
-from storyrunner.twine.syntax.terms import FALSE, TRUE, Const, Op, Term, Var, op
+from storyrunner.twine.syntax.terms import Const, Var, op
 from storyrunner.twine.syntax.tree import (
     Body,
-    Branch,
     Group,
-    If,
     Link,
     Lost,
     Node,
-    Print,
     Reason,
     Role,
     Set,
@@ -28,14 +24,12 @@ from storyrunner.twine.syntax.tree import (
     with_bodies,
 )
 
-_MOST_QUESTIONS = 12
 _MOST_MOVES = 200
 
 
 def settle_page(body: Body) -> Body:
     """The body with no groups, prompts or clicks on distant words left in it."""
-    if any(map(is_question, walk(body))):
-        body = _ask_questions(body, (), _MOST_QUESTIONS)
+    body = ask_questions(body)
     if not any(isinstance(node, Group) or (isinstance(node, Link) and node.anchor) for node in walk(body)):
         return body
     return _Regions(_wait_for_timers(_show_hidden(_move_clicks(body)))).dissolve()
@@ -43,63 +37,6 @@ def settle_page(body: Body) -> Body:
 
 def _groups(body: Body, *roles: Role) -> Iterator[Group]:
     return (node for node in walk(body) if isinstance(node, Group) and node.role in roles)
-
-
-def is_question(node: Node) -> bool:
-    return isinstance(node, Set) and isinstance(node.value, Op) and node.value.name in ("prompt", "answer", "confirm")
-
-
-def _ask_questions(body: Body, tail: Body, room: int) -> Body:
-    """A dialog box holds up the rest of the passage, which so becomes what happens on answering it."""
-    done: list[Node] = []
-    for index, node in enumerate(body):
-        if not room or not any(map(is_question, walk([node]))):
-            done.append(node)
-            continue
-        rest = [*body[index + 1 :], *tail]
-        if isinstance(node, Set):
-            single = isinstance(node.value, Op) and node.value.name == "prompt"
-            return [*done, *_question(node, _ask_questions(rest, (), room - 1 if single else room // 3))]
-        if isinstance(node, If) and not any(map(is_question, walk(rest))):
-            missing = [Branch(None, (), node.branches[0].origin)] if node.branches[-1].condition else []
-            branches = (replace(b, body=_ask_questions(b.body, rest, room - 1)) for b in (*node.branches, *missing))
-            return [*done, If(tuple(branches))]
-        done.append(_ask_inside(node, room - 1))
-    return [*done, *tail]
-
-
-def _ask_inside(node: Node, room: int) -> Node:
-    if isinstance(node, Link):
-        match [inner for inner in node.body if not isinstance(inner, Text) or inner.text.strip()][:1]:
-            case [Set(target, Op("prompt")) as first]:
-                rest = [inner for inner in node.body if inner is not first]
-                return replace(node, ask=target, body=_ask_questions(rest, (), room))
-    return with_bodies(node, lambda body: _ask_questions(body, (), room))
-
-
-def _question(question: Set, rest: Body) -> Body:
-    assert isinstance(question.value, Op)
-    kind, args, origin = question.value.name, question.value.args, question.origin
-    if kind == "prompt":
-        label = _words(args[0], origin) if args else [Text(f"Enter {controls.described(question.target)}")]
-        start = [Set(question.target, args[1], origin)] if args[1:] else []
-        return [*start, Link(label, rest, origin, in_prose=False, ask=question.target)]
-    intro: Body = ()
-    answers = [(_words(answer, origin), answer) for answer in args]
-    if kind == "confirm":
-        intro = [PARAGRAPH, *(_words(args[0], origin) if args else ()), PARAGRAPH]
-        answers = [([Text("OK")], TRUE), ([Text("Cancel")], FALSE)]
-    region = f"dialog {origin.line}"
-    closed = Group(Role.CLEAR, (), origin, region)
-    links = [
-        Link(label, [closed, Set(question.target, value, origin), *rest], origin, repeats=True, in_prose=False)
-        for label, value in answers
-    ]
-    return [*intro, Group(Role.REGION, links, origin, region)]
-
-
-def _words(term: Term, origin: Origin) -> Body:
-    return [Text(term.value) if isinstance(term, Const) and isinstance(term.value, str) else Print(term, origin)]
 
 
 def _move_clicks(body: Body) -> Body:

@@ -5,27 +5,22 @@ from collections.abc import Callable
 
 from storyrunner.support.words import nfc
 from storyrunner.twine.conversion.book import Book
-from storyrunner.twine.conversion.expansion import never_shown
-from storyrunner.twine.conversion.facts import always_leaves, contains, own_links
+from storyrunner.twine.conversion.facts import own_links
 from storyrunner.twine.conversion.folding import fold
 from storyrunner.twine.conversion.values import Cases, Values
-from storyrunner.twine.passages import Origin
+from storyrunner.twine.passages import UNTITLED, Origin
 from storyrunner.twine.syntax.controls import PLAY_COMMANDS, UNDO
 from storyrunner.twine.syntax.terms import Const, Op, Term, Var, shown, substitute, uses
 from storyrunner.twine.syntax.tree import (
     Body,
     Goto,
-    Link,
     Lost,
     Node,
     Reason,
-    Remark,
     Set,
-    plain_text,
     terms_read,
     transform,
     walk,
-    with_bodies,
     with_terms,
 )
 
@@ -89,7 +84,7 @@ class Router:
         if not isinstance(node, Goto) or uses(node.target, "previous"):
             return [node]
         if isinstance(node.target, Const):
-            return [Goto(Const(nfc(shown(node.target.value)).strip() or "Untitled Passage"), node.origin)]
+            return [Goto(Const(nfc(shown(node.target.value)).strip() or UNTITLED), node.origin)]
         return self._spell_out(node.target, node.origin, self._candidates)
 
     def _candidates(self, name: str) -> list[Const]:
@@ -153,22 +148,3 @@ def _remember(name: str, body: Body, remembering: set[str]) -> Body:
         return [node]
 
     return transform(body, change) if remembering.intersection(destinations(body)) else body
-
-
-def without_unreachable(body: Body) -> Body:
-    """Nothing happens after a jump, and the links before one are never offered."""
-    if not contains(body, Goto):
-        return body
-    nodes: list[Node] = []
-    for index, node in enumerate(body):
-        nodes.append(with_bodies(node, without_unreachable))
-        if always_leaves(nodes[-1:]):
-            return [*transform(nodes[:-1], _as_text), *never_shown(body[index + 1 :]), *transform(nodes[-1:], _as_text)]
-    return nodes
-
-
-def _as_text(node: Node) -> Body:
-    if not isinstance(node, Link):
-        return [node]
-    remark = () if node.aside else [Remark(f"Never offered: {plain_text(node.label)}")]
-    return [*remark, *never_shown(node.body), *(node.label if node.in_prose and not node.aside else ())]

@@ -7,15 +7,17 @@ from storyrunner.twine.conversion import facts
 from storyrunner.twine.conversion.book import Book
 from storyrunner.twine.conversion.constants import mentioned_in
 from storyrunner.twine.conversion.decimals import Decimals
+from storyrunner.twine.conversion.definitions import Definitions
 from storyrunner.twine.conversion.expansion import Expander
 from storyrunner.twine.conversion.formulas import Formulas
 from storyrunner.twine.conversion.frame import Frame, what_it_does, what_it_shows
 from storyrunner.twine.conversion.late_jumps import finish_before_leaving
 from storyrunner.twine.conversion.lists import Lists
 from storyrunner.twine.conversion.page import settle_page
-from storyrunner.twine.conversion.routes import Pages, Router, destinations, without_unreachable
+from storyrunner.twine.conversion.routes import Pages, Router, destinations
 from storyrunner.twine.conversion.scope import TURNS
-from storyrunner.twine.conversion.temporaries import Definitions, localise
+from storyrunner.twine.conversion.temporaries import localise
+from storyrunner.twine.conversion.unreachable import without_unreachable
 from storyrunner.twine.conversion.variables import Variables
 from storyrunner.twine.conversion.vetting import Vetter
 from storyrunner.twine.passages import Origin, Passage
@@ -145,7 +147,7 @@ class Converted:
             elif isinstance(node, Lost):
                 self.notes.append(node)
         status = vetter.vet(status, 0)
-        self.notes += [node for node in walk(status) if isinstance(node, Lost | Remark)]
+        self.notes += facts.notes(status)
         self.status = status
         formulas.naming = True
         return formulas

@@ -5,11 +5,12 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal
 
+from storyrunner.language.expression import COMPARISONS
 from storyrunner.language.syntax import is_name
 from storyrunner.support.words import nfc
 from storyrunner.twine.conversion.facts import root, variables
 from storyrunner.twine.conversion.values import Values
-from storyrunner.twine.syntax.terms import COMPARISONS, Const, Op, Term, Var, parts
+from storyrunner.twine.syntax.terms import Const, Op, Term, Var, parts
 from storyrunner.twine.syntax.tree import Body, If, Link, Node, Print, Set, terms_read, walk
 
 Kind = Literal["flag", "number", "text"]

@@ -35,7 +35,7 @@ from storyrunner.twine.syntax.tree import (
 
 UNDECIDED = FALSE
 """Stands for a condition that could not be converted. Those that are truly false are gone by now."""
-GAP = "[…]"
+_GAP = "[…]"
 _LONGEST_CHAIN = 8
 _MOST_NESTING = 50
 _MOST_ANSWERS = 100
@@ -165,7 +165,7 @@ class Vetter:
             elif (printed := self._printable(replace(node, value=piece))) is not None:
                 nodes += printed
             else:
-                nodes += [Lost(Reason.VALUE, node.origin), Text(GAP, node.style)]
+                nodes += [Lost(Reason.VALUE, node.origin), Text(_GAP, node.style)]
         return nodes
 
     def _printable(self, node: Print) -> Body | None:
@@ -255,7 +255,7 @@ class Vetter:
         label = self._body(unshared(link.label))
         before = [node for node in label if isinstance(node, Set | Lost)]
         label = [node for node in label if not isinstance(node, Set | Lost)]
-        if any(isinstance(n, Set | Link | Goto) or any(map(facts.is_rolled, terms_read(n))) for n in walk(label)):
+        if any(isinstance(n, Set | Link | Goto) or facts.rolls(n) for n in walk(label)):
             before.append(Lost(Reason.VALUE, link.origin))
             label = [node for node in walk(label) if isinstance(node, Text)]
         nesting, self._nesting = self._nesting, 0

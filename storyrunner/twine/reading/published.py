@@ -8,7 +8,7 @@ import html
 import re
 
 from storyrunner.support.words import code, nfc
-from storyrunner.twine.passages import Passage, TwineError, TwineStory, without_embedded_data
+from storyrunner.twine.passages import UNTITLED, Passage, TwineError, TwineStory, without_embedded_data
 
 _ATTRIBUTES = r"""((?:\s++[\w:.-]++(?:\s*+=\s*+(?:"[^"]*+"|'[^']*+'|[^\s"'<>]++))?)*+)\s*+/?>"""
 _ATTRIBUTE = re.compile(r"""([\w:.-]+)(?:\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s"'<>]+)))?""")
@@ -65,7 +65,7 @@ class PublishedFile:
                 if content.strip():
                     story.passages.append(Passage(name, content.rstrip(), (tag,), self._file, line))
                 continue
-            name = details.get("name", "").strip() or "Untitled Passage"
+            name = details.get("name", "").strip() or UNTITLED
             tags = tuple(details.get("tags", "").split())
             story.passages.append(Passage(name, unescape(content).rstrip(), tags, self._file, line))
             if details.get("pid", "") == about.get("startnode"):

@@ -5,7 +5,7 @@ import re
 from collections.abc import Sequence
 
 from storyrunner.support.words import code, nfc
-from storyrunner.twine.passages import Notice, Passage, TwineStory, without_embedded_data
+from storyrunner.twine.passages import UNTITLED, Notice, Passage, TwineStory, without_embedded_data
 
 _HEADER = re.compile(r"^::(.*)\n?", re.MULTILINE)
 _HEADER_PARTS = re.compile(r"((?:[^\\\[{]++|\\.?)*+)(?:\[((?:[^\\\]]++|\\.)*+)\])?(.*)", re.DOTALL)
@@ -44,7 +44,7 @@ def _read_header(header: str, place: str, notices: list[Notice]) -> tuple[str, t
         )
         notices.append(Notice(place, message))
     if not name:
-        name = "Untitled Passage"
+        name = UNTITLED
         notices.append(Notice(place, f"This passage has no name, so it is called {code(name)}."))
     return name, tuple(_ESCAPE.sub(r"\1", tag) for tag in (parts[2] or "").split())
 

@@ -60,7 +60,6 @@ class Harlowe(Markup):
         self._open_hooks = 0
         self._hook_closed = False
         self._braces = 0
-        self._failed_scans = 0
         return self.sequence()
 
     def on_verbatim(self, match: re.Match[str], run: Run) -> None:
@@ -150,16 +149,14 @@ class Harlowe(Markup):
 
     def _macro(self, start: int) -> Macro | None:
         colon = self.text.index(":", start)
-        # Each macro that is never closed costs a scan of the rest of the passage.
-        limit = len(self.text) if self._failed_scans < 20 else colon + 300
         depth = 1
-        for token in _IN_MACRO.finditer(self.text, colon, limit):
+        for token in _IN_MACRO.finditer(self.text, colon, self.scan_limit(colon)):
             depth += {"(": 1, ")": -1}.get(token[0], 0)
             if depth == 0:
                 self.position = token.end()
                 name = macro_name(self.text[start + 1 : colon])
                 return Macro(name, arguments(self.text[colon + 1 : token.start()]), self.origin(start))
-        self._failed_scans += 1
+        self.failed_scans += 1
         return None
 
     def _attach(self, first: Macro, run: Run) -> bool:

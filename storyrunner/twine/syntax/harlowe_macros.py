@@ -102,9 +102,9 @@ def command(macro: Macro, markup: Markup) -> Body:
         case "linkshow", [label, *regions]:
             return [Link([Print(label, origin)], _each_region(Role.SHOW, regions, origin), origin)]
         case "linkundo", [label, *_]:
-            return [Link([Print(label, origin)], controls.statement(Op("undo"), origin), origin)]
+            return [Link([Print(label, origin)], controls.statement(controls.UNDO, origin), origin)]
         case "undo", _:
-            return controls.statement(Op("undo"), origin)
+            return controls.statement(controls.UNDO, origin)
         case "restart" | "reload", _:
             return controls.statement(Op("restart"), origin)
         case "savegame" | "loadgame", _:

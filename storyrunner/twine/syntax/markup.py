@@ -10,7 +10,7 @@ from storyrunner.twine.reading.published import attributes, unescape
 from storyrunner.twine.syntax.terms import Const, Term
 from storyrunner.twine.syntax.tree import Body, Goto, Group, Link, Lost, Node, Reason, Remark, Role, Text
 
-MOST_NESTING = 100
+_MOST_NESTING = 100
 _MOST_OPEN_MARKS = 12
 PARAGRAPH = Text("\n\n")
 COMMON = {
@@ -87,7 +87,8 @@ class Markup:
         self.text = passage.text if text is None else text
         self.position = 0
         self.collapsing = collapsing
-        self.depth = 0
+        self.failed_scans = 0
+        self._depth = 0
         self._origin = origin
         self._next_found: dict[str, int] = {}
 
@@ -97,8 +98,8 @@ class Markup:
     def sequence(self) -> list[Node]:
         """Nodes up to the end of the text, or until a handler finishes the run."""
         run = Run()
-        self.depth += 1
-        if self.depth > MOST_NESTING:
+        self._depth += 1
+        if self._depth > _MOST_NESTING:
             start, self.position = self.position, len(self.text)
             run.nodes.append(Lost(Reason.LIMIT, self.origin(start)))
         while not run.finished:
@@ -110,7 +111,7 @@ class Markup:
             self.position = match.end()
             getattr(self, f"on_{match.lastgroup}")(match, run)
         run.close("line")
-        self.depth -= 1
+        self._depth -= 1
         return run.nodes
 
     def say(self, text: str, run: Run) -> None:
@@ -139,6 +140,10 @@ class Markup:
         if known is None or 0 <= known < self.position:
             known = self._next_found[wanted] = self.text.find(wanted, self.position)
         return known
+
+    def scan_limit(self, start: int) -> int:
+        """How far to look for the end of a macro. Each one that has none would cost a scan of all the rest."""
+        return len(self.text) if self.failed_scans < 20 else start + 300
 
     def until(self, closer: str) -> str | None:
         """The text up to the closer, which is passed. None, and nothing is passed, if there is none."""
@@ -280,31 +285,3 @@ def split_link(inside: str) -> tuple[str, str]:
 
 def outside_link(label: Body, address: str) -> Body:
     return label if list(label) == [Text(address)] else [*label, Text(f" ({address})")]
-
-
-class OtherFormat(Markup):
-    """Links and text alone. The code of Snowman and Chapbook is recognised, so as to be set aside."""
-
-    PATTERN = pattern(
-        link=r"\[\[(?!\[)",
-        script=r"<%",
-        code=r"\{[^{}\n]{1,300}\}|^\[[^\[\]\n]{1,300}\][ \t]*$",
-        **COMMON,
-        heading=r"^#{1,6} +",
-        bullet=r"^ *\* +",
-        style=r"\*\*?",
-    )
-
-    def parse(self) -> list[Node]:
-        variables = re.search(r"^--$", self.text, re.MULTILINE) if not self._origin else None
-        if not variables:
-            return self.sequence()
-        self.position = variables.end()
-        return [Lost(Reason.SCRIPT, self.origin(0)), *self.sequence()]
-
-    def on_script(self, match: re.Match[str], run: Run) -> None:
-        closed = self.until("%>") is not None
-        run.nodes.append(Lost(Reason.SCRIPT, self.origin(match.start())) if closed else Text(match[0]))
-
-    def on_code(self, match: re.Match[str], run: Run) -> None:
-        run.nodes.append(Lost(Reason.MACRO, self.origin(match.start())))

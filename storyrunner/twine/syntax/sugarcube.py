@@ -46,7 +46,6 @@ class SugarCube(Markup):
         self._open: list[str] = []
         self._ended_by: Clause | None = None
         self._closers_left = Counter(_CLOSER.findall(self.text))
-        self._failed_scans = 0
         return self.sequence()
 
     def on_dollar(self, match: re.Match[str], run: Run) -> None:
@@ -110,10 +109,10 @@ class SugarCube(Markup):
             run.nodes.append(self.mistake(match.start(), detail))
             return
         name = clause.name
-        owner = name[1:] if name[0] == "/" else macros.OWNERS.get(name, {}).get(self._innermost())
-        if owner in self._open:
+        closes = name[0] == "/" and name[1:] in self._open
+        if closes or self._innermost() in macros.DIVIDERS.get(name, ()):
             self._ended_by, run.finished = clause, True
-        elif name[0] == "/" or name in macros.OWNERS:
+        elif name[0] == "/" or name in macros.DIVIDERS:
             detail = f"`<<{name}>>` stands outside the macro that it belongs to."
             run.nodes.append(Lost(Reason.SYNTAX, clause.origin, detail))
         elif name == "script":
@@ -130,11 +129,10 @@ class SugarCube(Markup):
 
     def _clause(self, opening: re.Match[str]) -> Clause | None:
         name, start = opening[0][2:], self.position
-        # Each macro that is never closed can cost a scan of the rest of the passage.
-        limit = len(self.text) if self._failed_scans < 20 else start + 300
+        limit = self.scan_limit(start)
         end = next((t for t in _IN_MACRO.finditer(self.text, start, limit) if t[0] in ("<<", ">>")), None)
         if not end or end[0] == "<<":
-            self._failed_scans += 1
+            self.failed_scans += 1
             return None
         self.position = end.end()
         source = self.text[start : end.start()].strip()

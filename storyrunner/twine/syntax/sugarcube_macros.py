@@ -35,16 +35,15 @@ CONTAINERS = frozenset(
     | {"replace", "append", "prepend", "widget", "createplaylist", "createaudiogroup"}
     | {*_REVEALS, *_WRAPPERS, *_CHOOSERS}
 )
-# The macros that divide a container, and the container that each can divide.
-OWNERS = {
-    name: {owner: owner for owner in owners}
-    for names, owners in [
-        (("else", "elseif"), ("if",)),
-        (("case", "default"), ("switch",)),
-        (("next",), ("timed",)),
-        (("option", "optionsfrom"), _CHOOSERS),
-    ]
-    for name in names
+# The macros that divide a container, and the containers that each can divide.
+DIVIDERS: dict[str, tuple[str, ...]] = {
+    "else": ("if",),
+    "elseif": ("if",),
+    "case": ("switch",),
+    "default": ("switch",),
+    "next": ("timed",),
+    "option": _CHOOSERS,
+    "optionsfrom": _CHOOSERS,
 }
 _SOUND = {"audio", "cacheaudio", "masteraudio", "playlist", "waitforaudio", "removeaudiogroup", "track"}
 _ARGUMENT = re.compile(rf"\[\[.*?\]\](?!\])|\[[<>]?img\[.*?\]\]|{STRING}|`[^`]*`|[^\s\"'`]+", re.DOTALL)

@@ -49,15 +49,14 @@ Term = Const | Var | Op
 TRUE = Const(True)
 FALSE = Const(False)
 UNKNOWN = Op("unknown")
-COMPARISONS = ("==", "!=", "<", "<=", ">", ">=")
 MOST_DEPTH = 60
-MOST_SIZE = 5000
+_MOST_SIZE = 5000
 
 
 def op(name: str, *args: Term) -> Op:
     """The operation, or an unknown one if it is too large to be walked safely."""
     made = Op(name, args)
-    return made if made.depth <= MOST_DEPTH and made.size <= MOST_SIZE else UNKNOWN
+    return made if made.depth <= MOST_DEPTH and made.size <= _MOST_SIZE else UNKNOWN
 
 
 def parts(term: Term) -> Iterator[Term]:

@@ -180,6 +180,11 @@ def when(condition: Term, body: Body, origin: Origin, otherwise: Body = ()) -> I
     return If((Branch(condition, body, origin), *rest))
 
 
+def with_else(node: If) -> tuple[Branch, ...]:
+    """Its branches, with an empty `else` added if it has none."""
+    return (*node.branches, Branch(None, (), node.branches[0].origin)) if node.branches[-1].condition else node.branches
+
+
 def bodies(node: Node) -> Sequence[Body]:
     if type(node) in _LEAVES:
         return ()

@@ -10,7 +10,7 @@ from storyrunner.twine.conversion.folding import fold_step, negated
 from storyrunner.twine.conversion.formulas import Formulas, as_kind, chance, clean
 from storyrunner.twine.conversion.vetting import UNDECIDED
 from storyrunner.twine.syntax.terms import Const, Op, Term, Var, op, shown
-from storyrunner.twine.syntax.tree import Body, Branch, Goto, If, Lost, Pick, Remark, Set, Shared, walk
+from storyrunner.twine.syntax.tree import Body, Branch, Goto, If, Pick, Set, Shared
 from storyrunner.twine.writing.comments import Commenter
 from storyrunner.twine.writing.document import Formula, Item, Map, Prose, Row, comments_in
 from storyrunner.twine.writing.order import Sorter, Speech, Step, go_together
@@ -59,7 +59,7 @@ class EventWriter:
 
     def option(self, option: Option) -> Map:
         link, block = option.link, self.block(option.body, OPTION)
-        notes = [node for node in walk(link.label) if isinstance(node, Lost | Remark)]
+        notes = facts.notes(link.label)
         entries: dict[str, Item] = {}
         if link.command:
             entries["command"] = link.command

@@ -50,11 +50,9 @@ def only_prose(body: Body) -> Body:
     return [with_bodies(node, only_prose) for node in unshared(body) if isinstance(node, Text | Print | If | Pick)]
 
 
-def is_prose(node: Node) -> bool:
+def _is_prose(node: Node) -> bool:
     """It can be part of a text, which never changes anything and never rolls."""
-    return not any(
-        isinstance(inner, Set | Goto) or any(map(facts.is_rolled, terms_read(inner))) for inner in walk([node])
-    )
+    return not any(isinstance(inner, Set | Goto) or facts.rolls(inner) for inner in walk([node]))
 
 
 def _shows_anything(body: Body) -> bool:
@@ -88,14 +86,14 @@ class Sorter:
             self.steps.append(node)
         elif isinstance(node, Shared):
             self._share(node, body, index)
-        elif not isinstance(node, If | Pick) or is_prose(node):
-            self.notes += [inner for inner in walk([node]) if isinstance(inner, Lost | Remark)]
+        elif not isinstance(node, If | Pick) or _is_prose(node):
+            self.notes += facts.notes([node])
             for prose in only_prose([node]):
                 self._say(prose)
         elif not facts.contains([node], Goto) and not _shows_anything([node]):
             self._change(node)
             self._say(Text("\n" if any(isinstance(n, Text) and "\n" in n.text for n in walk([node])) else ""))
-        elif not self._part(node, self._in_sentence(body, index)):
+        elif not self._take_apart(node, self._in_sentence(body, index)):
             self._flush()
             self.steps.append(node)
 
@@ -108,14 +106,14 @@ class Sorter:
     def _share(self, node: Shared, body: Body, index: int) -> None:
         """It becomes a named event, unless that would break up a text that is fine as it is."""
         in_sentence = self._in_sentence(body, index)
-        if not is_prose(node) and not facts.contains([node], Goto) and not _shows_anything([node]):
+        if not _is_prose(node) and not facts.contains([node], Goto) and not _shows_anything([node]):
             self._change(node)
             return
         # A state keeps its first words as its own `text`, which is what `look` and the maps show.
         is_worth_it = len(plain_text([node])) > _WORTH_A_NAME and bool(
             self.steps or _shows_anything(self._earlier[-50:])
         )
-        if not in_sentence and (is_worth_it or not is_prose(node)):
+        if not in_sentence and (is_worth_it or not _is_prose(node)):
             self._flush()
             self.steps.append(node)
             return
@@ -123,13 +121,10 @@ class Sorter:
         for place, inner in enumerate(node.body):
             self._add(inner, inlined, place)
 
-    def _part(self, node: If | Pick, in_sentence: bool) -> bool:
+    def _take_apart(self, node: If | Pick, in_sentence: bool) -> bool:
         """Take apart a choice that both says and changes things, so that its sentence stays in one piece."""
         inside = list(walk([node]))
-        if not in_sentence or any(
-            isinstance(n, Goto | Pick) or (isinstance(n, If) and any(map(facts.is_rolled, terms_read(n))))
-            for n in inside
-        ):
+        if not in_sentence or any(isinstance(n, Goto | Pick) or (isinstance(n, If) and facts.rolls(n)) for n in inside):
             return False
         read: set[str] = set()
         written: set[str] = set()
@@ -143,10 +138,10 @@ class Sorter:
                 read_after_change |= not written.isdisjoint(names)
         if read_after_change and changed_after_read:
             return False
-        self.notes += [inner for inner in inside if isinstance(inner, Lost | Remark)]
+        self.notes += facts.notes([node])
         halves = [*only_prose([node]), *facts.only([node], Set)]
         for half in reversed(halves) if read_after_change else halves:
-            if isinstance(half, If) and not is_prose(half):
+            if isinstance(half, If) and not _is_prose(half):
                 self._change(half)
             else:
                 self._say(half)

@@ -10,7 +10,18 @@ from storyrunner.twine.conversion.choices import LIFTED
 from storyrunner.twine.conversion.folding import negated
 from storyrunner.twine.conversion.formulas import Formulas, Untranslatable, clean, quoted
 from storyrunner.twine.syntax.terms import Const, Op, Term, op, shown, uses
-from storyrunner.twine.syntax.tree import Body, Branch, If, Node, Pick, Print, Text, bodies, walk, with_bodies
+from storyrunner.twine.syntax.tree import (
+    Body,
+    If,
+    Node,
+    Pick,
+    Print,
+    Text,
+    bodies,
+    walk,
+    with_bodies,
+    with_else,
+)
 from storyrunner.twine.writing.document import WIDTH, Formula, Item, Map, Prose
 
 _LONGEST_INLINE = 400
@@ -217,8 +228,7 @@ def _around(node: If | Pick, before: list[Node], after: list[Node]) -> If | Pick
     """The choice with the rest of its line copied into each alternative."""
     if isinstance(node, Pick):
         return Pick(tuple([*before, *body, *after] for body in node.bodies))
-    missing = [Branch(None, (), node.branches[0].origin)] if node.branches[-1].condition else []
-    return If(tuple(replace(b, body=[*before, *b.body, *after]) for b in (*node.branches, *missing)))
+    return If(tuple(replace(b, body=[*before, *b.body, *after]) for b in with_else(node)))
 
 
 def _finish(runs: list[_Run]) -> list[Item]:

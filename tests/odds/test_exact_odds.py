@@ -180,6 +180,20 @@ states:
 
 
 @each_method
+def test_a_product_of_chosen_constants_has_all_its_bits(method):
+    found = odds_by(
+        method,
+        """
+vars: {n: 0}
+states:
+  a:
+    set: {n: d4}
+    options: [{text: Look, then: {if: (65536 if n == 1 else 0) * 65536 > 0, to: won}, to: lost}]""",
+    )
+    assert close(found.win.random, 0.25)
+
+
+@each_method
 def test_a_contest_of_dice(method):
     found = odds_by(
         method,

@@ -7,6 +7,7 @@ import pytest
 import storyrunner
 from storyrunner.analysis.odds import tuning
 from tests.helpers import story
+from tests.odds.odds_helpers import METHODS, sampled, solved_by
 
 PERILS = """
 health: 5
@@ -48,6 +49,35 @@ def test_figures_that_are_costly_to_solve_are_sampled_and_say_so():
     with patch.object(tuning, "_MOST_NODES", 0):
         assert {death.cause: death.chance for death in found.deaths} == pytest.approx(BLAME, abs=0.01)
     assert (found.method, found.tuning_method) == ("exact", "sampled")
+
+
+# After the leap nothing can lead to death, so in arrays the rope takes over the bits that said what is to blame.
+LAST_BLOW = """
+health: 10
+states:
+  a: {options: [{text: Fall, health: -10}, {text: Walk, to: b}]}
+  b:
+    options:
+      - text: Leap
+        then:
+          - {chance: 50, set: rope, else: {clear: rope}}
+          - {chance: 50, health: -6}
+          - {if: rope and health < 5, to: won}
+        to: lost
+  won: {ending: win}
+  lost: {ending: lose}
+"""
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_a_blow_that_cannot_kill_changes_no_other_value(method):
+    with solved_by(method):
+        assert storyrunner.odds(story(LAST_BLOW)).states["won"] == pytest.approx(1 / 8)
+
+
+def test_a_blow_that_cannot_kill_changes_no_sampled_value():
+    low, high = sampled(story(LAST_BLOW)).win.random_range
+    assert low < 1 / 8 < high
 
 
 def test_a_state_entered_many_times_counts_once():

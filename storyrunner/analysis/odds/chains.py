@@ -35,7 +35,7 @@ def next_towards(goals: Array, sources: Array, targets: Array) -> Array:
 
 def costs_to(goals: list[int], size: int, sources: Array, targets: Array, costs: Array) -> Array:
     """For each node, the cost of its cheapest way to a goal. Of links with the same ends, the cheapest counts."""
-    order = np.lexsort((costs, targets * size + sources))
+    order = np.lexsort((costs, targets.astype(np.int64) * size + sources))
     sources, targets, costs = sources[order], targets[order], costs[order]
     first = (np.diff(sources, prepend=-1) != 0) | (np.diff(targets, prepend=-1) != 0)
     backwards = _matrix(costs[first], targets[first], sources[first], size)

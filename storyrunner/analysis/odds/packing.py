@@ -54,9 +54,9 @@ class Packing:
             packed[word] |= _signed(min(max(int(values), variable.low), variable.high) - variable.low << shift)
 
     def apply(self, point: Point, packed: Packed) -> None:
-        """Make a point's writes, in place."""
-        values = Values(self, packed)
-        for var, value in [(var, values.of(expr)) for var, expr in point.writes]:
+        """Make a point's writes, in place. A variable that no longer matters may have given its bits to another."""
+        values, live = Values(self, packed), self.flow.live[point.next[0]]
+        for var, value in [(var, values.of(expr)) for var, expr in point.writes if live >> var & 1]:
             self.store(packed, var, value)
 
     def keys(self, packed: Packed, live: int) -> Array:
@@ -122,12 +122,18 @@ def _dividing(operation: Callable[[Any, Any], Any]) -> Callable[[Any, Any], Any]
     return lambda top, bottom: np.where(bottom == 0, 0, operation(top, np.where(bottom == 0, 1, bottom)))
 
 
+def _choose(condition: Any, first: Any, second: Any) -> Array:
+    """Between two constants, numpy 1 on Windows would give 32-bit numbers, and a product of those can overflow."""
+    chosen: Array = np.where(condition, first, second)
+    return chosen.astype(np.int64) if chosen.dtype == np.int32 else chosen
+
+
 _OPERATIONS: dict[str, Callable[..., Any]] = {
     **COMPARISONS,
     "not": np.logical_not,
     "and": _folding(np.logical_and),
     "or": _folding(np.logical_or),
-    "if": np.where,
+    "if": _choose,
     "neg": np.negative,
     "+": _folding(np.add),
     "*": np.multiply,

@@ -9,6 +9,7 @@ import storyrunner
 from storyrunner.analysis.budget import OutOfBudget
 from storyrunner.analysis.odds import hints
 from storyrunner.analysis.odds.hints import Adviser
+from storyrunner.analysis.proof import symbolic
 from storyrunner.engine.playthrough import Playthrough
 from storyrunner.story import program_of
 from tests.helpers import CASES, STORIES, story
@@ -75,6 +76,24 @@ def test_a_lost_game_says_how_many_moves_to_undo(is_large):
         for _ in range(6):
             play.undo()
         assert adviser.advise(play)[0].startswith("Try: ")
+
+
+def test_a_way_too_long_to_write_down_is_not_a_lost_game():
+    play, adviser = begin(
+        story("""
+        vars: {n: 0}
+        states:
+          a: {options: [{text: Dig, add: {n: 1}}, {text: Out, if: n == 900000, to: won}, lost]}
+          won: {ending: win}
+          lost: {ending: lose}
+        """)
+    )
+    with too_large(), patch.object(symbolic, "_LONGEST_CRAWL", 1_000):
+        assert adviser.advise(play) == [
+            "This story is too large for a hint from here. Ask again when you are further on."
+        ]
+        play.send("lost")
+        assert adviser.advise(play) == ["The story is over.", "Undo 1 move, and you can still win."]
 
 
 def test_undoing_brings_back_values():

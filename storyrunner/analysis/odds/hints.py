@@ -70,7 +70,11 @@ class Adviser:
             outlook = f"With the best play from here, your chance to {self._aim} is {percent(chance)}."
             self._way = []
         except OutOfBudget:
-            self._way = self._way_on(flow) or self._search(flow) or []
+            way = self._way_on(flow) or self._search(flow)
+            if way == []:
+                # There is a way, but too long a one for its first move to be known.
+                raise
+            self._way = way or []
             move = next(iter(self._way), None)
             outlook = f"The story is too large to find the best play from here, but this way can {self._aim}."
         if move is None:
@@ -106,7 +110,8 @@ class Adviser:
         goals, untidy = self._goal_points(flow), without_tidying(flow)
         if untidy is not flow:
             with suppress(OutOfBudget):
-                if way := Searcher(untidy).way(goals, self._budget(_SEARCH_TIME / 2, least=5)):
+                way = Searcher(untidy).way(goals, self._budget(_SEARCH_TIME / 2, least=5))
+                if way is not None:
                     return way
         return Searcher(flow).way(goals, self._budget(_SEARCH_TIME, least=10))
 
@@ -116,7 +121,7 @@ class Adviser:
         with suppress(OutOfBudget):
             while hopeful - lost > 1:
                 undos = min((lost + hopeful) // 2, 2 * lost + 1)
-                if self._search(self._flow(game.situation_before(undos))):
+                if self._search(self._flow(game.situation_before(undos))) is not None:
                     hopeful = undos
                 else:
                     lost = undos

@@ -62,7 +62,10 @@ class Searcher:
             raise OutOfBudget from None
 
     def way(self, goal: set[int], budget: Budget) -> list[Offer] | None:
-        """Moves that reach the goal with some luck. None is a proof that there are none."""
+        """Moves that reach the goal with some luck. None is a proof that there are none.
+
+        The list is empty if the way needs no move, or is too long to write down.
+        """
         if not goal:
             return None
         with self._within(budget):

@@ -65,12 +65,20 @@ class Odds:
 
     @cached_property
     def _tuning(self) -> Tuning:
-        with collector_paused():
-            return self._weighing.tune()
+        try:
+            with collector_paused():
+                return self._weighing.tune()
+        except OutOfBudget:
+            raise TooLarge(
+                "The story is too large to find how often each state is reached within the budget."
+            ) from None
 
     @property
     def tuning_method(self) -> Literal["solved", "sampled"]:
-        """How `states` and `deaths` were found. All three are worked out when one is first read."""
+        """How `states` and `deaths` were found. All three are worked out when one is first read.
+
+        That raises ValueError if the story is too large for them.
+        """
         return "sampled" if self._tuning.is_sampled else "solved"
 
     @cached_property

@@ -35,7 +35,11 @@ def command(story: str, as_json: bool, fractions: bool, states: bool, budget: fl
         # A true fraction can have more digits than Python prints unasked.
         sys.set_int_max_str_digits(0)
         if as_json:
-            text = odds_report.as_json(found, states)
+            try:
+                text = odds_report.as_json(found, states)
+            except TooLarge as error:
+                help = "Leave out `--states`, or allow more time with `--budget`."
+                raise console.Problem(str(error), help, status=1) from None
         else:
             look = odds_report.Look(
                 shutil.get_terminal_size().columns, console.wants_colour(sys.stdout), _can_draw_bars()

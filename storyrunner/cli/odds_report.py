@@ -8,7 +8,7 @@ from fractions import Fraction
 from typing import Any, NamedTuple
 
 from storyrunner.analysis.odds.outcomes import Number, percent
-from storyrunner.chances import Chance, Odds
+from storyrunner.chances import Chance, Odds, TooLarge
 from storyrunner.support.words import plural, printable, shorten
 
 _COLOURS = {"win": "32", "lose": "31", "neutral": "33", "state": "36", "heading": "1", "note": "2"}
@@ -66,7 +66,10 @@ def as_table(odds: Odds, title: str, with_states: bool, look: Look) -> str:
     lines += _endings(odds, look)
     for sentence in _summary(odds):
         lines += look.prose(sentence)
-    lines += _deaths(odds, with_states, look) + _states(odds, with_states, look)
+    try:
+        lines += _deaths(odds, with_states, look) + _states(odds, with_states, look)
+    except TooLarge as error:
+        lines += look.prose(f"{error} Allow more time with `--budget`.")
     lines.append("")
     lines += (look.paint(line, "note") for line in look.prose(_KEY))
     return "\n".join(line.rstrip() for line in lines)

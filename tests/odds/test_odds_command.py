@@ -1,9 +1,12 @@
 import json
 from fractions import Fraction
+from unittest.mock import patch
 
 import pytest
 
 import storyrunner
+from storyrunner.analysis.budget import OutOfBudget
+from storyrunner.analysis.odds import method
 from storyrunner.analysis.odds.outcomes import percent
 from storyrunner.cli.odds_report import Look, as_json, as_table
 from tests.helpers import CASES, story
@@ -49,6 +52,16 @@ def test_sampled_reports_say_so_and_have_ranges():
     assert report["win"].keys() == {"random", "best", "random_range", "best_range"}
     assert report["deaths"][0]["cause"] == "the event `wave`"
     assert "10,000 random readings" in " ".join(as_table(found, "Ferry", False, PLAIN).split())
+
+
+def test_the_odds_are_still_given_if_there_is_no_time_for_the_lists():
+    found = storyrunner.odds(storyrunner.load(FERRY))
+    with patch.object(method, "marked_flow", side_effect=OutOfBudget):
+        table = " ".join(as_table(found, "Ferry", False, PLAIN).split())
+        with pytest.raises(ValueError, match="too large to find how often each state is reached"):
+            as_json(found, with_states=True)
+    assert "harbour lose 20.0%" in table
+    assert "is reached within the budget. Allow more time with `--budget`." in table
 
 
 @pytest.mark.parametrize("columns", [50, 80, 120])

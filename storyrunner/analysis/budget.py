@@ -20,6 +20,10 @@ class Budget:
     def left(self) -> float:
         return self._deadline - time.monotonic()
 
+    def share(self, part: float) -> "Budget":
+        """That part of the time that is left, with all of the memory."""
+        return Budget(self.left * part, self.bytes >> 20, self.spend)
+
     def spend(self, doing: str) -> None:
         """Call this often. It shows progress, and raises OutOfBudget when the time is up."""
         if self.left <= 0:

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from unittest.mock import patch
 
 import storyrunner
-from storyrunner.analysis.odds import listing, method, player, reader, space
+from storyrunner.analysis.odds import listing, method, player, reader, solver
 from tests.oracle import generate
 from tests.oracle import odds as oracle
 
@@ -14,21 +14,21 @@ METHODS = ["fractions", "listed", "sweeps", "factors"]
 
 
 def _no_fractions(*arguments):
-    raise space.OutOfBudget
+    raise solver.OutOfBudget
 
 
 @contextmanager
-def solved_by(solver, or_fractions=True):
+def solved_by(name, or_fractions=True):
     """Small stories are solved in fractions, so the methods for large ones have to be forced on them."""
     patches = []
-    if solver != "fractions":
-        patches.append(patch.object(space, "_MOST_LINKS_IN_FRACTIONS", -1))
-    if solver in ("sweeps", "factors"):
-        patches.append(patch.object(space, "list_situations", _narrow_never))
-    if solver == "factors":
+    if name != "fractions":
+        patches.append(patch.object(solver, "_MOST_LINKS_IN_FRACTIONS", -1))
+    if name in ("sweeps", "factors"):
+        patches.append(patch.object(solver, "list_situations", _narrow_never))
+    if name == "factors":
         patches += [patch.object(reader, "_MOST_LAPS", 0), patch.object(player, "_SWEEPS_BEFORE_POLICIES", 1)]
     if not or_fractions:
-        patches.append(patch.object(space.Space, "_fractions", _no_fractions))
+        patches.append(patch.object(solver.Solver, "_fractions", _no_fractions))
     for each in patches:
         each.start()
     try:
@@ -45,7 +45,7 @@ def _narrow_never(*arguments, only_narrow=False, **options):
 
 
 def sampled(loaded, budget=60):
-    with patch.object(method, "Space", side_effect=space.OutOfBudget), patch.object(method, "_RUNS", 10_000):
+    with patch.object(method, "Solver", side_effect=solver.OutOfBudget), patch.object(method, "_RUNS", 10_000):
         found = storyrunner.odds(loaded, budget=budget)
     assert found.method == "sampled"
     return found

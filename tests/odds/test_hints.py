@@ -42,7 +42,7 @@ def follow(play, adviser, most=200):
 
 
 def too_large():
-    return patch.object(hints, "Space", side_effect=OutOfBudget)
+    return patch.object(hints, "Solver", side_effect=OutOfBudget)
 
 
 @pytest.mark.parametrize("method", METHODS)

@@ -211,7 +211,8 @@ class _Explorer:
         chunks = self.chunks.pop(point)
         targets = np.zeros((max(chunk.ways for chunk in chunks), nodes.stop - nodes.start), np.intp)
         column = 0
-        for _, count, first, ways, _ in chunks:
+        for chunk in chunks:
+            first, ways, count = chunk.first_link, chunk.ways, chunk.situations
             targets[:ways, column : column + count] = self.links[first : first + ways * count].reshape(ways, count)
             column += count
         targets, chances = numbers.take(targets), chunks[0].chances

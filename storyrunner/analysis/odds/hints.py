@@ -8,9 +8,9 @@ from typing import Protocol
 from storyrunner.analysis.budget import Budget, OutOfBudget
 from storyrunner.analysis.flow.points import Flow
 from storyrunner.analysis.flow.reduce import flow_for_odds
-from storyrunner.analysis.odds.outcomes import FIRST_ENDING, Outcomes, percent
+from storyrunner.analysis.odds.outcomes import Outcomes, percent
 from storyrunner.analysis.odds.plans import Plan, best_plan
-from storyrunner.analysis.odds.space import Space
+from storyrunner.analysis.odds.solver import Solver
 from storyrunner.analysis.odds.untidy import without_tidying
 from storyrunner.analysis.odds.ways import Searcher, chance_of_way
 from storyrunner.core.program import Program
@@ -44,7 +44,7 @@ class Adviser:
         self._seconds = seconds
         self._outcomes = outcomes = Outcomes(program)
         not_lost = frozenset(node for node, scene in outcomes.endings.items() if scene.ending != "lose")
-        self._goal = outcomes.wins or not_lost or frozenset(range(FIRST_ENDING, outcomes.count))
+        self._goal = outcomes.wins or not_lost or frozenset(outcomes.endings)
         self._aim = "win" if outcomes.wins else "reach an ending that is no loss" if not_lost else "reach an ending"
         self._way: list[Offer] = []
         """The way that the last hint began, if the story was too large to solve."""
@@ -92,10 +92,10 @@ class Adviser:
         """Dropping things multiplies the situations, and cannot better a sure win."""
         # What was too large a move ago most likely still is.
         budget, untidy = self._budget(0.1 if self._way else 1), without_tidying(flow)
-        plan = best_plan(Space(untidy, self._outcomes, budget), self._goal, budget)
+        plan = best_plan(Solver(untidy, self._outcomes, budget), self._goal, budget)
         if plan.chance == 1 or untidy is flow:
             return plan
-        return best_plan(Space(flow, self._outcomes, budget), self._goal, budget)
+        return best_plan(Solver(flow, self._outcomes, budget), self._goal, budget)
 
     def _goal_points(self, flow: Flow) -> set[int]:
         return {point for point, outcome in self._outcomes.of_points(flow).items() if outcome in self._goal}

@@ -14,7 +14,7 @@ from storyrunner.analysis.odds.listing import list_points, list_situations
 from storyrunner.analysis.odds.marking import Marked, marked_flow
 from storyrunner.analysis.odds.outcomes import TOLERANCE, UNKNOWN, Bounds, Goal, Outcomes, Reading, Unsolved
 from storyrunner.analysis.odds.rational import RationalSolver
-from storyrunner.analysis.odds.space import Space, share_of
+from storyrunner.analysis.odds.solver import Solver
 from storyrunner.analysis.odds.untidy import without_tidying
 from storyrunner.core.program import Program
 from storyrunner.support.graphs import reachable
@@ -32,6 +32,7 @@ _LEAST_SECONDS = 1.5
 """Sampling gets this long even if the budget is spent, so that there is always some answer."""
 _LEAST_SECONDS_TO_READ = 20.0
 _MOST_SECONDS_TO_TUNE = 10.0
+"""For solving, and as much again for sampling if that fails."""
 _MOST_SECONDS = 1e7
 
 
@@ -88,23 +89,23 @@ class Weighing:
             self._learn(self.outcomes.wins, Bounds(bounds.low, 1), flow)
 
     def _solve(self) -> None:
-        reading_time = share_of(self.budget, 0.7)
-        space = Space(self._readers_flow, self.outcomes, share_of(self.budget, 0.4))
-        self.reading = space.read(reading_time)
+        reading_time = self.budget.share(0.7)
+        solver = Solver(self._readers_flow, self.outcomes, self.budget.share(0.4))
+        self.reading = solver.read(reading_time)
         for goal in self._open_goals():
             # The margin also keeps these bounds from passing for an answer.
             at_random = sum(self.reading.chances.get(ending, 0) for ending in goal)
-            self._learn(goal, Bounds(max(0, at_random - 2 * TOLERANCE), 1), space.flow)
-        self._play(space, share_of(self.budget, 0.9))
+            self._learn(goal, Bounds(max(0, at_random - 2 * TOLERANCE), 1), solver.flow)
+        self._play(solver, self.budget.share(0.9))
         if self._open_goals() and self._readers_flow is not self.flow:
-            del space
-            self._prove(share_of(self.budget, 0.3))
+            del solver
+            self._prove(self.budget.share(0.3))
             if self._open_goals():
-                self._play(Space(self.flow, self.outcomes, share_of(self.budget, 0.5)), share_of(self.budget, 0.8))
+                self._play(Solver(self.flow, self.outcomes, self.budget.share(0.5)), self.budget.share(0.8))
 
-    def _play(self, space: Space, budget: Budget) -> None:
+    def _play(self, solver: Solver, budget: Budget) -> None:
         for goal in self._open_goals():
-            self._learn(goal, space.best(goal, budget), space.flow)
+            self._learn(goal, solver.best(goal, budget), solver.flow)
 
     def _solve_in_fractions(self) -> None:
         for flow in dict.fromkeys((self._readers_flow, self.flow)):
@@ -125,12 +126,12 @@ class Weighing:
             at_random = found.bounds(sum(found.outcomes[ending] for ending in goal), _NO_REAL_DOUBT)
             self._learn(goal, Bounds(at_random.low, 1), flow)
         with suppress(OutOfBudget):
-            relaxed = RationalSolver(list_points(self.flow, self.outcomes), share_of(self.budget, 0.2))
+            relaxed = RationalSolver(list_points(self.flow, self.outcomes), self.budget.share(0.2))
             for goal in self._open_goals():
                 self._learn(goal, Bounds(0, relaxed.bounds(goal).high), self.flow)
-        self._prove(share_of(self.budget, 0.85))
+        self._prove(self.budget.share(0.85))
         with suppress(OutOfBudget, Unsolved):
-            self._bound(share_of(self.budget, 0.9))
+            self._bound(self.budget.share(0.9))
 
     def _prove(self, budget: Budget) -> None:
         """Whether a goal is certain, or impossible, can often be proved however many situations there are."""
@@ -141,7 +142,7 @@ class Weighing:
             searcher = Searcher(flow)
             for goal in goals:
                 points = {point for point, outcome in stops.items() if outcome in goal}
-                time = share_of(budget, 1 if goal is goals[-1] else 0.7)
+                time = budget.share(1 if goal is goals[-1] else 0.7)
                 if self.best[goal].low == 1:
                     continue
                 with suppress(OutOfBudget):
@@ -176,11 +177,11 @@ class Weighing:
 
         found = self.sample
         if not found:
-            seconds = min(max(self._seconds_left, 2 * _LEAST_SECONDS), 2 * _MOST_SECONDS_TO_TUNE)
+            seconds = min(max(self._seconds_left / 2, _LEAST_SECONDS), _MOST_SECONDS_TO_TUNE)
             marked = self._marked()
             with suppress(OutOfBudget, Unsolved):
-                time = self._lasting(seconds / 2)
-                graph = Space(marked.flow, self.outcomes, time, marks=True).graph
+                time = self._lasting(seconds)
+                graph = Solver(marked.flow, self.outcomes, time, marks=True).graph
                 return Tuning(False, chances_of_passing(marked, graph, time))
-            found = sample(marked.flow, self.outcomes, marked.labels, self._lasting(seconds / 2), _RUNS_FOR_TUNING)
+            found = sample(marked.flow, self.outcomes, marked.labels, self._lasting(seconds), _RUNS_FOR_TUNING)
         return Tuning(True, {label: runs / found.runs for label, runs in found.passed.items()})

@@ -11,7 +11,7 @@ from storyrunner.analysis.odds.graph import Graph
 from storyrunner.analysis.odds.outcomes import CLOSED, TOLERANCE, Goal, to_float
 from storyrunner.analysis.odds.packing import Array
 from storyrunner.analysis.odds.player import Play
-from storyrunner.analysis.odds.space import Space
+from storyrunner.analysis.odds.solver import Solver
 from storyrunner.core.steps import Offer
 
 _DEAREST_LUCK = 1e9
@@ -23,9 +23,9 @@ class Plan(NamedTuple):
     chance: float
 
 
-def best_plan(space: Space, goal: Goal, budget: Budget) -> Plan:
+def best_plan(solver: Solver, goal: Goal, budget: Budget) -> Plan:
     """The flow must start by waiting for a move. Raises OutOfBudget."""
-    graph, play = space.graph, space.play(goal, budget)
+    graph, play = solver.graph, solver.play(goal, budget)
     if not play.worth[graph.start]:
         return Plan(None, 0)
     block = next(block for block in graph.whole.blocks if graph.start < block.nodes.stop)
@@ -35,9 +35,9 @@ def best_plan(space: Space, goal: Goal, budget: Budget) -> Plan:
     choice = int(keeps.argmax())
     if len(set(ahead[keeps])) > 1:
         choice = int(np.where(keeps, _distances(graph, play, goal)[ahead], np.inf).argmin())
-    stepper = Stepper(space.flow)
+    stepper = Stepper(solver.flow)
     point, values = stepper.start()
-    move = space.flow.points[point].offers[stepper.choices(point, values)[choice]]
+    move = solver.flow.points[point].offers[stepper.choices(point, values)[choice]]
     return Plan(move, to_float(play.worth[graph.start], bool(play.is_sure[graph.start])))
 
 

@@ -141,7 +141,7 @@ def _iterate_policies(
 
     def followed() -> Links:
         chosen = Links(choosers, policy[choosers], np.ones(len(choosers)))
-        return Links(*(np.concatenate((all[luck], more)) for all, more in zip(links, chosen, strict=True)))
+        return Links(*(np.concatenate((every[luck], more)) for every, more in zip(links, chosen, strict=True)))
 
     for _ in range(_MOST_POLICIES):
         chain = Chain(followed(), len(worth), budget)

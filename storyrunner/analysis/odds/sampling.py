@@ -16,7 +16,6 @@ from storyrunner.analysis.flow.stepper import Stepper
 from storyrunner.analysis.odds.listing import weights_of
 from storyrunner.analysis.odds.outcomes import UNFINISHED, Bounds, Outcomes
 from storyrunner.analysis.odds.packing import Array, Packed
-from storyrunner.analysis.odds.space import share_of
 from storyrunner.analysis.odds.traffic import Traffic
 from storyrunner.support.graphs import reachable
 
@@ -63,7 +62,7 @@ def sample(flow: Flow, outcomes: Outcomes, labels: Mapping[int, Hashable], budge
 
     Runs in arrays are far quicker, but none is over until nearly all are. So some are first made one by one.
     """
-    total = _one_by_one(flow, outcomes, labels, share_of(budget, 0.4))
+    total = _one_by_one(flow, outcomes, labels, budget.share(0.4))
     sampler = _Sampler(flow, outcomes, labels, budget)
     room = budget.bytes // (2 * len(set(labels.values())) + 100 * sampler.traffic.packing.words)
     runs = min(_FIRST_RUNS, room, most - total.runs)

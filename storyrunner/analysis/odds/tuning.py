@@ -53,13 +53,15 @@ def _may_repeat(flow: Flow, points: list[int], looping: set[int], budget: Budget
     return not reachable((other for point in points for other in flow.after(point)), flow.after).isdisjoint(points)
 
 
-def _first_arrivals(links: Links, span: slice, marks: list[slice], starts: Array, all: Array, budget: Budget) -> Array:
+def _first_arrivals(
+    links: Links, span: slice, marks: list[slice], starts: Array, visits: Array, budget: Budget
+) -> Array:
     """Only the span of nodes from the first mark's part to the last one's has to be solved again."""
     size = span.stop
     first, last = links.sources.searchsorted((span.start, span.stop))
     sources, targets, chances = (array[last:] for array in links)
     entering = targets < size
-    starts = starts[:size] + np.bincount(targets[entering], (all[sources] * chances)[entering], size)
+    starts = starts[:size] + np.bincount(targets[entering], (visits[sources] * chances)[entering], size)
     inside, is_mark = Links(*(array[first:last] for array in links)), np.zeros(size, bool)
     for mark in marks:
         is_mark[mark] = True

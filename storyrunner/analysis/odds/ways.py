@@ -16,6 +16,7 @@ from storyrunner.analysis.flow.points import Flow, Kind
 from storyrunner.analysis.flow.stepper import Stepper, Stop
 from storyrunner.analysis.odds.listing import weights_of
 from storyrunner.analysis.odds.outcomes import Bounds
+from storyrunner.analysis.proof.encoding import room_for_nodes
 from storyrunner.analysis.proof.guesses import proven_space
 from storyrunner.analysis.proof.leaps import Region
 from storyrunner.analysis.proof.listing import Listing
@@ -28,9 +29,8 @@ from storyrunner.support.graphs import finishing_order
 _LISTED = 3_000
 _OUTCOMES_FOLLOWED = 200
 _DRAWS_FOLLOWED = 200
-# One operation on diagrams cannot be interrupted, but it fails when they are full.
 _NODES_A_SECOND = 600_000
-_FEWEST_NODES, _MOST_NODES = 1 << 16, 1 << 22
+_MOST_NODES = 1 << 22
 
 
 class Searcher:
@@ -46,7 +46,7 @@ class Searcher:
     def _diagrams(self) -> SymbolicSpace:
         walker = Walker(self._stepper, self._budget)
         walker.wander()
-        nodes = int(min(max(self._budget.left * _NODES_A_SECOND, _FEWEST_NODES), _MOST_NODES))
+        nodes = min(room_for_nodes(self._budget, _NODES_A_SECOND), _MOST_NODES)
         return proven_space(walker, Listing(self._stepper, self._budget), nodes, lambda work: self._pause())
 
     def _pause(self) -> None:
@@ -128,7 +128,7 @@ def chance_of_way(
             ways = [way for way, offer in enumerate(offers) if offer is move]
             if point in goal:
                 won += chance
-            elif ways and stepper.run(flow.points[point].conditions[ways[0]])(values):
+            elif ways and stepper.is_open(point, values, ways[0]):
                 taken[stepper.take(point, values, ways[0])] += chance
             elif offers and not strictly:
                 taken[point, values] += chance

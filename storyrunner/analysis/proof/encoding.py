@@ -6,6 +6,7 @@ from functools import cache, reduce
 from oxidd.bcdd import BCDDFunction as Diagram
 from oxidd.bcdd import BCDDManager
 
+from storyrunner.analysis.budget import Budget
 from storyrunner.analysis.flow.points import Kind
 from storyrunner.analysis.flow.stepper import Stepper
 from storyrunner.analysis.proof.circuits import Circuits, Number
@@ -18,7 +19,17 @@ Backward = Callable[[Diagram], Diagram]
 
 MIRRORED = 9
 _MOST_CACHED = 1 << 21
+_BYTES_A_NODE = 60
+_FEWEST_NODES = 1 << 17
 _TRUTH_OPS = frozenset(("and", "or", "not", *COMPARISONS))
+
+
+def room_for_nodes(budget: Budget, nodes_a_second: int) -> int:
+    """One operation on diagrams cannot be interrupted, but it fails when they are full. So time limits their size too.
+
+    Half of the memory is left for a listing.
+    """
+    return max(int(min(budget.bytes // 2 // _BYTES_A_NODE, budget.left * nodes_a_second)), _FEWEST_NODES)
 
 
 class Encoding:

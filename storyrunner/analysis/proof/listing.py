@@ -132,9 +132,8 @@ class ListedSpace:
             region.update(numbers if condition is TRUE else (number for number in numbers if test(stops[number][1])))
         return region
 
-    def at(self, points: Iterable[int], region: set[int] | None = None) -> set[int]:
-        found = {number for point in points for number in self._by_point.get(point, ())}
-        return found if region is None else found & region
+    def at(self, points: Iterable[int]) -> set[int]:
+        return {number for point in points for number in self._by_point.get(point, ())}
 
     def either(self, *regions: set[int]) -> set[int]:
         return set[int]().union(*regions)

@@ -24,10 +24,7 @@ FIRST_LISTING = 10_000
 SEARCH_TURN = 50_000
 _LISTING_TURN = 25_000
 _WALKING_TURN = 4_000
-_BYTES_A_NODE = 60
-# One operation on diagrams cannot be interrupted, but it fails when they are full.
 _NODES_A_SECOND = 300_000
-_FEWEST_NODES = 1 << 17
 
 
 class Prover:
@@ -84,11 +81,12 @@ class Prover:
     def _search(self) -> None:
         from oxidd.util import DDMemoryError
 
+        from storyrunner.analysis.proof.encoding import room_for_nodes
         from storyrunner.analysis.proof.guesses import proven_space
 
-        nodes = min(self.budget.bytes // 2 // _BYTES_A_NODE, int(min(self.budget.left, 1e6) * _NODES_A_SECOND))
+        nodes = room_for_nodes(self.budget, _NODES_A_SECOND)
         with suppress(OutOfBudget, DDMemoryError):
-            space = proven_space(self.walker, self.listing, max(nodes, _FEWEST_NODES), self._pause)
+            space = proven_space(self.walker, self.listing, nodes, self._pause)
             examiner = Examiner(self.subjects, space, self.walker.offered)
             questions = self.open_questions()
             for number, question in enumerate(questions, 1):

@@ -26,8 +26,8 @@ class Space(Protocol[Region]):
     def where(self, conditions: dict[int, Expr]) -> Region:
         """The stops at each of these points at which its condition holds."""
 
-    def at(self, points: Iterable[int], region: Region | None = None) -> Region:
-        """The stops at these points: all of them, or those in the region."""
+    def at(self, points: Iterable[int]) -> Region:
+        """All the stops at these points."""
 
     def either(self, *regions: Region) -> Region: ...
 

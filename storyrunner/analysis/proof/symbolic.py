@@ -51,6 +51,7 @@ class SymbolicSpace:
         return self._tidy((point, self.encoding.truth(condition)) for point, condition in conditions.items())
 
     def at(self, points: Iterable[int], region: Region | None = None) -> Region:
+        """The stops at these points: all of them, or those in the region."""
         if region is None:
             return dict.fromkeys(points, self.encoding.true)
         return {point: region[point] for point in points if point in region}

@@ -22,12 +22,7 @@ _EFFORT_A_LINK = 3
 _SPARE_EFFORT = 20_000
 
 
-def share_of(budget: Budget, share: float) -> Budget:
-    """That share of the time that is left."""
-    return Budget(budget.left * share, budget.bytes >> 20, budget.spend)
-
-
-class Space:
+class Solver:
     """Small stories are solved in fractions, which spares them the wait for numpy. Large ones are solved in floats,
     and in fractions after all if floats prove too coarse. Anything here may raise OutOfBudget.
     """

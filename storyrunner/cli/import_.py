@@ -1,6 +1,7 @@
 """`storyrunner import`: convert a Twine story."""
 
 import os
+from collections.abc import Sequence
 
 import click
 
@@ -35,7 +36,9 @@ def command(files: tuple[str, ...], output: str, name: str | None, force: bool) 
 
     _check_output(output, files, force)
     try:
-        result = convert(read_story(files, name))
+        story = read_story(files, name)
+        _check_output(output, story.files, force)  # Only now is it known which files of a folder are read.
+        result = convert(story)
     except TwineError as error:
         raise console.Problem(str(error), error.help) from None
     write_atomically(output, result.yaml)
@@ -46,7 +49,7 @@ def command(files: tuple[str, ...], output: str, name: str | None, force: bool) 
     return 1 if result.mistakes else 0
 
 
-def _check_output(output: str, files: tuple[str, ...], force: bool) -> None:
+def _check_output(output: str, files: Sequence[str], force: bool) -> None:
     if os.path.isdir(output):
         raise console.Problem(f"{code(output)} is a folder.", "Name a file to write, as in `-o story.yaml`.")
     if os.path.exists(output) and any(os.path.exists(file) and os.path.samefile(file, output) for file in files):

@@ -5,7 +5,10 @@ from bisect import bisect_left
 from dataclasses import dataclass, field
 from functools import cached_property
 
+from storyrunner.support.words import nfc
+
 UNTITLED = "Untitled Passage"
+_NO_BREAK_SPACE = re.compile("[\xa0\u2007\u202f]")
 _EMBEDDED = re.compile(r"(;base64,)[A-Za-z0-9+/=]{40,}")
 
 
@@ -79,6 +82,13 @@ class TwineStory:
     format: str = ""
     start: str = ""
     notices: list[Notice] = field(default_factory=list)
+    files: list[str] = field(default_factory=list)
+    """Every file that was read in finding it."""
+
+
+def normalised(text: str) -> str:
+    """The text without the differences that a writer cannot see, so that names which look alike are alike."""
+    return text if text.isascii() else nfc(_NO_BREAK_SPACE.sub(" ", text.replace("\ufeff", "")))
 
 
 def without_embedded_data(text: str) -> str:

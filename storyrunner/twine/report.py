@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from storyrunner.support.words import closest, code, plural, series, shorten
 from storyrunner.twine.importer import Import
 from storyrunner.twine.passages import Origin, Passage
+from storyrunner.twine.syntax import quotes
 from storyrunner.twine.syntax.tree import Reason
 
 _LOOKS = (Reason.STYLE, Reason.MEDIA)
@@ -74,6 +75,8 @@ def _broken_links(result: Import) -> Iterator[str]:
         meant = closest(target, names) if index < _MOST_GUESSES else None
         guess = f" Did you mean {code(meant)}?" if meant else ""
         yield f"  {origin.place}: {_within(origin)}: there is no passage {code(target)}.{guess}"
+        if quotes.has_curly_quotes(origin.source):
+            yield f"    {quotes.ADVICE}"
 
 
 def summary(result: Import, path: str) -> Iterator[str]:

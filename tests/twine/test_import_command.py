@@ -42,6 +42,13 @@ def test_nothing_is_overwritten_without_force_and_the_source_never_is(cli, tmp_p
     assert "Hello." in (tmp_path / "a.yaml").read_text()
 
 
+def test_a_source_inside_a_folder_is_never_overwritten(cli, tmp_path):
+    (tmp_path / "a.twee").write_text(":: Start\nHello.")
+    done = cli("import", ".", "-o", "a.twee", "--force")
+    assert (done.returncode, (tmp_path / "a.twee").read_text()) == (2, ":: Start\nHello.")
+    assert "one of the files to import" in done.stderr
+
+
 def test_a_file_that_is_not_twine_writes_nothing(cli, tmp_path):
     (tmp_path / "a.txt").write_text("Dear diary")
     done = cli("import", "a.txt", "-o", "a.yaml")

@@ -10,6 +10,7 @@ from ruamel.yaml import YAML
 
 import storyrunner
 from storyrunner.twine.conversion.formulas import clean
+from storyrunner.twine.report import lists
 from storyrunner.twine.writing.document import Map, dump
 
 
@@ -160,9 +161,29 @@ def test_an_unknown_test_is_taken_to_find_nothing(sugarcube, condition, text):
     assert "No." in story.yaml
 
 
-def test_curly_quotes_in_code_are_named(harlowe):
-    [lost] = harlowe("(set: $a to “x”)").result.losses
-    assert "curly quotes" in lost.explanation
+@pytest.mark.parametrize(
+    ("story_format", "source"),
+    [
+        ("Harlowe", "(set: $a to “x”)"),
+        ("Harlowe", "(if: $a is „x“)[y]"),
+        ("Harlowe", '(if: $a is "x”)[y]'),
+        ("Harlowe", '(link-goto: "Go", ‘Start’)'),
+        ("SugarCube", "<<switch $a>><<case «x»>>y<</switch>>"),
+        ("SugarCube", "<<include “Start”>>"),
+        ("SugarCube", "<<goto “Start”>>"),
+        ("SugarCube", "[[Go|Start][$a to “x”]]"),
+        ("SugarCube", "<a data-passage=”Start”>Go</a>"),
+    ],
+)
+def test_curly_quotes_in_code_are_named(imported, story_format, source):
+    assert "curly quotes" in "".join(lists(imported(story_format, source).result))
+
+
+@pytest.mark.parametrize("source", ['<<say "a “b”">>', "[[“Hello”]]", "<<for $a range $b>>He said “no”.<</for>>"])
+def test_curly_quotes_in_words_are_not_blamed(sugarcube, source):
+    account = "".join(lists(sugarcube(source).result))
+    assert source in account or "no passage `“Hello”`" in account
+    assert "curly quotes" not in account
 
 
 def test_a_broken_link_is_the_only_thing_that_does_not_load(harlowe):

@@ -103,6 +103,24 @@ def test_files_as_people_save_them(tmp_path, data):
     assert contents(read_story([path])) == contents(read_text(TWEE))
 
 
+@pytest.mark.parametrize("space", ["\xa0", "\u202f"])
+def test_a_no_break_space_is_a_space_in_names_and_in_code(sugarcube, space):
+    source = '<<set $a to "x~y">><<if $b>><<else if~$a is "x y">>[[The~end]]<</if>>\n:: The end\n'
+    source += '<<if visited("The~end")>>Seen.<</if>>'
+    story = sugarcube(source.replace("~", space))
+    assert story.yaml == sugarcube(source.replace("~", " ")).yaml
+    assert story.text("The end") == "Seen."
+
+
+def test_a_page_may_spell_a_no_break_space_as_an_entity():
+    [passage] = read_text(page("T", (1, "The&nbsp;end", "[[The&#160;end]]")), "a.html").passages
+    assert (passage.name, passage.text) == ("The end", "[[The end]]")
+
+
+def test_files_that_were_joined_with_their_byte_order_marks():
+    assert [p.name for p in read_text("\ufeff:: A\none\n\ufeff:: B\ntwo").passages] == ["A", "B"]
+
+
 def test_a_published_page():
     program = """<html><script>var a = '<tw-storydata name="' + x + '">';</script>\n"""
     story = page("R &amp; J", (1, "Other", "x"), (7, "It&#39;s", "&lt;b&gt;a&amp;amp;b"), start=7)

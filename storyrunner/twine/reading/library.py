@@ -6,8 +6,8 @@ from pathlib import Path
 
 from storyrunner.rules.finding import Log, StoryError
 from storyrunner.source.decode import MAX_BYTES, decode, text_source
-from storyrunner.support.words import closest, code, nfc, series
-from storyrunner.twine.passages import Notice, Passage, TwineError, TwineStory, without_embedded_data
+from storyrunner.support.words import closest, code, series
+from storyrunner.twine.passages import Notice, Passage, TwineError, TwineStory, normalised, without_embedded_data
 from storyrunner.twine.reading import twee
 from storyrunner.twine.reading.published import PublishedFile, twine_1_line
 
@@ -30,6 +30,7 @@ def read_story(paths: Sequence[str | os.PathLike[str]], name: str | None = None)
     if not stories:
         raise TwineError(os.fspath(paths[0]), "There is no Twine story here.", _WHAT_IS_READ)
     story = _choose(stories, name, os.fspath(paths[0]))
+    story.files = library.files
     _settle_duplicates(story)
     return story
 
@@ -37,7 +38,7 @@ def read_story(paths: Sequence[str | os.PathLike[str]], name: str | None = None)
 def read_text(text: str, file: str = "story.twee") -> TwineStory:
     """The only story in the text of one file."""
     library = _Library()
-    library.add_text(text_source(file, text).text, file)
+    library.add_text(normalised(text_source(file, text).text), file)
     story = _choose(library.stories(), None, file)
     _settle_duplicates(story)
     return story
@@ -45,6 +46,7 @@ def read_text(text: str, file: str = "story.twee") -> TwineStory:
 
 class _Library:
     def __init__(self) -> None:
+        self.files: list[str] = []
         self._published: list[TwineStory] = []
         self._twee: dict[Path, list[Passage]] = {}
         self._notices: list[Notice] = []
@@ -92,6 +94,7 @@ class _Library:
     def _read(self, path: Path) -> str:
         with open(path, "rb") as stream:
             data = stream.read(self._bytes_left + 1)
+        self.files.append(str(path))
         self._bytes_left -= len(data)
         if self._bytes_left < 0:
             raise TwineError(
@@ -106,7 +109,7 @@ class _Library:
             message = "This is not a Twine story: it is not a text file."
             raise TwineError(f"{path}:1", message, _WHAT_IS_READ) from error
         self._notices += [Notice(f"{path}:{found.line}", found.message) for found in log.findings]
-        return source.text
+        return normalised(source.text)
 
     def stories(self) -> list[TwineStory]:
         for story in self._published:
@@ -151,7 +154,7 @@ def _choose(stories: list[TwineStory], name: str | None, place: str) -> TwineSto
     if name is None:
         message = f"There are {len(stories)} stories here: {choices}."
         raise TwineError(place, message, f'Name one of them, as in --story "{titles[0]}".')
-    wanted = nfc(name).strip()
+    wanted = normalised(name).strip()
     matches = [story for story in stories if story.title.strip() == wanted] or [
         story for story in stories if story.title.strip().casefold() == wanted.casefold()
     ]

@@ -7,8 +7,8 @@ format's own program, which can be megabytes long and need not be valid.
 import html
 import re
 
-from storyrunner.support.words import code, nfc
-from storyrunner.twine.passages import UNTITLED, Passage, TwineError, TwineStory, without_embedded_data
+from storyrunner.support.words import code
+from storyrunner.twine.passages import UNTITLED, Passage, TwineError, TwineStory, normalised, without_embedded_data
 
 _ATTRIBUTES = r"""((?:\s++[\w:.-]++(?:\s*+=\s*+(?:"[^"]*+"|'[^']*+'|[^\s"'<>]++))?)*+)\s*+/?>"""
 _ATTRIBUTE = re.compile(r"""([\w:.-]+)(?:\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s"'<>]+)))?""")
@@ -25,7 +25,7 @@ def attributes(text: str) -> dict[str, str]:
 
 def unescape(text: str) -> str:
     try:
-        return nfc(html.unescape(text))
+        return normalised(html.unescape(text))
     except ValueError:  # A character number with thousands of digits.
         return text
 

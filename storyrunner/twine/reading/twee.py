@@ -4,8 +4,8 @@ import json
 import re
 from collections.abc import Sequence
 
-from storyrunner.support.words import code, nfc
-from storyrunner.twine.passages import UNTITLED, Notice, Passage, TwineStory, without_embedded_data
+from storyrunner.support.words import code
+from storyrunner.twine.passages import UNTITLED, Notice, Passage, TwineStory, normalised, without_embedded_data
 
 _HEADER = re.compile(r"^::(.*)\n?", re.MULTILINE)
 _HEADER_PARTS = re.compile(r"((?:[^\\\[{]++|\\.?)*+)(?:\[((?:[^\\\]]++|\\.)*+)\])?(.*)", re.DOTALL)
@@ -28,13 +28,13 @@ def read_passages(text: str, file: str, notices: list[Notice]) -> list[Passage]:
     for header, body in zip(rest[::2], rest[1::2], strict=True):
         name, tags = _read_header(header, f"{file}:{line}", notices)
         content = _ESCAPED_HEADER.sub(r"\1", without_embedded_data(body)).rstrip()
-        passages.append(Passage(name, nfc(content), tags, file, line + 1))
+        passages.append(Passage(name, content, tags, file, line + 1))
         line += body.count("\n") + 1
     return passages
 
 
 def _read_header(header: str, place: str, notices: list[Notice]) -> tuple[str, tuple[str, ...]]:
-    parts = _HEADER_PARTS.match(_TWEE2_POSITION.sub("", nfc(header)))
+    parts = _HEADER_PARTS.match(_TWEE2_POSITION.sub("", header))
     assert parts, "every part of a header is optional"
     name = _ESCAPE.sub(r"\1", parts[1].strip())
     if parts[3].strip() and _json_object(parts[3]) is None:
@@ -51,7 +51,7 @@ def _read_header(header: str, place: str, notices: list[Notice]) -> tuple[str, t
 
 def _json_object(text: str) -> dict[str, object] | None:
     try:
-        value = json.loads(text.replace("\xa0", " "))
+        value = json.loads(text)
     except (ValueError, RecursionError):
         return None
     return {key.lower(): item for key, item in value.items()} if isinstance(value, dict) else None
@@ -84,5 +84,5 @@ def _read_story_data(passage: Passage, story: TwineStory) -> None:
         return
     format_name, start = data.get("format"), data.get("start")
     story.format = format_name if isinstance(format_name, str) else ""
-    story.start = nfc(start).strip() if isinstance(start, str) else ""
+    story.start = normalised(start).strip() if isinstance(start, str) else ""
     story.place = passage.place

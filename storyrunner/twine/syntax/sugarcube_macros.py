@@ -6,6 +6,7 @@ from typing import Protocol
 
 from storyrunner.twine.passages import Origin
 from storyrunner.twine.syntax import controls, twinescript
+from storyrunner.twine.syntax.quotes import has_curly_quotes
 from storyrunner.twine.syntax.terms import TRUE, UNKNOWN, Const, Op, Term, Var, joined, op, shown
 from storyrunner.twine.syntax.tokens import STRING
 from storyrunner.twine.syntax.tree import (
@@ -213,7 +214,10 @@ def _switch(subject: Term, cases: list[Clause], origin: Origin) -> Body:
     if not isinstance(subject, Var | Const):
         # It is worked out once, which matters if it is random.
         before, subject = [Set(Var("_switch"), subject, origin)], Var("_switch")
-    tests = [joined("or", [op("==", subject, value) for value in case.args]) for case in cases]
+    tests = [
+        UNKNOWN if has_curly_quotes(case.source) else joined("or", [op("==", subject, value) for value in case.args])
+        for case in cases
+    ]
     branches = [
         Branch(None if case.name == "default" else test, case.body, case.origin)
         for test, case in zip(tests, cases, strict=True)

@@ -1,15 +1,13 @@
 """What a passage says and does, in the order in which it happens."""
 
 import operator
-import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from enum import Enum, auto
 
 from storyrunner.twine.passages import Origin
+from storyrunner.twine.syntax import quotes
 from storyrunner.twine.syntax.terms import Term
-
-_CURLY_STRING = re.compile(r"""^[^"']*?[\s:(,=][“‘]""")
 
 
 @dataclass(frozen=True, slots=True)
@@ -157,9 +155,9 @@ class Lost:
 
     @property
     def explanation(self) -> str:
-        is_code = self.reason in (Reason.VALUE, Reason.CONDITION, Reason.TARGET, Reason.MACRO)
-        if is_code and _CURLY_STRING.search(self.origin.source):
-            return f"It has curly quotes, where Twine needs straight ones. {self.detail}".rstrip()
+        is_code = self.reason in (Reason.VALUE, Reason.CONDITION, Reason.TARGET, Reason.MISSING, Reason.MACRO)
+        if is_code and quotes.has_curly_quotes(self.origin.source):
+            return f"{quotes.ADVICE} {self.detail}".rstrip()
         return self.detail
 
 

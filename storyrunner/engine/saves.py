@@ -30,6 +30,7 @@ from storyrunner.support.words import code, nfc, series, shorten
 
 FORMAT = 1
 MAX_SAVE = 64 * 1024 * 1024
+MAX_PARTS = 5_000_000
 _SAMPLED_STATES = 24
 _TYPES = {"number": int, "flag": bool, "text": str}
 
@@ -133,7 +134,8 @@ def read_save(program: Program, text: str) -> Saved:
 
 
 def _parse(text: str) -> dict[str, Any]:
-    if len(text) > MAX_SAVE:
+    # Each comma or bracket can cost a hundred bytes once it is parsed.
+    if len(text) > MAX_SAVE or sum(map(text.count, ",[{")) > MAX_PARTS:
         raise SaveError("This file is larger than any save can be. Check that it is the right one.")
     try:
         save = json.loads(text.removeprefix("\ufeff"))

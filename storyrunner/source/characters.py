@@ -14,6 +14,7 @@ _SHOW = str.maketrans(_STAND_INS, _HIDDEN)
 
 _ODD = "\xa0\u2000-\u200a\u202f\u205f\u3000"
 _FORBIDDEN = "\x00-\x08\x0b-\x1f\x7f-\x84\x86-\x9f\ud800-\udfff\ufdd0-\ufdd6\ufffe\uffff"
+_UNUSUAL = f"[{_FORBIDDEN}{_ODD}{_NOT_LINE_ENDS}]"
 _REFUSED = re.compile(
     r"\?(?:(?<=[^\s\[{,]\?)|(?=[^\s\]},]))|:(?<=\w:)(?=[\w/])|\\\\|\\(?=u[dD][89a-fA-F][0-9a-fA-F]{2})"
 )
@@ -29,7 +30,7 @@ def is_ordinary(text: str) -> bool:
         return False
     if text.isascii():
         return not text.encode().translate(None, _ORDINARY_ASCII)
-    return not re.search(f"[{_FORBIDDEN}{_ODD}{_NOT_LINE_ENDS}]", text)
+    return not re.search(_UNUSUAL, text)
 
 
 def clean_lines(source: Source, log: Log) -> list[str]:
@@ -72,6 +73,11 @@ def _with_plain_spaces(lines: list[str]) -> list[str]:
             has_prose = value and value[0] not in "#&[{" and (key or "-" in lead)
             prose_after = (len(lead) if key else lead.rindex("-")) if has_prose else None
     return lines
+
+
+def roughly_for_c(text: str) -> str:
+    """The text as the C parser can read it, if only its shape matters."""
+    return hide_from_c(re.sub(_UNUSUAL, " ", text))
 
 
 def hide_from_c(text: str) -> str:

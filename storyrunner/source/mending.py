@@ -90,13 +90,15 @@ class Mender:
         builder.is_mended = lambda offset: self._line_of(offset) in self._alike
         builder.gained_colon = lambda offset: self._gained_colon(self._line_of(offset))
 
-    def read(self) -> list[Place]:
+    def read(self, only_first: bool) -> list[Place]:
         """Finish the builder's tree, and give the places that were mended. Raises StoryError if one cannot be."""
         restart = self._find_restart(len(self._starts))
         reread = 0
         while failure := self._read_on(restart):
             repair = diagnose(self.page, failure, list(self.builder.anchors) if failure.name else [])
             self._apply(repair)
+            if only_first and repair.message:
+                raise StoryError(self.log.findings)
             restart = self._find_restart(min(*repair.lines, failure.point.line))
             reread += self._offset(failure.point) - self._offset(restart.point)
             if self._repairs.total() >= MAX_REPAIRS or reread > _CHARACTERS_REREAD:

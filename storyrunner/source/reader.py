@@ -7,7 +7,7 @@ from operator import attrgetter
 from ruamel.yaml.error import YAMLError
 
 from storyrunner.rules.finding import Log
-from storyrunner.source.characters import is_ordinary
+from storyrunner.source.characters import is_ordinary, roughly_for_c
 from storyrunner.source.nodes import Node, Vocabulary
 from storyrunner.source.parsers import fast_events
 from storyrunner.source.tree import MAX_NODES, Obstacle, Size, TreeBuilder
@@ -29,10 +29,11 @@ class Reader:
     def read(self, source: Source) -> Node:
         """The file's tree, with its mistakes in the log. Raises StoryError if there is none to be had."""
         builder = TreeBuilder(source, self.log, self.size, self.vocabulary.keys)
+        may_be_too_large = not _is_within_limit(builder)
         if not _read_quickly(builder):
             from storyrunner.source.mending import Mender
 
-            for place in Mender(builder, self.vocabulary).read():
+            for place in Mender(builder, self.vocabulary).read(only_first=may_be_too_large):
                 self._mended.setdefault((source, place.line), []).append(place)
         for finding in builder.findings:
             self.log.add(finding.rule, finding.place, finding.message, finding.help)
@@ -51,13 +52,23 @@ class Reader:
         return any(mended.start <= place.start <= mended.end for mended in near)
 
 
+def _is_within_limit(builder: TreeBuilder) -> bool:
+    """Raises StoryError if the file has too many nodes. False if a syntax error keeps them from being counted."""
+    text = builder.source.text
+    if len(text) < MAX_NODES or sum(map(text.count, ",-[{")) + 2 * sum(map(text.count, ":?")) < MAX_NODES:
+        return True
+    try:
+        builder.count_first(fast_events(roughly_for_c(text)))
+    except YAMLError:
+        return False
+    return True
+
+
 def _read_quickly(builder: TreeBuilder) -> bool:
     text = builder.source.text
     if not is_ordinary(text):
         return False
     try:
-        if len(text) > MAX_NODES and text.count(",") + text.count("-") + 2 * text.count(":") > MAX_NODES:
-            builder.count_first(fast_events(text))
         builder.feed(fast_events(text), attrgetter("index"))
     except (YAMLError, Obstacle):
         return False

@@ -1,7 +1,9 @@
 """Where something was written."""
 
 import re
+from array import array
 from bisect import bisect_right
+from collections.abc import Sequence
 from functools import cached_property
 
 
@@ -15,8 +17,9 @@ class Source:
         """Without one there are no comments to look out for."""
 
     @cached_property
-    def line_starts(self) -> list[int]:
-        return [0, *(match.end() for match in re.finditer("\n", self.text))]
+    def line_starts(self) -> Sequence[int]:
+        """An array, since a list would take ten times the memory."""
+        return array("I", map(re.Match.start, re.finditer("\n", f"\n{self.text}")))
 
     def line_text(self, line: int) -> str:
         start = self.line_starts[line - 1]

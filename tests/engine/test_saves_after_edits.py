@@ -259,6 +259,11 @@ class TestDamage:
         with pytest.raises(SaveError, match="damaged, or is not a save"):
             Game.restore(story(RICH), text)
 
+    def test_a_save_of_too_many_parts_is_refused(self):
+        padded = rich_save().replace("{", '{"padding": [' + "0," * 5_000_000 + "0],", 1)
+        with pytest.raises(SaveError, match="larger than any save"):
+            Game.restore(story(RICH), padded)
+
     def test_a_save_cut_short_anywhere_is_refused(self):
         made, text = story(RICH), rich_save().rstrip()
         for length in range(len(text)):

@@ -57,12 +57,36 @@ def test_a_file_past_64_megabytes(tmp_path):
     assert [finding.rule for finding in storyrunner.check(tmp_path / "large.yaml").findings] == ["limit"]
 
 
-def test_too_many_nodes_are_refused_before_any_is_built(monkeypatch):
+@pytest.fixture
+def few_nodes(monkeypatch):
     for module in (reader, tree):
         monkeypatch.setattr(module, "MAX_NODES", 1000)
-    monkeypatch.setattr(tree, "Scalar", pytest.fail)
-    [finding] = findings("intro: [" + "a," * 2000 + "]" + END)
-    assert (finding.rule, finding.column) == ("limit", 2003)
+
+
+@pytest.mark.parametrize(
+    ("story", "place"),
+    [
+        ("intro: [" + "a," * 2000 + "]", (1, 2003)),
+        ("intro: [" + "a\xa0b," * 2000 + "]", (1, 3997)),
+        ("intro: [" + "Who?," * 2000 + "]", (1, 4994)),
+        ("intro:\n" + "  ?\n" * 2000, (501, 3)),
+    ],
+    ids=["plain", "no-break spaces", "refused by the C parser", "empty keys"],
+)
+def test_too_many_nodes_are_refused_before_any_is_built(few_nodes, monkeypatch, story, place):
+    monkeypatch.setattr(tree.TreeBuilder, "feed", lambda *_: pytest.fail("nodes were built"))
+    [finding] = findings(story + END)
+    assert (finding.rule, (finding.line, finding.column)) == ("limit", place)
+
+
+def test_a_file_that_may_be_too_large_is_read_up_to_its_first_mistake(few_nodes):
+    mistakes = "title: a: b\nauthor: c: d\n"
+    assert [finding.line for finding in findings(mistakes + "intro: [" + "a," * 2000 + "]" + END)] == [1]
+    assert [finding.line for finding in findings(mistakes + "intro: [" + "a," * 900 + "]" + END)] == [1, 2]
+
+
+def test_commas_in_prose_are_no_nodes(few_nodes):
+    assert list(game("intro: " + "a," * 2000 + END).turn.text) == ["a," * 2000]
 
 
 def test_just_inside_the_limits():

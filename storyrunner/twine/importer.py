@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from storyrunner.model.story import DEFAULT_BOUND
 from storyrunner.support.graphs import reachable
+from storyrunner.support.memory import collector_paused
 from storyrunner.twine.conversion.book import Book
 from storyrunner.twine.conversion.formulas import as_kind, bound, clean
 from storyrunner.twine.conversion.routes import destinations
@@ -57,7 +58,8 @@ def convert(twine: TwineStory) -> Import:
     usual = sys.getrecursionlimit()
     sys.setrecursionlimit(max(usual, 5000))
     try:
-        return _convert(twine)
+        with collector_paused():
+            return _convert(twine)
     finally:
         sys.setrecursionlimit(usual)
 

@@ -1,15 +1,18 @@
 """A Twine story as its files hold it: named passages, not yet parsed."""
 
 import re
+from array import array
 from bisect import bisect_left
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
 from storyrunner.support.words import nfc
 
 UNTITLED = "Untitled Passage"
+# A large text is normalised in blocks to save memory. Each ends before ASCII, so no accent is parted from its letter.
+_BLOCK = re.compile(r".{1,100000}[^\x00-\x7f]*", re.DOTALL)
 _NO_BREAK_SPACE = re.compile("[\xa0\u2007\u202f]")
-_EMBEDDED = re.compile(r"(;base64,)[A-Za-z0-9+/=]{40,}")
 
 
 class TwineError(Exception):
@@ -48,8 +51,8 @@ class Passage:
         return Origin(self, 0, len(self.text))
 
     @cached_property
-    def line_ends(self) -> list[int]:
-        return [match.start() for match in re.finditer("\n", self.text)]
+    def line_ends(self) -> Sequence[int]:
+        return array("I", map(re.Match.start, re.finditer("\n", self.text)))
 
 
 @dataclass(frozen=True)
@@ -88,9 +91,6 @@ class TwineStory:
 
 def normalised(text: str) -> str:
     """The text without the differences that a writer cannot see, so that names which look alike are alike."""
-    return text if text.isascii() else nfc(_NO_BREAK_SPACE.sub(" ", text.replace("\ufeff", "")))
-
-
-def without_embedded_data(text: str) -> str:
-    """The text with the bytes of its embedded pictures and sounds cut short."""
-    return _EMBEDDED.sub(r"\1…", text) if ";base64," in text else text
+    if text.isascii():
+        return text
+    return _BLOCK.sub(lambda block: nfc(_NO_BREAK_SPACE.sub(" ", block[0].replace("\ufeff", ""))), text)

@@ -46,6 +46,10 @@ _MOST_ROUNDS = 200
 # How many nodes may be added by writing things out, to one passage and to the story for each of its passages.
 _PASSAGE_GROWTH = 20_000
 _STORY_GROWTH = 1000
+# A long text or a large expression counts as several nodes.
+_CHARACTERS_PER_NODE = 100
+_TERMS_PER_NODE = 10
+_TOO_MUCH = "Includes, widgets and loops nest too deeply or add too much here. Use fewer of them."
 
 
 class Expander:
@@ -75,9 +79,7 @@ class Expander:
         return self._body(body)
 
     def _body(self, body: Body) -> list[Node]:
-        if self._copying:
-            self._room -= len(body) + 1
-            self._story_room -= len(body) + 1
+        self._spend(len(body) + 1)
         self._depth += 1
         nodes: list[Node] = []
         for node in body:
@@ -85,16 +87,31 @@ class Expander:
         self._depth -= 1
         return _joined_up(nodes)
 
+    def _spend(self, nodes: int) -> None:
+        if self._copying:
+            self._room -= nodes
+            self._story_room -= nodes
+
+    def _has_room(self) -> bool:
+        return self._room > 0 and self._story_room > 0
+
+    def _value(self, term: Term) -> Term:
+        value = self._scope.value(term)
+        if isinstance(value, Op) and not is_data(value):
+            self._spend(value.size // _TERMS_PER_NODE)
+        return value
+
     def _node(self, node: Node) -> Body:
         match node:
             case Text(text):
+                self._spend(len(text) // _CHARACTERS_PER_NODE)
                 return () if self._silent or not text else [Text(text, self._style) if self._style else node]
             case Lost() | Remark() | Shared():
                 return [node]
             case Goto(target, origin):
-                return [Goto(self._scope.value(target), origin)]
+                return [Goto(self._value(target), origin)]
             case Set(target, value, origin):
-                return self._set(self._scope.place(target), self._scope.value(value), origin)
+                return self._set(self._scope.place(target), self._value(value), origin)
             case Pick(bodies):
                 return [Pick(tuple(self._alternatives(bodies)))]
             case If(branches):
@@ -105,7 +122,7 @@ class Expander:
                 contents, self._contents = self._contents, ()
                 return self._body(contents)
             case Print(value, origin):
-                return self._print(self._scope.value(value), origin)
+                return self._print(self._value(value), origin)
             case Link():
                 return () if self._silent else [self._link(node)]
             case Include():
@@ -116,12 +133,12 @@ class Expander:
 
     def _copy(self, body: Body, origin: Origin) -> Body:
         """A body that stands elsewhere, or that is written out more than once."""
-        if min(self._room, self._story_room) <= 0:
+        if not self._has_room():
             return _too_much(origin)
         self._copying += 1
         nodes = self._body(body)
         self._copying -= 1
-        return nodes if min(self._room, self._story_room) > 0 else _too_much(origin)
+        return nodes if self._has_room() else _too_much(origin)
 
     @contextmanager
     def _showing(self, silent: bool, style: str) -> Iterator[None]:
@@ -161,7 +178,7 @@ class Expander:
         live: list[Branch] = []
         remarks: list[Node] = []
         for branch in branches:
-            condition = branch.condition and self._scope.value(branch.condition)
+            condition = branch.condition and self._value(branch.condition)
             if condition is None or (isinstance(condition, Const) and condition.value):
                 live.append(replace(branch, condition=None))
                 break
@@ -227,7 +244,7 @@ class Expander:
         return self._copy(self.book.markup(origin.passage, text, origin).parse(), origin)
 
     def _include(self, include: Include) -> Body:
-        name, origin = self._scope.value(include.name), include.origin
+        name, origin = self._value(include.name), include.origin
         if not isinstance(name, Const):
             known = self.book.passages
             cases = Cases(self._values.of, lambda v: [Include(v, origin)] if v.value in known else None, origin)
@@ -257,7 +274,7 @@ class Expander:
             return [Lost(Reason.MACRO, call.origin), *self._body(call.contents or self._likely_link(call))]
         self.widgets_used.add(widget.name)
         nodes: list[Node] = []
-        arguments = [self._scope.value(argument) for argument in call.arguments]
+        arguments = [self._value(argument) for argument in call.arguments]
         for index, argument in enumerate(arguments):
             changes = not is_data(argument) and facts.variables([argument]) & facts.writes(widget.body)
             if changes or facts.is_rolled(argument):
@@ -281,7 +298,7 @@ class Expander:
         """A loop is written out if the number of its rounds is fixed."""
         nodes: list[Node] = []
         if loop.items:
-            items = self._scope.value(loop.items)
+            items = self._value(loop.items)
             if not isinstance(items, Op) or items.name != "list" or not loop.item:
                 return [Lost(Reason.VALUE, loop.origin)]
             for index, item in enumerate(items.args):
@@ -290,14 +307,14 @@ class Expander:
                 names = [Set(n, v, loop.origin) for n, v in ((loop.key, Const(index)), (loop.item, item)) if n]
                 nodes += self._copy([*names, *loop.body], loop.origin)
             return nodes
-        for _ in range(_MOST_ROUNDS):
-            condition = self._scope.value(loop.condition or UNKNOWN)
-            if not isinstance(condition, Const) or min(self._room, self._story_room) <= 0:
-                break
+        for _ in range(_MOST_ROUNDS + 1):
+            condition = self._value(loop.condition or UNKNOWN)
+            if not isinstance(condition, Const) or not self._has_room():
+                return [Lost(Reason.VALUE, loop.origin, "" if self._has_room() else _TOO_MUCH)]
             if not condition.value:
                 return nodes
             nodes += self._copy(loop.body, loop.origin)
-        return [Lost(Reason.VALUE, loop.origin)]
+        return [Lost(Reason.VALUE, loop.origin, f"A loop can have at most {_MOST_ROUNDS} rounds.")]
 
 
 def _joined_up(nodes: list[Node]) -> list[Node]:
@@ -310,7 +327,7 @@ def _joined_up(nodes: list[Node]) -> list[Node]:
 
 
 def _too_much(origin: Origin) -> Body:
-    return [Lost(Reason.LIMIT, origin)]
+    return [Lost(Reason.LIMIT, origin, _TOO_MUCH)]
 
 
 def _has_markup(term: Term) -> bool:

@@ -39,6 +39,7 @@ _GAP = "[…]"
 _LONGEST_CHAIN = 8
 _MOST_NESTING = 50
 _MOST_ANSWERS = 100
+_MOST_COPIED = 20_000
 _COMMAND = re.compile(r"[^\W_]+(?: [^\W_]+)*")
 
 
@@ -53,6 +54,7 @@ class Vetter:
     def vet(self, body: Body, number: int) -> Body:
         """`number` tells this passage's temporary variables from those of the others."""
         self._number, self._helpers, self._nesting = number, 0, 0
+        self._room = _MOST_COPIED
         return self._body(body)
 
     def _body(self, body: Body) -> Body:
@@ -85,8 +87,9 @@ class Vetter:
             places = [node.origin for node in flat if isinstance(node, Set | Print | Goto | Link)]
             places += [branch.origin for node in walk(body) if isinstance(node, If) for branch in node.branches]
             if flat != list(body):
+                detail = "Conditions nest too deeply here, so the inner ones are ignored. Join them with `and`."
                 kept = [node for node in _offer_jumps(flat) if not isinstance(node, Set)]
-                body = [*(Lost(Reason.LIMIT, origin) for origin in places[-1:]), *kept]
+                body = [*(Lost(Reason.LIMIT, origin, detail) for origin in places[-1:]), *kept]
         body = self._body(body)
         self._nesting -= levels
         return body
@@ -271,8 +274,8 @@ class Vetter:
             return [*before, *self._password(link, name)]
         return [*before, Lost(Reason.VALUE, link.origin), replace(link, ask=None)]
 
-    def _password(self, link: Link, name: str) -> Body:
-        """Each answer that the story tests for is a command, which the menu does not give away."""
+    def _right_answers(self, name: str) -> list[Const]:
+        """The texts that the story compares this variable with."""
         if self._answers is None:
             self._answers = {}
             for part in (p for tree in self._trees for n in walk(tree) for t in terms_read(n) for p in parts(t)):
@@ -281,7 +284,17 @@ class Vetter:
                     for compared in facts.variables([part]):
                         self._answers.setdefault(compared, {}).update(dict.fromkeys(answers))
 
-        origin = link.origin
+        return [answer for answer in self._answers.get(name, ()) if answer.value]
+
+    def _password(self, link: Link, name: str) -> Body:
+        """Each answer that the story tests for is a command, which the menu does not give away."""
+        origin, answers = link.origin, self._right_answers(name)
+        # What follows is copied for each answer, so questions within questions multiply.
+        copied = min(len(answers), _MOST_ANSWERS) * sum(1 for _ in walk(link.body))
+        if copied > self._room:
+            detail = "Too much follows this typed answer to repeat it for each one. Move that to another passage."
+            return [Lost(Reason.LIMIT, origin, detail), replace(link, ask=None)]
+        self._room -= copied
         answered = self._helper("answered", Variable("flag"))
         spent = [] if link.repeats else [Set(answered, TRUE, origin)]
         gate = link.gate if link.repeats else joined("and", [negated(answered), *filter(None, [link.gate])])
@@ -290,7 +303,6 @@ class Vetter:
             body = [*spent, Set(Var(name), value, origin), *link.body]
             return Link([Text(label)], body, origin, repeats=True, in_prose=False, command=command, gate=gate)
 
-        answers = [answer for answer in self._answers.get(name, ()) if answer.value]
         commands = {shown(answer.value).lower(): answer for answer in reversed(answers)}
         links = [
             answering(answer, shown(answer.value), words if _COMMAND.fullmatch(words) else "")

@@ -1,19 +1,21 @@
 """From the files and folders that a writer names to the one story in them."""
 
 import os
+import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from storyrunner.rules.finding import Log, StoryError
 from storyrunner.source.decode import MAX_BYTES, decode, text_source
 from storyrunner.support.words import closest, code, series
-from storyrunner.twine.passages import Notice, Passage, TwineError, TwineStory, normalised, without_embedded_data
+from storyrunner.twine.passages import Notice, Passage, TwineError, TwineStory, normalised
 from storyrunner.twine.reading import twee
 from storyrunner.twine.reading.published import PublishedFile, twine_1_line
 
 _TWEE = (".tw", ".twee", ".tw2", ".twee2", ".tw3", ".twee3")
 _PAGES = (".html", ".htm")
 _CODE = {".js": "script", ".ts": "script", ".css": "stylesheet"}
+_EMBEDDED = re.compile(r"(;base64,)[A-Za-z0-9+/=]{40,}")
 _WHAT_IS_READ = "Give Twee files, a folder of them, or the file from Twine's Build > Publish to File."
 _UPGRADE = "In Twine 1, use File > Export > Twee Source Code, and import that file."
 
@@ -38,7 +40,7 @@ def read_story(paths: Sequence[str | os.PathLike[str]], name: str | None = None)
 def read_text(text: str, file: str = "story.twee") -> TwineStory:
     """The only story in the text of one file."""
     library = _Library()
-    library.add_text(normalised(text_source(file, text).text), file)
+    library.add_text(_tidied(text_source(file, text).text), file)
     story = _choose(library.stories(), None, file)
     _settle_duplicates(story)
     return story
@@ -72,7 +74,7 @@ class _Library:
             raise TwineError(f"{path}:1", "This is a Twine 1 project, which cannot be imported.", _UPGRADE)
         text = self._read(path)
         if tag := _CODE.get(path.suffix.lower()):
-            self._twee[path] = [Passage(path.name, without_embedded_data(text), (tag,), str(path), 1)]
+            self._twee[path] = [Passage(path.name, text, (tag,), str(path), 1)]
         elif twee.is_twee(text) or not may_be_empty:
             self.add_text(text, str(path))
         elif text.strip():
@@ -109,7 +111,7 @@ class _Library:
             message = "This is not a Twine story: it is not a text file."
             raise TwineError(f"{path}:1", message, _WHAT_IS_READ) from error
         self._notices += [Notice(f"{path}:{found.line}", found.message) for found in log.findings]
-        return normalised(source.text)
+        return _tidied(source.text)
 
     def stories(self) -> list[TwineStory]:
         for story in self._published:
@@ -137,6 +139,11 @@ class _Library:
             for title in next(nearest, ()):
                 groups[title].append(file)
         return list(groups.values())
+
+
+def _tidied(text: str) -> str:
+    """Embedded pictures and sounds are cut short first, since they can be most of a file."""
+    return normalised(_EMBEDDED.sub(r"\1…", text))
 
 
 def _files_in(folder: Path) -> Iterator[Path]:

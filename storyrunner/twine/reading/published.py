@@ -8,7 +8,7 @@ import html
 import re
 
 from storyrunner.support.words import code
-from storyrunner.twine.passages import UNTITLED, Passage, TwineError, TwineStory, normalised, without_embedded_data
+from storyrunner.twine.passages import UNTITLED, Passage, TwineError, TwineStory, normalised
 
 _ATTRIBUTES = r"""((?:\s++[\w:.-]++(?:\s*+=\s*+(?:"[^"]*+"|'[^']*+'|[^\s"'<>]++))?)*+)\s*+/?>"""
 _ATTRIBUTE = re.compile(r"""([\w:.-]+)(?:\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s"'<>]+)))?""")
@@ -59,7 +59,7 @@ class PublishedFile:
         while (part := _PART.search(self._text, self._position)) and part[1]:
             self._advance(part.end())
             element, details, line = part[1].lower(), attributes(part[2]), self._line
-            content = without_embedded_data(self._content(element))
+            content = self._content(element)
             if element in _CODE:
                 name, tag = _CODE[element]
                 if content.strip():

@@ -5,7 +5,7 @@ import re
 from collections.abc import Sequence
 
 from storyrunner.support.words import code
-from storyrunner.twine.passages import UNTITLED, Notice, Passage, TwineStory, normalised, without_embedded_data
+from storyrunner.twine.passages import UNTITLED, Notice, Passage, TwineStory, normalised
 
 _HEADER = re.compile(r"^::(.*)\n?", re.MULTILINE)
 _HEADER_PARTS = re.compile(r"((?:[^\\\[{]++|\\.?)*+)(?:\[((?:[^\\\]]++|\\.)*+)\])?(.*)", re.DOTALL)
@@ -27,7 +27,7 @@ def read_passages(text: str, file: str, notices: list[Notice]) -> list[Passage]:
     line = preamble.count("\n") + 1
     for header, body in zip(rest[::2], rest[1::2], strict=True):
         name, tags = _read_header(header, f"{file}:{line}", notices)
-        content = _ESCAPED_HEADER.sub(r"\1", without_embedded_data(body)).rstrip()
+        content = _ESCAPED_HEADER.sub(r"\1", body).rstrip()
         passages.append(Passage(name, content, tags, file, line + 1))
         line += body.count("\n") + 1
     return passages

@@ -113,8 +113,9 @@ class Harlowe(Markup):
         elif not closed and not open_ended:
             if not attached:
                 return [Text(opener), *body]
-            detail = "This hook is never closed: a `]` is missing."
-            body.insert(0, Lost(Reason.SYNTAX, self.origin(start, start + 40), detail))
+            if not self.gave_up:
+                detail = "This hook is never closed: a `]` is missing."
+                body.insert(0, Lost(Reason.SYNTAX, self.origin(start, start + 40), detail))
         name, hidden = opener[1:-2], opener.endswith(")[")
         if not name and (tag := _TAG_AFTER.match(self.text, self.position)):
             name, hidden, self.position = tag[2], tag[1] == "(", tag.end()

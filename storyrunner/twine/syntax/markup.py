@@ -11,6 +11,8 @@ from storyrunner.twine.syntax.terms import Const, Term
 from storyrunner.twine.syntax.tree import Body, Goto, Group, Link, Lost, Node, Reason, Remark, Role, Text
 
 _MOST_NESTING = 100
+_MOST_PIECES = 50_000
+_MOST_CHARACTERS = 1_000_000
 _MOST_OPEN_MARKS = 12
 PARAGRAPH = Text("\n\n")
 COMMON = {
@@ -88,7 +90,9 @@ class Markup:
         self.position = 0
         self.collapsing = collapsing
         self.failed_scans = 0
-        self._depth = 0
+        self.gave_up = False
+        """A limit ended the reading, so what is still open may well be closed further on."""
+        self._depth = self._pieces = self._characters = 0
         self._origin = origin
         self._next_found: dict[str, int] = {}
 
@@ -100,19 +104,32 @@ class Markup:
         run = Run()
         self._depth += 1
         if self._depth > _MOST_NESTING:
-            start, self.position = self.position, len(self.text)
-            run.nodes.append(Lost(Reason.LIMIT, self.origin(start)))
-        while not run.finished:
-            match = self.PATTERN.search(self.text, self.position)
-            self.say(self.text[self.position : match.start() if match else None], run)
-            if not match:
-                self.position = len(self.text)
-                break
-            self.position = match.end()
-            getattr(self, f"on_{match.lastgroup}")(match, run)
+            self._give_up(f"Macros and hooks are nested {_MOST_NESTING} deep here. Check that each is closed.", run)
+        while not run.finished and self.position < len(self.text):
+            self._read_on(run)
         run.close("line")
         self._depth -= 1
         return run.nodes
+
+    def _read_on(self, run: Run) -> None:
+        """Read the text up to the next piece of markup, and that piece."""
+        horizon = min(len(self.text), self.position + _MOST_CHARACTERS - self._characters)
+        match = self.PATTERN.search(self.text, self.position, horizon)
+        end = match.start() if match else horizon
+        self.say(self.text[self.position : end], run)
+        self._characters += end - self.position
+        self.position = end
+        if match and self._pieces < _MOST_PIECES:
+            self._pieces += 1
+            self.position = match.end()
+            getattr(self, f"on_{match.lastgroup}")(match, run)
+        elif end < len(self.text):
+            limit = f"{_MOST_PIECES:,} pieces of markup" if match else f"{_MOST_CHARACTERS:,} characters of text"
+            self._give_up(f"The passage has more than {limit}. Split it into several.", run)
+
+    def _give_up(self, detail: str, run: Run) -> None:
+        start, self.position, self.gave_up = self.position, len(self.text), True
+        run.nodes.append(Lost(Reason.LIMIT, self.origin(start), detail))
 
     def say(self, text: str, run: Run) -> None:
         if self.collapsing:

@@ -9,7 +9,7 @@ from storyrunner.twine.syntax import sugarcube_macros as macros
 from storyrunner.twine.syntax.markup import COMMON, Markup, Run, pattern, split_link
 from storyrunner.twine.syntax.sugarcube_macros import Clause
 from storyrunner.twine.syntax.terms import UNKNOWN, Const, Term, op
-from storyrunner.twine.syntax.tokens import STRING
+from storyrunner.twine.syntax.tokens import LONGEST_CODE, STRING
 from storyrunner.twine.syntax.tree import Body, Group, Lost, Node, Print, Reason, Role, Text
 
 _LINE_STRING = r"""(?<!\\)(?:"(?:[^"\\\n]++|\\.)*+"|'(?:[^'\\\n]++|\\.)*+')"""
@@ -19,7 +19,7 @@ _CLOSER = re.compile(r"<<(?:/|end)([A-Za-z][\w-]*)\s*>>")
 _INDEX = rf"\[(?:[0-9]+|{STRING}|[$_]\w+)\]"
 _VARIABLE = rf"(?:\$|(?<!\w)_)[A-Za-z][A-Za-z0-9_$]*+(?:\.[A-Za-z_$][A-Za-z0-9_$]*+|{_INDEX})*+"
 _CODE = re.compile(r"""[$_][A-Za-z]|setup\.|["']|(?:previous|passage|either)\(""")
-_CUSTOM_STYLE = re.compile(r"(?:[ \t]*(?:[.#][\w.#-]++|[\w-]++[ \t]*:[^;|\n]*+)[ \t]*;)*")
+_CUSTOM_STYLE = re.compile(r"(?:[ \t]*(?:[.#][\w.#-]++|[\w-]++[ \t]*:[^;|\n]{0,500}+)[ \t]*;)*")
 _LABEL_AFTER = re.compile(r"[^<\n\[$]{0,300}")
 _VERBATIM = {'"""': '"""', "{{{": "}}}", "<nowiki>": "</nowiki>"}
 
@@ -115,6 +115,9 @@ class SugarCube(Markup):
         elif name[0] == "/" or name in macros.DIVIDERS:
             detail = f"`<<{name}>>` stands outside the macro that it belongs to."
             run.nodes.append(Lost(Reason.SYNTAX, clause.origin, detail))
+        elif len(clause.source) > LONGEST_CODE and name not in macros.CONTAINERS:
+            detail = f"The macro has more than {LONGEST_CODE:,} characters. Split it into several."
+            run.nodes.append(Lost(Reason.LIMIT, clause.origin, detail))
         elif name == "script":
             closed = self.until("<</script>>") is not None or self.until("<<endscript>>") is not None
             origin = self.origin(match.start())
@@ -157,7 +160,7 @@ class SugarCube(Markup):
         self._open.pop()
         self.collapsing = was_collapsing
         nodes = macros.container(clauses, self.origin(first.origin.start), self)
-        if ending and ending.name[1:] == first.name:
+        if self.gave_up or (ending and ending.name[1:] == first.name):
             return nodes
         if ending:
             # It closes a macro further out, which has to meet it too.

@@ -9,6 +9,8 @@ from storyrunner.twine.syntax.terms import MOST_DEPTH, Const
 # An escaped quote starts no string. Otherwise each of a row of them would be scanned to the end of the text.
 STRING = r"""(?<!\\)(?:"(?:[^"\\]++|\\.)*+"|'(?:[^'\\]++|\\.)*+')"""
 _ESCAPE = re.compile(r"\\(u[0-9a-fA-F]{4}|x[0-9a-fA-F]{2}|.)", re.DOTALL)
+LONGEST_CODE = 1_000_000
+_MOST_TOKENS = 100_000
 _LETTERS = {"n": "\n", "t": " ", "r": "", "\n": ""}
 
 
@@ -26,12 +28,14 @@ END = Token("end", "")
 
 class Tokens:
     def __init__(self, pattern: re.Pattern[str], source: str) -> None:
-        self._tokens = []
+        if len(source) > LONGEST_CODE:
+            raise Unreadable
+        self._tokens: list[Token] = []
         position = 0
         source = source.rstrip()
         while position < len(source):
             match = pattern.match(source, position)
-            if not match:
+            if not match or len(self._tokens) > _MOST_TOKENS:
                 raise Unreadable
             if match.lastgroup:
                 self._tokens.append(Token(match.lastgroup, match[match.lastgroup]))

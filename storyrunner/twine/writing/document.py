@@ -10,7 +10,7 @@ from storyrunner.twine.conversion.formulas import clean
 WIDTH = 100
 _NARROWEST = 60
 _LONGEST_KEY = 200
-_PLAIN = re.compile(r"""(?:[^\s\-?:,\[\]{}#&*!|>'"%@`<=~]|-(?=[\w(]))(?:[^:#]|:(?=\S)|(?<=\S)#)*(?<!\s)""")
+_PLAIN = re.compile(r"""(?:[^\s\-?:,\[\]{}#&*!|>'"%@`<=~]|-(?=[\w(]))(?:[^:#]|:(?=\S)|(?<=\S)#)*+(?<!\s)""")
 _NOT_TEXT = re.compile(r"null|true|false|yes|no|on|off|[-+.0-9][\w.:+-]*", re.IGNORECASE)
 _ESCAPED = re.compile(r'["\\\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ufeff\ufffe\uffff]')
 _SURROGATE = re.compile(r"[\ud800-\udfff]")

@@ -13,10 +13,8 @@ from storyrunner.twine.syntax.terms import Const, Op, Term, Var, op, shown
 from storyrunner.twine.syntax.tree import Body, Branch, Goto, If, Pick, Set, Shared
 from storyrunner.twine.writing.comments import Commenter
 from storyrunner.twine.writing.document import Formula, Item, Map, Prose, Row, comments_in
-from storyrunner.twine.writing.order import Sorter, Speech, Step, go_together
+from storyrunner.twine.writing.order import MOST_SIDE_BY_SIDE, Sorter, Speech, Step, go_together
 from storyrunner.twine.writing.prose import ProseWriter, escaped
-
-_MOST_SIDE_BY_SIDE = 100
 
 
 class Keys(NamedTuple):
@@ -82,7 +80,7 @@ class EventWriter:
     def _open(self, block: Map, steps: list[Step], start: int, text_key: str) -> int:
         """Give the block the changes and the text that come next. Returns the index of the step after them."""
         changes: list[Set] = []
-        for step in steps[start : start + _MOST_SIDE_BY_SIDE]:
+        for step in steps[start : start + MOST_SIDE_BY_SIDE]:
             if not isinstance(step, Set) or not go_together(changes, step):
                 break
             changes.append(step)

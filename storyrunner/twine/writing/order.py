@@ -33,6 +33,7 @@ class Speech:
 
 
 Step = Speech | Set | If | Pick | Shared | Goto
+MOST_SIDE_BY_SIDE = 100
 _WORTH_A_NAME = 80
 _SENTENCE_END = re.compile(r"\n|[.!?…][\"”’]? ")
 
@@ -185,8 +186,8 @@ class Sorter:
     def _flush(self) -> None:
         # Changes that the text cannot tell from none go above it, where a writer would put them.
         read = self._earlier_reads | self._sentence_reads
-        first = [step for step in self.steps[:100] if isinstance(step, Set)]
-        while self._waiting and len(first) == len(self.steps):
+        first = [step for step in self.steps[:MOST_SIDE_BY_SIDE] if isinstance(step, Set)]
+        while self._waiting and len(first) == len(self.steps) < MOST_SIDE_BY_SIDE:
             change = self._waiting[0]
             if not isinstance(change, Set) or facts.written(change) in read or not go_together(first, change):
                 break

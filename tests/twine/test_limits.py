@@ -1,0 +1,64 @@
+"""What passes a limit is listed with its cause, and the rest of the story is kept."""
+
+import pytest
+
+from storyrunner.twine.syntax import markup
+
+
+def causes(story):
+    return " ".join(lost.explanation for lost in story.result.losses)
+
+
+@pytest.mark.parametrize(
+    ("story_format", "opener", "closer"), [("Harlowe", "(if: true)[", "]"), ("SugarCube", "<<if true>>", "<</if>>")]
+)
+def test_deep_macros_that_are_all_closed_are_no_mistake(imported, story_format, opener, closer):
+    story = imported(story_format, f"Kept. {opener * 150}x{closer * 150}")
+    assert (story.text(), story.result.mistakes) == ("Kept.", [])
+    assert "nested 100 deep" in causes(story)
+
+
+@pytest.mark.parametrize(
+    ("limit", "source", "text", "rest", "cause"),
+    [
+        ("_MOST_PIECES", "a&amp;b&amp;cd&amp;e", "a&b&cd", "&amp;e", "2 pieces of markup"),
+        ("_MOST_CHARACTERS", "abcde", "ab", "cde", "2 characters of text"),
+    ],
+)
+def test_the_rest_of_an_overlong_passage_is_listed(harlowe, monkeypatch, limit, source, text, rest, cause):
+    monkeypatch.setattr(markup, limit, 2)
+    story = harlowe(source)
+    assert (story.text(), story.lost) == (text, [("LIMIT", rest)])
+    assert cause in causes(story)
+
+
+def test_a_loop_may_have_200_rounds(sugarcube):
+    loop = "<<for _i to 0; _i < {}; _i++>>x<</for>>"
+    assert sugarcube(loop.format(200)).text() == "x" * 200
+    assert causes(sugarcube(loop.format(201))) == "A loop can have at most 200 rounds."
+
+
+@pytest.mark.parametrize(
+    "body", ["word " * 10_000, f"(if: (a: {'1, ' * 500}2) contains $a)[x]"], ids=["text", "expression"]
+)
+def test_a_loop_is_charged_for_the_size_of_what_it_repeats(harlowe, body):
+    story = harlowe(f"(for: each _i, ...(range: 1, 500))[{body}]")
+    assert "add too much" in causes(story)
+
+
+def test_a_macro_with_too_many_words_is_listed(harlowe):
+    story = harlowe(f"(set: {'$a to 1, ' * 30_000})Kept.")
+    assert (story.text(), [reason for reason, _ in story.lost]) == ("Kept.", ["VALUE"])
+
+
+@pytest.mark.parametrize(
+    ("story_format", "macro", "reason"), [("Harlowe", '(print: "{}")', "VALUE"), ("SugarCube", "<<say {}>>", "LIMIT")]
+)
+def test_a_macro_with_too_many_characters_is_listed(imported, story_format, macro, reason):
+    story = imported(story_format, macro.format("a" * 1_000_001) + "Kept.")
+    assert (story.text().endswith("Kept."), [reason for reason, _ in story.lost]) == (True, [reason])
+
+
+def test_passwords_within_passwords_stop_multiplying(harlowe):
+    riddle = '(link: "Try")[(set: $w to (prompt: "Word?"))(if: $w is "a")[1](if: $w is "b")[2](if: $w is "c")[3]'
+    assert "Too much follows this typed answer" in causes(harlowe(riddle * 20 + "]" * 20))

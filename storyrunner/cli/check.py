@@ -10,9 +10,9 @@ import click
 
 from storyrunner.checker.check import DEFAULT_MEGABYTES, DEFAULT_SECONDS, Report, check_draft
 from storyrunner.cli import console
-from storyrunner.cli.budget import budget_option
 from storyrunner.cli.console import Problem
 from storyrunner.cli.folders import StorySearch, Target
+from storyrunner.cli.options import budget_option
 from storyrunner.cli.reporting import Reporter, format_option
 from storyrunner.cli.stories import complete_story
 from storyrunner.rules.text import inert, summary
@@ -131,10 +131,7 @@ def _check_one(settings: _Settings, target: Target, show: Callable[[str], None])
         message = f"The computer ran out of memory while checking `{target.name}`."
         return Problem(message, "Try a lower `--memory`, or `--jobs 1`.")
     except Exception as error:
-        if os.environ.get("STORYRUNNER_DEBUG"):
-            raise
-        help = "This is storyrunner's fault, not yours. Set STORYRUNNER_DEBUG=1 to see details for a bug report."
-        return Problem(f"Internal error while checking `{target.name}`: {error!r}.", help)
+        return console.internal_problem(error, f"checking `{target.name}`")
     for finding in report.findings:
         # A place may be a node, which would keep its whole tree alive, and carry it between processes.
         finding.place = Place(finding.place.source, finding.place.start, finding.place.end)

@@ -94,6 +94,14 @@ def file_problem(error: OSError) -> Problem:
     return Problem(f"{name} cannot be used: {error.strerror or error}.", help)
 
 
+def internal_problem(error: Exception, doing: str = "") -> Problem:
+    """With STORYRUNNER_DEBUG set, the error is raised again instead."""
+    if os.environ.get("STORYRUNNER_DEBUG"):
+        raise error
+    help = "This is storyrunner's fault, not yours. Set STORYRUNNER_DEBUG=1 to see details for a bug report."
+    return Problem(f"Internal error{doing and f' while {doing}'}: {error!r}.", help)
+
+
 @contextmanager
 def progress_line() -> Iterator[Callable[[str], None]]:
     """Gives a function that shows what a long job is doing. Only a terminal sees it, and only after a second."""

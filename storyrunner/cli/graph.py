@@ -12,8 +12,8 @@ from typing import TYPE_CHECKING
 import click
 
 from storyrunner.cli import console
-from storyrunner.cli.budget import budget_option
 from storyrunner.cli.console import Problem
+from storyrunner.cli.options import budget_option
 from storyrunner.cli.stories import complete_story, find_story
 from storyrunner.support.files import write_atomically
 from storyrunner.support.words import closest, code, printable, series

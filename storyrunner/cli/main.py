@@ -2,7 +2,6 @@
 
 import gc
 import io
-import os
 import sys
 from importlib import import_module
 from typing import NoReturn
@@ -12,7 +11,7 @@ import click
 from storyrunner import __version__
 from storyrunner.cli import console
 from storyrunner.rules.finding import StoryError
-from storyrunner.support.words import printable
+from storyrunner.support.words import closest, printable
 
 _COMMANDS = {
     "play": "play",
@@ -35,8 +34,6 @@ class _LazyGroup(click.Group):
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in _COMMANDS:
-            from storyrunner.support.words import closest
-
             if not ctx.resilient_parsing and (meant := closest(cmd_name, _COMMANDS)):
                 ctx.fail(f"There is no command `{cmd_name}`. Did you mean `{meant}`?")
             return None
@@ -78,10 +75,7 @@ def run(arguments: list[str] | None = None) -> int:
             console.Problem("The computer ran out of memory.", "Close other programs, and try again.")
         )
     except Exception as error:
-        if os.environ.get("STORYRUNNER_DEBUG"):
-            raise
-        help = "This is storyrunner's fault, not yours. Set STORYRUNNER_DEBUG=1 to see details for a bug report."
-        console.report_problem(console.Problem(f"Internal error: {error!r}.", help))
+        console.report_problem(console.internal_problem(error))
     return 2
 
 

@@ -7,7 +7,7 @@ import time
 import click
 
 from storyrunner.cli import console
-from storyrunner.cli.budget import budget_option
+from storyrunner.cli.options import budget_option
 from storyrunner.cli.stories import complete_story, find_story
 
 

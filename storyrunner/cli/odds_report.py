@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 from storyrunner.analysis.odds.outcomes import Number, percent
 from storyrunner.chances import Chance, Odds, TooLarge
+from storyrunner.cli.wrapping import columns
 from storyrunner.support.words import plural, printable, shorten
 
 _COLOURS = {"win": "32", "lose": "31", "neutral": "33", "state": "36", "heading": "1", "note": "2"}
@@ -88,7 +89,7 @@ def _endings(odds: Odds, look: Look) -> list[str]:
         return ["The story has no ending."]
     names = [_name(id, max(8, min(look.columns // 3, look.columns - 36))) for id, _, _ in rows]
     randoms, bests = [_at_random(odds, row[2]) for row in rows], [_at_best(row[2]) for row in rows]
-    name, random, best = max(6, *map(_width, names)), max(map(len, randoms)), max(map(len, bests))
+    name, random, best = max(6, *map(columns, names)), max(map(len, randoms)), max(map(len, bests))
     cells = max(0, min(20, (look.columns - name - max(random, 9) - best - 17) // 2))
     random = max(random, 12 - cells)
     lines = [
@@ -203,13 +204,5 @@ def _name(text: str, width: int) -> str:
     return printable(shorten(text, width))
 
 
-def _width(text: str) -> int:
-    if text.isascii():
-        return len(text)
-    from wcwidth import wcswidth
-
-    return max(0, int(wcswidth(text)))
-
-
 def _padded(text: str, width: int) -> str:
-    return text + " " * (width - _width(text))
+    return text + " " * (width - columns(text))

@@ -98,8 +98,8 @@ def _desk(page: Page, keyboard: Keyboard, path: str, record: str | None) -> Desk
 def _seating(desk: Desk, path: str, story: Story, watch: bool) -> opening.Sit:
     if not watch:
         return lambda play: Session(desk, play)
-    from storyrunner.cli.playing.watched import WatchedSession
-    from storyrunner.cli.playing.watching import Watcher
+    from storyrunner.cli.playing.watched_session import WatchedSession
+    from storyrunner.cli.playing.watcher import Watcher
 
     watcher = Watcher(path, model_of(story).files)
     return lambda play: WatchedSession(desk, play, watcher)

@@ -8,8 +8,9 @@ from typing import TYPE_CHECKING
 
 from storyrunner.maps import wording
 from storyrunner.maps.chart import Chart, Line, Link, Node
-from storyrunner.rules.finding import Finding, Witness
-from storyrunner.support.words import plural, series, shorten
+from storyrunner.rules.finding import Witness
+from storyrunner.rules.text import summary
+from storyrunner.support.words import plural, shorten
 
 if TYPE_CHECKING:
     from storyrunner.chances import Odds
@@ -41,13 +42,7 @@ def mark_problems(chart: Chart, report: Report) -> None:
         node.lines += (Line(head, finding.severity), *details)
     if elsewhere.findings:
         chart.nodes.append(elsewhere)
-    chart.notes.append(f"{_tally(report.findings)} {_PROOFS[report.proof]}")
-
-
-def _tally(findings: list[Finding]) -> str:
-    errors = sum(finding.severity == "error" for finding in findings)
-    counts = [plural(count, noun) for count, noun in ((errors, "error"), (len(findings) - errors, "warning")) if count]
-    return f"{series(counts) or 'No problems'} found."
+    chart.notes.append(f"{summary(report.findings).capitalize()} found. {_PROOFS[report.proof]}")
 
 
 def _moves(witness: Witness) -> str:

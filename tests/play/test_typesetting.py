@@ -7,7 +7,7 @@ from wcwidth import wcswidth
 
 from storyrunner.cli.playing.lettering import showable
 from storyrunner.cli.playing.typesetter import MEASURE, Typesetter
-from storyrunner.cli.playing.wrapping import columns, wrap
+from storyrunner.cli.wrapping import columns, wrap
 from storyrunner.language.text import EMPHASIS, STRONG
 from storyrunner.prose.passages import Passage, say
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from storyrunner.cli.playing.lettering import showable
-from storyrunner.cli.playing.wrapping import columns, wrap
+from storyrunner.cli.wrapping import columns, wrap
 from storyrunner.language.text import EMPHASIS, STRONG
 from storyrunner.prose.passages import Passage, say
 

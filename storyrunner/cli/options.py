@@ -1,4 +1,4 @@
-"""The `--budget` option, which several commands share."""
+"""Options that several commands share."""
 
 from collections.abc import Callable
 from typing import Any, TypeVar

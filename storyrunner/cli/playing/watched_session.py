@@ -6,7 +6,7 @@ from storyrunner.cli import console
 from storyrunner.cli.playing.editions import Editions
 from storyrunner.cli.playing.pages import BookPage
 from storyrunner.cli.playing.session import Desk, Session
-from storyrunner.cli.playing.watching import Watcher
+from storyrunner.cli.playing.watcher import Watcher
 from storyrunner.engine.playthrough import Playthrough
 from storyrunner.engine.saves import SaveError
 from storyrunner.prose.passages import Passage, say

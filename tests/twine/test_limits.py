@@ -2,6 +2,8 @@
 
 import pytest
 
+from storyrunner.twine.passages import TwineError
+from storyrunner.twine.reading.library import read_story
 from storyrunner.twine.syntax import markup
 
 
@@ -62,3 +64,13 @@ def test_a_macro_with_too_many_characters_is_listed(imported, story_format, macr
 def test_passwords_within_passwords_stop_multiplying(harlowe):
     riddle = '(link: "Try")[(set: $w to (prompt: "Word?"))(if: $w is "a")[1](if: $w is "b")[2](if: $w is "c")[3]'
     assert "Too much follows this typed answer" in causes(harlowe(riddle * 20 + "]" * 20))
+
+
+@pytest.mark.parametrize(
+    ("name", "opening", "passage"),
+    [("a.twee", "", ":: A\n"), ("a.html", "<tw-storydata>", "<tw-passagedata></tw-passagedata>")],
+)
+def test_too_many_passages_are_refused(tmp_path, name, opening, passage):
+    (tmp_path / name).write_text(opening + passage * 100_001)
+    with pytest.raises(TwineError, match="100,000 passages"):
+        read_story([tmp_path / name])

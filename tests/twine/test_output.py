@@ -255,3 +255,8 @@ def test_a_rolled_text_that_cannot_be_taken_apart_is_listed(imported):
     story = imported("Harlowe", """(set: $a to ((either: "A", (passage:)'s name) or "B"))""")
     assert "VALUE" in dict(story.lost)
     assert story.play().state == "Start"
+
+
+def test_a_sum_whose_amount_cannot_be_written_alone_is_set_whole(sugarcube):
+    story = sugarcube("<<set $b to 1>><<set $b += (previous() ? 2.5 : 2.5)>>$b")
+    assert (story.text(), [*dict(story.lost)]) == ("3", ["ROUNDED"])

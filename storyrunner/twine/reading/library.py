@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Iterator, Sequence
+from itertools import islice
 from pathlib import Path
 
 from storyrunner.rules.finding import Log, StoryError
@@ -12,6 +13,9 @@ from storyrunner.twine.passages import Notice, Passage, TwineError, TwineStory, 
 from storyrunner.twine.reading import twee
 from storyrunner.twine.reading.published import PublishedFile, twine_1_line
 
+MAX_PASSAGES = 100_000
+
+_PASSAGE = re.compile(r"\n::|<tw-passagedata", re.IGNORECASE)
 _TWEE = (".tw", ".twee", ".tw2", ".twee2", ".tw3", ".twee3")
 _PAGES = (".html", ".htm")
 _CODE = {".js": "script", ".ts": "script", ".css": "stylesheet"}
@@ -54,6 +58,7 @@ class _Library:
         self._notices: list[Notice] = []
         self._seen: set[Path] = set()
         self._bytes_left = MAX_BYTES
+        self._passages = 0
 
     def add_folder(self, folder: Path) -> None:
         files = list(_files_in(folder))
@@ -111,7 +116,12 @@ class _Library:
             message = "This is not a Twine story: it is not a text file."
             raise TwineError(f"{path}:1", message, _WHAT_IS_READ) from error
         self._notices += [Notice(f"{path}:{found.line}", found.message) for found in log.findings]
-        return _tidied(source.text)
+        text = _tidied(source.text)
+        self._passages += sum(1 for _ in islice(_PASSAGE.finditer(f"\n{text}"), MAX_PASSAGES + 1))
+        if self._passages > MAX_PASSAGES:
+            message = f"The files to import pass the limit of {MAX_PASSAGES:,} passages."
+            raise TwineError(str(path), message, "Import one story at a time, or split this one.")
+        return text
 
     def stories(self) -> list[TwineStory]:
         for story in self._published:

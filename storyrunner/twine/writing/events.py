@@ -7,7 +7,7 @@ from typing import NamedTuple
 from storyrunner.twine.conversion import facts
 from storyrunner.twine.conversion.choices import Option
 from storyrunner.twine.conversion.folding import fold_step, negated
-from storyrunner.twine.conversion.formulas import Formulas, as_kind, chance, clean
+from storyrunner.twine.conversion.formulas import Formulas, Untranslatable, as_kind, chance, clean
 from storyrunner.twine.conversion.vetting import UNDECIDED
 from storyrunner.twine.syntax.terms import Const, Op, Term, Var, op, shown
 from storyrunner.twine.syntax.tree import Body, Branch, Goto, If, Pick, Set, Shared
@@ -209,8 +209,8 @@ class EventWriter:
                 values[name] = self._text_value(value)
             elif kind == "flag" and isinstance(value, Const) and not value.value:
                 cleared.append(name)
-            elif kind == "number" and (amount := _amount(change.target, value)):
-                added[name] = Formula(self._formulas.write(amount, kind))
+            elif kind == "number" and (amount := self._added(change.target, value)):
+                added[name] = amount
             else:
                 values[name] = Formula(self._formulas.write(value, kind))
         effects: dict[str, Item] = {}
@@ -222,6 +222,14 @@ class EventWriter:
         if added:
             effects["add"] = Map(added, compact=True)
         return effects
+
+    def _added(self, variable: Var, value: Term) -> Formula | None:
+        """Only the whole value has been vetted, and a part of it may be past writing by itself."""
+        amount = _amount(variable, value)
+        try:
+            return None if amount is None else Formula(self._formulas.write(amount, "number"))
+        except Untranslatable:
+            return None
 
 
 def _names(names: list[Item]) -> Item:

@@ -61,6 +61,7 @@ class _StoryCompiler:
         for thing, prop in zip(model.things.values(), program.world.props, strict=True):
             prop.options = self._offers(thing.options, program.world.claims, None, prop.in_sight, prop.number)
             self.things.fill(thing, prop)
+        program.world.has_labels = any(offer.label for prop in program.world.props for offer in prop.options)
         program.options = self._offers(model.options, program.claims, None)
         self.events.finish()
         self.travel.finish()

@@ -32,6 +32,15 @@ def claimants(program: Program, wait: Wait, command: Command) -> list[Offer]:
     return [*wait.claims.get(command, ()), *of_things, *program.claims.get(command, ())]
 
 
+def is_contested(program: Program, wait: Wait, offer: Offer) -> bool:
+    """Whether anything else may take one of its commands. Few are, so play seldom has to build a condition."""
+    for command in offer.commands:
+        rivals = claimants(program, wait, command)
+        if command == ANY_DIRECTION or len(rivals) > 1 or (rivals and rivals[0] is not offer):
+            return True
+    return False
+
+
 def is_move(program: Program, wait: Wait, offer: Offer) -> Expr:
     """It is open, and no other offer has taken its command."""
     if not offer.commands:

@@ -95,6 +95,8 @@ class World:
     dark: Expr = FALSE
     claims: dict[Command, list[Offer]] = field(default_factory=dict)
     """The things' options, by command."""
+    has_labels: bool = False
+    """Whether any of those has a label. If none has, an adventure's menu need not look at what is in sight."""
     put: Callable[[Prop, Prop], Offer | None] = lambda item, container: None
     """Made when first asked for, since there is one for each item and each container."""
 

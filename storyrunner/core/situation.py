@@ -4,7 +4,7 @@ from collections import defaultdict
 from typing import Any
 
 from storyrunner.core.evaluate import evaluate
-from storyrunner.core.moves import claimants, is_move
+from storyrunner.core.moves import claimants, is_contested, keeps_command
 from storyrunner.core.program import CARRIED, HERE, ROOM, Program, Prop
 from storyrunner.core.steps import UNLINKED, Command, Offer, Scene, Step, Wait
 from storyrunner.language.expression import Expr, Value
@@ -58,7 +58,18 @@ class Situation:
 
     def can(self, offer: Offer) -> bool:
         """Whether this offer, which is one of the present state's, is a move now."""
-        return isinstance(self.step, Wait) and self.holds(is_move(self.program, self.step, offer))
+        return isinstance(self.step, Wait) and self.holds(offer.open) and not self.is_displaced(offer)
+
+    def is_displaced(self, offer: Offer) -> bool:
+        """Whether other offers have taken its commands."""
+        program, wait = self.program, self.step
+        if not isinstance(wait, Wait) or not is_contested(program, wait, offer):
+            return False
+        return not self.holds(keeps_command(program, wait, offer))
+
+    def is_shown(self, offer: Offer) -> bool:
+        """It is open, or locked with a reason."""
+        return self.holds(offer.open) or self.holds(offer.locked)
 
     def claimant(self, command: Command) -> Offer | None:
         """The option or exit that takes this command now: the move if there is one, or else a locked one."""

@@ -23,7 +23,7 @@ from storyrunner.parser.outcomes import Move, Outcome, Reply, Request, refuse
 from storyrunner.parser.own import own_command, story_wins
 from storyrunner.parser.questions import completed
 from storyrunner.parser.readings import claimed, interpret, is_far_fetched
-from storyrunner.parser.refusals import is_verb, last_word
+from storyrunner.parser.refusals import explain_failure, is_verb
 from storyrunner.parser.scope import Memory, Scope
 from storyrunner.parser.ways import by_exit_word
 from storyrunner.parser.words import cut, may_be_several
@@ -145,7 +145,7 @@ class Dispatcher:
         if command == _AGAIN and not scope.try_command(command):
             return self._again(menu)
         if not command:
-            return self._carry_out(last_word(scope, None, text, menu))
+            return self._carry_out(explain_failure(scope, None, text, menu))
         return self._command(scope, command, text, menu)
 
     def _grant(self, own: Request, menu: list[Entry]) -> Iterable[Outcome]:
@@ -166,7 +166,7 @@ class Dispatcher:
         command = self._parse(last)
         if command and command != _AGAIN:
             return self._command(self._look(), command, last, menu)
-        return self._carry_out(last_word(self._look(), None, last, menu))
+        return self._carry_out(explain_failure(self._look(), None, last, menu))
 
     def _command(self, scope: Scope, command: Command, text: str, menu: list[Entry]) -> Iterable[Outcome]:
         """`text` is empty if the command was put together from more than one line."""
@@ -185,7 +185,7 @@ class Dispatcher:
         if scope.in_room and not reading and is_verb(scope, command.verb) and (singles := several.listed(command)):
             return (outcome for single in singles for outcome in self._command(self._look(), single, "", menu))
         cause = reading.answer if reading and not is_far_fetched(scope, reading) else command
-        answer = last_word(scope, cause, text, menu)
+        answer = explain_failure(scope, cause, text, menu)
         if not isinstance(answer, Refusal) or answer.why is not Why.UNCLEAR:
             self._memory.last = text or command
         return self._carry_out(answer)

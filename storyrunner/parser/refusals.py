@@ -22,8 +22,8 @@ from storyrunner.parser.lexicon import (
 from storyrunner.parser.names import Fit
 from storyrunner.parser.scope import Scope, ordinal
 from storyrunner.parser.verbs import VERBS
+from storyrunner.parser.ways import with_exits
 from storyrunner.parser.words import quote, words_of
-from storyrunner.prose.describe import exits
 from storyrunner.prose.english import definite, subject
 from storyrunner.prose.menu import Entry, names_things
 from storyrunner.support.words import closest, series, shorten
@@ -39,7 +39,7 @@ def is_verb(scope: Scope, verb: str) -> bool:
     return any(verb in known or head in known for known in (VERBS, KIN, vocabulary.grammar.verbs, vocabulary.verbs))
 
 
-def last_word(scope: Scope, cause: Answer | Command | None, text: str, menu: Sequence[Entry]) -> Answer:
+def explain_failure(scope: Scope, cause: Answer | Command | None, text: str, menu: Sequence[Entry]) -> Answer:
     """`cause` is a verb's refusal, a command that nothing has a use for, or None for a line that is no command."""
     if not scope.wait:
         return unclear(AFTER_THE_END)
@@ -87,7 +87,7 @@ def _unknown_verb(scope: Scope, typed: Command, menu: Sequence[Entry]) -> Refusa
     word = (typed.verb.split() or [""])[0]
     if label := _near_label(words, menu):
         return unclear(f"This story does not know {quote(words)}. Did you mean {label}?")
-    shown = [offer.exit or "" for offer in scope.situation.scene.exits if scope.is_shown(offer)]
+    shown = [offer.exit or "" for offer in scope.shown_exits()]
     in_view = sorted(command.verb for command in scope.claims if names_things(command, scope.seen))
     near = closest(word, [*shown, *VERBS, *in_view, *DIRECTIONS, *OWN_COMMANDS, "get", "pick", "unlock"])
     advice = f"Did you mean {quote(near)}?" if near else 'Type "help" to see what it understands.'
@@ -101,11 +101,11 @@ def _no_such_way(scope: Scope, typed: Command) -> Refusal:
     words = typed.noun.split()
     if words and set(words) <= {*plain_words(situation.scene.heading), *plain_words(situation.scene.id)}:
         return no("You are there already.")
-    shown = [offer.exit or "" for offer in situation.scene.exits if scope.is_shown(offer)]
+    shown = [offer.exit or "" for offer in scope.shown_exits()]
     if near := closest(typed.noun, [*shown, *DIRECTIONS]):
         return unclear(f"You can't go that way. Did you mean {quote(near)}?")
     refusal = no if all(_is_known(scope, word) for word in words) else unclear
-    return refusal(f"You can't get there from here. {exits(situation)}".strip())
+    return refusal(with_exits(scope, "You can't get there from here."))
 
 
 def _is_known(scope: Scope, word: str) -> bool:
@@ -134,14 +134,14 @@ def _not_here(scope: Scope, typed: Command, phrase: str) -> Refusal:
     if phrase in SELF or phrase in GROUND or phrase in DIRECTIONS:
         return _idle(typed)
     if "go" in KIN.get(typed.verb, ()) and not named and not scenery.issuperset(words):
-        return no(f"You can't get there from here. {exits(scope.situation)}".strip())
+        return no(with_exits(scope, "You can't get there from here."))
     if scope.in_room and scope.situation.dark:
         return no("It is too dark to see that.")
     if holder := _holder(scope, named):
         return no(f"{subject(holder, 'has')} that, out of your reach.")
     if scenery.issuperset(words):
         if typed.verb in ("open", "unlock") and scope.situation.scene.exits:
-            return no(f"If that is a way out, just go that way. {exits(scope.situation)}".strip())
+            return no(with_exits(scope, "If that is a way out, just go that way."))
         # The tower in the text is not the tower key.
         if all(scope.vocabulary.names.fit(phrase, thing) is Fit.PART for thing in named):
             return _idle(typed)
@@ -195,7 +195,7 @@ def _not_an_option(scope: Scope, line: str, menu: Sequence[Entry]) -> str:
         return f"That is not one of the options. Did you mean {label}?"
     # A command is no secret if the text has its words.
     shown = scope.scenery()
-    spoken = [offer.typed for offer in (scope.wait.offers if scope.wait else ()) if scope.is_shown(offer)]
+    spoken = [offer.typed for offer in (scope.wait.offers if scope.wait else ()) if scope.situation.is_shown(offer)]
     spoken = [typed for typed in spoken if typed and shown.issuperset(plain_words(typed))]
     if words and (near := closest(words, [*spoken, *OWN_COMMANDS])) and near != words:
         return f"That is not one of the options. Did you mean {quote(near)}?"

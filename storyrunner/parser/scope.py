@@ -15,7 +15,7 @@ from storyrunner.parser.grammar import plain_words
 from storyrunner.parser.lexicon import ORDINALS, PRONOUNS
 from storyrunner.parser.names import Fit
 from storyrunner.parser.outcomes import Move
-from storyrunner.prose.menu import is_contested, reason_for
+from storyrunner.prose.menu import reason_for
 from storyrunner.prose.passages import render
 
 _NUMBERED = re.compile(r"([1-9][0-9]{0,6})(?:st|nd|rd|th)")
@@ -155,9 +155,12 @@ class Scope:
         shown = [scene.heading, *(passage.text for text in texts for passage in render(text, situation))]
         return set().union(*map(_word_set, shown))
 
+    def shown_exits(self) -> list[Offer]:
+        return list(filter(self.situation.is_shown, self.situation.scene.exits))
+
     def try_offer(self, offer: Offer) -> Move | Refusal | None:
         """Every move that is typed comes from here, which is what keeps play and the proof in step."""
-        if self._can(offer):
+        if self.situation.can(offer):
             return Move(offer)
         if self.situation.holds(offer.locked):
             return Refusal(reason_for(self.situation, offer), Why.LOCKED)
@@ -167,7 +170,7 @@ class Scope:
         """By the option or exit that has this command, if one does."""
         if not self.wait or not (rivals := claimants(self.situation.program, self.wait, command)):
             return None
-        if len(rivals) == 1 and self._can(rivals[0]):
+        if len(rivals) == 1 and self.situation.can(rivals[0]):
             return Move(rivals[0])
         offer = self.situation.claimant(command)
         if offer and not (offer.built_in and self.situation.holds(offer.locked)):
@@ -177,18 +180,9 @@ class Scope:
     def try_exit(self, offer: Offer) -> Move | Refusal | None:
         """An option that has one of an exit's commands replaces it under all of them."""
         situation = self.situation
-        if self._can(offer):
+        if situation.can(offer):
             return Move(offer)
-        if not self.is_shown(offer):
+        if not situation.is_shown(offer):
             return None
         rivals = (rival for command in offer.commands if (rival := situation.claimant(command)))
         return next(filter(None, map(self.try_offer, sorted(rivals, key=lambda rival: rival.built_in))), None)
-
-    def _can(self, offer: Offer) -> bool:
-        situation = self.situation
-        if self.wait and not is_contested(situation.program, self.wait, offer):
-            return situation.holds(offer.open)
-        return situation.can(offer)
-
-    def is_shown(self, offer: Offer) -> bool:
-        return self.situation.holds(offer.open) or self.situation.holds(offer.locked)

@@ -10,7 +10,7 @@ from storyrunner.parser.grammar import plain_words
 from storyrunner.parser.lexicon import EVERYTHING
 from storyrunner.parser.outcomes import Move, Reply
 from storyrunner.parser.readings import read
-from storyrunner.parser.refusals import is_verb, last_word
+from storyrunner.parser.refusals import explain_failure, is_verb
 from storyrunner.parser.scope import Scope
 
 _ALL = re.compile(
@@ -49,7 +49,7 @@ def each(look: Callable[[], Scope], typed: Command) -> Iterator[Answer]:
     kind = _singular(scope, match["kind"]) if match and match["kind"] else ""
     for noun in (kind, *spared, typed.noun2):
         if noun != "" and not scope.sees(noun):
-            yield last_word(scope, Command(typed.verb, noun), "", ())
+            yield explain_failure(scope, Command(typed.verb, noun), "", ())
             return
     left_out = {thing for noun in spared for thing in scope.things(noun)}
     wait, moved = scope.wait, False
@@ -73,7 +73,7 @@ def each(look: Callable[[], Scope], typed: Command) -> Iterator[Answer]:
         dark = typed.verb == "take" and scope.situation.dark
         nothing = "There is nothing here that you can take." if typed.verb == "take" else "You have nothing to spare."
         refusal = refusals[0] if refusals else no("It is too dark to see anything." if dark else nothing)
-        yield last_word(scope, refusal, "", ())
+        yield explain_failure(scope, refusal, "", ())
     elif refusals and scope.wait is wait:
         yield Reply(list(dict.fromkeys(refusal.passage for refusal in refusals)))
 

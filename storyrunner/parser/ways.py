@@ -32,13 +32,13 @@ def go(scope: Scope, command: Command) -> Answer | None:
         return by_name(scope, " ".join(plain_words(scope.props[command.noun].name)[-1:]))
     words = command.noun
     if not words:
-        return unclear(f"Which way? {exits(scope.situation)}".strip())
+        return unclear(with_exits(scope, "Which way?"))
     if way := WAYS.get(words) or NEAR_WAYS.get(words):
         answer = scope.try_command(Command("go", way)) or scope.try_command(ANY_DIRECTION) or by_name(scope, way)
-        return answer or no(f"You can't go {way} from here. {exits(scope.situation)}".strip())
+        return answer or no(with_exits(scope, f"You can't go {way} from here."))
     if words == "back":
-        back = [offer for offer in _shown(scope) if offer.leads_to and offer.leads_to is scope.memory.came_from]
-        return _choose(scope, back) or no(f"You can't simply go back from here. {exits(scope.situation)}".strip())
+        back = [offer for offer in scope.shown_exits() if offer.leads_to and offer.leads_to is scope.memory.came_from]
+        return _choose(scope, back) or no(with_exits(scope, "You can't simply go back from here."))
     return by_name(scope, words)
 
 
@@ -48,7 +48,7 @@ def by_name(scope: Scope, phrase: str) -> Answer | None:
     if not words.difference(PREPOSITIONS, ("of",)) and phrase not in DIRECTIONS:
         return None
     names: dict[Offer, list[list[str]]] = {}
-    for offer in _shown(scope):
+    for offer in scope.shown_exits():
         if phrase in DIRECTIONS and offer.commands[0].verb == "go":
             continue
         names[offer] = [plain_words(offer.exit or "")]
@@ -58,8 +58,8 @@ def by_name(scope: Scope, phrase: str) -> Answer | None:
     return _choose(scope, whole or [offer for offer in names if any(map(words.issubset, names[offer]))])
 
 
-def _shown(scope: Scope) -> list[Offer]:
-    return [offer for offer in scope.situation.scene.exits if scope.is_shown(offer)] if scope.in_room else []
+def with_exits(scope: Scope, sentence: str) -> str:
+    return f"{sentence} {exits(scope.situation)}".strip()
 
 
 def _choose(scope: Scope, offers: list[Offer]) -> Answer | None:

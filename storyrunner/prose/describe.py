@@ -124,4 +124,4 @@ def _is_replaced(situation: Situation, command: Command) -> bool:
     """Not `Situation.claimant`, since a room is described before the story waits in it."""
     program = situation.program
     rivals = (*program.world.claims.get(command, ()), *program.claims.get(command, ()))
-    return any(situation.holds(offer.open) or situation.holds(offer.locked) for offer in rivals)
+    return any(map(situation.is_shown, rivals))

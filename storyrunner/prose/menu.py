@@ -2,17 +2,14 @@
 
 from collections.abc import Container
 from typing import NamedTuple
-from weakref import WeakKeyDictionary
 
-from storyrunner.core.moves import claimants, keeps_command, offers
-from storyrunner.core.program import Program
+from storyrunner.core.moves import offers
 from storyrunner.core.situation import Situation
 from storyrunner.core.steps import ANY_DIRECTION, ANYTHING_ELSE, Command, Offer, Wait
 from storyrunner.language.expression import TRUE
 from storyrunner.prose.english import capital, definite
 from storyrunner.prose.passages import Passage, render_line, say
 
-_LABELLED: WeakKeyDictionary[Program, bool] = WeakKeyDictionary()
 _PHRASES = {"take": "Take", "open": "Open", "talk": "Talk to", "examine": "Examine", "read": "Read"}
 
 
@@ -30,25 +27,17 @@ def menu(situation: Situation, everything: bool = False) -> list[Entry]:
         return []
     if not wait.scene.room:
         listed = (*wait.offers, *program.options)
-        return [entry for offer in listed if offer.label and (entry := _entry(situation, wait, offer))]
+        return [entry for offer in listed if offer.label and (entry := _entry(situation, offer))]
     if everything or not program.adventure:
         in_sight = situation.in_sight()
-        return _room_menu(situation, wait, list(offers(program, wait, in_sight)), {prop.number for prop in in_sight})
-    near = situation.in_sight() if _things_have_labels(program) else []
+        return _room_menu(situation, list(offers(program, wait, in_sight)), {prop.number for prop in in_sight})
+    near = situation.in_sight() if program.world.has_labels else []
     of_things = [offer for prop in near for offer in prop.options]
     labelled = [offer for offer in (*wait.offers, *of_things, *program.options) if offer.label]
-    return _room_menu(situation, wait, labelled, set()) if labelled else []
+    return _room_menu(situation, labelled, set()) if labelled else []
 
 
-def _things_have_labels(program: Program) -> bool:
-    """In most adventures none has, which saves looking round after every line."""
-    known = _LABELLED.get(program)
-    if known is None:
-        known = _LABELLED[program] = any(offer.label for prop in program.world.props for offer in prop.options)
-    return known
-
-
-def _entry(situation: Situation, wait: Wait, offer: Offer, label: str = "") -> Entry | None:
+def _entry(situation: Situation, offer: Offer, label: str = "") -> Entry | None:
     reason = None
     if offer.open is not TRUE and not situation.holds(offer.open):
         if not situation.holds(offer.locked):
@@ -56,34 +45,20 @@ def _entry(situation: Situation, wait: Wait, offer: Offer, label: str = "") -> E
         reason = reason_for(situation, offer)
     # A locked option with a label of its own is shown even when another has its command.
     may_be_hidden = offer.commands and (not reason or offer.built_in or not offer.label)
-    program = situation.program
-    if (
-        may_be_hidden
-        and is_contested(program, wait, offer)
-        and not situation.holds(keeps_command(program, wait, offer))
-    ):
+    if may_be_hidden and situation.is_displaced(offer):
         return None
     return Entry(offer, render_line(offer.label, situation) if offer.label else say(label), reason)
-
-
-def is_contested(program: Program, wait: Wait, offer: Offer) -> bool:
-    """Whether anything else may take one of its commands. If not, it is a move whenever it is open."""
-    for command in offer.commands:
-        rivals = claimants(program, wait, command)
-        if command == ANY_DIRECTION or len(rivals) > 1 or (rivals and rivals[0] is not offer):
-            return True
-    return False
 
 
 def reason_for(situation: Situation, offer: Offer) -> Passage:
     return render_line(offer.reason, situation, "refusal")
 
 
-def _room_menu(situation: Situation, wait: Wait, present: list[Offer], seen: set[int]) -> list[Entry]:
+def _room_menu(situation: Situation, present: list[Offer], seen: set[int]) -> list[Entry]:
     # An option with no label of its own takes the label and the position of the move that it replaces.
     stand_ins: dict[Offer, Offer] = {}
     for offer in present:
-        if offer.built_in and (situation.holds(offer.open) or situation.holds(offer.locked)):
+        if offer.built_in and situation.is_shown(offer):
             for command in offer.commands:
                 if (rival := situation.claimant(command)) and not rival.built_in and not rival.label:
                     stand_ins.setdefault(offer, rival)
@@ -96,7 +71,7 @@ def _room_menu(situation: Situation, wait: Wait, present: list[Offer], seen: set
             label = _usual_label(offer)
         else:
             label = None if offer in placed else _label_for_command(situation, offer, seen)
-        if label is not None and (entry := _entry(situation, wait, stand_ins.get(offer, offer), label)):
+        if label is not None and (entry := _entry(situation, stand_ins.get(offer, offer), label)):
             entries.setdefault(entry.offer, entry)
     return list(entries.values())
 
@@ -116,7 +91,10 @@ def _label_for_command(situation: Situation, offer: Offer, seen: set[int]) -> st
         is_listed = offer.thing is not None or any(names_things(command, seen) for command in offer.commands)
     elif isinstance(first.noun, int) or isinstance(first.noun2, int):
         # While it is locked, its label must not name a thing that is yet to be found.
-        is_listed = any(names_things(command, seen) for command in offer.commands if command[::2] == first[::2])
+        form = first.verb, first.preposition
+        is_listed = any(
+            names_things(command, seen) for command in offer.commands if (command.verb, command.preposition) == form
+        )
     else:
         is_listed = offer.thing is not None
     if not is_listed:

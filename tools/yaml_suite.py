@@ -1,8 +1,8 @@
 #!/usr/bin/env python3
 """Run the reader on the YAML test suite, and list each case on which the two differ.
 
-git clone --branch data https://github.com/yaml/yaml-test-suite /tmp/suite
-python tools/yaml_suite.py /tmp/suite
+git clone --branch data https://github.com/yaml/yaml-test-suite SUITE
+python tools/yaml_suite.py SUITE
 """
 
 import argparse

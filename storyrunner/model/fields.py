@@ -11,7 +11,7 @@ from storyrunner.model.slips import report_swallowed_brace, report_tight_colon, 
 from storyrunner.rules.finding import Log
 from storyrunner.source.nodes import NULLS, Mapping, Node, Scalar, Sequence, elements, is_null
 from storyrunner.support.places import Place
-from storyrunner.support.words import closest, code, nfc, series
+from storyrunner.support.words import closest, code, did_you_mean, nfc, series
 
 Fields = dict[str, Node]
 
@@ -104,7 +104,7 @@ class FieldReader:
         is_state = isinstance(value, Mapping) and bool(value.entries) and value.entries.keys() <= _STATE_KEYS
         meant = None if is_state and "states" in section.keys else _key_meant(name, section, around, home)
         if meant:
-            help = f"Did you mean `{meant}`?"
+            help = did_you_mean(name, meant) + " Keys are in lower case." * (name.lower() == meant)
         elif section is keys.DRAW and name in ("chance", "else"):
             help = "Give each event of a `one_of` a `weight` instead."
         elif section is keys.INCLUDED and name in keys.STORY.keys:
@@ -186,7 +186,7 @@ class FieldReader:
         if (word := scalar.text.strip().lower()) in allowed:
             return word
         meant = closest(word, allowed)
-        self.wrong(scalar, wanted, f"Did you mean `{meant}`?" if meant else f"Write {wanted}.")
+        self.wrong(scalar, wanted, did_you_mean(word, meant) if meant else f"Write {wanted}.")
         return meant
 
     def whole(self, node: Node | None, least: int = -MAX_VALUE) -> int | None:

@@ -5,12 +5,12 @@ import unicodedata
 from collections.abc import Collection
 from functools import cached_property
 
-from storyrunner.model.slips import report_tight_colon
+from storyrunner.model.slips import report_cut_label, report_tight_colon
 from storyrunner.model.story import HEALTH, HERE, PLAYER, Model, Thing, Variable
 from storyrunner.rules.finding import Log
 from storyrunner.source.nodes import Scalar
 from storyrunner.support.places import Place
-from storyrunner.support.words import closest, code, nfc
+from storyrunner.support.words import closest, code, did_you_mean, nfc
 
 # Each suggestion reads every known name, so a large story full of unknown ones must stop asking.
 _COMPARISONS_ALLOWED = 300_000
@@ -44,12 +44,14 @@ class Names:
             return
         if kind in ("state", "event") and isinstance(place, Scalar) and report_tight_colon(place, self.log):
             return
+        if kind == "state" and isinstance(place, Scalar) and report_cut_label(place, self.log):
+            return
         message, meant = f"There is no {kind} {code(name)}.", self._suggest(kind, name, known)
         if name == HEALTH and "variable" in kind:
             message, help, meant = "This story has no health.", "Add `health: 100` at the top level.", None
         elif meant:
             self.model.guesses[name] = meant
-            help = f"Did you mean {code(meant)}?"
+            help = did_you_mean(name, meant)
         elif len(parts := _BETWEEN_NAMES.split(name)) > 1 and all(part in known for part in parts):
             listed = code(f"[{', '.join(parts)}]")
             help = "These entries have run together. Line up their dashes." if " - " in name else f"Write {listed}."

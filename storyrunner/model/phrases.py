@@ -1,6 +1,5 @@
 """Reading the expressions and texts of a story."""
 
-import re
 import zlib
 from collections.abc import Iterator
 from itertools import chain
@@ -9,6 +8,7 @@ from storyrunner.language.expression import Expr, const
 from storyrunner.language.syntax import LanguageError, parse_expression
 from storyrunner.language.text import Text, Varying, When, expressions, is_plain, parse_text, plain, sketch
 from storyrunner.model import keys
+from storyrunner.model.blocks import as_it_looks
 from storyrunner.model.fields import TRUTHS, FieldReader
 from storyrunner.model.names import Names
 from storyrunner.model.slips import report_colon_in_prose, warn_if_cut
@@ -84,13 +84,14 @@ class PhraseReader(FieldReader):
         return text
 
     def prose(self, node: Scalar) -> Text:
+        if node.style in ("|", ">"):
+            return self._parsed(as_it_looks(node))
         if node.source.has_hash:
             warn_if_cut(node, self.log)
-        return plain(node.text.strip()) if node.style != "|" and is_plain(node.text) else self._parsed(node)
+        return plain(node.text.strip()) if is_plain(node.text) else self._parsed(node)
 
     def _parsed(self, node: Scalar) -> Text:
-        written = _unfolded(node.text) if node.style == ">" else node.text
-        text = parse_text(written, node.style == "|", lambda error: self._report(node, error))
+        text = parse_text(node.text, node.style == "|", lambda error: self._report(node, error))
         if "{" in node.text:
             self._uses.update((expr, Use(expr, node, None, "", self.log.state)) for expr in expressions(text))
         return text
@@ -145,10 +146,3 @@ def _is_meant_as_key(words: str) -> bool:
     if words.lower() in keys.PARAGRAPH.keys or words in keys.VOCABULARY.keys:
         return True
     return words.islower() and closest(words, keys.PARAGRAPH.keys) is not None
-
-
-def _unfolded(text: str) -> str:
-    """Under `>`, YAML keeps the breaks around a line that is indented further. They start no paragraph."""
-    if "\n " not in text:
-        return text
-    return re.sub(r"(?m)^( .*)\n(?=.)|(?<=.)\n(?= )", lambda match: f"{match[1] or ''} ", text)

@@ -3,7 +3,7 @@
 import re
 
 from storyrunner.rules.finding import Log
-from storyrunner.source.nodes import Mapping, Scalar, quoted
+from storyrunner.source.nodes import HIDDEN_COLON, Mapping, Scalar, quoted
 from storyrunner.support.places import Place
 from storyrunner.support.words import code
 
@@ -12,6 +12,7 @@ from storyrunner.support.words import code
 _CUT = re.compile(r"(?:[ \t]|[ \t]++(?=#\S))(#.*)")
 _CUT_LINE = re.compile(r"[ \t]*+\n( ++)(#\w.*)")
 _CUT_WHOLE = re.compile(r"[ \t]++(#[^\s#].*)")
+_CUT_LABEL = re.compile(r"[ \t](#[^\s:][^:\n]{0,200}):(?:[ \t]|$)", re.MULTILINE)
 _TIGHT_COLON = re.compile(r"([^\W\d][\w ]{0,60}):(?=[^\s/])")
 
 
@@ -49,6 +50,17 @@ def report_tight_colon(words: Scalar, log: Log) -> bool:
         help = f"Write it like this: {code(f'{tight[1]}: {words.text[tight.end() :]}')}"
         log.add("syntax", words.part(tight.end(1), tight.end()), "A colon needs a space after it.", help)
     return bool(tight)
+
+
+def report_cut_label(words: Scalar, log: Log) -> bool:
+    """Whether these words, which open their line, are all that a `#` has left of `Door #2: hall`."""
+    written = words.source.text
+    cut = None if words.style else _CUT_LABEL.match(written, words.end)
+    if not cut or written[words.start - words.column + 1 : words.start].strip():
+        return False
+    help = f"Put the whole label in quotes: {code(quoted(written[words.start : cut.end(1)]))}."
+    log.add("syntax", Place(words.source, cut.start(1), cut.start(1) + 1), HIDDEN_COLON, help)
+    return True
 
 
 def report_swallowed_brace(key: Scalar, log: Log) -> bool:

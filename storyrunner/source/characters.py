@@ -61,6 +61,7 @@ def _with_plain_spaces(lines: list[str]) -> list[str]:
     prose_after = None
     for number, line in enumerate(lines):
         if prose_after is not None and (not line.strip(" ") or len(line) - len(line.lstrip(" ")) > prose_after):
+            lines[number] = line.rstrip().ljust(len(line))
             continue
         match = layout.match(line)
         assert match

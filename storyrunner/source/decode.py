@@ -61,7 +61,7 @@ def decode(name: str, data: bytes, log: Log) -> Source:
 
 
 def text_source(name: str, text: str) -> Source:
-    text = text.removeprefix("\ufeff")
+    text = text.lstrip("\ufeff")
     return Source(name, text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text)
 
 

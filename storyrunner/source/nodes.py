@@ -7,6 +7,7 @@ from typing import NamedTuple
 from storyrunner.support.places import Place, Source
 
 NULLS = frozenset(("", "~", "null", "Null", "NULL"))
+HIDDEN_COLON = "After a space, `#` starts a comment, so the colon that follows is not read."
 # Finding a part takes time in proportion to its offset, and a text can have a part for every few characters.
 _FARTHEST_PART = 10_000
 

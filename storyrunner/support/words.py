@@ -6,6 +6,8 @@ from collections.abc import Iterable, Sequence
 
 # Control characters but the line feed, lone surrogates, and the marks that reorder a line.
 _UNPRINTABLE = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+_UNSEEN = "\t\xa0\xad\u2007\u2009\u200b\u200e\u200f\u202f\u2060\u3000\ufeff"
+_NO_DIFFERENCE = str.maketrans("", "", f" _-{_UNSEEN}")
 
 
 def printable(text: str) -> str:
@@ -56,8 +58,21 @@ def closest(word: str, known: Iterable[str]) -> str | None:
     return best
 
 
+def did_you_mean(written: str, meant: str) -> str:
+    """Where the two look alike, this also says how they differ."""
+    question = f"Did you mean {code(meant)}?"
+    for character in _UNSEEN:
+        if surplus := written.count(character) - meant.count(character):
+            name = unicodedata.name(character, "tab").lower()
+            where = "here" if surplus > 0 else "where that is defined"
+            return (
+                f"{question} There is an invisible character {where}: {name}, U+{ord(character):04X}. Type it afresh."
+            )
+    return question
+
+
 def _bare(word: str) -> str:
-    return word.casefold().replace(" ", "").replace("\xa0", "").replace("_", "").replace("-", "")
+    return word.casefold().translate(_NO_DIFFERENCE)
 
 
 def _slips(first: str, second: str) -> int:

@@ -8,6 +8,7 @@ from storyrunner.source.diagnosis.brackets import BracketScanner
 from storyrunner.source.diagnosis.lines import QUOTED, Failure, Line, Page, Passage, Point, Repair
 from storyrunner.source.diagnosis.scalars import SPECIAL_START, bad_escape, special_start
 from storyrunner.source.diagnosis.values import Value
+from storyrunner.source.nodes import HIDDEN_COLON
 from storyrunner.support.words import closest, code
 
 _MARKER = re.compile(r"(?:---|\.\.\.)(?:\s|$)")
@@ -195,8 +196,7 @@ def _odd_key(page: Page, line: Line) -> Repair | None:
         is_fine = not SPECIAL_START.match(line.key) or re.match(r"&[\w-]+ ", line.key)
         return None if is_fine else special_start(passage, 0, len(line.key), False)
     if not line.has_dash and (cut := _CUT_LABEL.match(passage.text)):
-        message = "After a space, `#` starts a comment, so the colon that follows is not read."
-        return passage.quote(cut.start(2), 1, message, 0, cut.end(1))
+        return passage.quote(cut.start(2), 1, HIDDEN_COLON, 0, cut.end(1))
     label = None if line.has_dash or re.match(r"\{\w+: .*\}\s*$", passage.text) else _ODD_LABEL.match(passage.text)
     if not label:
         return None

@@ -12,7 +12,7 @@ from storyrunner.checker.check import DEFAULT_MEGABYTES, DEFAULT_SECONDS, Report
 from storyrunner.cli import console
 from storyrunner.cli.console import Problem
 from storyrunner.cli.folders import StorySearch, Target
-from storyrunner.cli.options import budget_option
+from storyrunner.cli.options import budget_option, count_option
 from storyrunner.cli.reporting import Reporter, format_option
 from storyrunner.cli.stories import complete_story
 from storyrunner.rules.text import inert, summary
@@ -34,15 +34,11 @@ class _Settings(NamedTuple):
 @click.option("--strict", is_flag=True, help="Fail on warnings too.")
 @click.option("--quick", is_flag=True, help="Leave out the proof.")
 @budget_option(DEFAULT_SECONDS, "Time for the proof of each story.", allow_zero=True)
-@click.option(
-    "--memory",
-    type=click.IntRange(1),
-    default=DEFAULT_MEGABYTES,
-    metavar="MB",
-    help=f"Memory for the proof of each story. The default is {DEFAULT_MEGABYTES}.",
+@count_option(
+    "--memory", "MB", f"Memory for the proof of each story. The default is {DEFAULT_MEGABYTES}.", DEFAULT_MEGABYTES
 )
 @click.option("--witnesses", metavar="DIR", help="Write the way to each finding there, as a walkthrough.")
-@click.option("--jobs", type=click.IntRange(1), metavar="N", help="Stories at once. The default is one for each core.")
+@count_option("--jobs", "N", "Stories at once. The default is one for each core.")
 @click.option("--changed", is_flag=True, help="The PATHs are changed files: pass over any that is no part of a story.")
 def command(
     paths: tuple[str, ...],

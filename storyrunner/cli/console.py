@@ -1,17 +1,24 @@
 """Writing to the terminal, or to whatever stands in for it."""
 
+import errno
 import io
 import os
+import re
+import shlex
 import shutil
 import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import cache
 from typing import TextIO
 
 from storyrunner.rules.finding import Finding
 from storyrunner.rules.text import format_finding
 from storyrunner.support.words import printable
+
+_ENABLE_VIRTUAL_TERMINAL_PROCESSING = 4
+_BAD_NAMES = (errno.ENAMETOOLONG, errno.EINVAL, errno.EILSEQ)
 
 _output_closed = False
 
@@ -33,12 +40,34 @@ def prepare_streams() -> None:
             stream.reconfigure(errors="replace")
 
 
+def write_utf8() -> None:
+    """From now on, results are UTF-8 with plain line feeds, whatever the platform would choose."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", errors="replace", newline="\n")
+
+
 def is_terminal(stream: TextIO | None) -> bool:
     return stream is not None and stream.isatty()
 
 
 def wants_colour(stream: TextIO | None) -> bool:
-    return is_terminal(stream) and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
+    if not is_terminal(stream) or os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb":
+        return False
+    return _obeys_colour_codes(stream)
+
+
+@cache
+def _obeys_colour_codes(stream: TextIO) -> bool:
+    """A Windows console prints them as they stand until it is asked not to, and an old one cannot be asked."""
+    if sys.platform == "win32":
+        import ctypes
+        import msvcrt
+
+        kernel, mode = ctypes.windll.kernel32, ctypes.c_ulong()
+        handle = ctypes.c_void_p(msvcrt.get_osfhandle(stream.fileno()))
+        is_console = kernel.GetConsoleMode(handle, ctypes.byref(mode))
+        return bool(is_console and kernel.SetConsoleMode(handle, mode.value | _ENABLE_VIRTUAL_TERMINAL_PROCESSING))
+    return True
 
 
 def out(text: str = "", end: str = "\n") -> None:
@@ -54,7 +83,8 @@ def out(text: str = "", end: str = "\n") -> None:
         # Otherwise Python tries again to flush on its way out, and complains.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         _output_closed = True
-        if not isinstance(error, BrokenPipeError):
+        # Windows calls a closed pipe an invalid argument.
+        if not isinstance(error, BrokenPipeError) and error.errno != errno.EINVAL:
             raise Problem(f"The output cannot be written: {error.strerror}.", "Check where it is sent.") from None
 
 
@@ -83,6 +113,8 @@ def report_findings(findings: list[Finding]) -> None:
 
 
 def file_problem(error: OSError) -> Problem:
+    if error.filename == "":
+        return Problem("A file's name is empty.", "Give the file a name.")
     name = f"`{os.fsdecode(error.filename)}`" if error.filename else "A file"
     if isinstance(error, FileNotFoundError):
         return Problem(
@@ -90,8 +122,24 @@ def file_problem(error: OSError) -> Problem:
         )
     if isinstance(error, IsADirectoryError):
         return Problem(f"{name} is a folder.", "Name a file in it.")
-    help = "Check that the disk has room, and that you are allowed to read and write there."
+    if isinstance(error, NotADirectoryError):
+        help = "Part of that path is a file, where a folder should be. Check its spelling."
+    elif error.errno in _BAD_NAMES:
+        help = "Choose a shorter name, or one with plain letters and no punctuation."
+    elif isinstance(error, PermissionError):
+        # Windows says this of a folder too, and of a file that is open elsewhere.
+        help = "Check that you are allowed to use it, that it is not a folder, and that no other program has it open."
+    else:
+        help = "Check that the disk has room, and that you are allowed to read and write there."
     return Problem(f"{name} cannot be used: {error.strerror or error}.", help)
+
+
+def for_shell(path: str) -> str:
+    """As it must be typed in a command."""
+    path = os.path.join(os.curdir, path) if path.startswith("-") else path
+    if re.fullmatch(r"[\w./-]+", path.replace(os.sep, "/")):
+        return path
+    return f'"{path}"' if os.name == "nt" else shlex.quote(path)
 
 
 def internal_problem(error: Exception, doing: str = "") -> Problem:

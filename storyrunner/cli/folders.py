@@ -6,7 +6,7 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from storyrunner.cli.console import Problem, file_problem
-from storyrunner.cli.recognise import could_be_included, includes_of, looks_like_a_story, text_of
+from storyrunner.cli.recognise import could_be_included, has_walkthrough_name, includes_of, looks_like_a_story, text_of
 from storyrunner.cli.stories import STORY_SUFFIXES, find_story
 from storyrunner.model.includes import WALKTHROUGH_SUFFIXES
 from storyrunner.support.words import closest
@@ -67,7 +67,7 @@ class WalkthroughSearch(_Search):
 
     def _miss(self, path: str) -> None:
         folder, file = os.path.split(path)
-        near = [os.path.basename(other) for other in _files_directly_in(folder) if _is_walkthrough(other)]
+        near = [os.path.basename(other) for other in _files_directly_in(folder) if has_walkthrough_name(other)]
         meant = closest(file, near) or closest(file + WALKTHROUGH_SUFFIXES[0], near)
         help = f"Did you mean `{os.path.join(folder, meant)}`?" if meant else "Check the spelling of the path."
         self.problems.append(Problem(f"There is no file or folder `{path}`.", help))
@@ -97,7 +97,7 @@ class StorySearch(_Search):
 
     def _add_file(self, name: str) -> None:
         path = find_story(name)
-        if _is_walkthrough(path):
+        if has_walkthrough_name(path):
             if not self._changed:
                 self.notes.append(f"`{name}` is a walkthrough, which `storyrunner test` runs.")
             return
@@ -113,7 +113,7 @@ class StorySearch(_Search):
         owners: list[str] = []
         for path in self._files_in(folder, STORY_SUFFIXES):
             try:
-                text = None if _is_walkthrough(path) else text_of(path)
+                text = None if has_walkthrough_name(path) else text_of(path)
             except OSError as error:
                 self.problems.append(file_problem(error))
                 continue
@@ -166,7 +166,3 @@ def _files_directly_in(folder: str) -> list[str]:
         return []
     names = [name for name in names if name.lower().endswith(STORY_SUFFIXES) and not name.startswith(".")]
     return [os.path.normpath(os.path.join(folder, name)) for name in names]
-
-
-def _is_walkthrough(path: str) -> bool:
-    return path.lower().endswith(WALKTHROUGH_SUFFIXES)

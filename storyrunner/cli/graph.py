@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import errno
-import io
 import os
 import sys
 from collections.abc import Callable
@@ -13,7 +12,7 @@ import click
 
 from storyrunner.cli import console
 from storyrunner.cli.console import Problem
-from storyrunner.cli.options import budget_option
+from storyrunner.cli.options import budget_option, count_option
 from storyrunner.cli.stories import complete_story, find_story
 from storyrunner.support.files import write_atomically
 from storyrunner.support.words import closest, code, printable, series
@@ -40,7 +39,7 @@ _SMALLER_MAPS = "For every state in detail, write a `.html` map, or draw less wi
 @click.argument("story", shell_complete=complete_story)
 @click.option("-o", "--output", metavar="FILE", type=click.Path(), help=f"Write {series([*_FORMATS], 'or')}.")
 @click.option("--around", metavar="STATE", help="Draw only the states near this one.")
-@click.option("--depth", metavar="N", type=click.IntRange(min=0), help="How many links away is near.  [default: 2]")
+@count_option("--depth", "N", "How many links away is near. The default is 2.", least=0)
 @click.option("--chapter", metavar="NAME", help="Draw only this chapter.")
 @click.option("--overview", is_flag=True, help="Draw the chapters or parts, without their states.")
 @click.option("--brief", is_flag=True, help="Leave out conditions, effects, events and things.")
@@ -179,9 +178,7 @@ def _written(
 
 
 def _print_dot(content: bytes) -> None:
-    """DOT is UTF-8 with plain line feeds, whatever the platform would choose."""
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(encoding="utf-8", newline="\n")
+    console.write_utf8()
     console.out(content.decode(), end="")
     if console.is_terminal(sys.stdout):
         console.err("note: This is Graphviz's DOT. For a picture, add `-o map.svg` or `-o map.html`.")

@@ -3,13 +3,12 @@
 import json
 import os
 import re
-import shlex
 from string import Template
 
 import click
 
 from storyrunner.cli import console, starter
-from storyrunner.cli.console import Problem
+from storyrunner.cli.console import Problem, for_shell
 from storyrunner.model.schema import story_schema
 from storyrunner.support.files import write_atomically
 from storyrunner.support.words import code, printable
@@ -41,10 +40,10 @@ def command(name: str) -> int:
     _write_all(folder, files)
     purposes = {story: "your story", walk: "a walkthrough that tests it", schema: "lets your editor complete keys"}
     commands = {
-        f"play {_typed(story)} --watch": "read it, and see each change as you save",
-        f"check {_typed(story)}": "find mistakes, and prove that no reader gets stuck",
-        f"test {_typed(walk)}": "run the walkthrough",
-        f"graph {_typed(story)} -o map.svg": "draw its map",
+        f"play {for_shell(story)} --watch": "read it, and see each change as you save",
+        f"check {for_shell(story)}": "find mistakes, and prove that no reader gets stuck",
+        f"test {for_shell(walk)}": "run the walkthrough",
+        f"graph {for_shell(story)} -o map.svg": "draw its map",
     }
     lines = ["Wrote", *_columns({path: purposes[path] for path in files}), "", f"Open {story} in an editor. Then"]
     lines += _columns({f"storyrunner {words}": f"# {purpose}" for words, purpose in commands.items()})
@@ -81,14 +80,6 @@ def _write_all(folder: str, files: dict[str, str]) -> None:
         for path in written:
             os.unlink(path)
         raise
-
-
-def _typed(path: str) -> str:
-    """As it must be typed in a shell."""
-    path = os.path.join(os.curdir, path) if path.startswith("-") else path
-    if re.fullmatch(r"[\w./-]+", path.replace(os.sep, "/")):
-        return path
-    return f'"{path}"' if os.name == "nt" else shlex.quote(path)
 
 
 def _columns(rows: dict[str, str]) -> list[str]:

@@ -19,3 +19,16 @@ def budget_option(default: float, help: str, allow_zero: bool = False) -> Callab
 
     shown = f"{help} The default is {default:g}."
     return click.option("--budget", type=float, default=default, metavar="SECONDS", callback=checked, help=shown)
+
+
+def count_option(
+    name: str, metavar: str, help: str, default: int | None = None, least: int = 1
+) -> Callable[[Command], Command]:
+    """In place of click's IntRange, which speaks of `x>=1`."""
+
+    def checked(context: click.Context, parameter: click.Parameter, count: int | None) -> int | None:
+        if count is not None and count < least:
+            raise click.BadParameter(f"Give a whole number, {least} or more.")
+        return count
+
+    return click.option(name, type=int, default=default, metavar=metavar, callback=checked, help=help)

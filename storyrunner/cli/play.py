@@ -10,6 +10,7 @@ from storyrunner.cli.playing.pages import BookPage, JsonPage, Page
 from storyrunner.cli.playing.session import Desk, Session
 from storyrunner.cli.playing.shelf import Shelf
 from storyrunner.cli.stories import bundled_stories, complete_story, find_story
+from storyrunner.model.includes import WALKTHROUGH_SUFFIXES
 from storyrunner.story import Story, model_of, program_of, read_draft
 from storyrunner.support.words import plural, printable
 
@@ -48,6 +49,7 @@ def command(
         from storyrunner.walkthrough.reading import locate_story, read_walkthrough
 
         walk = read_walkthrough(replay)
+        console.report_findings(walk.warnings)
         path = path or locate_story(walk, bundled_stories())
     if path is None:
         from storyrunner.cli.playing.library import choose_story
@@ -57,6 +59,10 @@ def command(
         if (path := choose_story(page, keyboard)) is None:
             return 0
     loaded = _load(path)
+    if walk and record is not None:
+        from storyrunner.cli.playing.recorder import check_nothing_is_cut
+
+        check_nothing_is_cut(record, walk, loaded)
     desk = _desk(page, keyboard, path, record)
     sit = _seating(desk, path, loaded, watch)
     session: Session | None
@@ -79,10 +85,13 @@ def _check_usage(seed: int | None, load: str | None, replay: str | None, record:
 
 def _load(path: str) -> Story:
     draft = read_draft(path)
+    if draft.has_errors and path.lower().endswith(WALKTHROUGH_SUFFIXES):
+        help = f"To play it, type `storyrunner play --replay {console.for_shell(path)}`."
+        raise console.Problem(f"`{path}` is a walkthrough, not a story.", help, status=1)
     story = draft.story()
     if draft.findings:
         warnings = plural(len(draft.findings), "warning")
-        console.err(printable(f"This story has {warnings}: see `storyrunner check {path}`."))
+        console.err(printable(f"This story has {warnings}: see `storyrunner check {console.for_shell(path)}`."))
     return story
 
 

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 
 from storyrunner.model import keys
-from storyrunner.model.includes import included_files
+from storyrunner.model.includes import WALKTHROUGH_SUFFIXES, included_files
 from storyrunner.rules.finding import Log, StoryError
 from storyrunner.source.decode import read_source
 from storyrunner.source.nodes import Mapping, Scalar, elements
@@ -16,6 +16,7 @@ from storyrunner.support.words import closest
 _FIRST_CONTENT = re.compile(r"^(?:--- +(?=\{))?( {0,80}+)(?!---|%)([^\s#])", re.MULTILINE)
 # A string need not be closed: otherwise each quote in an open one would start the search again.
 _FLOW_TOKEN = re.compile(r'(?:"((?:[^"\\\n]|\\.)*+)"?|(\w++))(\s*+:)?|([{\[])|([}\]])')
+_WALKTHROUGH_KEYS = frozenset(("story", "steps"))
 _NAMES_FOR_STATES = frozenset(("scenes", "rooms", "passages"))
 
 
@@ -25,7 +26,7 @@ def looks_like_a_story(text: str) -> bool:
     if "states" in top:
         is_list = re.search(r"""states["']?\s*:\s*[\[-]""", text)
         return _has_key(text, "text|options|ending|exits") or not (foreign or is_list)
-    if {"story", "steps"} <= top:
+    if top >= _WALKTHROUGH_KEYS:
         return False
     if "include" in top and not foreign and top & {"start", "title"}:
         return True
@@ -33,6 +34,14 @@ def looks_like_a_story(text: str) -> bool:
         # `stages` and `stats` are one slip from `states` too, so the rest must read like a story.
         return _has_key(text, "ending") or (_has_key(text, "text") and _has_key(text, "options|exits|to"))
     return _has_key(text, "text") and re.search(r"[ \t{]ending: *(win|lose|neutral)\b", text) is not None
+
+
+def looks_like_a_walkthrough(text: str) -> bool:
+    return _WALKTHROUGH_KEYS.issubset(_top_keys(text))
+
+
+def has_walkthrough_name(path: str) -> bool:
+    return path.lower().endswith(WALKTHROUGH_SUFFIXES)
 
 
 def could_be_included(text: str) -> bool:

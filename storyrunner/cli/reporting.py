@@ -14,6 +14,7 @@ format_option = click.option(
     "form",
     type=click.Choice(("text", "json", "github", "sarif"), case_sensitive=False),
     default="text",
+    metavar="FORMAT",
     help="text for people (the default), json for scripts, github for annotations, sarif for code scanning.",
 )
 
@@ -26,6 +27,9 @@ class Reporter:
         self.status = 0
         self._kept: list[Finding] = []
         self._has_spoken = False
+        if form == "github":
+            # GitHub reads its commands as UTF-8, on Windows too.
+            console.write_utf8()
 
     def problem(self, problem: console.Problem) -> None:
         console.report_problem(console.Problem(inert(problem.message), inert(problem.help)))

@@ -41,9 +41,17 @@ def in_parallel(
         for due in range(len(tasks)):
             while due not in answers:
                 while waiting and len(workers) < processes:
-                    with _interrupts_ignored():
-                        workers.append(_Worker(job))
-                    workers[-1].give(*waiting.popleft())
+                    try:
+                        with _interrupts_ignored():
+                            workers.append(_Worker(job))
+                    except OSError:  # The system allows no more processes.
+                        processes = len(workers)
+                    else:
+                        workers[-1].give(*waiting.popleft())
+                if not workers:
+                    number, task = waiting.popleft()
+                    answers[number] = job(task, progress)
+                    continue
                 ready = wait([worker.pipe for worker in workers])
                 for worker in [worker for worker in workers if worker.pipe in ready]:
                     is_news, message = worker.receive()

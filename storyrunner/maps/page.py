@@ -147,7 +147,7 @@ def _place(place: Place) -> str:
     if os.path.isabs(path):
         inside = os.path.join(os.getcwd(), "")
         path = path.removeprefix(inside) if path.startswith(inside) else os.path.basename(path)
-    return safe(f"{path}:{place.line}:{place.column}")
+    return safe(f"{path.replace(os.sep, '/')}:{place.line}:{place.column}")
 
 
 def _paragraphs(text: Text, lead: str = "") -> list[tuple[str, str]]:

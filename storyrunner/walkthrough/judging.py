@@ -1,11 +1,12 @@
 """Holding one turn of a game against what a step expects."""
 
+import re
 import textwrap
 from collections.abc import Iterator
 
 from storyrunner.core.evaluate import evaluate
 from storyrunner.engine.playthrough import Playthrough
-from storyrunner.engine.turn import Turn
+from storyrunner.engine.turn import Choice, Turn
 from storyrunner.language.expression import show
 from storyrunner.rules.definitions import WALKTHROUGH
 from storyrunner.rules.finding import Finding
@@ -17,7 +18,13 @@ from storyrunner.walkthrough.script import Expectation, Step
 
 _EITHER = "If the story is right, change the walkthrough to match."
 _LINES_SAID = 20
-_PLAIN = str.maketrans({"*": None, "‘": "'", "’": "'", "“": '"', "”": '"'})
+_INVISIBLE = "\xad\u200b"
+_PLAIN = str.maketrans(
+    {**dict.fromkeys(f"*{_INVISIBLE}"), **dict.fromkeys("‘’‚", "'"), **dict.fromkeys("“”„", '"'), "…": "..."}
+)
+_IN_CURLY_QUOTES = re.compile("[“„‘‚](.+)[”“’‘]")
+_QUOTED = re.compile(r"""(["']).*?\1""")
+_ODD_SPACE = re.compile(r"[^\S \n]")
 _ENDINGS = {"win": "a winning ending", "lose": "a losing ending", "neutral": "a neutral ending"}
 _MENU_WORDS = {"offers": "open", "locks": "locked", "hides": "absent from the menu"}
 
@@ -54,7 +61,9 @@ def _refusal(line: str, turn: Turn) -> Mismatch:
     if turn.ending:
         return f"{code(line)} comes after the story has ended, in {code(turn.state)}.", _EITHER
     meant = closest(line, [choice.text for choice in turn.choices])
-    if meant and _label(meant) != _label(line):
+    if invisible := next((letter for letter in _INVISIBLE if letter in line), None):
+        help = f"It holds an invisible character, U+{ord(invisible):04X}. Type the line afresh."
+    elif meant and _label(meant) != _label(line):
         help = f"Did you mean {code(meant)}?"
     else:
         help = "Type what the story takes here. If the refusal is meant, write `expect: {refused: true}`."
@@ -91,7 +100,12 @@ def _not_said(wanted: str, turn: Turn) -> Mismatch | None:
     words, said = _bare(wanted), _bare(" ".join(turn.text))
     if (words in said) if words else (wanted.strip() in " ".join(turn.text)):
         return None
-    help = "Only the capitals differ." if words and words.casefold() in said.casefold() else _EITHER
+    if words and words.casefold() in said.casefold():
+        help = "Only the capitals differ."
+    elif _bare(_unquoted(wanted)) in said and _unquoted(wanted) != wanted:
+        help = "Curly quotes count as part of the words. Remove them, or use straight ones."
+    else:
+        help = _EITHER
     return f'Expected the story to say "{shorten(wanted, 200)}".', help
 
 
@@ -102,17 +116,30 @@ def _does_not_hold(written: str, condition: Condition, play: Playthrough) -> Mis
         f"{code(term)} is {shorten(show(evaluate(expr, play.situation.values)), 30) or 'empty'}"
         for term, expr in condition.terms.items()
     ]
-    return f"Expected {code(written)} to hold, but {series(values) or 'it does not'}.", _EITHER
+    has_odd_space = any(_ODD_SPACE.search(quoted[0]) for quoted in _QUOTED.finditer(written))
+    help = "There is a non-breaking or other special space in its quotes. Type it afresh." if has_odd_space else _EITHER
+    return f"Expected {code(written)} to hold, but {series(values) or 'it does not'}.", help
 
 
 def _wrong_menu(key: str, label: str, turn: Turn) -> Mismatch | None:
-    listed = [choice for choice in turn.choices if _label(choice.text) == _label(label)]
+    listed = _labelled(label, turn) or _labelled(_unquoted(label), turn)
     found = "offers" if any(choice.locked is None for choice in listed) else "locks" if listed else "hides"
     if found == key:
         return None
     meant = found == "hides" and closest(label, [choice.text for choice in turn.choices])
     help = f"Did you mean {code(meant)}?" if meant else f"If the story is right, write `{found}` in place of `{key}`."
     return f'Expected the option "{shorten(label)}" to be {_MENU_WORDS[key]}, but it is {_MENU_WORDS[found]}.', help
+
+
+def _labelled(label: str, turn: Turn) -> list[Choice]:
+    wanted = _label(label)
+    return [choice for choice in turn.choices if _label(choice.text) == wanted]
+
+
+def _unquoted(text: str) -> str:
+    """An editor curls the quotes around a value, and YAML then takes them for part of it."""
+    quoted = _IN_CURLY_QUOTES.fullmatch(text.strip())
+    return quoted[1] if quoted else text
 
 
 def _what_it_said(turn: Turn) -> list[str]:
@@ -128,7 +155,7 @@ def _what_it_said(turn: Turn) -> list[str]:
 
 
 def _bare(text: str) -> str:
-    """Without markup, wrapping, runs of spaces or the curl in quotes."""
+    """Without markup, wrapping, runs of spaces, or what an editor does to quotes and dots."""
     return " ".join(nfc(text).translate(_PLAIN).split())
 
 

@@ -12,6 +12,7 @@ from storyrunner.source.reader import Reader
 from storyrunner.support.memory import collector_paused
 from storyrunner.support.places import Place
 from storyrunner.support.words import closest, code, nfc
+from storyrunner.walkthrough.file_names import names_in, on_disk
 from storyrunner.walkthrough.script import FORMAT, Expectation, Step, Walkthrough
 
 MAX_STEPS = 1_000_000
@@ -73,15 +74,15 @@ def locate_story(walk: Walkthrough, bundled: dict[str, str]) -> str:
         message = "This walkthrough does not say which story it is for."
         raise StoryError([Finding("bad-value", walk.opening.place, message, "Add a line such as `story: tale.yaml`.")])
     name = walk.story.text.strip().replace("\\", "/")
-    path = os.path.join(os.path.dirname(walk.path), name)
-    for file in (path, f"{path}.yaml"):
+    folder = os.path.dirname(walk.path)
+    for file in (on_disk(folder, name + suffix) for suffix in ("", ".yaml")):
         if os.path.isfile(file):
             # Through a link, `..` may not be the folder that the path seems to name.
             short = os.path.normpath(file)
             return short if os.path.exists(short) and os.path.samefile(short, file) else file
     if name in bundled:
         return bundled[name]
-    meant = _file_meant(path, name) or closest(name, bundled)
+    meant = _file_meant(on_disk(folder, name), name) or closest(name, bundled)
     help = f"Did you mean {code(meant)}?" if meant else "Give the story's path from the folder of this walkthrough."
     raise StoryError([Finding("bad-value", walk.story, f"There is no story {code(name)}.", help)])
 
@@ -90,10 +91,7 @@ def _file_meant(path: str, name: str) -> str | None:
     folder, file = os.path.split(path)
     if os.path.isfile(os.path.join(folder, os.pardir, file)) and "/" not in name:
         return f"../{name}"
-    try:
-        near = closest(file, sorted(os.listdir(folder or ".")))
-    except (OSError, ValueError):
-        return None
+    near = closest(file, names_in(folder))
     return name.removesuffix(file) + near if near and near != file else None
 
 

@@ -8,6 +8,7 @@ from collections.abc import Iterable, Sequence
 from storyrunner.engine.playthrough import Playthrough
 from storyrunner.rules.finding import Finding, Roll, Witness
 from storyrunner.support.words import printable
+from storyrunner.walkthrough.file_names import as_written
 from storyrunner.walkthrough.script import FORMAT
 
 # Text that every YAML reader takes as it stands, between braces too.
@@ -27,9 +28,9 @@ def story_reference(story: str, walk: str, bundled: dict[str, str]) -> str:
             return name
     target = os.path.join(os.path.realpath(os.path.dirname(story)), os.path.basename(story))
     try:
-        return os.path.relpath(target, folder).replace(os.sep, "/")
+        return as_written(os.path.relpath(target, folder))
     except ValueError:  # On another drive.
-        return target.replace(os.sep, "/")
+        return as_written(target)
 
 
 class Recording:

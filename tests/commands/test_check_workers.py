@@ -1,5 +1,6 @@
 """Each test starts a process of its own, since pytest's has threads and must not be forked."""
 
+import errno
 import os
 import signal
 import subprocess
@@ -7,6 +8,7 @@ import sys
 
 import pytest
 
+from storyrunner.cli import workers
 from storyrunner.rules.definitions import RULES
 
 METHODS = ["spawn"] if os.name == "nt" else ["spawn", "fork"]
@@ -70,3 +72,14 @@ def test_stopping_is_quiet_and_leaves_no_worker(start, method, stop, status):
     # The pipes close only when the last worker has gone.
     out, err = process.communicate(timeout=120)
     assert (process.returncode, out, err.strip()) == (status, "", "")
+
+
+def test_where_no_process_can_be_started_the_stories_are_checked_in_this_one(command, write, monkeypatch):
+    def refuse(job):
+        raise BlockingIOError(errno.EAGAIN, "Resource temporarily unavailable")
+
+    monkeypatch.setattr(workers, "_Worker", refuse)
+    write(dict.fromkeys(["b.yaml", "a.yaml"], RULES["unused"].example))
+    done = command("check", "--quick", "--jobs", 2, "b.yaml", "a.yaml")
+    assert (done.status, done.err) == (0, "")
+    assert [line.split()[1] for line in done.out.splitlines() if line.startswith("passed")] == ["b.yaml:", "a.yaml:"]

@@ -1,7 +1,9 @@
 """The HTML map, in Chromium."""
 
 import itertools
+import ntpath
 import shutil
+from types import SimpleNamespace
 
 import pytest
 
@@ -167,3 +169,10 @@ def test_every_state_is_on_one_sheet_and_nothing_overlaps(show, story):
     for sheet in sheets:
         for (_, x, y, width, height), (_, x2, y2, width2, height2) in itertools.combinations(sheet, 2):
             assert abs(x - x2) >= (width + width2) / 2 or abs(y - y2) >= (height + height2) / 2
+
+
+def test_a_place_has_the_same_separators_on_every_system(monkeypatch):
+    chart = survey(read_draft("tales\\a.yaml", "states: {a: {ending: win}}").model)
+    with monkeypatch.context() as patch:
+        patch.setattr("storyrunner.maps.page.os", SimpleNamespace(path=ntpath, sep="\\"))
+        assert '"place":"tales/a.yaml:1:10"' in page(chart)

@@ -195,3 +195,8 @@ def test_a_move_with_no_text_and_no_menu_is_still_answered(sit, ferry):
     shown = sit("hum", "talk", "bye").out
     assert "> hum\n\nDone.\n" in shown
     assert "A hall." in shown.partition("> bye")[2]
+
+
+def test_a_command_that_play_suggests_can_be_pasted(sit, ferry):
+    (ferry.parent / "my tale.yaml").write_text("states: {a: {text: 'A', ending: win, events: {chance: 0.2, text: B}}}")
+    assert "`storyrunner check 'my tale.yaml'`" in sit(arguments=["my tale.yaml"]).err.replace('"', "'")

@@ -76,3 +76,36 @@ def test_a_replay_that_fails_says_where_and_hands_over_there(sit, walk):
 def test_recording_never_replaces_a_file_that_is_no_walkthrough(sit, ferry):
     ferry.write_text(story := json.dumps({"states": {"a": {"ending": "win"}}}))
     assert (sit(flags=("--record", "ferry.yaml")).status, ferry.read_text()) == (2, story)
+
+
+def test_recording_never_replaces_other_yaml_that_has_steps(sit, ferry):
+    (other := ferry.parent / "pipeline.yml").write_text(text := "steps:\n  - script: make\n")
+    assert (sit(flags=("--record", other.name)).status, other.read_text()) == (2, text)
+
+
+def test_recording_replaces_a_walkthrough_of_any_name_and_encoding(sit, ferry):
+    (old := ferry.parent / "win.yaml").write_text("story: ferry.yaml\nsteps: [Roll]\n", encoding="utf-16")
+    assert sit("Board", flags=("--record", old.name)).status == 0
+    assert "do: Board" in old.read_text()
+
+
+def test_a_replay_that_fails_is_not_cut_short_by_its_own_recording(sit, walk):
+    walk.write_text(text := "story: ferry.yaml\nsteps:\n  - Board\n  - Swim\n  - island\n")
+    done = sit(flags=("--replay", walk.name, "--record", walk.name))
+    assert (done.status, walk.read_text()) == (1, text)
+    assert "game.walk.yaml:4:" in done.err
+    assert "record to another name" in done.err
+
+
+def test_a_replay_says_when_its_file_is_not_unicode(sit, walk):
+    walk.write_bytes("story: ferry.yaml\nsteps: [Sign, Zoë]\n".encode("cp1252"))
+    done = sit(flags=REPLAY)
+    assert (done.status, done.turns[0]["values"]["name"]) == (0, "Zoë")
+    assert "warning[encoding]" in done.err
+
+
+def test_a_walkthrough_given_as_the_story_points_to_replay(sit, walk):
+    walk.write_text("story: ferry.yaml\nsteps: [Board]\n")
+    done = sit(arguments=[walk.name])
+    assert done.status == 1
+    assert "`storyrunner play --replay game.walk.yaml`" in done.err

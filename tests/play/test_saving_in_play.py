@@ -134,3 +134,24 @@ def test_saves_survive_being_killed_and_two_games_at_once():
     command = [sys.executable, ROOT / "tools" / "kill_saves.py", "--kills", "2"]
     done = subprocess.run(command, capture_output=True, text=True, timeout=300, check=False)
     assert done.returncode == 0, done.stdout + done.stderr
+
+
+def test_with_no_home_folder_the_game_goes_on_and_saves_go_by_path(sit, monkeypatch):
+    def no_home(*arguments, **options):
+        raise RuntimeError("could not determine the home directory")
+
+    monkeypatch.delenv("STORYRUNNER_HOME")
+    monkeypatch.setattr("platformdirs.user_data_dir", no_home)
+    done = sit("Board", "save", "save ./deck.json")
+    assert done.status == 0
+    assert "Set STORYRUNNER_HOME" in done.out
+    assert "Set STORYRUNNER_HOME" in done.err
+    assert last(sit, flags=("--load", "./deck.json"))["state"] == "deck"
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Links need special rights.")
+def test_a_broken_link_among_the_saves_hides_none_of_them(sit, saves):
+    sit("Board")
+    (saves()["autosave.json"].parent / "gone.json").symlink_to("nowhere")
+    sit("Roll")
+    assert last(sit, "load autosave")["state"] == "deck"

@@ -238,3 +238,43 @@ def test_coverage_names_what_no_walkthrough_reaches(run):
     }
     assert run("luck: yes\nsteps: Flee", story, suite).passed
     assert missed() == {"states": (3, []), "options": (2, []), "events": (4, ["spare"]), "endings": (3, ["death"])}
+
+
+WAITING = """
+vars: {mood: very calm}
+states:
+  hall: {text: Time passes…, options: {Wait…: hall, “Hush”: hall, Hush: {locked: Not now.}, Leave: out}}
+  out: {ending: win}
+"""
+
+
+@pytest.mark.parametrize("label", ["Wait...", "“Wait…”", "‘Wait…’", "„Wait…“", "Wa\u200bit…"])
+def test_a_label_that_an_editor_has_retyped_is_still_the_same_label(run, label):
+    assert run(f"expect: {{offers: {label}, says: passes...}}", WAITING).passed
+    assert "but it is open" in only(run(f"expect: {{hides: {label}}}", WAITING)).message
+
+
+def test_curly_quotes_that_belong_to_a_label_still_count(run):
+    assert run("expect: {offers: “Hush”, locks: Hush}", WAITING).passed
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("expect: {says: “Time passes”}", "Curly quotes count"),
+        ('expect: {if: mood == "very\xa0calm"}', "non-breaking"),
+        ('expect: {if: mood\xa0== "angry"}', "If the story is right"),
+        ("expect: {if: mood == “very calm”}", "straight quotes"),
+        ("steps: [\u200bLeave]", "U+200B"),
+        ("Steps: [Leave]", "`steps`"),
+    ],
+)
+def test_what_an_editor_did_is_named_as_the_cause(run, text, cause):
+    assert cause in only(run(text, WAITING)).help
+
+
+@pytest.mark.parametrize(("on_disk", "written"), [("é", "e\u0301"), ("e\u0301", "é")])
+def test_the_story_is_found_however_its_accents_are_stored(run, tmp_path, on_disk, written):
+    (tmp_path / on_disk).mkdir()
+    (tmp_path / on_disk / f"caf{on_disk}.yaml").write_text(FAULTY)
+    assert run(f"story: {written}/caf{written}.yaml\nsteps: [Leave]".encode()).passed

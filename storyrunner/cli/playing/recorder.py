@@ -1,19 +1,22 @@
 """Writing a game down as a walkthrough while it is played."""
 
 import os
-import re
+from collections import deque
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from storyrunner.cli.console import Problem, file_problem
+from storyrunner.cli.console import Problem, file_problem, report_findings
+from storyrunner.cli.recognise import has_walkthrough_name, looks_like_a_walkthrough, text_of
 from storyrunner.cli.stories import bundled_stories
 from storyrunner.engine.luck import WrongLuck
 from storyrunner.engine.playthrough import Playthrough
 from storyrunner.rules.finding import Roll, StoryError
+from storyrunner.story import Story
 from storyrunner.support.files import write_atomically
+from storyrunner.walkthrough.replay import Replay
+from storyrunner.walkthrough.script import Walkthrough
 from storyrunner.walkthrough.writing import Recording, story_reference
 
-_WALKTHROUGH_KEY = re.compile(rb"^steps *:", re.MULTILINE)
 _PAUSED = "A walkthrough cannot reach this point, so recording is paused. It goes on if you restart."
 
 
@@ -34,7 +37,7 @@ class Recorder:
     _recording: Recording
 
     def __init__(self, path: str, story_path: str) -> None:
-        """Raises Problem if the file is something else than a walkthrough."""
+        """Raises Problem if the file is something other than a walkthrough."""
         _check_replaceable(path)
         self._path = path
         self._story = story_reference(story_path, path, bundled_stories())
@@ -127,9 +130,19 @@ def _up_to(moves: list[_Move], number: int) -> list[_Move]:
     return kept
 
 
+def check_nothing_is_cut(path: str, walk: Walkthrough, story: Story) -> None:
+    """A replay stops at a step that fails, so recording over its own file would lose the steps after that."""
+    if os.path.exists(path) and os.path.samefile(path, walk.path):
+        replay = Replay(walk, story)
+        deque(replay, maxlen=0)
+        if replay.failures:
+            report_findings(replay.failures)
+            message = f"`{path}` is left as it is: recording over it would lose the steps from this one on."
+            raise Problem(message, "Mend that step, or record to another name.", status=1)
+
+
 def _check_replaceable(path: str) -> None:
-    if os.path.isfile(path) and os.path.getsize(path) and not path.endswith((".walk.yaml", ".walk.yml")):
-        with open(path, "rb") as stream:
-            if not _WALKTHROUGH_KEY.search(stream.read(1 << 16)):
-                message = f"`{path}` is not a walkthrough, so it is left as it is."
-                raise Problem(message, "Record to another name, such as `win.walk.yaml`.")
+    holds_something = os.path.isfile(path) and os.path.getsize(path)
+    if holds_something and not has_walkthrough_name(path) and not looks_like_a_walkthrough(text_of(path) or ""):
+        message = f"`{path}` is not a walkthrough, so it is left as it is."
+        raise Problem(message, "Record to another name, such as `win.walk.yaml`.")

@@ -3,6 +3,7 @@
 import os
 import re
 import zlib
+from functools import cached_property
 from urllib.parse import quote, unquote
 
 from storyrunner.cli.console import file_problem
@@ -23,7 +24,11 @@ class Shelf:
     """The saves of one story. Every failure is a SaveError that a player can read."""
 
     def __init__(self, story_path: str) -> None:
-        self.folder = os.path.join(_home(), "saves", _folder_name(story_path))
+        self._folder_name = _folder_name(story_path)
+
+    @cached_property
+    def folder(self) -> str:
+        return os.path.join(_home(), "saves", self._folder_name)
 
     def path(self, name: str) -> str:
         if is_path(name):
@@ -34,8 +39,9 @@ class Shelf:
         """The newest first."""
         try:
             with os.scandir(self.folder) as entries:
-                files = [(entry.stat().st_mtime_ns, entry.name) for entry in entries if entry.name.endswith(_SUFFIX)]
-        except OSError:
+                saves = [entry for entry in entries if entry.name.endswith(_SUFFIX) and entry.is_file()]
+            files = [(entry.stat().st_mtime_ns, entry.name) for entry in saves]
+        except (OSError, SaveError):
             return []
         return [unquote(file.removesuffix(_SUFFIX)) for _, file in sorted(files, reverse=True)]
 
@@ -95,7 +101,10 @@ def _home() -> str:
         return home
     from platformdirs import user_data_dir
 
-    return user_data_dir("storyrunner", appauthor=False)
+    try:
+        return user_data_dir("storyrunner", appauthor=False)
+    except RuntimeError:
+        raise SaveError("You have no home folder to keep saves in. Set STORYRUNNER_HOME to a folder.") from None
 
 
 def _folder_name(story_path: str) -> str:

@@ -60,6 +60,10 @@ class Luck:
                 return number
         raise AssertionError
 
+    def check_spent(self) -> None:
+        if self.fixed:
+            raise WrongLuck("The story draws less luck here than is listed.")
+
     def _fixed_number(self, possible: Sequence[int], draw: str) -> int:
         outcome = self.fixed.popleft()
         if isinstance(outcome, bool) or outcome not in possible:

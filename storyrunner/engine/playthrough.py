@@ -1,26 +1,23 @@
-"""One reading of a story. `Game` is its public face; play, walkthroughs and witnesses use it directly."""
+"""Lines in, turns out. `Game` is the public face of this; play, walkthroughs and witnesses use it directly."""
 
-import os
 from collections.abc import Iterable
 
 from storyrunner.core.moves import offers
 from storyrunner.core.program import CARRIED, HERE, Program
-from storyrunner.core.situation import Situation
-from storyrunner.core.steps import End, Offer, Step, Wait
-from storyrunner.engine.luck import Luck, WrongLuck
-from storyrunner.engine.machine import StoryMachine, Vetoed
+from storyrunner.core.steps import End, Offer, Wait
+from storyrunner.engine.machine import Vetoed
 from storyrunner.engine.menus import menus_of
-from storyrunner.engine.runner import MAX_TEXT, Fault, Runner
-from storyrunner.engine.saves import Saved, SaveError, SaveWriter, read_save
+from storyrunner.engine.runner import MAX_TEXT, Fault
+from storyrunner.engine.saves import SaveError, SaveWriter, read_save
 from storyrunner.engine.sharing import per_program
+from storyrunner.engine.timeline import Checkpoint, Timeline
 from storyrunner.engine.turn import Choice, Turn
 from storyrunner.parser.dispatcher import Dispatcher, Parser
 from storyrunner.parser.outcomes import Move, Reply, Request
 from storyrunner.prose.describe import describe
 from storyrunner.prose.menu import Entry, status
-from storyrunner.prose.passages import Passage, render, say
+from storyrunner.prose.passages import Passage, say
 from storyrunner.rules.finding import Finding, Roll, StoryError
-from storyrunner.support.mixing import WORD, mix
 from storyrunner.support.words import nfc, printable
 
 _HEADINGS = ("heading", "chapter")
@@ -28,11 +25,7 @@ _BUSY = "The game is in the middle of a move. Send, undo or save after the callb
 _save_writer = per_program(SaveWriter)
 
 
-Checkpoint = tuple[Step, int, int, str | None, int]
-"""A moment of the game: its step, luck, moves, chapter, and the length of the journal, which holds the rest."""
-
-
-class Playthrough:
+class Playthrough(Timeline):
     turn: Turn
 
     def __init__(
@@ -45,20 +38,10 @@ class Playthrough:
         saved: str | None = None,
     ) -> None:
         """Raises StoryError if the opening faults, WrongLuck if `luck` does not fit it, or SaveError."""
-        self.program = program
-        self.given_seed = seed
-        """With none, each restart has new luck."""
-        self.situation = Situation(program)
-        self._choose_seed()
-        self.luck = Luck(self.seed)
-        self.moves = 0
-        self.history: list[Checkpoint] = []
-        """The game before each line that can be undone."""
+        super().__init__(program, seed)
         self.lists_everything = False
         """The `menu` command has asked for an adventure's moves to be listed."""
         self.dispatcher = Dispatcher(self.situation, parser)
-        self.machine = StoryMachine(program)
-        self.runner = Runner(self.situation, self.luck, self.machine.go)
         self._asked: Offer | None = None
         self._busy = False
         self._menus = menus_of(program)
@@ -73,11 +56,14 @@ class Playthrough:
         self.before_request: list[Passage] = []
         """What the commands before it on the line have shown."""
         self._start_turn()
-        if saved is None:
-            self._open(luck)
-            self._end_turn(True)
-        else:
+        if saved is not None:
             self.load(saved)
+            return
+        try:
+            self._begin(luck)
+        except Fault as fault:
+            raise StoryError([fault.finding]) from None
+        self._end_turn(True)
 
     def send(self, line: str, luck: Iterable[Roll] = ()) -> Turn:
         """Raises WrongLuck if `luck` does not fit what the line draws. After any exception the game is as it was."""
@@ -91,7 +77,7 @@ class Playthrough:
                 self.luck.fixed.extend(luck)
             ok = self._obey(line, before)
             if luck:
-                self._check_luck_is_spent()
+                self.luck.check_spent()
         except BaseException:
             self.luck.fixed.clear()
             self._asked = asked
@@ -120,18 +106,6 @@ class Playthrough:
         situation, wait = self.situation, self.situation.step
         return isinstance(wait, Wait) and not any(map(situation.can, offers(self.program, wait, situation.in_sight())))
 
-    @property
-    def undoable(self) -> int:
-        return len(self.history)
-
-    def situation_before(self, undos: int) -> Situation:
-        """A copy of the situation that this many undos would bring back."""
-        past = Situation(self.program)
-        past.step, *_, length = self.history[-undos]
-        for slot, value in (*enumerate(self.situation.values), *reversed(self.runner.journal[length:])):
-            past.write(slot, value)
-        return past
-
     def line_for(self, offer: Offer) -> str:
         return self.dispatcher.line_for(offer, self.menu)
 
@@ -146,49 +120,14 @@ class Playthrough:
         saved = read_save(self.program, text)
         earlier = self.before_request
         self._start_turn()
-        before, seed = self._checkpoint(), self.seed
+        self.passages += (say(notice, "notice") for notice in saved.notices)
         try:
             self._take_up(saved)
         except Fault as fault:
-            self._set_seed(seed)
-            self._fall_back(before)
             self.before_request = earlier
             raise SaveError(f"The story cannot go on from this save.\n{fault.finding}") from None
-        self._forget_the_past()
+        self._forget_the_conversation()
         return self._end_turn(True)
-
-    def _take_up(self, saved: Saved) -> None:
-        for slot, value in enumerate(saved.values):
-            self.runner.write(slot, value)
-        self._set_seed(saved.seed)
-        self.luck.state = saved.luck
-        self._count_moves(saved.moves)
-        scene = self.situation.scene
-        self.machine.return_to(scene)
-        self.passages += (say(notice, "notice") for notice in saved.notices)
-        self.runner.chapter = None
-        self.runner.describe_state()
-        # After an edit, the state may no longer be one that waits.
-        self.runner.run(scene.settle)
-
-    def _open(self, luck: Iterable[Roll]) -> None:
-        program = self.program
-        self.luck.state = self.seed
-        self.luck.fixed.extend(luck)
-        self._count_moves(0)
-        self.runner.chapter = None
-        if program.title:
-            self.passages.append(say(program.title, "title"))
-        if program.author:
-            self.passages.append(say(f"by {program.author}", "byline"))
-        self.passages += render(program.intro, self.situation)
-        self.machine.expect_start()
-        try:
-            self.runner.run(program.start, opening=True)
-        except Fault as fault:
-            raise StoryError([fault.finding]) from None
-        self._check_luck_is_spent()
-        self._forget_the_past()
 
     def _obey(self, line: str, before: Checkpoint) -> bool:
         if self._asked and not line.lstrip().startswith("/"):
@@ -215,17 +154,11 @@ class Playthrough:
 
     def _move(self, offer: Offer, before: Checkpoint, answer: str = "") -> bool:
         shown = len(self.passages)
-        self.moves += 1
-        self.situation.variation += 1
         try:
-            if offer.ask is not None:
-                self.runner.write(offer.ask, answer)
-            self.runner.run(offer.next)
+            self._advance(offer, answer)
         except (Fault, Vetoed) as stop:
             self._fall_back(before)
-            del self.passages[shown:]
-            return self._stopped(stop.finding if isinstance(stop, Fault) else None)
-        self.runner.reached.add(offer)
+            return self._stopped(stop, shown)
         self.taken.append(offer)
         return True
 
@@ -247,84 +180,40 @@ class Playthrough:
         return self.turn
 
     def _undo(self) -> bool:
-        if self._asked:
-            self._asked = None
-        elif not self.history:
-            return self._refuse("There is nothing to undo.")
-        else:
-            # The machine goes first, so that a callback that objects finds nothing undone.
-            past = self.history[-1][0]
-            assert isinstance(past, Wait)
+        if not self._asked:
+            if not self.history:
+                return self._refuse("There is nothing to undo.")
             try:
-                self.machine.return_to(past.scene)
-            except BaseException as stop:
-                self.machine.fall_back_to(self.situation.scene)
-                if isinstance(stop, Vetoed):
-                    return self._stopped(None)
-                raise
-            self._rewind(self.history.pop())
-        self.dispatcher.forget()
+                self._step_back()
+            except Vetoed as stop:
+                return self._stopped(stop, len(self.passages))
+        self._forget_the_conversation()
         self.passages += describe(self.situation)
         return True
 
     def _restart(self) -> bool:
-        before, seed, shown = self._checkpoint(), self.seed, len(self.passages)
-        self._choose_seed()
+        shown = len(self.passages)
         try:
-            for slot in list(self.runner.written):
-                self.runner.write(slot, self.program.slots[slot].start)
-            self._open(())
-        except BaseException as stop:
-            self._set_seed(seed)
-            self._fall_back(before)
+            self._begin_again()
+        except (Fault, Vetoed) as stop:
+            return self._stopped(stop, shown)
+        except BaseException:
             del self.passages[shown:]
-            if isinstance(stop, StoryError | Vetoed):
-                return self._stopped(stop.findings[0] if isinstance(stop, StoryError) else None)
             raise
+        self._forget_the_conversation()
         return True
 
-    def _stopped(self, fault: Finding | None) -> bool:
-        """By a fault, or else by a program's veto. This is the last passage of its turn."""
-        self.fault = fault
-        self.passages.append(say(str(fault or "You cannot go that way now."), "refusal", verbatim=True))
+    def _stopped(self, stop: Fault | Vetoed, shown: int) -> bool:
+        """Keep only the passages that were `shown` before, and end the turn with the reason."""
+        self.fault = stop.finding if isinstance(stop, Fault) else None
+        self.passages[shown:] = [say(str(self.fault or "You cannot go that way now."), "refusal", verbatim=True)]
         return False
 
     def _refuse(self, reason: str) -> bool:
         self.passages.append(say(reason, "refusal"))
         return False
 
-    def _check_luck_is_spent(self) -> None:
-        if self.luck.fixed:
-            raise WrongLuck("The story draws less luck here than is listed.")
-
-    def _choose_seed(self) -> None:
-        self._set_seed(int.from_bytes(os.urandom(4)) if self.given_seed is None else self.given_seed & WORD)
-
-    def _set_seed(self, seed: int) -> None:
-        self.seed, self._first_variation = seed, mix(seed)
-
-    def _count_moves(self, moves: int) -> None:
-        self.moves = moves
-        self.situation.variation = self._first_variation + moves
-
-    def _checkpoint(self) -> Checkpoint:
-        runner = self.runner
-        return self.situation.step, self.luck.state, self.moves, runner.chapter, len(runner.journal)
-
-    def _rewind(self, checkpoint: Checkpoint) -> None:
-        situation, journal = self.situation, self.runner.journal
-        situation.step, self.luck.state, moves, self.runner.chapter, length = checkpoint
-        while len(journal) > length:
-            situation.write(*journal.pop())
-        self._count_moves(moves)
-
-    def _fall_back(self, checkpoint: Checkpoint) -> None:
-        self._rewind(checkpoint)
-        self.machine.fall_back_to(self.situation.scene)
-
-    def _forget_the_past(self) -> None:
-        self.history.clear()
-        self.runner.journal.clear()
+    def _forget_the_conversation(self) -> None:
         self.dispatcher.forget()
         self._asked = None
 

@@ -62,6 +62,22 @@ class Runner:
             steps.Fail: self._fail,
         }
 
+    def run_opening(self) -> None:
+        program = self.situation.program
+        self.chapter = None
+        if program.title:
+            self.passages.append(say(program.title, "title"))
+        if program.author:
+            self.passages.append(say(f"by {program.author}", "byline"))
+        self.passages += render(program.intro, self.situation)
+        self.run(program.start, opening=True)
+
+    def run_restored(self) -> None:
+        """Show where a save stands, and go on if an edit has made that a state that does not wait."""
+        self.chapter = None
+        self._describe_state()
+        self.run(self.situation.scene.settle)
+
     def run(self, step: Step, opening: bool = False) -> None:
         """Raises Fault, leaving the journal to undo it."""
         self._opening = opening
@@ -71,7 +87,7 @@ class Runner:
             step = handler(step)
         situation.step = step
         if self._has_rooms and situation.scene.room and situation.dark != situation.values[SEEN_DARK]:
-            self.describe_state()
+            self._describe_state()
         if len(self.journal) - begun > _LONG_RUN:
             # Undo needs only the oldest value of each slot, however long the story ran without waiting.
             self.journal[begun:] = dict(reversed(self.journal[begun:])).items()
@@ -130,12 +146,12 @@ class Runner:
 
     def _describe(self, step: steps.Describe) -> Step:
         if step.container is None:
-            self.describe_state()
+            self._describe_state()
         else:
             self.passages += contents(self.situation, self.situation.program.world.props[step.container])
         return step.next
 
-    def describe_state(self) -> None:
+    def _describe_state(self) -> None:
         scene = self.situation.scene
         if scene.chapter and scene.chapter != self.chapter:
             self.chapter = scene.chapter

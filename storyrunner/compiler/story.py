@@ -93,8 +93,7 @@ class _StoryCompiler:
         self.travel.entries[state.id].next = scene.opening = step
 
     def _settle(self, state: State, scene: Scene) -> Step:
-        wait = Wait(scene, ())
-        wait.offers = self._offers(state.own_options, wait.claims, state)
+        wait = Wait(scene, self._offers(state.own_options, scene.claims, state))
         scene.exits = wait.offers[len(state.options) :]
         step: Step = wait
         if self.events.counts_moves:

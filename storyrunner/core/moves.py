@@ -29,7 +29,7 @@ def offers(program: Program, wait: Wait, props: Iterable[Prop] | None = None) ->
 def claimants(program: Program, wait: Wait, command: Command) -> list[Offer]:
     """The options and exits that have this command, in menu order."""
     of_things = program.world.claims.get(command, ()) if wait.scene.room else ()
-    return [*wait.claims.get(command, ()), *of_things, *program.claims.get(command, ())]
+    return [*wait.scene.claims.get(command, ()), *of_things, *program.claims.get(command, ())]
 
 
 def is_contested(program: Program, wait: Wait, offer: Offer) -> bool:

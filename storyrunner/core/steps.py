@@ -42,6 +42,8 @@ class Scene:
     article: str | None = None
     dark_text: Text = ()
     exits: tuple[Offer, ...] = ()
+    claims: dict[Command, list[Offer]] = field(default_factory=dict)
+    """Its options and exits, by command."""
     opening: Step = UNLINKED
     """The first step after it is entered."""
     settle: Step = UNLINKED
@@ -207,7 +209,6 @@ class Wait(Step):
     scene: Scene
     offers: tuple[Offer, ...]
     """The state's options, then its exits. `core.moves` adds those of things and of the top level."""
-    claims: dict[Command, list[Offer]] = field(default_factory=dict)
 
 
 @dataclass(slots=True, eq=False, repr=False)

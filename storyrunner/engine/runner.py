@@ -5,12 +5,12 @@ from typing import Any
 
 from storyrunner.core import steps
 from storyrunner.core.evaluate import evaluate
-from storyrunner.core.program import HERE, SEEN_DARK
+from storyrunner.core.program import CARRIED, HERE, SEEN_DARK
 from storyrunner.core.situation import Situation
 from storyrunner.core.steps import Offer, Scene, Site, Step
 from storyrunner.engine.luck import Luck
 from storyrunner.language.expression import Expr, Value
-from storyrunner.prose.describe import contents, describe
+from storyrunner.prose.describe import contents, describe, gains
 from storyrunner.prose.passages import Passage, render, say
 from storyrunner.rules.finding import Finding
 
@@ -45,6 +45,7 @@ class Runner:
         self._on_enter = on_enter
         self._slots = situation.program.slots
         self._has_rooms = bool(situation.program.world.places)
+        self._tells_gains = bool(situation.program.world.props) and not situation.program.adventure
         self._health_change = 0
         self._effort = 0
         self._opening = False
@@ -83,11 +84,14 @@ class Runner:
         self._opening = opening
         situation, handlers, begun = self.situation, self._handlers, len(self.journal)
         self._effort = self._health_change = 0
+        carried = situation.contents(CARRIED) if self._tells_gains else None
         while handler := handlers.get(type(step)):
             step = handler(step)
         situation.step = step
         if self._has_rooms and situation.scene.room and situation.dark != situation.values[SEEN_DARK]:
             self._describe_state()
+        if carried is not None and not situation.scene.ending:
+            self.passages += gains(situation, carried)
         if len(self.journal) - begun > _LONG_RUN:
             # Undo needs only the oldest value of each slot, however long the story ran without waiting.
             self.journal[begun:] = dict(reversed(self.journal[begun:])).items()

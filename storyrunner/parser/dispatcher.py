@@ -10,7 +10,6 @@ from dataclasses import replace
 from functools import cached_property, lru_cache
 from itertools import islice
 
-from storyrunner.core.program import CARRIED
 from storyrunner.core.situation import Situation
 from storyrunner.core.steps import Command, Offer
 from storyrunner.parser import labels, several
@@ -27,7 +26,7 @@ from storyrunner.parser.refusals import explain_failure, is_verb
 from storyrunner.parser.scope import Memory, Scope
 from storyrunner.parser.ways import by_exit_word
 from storyrunner.parser.words import cut, may_be_several
-from storyrunner.prose.describe import describe, details
+from storyrunner.prose.describe import describe
 from storyrunner.prose.menu import Entry
 from storyrunner.prose.menu import menu as menu_of
 
@@ -194,20 +193,11 @@ class Dispatcher:
         if isinstance(answer, Move):
             if answer.offer.exit is not None:
                 self._memory.came_from = self.situation.scene
-            return (answer,) if self.situation.program.adventure or not self._has_world else self._show_gains(answer)
+            return (answer,)
         if isinstance(answer, Question):
             self._question = answer
             return (refuse(answer.text),)
         return (Reply([answer.passage], ok=False) if isinstance(answer, Refusal) else answer,)
-
-    def _show_gains(self, move: Move) -> Iterator[Outcome]:
-        """A reader who only picks from menus never types `examine` or `read`."""
-        situation = self.situation
-        carried = situation.contents(CARRIED)
-        yield move
-        gained = [] if situation.scene.ending else [prop for prop in situation.contents(CARRIED) if prop not in carried]
-        if shown := [passage for prop in gained for passage in details(situation, prop)]:
-            yield Reply(shown)
 
 
 @lru_cache(maxsize=512)

@@ -72,7 +72,7 @@ class Scope:
     def claims(self) -> set[Command]:
         """The commands of the options and exits that are here, open or not."""
         if self._claims is None:
-            self._claims = {*self.wait.claims, *self.situation.program.claims} if self.wait else set()
+            self._claims = {*self.wait.scene.claims, *self.situation.program.claims} if self.wait else set()
             for thing in self.seen if self.in_room else ():
                 for offer in self.props[thing].options:
                     self._claims.update(offer.commands)

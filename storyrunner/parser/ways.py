@@ -16,11 +16,12 @@ def by_exit_word(scope: Scope, text: str) -> Answer | None:
     """The exit whose word this is to the letter, with or without `go`."""
     if not scope.wait or not scope.in_room:
         return None
-    if all(command.verb == "go" for command in scope.wait.claims):
+    claims = scope.wait.scene.claims
+    if all(command.verb == "go" for command in claims):
         return None
     letters = fold(text)
     for word in (letters, letters.removeprefix("go "), letters.removeprefix("please go ")):
-        if Command(EXIT, word) in scope.wait.claims and (answer := scope.try_command(Command(EXIT, word))):
+        if Command(EXIT, word) in claims and (answer := scope.try_command(Command(EXIT, word))):
             return answer
     return None
 

@@ -86,6 +86,13 @@ def contents(situation: Situation, holder: Prop) -> list[Passage]:
     return passages
 
 
+def gains(situation: Situation, carried_before: list[Prop]) -> list[Passage]:
+    """A reader who only picks from menus never types `examine` or `read`."""
+    before = set(carried_before)
+    gained = (prop for prop in situation.contents(CARRIED) if prop not in before)
+    return [passage for prop in gained for passage in details(situation, prop)]
+
+
 def examine(situation: Situation, prop: Prop) -> list[Passage]:
     passages = render(prop.description, situation)
     facts = [_holding(situation, prop)]
@@ -123,5 +130,5 @@ def details(situation: Situation, prop: Prop) -> list[Passage]:
 def _is_replaced(situation: Situation, command: Command) -> bool:
     """Not `Situation.claimant`, since a room is described before the story waits in it."""
     program = situation.program
-    rivals = (*program.world.claims.get(command, ()), *program.claims.get(command, ()))
-    return any(map(situation.is_shown, rivals))
+    claims = (situation.scene.claims, program.world.claims, program.claims)
+    return any(situation.is_shown(offer) and not offer.built_in for each in claims for offer in each.get(command, ()))

@@ -101,3 +101,25 @@ def test_help_fits_the_story():
     help = " ".join(play(game(QUAY), "help").text)
     assert all(word in help for word in ("take all", "talk to", "read", "coil", "pinch"))
     assert not any(word in help for word in ("xyzzy", "plugh", "gem", "drop", "unlock"))
+
+
+def test_a_rooms_own_option_keeps_the_text_that_it_replaces_from_being_shown():
+    playing = game("""
+        items: {sign: {fixed: true, description: Small print., read: Dig here.}}
+        states:
+          hill: {items: sign, options: [{command: read sign, locked: You need your glasses.}]}
+    """)
+    assert playing.turn.text == ["You see a sign.", "The sign: Small print."]
+    assert playing.send("read sign").text == ["You need your glasses."]
+
+
+def test_what_is_gained_is_described_in_the_opening_and_after_an_answer():
+    playing = game("""
+        vars: {name: ""}
+        items: {map: Torn., pen: It leaks.}
+        states:
+          desk: {give: map, options: [{text: Sign, ask: name, give: pen}]}
+    """)
+    assert playing.turn.text == ["The map: Torn."]
+    assert play(playing, "Sign", "Ada").text == ["The pen: It leaks."]
+    assert play(playing, "restart").text == ["The map: Torn."]

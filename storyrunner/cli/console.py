@@ -3,8 +3,6 @@
 import errno
 import io
 import os
-import re
-import shlex
 import shutil
 import sys
 import time
@@ -132,14 +130,6 @@ def file_problem(error: OSError) -> Problem:
     else:
         help = "Check that the disk has room, and that you are allowed to read and write there."
     return Problem(f"{name} cannot be used: {error.strerror or error}.", help)
-
-
-def for_shell(path: str) -> str:
-    """As it must be typed in a command."""
-    path = os.path.join(os.curdir, path) if path.startswith("-") else path
-    if re.fullmatch(r"[\w./-]+", path.replace(os.sep, "/")):
-        return path
-    return f'"{path}"' if os.name == "nt" else shlex.quote(path)
 
 
 def internal_problem(error: Exception, doing: str = "") -> Problem:

@@ -8,9 +8,9 @@ from string import Template
 import click
 
 from storyrunner.cli import console, starter
-from storyrunner.cli.console import Problem, for_shell
+from storyrunner.cli.console import Problem
 from storyrunner.model.schema import story_schema
-from storyrunner.support.files import write_atomically
+from storyrunner.support.files import for_shell, write_atomically
 from storyrunner.support.words import code, printable
 from storyrunner.walkthrough.writing import yaml_text
 

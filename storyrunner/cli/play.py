@@ -12,6 +12,7 @@ from storyrunner.cli.playing.shelf import Shelf
 from storyrunner.cli.stories import bundled_stories, complete_story, find_story
 from storyrunner.model.includes import WALKTHROUGH_SUFFIXES
 from storyrunner.story import Story, model_of, program_of, read_draft
+from storyrunner.support.files import for_shell
 from storyrunner.support.words import plural, printable
 
 _FILE = click.Path(readable=False)
@@ -86,12 +87,12 @@ def _check_usage(seed: int | None, load: str | None, replay: str | None, record:
 def _load(path: str) -> Story:
     draft = read_draft(path)
     if draft.has_errors and path.lower().endswith(WALKTHROUGH_SUFFIXES):
-        help = f"To play it, type `storyrunner play --replay {console.for_shell(path)}`."
+        help = f"To play it, type `storyrunner play --replay {for_shell(path)}`."
         raise console.Problem(f"`{path}` is a walkthrough, not a story.", help, status=1)
     story = draft.story()
     if draft.findings:
         warnings = plural(len(draft.findings), "warning")
-        console.err(printable(f"This story has {warnings}: see `storyrunner check {console.for_shell(path)}`."))
+        console.err(printable(f"This story has {warnings}: see `storyrunner check {for_shell(path)}`."))
     return story
 
 

@@ -6,6 +6,7 @@ import unicodedata
 
 from storyrunner.language.expression import show
 from storyrunner.rules.finding import Finding, Witness, WitnessStep
+from storyrunner.support.files import for_shell
 from storyrunner.support.places import Place
 from storyrunner.support.words import code, plural, printable, series, shorten
 
@@ -73,7 +74,7 @@ def witness_lines(witness: Witness) -> list[str]:
         values = [f"{name} is {shorten(show(value), 30)}" for name, value in witness.values.items()]
         lines += textwrap.wrap(f"By then {series(values)}.", 100)
     if witness.file:
-        lines.append(f"To be taken there, play the story with `--replay {witness.file}`.")
+        lines.append(f"To be taken there, play the story with `--replay {for_shell(witness.file)}`.")
     return [inert(line) for line in lines]
 
 

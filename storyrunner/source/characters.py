@@ -70,7 +70,7 @@ def _with_plain_spaces(lines: list[str]) -> list[str]:
             value = odd_in_brackets.sub(" ", value)
         words, value = key.rstrip(), value.rstrip()
         lines[number] = (odd.sub(" ", lead) + words.ljust(len(key)) + value).ljust(len(line))
-        if prose_after is None or len(lead) <= prose_after:
+        if prose_after is None or len(lead) - len(lead.lstrip()) <= prose_after:
             has_prose = value and value[0] not in "#&[{" and (key or "-" in lead)
             prose_after = (len(lead) if key else lead.rindex("-")) if has_prose else None
     return lines

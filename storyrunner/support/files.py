@@ -1,8 +1,21 @@
-"""Writing files so that an interruption never leaves half of one."""
+"""Files on any system: writing one so that an interruption never leaves half of it, and naming one in a command."""
 
 import contextlib
 import os
+import re
+import shlex
 import stat
+import time
+
+_PAUSES = (0.01, 0.05, 0.2)
+
+
+def for_shell(path: str) -> str:
+    """As it must be typed in a command."""
+    path = os.path.join(os.curdir, path) if path.startswith("-") else path
+    if re.fullmatch(r"[\w./-]+", path.replace(os.sep, "/")):
+        return path
+    return f'"{path}"' if os.name == "nt" else shlex.quote(path)
 
 
 def write_atomically(path: str | os.PathLike[str], content: str | bytes) -> None:
@@ -28,8 +41,17 @@ def _replace(target: str, data: bytes) -> None:
             os.fsync(stream.fileno())
         with contextlib.suppress(OSError):
             os.chmod(draft, stat.S_IMODE(os.stat(target).st_mode))
-        os.replace(draft, target)
+        _move(draft, target)
     except BaseException:
         with contextlib.suppress(OSError):
             os.unlink(draft)
         raise
+
+
+def _move(draft: str, target: str) -> None:
+    """Windows refuses while another game, or a virus scanner, is reading the file."""
+    for pause in _PAUSES:
+        with contextlib.suppress(PermissionError):
+            return os.replace(draft, target)
+        time.sleep(pause)
+    return os.replace(draft, target)

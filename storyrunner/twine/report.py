@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from storyrunner.support.files import for_shell
 from storyrunner.support.words import closest, code, plural, series, shorten
 from storyrunner.twine.importer import Import
 from storyrunner.twine.passages import Origin, Passage
@@ -91,7 +92,7 @@ def summary(result: Import, path: str) -> Iterator[str]:
     if result.unlinked:
         yield f"No converted link leads from the start to {plural(result.unlinked, 'passage')}: see `check`."
     yield "The proof and the odds cover only what was converted."
-    quoted = f'"{path}"' if " " in path else path
+    quoted = for_shell(path)
     if result.broken_links:
         yield f"The story will not load until its broken links are mended: `storyrunner check {quoted}` shows them."
     else:

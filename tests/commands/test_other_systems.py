@@ -11,6 +11,7 @@ from types import SimpleNamespace
 import pytest
 
 from storyrunner.cli import console
+from storyrunner.support.files import write_atomically
 
 STUCK = "states:\n  日本: {options: {Gö — on: b, Win: c}}\n  b: {text: Stuck.}\n  c: {ending: win}\n"
 C_LOCALE = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
@@ -94,3 +95,22 @@ def test_a_pipe_that_closes_as_on_windows_is_no_error(command, tmp_path, monkeyp
 )
 def test_the_fix_for_a_file_fits_the_cause(number, name, words):
     assert words in console.file_problem(OSError(number, os.strerror(number), name)).help
+
+
+def test_a_file_that_is_held_open_for_a_moment_is_still_replaced(tmp_path, monkeypatch):
+    refusals = [PermissionError(errno.EACCES, "Access is denied")] * 2
+
+    def replace(draft, target, real=os.replace):
+        if refusals:
+            raise refusals.pop()
+        real(draft, target)
+
+    monkeypatch.setattr(os, "replace", replace)
+    write_atomically(tmp_path / "save.json", "new")
+    assert [(file.name, file.read_text()) for file in tmp_path.iterdir()] == [("save.json", "new")]
+
+
+@only_linux
+def test_a_witness_is_named_as_it_must_be_typed(command, write):
+    write({"a.yaml": STUCK})
+    assert "`--replay 'my ways/a-1.walk.yaml'`" in command("check", "a.yaml", "--witnesses", "my ways").out

@@ -51,6 +51,7 @@ SAME = {
     "trailing tabs": re.sub(r"(?<=.)\n", "\t\n", STORY),
     "trailing no-break spaces": STORY.replace("\n", "\xa0\n"),
     "no-break spaces in a condition": STORY.replace(" == ", "\xa0==\xa0"),
+    "no-break spaces after colons": STORY.replace(": ", ":\xa0"),
     "two byte-order marks": "\ufeff\ufeff" + STORY,
     "document markers": f"---\n{STORY}...\n",
     "decomposed accents": unicodedata.normalize("NFD", STORY),
@@ -84,6 +85,12 @@ def test_the_cause_is_named(name):
 def test_a_mistake_after_trailing_spaces_keeps_its_place():
     [finding] = findings(STORY.replace("{blade}.", "{spade}.").replace("\n", "   \n"))
     assert (finding.rule, finding.line, finding.column) == ("unknown-name", 18, 15)
+
+
+def test_no_break_spaces_in_keys_that_follow_a_lone_id():
+    assert not findings(
+        "states:\n  a:\n    options:\n      - b\n      - to:\xa0b\n        text:\xa0Go\n  b: {ending: win}"
+    )
 
 
 def test_a_lone_label_with_a_hash():

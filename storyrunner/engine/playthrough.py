@@ -15,7 +15,7 @@ from storyrunner.engine.turn import Choice, Turn
 from storyrunner.parser.dispatcher import Dispatcher, Parser
 from storyrunner.parser.outcomes import Move, Reply, Request
 from storyrunner.prose.describe import describe
-from storyrunner.prose.menu import Entry, status
+from storyrunner.prose.menu import Entry, menu, status
 from storyrunner.prose.passages import Passage, say
 from storyrunner.rules.finding import Finding, Roll, StoryError
 from storyrunner.support.words import nfc, printable
@@ -41,7 +41,7 @@ class Playthrough(Timeline):
         super().__init__(program, seed)
         self.lists_everything = False
         """The `menu` command has asked for an adventure's moves to be listed."""
-        self.dispatcher = Dispatcher(self.situation, parser)
+        self.dispatcher = Dispatcher(self.situation, parser, lambda: menu(self.situation, self.lists_everything))
         self._asked: Offer | None = None
         self._busy = False
         self._menus = menus_of(program)

@@ -8,6 +8,7 @@ from storyrunner.core.moves import DIRECTIONS
 from storyrunner.core.program import Program
 from storyrunner.core.steps import ANY_DIRECTION, ANYTHING_ELSE, Command
 from storyrunner.parser.grammar import Grammar, Intent, plain_words
+from storyrunner.parser.joins import Joins
 from storyrunner.parser.lexicon import PREPOSITIONS, WAYS
 from storyrunner.parser.names import Names
 from storyrunner.parser.words import fold, words_of
@@ -39,7 +40,7 @@ class Vocabulary:
 
     def __init__(self, program: Program) -> None:
         self.program = program
-        self.grammar = Grammar(program.verbs)
+        self.grammar = Grammar(program.verbs, (name for group in self._names_of_things() for name in group))
         self.read = lru_cache(maxsize=512)(self._read)
         """By the built-in grammar, with the nouns still in words."""
         self._exit_words: dict[Command, str] = {}
@@ -47,6 +48,14 @@ class Vocabulary:
     @cached_property
     def names(self) -> Names:
         return Names(self.program.world.props)
+
+    @cached_property
+    def joins(self) -> Joins:
+        rooms = ((scene.title,) for scene in self.program.scenes if scene.room and scene.title)
+        return Joins((*self._names_of_things(), *rooms))
+
+    def _names_of_things(self) -> Iterator[tuple[str, ...]]:
+        return ((prop.name, *prop.aliases) for prop in self.program.world.props)
 
     @cached_property
     def written(self) -> set[Command]:

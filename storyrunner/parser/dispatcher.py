@@ -4,7 +4,6 @@ A line is an option's number, its label, or commands. Each command goes to the s
 first, then to the player's own commands, then to the table of built-in verbs.
 """
 
-import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from functools import cached_property, lru_cache
@@ -17,28 +16,28 @@ from storyrunner.parser.answers import Answer, Question, Refusal, Why, is_settle
 from storyrunner.parser.commands import Vocabulary
 from storyrunner.parser.grammar import Intent
 from storyrunner.parser.help import help_for
+from storyrunner.parser.joins import may_be_several
 from storyrunner.parser.lines import lines_for
 from storyrunner.parser.outcomes import Move, Outcome, Reply, Request, refuse
-from storyrunner.parser.own import own_command, story_wins
+from storyrunner.parser.own import own_command, slashed_command, story_wins
 from storyrunner.parser.questions import completed
 from storyrunner.parser.readings import claimed, interpret, is_far_fetched
 from storyrunner.parser.refusals import explain_failure, is_verb
 from storyrunner.parser.scope import Memory, Scope
 from storyrunner.parser.ways import by_exit_word
-from storyrunner.parser.words import cut, may_be_several
 from storyrunner.prose.describe import describe
 from storyrunner.prose.menu import Entry
-from storyrunner.prose.menu import menu as menu_of
 
 Parser = Callable[[str], Intent | None]
 
 _AGAIN = Command("again")
-_COMMA = re.compile(r",[\s,]*(?:and\s+)?")
 
 
 class Dispatcher:
-    def __init__(self, situation: Situation, parser: Parser | None = None) -> None:
+    def __init__(self, situation: Situation, parser: Parser | None, menu_now: Callable[[], list[Entry]]) -> None:
+        """`menu_now` gives the menu that the player would see, for the later commands of a line."""
         self.situation = situation
+        self._menu_now = menu_now
         self._parser = parser
         self._has_world = bool(situation.program.world.places or situation.program.world.props)
         self._memory = Memory()
@@ -58,8 +57,8 @@ class Dispatcher:
         question, self._question = self._question, None
         if entry := labels.by_number(line, menu):
             return self._pick(entry)
-        if line.startswith("/") and (own := own_command(line[1:])):
-            return self._grant(own, menu)
+        if own := slashed_command(line):
+            return self._commands(line, menu) if may_be_several(line) else self._grant(own, menu)
         if menu and (entry := self._labelled(line, menu)):
             return self._pick(entry)
         if question and (command := completed(self._look(), question, line)):
@@ -114,30 +113,28 @@ class Dispatcher:
 
     def _commands(self, line: str, menu: list[Entry]) -> Iterator[Outcome]:
         """A line that has `then` or a full stop in it."""
-        if answer := self._claimed(line):
+        if not slashed_command(line) and (answer := self._claimed(line)):
             self._memory.last = line
             yield from self._carry_out(answer)
             return
-        pieces = list(cut(line, self.vocabulary.names.abbreviations)) or [(line, 0)]
+        pieces = list(self.vocabulary.joins.cut(line)) or [(line, 0)]
         for position, (text, start) in enumerate(pieces):
             if position:
-                menu = menu_of(self.situation)
-            entry = None
-            if text != line and not text.isdecimal():
-                entry = self._labelled(text, menu)
-            # After a move in an adventure, the numbers depend on whether the player has asked for the menu.
-            elif not (position and self.situation.program.adventure):
-                entry = labels.by_number(text, menu)
+                menu = self._menu_now()
+            is_label = text != line and not text.isdecimal() and not slashed_command(text)
+            entry = self._labelled(text, menu) if is_label else labels.by_number(text, menu)
             yield from self._pick(entry) if entry else self._words(text, line[start:], menu)
 
     def _words(self, text: str, rest: str, menu: list[Entry]) -> Iterable[Outcome]:
         """One command, whatever it is. `rest` is the line from there on."""
+        if own := slashed_command(text, rest):
+            return self._grant(own, menu)
         scope = self._look()
         if not self._parser:
             if answer := claimed(scope, text) if "," in text else by_exit_word(scope, text):
                 self._memory.last = text
                 return self._carry_out(answer)
-            text = _COMMA.sub(" and ", text)
+            text = self.vocabulary.joins.commas_as_and(text)
         command, own = self._parse(text), own_command(text, rest)
         if own and not (command and story_wins(scope, command, own)):
             return self._grant(own, menu)
@@ -177,7 +174,7 @@ class Dispatcher:
         if scope.in_room and (entry := labels.by_gist(text, menu)):
             return self._pick(entry)
         if scope.wait and not self._parser and len(clauses := several.clauses(scope, text)) > 1:
-            return (outcome for clause in clauses for outcome in self._words(clause, clause, menu_of(self.situation)))
+            return (outcome for clause in clauses for outcome in self._words(clause, clause, self._menu_now()))
         if scope.in_room and not reading and several.is_about_all(command):
             self._memory.last = command
             return (outcome for answer in several.each(self._look, command) for outcome in self._carry_out(answer))
@@ -191,8 +188,9 @@ class Dispatcher:
 
     def _carry_out(self, answer: Answer) -> Iterable[Outcome]:
         if isinstance(answer, Move):
-            if answer.offer.exit is not None:
-                self._memory.came_from = self.situation.scene
+            memory = self._memory
+            if answer.offer.exit is not None and (room := self.situation.scene) not in memory.left[:1]:
+                memory.left = (room, *memory.left[:1])
             return (answer,)
         if isinstance(answer, Question):
             self._question = answer

@@ -1,9 +1,9 @@
-"""A typed command to an Intent. This knows nothing of any world."""
+"""A typed command to an Intent. This knows a story's words, but nothing of where things are."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
-from storyrunner.parser.lexicon import NEAR_WAYS, PREPOSITIONS, SYNONYMS, WAYS
+from storyrunner.parser.lexicon import ARTICLES, KIN, NEAR_WAYS, PREPOSITIONS, SYNONYMS, WAYS
 from storyrunner.parser.words import fold, without_articles, words_of
 
 
@@ -17,12 +17,16 @@ class Intent(NamedTuple):
 
 
 _BUILT_IN = {word: verb for verb, words in SYNONYMS.items() for word in (verb, *words)}
+_BETWEEN_NOUNS = frozenset(("and", "but", "except", *PREPOSITIONS))
 
 
 def plain_words(text: str) -> list[str]:
     """With no articles, and one spelling for each preposition."""
-    words = without_articles(words_of(text))
-    plain = [PREPOSITIONS.get(word, word) for word in words]
+    return _plain(words_of(text))
+
+
+def _plain(words: Sequence[str]) -> list[str]:
+    plain = [PREPOSITIONS.get(word, word) for word in without_articles(words)]
     for at in reversed(range(1, len(plain) - 1)):
         if plain[at] == "of" and plain[at - 1] in ("out", "off"):
             plain[at - 1 : at + 1] = ["from"]
@@ -30,14 +34,23 @@ def plain_words(text: str) -> list[str]:
 
 
 class Grammar:
-    def __init__(self, verbs: Mapping[str, Sequence[str]]) -> None:
-        """`verbs` gives more synonyms for each verb."""
+    def __init__(self, verbs: Mapping[str, Sequence[str]], names: Iterable[str]) -> None:
+        """`verbs` gives more synonyms for each verb, and `names` are those of the things."""
         self.own: dict[str, str] = {}
         """The story's synonyms, each with the verb that it stands for."""
         for verb, synonyms in verbs.items():
             self._join([phrase for word in (verb, *synonyms) if (phrase := " ".join(plain_words(word)))])
         self.verbs = _BUILT_IN | self.own
         self._longest = max(phrase.count(" ") for phrase in self.verbs) + 1
+        # The prepositions at either end of a name, each with its neighbours: `round stone`, `lean-to`.
+        self._openings: set[tuple[str, ...]] = set()
+        self._closings: set[tuple[str, ...]] = set()
+        for name in names:
+            words = without_articles(words_of(name))
+            if len(words) > 1 and words[0] in PREPOSITIONS:
+                self._openings.update((words[0], later) for later in (*words[1:], "one"))
+            if len(words) > 1 and words[-1] in PREPOSITIONS:
+                self._closings.add((words[-2], words[-1]))
 
     def _join(self, phrases: list[str]) -> None:
         """Make them one verb. A built-in verb keeps its meaning, so that no built-in move is left without a word."""
@@ -52,7 +65,7 @@ class Grammar:
 
     def __call__(self, command: str) -> Intent | None:
         command = fold(command).removeprefix("please ")
-        words = plain_words(command)
+        words = _plain(self._keep_names_whole(words_of(command)))
         if not words:
             return Intent(command) if command else None
         if way := self._direction(without_articles(words_of(command))):
@@ -62,6 +75,24 @@ class Grammar:
             if word in PREPOSITIONS:
                 return Intent(verb, " ".join(words[:at]) or None, word, " ".join(words[at + 1 :]) or None)
         return Intent(verb, " ".join(words) or None)
+
+    def _keep_names_whole(self, words: Sequence[str]) -> Sequence[str]:
+        """Make a preposition that is part of a name one word with its neighbour, so that nothing takes it for one."""
+        if not words or not (self._openings or self._closings):
+            return words
+        head, kept, opened = words[0], [words[0]], False
+        for at, word in enumerate(words[1:], 1):
+            plain, before, after = PREPOSITIONS.get(word, word), words[at - 1], "".join(words[at + 1 : at + 2])
+            # `put down jacket` and `turn lamp on` keep their verbs, whatever things are called.
+            is_particle = f"{head} {plain}" in self.verbs or f"{head} {plain}" in KIN
+            ends_noun = at > 1 and (after in _BETWEEN_NOUNS if after else not is_particle)
+            if opened or (ends_noun and (before, word) in self._closings):
+                kept[-1], opened = f"{PREPOSITIONS.get(kept[-1], kept[-1])} {plain}", False
+            else:
+                kept.append(word)
+                starts_noun = not is_particle if at == 1 else before in ARTICLES or before in _BETWEEN_NOUNS
+                opened = starts_noun and (word, after) in self._openings
+        return kept
 
     def _direction(self, words: list[str]) -> str | None:
         """Read from the words as typed, since `go on` is not `go in`."""

@@ -1,6 +1,5 @@
 """Which things a phrase can mean."""
 
-import re
 from collections.abc import Sequence, Set
 from enum import IntEnum
 from functools import lru_cache
@@ -8,7 +7,6 @@ from functools import lru_cache
 from storyrunner.core.program import Prop
 from storyrunner.parser.grammar import plain_words
 from storyrunner.parser.lexicon import PREPOSITIONS
-from storyrunner.parser.words import words_of
 
 _LINKS = frozenset(("of", "and", *PREPOSITIONS))
 _NOTHING: frozenset[int] = frozenset()
@@ -29,8 +27,6 @@ class Names:
 
     def __init__(self, props: Sequence[Prop]) -> None:
         self.by_word: dict[str, set[int]] = {}
-        self.abbreviations: set[str] = set()
-        """The words of names that end in a full stop, as in `Mr. Fox`."""
         self._props = props
         self._names = [" ".join(plain_words(prop.name)) for prop in props]
         self._by_id: dict[str, set[int]] = {}
@@ -52,10 +48,6 @@ class Names:
                 nouns.update(words)
             for word in words:
                 self.by_word.setdefault(word, set()).add(prop.number)
-            if "." in name:
-                self.abbreviations.update(
-                    word for short in re.findall(r"(\w+)\.\s*\w", name) for word in words_of(short)
-                )
         self._nouns.append(nouns)
 
     def among(self, phrase: str, pool: Set[int] | None = None) -> Set[int]:

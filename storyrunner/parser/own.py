@@ -24,6 +24,11 @@ def own_command(text: str, rest: str = "") -> Request | None:
     return None if match[2] and name != "help" else Request(name)
 
 
+def slashed_command(text: str, rest: str = "") -> Request | None:
+    """One with a `/` in front, which no word of the story's can take."""
+    return own_command(text[1:], rest.partition("/")[2]) if text.startswith("/") else None
+
+
 def story_wins(scope: Scope, command: Command, own: Request) -> bool:
     """Whether the story has a use of its own for these words."""
     if command.verb in scope.vocabulary.written_verbs and read(scope, command, claimed_only=True):

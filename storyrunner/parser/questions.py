@@ -3,11 +3,11 @@
 from storyrunner.core.steps import Command
 from storyrunner.parser.answers import Question
 from storyrunner.parser.grammar import plain_words
+from storyrunner.parser.joins import may_be_several
 from storyrunner.parser.lexicon import WAYS
 from storyrunner.parser.own import own_command
 from storyrunner.parser.readings import claimed
 from storyrunner.parser.scope import Scope, ordinal
-from storyrunner.parser.words import may_be_several
 
 
 def completed(scope: Scope, question: Question, line: str) -> Command | None:
@@ -22,7 +22,10 @@ def completed(scope: Scope, question: Question, line: str) -> Command | None:
         is_new = phrase in WAYS or own_command(line) or claimed(scope, line)
         return question.filled(phrase) if scope.sees(phrase) and not is_new else None
     phrase = phrase.removesuffix(" one")
-    fitting = [thing for thing in question.choices if scope.vocabulary.names.among(phrase, {thing})]
+    names = scope.vocabulary.names
+    # A word such as `round` names nothing alone, but it can tell two things apart.
+    meant = names.among(phrase) | names.by_word.get(phrase, set())
+    fitting = [thing for thing in question.choices if thing in meant]
     if not fitting and (position := ordinal(phrase)) is not None:
         fitting = list(question.choices[position : position + 1])
     return question.filled(fitting[0] if len(fitting) == 1 else phrase) if fitting else None

@@ -6,12 +6,12 @@ from storyrunner.core.steps import Command
 from storyrunner.parser.answers import Answer, Question, Refusal, Why, is_settled
 from storyrunner.parser.commands import is_direction, splits
 from storyrunner.parser.guesses import other_shapes, other_verbs
+from storyrunner.parser.joins import may_be_several
 from storyrunner.parser.names import Fit
 from storyrunner.parser.outcomes import Move, Reply
 from storyrunner.parser.scope import Scope
 from storyrunner.parser.verbs import VERBS, Handler
 from storyrunner.parser.ways import by_exit_word, by_name
-from storyrunner.parser.words import may_be_several
 from storyrunner.prose.english import definite
 from storyrunner.support.words import series
 
@@ -61,7 +61,8 @@ def read(scope: Scope, typed: Command, claimed_only: bool = False) -> Reading | 
     if len(readings) < 2:
         return readings[0] if readings else None
     ranks = [_rank(scope, reading) for reading in readings]
-    best = [reading for reading, rank in zip(readings, ranks, strict=True) if rank == min(ranks)]
+    lowest = min(ranks)
+    best = [reading for reading, rank in zip(readings, ranks, strict=True) if rank == lowest]
     return _ask(scope, best) or best[0]
 
 

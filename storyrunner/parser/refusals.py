@@ -90,6 +90,8 @@ def _unknown_verb(scope: Scope, typed: Command, menu: Sequence[Entry]) -> Refusa
     shown = [offer.exit or "" for offer in scope.shown_exits()]
     in_view = sorted(command.verb for command in scope.claims if names_things(command, scope.seen))
     near = closest(word, [*shown, *VERBS, *in_view, *DIRECTIONS, *OWN_COMMANDS, "get", "pick", "unlock"])
+    if near and words_of(near) == (word,):
+        return unclear(f"Type {quote(near)} on its own.")
     advice = f"Did you mean {quote(near)}?" if near else 'Type "help" to see what it understands.'
     return unclear(f"This story does not know the verb {quote(word)}. {advice}")
 

@@ -27,7 +27,8 @@ class Memory:
 
     it: int | None = None
     character: int | None = None
-    came_from: Scene | None = None
+    left: tuple[Scene, ...] = ()
+    """The last two rooms where an exit was tried, newest first. An exit may fail, so one may be the present room."""
     last: str | Command | None = None
     """What `again` repeats."""
 

@@ -7,7 +7,7 @@ from storyrunner.core.program import CARRIED, Prop
 from storyrunner.core.steps import Command
 from storyrunner.parser.answers import Answer, Refusal, no
 from storyrunner.parser.grammar import plain_words
-from storyrunner.parser.lexicon import EVERYTHING
+from storyrunner.parser.lexicon import EVERYTHING, OWN_COMMANDS
 from storyrunner.parser.outcomes import Move, Reply
 from storyrunner.parser.readings import read
 from storyrunner.parser.refusals import explain_failure, is_verb
@@ -25,7 +25,8 @@ def clauses(scope: Scope, text: str) -> list[str]:
     groups = [[first]]
     for part in others:
         command = scope.vocabulary.read(part)
-        if command and is_verb(scope, command.verb) and not scope.sees(" ".join(plain_words(part))):
+        has_verb = command and (is_verb(scope, command.verb) or command.verb.removeprefix("/") in OWN_COMMANDS)
+        if has_verb and not scope.sees(" ".join(plain_words(part))):
             groups.append([])
         groups[-1].append(part)
     return [clause for parts in groups if (clause := "and".join(parts).strip())]

@@ -38,7 +38,8 @@ def go(scope: Scope, command: Command) -> Answer | None:
         answer = scope.try_command(Command("go", way)) or scope.try_command(ANY_DIRECTION) or by_name(scope, way)
         return answer or no(with_exits(scope, f"You can't go {way} from here."))
     if words == "back":
-        back = [offer for offer in scope.shown_exits() if offer.leads_to and offer.leads_to is scope.memory.came_from]
+        came_from = [room for room in scope.memory.left if room is not scope.situation.scene][:1]
+        back = [offer for offer in scope.shown_exits() if offer.leads_to in came_from]
         return _choose(scope, back) or no(with_exits(scope, "You can't simply go back from here."))
     return by_name(scope, words)
 

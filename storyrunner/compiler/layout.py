@@ -39,7 +39,7 @@ class Layout:
     def _lay_out_variables(self) -> None:
         program, states = self.program, len(self.model.states)
         program.slots += [
-            Slot("control", "here", 0, 0, states - 1),
+            Slot("control", "here", list(self.model.states).index(self.model.start), 0, states - 1),
             Slot("control", "moved", False),
             Slot("control", "room", NOWHERE, 0, self._last_place),
             Slot("control", "seen dark", False),

@@ -246,3 +246,12 @@ class TestText:
     )
     def test_the_status(self, top, status):
         assert opening("[]", top).status == status
+
+
+def test_the_intro_is_at_the_start_wherever_that_is_in_the_file():
+    playing = game("""
+        start: b
+        intro: "{at(a)} {at(b)}"
+        states: {a: {ending: win}, b: {options: [a]}}
+    """)
+    assert playing.turn.text == play(playing, "1", "restart").text == ["false true"]

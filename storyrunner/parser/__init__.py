@@ -1,1 +1,1 @@
-"""Typed lines: a grammar that knows no world, and a dispatcher that turns what it reads into moves."""
+"""Typed lines: a grammar that knows only words, and a dispatcher that turns what it reads into moves."""

@@ -9,8 +9,8 @@ from storyrunner.cli.playing.keyboard import Keyboard
 from storyrunner.cli.playing.pages import BookPage, JsonPage, Page
 from storyrunner.cli.playing.session import Desk, Session
 from storyrunner.cli.playing.shelf import Shelf
+from storyrunner.cli.recognise import has_walkthrough_name
 from storyrunner.cli.stories import bundled_stories, complete_story, find_story
-from storyrunner.model.includes import WALKTHROUGH_SUFFIXES
 from storyrunner.story import Story, model_of, program_of, read_draft
 from storyrunner.support.files import for_shell
 from storyrunner.support.words import plural, printable
@@ -86,7 +86,7 @@ def _check_usage(seed: int | None, load: str | None, replay: str | None, record:
 
 def _load(path: str) -> Story:
     draft = read_draft(path)
-    if draft.has_errors and path.lower().endswith(WALKTHROUGH_SUFFIXES):
+    if draft.has_errors and has_walkthrough_name(path):
         help = f"To play it, type `storyrunner play --replay {for_shell(path)}`."
         raise console.Problem(f"`{path}` is a walkthrough, not a story.", help, status=1)
     story = draft.story()

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Fuzz the code that reads stories, with atheris (`pip install atheris`).
+"""Fuzz the code that reads stories, with atheris (the `fuzz` extra).
 
 python tools/fuzz/loading.py expression -max_total_time=600
 python tools/fuzz/loading.py text -max_total_time=600
@@ -22,6 +22,7 @@ with atheris.instrument_imports(include=["storyrunner"]):
     import storyrunner.game
     import storyrunner.source.mending
     from storyrunner.checker.check import check_draft
+    from storyrunner.engine import runner
     from storyrunner.model.keys import VOCABULARY
     from storyrunner.rules.text import format_finding
     from storyrunner.story import read_draft
@@ -79,6 +80,8 @@ def main() -> None:
     targets = {"expression": expression, "text": text, "story": story}
     if len(sys.argv) < 2 or sys.argv[1] not in targets:
         sys.exit(__doc__)
+    # Most of the time would otherwise go on stories that loop without end.
+    runner.MAX_WITHOUT_WAITING = 500
     folder = Path(tempfile.mkdtemp(prefix="fuzz-"))
     (corpus := folder / "corpus").mkdir()
     for seed in CASES.glob("*/*.*") if sys.argv[1] == "story" else ():

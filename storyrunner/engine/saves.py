@@ -77,7 +77,8 @@ class SaveWriter:
             # As text, because many JSON readers round whole numbers this large.
             "seed": str(seed),
             "luck": str(luck),
-            "moves": moves,
+            # A damaged save can start a game at the largest count. Text varies by this part of it alone.
+            "moves": moves & WORD,
             "values": {name: values[slot] for name, slot in program.variables.items()},
             "visits": {self._visited[slot]: values[slot] for slot in changed if slot in self._visited},
             "things": {prop.id: _write_thing(situation, prop) for prop in program.world.props},
@@ -308,7 +309,8 @@ class _SaveReader:
 
 def _fit(value: Value, slot: Slot) -> Value:
     if isinstance(value, str):
-        return nfc(value[:MAX_TEXT])
+        # Normalizing can make a text longer.
+        return nfc(value[:MAX_TEXT])[:MAX_TEXT]
     return value if isinstance(value, bool) else min(max(value, slot.low), slot.high)
 
 

@@ -270,6 +270,18 @@ class TestDamage:
             with pytest.raises(SaveError):
                 Game.restore(made, text[:length])
 
+    @pytest.mark.parametrize("moves", [-1, 2**64 - 1, 10**30])
+    def test_a_game_with_an_absurd_count_of_moves_saves_and_loads_as_it_is(self, moves):
+        made = story("states: {a: {text: Here., options: [a]}}")
+        playing = Game.restore(made, json.dumps(json.loads(Game(made).save()) | {"moves": moves}))
+        playing.send("1")
+        assert Game.restore(made, playing.save()).save() == playing.save()
+
+    def test_a_text_that_grows_when_normalized_is_still_held_to_the_limit(self):
+        made = story(with_vars("{name: x}"))
+        save = json.loads(Game(made).save()) | {"values": {"name": "\u0958" * 10_000}}
+        assert Game.restore(made, json.dumps(save)).turn.values["name"] == "\u0915\u093c" * 5000
+
     def test_a_newer_format_asks_for_an_upgrade(self):
         with pytest.raises(SaveError, match="Upgrade"):
             Game.restore(story(RICH), '{"format": 2}')

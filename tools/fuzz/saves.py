@@ -19,13 +19,14 @@ FILES = Path(__file__).parents[2] / "tests" / "engine" / "version1"
 STORY = storyrunner.load(FILES / "tollgate.yaml")
 SAVE = (FILES / "tollgate.save.json").read_text(encoding="utf-8")
 WORDS = ["road", "haggle", "town", "death", "ticket", "purse", "keeper", "goose", "state", "event", "thing", "story"]
+EDGES = [None, True, False, 0, -1, 2**64 - 1, 2**64, str(2**64 - 1), "", "e\u0301", "\ud83d", "\u0958" * 10_000]
 KEYS = [*WORDS, "room", "holder", "carried", "open", "resume", "health", "coins", "name", "wet", "id", "spent"]
 
 
 def junk(source: Any, depth: int = 0) -> Any:
     match source.ConsumeIntInRange(0, 5 if depth > 2 else 7):
         case 0:
-            return source.PickValueInList([None, True, False])
+            return source.PickValueInList(EDGES)
         case 1:
             return source.ConsumeInt(source.ConsumeIntInRange(1, 10))
         case 2:

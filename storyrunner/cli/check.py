@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable, Generator
-from contextlib import closing
+from contextlib import closing, nullcontext
 from functools import partial
 from typing import NamedTuple
 
@@ -17,7 +17,7 @@ from storyrunner.cli.reporting import Reporter, format_option
 from storyrunner.cli.stories import complete_story
 from storyrunner.rules.text import inert, summary
 from storyrunner.story import read_draft
-from storyrunner.support.memory import collector_paused
+from storyrunner.support.memory import collector_paused, collector_skipped
 from storyrunner.support.places import Place
 from storyrunner.support.words import plural
 
@@ -95,7 +95,7 @@ def _check_all(targets: list[Target], settings: _Settings, jobs: int) -> Generat
     """Each line of progress is wiped before its story's result is given."""
     if min(jobs, len(targets)) <= 1:
         for target in targets:
-            with console.progress_line() as show:
+            with console.progress_line() as show, collector_skipped() if target is targets[-1] else nullcontext():
                 outcome = _check_one(settings, target, show)
             yield outcome
         return

@@ -3,7 +3,6 @@
 import errno
 import io
 import os
-import shutil
 import sys
 import time
 from collections.abc import Callable, Iterator
@@ -144,13 +143,15 @@ def internal_problem(error: Exception, doing: str = "") -> Problem:
 def progress_line() -> Iterator[Callable[[str], None]]:
     """Gives a function that shows what a long job is doing. Only a terminal sees it, and only after a second."""
     due = time.monotonic() + 1
-    shown = 0
+    shown, is_watched = 0, is_terminal(sys.stderr)
 
     def show(doing: str) -> None:
         nonlocal due, shown
-        if is_terminal(sys.stderr) and time.monotonic() >= due:
+        if is_watched and time.monotonic() >= due:
+            from shutil import get_terminal_size
+
             due = time.monotonic() + 0.2
-            line = printable(doing).replace("\n", " ")[: shutil.get_terminal_size().columns - 1]
+            line = printable(doing).replace("\n", " ")[: get_terminal_size().columns - 1]
             err(f"\r{line:<{shown}}", end="")
             shown = len(line)
 

@@ -11,6 +11,7 @@ import click
 from storyrunner import __version__
 from storyrunner.cli import console
 from storyrunner.rules.finding import StoryError
+from storyrunner.support.memory import collector_skipped
 from storyrunner.support.words import closest, printable
 
 _COMMANDS = {
@@ -37,7 +38,8 @@ class _LazyGroup(click.Group):
             if not ctx.resilient_parsing and (meant := closest(cmd_name, _COMMANDS)):
                 ctx.fail(f"There is no command `{cmd_name}`. Did you mean `{meant}`?")
             return None
-        command: click.Command = import_module(f"storyrunner.cli.{_COMMANDS[cmd_name]}").command
+        with collector_skipped():
+            command: click.Command = import_module(f"storyrunner.cli.{_COMMANDS[cmd_name]}").command
         command.name = cmd_name
         return command
 

@@ -7,6 +7,7 @@ import click
 
 from storyrunner.cli import console
 from storyrunner.rules.finding import Finding
+from storyrunner.rules.json_text import json_text
 from storyrunner.rules.text import format_finding, inert
 
 format_option = click.option(
@@ -42,7 +43,7 @@ class Reporter:
                 console.out()
             console.out("".join(f"{format_finding(finding, colour)}\n\n" for finding in findings), end="")
         elif self.form == "github":
-            from storyrunner.rules.formats import github_line
+            from storyrunner.rules.code_hosts import github_line
 
             console.out("".join(f"{github_line(finding)}\n" for finding in findings), end="")
         else:
@@ -62,8 +63,10 @@ class Reporter:
 
     def finish(self, document: dict[str, Any]) -> int:
         """Takes the result as JSON data, and gives the exit status."""
-        if self.form in ("json", "sarif"):
-            from storyrunner.rules.formats import json_text, sarif
+        if self.form == "sarif":
+            from storyrunner.rules.code_hosts import sarif
 
-            console.out(json_text(document if self.form == "json" else sarif(self._kept, self.status < 2)))
+            document = sarif(self._kept, self.status < 2)
+        if self.form in ("json", "sarif"):
+            console.out(json_text(document))
         return self.status

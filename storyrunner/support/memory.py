@@ -15,3 +15,15 @@ def collector_paused() -> Iterator[None]:
     finally:
         if enabled:
             gc.enable()
+
+
+@contextmanager
+def collector_skipped() -> Iterator[None]:
+    """Also spares the collection that follows a pause, by counting all that exists as old.
+
+    Garbage then lingers, so this is for work that leaves none, or that is the last that the process does.
+    """
+    with collector_paused():
+        yield
+        gc.freeze()
+        gc.unfreeze()

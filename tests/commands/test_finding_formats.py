@@ -5,9 +5,10 @@ from pathlib import Path
 import jsonschema
 import pytest
 
+from storyrunner.rules.code_hosts import github_line, sarif
 from storyrunner.rules.definitions import RULES
 from storyrunner.rules.finding import Finding, Witness, WitnessStep
-from storyrunner.rules.formats import github_line, json_text, sarif
+from storyrunner.rules.json_text import json_text
 from storyrunner.rules.text import format_finding, witness_lines
 from storyrunner.support.places import Place, Source
 

@@ -46,21 +46,28 @@ class Encoding:
         self.mirrored = {var for var, width in enumerate(widths) if width > MIRRORED}
         """Each bit of these has a spare one on the level below it, for `leaps`."""
         order = bit_order(self.flow, widths)
-        self._bits = [(var, bit) for var, bit in order for _ in range(2 if var in self.mirrored else 1)]
+        bits = [(var, bit) for var, bit in order for _ in range(2 if var in self.mirrored else 1)]
         self.levels = [[0] * width for width in widths]
-        self.manager.add_vars(len(self._bits))
-        for level, (var, bit) in reversed(list(enumerate(self._bits))):
+        self.manager.add_vars(len(bits))
+        for level, (var, bit) in reversed(list(enumerate(bits))):
             self.levels[var][bit] = level
+        self._readings = [self._reading(var, bit) for var, bit in bits]
         self.truth = cache(self._truth)
         self.number = cache(self._number)
         self._variable = cache(self._read)
         self._assignment = cache(self._assign)
 
+    def _reading(self, var: int, bit: int) -> tuple[int, int, int, int]:
+        """How to get a level's bit from packed values, which count from the flow's low and not from `ranges`."""
+        variable = self.flow.vars[var]
+        return self.stepper.shifts[var], (1 << variable.bits) - 1, variable.low - self.ranges[var][0], bit
+
     def holds(self, diagram: Diagram, values: int) -> bool:
         """Whether packed values are in the set. One that has been forgotten may be out of range, and is ignored."""
+        readings = self._readings
         while (level := diagram.node_var()) is not None:
-            var, bit = self._bits[level]
-            is_set = self.stepper.value(values, var) - self.ranges[var][0] >> bit & 1
+            shift, mask, offset, bit = readings[level]
+            is_set = (values >> shift & mask) + offset >> bit & 1
             diagram = (diagram.cofactor_true() if is_set else diagram.cofactor_false()) or self.false
         return diagram == self.true
 

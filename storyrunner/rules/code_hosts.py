@@ -1,6 +1,5 @@
-"""Findings for programs: JSON, GitHub's workflow commands, and SARIF 2.1.0."""
+"""Findings for code hosts: GitHub's workflow commands, and SARIF 2.1.0."""
 
-import json
 import os
 from pathlib import Path
 from typing import Any
@@ -9,12 +8,7 @@ from urllib.parse import quote
 from storyrunner import __version__
 from storyrunner.rules.definitions import ALL_RULES
 from storyrunner.rules.finding import Finding
-from storyrunner.rules.text import LOG_COMMAND, inert, witness_lines
-
-
-def json_text(data: dict[str, Any]) -> str:
-    """ASCII, and with nothing in it that a CI log would obey. The data is unchanged."""
-    return LOG_COMMAND.sub(r"#\\u0023", json.dumps(data, indent=2))
+from storyrunner.rules.text import inert, witness_lines
 
 
 def github_line(finding: Finding) -> str:

@@ -23,7 +23,7 @@ from tools.benchmarks.measure import Bench  # noqa: E402
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--only", nargs="+", choices=GROUPS, default=list(GROUPS))
-    parser.add_argument("--repeats", type=int, default=3)
+    parser.add_argument("--repeats", type=int, default=5)
     arguments = parser.parse_args()
     # An installed package has its bytecode, and so do the peers.
     compileall.compile_dir(ROOT / "storyrunner", quiet=1)

@@ -81,10 +81,11 @@ def playing(bench: Bench) -> Rows:
     yield "A typed command in the large world", f"{typed:.0f} µs", f"a choice: {choice:.0f} µs", ratio, "at most 5×"
     loop = bench.folder / "loop.yaml"
     loop.write_text(LOOP, encoding="utf-8")
-    (long,) = bench.side_by_side(_moves("long", loop, 100_000))
-    first, last = map(float, long.output.split())
-    ours, ratio = f"last tenth {last:.0f} µs, {long.megabytes:.0f} MB", f"{last / first:.1f}× the time"
-    yield "100,000 moves, all undone", ours, f"first tenth: {first:.0f} µs", ratio, "no slowing, 200 MB"
+    games = [bench.once(_moves("long", loop, 100_000)) for _ in range(bench.repeats)]
+    first, last = map(statistics.median, zip(*(map(float, game.output.split()) for game in games), strict=True))
+    megabytes = max(game.megabytes for game in games)
+    ours, ratio = f"second half {last:.0f} µs, {megabytes:.0f} MB", f"{last / first:.1f}× the time"
+    yield "100,000 moves, all undone", ours, f"first half: {first:.0f} µs", ratio, "no slowing, 200 MB"
 
 
 def proof(bench: Bench) -> Rows:

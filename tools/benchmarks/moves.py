@@ -3,7 +3,7 @@
 
 moves.py choices STORY MOVES    numbered choices at random, starting again at each ending
 moves.py typed WORLD MOVES      walking, examining, taking and dropping
-moves.py long STORY MOVES       one game, then undone to its start: the first tenth, and the last
+moves.py long STORY MOVES       one game, then undone to its start: the first half, and the second
 """
 
 import random
@@ -50,12 +50,13 @@ def typed(story: storyrunner.Story, moves: int) -> list[float]:
 
 def long(story: storyrunner.Story, moves: int) -> list[float]:
     game = storyrunner.Game(story, seed=1)
-    tenths = [_choose(game, moves // 10) for _ in range(10)]
+    # A shorter stretch would be decided by whether one of Python's rare full collections falls in it.
+    halves = [_choose(game, moves // 2) for _ in range(2)]
     undone = 0
     while game.undo().ok:
         undone += 1
     assert undone == moves
-    return [tenths[0], tenths[-1]]
+    return halves
 
 
 if __name__ == "__main__":

@@ -14,7 +14,7 @@ from storyrunner.cli import console
 from storyrunner.cli.console import Problem
 from storyrunner.cli.options import budget_option, count_option
 from storyrunner.cli.stories import complete_story, find_story
-from storyrunner.support.files import write_atomically
+from storyrunner.support.files import is_one_of, write_atomically
 from storyrunner.support.words import closest, code, printable, series
 
 if TYPE_CHECKING:
@@ -120,7 +120,7 @@ def _check_output(output: str, story_files: list[str]) -> None:
     """Fail now, not after the layout."""
     if not os.path.isdir(os.path.dirname(output) or "."):
         raise FileNotFoundError(errno.ENOENT, os.strerror(errno.ENOENT), output)
-    if os.path.exists(output) and any(os.path.samefile(output, file) for file in story_files):
+    if is_one_of(output, story_files):
         raise Problem(f"`{output}` is the story itself.", "Give the map another name.")
 
 

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import click
 
 from storyrunner.cli import console
-from storyrunner.support.files import write_atomically
+from storyrunner.support.files import is_one_of, write_atomically
 from storyrunner.support.words import code, printable
 
 
@@ -52,7 +52,7 @@ def command(files: tuple[str, ...], output: str, name: str | None, force: bool) 
 def _check_output(output: str, files: Sequence[str], force: bool) -> None:
     if os.path.isdir(output):
         raise console.Problem(f"{code(output)} is a folder.", "Name a file to write, as in `-o story.yaml`.")
-    if os.path.exists(output) and any(os.path.exists(file) and os.path.samefile(file, output) for file in files):
+    if is_one_of(output, files):
         raise console.Problem(f"{code(output)} is one of the files to import.", "Give the story another name.")
     if os.path.lexists(output) and not force:
         raise console.Problem(f"{code(output)} already exists.", "Choose another name, or add --force to replace it.")

@@ -7,7 +7,6 @@ import click
 
 from storyrunner.cli import console
 from storyrunner.rules.finding import Finding
-from storyrunner.rules.json_text import json_text
 from storyrunner.rules.text import format_finding, inert
 
 format_option = click.option(
@@ -68,5 +67,7 @@ class Reporter:
 
             document = sarif(self._kept, self.status < 2)
         if self.form in ("json", "sarif"):
+            from storyrunner.rules.json_text import json_text
+
             console.out(json_text(document))
         return self.status

@@ -1,7 +1,8 @@
 """A game's present and its past: moving on, and going back."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 
 from storyrunner.core.program import Program
 from storyrunner.core.situation import Situation
@@ -75,22 +76,14 @@ class Timeline:
         self._rewind(self.history.pop())
 
     def _begin_again(self) -> None:
-        """After an exception the game is as it was."""
-        before, seed = self._checkpoint(), self.seed
-        try:
+        with self._all_or_nothing():
             self._choose_seed()
             for slot in list(self.runner.written):
                 self.runner.write(slot, self.program.slots[slot].start)
             self._begin()
-        except BaseException:
-            self._set_seed(seed)
-            self._fall_back(before)
-            raise
 
     def _take_up(self, saved: Saved) -> None:
-        """After an exception the game is as it was."""
-        before, seed = self._checkpoint(), self.seed
-        try:
+        with self._all_or_nothing():
             for slot, value in enumerate(saved.values):
                 self.runner.write(slot, value)
             self._set_seed(saved.seed)
@@ -98,11 +91,18 @@ class Timeline:
             self._count_moves(saved.moves)
             self.machine.return_to(self.situation.scene)
             self.runner.run_restored()
+        self._forget_the_past()
+
+    @contextmanager
+    def _all_or_nothing(self) -> Iterator[None]:
+        """After an exception the game is as it was."""
+        before, seed = self._checkpoint(), self.seed
+        try:
+            yield
         except BaseException:
             self._set_seed(seed)
             self._fall_back(before)
             raise
-        self._forget_the_past()
 
     def _checkpoint(self) -> Checkpoint:
         runner = self.runner

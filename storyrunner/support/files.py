@@ -6,6 +6,7 @@ import re
 import shlex
 import stat
 import time
+from collections.abc import Iterable
 
 _PAUSES = (0.01, 0.05, 0.2)
 
@@ -16,6 +17,11 @@ def for_shell(path: str) -> str:
     if re.fullmatch(r"[\w./-]+", path.replace(os.sep, "/")):
         return path
     return f'"{path}"' if os.name == "nt" else shlex.quote(path)
+
+
+def is_one_of(path: str, files: Iterable[str]) -> bool:
+    """Whether writing there would replace one of these files, under whatever name or link."""
+    return os.path.exists(path) and any(os.path.exists(file) and os.path.samefile(file, path) for file in files)
 
 
 def write_atomically(path: str | os.PathLike[str], content: str | bytes) -> None:

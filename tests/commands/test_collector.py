@@ -3,12 +3,12 @@
 import gc
 import weakref
 
-from storyrunner.cli import check, main
+from storyrunner.cli import check
 
 STORY = "states: {a: {text: Here., options: [a, b]}, b: {text: Done., ending: win}}"
 
 
-def test_stories_checked_in_turn_are_freed_in_turn_and_the_collector_is_left_working(tmp_path, monkeypatch):
+def test_stories_checked_in_turn_are_freed_in_turn_and_the_collector_is_left_working(command, write, monkeypatch):
     class Tag:
         pass
 
@@ -22,10 +22,9 @@ def test_stories_checked_in_turn_are_freed_in_turn_and_the_collector_is_left_wor
         tags.append(weakref.ref(tag))
         return real(path)
 
-    for name in "abcd":
-        (tmp_path / f"{name}.yaml").write_text(STORY, encoding="utf-8")
+    write({f"{name}.yaml": STORY for name in "abcd"})
     monkeypatch.setattr(check, "read_draft", read)
-    assert main.run(["check", "--jobs", "1", str(tmp_path)]) == 0
+    assert command("check", "--jobs", 1, ".").status == 0
     assert alive_at_each_start == [0, 0, 0, 0]
     assert gc.isenabled()
     gc.collect()

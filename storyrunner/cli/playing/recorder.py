@@ -12,7 +12,7 @@ from storyrunner.engine.luck import WrongLuck
 from storyrunner.engine.playthrough import Playthrough
 from storyrunner.rules.finding import Roll, StoryError
 from storyrunner.story import Story
-from storyrunner.support.files import write_atomically
+from storyrunner.support.files import is_one_of, write_atomically
 from storyrunner.walkthrough.replay import Replay
 from storyrunner.walkthrough.script import Walkthrough
 from storyrunner.walkthrough.writing import Recording, story_reference
@@ -132,7 +132,7 @@ def _up_to(moves: list[_Move], number: int) -> list[_Move]:
 
 def check_nothing_is_cut(path: str, walk: Walkthrough, story: Story) -> None:
     """A replay stops at a step that fails, so recording over its own file would lose the steps after that."""
-    if os.path.exists(path) and os.path.samefile(path, walk.path):
+    if is_one_of(path, [walk.path]):
         replay = Replay(walk, story)
         deque(replay, maxlen=0)
         if replay.failures:

@@ -2,6 +2,7 @@
 
 import re
 
+from storyrunner.twine.syntax.controls import UNDO
 from storyrunner.twine.syntax.terms import UNKNOWN, Const, Op, Term, Var, joined, op
 from storyrunner.twine.syntax.tokens import END, STRING, Tokens, Unreadable, number, string_value
 
@@ -196,7 +197,7 @@ def _method(owner: Term, name: str, args: list[Term]) -> Term:
         case Op("global", (Const("UI"),)), "saves":
             return Op("save")
         case Op("global", (Const("Engine"),)), "backward":
-            return Op("undo")
+            return UNDO
         case Op("global", (Const("State"),)), "hasPlayed" if args:
             return _function("hasVisited", args[:1])
         case _, "clamp":

@@ -22,6 +22,7 @@ def _without(keys: dict[str, Key], *names: str) -> dict[str, Key]:
 
 _WAS = Key("ids", "Former ids, so that older saves still load.")
 _IGNORE = Key("rules", "Rules that the checker keeps quiet about here.")
+_UNCONVERTED = Key("lines", "Logic that an import left out. The proof is incomplete until this is removed.")
 
 _DEFINITIONS = {
     "states": Key("states by id", "The scenes and rooms of the story, each under its id."),
@@ -90,6 +91,7 @@ STORY = Section(
         "promises": Key("promises", "What the checker must prove."),
         "include": Key("lines", "Files or globs, inside the story's folder, that add to it."),
         "ignore": _IGNORE,
+        "unconverted": _UNCONVERTED,
         "style": Key("style", "`choices` lists every move; `adventure` expects typed commands."),
         "inventory": Key("ids", "The items that the player starts with."),
         "verbs": Key("synonyms", "Verbs, each with more words that mean the same."),
@@ -110,6 +112,7 @@ STATE = Section(
         "chapter": Key("line", "The chapter, for headings and maps."),
         "was": _WAS,
         "ignore": _IGNORE,
+        "unconverted": _UNCONVERTED,
         "exits": Key("exits", "Words such as north or swim, each with a state or an option."),
         "items": Key("ids", "The items that start in this room."),
         "characters": Key("ids", "The characters who start in this room."),

@@ -11,7 +11,7 @@ from storyrunner.model.events import EventReader
 from storyrunner.model.fields import TRUTHS, Fields
 from storyrunner.model.includes import included_files
 from storyrunner.model.phrases import PhraseReader
-from storyrunner.model.story import DEATH, HEALTH, Ending, Event, Model, Promise, Room, State, Thing
+from storyrunner.model.story import DEATH, HEALTH, Ending, Event, Model, Promise, Room, State, Thing, Unconverted
 from storyrunner.model.variables import read_flags, read_health, read_vars, report_twice
 from storyrunner.model.world import ROOM_DETAILS, ROOM_KEYS, WorldReader
 from storyrunner.rules.definitions import RULES
@@ -210,6 +210,7 @@ class _StoryReader:
         model.inventory = self.world.contents(get("inventory"))
         model.verbs = {verb: reader.ids(words) for verb, (_, words) in reader.entries(get("verbs"), "take: [pinch]")}
         reader.silence(get("ignore"))
+        self._note_unconverted(get("unconverted"), None)
         for element in elements(get("promises")):
             for kind, condition in reader.fields(element, keys.PROMISE).items():
                 if formula := reader.formula(condition, "flag", "promise"):
@@ -228,6 +229,7 @@ class _StoryReader:
         state.ending = self._ending(get("ending"))
         state.was = reader.ids(get("was"))
         reader.silence(get("ignore"), state.place, node)
+        self._note_unconverted(get("unconverted"), state.id)
         if leaving := get("call") or get("return"):
             last = Event(leaving)
             events.call_or_return(last, fields)
@@ -235,6 +237,10 @@ class _StoryReader:
         if state.room:
             self.world.fill_room(state.room, fields)
         self._check_company(state, node, fields)
+
+    def _note_unconverted(self, node: Node | None, state: str | None) -> None:
+        for note in self.reader.scalars(node, "a few words on what was left out"):
+            self.model.unconverted.append(Unconverted(note.text.strip(), note, state))
 
     def _ending(self, node: Node | None) -> Ending | None:
         if isinstance(node, Scalar) and node.text.lower() in TRUTHS:

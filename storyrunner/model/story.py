@@ -203,6 +203,14 @@ class Silence(NamedTuple):
         return not self.places or any(place.holds(finding.place) for place in self.places)
 
 
+class Unconverted(NamedTuple):
+    """A piece of logic that an import left out."""
+
+    what: str
+    place: Place
+    state: str | None
+
+
 @dataclass(eq=False, repr=False)
 class Model:
     place: Place
@@ -223,6 +231,7 @@ class Model:
     inventory: tuple[str, ...] = ()
     verbs: dict[str, tuple[str, ...]] = field(default_factory=dict)
     silences: list[Silence] = field(default_factory=list)
+    unconverted: list[Unconverted] = field(default_factory=list)
     files: list[str] = field(default_factory=list)
     """The main file, then the included ones."""
     guesses: dict[str, str] = field(default_factory=dict)

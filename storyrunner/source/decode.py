@@ -4,18 +4,29 @@ import codecs
 import os
 import re
 
+import chardet
+
 from storyrunner.rules.finding import Log
 from storyrunner.support.places import Place, Source
 
 MAX_BYTES = 64 * 1024 * 1024
 
-_CONTROL = re.compile("[\x01-\x08\x0e-\x1f]")
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
+# What editors save in. With more to choose from, a story in English with one accent is taken for a rare code page,
+# and one with `+AGE-` or `~{` for UTF-7 or HZ.
+_UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be")
+_LEGACY = {
+    **{f"cp{page}": f"Windows-{page}" for page in (874, *range(1250, 1259))},
+    "cp932": "Shift-JIS",
+    "euc_jis_2004": "EUC-JP",
+    "gb18030": "GBK",
+    "big5hkscs": "Big5",
+    "cp949": "EUC-KR",
+    "koi8-r": "KOI8-R",
+    "iso8859-2": "ISO-8859-2",
+    "mac-roman": "Mac Roman",
+}
+_LONG_ASCII = re.compile(rb"(?<![\t\n\r -~])[\t\n\r -~]{130,}+")
+_SAVE_AS = "Save it as UTF-8, which is usually a choice in the editor's Save As window."
 
 
 def read_source(path: str | os.PathLike[str], log: Log, room: int = MAX_BYTES) -> Source:
@@ -42,44 +53,34 @@ def check_size(name: str, size: int, log: Log, room: int = MAX_BYTES) -> None:
 
 
 def decode(name: str, data: bytes, log: Log) -> Source:
-    try:
-        text = data.decode(_encoding(data))
-    except UnicodeDecodeError as error:
-        source = text_source(name, data.removeprefix(codecs.BOM_UTF8).decode("cp1252", "replace"))
-        _refuse_binary(source, log, len(_CONTROL.findall(source.text, 0, 4096)) > 4)
-        at = len(text_source(name, data[: error.start].decode("cp1252", "replace")).text)
-        log.add(
-            "encoding",
-            Place(source, at, at + 1),
-            "This file is not Unicode, so it was read as Windows-1252.",
-            "Save it as UTF-8, which is usually a choice in the editor's Save As window.",
-        )
-        return source
-    source = text_source(name, text)
-    _refuse_binary(source, log)
+    data = data.removeprefix(codecs.BOM_UTF8)
+    # chardet tells code pages apart by the first 16 kB, whatever `max_bytes` is. In a Twine page that is script.
+    sample = _LONG_ASCII.sub(lambda run: run[0][: 64 + len(run[0]) % 2] + run[0][-64:], data)
+    found = chardet.detect(sample, max_bytes=MAX_BYTES, include_encodings=[*_UNICODE, *_LEGACY], compat_names=False)
+    # It names no encoding for text with many control characters, which the reader reports one by one.
+    encoding = found["encoding"] or "ascii"
+    source = text_source(name, data.decode(encoding, "replace"))
+    is_binary = "\x00" in source.text or not (found["encoding"] or data.isascii())
+    if is_binary or source.text.startswith(("{\\rtf", "%PDF")):
+        help = "Check the file's name. From a word processor, save the story as plain text in UTF-8."
+        log.stop("syntax", Place(Source(name, ""), 0, 0), "This is not a plain text file.", help)
+    if damage := "\ufffd" in source.text and _first_misfit(source, data, encoding, encoding):
+        log.stop("syntax", damage, "This letter is damaged, or the file is cut short.", f"Type it afresh. {_SAVE_AS}")
+    if encoding in _LEGACY and (place := _first_misfit(source, data, encoding, "utf-8")):
+        log.add("encoding", place, f"This file is not Unicode, so it was read as {_LEGACY[encoding]}.", _SAVE_AS)
     return source
+
+
+def _first_misfit(source: Source, data: bytes, read_as: str, encoding: str) -> Place | None:
+    """Where the file stops being in that encoding."""
+    try:
+        data.decode(encoding)
+    except UnicodeDecodeError as error:
+        at = len(text_source(source.name, data[: error.start].decode(read_as, "ignore")).text)
+        return Place(source, at, at + 1)
+    return None
 
 
 def text_source(name: str, text: str) -> Source:
     text = text.lstrip("\ufeff")
     return Source(name, text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text)
-
-
-def _encoding(data: bytes) -> str:
-    for mark, encoding in _MARKS:
-        if data.startswith(mark):
-            return encoding
-    # UTF-16 with no mark shows in its first letter, which is ASCII in any story.
-    if len(data) >= 4 and bool(data[0]) != bool(data[1]):
-        return "utf-16-le" if data[0] else "utf-16-be"
-    return "utf-8"
-
-
-def _refuse_binary(source: Source, log: Log, looks_binary: bool = False) -> None:
-    if looks_binary or "\x00" in source.text or source.text.startswith(("{\\rtf", "%PDF")):
-        log.stop(
-            "syntax",
-            Place(Source(source.name, ""), 0, 0),
-            "This is not a plain text file.",
-            "Check the file's name. From a word processor, save the story as plain text in UTF-8.",
-        )

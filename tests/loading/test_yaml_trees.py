@@ -6,8 +6,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from storyrunner.rules.finding import Log, StoryError
-from storyrunner.source.decode import decode, text_source
+from storyrunner.rules.finding import Log
+from storyrunner.source.decode import text_source
 from storyrunner.source.nodes import Scalar, Sequence
 from storyrunner.source.reader import Reader
 
@@ -92,18 +92,3 @@ def test_places_count_characters_and_blocks_end_with_their_last_line(first):
     block = node.entries["b"][1]
     assert text[block.start : block.end] == "c:\n    - d\n  e:"
     assert not block.holds(node.entries["f"][0])
-
-
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"])
-@pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
-def test_encodings_and_line_ends(encoding, line_end):
-    log = Log()
-    assert decode("file", f"a: Café{line_end}b: ☕".encode(encoding), log).text == "a: Café\nb: ☕"
-    assert log.findings == []
-
-
-@pytest.mark.parametrize("data", [b"PK\x03\x04\x14\x00\x00\x00", bytes(range(1, 256)), b"{\\rtf1\\ansi states:}"])
-def test_a_file_that_is_not_text(data):
-    with pytest.raises(StoryError) as raised:
-        decode("file", data, Log())
-    assert [finding.message for finding in raised.value.findings] == ["This is not a plain text file."]

@@ -3,6 +3,8 @@
 import time
 from collections.abc import Callable
 
+from storyrunner.support.memory import obtainable
+
 
 class OutOfBudget(Exception):
     """The time or the memory has run out, or the share of it that one method was given."""
@@ -11,8 +13,8 @@ class OutOfBudget(Exception):
 class Budget:
     def __init__(self, seconds: float, megabytes: int = 2048, progress: Callable[[str], None] | None = None) -> None:
         self.seconds = seconds
-        self.bytes = megabytes << 20
-        """Each method works out from this how much it may hold."""
+        self.bytes = min(megabytes << 20, obtainable(megabytes << 21) // 2)
+        """Each method works out from this how much it may hold. It is at most half of what the system will give."""
         self._progress = progress
         self._deadline = time.monotonic() + seconds
 

@@ -4,12 +4,12 @@ from collections.abc import Callable
 from functools import cache, reduce
 
 from oxidd.bcdd import BCDDFunction as Diagram
-from oxidd.bcdd import BCDDManager
 
 from storyrunner.analysis.budget import Budget
 from storyrunner.analysis.flow.points import Kind
 from storyrunner.analysis.flow.stepper import Stepper
 from storyrunner.analysis.proof.circuits import Circuits, Number
+from storyrunner.analysis.proof.manager import BYTES_A_NODE, new_manager
 from storyrunner.analysis.proof.ordering import bit_order
 from storyrunner.language.expression import COMPARISONS, TRUE, Expr
 from storyrunner.language.ranges import Range
@@ -19,7 +19,6 @@ Backward = Callable[[Diagram], Diagram]
 
 MIRRORED = 9
 _MOST_CACHED = 1 << 21
-_BYTES_A_NODE = 60
 _FEWEST_NODES = 1 << 17
 _TRUTH_OPS = frozenset(("and", "or", "not", *COMPARISONS))
 
@@ -29,7 +28,7 @@ def room_for_nodes(budget: Budget, nodes_a_second: int) -> int:
 
     Half of the memory is left for a listing.
     """
-    return max(int(min(budget.bytes // 2 // _BYTES_A_NODE, budget.left * nodes_a_second)), _FEWEST_NODES)
+    return max(int(min(budget.bytes // 2 // BYTES_A_NODE, budget.left * nodes_a_second)), _FEWEST_NODES)
 
 
 class Encoding:
@@ -39,7 +38,7 @@ class Encoding:
         self.stepper = stepper
         self.flow = stepper.flow
         self.ranges = ranges
-        self.manager = BCDDManager(nodes, min(nodes // 4, _MOST_CACHED, 1 << 12 + stepper.width // 3), 1)
+        self.manager = new_manager(nodes, min(_MOST_CACHED, 1 << 12 + stepper.width // 3), 2 * stepper.width)
         self.false, self.true = self.manager.false(), self.manager.true()
         self.circuits = Circuits(self.false, pause)
         widths = [(high - low).bit_length() for low, high in ranges]

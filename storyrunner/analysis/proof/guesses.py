@@ -35,6 +35,7 @@ def proven_space(walker: Walker, listing: Listing, nodes: int, pause: Callable[[
         if broken is None:
             return space
         failures[broken] += 1
+        space.close()
 
 
 def _guess(walker: Walker, number: int, low_failures: int, high_failures: int) -> Range:

@@ -47,6 +47,19 @@ class SymbolicSpace:
         self._never: set[int] = set()
         """Points that a search has shown no reader to reach."""
 
+    def forget(self) -> None:
+        """Free every diagram that can be made again. After a DDMemoryError nothing fits until this is done."""
+        for value in (self._backward, *vars(self.encoding).values()):
+            if hasattr(value, "cache_clear"):
+                value.cache_clear()
+        self._reaching, self._hopeless = {}, {}
+        self.encoding.manager.gc()
+
+    def close(self) -> None:
+        """Give the memory back. The encoding refers to itself, and the garbage collector may be paused."""
+        vars(self.encoding).clear()
+        vars(self).clear()
+
     def where(self, conditions: dict[int, Expr]) -> Region:
         return self._tidy((point, self.encoding.truth(condition)) for point, condition in conditions.items())
 

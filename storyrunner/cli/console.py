@@ -31,10 +31,11 @@ class Problem(Exception):
 
 
 def prepare_streams() -> None:
-    """Let no character crash a terminal that cannot show it, and no byte crash the keyboard."""
+    """Pipes and files are UTF-8 whatever the locale. No character crashes a terminal, and no byte the keyboard."""
     for stream in (sys.stdin, sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="replace")
+            is_chosen = stream is not sys.stdin and os.environ.get("PYTHONIOENCODING")
+            stream.reconfigure(encoding=None if is_chosen or stream.isatty() else "utf-8", errors="replace")
 
 
 def write_utf8() -> None:

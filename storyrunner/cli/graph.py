@@ -12,9 +12,10 @@ import click
 
 from storyrunner.cli import console
 from storyrunner.cli.console import Problem
-from storyrunner.cli.options import budget_option, count_option
+from storyrunner.cli.options import budget_option, count_option, force_option
+from storyrunner.cli.overwriting import check_output
 from storyrunner.cli.stories import complete_story, find_story
-from storyrunner.support.files import is_one_of, write_atomically
+from storyrunner.support.files import write_atomically
 from storyrunner.support.words import closest, code, printable, series
 
 if TYPE_CHECKING:
@@ -38,6 +39,7 @@ _SMALLER_MAPS = "For every state in detail, write a `.html` map, or draw less wi
 @click.command(short_help="Draw a map of a story.")
 @click.argument("story", shell_complete=complete_story)
 @click.option("-o", "--output", metavar="FILE", type=click.Path(), help=f"Write {series([*_FORMATS], 'or')}.")
+@force_option("FILE")
 @click.option("--around", metavar="STATE", help="Draw only the states near this one.")
 @count_option("--depth", "N", "How many links away is near. The default is 2.", least=0)
 @click.option("--chapter", metavar="NAME", help="Draw only this chapter.")
@@ -49,6 +51,7 @@ _SMALLER_MAPS = "For every state in detail, write a `.html` map, or draw less wi
 def command(
     story: str,
     output: str | None,
+    force: bool,
     around: str | None,
     depth: int | None,
     chapter: str | None,
@@ -61,8 +64,10 @@ def command(
     """Draw a map of STORY, a file or a bundled story.
 
     The extension of FILE picks the format. Without -o, Graphviz's DOT goes to standard output.
+    An earlier map is replaced, but any other file only with --force.
     """
     from storyrunner.maps import views
+    from storyrunner.maps.stamps import is_unedited_map, stamp
     from storyrunner.maps.survey import survey
     from storyrunner.rules.finding import StoryError
     from storyrunner.story import read_draft
@@ -73,7 +78,9 @@ def command(
     if draft.model is None:
         raise StoryError(draft.findings)
     if output is not None:
-        _check_output(output, draft.model.files)
+        check_output(output, force, draft.model.files, "a map", is_unedited_map)
+        if not os.path.isdir(os.path.dirname(output) or "."):
+            raise FileNotFoundError(errno.ENOENT, os.strerror(errno.ENOENT), output)
     chart = survey(draft.model)
     failed = draft.has_errors
     try:
@@ -99,7 +106,7 @@ def command(
         for note in chart.notes:
             console.err(printable(f"note: {note}"))
     else:
-        write_atomically(output, content)
+        write_atomically(output, stamp(content, format))
         console.err(printable("\n".join([f"Wrote {output}.", *(f"note: {note}" for note in chart.notes + notes)])))
     return int(failed)
 
@@ -114,14 +121,6 @@ def _format_of(output: str) -> str:
     guess = f"Did you mean `{stem}{meant}`? " if meant else ""
     problem = f"{code(extension)} is not a format for maps." if extension else f"`{output}` has no extension."
     raise Problem(problem, f"{guess}End the name with {series([*_FORMATS], 'or')}.")
-
-
-def _check_output(output: str, story_files: list[str]) -> None:
-    """Fail now, not after the layout."""
-    if not os.path.isdir(os.path.dirname(output) or "."):
-        raise FileNotFoundError(errno.ENOENT, os.strerror(errno.ENOENT), output)
-    if is_one_of(output, story_files):
-        raise Problem(f"`{output}` is the story itself.", "Give the map another name.")
 
 
 def _mark_problems(
@@ -172,6 +171,8 @@ def _written(
         return text.encode(), [] if mermaid.fits(chart, text) else [too_large]
     try:
         content, notes = pictures.picture(chart, format, seconds, progress)
+    except render.NoGraphviz as error:
+        raise Problem(str(error), f"{render.HOW_TO_INSTALL} Or write a `.html` map, which needs none.") from None
     except render.LayoutError as error:
         raise Problem(f"The layout {error}.", "Write a `.html` map, which needs no Graphviz.") from None
     return content, [*notes, _SMALLER_MAPS] if notes else []

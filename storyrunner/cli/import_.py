@@ -1,13 +1,12 @@
 """`storyrunner import`: convert a Twine story."""
 
-import os
-from collections.abc import Sequence
-
 import click
 
 from storyrunner.cli import console
-from storyrunner.support.files import is_one_of, write_atomically
-from storyrunner.support.words import code, printable
+from storyrunner.cli.options import force_option
+from storyrunner.cli.overwriting import check_output
+from storyrunner.support.files import write_atomically
+from storyrunner.support.words import printable
 
 
 @click.command(short_help="Convert a story from Twine.")
@@ -16,7 +15,7 @@ from storyrunner.support.words import code, printable
     "-o", "--output", metavar="STORY", required=True, type=click.Path(readable=False), help="The YAML file to write."
 )
 @click.option("--story", "name", metavar="TITLE", help="Which story to take, if the files hold several.")
-@click.option("--force", is_flag=True, help="Replace STORY if it exists.")
+@force_option("STORY")
 def command(files: tuple[str, ...], output: str, name: str | None, force: bool) -> int:
     """Convert a story from Twine.
 
@@ -34,10 +33,10 @@ def command(files: tuple[str, ...], output: str, name: str | None, force: bool) 
     from storyrunner.twine.reading.library import read_story
     from storyrunner.twine.report import lists, problems, summary
 
-    _check_output(output, files, force)
+    check_output(output, force, files)
     try:
         story = read_story(files, name)
-        _check_output(output, story.files, force)  # Only now is it known which files of a folder are read.
+        check_output(output, force, story.files)  # Only now is it known which files of a folder are read.
         result = convert(story)
     except TwineError as error:
         raise console.Problem(str(error), error.help) from None
@@ -47,12 +46,3 @@ def command(files: tuple[str, ...], output: str, name: str | None, force: bool) 
         console.err(printable(line))
     console.out(printable("\n".join(summary(result, output))))
     return 1 if result.mistakes else 0
-
-
-def _check_output(output: str, files: Sequence[str], force: bool) -> None:
-    if os.path.isdir(output):
-        raise console.Problem(f"{code(output)} is a folder.", "Name a file to write, as in `-o story.yaml`.")
-    if is_one_of(output, files):
-        raise console.Problem(f"{code(output)} is one of the files to import.", "Give the story another name.")
-    if os.path.lexists(output) and not force:
-        raise console.Problem(f"{code(output)} already exists.", "Choose another name, or add --force to replace it.")

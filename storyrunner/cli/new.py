@@ -9,6 +9,8 @@ import click
 
 from storyrunner.cli import console, starter
 from storyrunner.cli.console import Problem
+from storyrunner.cli.options import force_option
+from storyrunner.cli.overwriting import check_output
 from storyrunner.model.schema import story_schema
 from storyrunner.support.files import for_shell, write_atomically
 from storyrunner.support.words import code, printable
@@ -19,17 +21,18 @@ SCHEMA_FILE = "storyrunner.schema.json"
 
 @click.command()
 @click.argument("name")
-def command(name: str) -> int:
+@force_option("a story or walkthrough of that name")
+def command(name: str, force: bool) -> int:
     """Start a story of your own.
 
     Writes NAME.yaml, a small story with notes on how it works, NAME.walk.yaml, which tests it, and the
-    schema that lets an editor complete its keys. NAME may start with a folder. No file is ever replaced.
+    schema that lets an editor complete its keys. NAME may start with a folder. A schema that is there is
+    kept: `storyrunner schema -o storyrunner.schema.json` brings it up to date.
     """
     folder, stem, suffix = _split(name)
     story, walk, schema = (os.path.join(folder, file) for file in (stem + suffix, f"{stem}.walk.yaml", SCHEMA_FILE))
     for path in (story, walk):
-        if os.path.lexists(path):
-            raise Problem(f"`{path}` is already there, and was left as it is.", "Choose another name.")
+        check_output(path, force)
     title = " ".join(word[0].upper() + word[1:] for word in re.split(r"[-_\s]+", stem) if word) or stem
     files = {
         story: Template(starter.STORY).substitute(schema=f"./{SCHEMA_FILE}", title=yaml_text(title)),
@@ -71,13 +74,14 @@ def _write_all(folder: str, files: dict[str, str]) -> None:
     if os.path.lexists(folder) and not os.path.isdir(folder):
         raise Problem(f"`{folder}` is a file, not a folder.", "Choose another name.")
     os.makedirs(folder or os.curdir, exist_ok=True)
-    written = []
+    added = []
     try:
         for path, text in files.items():
+            is_new = not os.path.lexists(path)
             write_atomically(path, text)
-            written.append(path)
+            added += [path] * is_new
     except BaseException:
-        for path in written:
+        for path in added:
             os.unlink(path)
         raise
 

@@ -32,3 +32,7 @@ def count_option(
         return count
 
     return click.option(name, type=int, default=default, metavar=metavar, callback=checked, help=help)
+
+
+def force_option(metavar: str) -> Callable[[Command], Command]:
+    return click.option("--force", is_flag=True, help=f"Replace {metavar}, whatever it holds.")

@@ -5,11 +5,12 @@ from dataclasses import replace
 from itertools import count
 
 from storyrunner.cli.console import Problem
+from storyrunner.cli.overwriting import is_replaceable
 from storyrunner.cli.stories import bundled_stories
 from storyrunner.rules.finding import Finding
 from storyrunner.support.files import write_atomically
 from storyrunner.support.words import nfc
-from storyrunner.walkthrough.writing import WITNESS_HEADING, story_reference, witness_text
+from storyrunner.walkthrough.writing import is_witness, story_reference, witness_text
 
 
 class WitnessFolder:
@@ -48,8 +49,5 @@ def _distinct_names(stories: list[str]) -> dict[str, str]:
 
 
 def _may_be_replaced(path: str) -> bool:
-    """An earlier witness may be, but never a walkthrough of the writer's own."""
-    if not os.path.isfile(path):
-        return not os.path.lexists(path)
-    with open(path, "rb") as stream:
-        return stream.read(len(WITNESS_HEADING)) == WITNESS_HEADING.encode()
+    """An earlier witness may be, but never one that the writer has made or edited."""
+    return (os.path.isfile(path) or not os.path.lexists(path)) and is_replaceable(path, is_witness)

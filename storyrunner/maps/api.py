@@ -8,6 +8,7 @@ import graphviz
 from storyrunner.maps.chart import Chart
 from storyrunner.maps.dot import draw
 from storyrunner.maps.pictures import best_layout, picture
+from storyrunner.maps.render import HOW_TO_INSTALL, NoGraphviz
 from storyrunner.maps.survey import survey
 from storyrunner.maps.views import abridge, select
 from storyrunner.story import Story, model_of
@@ -16,7 +17,7 @@ _SVG = "image/svg+xml"
 
 
 class _Map(graphviz.Digraph):  # type: ignore[misc]
-    """Shows itself in a notebook within a time limit, whether or not Graphviz is installed."""
+    """Shows itself in a notebook within a time limit, with the bundled Graphviz if need be."""
 
     chart: Chart
 
@@ -30,7 +31,10 @@ class _Map(graphviz.Digraph):  # type: ignore[misc]
     ) -> dict[str, str]:
         if (include is not None and _SVG not in include) or _SVG in (exclude or ()):
             return {}
-        return {_SVG: picture(self.chart, "svg", drawn=self).content.decode("utf-8")}
+        try:
+            return {_SVG: picture(self.chart, "svg", drawn=self).content.decode("utf-8")}
+        except NoGraphviz as error:
+            return {"text/plain": f"{error} {HOW_TO_INSTALL}"}
 
 
 def graph(

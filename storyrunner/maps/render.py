@@ -5,9 +5,18 @@ import shutil
 import subprocess
 import sys
 import time
+from importlib.util import find_spec
 
 _BUNDLED = os.path.join(os.path.dirname(os.path.abspath(__file__)), "bundled_dot.py")
 _LONGEST_WAIT = 86_400.0
+
+HOW_TO_INSTALL = (
+    "Install it from https://graphviz.org/download/ or with your package manager, and put `dot` on the PATH."
+)
+
+
+class NoGraphviz(Exception):
+    """There is neither a `dot` nor a pygraphviz, which is not built for every system."""
 
 
 class LayoutError(Exception):
@@ -21,9 +30,11 @@ def render(source: str, format: str, seconds: float) -> bytes:
         raise LayoutError("ran out of time")
     deadline = time.monotonic() + seconds
     # -P keeps the script's folder off the module path.
-    commands = [[sys.executable, "-P", _BUNDLED, format, str(seconds)]]
+    commands = [[sys.executable, "-P", _BUNDLED, format, str(seconds)]] if find_spec("pygraphviz") else []
     if installed := shutil.which("dot"):
         commands.insert(0, [installed, f"-T{format}"])
+    if not commands:
+        raise NoGraphviz(f"A map in {format.upper()} needs the program Graphviz, which is not installed.")
     for command in commands:
         try:
             status, output, errors = _run(command, source.encode("utf-8"), deadline - time.monotonic())

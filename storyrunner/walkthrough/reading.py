@@ -100,7 +100,6 @@ class _WalkthroughReader(FieldReader):
 
     def read(self, path: str, root: Node) -> Walkthrough:
         top = self._top_level(root)
-        errors = self.log.errors
         opening = self._step(None, Place(root.source, root.start, root.start), top)
         for each in opening.expectations:
             if each.key == "refused":
@@ -115,9 +114,11 @@ class _WalkthroughReader(FieldReader):
         steps = [opening]
         for node in listed:
             self._add_step(node, steps)
-        if "steps" not in top and "expect" not in top and not errors:
-            self.log.add("bad-value", opening.place, "This walkthrough has no steps.", _SMALLEST)
         story, seed = self.scalar(top.get("story"), "the story's file"), self._seed(top.get("seed"))
+        if len(steps) == 1 and not opening.expectations and not self.log.errors:
+            message = "This walkthrough has no steps and expects nothing, so it tests nothing."
+            help = "List the lines to type under `steps:`, or play the story with `--record FILE`."
+            self.log.add("bad-value", opening.place, message, help)
         return Walkthrough(path, story, seed, opening, steps[1:], self.log.findings)
 
     def _top_level(self, root: Node) -> Fields:

@@ -3,10 +3,11 @@
 import os
 import re
 import textwrap
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 from storyrunner.engine.playthrough import Playthrough
 from storyrunner.rules.finding import Finding, Roll, Witness
+from storyrunner.support.stamps import is_stamped, stamped
 from storyrunner.support.words import printable
 from storyrunner.walkthrough.file_names import as_written
 from storyrunner.walkthrough.script import FORMAT
@@ -15,7 +16,20 @@ from storyrunner.walkthrough.script import FORMAT
 _PLAIN = re.compile(r"(\w|\.\.?/)[\w .'’!()/-]*(?<! )")
 _NOT_TEXT = frozenset(("null", "true", "false", "yes", "no", "on", "off"))
 
-WITNESS_HEADING = "# Written by `storyrunner check`, which may replace it."
+# What this module writes, to tell it from what a writer has typed or edited.
+_TEXT = rb"""(?:"(?:[^"\\\n]|\\.)*+"|[^\n"#:,{}\[\]]++)"""
+_LUCK = rb"luck: \[[\w, ]+\]\n"
+_HEAD = rb"format: 1\nstory: %b\n" % _TEXT
+_RECORDED_STEP = re.compile(
+    rb"  - %b\n|  - do: %b\n(?P<luck>    %b)?(?:    expect: \{state: (?P<state>%b)(?P<ending>, ending: \w+)?\}\n)?"
+    % (_TEXT, _TEXT, _LUCK, _TEXT)
+)
+# Version 1.0 gave a witness this heading, and no stamp.
+_HEADED_WITNESS = (
+    rb"# Written by `storyrunner check`, which may replace it\.\n# The way to this .*\n(?:# .*\n)*+%b(?:%b)?"
+    rb"(?:steps:\n(?:  - (?:do: )?%b\n(?:    %b)?)++    )?expect: \{(?:fault: true(?:, )?)?(?:state: %b)?\}\n"
+    rb"(?:steps: \[\]\n)?"
+) % (_HEAD, _LUCK, _TEXT, _LUCK, _TEXT)
 
 Expected = dict[str, str | bool]
 
@@ -33,34 +47,45 @@ def story_reference(story: str, walk: str, bundled: dict[str, str]) -> str:
         return as_written(target)
 
 
-class Recording:
-    """A game from its opening on, which expects each change of state and the ending."""
+def recording_head(story: str, seed: int, luck: Sequence[Roll] = ()) -> str:
+    """`story` is from `story_reference`, and `luck` is what was fixed for the opening."""
+    return "\n".join((*_head(story, seed, luck), "steps:\n"))
 
-    def __init__(self, story: str, play: Playthrough, luck: Sequence[Roll] = ()) -> None:
-        """`story` is from `story_reference`, and `luck` is what was fixed for the opening."""
-        self._head = _head(story, play.seed, luck)
-        self._steps: list[str] = []
-        self._state = play.turn.state
 
-    def add(self, line: str, play: Playthrough, luck: Sequence[Roll] = ()) -> None:
-        """Note a line that has just been sent."""
-        turn = play.turn
-        expected: Expected = {} if turn.ok else {"fault" if play.fault else "refused": True}
-        if turn.state != self._state or (turn.ending and play.taken):
-            expected["state"] = self._state = turn.state
-            if turn.ending:
-                expected["ending"] = turn.ending
-        self._steps.append(_step(line, luck, expected))
+def recorded_step(line: str, play: Playthrough, state_before: str, luck: Sequence[Roll] = ()) -> str:
+    """A line that has just been sent. It expects a change of state, and the ending."""
+    turn = play.turn
+    expected: Expected = {} if turn.ok else {"fault" if play.fault else "refused": True}
+    if turn.state != state_before or (turn.ending and play.taken):
+        expected["state"] = turn.state
+        if turn.ending:
+            expected["ending"] = turn.ending
+    return _step(line, luck, expected) + "\n"
 
-    def text(self) -> str:
-        return _document(self._head, self._steps)
+
+def is_recording(content: bytes, with_luck: bool = False) -> bool:
+    """Whether it holds only what recording writes. Fixed luck is someone's work, which only a replay carries over."""
+    text = content.replace(b"\r\n", b"\n").rstrip() + b"\n"
+    head = re.match(rb"%bseed: \d+\n(?P<luck>%b)?steps:(?: \[\])?\n" % (_HEAD, _LUCK), text)
+    if not head or (head["luck"] and not with_luck):
+        return False
+    end, state = head.end(), None
+    while step := _RECORDED_STEP.match(text, end):
+        if (step["luck"] and not with_luck) or (step["state"] and step["state"] == state and not step["ending"]):
+            return False
+        end, state = step.end(), step["state"] or state
+    return end == len(text)
+
+
+def is_witness(content: bytes) -> bool:
+    return is_stamped(content) or bool(re.fullmatch(_HEADED_WITNESS, content.replace(b"\r\n", b"\n")))
 
 
 def witness_text(finding: Finding, witness: Witness, story: str) -> str:
     """A walkthrough that passes for as long as the story leads to the finding in this way."""
     shows = f"The way to this {finding.severity} ({finding.rule}), on line {finding.line}: {finding.message}"
     comment = [f"# {line}" for line in textwrap.wrap(_commentable(shows), 100)]
-    head = [WITNESS_HEADING, *comment, *_head(story, None, witness.opening.luck)]
+    head = [*comment, *_head(story, None, witness.opening.luck)]
     # A fault leaves the game as it was before the move.
     states = [step.state for step in (witness.opening, *witness.steps)]
     last: Expected = {"state": states[-1]}
@@ -73,7 +98,8 @@ def witness_text(finding: Finding, witness: Witness, story: str) -> str:
         # An option that asks is rolled only when the answer comes.
         steps += [_step(line, (), {}) for line in step.lines[:-1]]
         steps.append(_step(step.lines[-1], step.luck, last if number == len(witness.steps) else {}))
-    return _document(head, steps)
+    text = "\n".join((*head, "steps:" if steps else "steps: []", *steps, "# "))
+    return stamped(text.encode()).decode() + "\n"
 
 
 def _commentable(text: str) -> str:
@@ -85,10 +111,6 @@ def _head(story: str, seed: int | None, luck: Sequence[Roll]) -> list[str]:
     if seed is not None:
         lines.append(f"seed: {seed}")
     return [*lines, f"luck: {_luck(luck)}"] if luck else lines
-
-
-def _document(head: Iterable[str], steps: Sequence[str]) -> str:
-    return "\n".join((*head, "steps:" if steps else "steps: []", *steps, ""))
 
 
 def _step(line: str, luck: Sequence[Roll], expected: Expected) -> str:

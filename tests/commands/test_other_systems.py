@@ -10,6 +10,7 @@ from types import SimpleNamespace
 
 import pytest
 
+import storyrunner
 from storyrunner.cli import console
 from storyrunner.support.files import write_atomically
 
@@ -28,6 +29,32 @@ def test_output_for_programs_does_not_depend_on_the_terminal(cli, write, encodin
     assert annotation.startswith("::error file=łódź.yaml,")
     assert "1. Gö — on -> `b`" in annotation
     assert json.loads(report)["stories"][0]["findings"][0]["witness"]["moves"] == ["Gö — on"]
+
+
+@pytest.mark.parametrize("env", [{"PYTHONIOENCODING": "cp1252"}, C_LOCALE])
+def test_play_reads_a_pipe_as_utf_8_whatever_the_locale(cli, write, env):
+    write({"a.yaml": STUCK})
+    done = cli("play", "a.yaml", "--json", input="Gö — on\n", env=env)
+    assert json.loads(done.stdout.splitlines()[-1])["state"] == "b"
+
+
+def test_words_for_people_reach_a_pipe_as_utf_8_whatever_the_locale(cli, write):
+    write({"a.yaml": STUCK, "b.yaml": "states: {a: {to: 日本}}"})
+    assert "Gö — on" in cli("play", "a.yaml", env=C_LOCALE).stdout
+    assert "Gö — on" in cli("check", "a.yaml", env=C_LOCALE).stdout
+    assert "日本" in cli("graph", "b.yaml", env=C_LOCALE).stderr
+
+
+def test_with_no_graphviz_at_all_only_pictures_are_missing(command, monkeypatch):
+    monkeypatch.setenv("PATH", "")
+    monkeypatch.setitem(sys.modules, "pygraphviz", None)
+    done = command("graph", "house", "-o", "map.svg")
+    assert (done.status, os.listdir()) == (2, [])
+    assert "needs the program Graphviz" in done.err
+    assert "https://graphviz.org/download/" in done.err
+    assert [command("graph", "house", "-o", f"map.{end}").status for end in ("html", "mmd", "txt", "dot")] == [0] * 4
+    shown = storyrunner.graph(storyrunner.loads(STUCK))._repr_mimebundle_()
+    assert "needs the program Graphviz" in shown["text/plain"]
 
 
 @only_linux

@@ -42,7 +42,7 @@ def test_a_story_with_broken_links_gets_its_map_and_status_1(cli, tmp_path):
 def test_a_story_that_cannot_be_read_leaves_the_older_map(cli, tmp_path):
     (tmp_path / "s.yaml").write_text("states: [")
     (tmp_path / "m.svg").write_text("older")
-    assert cli("graph", "s.yaml", "-o", "m.svg").returncode == 1
+    assert cli("graph", "s.yaml", "-o", "m.svg", "--force").returncode == 1
     assert (tmp_path / "m.svg").read_text() == "older"
 
 
@@ -68,7 +68,7 @@ def test_wrong_usage_gets_a_fix_and_status_2(cli, tmp_path, arguments, help):
 
 def test_the_story_is_never_written_over(cli, tmp_path):
     (tmp_path / "s.txt").write_bytes(FERRY.read_bytes())
-    assert cli("graph", "s.txt", "-o", "./s.txt").returncode == 2
+    assert cli("graph", "s.txt", "-o", "./s.txt", "--force").returncode == 2
     assert (tmp_path / "s.txt").read_bytes() == FERRY.read_bytes()
 
 
@@ -87,7 +87,7 @@ def test_ctrl_c_stops_the_layout_and_leaves_the_older_map(tmp_path):
     (tmp_path / "dot").chmod(0o755)
     (tmp_path / "m.svg").write_text("older")
     with subprocess.Popen(
-        [sys.executable, "-m", "storyrunner", "graph", FERRY, "-o", "m.svg"],
+        [sys.executable, "-m", "storyrunner", "graph", FERRY, "-o", "m.svg", "--force"],
         cwd=tmp_path,
         env=os.environ | {"PATH": str(tmp_path)},
         # A test run in the background inherits SIGINT as ignored.

@@ -3,7 +3,14 @@ import random
 
 import pytest
 
+import storyrunner
 from storyrunner.cli.main import run
+from storyrunner.cli.playing import recording_file
+from storyrunner.cli.playing.keyboard import Keyboard
+from storyrunner.cli.playing.recorder import Recorder
+from storyrunner.engine.playthrough import Playthrough
+from storyrunner.story import program_of
+from storyrunner.walkthrough.reading import read_walkthrough
 from tests.helpers import CASES
 
 RECORD = ("--json", "--record", "game.walk.yaml")
@@ -46,7 +53,9 @@ def test_a_recording_holds_the_moves_that_stand_and_replays_to_the_same_place(si
 def test_a_recording_of_a_world_needs_no_pronoun_or_menu_number(sit, walk, seed):
     lines = "take lamp|light it|drop it|again|down|up|open box|take all|x key|take it|menu|1|2|undo|save|load|s"
     chosen = random.Random(seed).choices(lines.split("|"), k=40)
-    played = sit(*chosen, arguments=[str(CASES / "stories" / "cellar.yaml")], flags=RECORD).turns[-1]
+    played = sit(
+        *chosen, "take all", "drop all", arguments=[str(CASES / "stories" / "cellar.yaml")], flags=RECORD
+    ).turns[-1]
     replayed = sit(arguments=(), flags=REPLAY)
     assert (replayed.status, place(replayed.turns[0])) == (0, place(played))
 
@@ -83,10 +92,103 @@ def test_recording_never_replaces_other_yaml_that_has_steps(sit, ferry):
     assert (sit(flags=("--record", other.name)).status, other.read_text()) == (2, text)
 
 
-def test_recording_replaces_a_walkthrough_of_any_name_and_encoding(sit, ferry):
-    (old := ferry.parent / "win.yaml").write_text("story: ferry.yaml\nsteps: [Roll]\n", encoding="utf-16")
-    assert sit("Board", flags=("--record", old.name)).status == 0
-    assert "do: Board" in old.read_text()
+def steps_in(walk):
+    return [step.line for step in read_walkthrough(str(walk)).steps]
+
+
+def test_recording_never_replaces_its_story(sit, ferry):
+    story = ferry.read_text()
+    assert (sit("Board", flags=("--record", "ferry.yaml", "--force")).status, ferry.read_text()) == (2, story)
+
+
+@pytest.mark.parametrize("line_end", [b"\n", b"\r\n"])
+def test_a_recording_replaces_an_earlier_one(sit, walk, line_end):
+    sit("Sign", 'Zoë: "#1"', "Board", "quay", "restart", "Board", "island", flags=RECORD)
+    walk.write_bytes(walk.read_bytes().replace(b"\n", line_end))
+    assert (sit("Roll", flags=RECORD).status, steps_in(walk)) == (0, ["Roll"])
+
+
+EDITS = [
+    ("format:", "# The short way.\nformat:"),
+    ("- Roll", "- Roll  # For luck."),
+    ("{state: deck}", "{state: deck, says: Spray}"),
+    ("steps:", "expect: {state: quay}\nsteps:"),
+    ("{state: deck}\n", "{state: deck}\n  - do: look\n    expect: {state: deck}\n"),
+    ("{state: deck}\n", "{state: deck}\n  - do: Swim\n    expect: {refused: true}\n"),
+]
+
+
+@pytest.mark.parametrize("edit", [*EDITS, ("- Roll", "- do: Roll\n    luck: [7]"), ("steps:", "name: Short\nsteps:")])
+def test_an_edited_recording_is_replaced_only_by_force(sit, walk, edit):
+    sit("Roll", "Board", flags=RECORD)
+    walk.write_text(text := walk.read_text().replace(*edit))
+    done = sit("Board", flags=RECORD)
+    assert (done.status, done.turns, walk.read_text()) == (2, [], text)
+    assert "--force" in done.err
+    assert (sit("Board", flags=(*RECORD, "--force")).status, steps_in(walk)) == (0, ["Board"])
+
+
+@pytest.mark.parametrize("edit", EDITS)
+def test_an_edited_recording_is_not_recorded_further_in_its_own_file(sit, walk, edit):
+    sit("Roll", "Board", flags=RECORD)
+    walk.write_text(text := walk.read_text().replace(*edit))
+    assert (sit("island", flags=(*RECORD, "--replay", walk.name, "--force")).status, walk.read_text()) == (2, text)
+
+
+@pytest.mark.parametrize("lines", [[], ["fly", "quit"], ["restart"], ["Roll", "undo"]])
+def test_a_sitting_with_no_move_writes_nothing(sit, walk, monkeypatch, lines):
+    monkeypatch.setattr(Keyboard, "is_ahead", False)
+    done = sit(*lines, flags=RECORD)
+    assert (done.status, walk.exists()) == (0, False)
+    assert "no move to record" in done.err
+    walk.write_text("mine")
+    assert (sit(*lines, flags=(*RECORD, "--force")).status, walk.read_text()) == (0, "mine")
+
+
+def test_a_file_that_cannot_be_written_is_known_before_the_game(sit):
+    done = sit("Roll", flags=("--json", "--record", "nowhere/a.walk.yaml"))
+    assert (done.status, done.turns) == (2, [])
+
+
+@pytest.fixture
+def recording(ferry, walk):
+    """Gives a function that plays lines, and writes the recording after each."""
+    play = Playthrough(program_of(storyrunner.load(ferry)), 1)
+    recorder = Recorder(str(walk), str(ferry))
+    recorder.begin(play)
+
+    def send(*lines):
+        for line in lines:
+            play.send(line)
+            recorder.note(play, line)
+            warning = recorder.write()
+        return warning
+
+    return send
+
+
+def test_an_edit_made_during_the_game_is_kept_and_so_is_the_recording(recording, walk):
+    recording("Roll")
+    walk.write_text(text := walk.read_text() + "# Mine.\n")
+    assert "game-2.walk.yaml" in recording("Board")
+    recording("island")
+    assert (walk.read_text(), steps_in(walk.with_name("game-2.walk.yaml"))) == (text, ["Roll", "Board", "island"])
+
+
+def test_a_recording_that_is_deleted_during_the_game_is_written_again(recording, walk):
+    recording("Roll")
+    walk.unlink()
+    recording("Board")
+    assert steps_in(walk) == ["Roll", "Board"]
+
+
+def test_a_move_and_an_undo_neither_play_nor_write_the_earlier_moves_again(recording, walk, monkeypatch):
+    recording(*["Roll"] * 50)
+    sent, send = [], Playthrough.send
+    monkeypatch.setattr(Playthrough, "send", lambda play, line, luck=(): sent.append(line) or send(play, line, luck))
+    monkeypatch.setattr(recording_file, "write_atomically", None)
+    recording("undo", "undo", "Board")
+    assert (sent, steps_in(walk)) == (["undo", "undo", "Board", "Board"], ["Roll"] * 48 + ["Board"])
 
 
 def test_a_replay_that_fails_is_not_cut_short_by_its_own_recording(sit, walk):

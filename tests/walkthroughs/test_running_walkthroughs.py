@@ -120,7 +120,7 @@ def test_a_fault_fails_unless_it_is_expected(run):
 def test_a_fault_in_the_opening(run):
     story = "states:\n  hall: {return: true}\n"
     assert run("expect: {fault: true}", story).passed
-    assert "meets a fault" in only(run("steps: []", story)).message
+    assert "meets a fault" in only(run("steps: [look]", story)).message
     assert "no game to go on with" in only(run("expect: {fault: true}\nsteps: [look]", story)).message
 
 
@@ -129,6 +129,9 @@ def test_a_fault_in_the_opening(run):
     [
         ("stpes: [look]", "unknown-key", 2, "`steps`"),
         ("seed: 1", "bad-value", 1, "no steps"),
+        ("steps: []", "bad-value", 1, "tests nothing"),
+        ("steps:", "bad-value", 1, "tests nothing"),
+        ("expect: {}\nsteps: [{expect: {says: []}}]", "bad-value", 1, "tests nothing"),
         ("seed: lucky\nsteps: []", "bad-value", 2, "whole number"),
         ("format: 2\nsteps: []\nnovelty: 1", "bad-value", 2, "Upgrade"),
         ("steps:\n  - Say: hello", "syntax", 3, "in quotes"),
@@ -164,9 +167,9 @@ def test_mistakes_are_located(run, text, rule, line, words):
         (b"", "empty"),
         (b"\x89PNG\0\0", "text file"),
         (b"steps: [look]", "which story"),
-        (b"story: tael.yaml\nsteps: []", "Did you mean `tale.yaml`?"),
-        (b'story: "a\\0/b"\nsteps: []', "no story"),
-        (b"story: .\nsteps: []", "no story"),
+        (b"story: tael.yaml\nsteps: [a]", "Did you mean `tale.yaml`?"),
+        (b'story: "a\\0/b"\nsteps: [a]', "no story"),
+        (b"story: .\nsteps: [a]", "no story"),
         (FAULTY.encode(), "a story, not a walkthrough"),
     ],
 )

@@ -17,7 +17,7 @@ from storyrunner.support.places import Place, Source
 from storyrunner.walkthrough.reading import locate_story, read_walkthrough
 from storyrunner.walkthrough.replay import Replay
 from storyrunner.walkthrough.suite import Suite
-from storyrunner.walkthrough.writing import Recording, story_reference, witness_text, yaml_text
+from storyrunner.walkthrough.writing import recorded_step, recording_head, story_reference, witness_text, yaml_text
 from tests.helpers import CASES
 
 MARKET = Path(__file__).parent / "version1" / "market.yaml"
@@ -40,12 +40,13 @@ def test_any_text_survives_being_written(text):
 def test_a_recording_replays_to_the_same_game(path, tmp_path):
     story, walk, choose = storyrunner.load(path), str(tmp_path / "a.walk.yaml"), random.Random(1).choice
     play = Playthrough(program_of(story), 2**64 - 5)
-    recording = Recording(story_reference(str(path), walk, {}), play)
+    text = recording_head(story_reference(str(path), walk, {}), play.seed)
     for _ in range(25):
         line = choose(["1", "2", "3", "4", "undo", "look", "a: slip", "north", "take lamp"])
+        state = play.turn.state
         play.send(line)
-        recording.add(line, play)
-    Path(walk).write_text(recording.text(), encoding="utf-8")
+        text += recorded_step(line, play, state)
+    Path(walk).write_text(text, encoding="utf-8")
     replay = Replay(read_walkthrough(walk), story)
     assert len(list(replay)) > 1
     assert replay.failures == []
@@ -56,10 +57,8 @@ def test_a_recording_replays_to_the_same_game(path, tmp_path):
 def test_a_recording_expects_the_ending():
     story = storyrunner.loads("states:\n  a: {options: {'Say: no': b}}\n  b: {ending: win}")
     play = Playthrough(program_of(story), 3)
-    recording = Recording("tale.yaml", play)
     play.send("Say: no")
-    recording.add("Say: no", play)
-    assert recording.text() == (
+    assert recording_head("tale.yaml", 3) + recorded_step("Say: no", play, "a") == (
         'format: 1\nstory: tale.yaml\nseed: 3\nsteps:\n  - do: "Say: no"\n    expect: {state: b, ending: win}\n'
     )
 

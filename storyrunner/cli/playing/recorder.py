@@ -1,30 +1,34 @@
 """Writing a game down as a walkthrough while it is played."""
 
-import os
-from collections import deque
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from storyrunner.cli.console import Problem, file_problem, report_findings
-from storyrunner.cli.recognise import has_walkthrough_name, looks_like_a_walkthrough, text_of
+from storyrunner.cli.overwriting import check_output, is_replaceable
+from storyrunner.cli.playing.recording_file import Entry, RecordingFile, parting
 from storyrunner.cli.stories import bundled_stories
+from storyrunner.core.program import Program
 from storyrunner.engine.luck import WrongLuck
 from storyrunner.engine.playthrough import Playthrough
+from storyrunner.engine.saves import SaveError
 from storyrunner.rules.finding import Roll, StoryError
-from storyrunner.story import Story
-from storyrunner.support.files import is_one_of, write_atomically
+from storyrunner.story import Story, model_of
+from storyrunner.support.files import is_one_of
 from storyrunner.walkthrough.replay import Replay
 from storyrunner.walkthrough.script import Walkthrough
-from storyrunner.walkthrough.writing import Recording, story_reference
+from storyrunner.walkthrough.writing import is_recording, recorded_step, recording_head, story_reference
 
 _PAUSED = "A walkthrough cannot reach this point, so recording is paused. It goes on if you restart."
+_RESTART = ("/restart",)
 
 
-class _Move(NamedTuple):
-    lines: tuple[str, ...]
-    luck: Sequence[Roll]
-    number: int
-    """How many moves the game had made afterwards."""
+class _Mark(NamedTuple):
+    """A moment that the game can come back to."""
+
+    last: Entry
+    program: Program
+    is_paused: bool
+    moves: int
 
 
 class Recorder:
@@ -34,71 +38,76 @@ class Recorder:
     """
 
     _follower: Playthrough
-    _recording: Recording
+    _last: Entry
 
     def __init__(self, path: str, story_path: str) -> None:
-        """Raises Problem if the file is something other than a walkthrough."""
-        _check_replaceable(path)
-        self._path = path
+        self._file = RecordingFile(path)
         self._story = story_reference(story_path, path, bundled_stories())
-        self._moves: list[_Move] = []
-        self._saves: dict[str, list[_Move]] = {}
-        self._written: str | None = None
-        self._paused = self.is_failing = False
+        self._saves: dict[str, _Mark] = {}
+        self._trail: list[_Mark] = []
+        """The moment before each line, load and restart that can be undone."""
+        self._moves = 0
+        self._is_paused = self._is_asking = self.is_failing = False
 
     def begin(self, play: Playthrough, luck: Sequence[Roll] = ()) -> None:
-        """Raises OSError, so that a file that cannot be written is known before the game is played."""
         # A walkthrough has one seed, so a restart must not pick another.
         play.given_seed = self._seed = play.seed
-        self._program, self._luck = play.program, luck
-        self._follow([])
-        write_atomically(self._path, self._recording.text())
+        self._start(play.program, luck)
 
     def note(self, play: Playthrough, line: str, luck: Sequence[Roll] = ()) -> None:
         """The line has just been sent."""
-        if not self._paused:
-            self._note_moves(play, line, luck)
+        if play.taken:
+            self._trail.append(self._mark())
+            self._moves += len(play.taken)
+            self._is_asking = False
+            if not self._is_paused:
+                self._note_moves(play, line, luck)
         request = play.request.name if play.request and play.turn.ok else None
         if request == "restart":
+            self._trail.append(self._mark())
             if self._follower.program is not play.program:
-                self._luck = ()
-                self._follow([])
-            self._make(["/restart"], ())
-            self._paused = False
-        elif request == "undo" and not self._paused and self._follower.moves > play.moves:
-            self._follow(_up_to(self._moves, play.moves))
+                self._start(play.program, ())
+            self._make(_RESTART, ())
+            self._is_paused = False
+        elif request == "undo" and not self._is_asking:
+            while self._trail and self._trail[-1].moves != play.moves:
+                self._trail.pop()
+            self._go_back(play, self._trail.pop() if self._trail else None)
+        self._moves, self._is_asking = play.moves, bool(play.turn.asking)
 
     def saved(self, save: str) -> None:
-        if not self._paused:
-            self._saves[save] = self._moves[:]
+        if not self._is_paused:
+            self._saves[save] = self._mark()
 
     def jumped(self, play: Playthrough, save: str | None = None) -> str | None:
         """The game has been loaded from this save, or carried over to an edited story. Gives a warning if need be."""
-        self._program, was_paused = play.program, self._paused
-        moves, before = (
-            self._saves.get(save or "", _up_to(self._moves, play.moves)),
-            (self._moves, self._follower, self._recording),
-        )
-        try:
-            self._follow(moves)
-            self._paused = self._follower.save() != play.save()
-        except (StoryError, WrongLuck):
-            self._paused = True
-        if self._paused:
-            self._moves, self._follower, self._recording = before
-        return _PAUSED if self._paused and not was_paused else None
+        was_paused = self._is_paused
+        if save is None:
+            self._trail.clear()
+        else:
+            self._trail.append(self._mark())
+        self._go_back(play, self._saves.get(save or ""))
+        self._moves, self._is_asking = play.moves, False
+        return _PAUSED if self._is_paused and not was_paused else None
 
     def write(self) -> str | None:
-        """Gives a warning if writing has just begun to fail."""
-        text, was_failing = self._recording.text(), self.is_failing
+        """Gives a warning if writing has just begun to fail, or has moved to another file."""
+        path, was_failing = self._file.path, self.is_failing
         try:
-            if text != self._written:
-                write_atomically(self._path, text)
+            self._file.write(self._last)
         except OSError as error:
             self.is_failing = True
             return None if was_failing else f"The recording is not being kept. {file_problem(error).message}"
-        self._written, self.is_failing = text, False
-        return None
+        self.is_failing = False
+        if path == self._file.path:
+            return None
+        return f"`{path}` has been changed, so it is left as it is. The recording goes on in `{self._file.path}`."
+
+    def parting_remark(self) -> str | None:
+        return f"There was no move to record, so `{self._file.path}` was not written." if self._last.is_empty else None
+
+    def _mark(self) -> _Mark:
+        return _Mark(self._last, self._follower.program, self._is_paused, self._moves)
 
     def _note_moves(self, play: Playthrough, line: str, luck: Sequence[Roll]) -> None:
         if luck and len(play.taken) > 1:
@@ -108,41 +117,64 @@ class Recorder:
             words = self._follower.line_for(offer)
             self._make([words] if offer.ask is None else [words, line.strip()], luck)
 
-    def _follow(self, moves: list[_Move]) -> None:
-        self._follower = Playthrough(self._program, self._seed, luck=self._luck)
-        self._recording = Recording(self._story, self._follower, self._luck)
-        self._moves = []
-        for move in moves:
-            self._make(move.lines, move.luck)
+    def _go_back(self, play: Playthrough, mark: _Mark | None) -> None:
+        """With no mark in this edition of the story, the recording is played again to see whether it gets there."""
+        before = self._last, self._follower
+        try:
+            if mark and mark.program is play.program is self._follower.program:
+                self._follower.load(play.save())
+                self._last, self._is_paused = mark.last, mark.is_paused
+                return
+            opening, *entries = parting(None, mark.last if mark else self._last)[1]
+            while entries and entries[-1].moves > play.moves:
+                entries.pop()
+            self._start(play.program, opening.luck)
+            for entry in entries:
+                self._make(entry.lines, entry.luck)
+            self._is_paused = self._follower.save() != play.save()
+        except (StoryError, WrongLuck, SaveError):
+            self._is_paused = True
+        if self._is_paused:
+            self._last, self._follower = before
+
+    def _start(self, program: Program, luck: Sequence[Roll]) -> None:
+        self._follower = Playthrough(program, self._seed, luck=luck)
+        text = recording_head(self._story, self._seed, luck).encode()
+        self._last = Entry(None, text, len(text), self._follower.turn.state, luck=luck)
 
     def _make(self, lines: Sequence[str], luck: Sequence[Roll]) -> None:
+        follower, last = self._follower, self._last
+        text, state = b"", last.state
         # An option that asks is rolled only when the answer comes.
         for line, drawn in (*((line, ()) for line in lines[:-1]), (lines[-1], luck)):
-            self._follower.send(line, drawn)
-            self._recording.add(line, self._follower, drawn)
-        self._moves.append(_Move(tuple(lines), luck, self._follower.moves))
+            follower.send(line, drawn)
+            text += recorded_step(line, follower, state, drawn).encode()
+            state = follower.turn.state
+        is_empty = last.is_empty and lines == _RESTART
+        self._last = Entry(last, text, last.end + len(text), state, follower.moves, tuple(lines), luck, is_empty)
 
 
-def _up_to(moves: list[_Move], number: int) -> list[_Move]:
-    kept = moves[:]
-    while kept and kept[-1].number > number:
-        kept.pop()
-    return kept
+def open_recorder(path: str, story_path: str, story: Story, walk: Walkthrough | None, force: bool) -> Recorder:
+    """`walk` is being replayed. Raises Problem or OSError if recording would lose something, or cannot be written."""
+    if walk and is_one_of(path, [walk.path]):
+        check_nothing_is_cut(path, walk, story)
+    else:
+        check_output(path, force, model_of(story).files, "a recording", is_recording)
+    return Recorder(path, story_path)
 
 
 def check_nothing_is_cut(path: str, walk: Walkthrough, story: Story) -> None:
-    """A replay stops at a step that fails, so recording over its own file would lose the steps after that."""
-    if is_one_of(path, [walk.path]):
-        replay = Replay(walk, story)
-        deque(replay, maxlen=0)
-        if replay.failures:
-            report_findings(replay.failures)
-            message = f"`{path}` is left as it is: recording over it would lose the steps from this one on."
-            raise Problem(message, "Mend that step, or record to another name.", status=1)
-
-
-def _check_replaceable(path: str) -> None:
-    holds_something = os.path.isfile(path) and os.path.getsize(path)
-    if holds_something and not has_walkthrough_name(path) and not looks_like_a_walkthrough(text_of(path) or ""):
-        message = f"`{path}` is not a walkthrough, so it is left as it is."
-        raise Problem(message, "Record to another name, such as `win.walk.yaml`.")
+    """A walkthrough can be replayed and recorded further in its own file, if all that it holds is written again."""
+    if not is_one_of(path, [walk.path]):
+        return
+    replay = Replay(walk, story)
+    idle = [step for step in replay if step.line and not (replay.play.taken or replay.play.turn.asking)]
+    if replay.failures:
+        report_findings(replay.failures)
+        message = f"`{path}` is left as it is: recording over it would lose the steps from this one on."
+        raise Problem(message, "Mend that step, or record to another name.", status=1)
+    has_notes = "#" in walk.opening.place.source.text or any(step.expectations for step in (walk.opening, *walk.steps))
+    loses_steps = any((step.line,) != _RESTART for step in idle)
+    if loses_steps or (has_notes and not is_replaceable(path, lambda content: is_recording(content, with_luck=True))):
+        message = f"`{path}` is left as it is: it has comments, expectations or steps that recording would not keep."
+        raise Problem(message, "Record to another name.")

@@ -1,0 +1,4 @@
+states:
+  gate: {options: {Enter: pit, Leave: home}}
+  pit: {text: Stuck.}
+  home: {ending: win}

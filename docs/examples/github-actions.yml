@@ -11,8 +11,8 @@ jobs:
   stories:
     runs-on: ubuntu-latest
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-python@v5
+      - uses: actions/checkout@v7
+      - uses: actions/setup-python@v7
         with:
           python-version: "3.12"
       - name: Install storyrunner
@@ -26,7 +26,7 @@ jobs:
         run: storyrunner test stories --format github --coverage
       - name: Keep the way to each finding
         if: ${{ failure() }}
-        uses: actions/upload-artifact@v4
+        uses: actions/upload-artifact@v7
         with:
           name: witnesses
           path: witnesses

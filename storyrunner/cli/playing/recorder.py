@@ -47,7 +47,7 @@ class Recorder:
         self._trail: list[_Mark] = []
         """The moment before each line, load and restart that can be undone."""
         self._moves = 0
-        self._is_paused = self._is_asking = self.is_failing = False
+        self._is_paused = self._is_asking = self._is_undoing = self.is_failing = False
 
     def begin(self, play: Playthrough, luck: Sequence[Roll] = ()) -> None:
         # A walkthrough has one seed, so a restart must not pick another.
@@ -70,9 +70,8 @@ class Recorder:
             self._make(_RESTART, ())
             self._is_paused = False
         elif request == "undo" and not self._is_asking:
-            while self._trail and self._trail[-1].moves != play.moves:
-                self._trail.pop()
-            self._go_back(play, self._trail.pop() if self._trail else None)
+            self._go_back(play, self._undone())
+        self._is_undoing = bool(play.request and play.request.name == "undo" and not play.turn.ok)
         self._moves, self._is_asking = play.moves, bool(play.turn.asking)
 
     def saved(self, save: str) -> None:
@@ -82,12 +81,11 @@ class Recorder:
     def jumped(self, play: Playthrough, save: str | None = None) -> str | None:
         """The game has been loaded from this save, or carried over to an edited story. Gives a warning if need be."""
         was_paused = self._is_paused
-        if save is None:
-            self._trail.clear()
-        else:
+        if save is not None:
             self._trail.append(self._mark())
-        self._go_back(play, self._saves.get(save or ""))
-        self._moves, self._is_asking = play.moves, False
+        # An undo that reaches past an edit is refused at first, and then made in the earlier edition.
+        self._go_back(play, self._undone() if self._is_undoing else self._saves.get(save or ""))
+        self._moves, self._is_asking, self._is_undoing = play.moves, False, False
         return _PAUSED if self._is_paused and not was_paused else None
 
     def write(self) -> str | None:
@@ -109,6 +107,9 @@ class Recorder:
     def _mark(self) -> _Mark:
         return _Mark(self._last, self._follower.program, self._is_paused, self._moves)
 
+    def _undone(self) -> _Mark | None:
+        return self._trail.pop() if self._trail else None
+
     def _note_moves(self, play: Playthrough, line: str, luck: Sequence[Roll]) -> None:
         if luck and len(play.taken) > 1:
             self._make([line], luck)
@@ -121,7 +122,7 @@ class Recorder:
         """With no mark in this edition of the story, the recording is played again to see whether it gets there."""
         before = self._last, self._follower
         try:
-            if mark and mark.program is play.program is self._follower.program:
+            if mark and mark.moves == play.moves and mark.program is play.program is self._follower.program:
                 self._follower.load(play.save())
                 self._last, self._is_paused = mark.last, mark.is_paused
                 return

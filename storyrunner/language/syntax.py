@@ -7,6 +7,7 @@ from storyrunner.language.expression import COMPARISONS, Expr
 from storyrunner.support.words import closest, code, nfc, series
 
 MAX_DEPTH = 100
+MAX_TERMS = 100_000
 MAX_VALUE = 2**62
 
 FUNCTIONS = {
@@ -108,6 +109,7 @@ class _Parser:
         self._end = _Token("end", "", max(start, end - 1), end)
         self._depth = -1
         self._brackets = 0
+        self._terms = 0
         self._last = self._end
         self.token = next(self._tokens, self._end)
 
@@ -161,6 +163,10 @@ class _Parser:
 
     def _term(self, weakest: int) -> Expr:
         kind, text, start, end = self.token
+        self._terms += 1
+        if self._terms > MAX_TERMS:
+            message = f"This expression has more than {MAX_TERMS:,} terms."
+            raise LanguageError(start, end, message, "Keep a running total in a variable.", "limit")
         if text in ("-", "+") or (text == "not" and weakest <= _NOT):
             self._advance()
             inner = self._expression(_NOT if text == "not" else _UNARY)

@@ -10,6 +10,7 @@ from storyrunner.model.chains import MAX_EVENTS, check_chains, check_size, count
 from storyrunner.model.events import EventReader
 from storyrunner.model.fields import TRUTHS, Fields
 from storyrunner.model.includes import included_files
+from storyrunner.model.operator_count import OperatorCount
 from storyrunner.model.phrases import PhraseReader
 from storyrunner.model.story import DEATH, HEALTH, Ending, Event, Model, Promise, Room, State, Thing, Unconverted
 from storyrunner.model.variables import read_flags, read_health, read_vars, report_twice
@@ -23,6 +24,7 @@ from storyrunner.support.places import Place, Source
 from storyrunner.support.words import closest, code
 
 FORMAT = 1
+MAX_ERRORS = 10_000
 _SMALLEST = "The smallest story is `states:`, and under it, indented, `start: {text: Hello., ending: win}`."
 
 
@@ -49,6 +51,9 @@ class _ModelLog(Log):
             self._outer.state = self.state
             self._outer.add(rule, place, message, help)
             self._outer.state = None
+        if self.errors > MAX_ERRORS:
+            message = f"After {MAX_ERRORS:,} mistakes, the rest of the story was not read."
+            self._outer.stop("limit", place, message, "Mend these, and check it again.")
 
     @property
     def findings(self) -> list[Finding]:
@@ -68,6 +73,7 @@ class _StoryReader:
         self._states: list[tuple[State, Node, Fields]] = []
         self._things: list[tuple[Thing, Fields]] = []
         self._written_events = 0
+        self._operators = OperatorCount(log)
         self._with_strays: set[str] = set()
         self._named: list[tuple[Event, Node]] = []
 
@@ -107,6 +113,7 @@ class _StoryReader:
 
     def _tree(self, source: Source) -> Node:
         root = self.yaml.read(source)
+        self._operators.count(root, self.yaml.size.repeated)
         if self.yaml.size.nodes > MAX_EVENTS:
             self._written_events += count_written_events(root, {})
             check_size(self._written_events, root, self.log)

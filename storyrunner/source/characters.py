@@ -28,6 +28,8 @@ def is_ordinary(text: str) -> bool:
         return False
     if "?" in text and re.search(r"\?(?<=[{, ]\?)\w", text):
         return False
+    if "\\" in text and re.search(r"\\u[dD][89a-fA-F]", text):
+        return False
     if text.isascii():
         return not text.encode().translate(None, _ORDINARY_ASCII)
     return not re.search(_UNUSUAL, text)

@@ -33,6 +33,8 @@ _REPAIRS_ON_A_LINE = 12
 _ECHO = 3
 # Where a file gives no key to go on from, each mistake means reading it again.
 _CHARACTERS_REREAD = 30_000_000
+# What the exact parser can read in a few seconds.
+MAX_STRETCH = 500_000
 
 
 class _Restart(NamedTuple):
@@ -116,7 +118,12 @@ class Mender:
                 return failure
             # Should the C parser get no further than last time, the exact one reads all the rest.
             passed = failure.point if failure.point > passed else end
-            if second := self._run(self._find_restart(failure.point.line + 1), past=passed):
+            restart = self._find_restart(failure.point.line + 1)
+            if self._offset(failure.point) - self._offset(restart.point) > MAX_STRETCH:
+                message = f"There is a mistake here, in a value of more than {MAX_STRETCH:,} characters."
+                help = "Check the indentation, quotes and colons. With the value shorter, `check` names the cause."
+                self.log.stop("limit", self._place(failure.point, 1), message, help)
+            if second := self._run(restart, past=passed):
                 return second if second.point >= failure.point or second.kind else failure
             if not self.builder.levels:
                 break

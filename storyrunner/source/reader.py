@@ -9,10 +9,13 @@ from ruamel.yaml.error import YAMLError
 from storyrunner.rules.finding import Log
 from storyrunner.source.characters import is_ordinary, roughly_for_c
 from storyrunner.source.nodes import Node, Vocabulary
-from storyrunner.source.parsers import fast_events
+from storyrunner.source.parsers import HAS_C_PARSER, fast_events
 from storyrunner.source.tree import MAX_NODES, Obstacle, Size, TreeBuilder
 from storyrunner.support.places import Place, Source
-from storyrunner.support.words import code
+from storyrunner.support.words import code, printable
+
+MAX_LINES = 5_000_000
+_SLOW_WITHOUT_C = 500_000
 
 
 class Reader:
@@ -28,6 +31,7 @@ class Reader:
 
     def read(self, source: Source) -> Node:
         """The file's tree, with its mistakes in the log. Raises StoryError if there is none to be had."""
+        self._check_length(source)
         builder = TreeBuilder(source, self.log, self.size, self.vocabulary.keys)
         may_be_too_large = not _is_within_limit(builder)
         if not _read_quickly(builder):
@@ -45,6 +49,19 @@ class Reader:
         self.lost += builder.lost
         self.size = builder.size
         return builder.root
+
+    def _check_length(self, source: Source) -> None:
+        if source.text.count("\n") > MAX_LINES:
+            message = f"This file has more than {MAX_LINES:,} lines."
+            self.log.stop("limit", Place(Source(source.name, ""), 0, 0), message, "Take out its empty lines.")
+        if len(source.text) > _SLOW_WITHOUT_C and not HAS_C_PARSER:
+            import logging
+
+            logging.getLogger("storyrunner").warning(
+                "%s is large, and loads slowly without the package ruamel.yaml.clib. "
+                "With a C compiler, `pip install ruamel.yaml.clib` adds it.",
+                printable(source.name),
+            )
 
     def is_mended(self, place: Place) -> bool:
         """Whether there was a syntax error here, so that the tree has what its writer most likely meant."""

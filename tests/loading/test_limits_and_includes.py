@@ -5,6 +5,7 @@ import os
 import pytest
 
 import storyrunner
+from storyrunner.model import reading
 from storyrunner.source import reader, tree
 from storyrunner.story import model_of
 from tests.helpers import findings, game, rules
@@ -34,6 +35,13 @@ TOO_MUCH = {
     "chain": (named(200, 1), "100 deep"),
     "parentheses": ("intro: x {" + "(" * 100_000 + "}" + END, "100 deep"),
     "nots": ("every_turn: {if: " + "not " * 100_000 + "true}" + END, "100 deep"),
+    "long sum": ("every_turn: {health: " + "1+" * 100_000 + "1}" + END, "100,000 terms"),
+    "many sums": (multiplied("every_turn", "{add: {x: " + "1+" * 9000 + "1}}", 1, 300), "2,000,000 operators"),
+    "inserts": ("intro: x" + "{x}" * 2_000_001 + END, "2,000,000 operators"),
+    "sums in inserts": ("intro: x" + "{1+1+1+1}" * 500_001 + END, "2,000,000 operators"),
+    "stars": ("intro: x" + " *a*" * 1_000_001 + END, "2,000,000 operators"),
+    "empty lines": ("title: a" + "\n" * 6_000_000 + "author: a: b" + END, "5,000,000 lines"),
+    "a mistake in a long value": ("title: a" + "\n" * 600_000 + " author: b" + END, "500,000 characters"),
     "many dice": ("every_turn: {if: 101d6 > 1}" + END, "100d1000"),
     "large dice": ("every_turn: {if: d1001 > 1}" + END, "100d1000"),
     "digits": ("health: " + "9" * 100_000 + END, "2⁶²"),
@@ -49,6 +57,15 @@ def test_limit(name):
     [finding] = findings(story)
     assert finding.rule == "limit"
     assert words in finding.message
+
+
+def test_dashes_in_prose_are_not_operators():
+    assert not findings("intro: x" + "-" * 2_000_001 + END)
+
+
+def test_reading_stops_after_too_many_mistakes(monkeypatch):
+    monkeypatch.setattr(reading, "MAX_ERRORS", 5)
+    assert rules(f"every_turn: [{', '.join('bcdefghij')}]" + END) == ["unknown-name"] * 6 + ["limit"]
 
 
 def test_a_file_past_64_megabytes(tmp_path):

@@ -7,15 +7,15 @@ from functools import cached_property
 from typing import Literal
 
 from storyrunner.analysis.budget import OutOfBudget
+from storyrunner.analysis.odds.estimates import Estimate
 from storyrunner.analysis.odds.method import Tuning, Weighing
 from storyrunner.analysis.odds.outcomes import UNFINISHED, Goal, Number, to_float
 from storyrunner.core.steps import Site
-from storyrunner.story import Story, program_of
+from storyrunner.story import Story, model_of, program_of
 from storyrunner.support.memory import collector_paused
+from storyrunner.support.words import plural
 
 Range = tuple[float, float]
-
-_DOUBT = 0.01
 
 
 class TooLarge(ValueError):
@@ -31,7 +31,7 @@ class Chance:
     random_range: Range | None
     """When sampled: a range with 99% confidence."""
     best_range: Range | None
-    """When sampled: bounds."""
+    """When sampled: a range that holds whenever `random_range` does."""
 
 
 @dataclass(frozen=True)
@@ -47,20 +47,28 @@ class Death:
     chance: float
     file: str
     line: int
+    chance_range: Range | None = None
+    """When sampled: a range with 99% confidence."""
 
 
 @dataclass(frozen=True)
 class Odds:
     method: Literal["exact", "sampled"]
     moves: Number | None
-    """The random reader's mean number of moves. None if `unfinished` is not 0."""
+    """The random reader's mean number of moves. None if `unfinished` or `cut_off` is not 0."""
     unfinished: Number
     win: Chance
     endings: dict[str, Ending]
     runs: int
     """How many readings were sampled. 0 if the random reader's figures are exact."""
     cut_off: int
-    """How many of those were still going when the time ran out. They count as unfinished."""
+    """How many of those were still going when they were stopped. They widen the ranges."""
+    unfinished_range: Range | None
+    """When sampled: a range with 99% confidence."""
+    moves_range: Range | None
+    """When sampled, unless some reading never ends. It has no upper end, `inf`, if any was cut off."""
+    unconverted: list[str]
+    """The logic that an import left out. The figures are for the story as it stands, without it."""
     _weighing: Weighing = field(repr=False, compare=False)
 
     @cached_property
@@ -75,24 +83,39 @@ class Odds:
 
     @property
     def tuning_method(self) -> Literal["solved", "sampled"]:
-        """How `states` and `deaths` were found. All three are worked out when one is first read.
+        """How `states` and `deaths` were found. All of these are worked out when one is first read.
 
         That raises ValueError if the story is too large for them.
         """
-        return "sampled" if self._tuning.is_sampled else "solved"
+        return "sampled" if self._tuning.runs else "solved"
 
     @cached_property
     def states(self) -> dict[str, float]:
         """The chance that the random reader ever enters each state."""
-        return {scene.id: self._tuning.chances.get(scene, 0.0) for scene in self._weighing.program.scenes}
+        return {id: estimate.value for id, estimate in self._states.items()}
+
+    @cached_property
+    def state_ranges(self) -> dict[str, Range] | None:
+        """When `states` is sampled: a range with 99% confidence for each."""
+        return {id: estimate.range for id, estimate in self._states.items()} if self._tuning.runs else None
+
+    @property
+    def _states(self) -> dict[str, Estimate]:
+        never = Estimate(0.0, 0.0, 0.0)
+        return {scene.id: self._tuning.chances.get(scene, never) for scene in self._weighing.program.scenes}
+
+    @property
+    def tuning_runs(self) -> int:
+        """How many readings `states` and `deaths` come from. 0 if they were solved."""
+        return self._tuning.runs
 
     @cached_property
     def deaths(self) -> list[Death]:
         """The deadliest first."""
         found = [
-            Death(site.name, chance, site.place.source.name, site.place.line)
-            for site, chance in self._tuning.chances.items()
-            if isinstance(site, Site) and chance
+            Death(site.name, value, site.place.source.name, site.place.line, (low, high) if self.tuning_runs else None)
+            for site, (value, low, high) in self._tuning.chances.items()
+            if isinstance(site, Site) and value
         ]
         return sorted(found, key=lambda death: (-round(death.chance, 12), death.file, death.line))
 
@@ -113,7 +136,12 @@ def odds(
     except OutOfBudget:
         what = "give its odds as fractions" if fractions else "weigh"
         raise TooLarge(f"The story is too large to {what} within the budget.") from None
-    return _Report(weighing, fractions).odds()
+    return _Report(weighing, fractions).odds([entry.what for entry in model_of(story).unconverted])
+
+
+def as_it_stands(odds: Odds) -> str:
+    pieces = plural(len(odds.unconverted), "piece")
+    return f"These figures are for the story as it stands, without {pieces} of logic that its import left out."
 
 
 class _Report:
@@ -122,40 +150,56 @@ class _Report:
         self.fractions = fractions
         self.is_exact = weighing.is_exact
 
-    def odds(self) -> Odds:
+    def odds(self, unconverted: list[str]) -> Odds:
         weighing, outcomes = self.weighing, self.weighing.outcomes
         endings = {
             scene.id: Ending(*self._figures(frozenset([node])), str(scene.ending))
             for node, scene in outcomes.endings.items()
         }
-        unfinished, runs, cut_off = self._random(frozenset([UNFINISHED]))[0], 0, 0
-        moves: Number | None = None
-        if sample := weighing.sample:
-            runs, cut_off = sample.runs, sample.cut_off
-            unfinished = (sample.outcomes[UNFINISHED] + cut_off) / runs
-            moves = None if unfinished else sample.moves / runs
-        elif weighing.reading and weighing.reading.moves is not None:
-            moves = Fraction(weighing.reading.moves) if self.fractions else _mean(weighing.reading.moves)
-        win = Chance(*self._figures(outcomes.wins))
-        return Odds("exact" if self.is_exact else "sampled", moves, unfinished, win, endings, runs, cut_off, weighing)
+        unfinished, unfinished_range = self._random(frozenset([UNFINISHED]))
+        moves, moves_range = self._moves()
+        return Odds(
+            method="exact" if self.is_exact else "sampled",
+            moves=moves,
+            unfinished=unfinished,
+            win=Chance(*self._figures(outcomes.wins)),
+            endings=endings,
+            runs=weighing.sample.runs if weighing.sample else 0,
+            cut_off=weighing.sample.cut_off if weighing.sample else 0,
+            unfinished_range=None if self.is_exact else unfinished_range,
+            moves_range=None if self.is_exact else moves_range,
+            unconverted=unconverted,
+            _weighing=weighing,
+        )
+
+    def _moves(self) -> tuple[Number | None, Range | None]:
+        reading, sample = self.weighing.reading, self.weighing.sample
+        if sample and (mean := sample.mean_moves()):
+            return None if sample.cut_off else mean.value, mean.range
+        if reading and reading.moves is not None:
+            moves = _mean(reading.moves)
+            return Fraction(reading.moves) if self.fractions else moves, (moves, moves)
+        return None, None
 
     def _figures(self, goal: Goal) -> tuple[Number, Number | None, Range | None, Range | None]:
         random, random_range = self._random(goal)
         low, high = bounds = self.weighing.best[goal]
         best = self._number(high, high > 0, low == 1) if bounds.is_tight else None
-        if best is not None and self.weighing.reading:
+        if best is not None:
             # Where nothing is better than chance, rounding must not make the best play look worse.
             best = max(best, random)
         if self.is_exact:
             return random, best, None, None
-        return random, best, random_range, (float(low), float(high))
+        return random, best, random_range, (max(float(low), random_range[0]), max(float(high), random_range[1]))
 
     def _random(self, goal: Goal) -> tuple[Number, Range]:
         if sample := self.weighing.sample:
-            count = sum(sample.outcomes[outcome] for outcome in goal)
-            low, high = sample.bounds(count, _DOUBT)
-            ceiling = self.weighing.best[goal].high if goal in self.weighing.best else 1
-            return count / sample.runs, (float(low), float(max(min(high, ceiling), count / sample.runs)))
+            # The random reader cannot beat the best play. A sample that says so was one of the rare misleading ones.
+            ceiling = float(self.weighing.best[goal].high) if goal in self.weighing.best else 1.0
+            value, low, high = sample.chance_of(goal)
+            if low >= ceiling:
+                low = max(0.0, ceiling - (high - low))
+            return min(value, ceiling), (low, min(high, ceiling))
         assert self.weighing.reading
         chances = self.weighing.reading.chances
         possible = goal & chances.keys()

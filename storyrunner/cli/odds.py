@@ -8,7 +8,10 @@ import click
 
 from storyrunner.cli import console
 from storyrunner.cli.options import budget_option
+from storyrunner.cli.recognise import has_walkthrough_name, looks_like_a_walkthrough, text_of
 from storyrunner.cli.stories import complete_story, find_story
+from storyrunner.story import Story, read_draft
+from storyrunner.support.files import for_shell
 
 
 @click.command(short_help="Work out how likely each ending is.")
@@ -21,10 +24,9 @@ def command(story: str, as_json: bool, fractions: bool, states: bool, budget: fl
     """Work out how likely each ending of STORY is, for a reader who picks at random and for the best play."""
     from storyrunner.chances import TooLarge, odds
     from storyrunner.cli import odds_report
-    from storyrunner.story import load
 
     deadline = time.monotonic() + budget
-    loaded = load(find_story(story))
+    loaded = _load(find_story(story))
     seconds = max(deadline - time.monotonic(), 1e-6)
     with console.progress_line() as progress:
         try:
@@ -47,6 +49,14 @@ def command(story: str, as_json: bool, fractions: bool, states: bool, budget: fl
             text = odds_report.as_table(found, loaded.title or story, states, look)
     console.out(text)
     return 0
+
+
+def _load(path: str) -> Story:
+    draft = read_draft(path)
+    if draft.has_errors and (has_walkthrough_name(path) or looks_like_a_walkthrough(text_of(path) or "")):
+        help = f"Name the story that it plays, or run it with `storyrunner test {for_shell(path)}`."
+        raise console.Problem(f"`{path}` is a walkthrough, not a story.", help, status=1)
+    return draft.story()
 
 
 def _can_draw_bars() -> bool:

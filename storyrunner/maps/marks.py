@@ -6,6 +6,7 @@ from collections import defaultdict
 from itertools import pairwise
 from typing import TYPE_CHECKING
 
+from storyrunner.analysis.odds.outcomes import percent_range
 from storyrunner.maps import wording
 from storyrunner.maps.chart import Chart, Line, Link, Node
 from storyrunner.rules.finding import Witness
@@ -13,7 +14,7 @@ from storyrunner.rules.text import summary
 from storyrunner.support.words import plural, shorten
 
 if TYPE_CHECKING:
-    from storyrunner.chances import Odds
+    from storyrunner.chances import Odds, Range
     from storyrunner.checker.check import Report
 
 _MOST_MOVES = 6
@@ -89,30 +90,29 @@ class _Routes:
 
 
 def mark_odds(chart: Chart, odds: Odds) -> None:
-    # Either kind of figure may have been sampled while the other was solved.
-    endings_sampled, states_sampled = odds.runs > 0, odds.tuning_method == "sampled"
+    from storyrunner.chances import as_it_stands
+
+    state_ranges = odds.state_ranges or {}
     for node in chart.nodes:
         if not node.state:
             continue
         if ending := odds.endings.get(node.state.id):
             node.reach = float(ending.random)
-            lines = [_figure("at random", node.reach, endings_sampled)]
-            if ending.best is not None:
-                lines.append(_figure("best play", float(ending.best), False))
-            elif ending.best_range:
-                lines.append(Line(f"best play {' to '.join(map(wording.share, ending.best_range))}", "odds"))
+            best = _figure(float(ending.best or 0), ending.best_range if ending.best is None else None)
+            figures = [f"at random {_figure(node.reach, ending.random_range)}", f"best play {best}"]
         else:
             node.reach = odds.states[node.state.id]
-            lines = [_figure("reached", node.reach, states_sampled)]
-        node.lines[:0] = lines
-    method = "Exact odds" if odds.method == "exact" and not states_sampled else "Sampled odds"
+            figures = [f"reached {_figure(node.reach, state_ranges.get(node.state.id))}"]
+        node.lines[:0] = [Line(figure, "odds") for figure in figures]
+    method = "Exact odds" if odds.method == "exact" and not odds.tuning_runs else "Sampled odds"
     chart.notes.append(f"{method}: the shading is the chance that a reader who picks at random ever gets there.")
-    if odds.unfinished:
-        chart.notes.append(_figure("No ending at all:", float(odds.unfinished), endings_sampled).text + ".")
+    if odds.tuning_runs:
+        chart.notes.append(f"Each range holds with 99% confidence, from {plural(odds.tuning_runs, 'random reading')}.")
+    if odds.unconverted:
+        chart.notes.append(as_it_stands(odds))
+    if odds.unfinished or odds.runs:
+        chart.notes.append(f"No ending at all: {_figure(float(odds.unfinished), odds.unfinished_range)}.")
 
 
-def _figure(words: str, chance: float, is_sampled: bool) -> Line:
-    figure = wording.share(chance)
-    if is_sampled and figure[0].isdigit():
-        figure = f"about {chance:.0%}" if 0.05 < chance < 0.95 else f"about {figure}"
-    return Line(f"{words} {figure}", "odds")
+def _figure(chance: float, between: Range | None) -> str:
+    return percent_range(*between) if between and between[0] < between[1] else wording.share(chance)

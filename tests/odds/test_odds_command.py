@@ -1,4 +1,5 @@
 import json
+import re
 from fractions import Fraction
 from unittest.mock import patch
 
@@ -7,8 +8,11 @@ import pytest
 import storyrunner
 from storyrunner.analysis.budget import OutOfBudget
 from storyrunner.analysis.odds import method
-from storyrunner.analysis.odds.outcomes import percent
+from storyrunner.analysis.odds.outcomes import percent, percent_range
 from storyrunner.cli.odds_report import Look, as_json, as_table
+from storyrunner.maps.marks import mark_odds
+from storyrunner.maps.survey import survey
+from storyrunner.story import model_of
 from tests.helpers import CASES, story
 from tests.odds.odds_helpers import sampled
 
@@ -51,7 +55,51 @@ def test_sampled_reports_say_so_and_have_ranges():
     assert (report["method"], report["runs"], report["tuning_method"]) == ("sampled", 10_000, "sampled")
     assert report["win"].keys() == {"random", "best", "random_range", "best_range"}
     assert report["deaths"][0]["cause"] == "the event `wave`"
-    assert "10,000 random readings" in " ".join(as_table(found, "Ferry", False, PLAIN).split())
+    assert report["moves_range"][0] < report["moves"] < report["moves_range"][1]
+    assert report["unfinished_range"][0] == report["unfinished"] == 0 < report["unfinished_range"][1]
+    assert report["state_ranges"]["deck"][0] < 0.8 < report["state_ranges"]["deck"][1]
+    assert report["deaths"][0]["chance_range"] == list(found.deaths[0].chance_range)
+    table = " ".join(as_table(found, "Ferry", False, PLAIN).split())
+    assert "10,000 random readings" in table
+    assert "0% to 0.06% of random readings never end" in table
+    assert re.search(r"takes 2\.\d to 2\.\d moves", table)
+    assert re.search(r"\d% to [\d.]+% \S+ the event `wave`.*\d% to [\d.]+% #+ deck", table)
+
+
+def test_every_sampled_figure_on_a_map_is_a_range():
+    loaded = storyrunner.load(FERRY)
+    chart = survey(model_of(loaded))
+    mark_odds(chart, sampled(loaded))
+    figures = [line.text for node in chart.nodes for line in node.lines if line.style == "odds"]
+    assert figures[0] == "reached 100%"
+    assert [bool(re.search(r"\d% to \d", text)) for text in figures[1:] if "best play" not in text] == [True] * 4
+    assert chart.notes[0].startswith("Sampled odds")
+    assert chart.notes[-1] == "No ending at all: 0% to 0.06%."
+
+
+def test_figures_without_logic_that_was_left_out_say_so():
+    loaded = story("states: {a: {unconverted: a lock, options: [won]}, won: {ending: win}}")
+    found, chart = storyrunner.odds(loaded), survey(model_of(loaded))
+    mark_odds(chart, found)
+    assert "for the story as it stands" in as_table(found, "Lock", False, PLAIN)
+    assert "for the story as it stands" in chart.notes[-1]
+    assert json.loads(as_json(found, False))["unconverted"] == ["a lock"]
+
+
+@pytest.mark.parametrize("name", ["won.walk.yaml", "won.yaml"])
+def test_a_walkthrough_is_named_as_one(cli, tmp_path, name):
+    (tmp_path / name).write_text("story: house\nsteps: [look]")
+    done = cli("odds", name)
+    assert (done.returncode, done.stdout) == (1, "")
+    assert "is a walkthrough, not a story" in done.stderr
+
+
+@pytest.mark.parametrize(
+    ("between", "shown"),
+    [((0.49291, 0.49299), "49.2% to 49.3%"), ((0, 5e-6), "0% to 0.01%"), ((0.99999, 1), "99.99% to 100%")],
+)
+def test_a_range_is_rounded_outward(between, shown):
+    assert percent_range(*between) == shown
 
 
 def test_the_odds_are_still_given_if_there_is_no_time_for_the_lists():

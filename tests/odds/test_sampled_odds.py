@@ -1,5 +1,8 @@
 """Past the budget, and against real games."""
 
+import itertools
+import json
+import math
 import random
 from collections import Counter
 from unittest.mock import patch
@@ -7,12 +10,19 @@ from unittest.mock import patch
 import pytest
 
 import storyrunner
+from storyrunner.analysis.budget import Budget
 from storyrunner.analysis.odds import method, sampling
+from storyrunner.analysis.odds.marking import marked_flow
+from storyrunner.analysis.odds.outcomes import Outcomes
 from storyrunner.core.moves import offers
 from storyrunner.engine.playthrough import Playthrough
 from storyrunner.story import program_of
 from tests.helpers import CASES, STORIES, story
 from tests.odds.odds_helpers import generated, sampled
+
+
+def holds(between, truth, width=1):
+    return between[0] - 1e-12 <= truth <= between[1] + 1e-12 <= between[0] + width + 1e-12
 
 
 @pytest.mark.parametrize("name", ["craps", "ferry", "medic", "ruin", "toll", "interview"])
@@ -24,9 +34,11 @@ def test_the_ranges_hold_the_exact_figures(name):
         low, high = ending.random_range
         assert low <= exact.endings[id].random <= high < low + 0.03
         assert ending.best_range[0] - 1e-12 <= exact.endings[id].best <= ending.best_range[1] + 1e-12
-    assert found.unfinished == pytest.approx(exact.unfinished, abs=0.02)
-    assert found.moves == (exact.moves and pytest.approx(exact.moves, rel=0.05))
-    assert found.states == pytest.approx(exact.states, abs=0.02)
+    assert holds(found.unfinished_range, exact.unfinished, 0.03)
+    assert found.moves_range is None if exact.moves is None else holds(found.moves_range, exact.moves, exact.moves / 8)
+    assert all(holds(found.state_ranges[id], chance, 0.03) for id, chance in exact.states.items())
+    deaths = {death.cause: death.chance for death in exact.deaths}
+    assert all(holds(death.chance_range, deaths[death.cause], 0.03) for death in found.deaths)
 
 
 @pytest.mark.parametrize("seed", range(100, 110))
@@ -40,9 +52,9 @@ def test_what_is_proved_of_the_best_play_is_true(seed):
 
 
 def test_a_sample_with_no_time_for_arrays_still_has_whole_runs():
-    with patch.object(sampling._Sampler, "run", return_value=sampling.Sample(runs=9_000, cut_off=9_000)):
+    with patch.object(sampling._InArrays, "run", return_value=sampling.Sample(runs=9_000, cut_off=9_000)):
         found = sampled(storyrunner.load(CASES / "stories" / "craps.yaml"))
-    assert (found.runs, found.cut_off) == (1_000, 0)
+    assert (found.runs, found.cut_off) == (10_000, 0)
     assert found.win.random_range[0] < 244 / 495 < found.win.random_range[1]
 
 
@@ -61,9 +73,103 @@ def test_runs_that_are_cut_off_widen_the_ranges():
         """),
         budget=0.1,
     )
-    assert found.cut_off / found.runs == found.unfinished == pytest.approx(0.5, abs=0.1)
-    assert found.win.random_range[1] == 1
-    assert found.moves is None
+    assert found.cut_off / found.runs == pytest.approx(0.5, abs=0.1)
+    assert (found.win.random, found.win.random_range[1]) == (1, 1)
+    assert (found.unfinished, found.unfinished_range[0]) == (0, 0)
+    assert found.unfinished_range[1] > 0.4
+    assert found.state_ranges["won"][1] == 1
+    assert (found.moves, found.moves_range[1]) == (None, math.inf)
+
+
+# Most readings are short, and one in twenty is some fifty times as long.
+SKEWED = """
+states:
+  a: {events: [{chance: 5, to: bog}], options: [won, lost]}
+  bog: {options: [{text: Wade, chance: 2, to: shore}]}
+  shore: {to: won}
+  won: {ending: win}
+  lost: {ending: lose}
+"""
+
+
+@pytest.mark.parametrize(("runs", "longest"), [(30, 1 << 17), (300, 1 << 17), (300, 20)])
+def test_ranges_miss_no_more_often_than_they_say(runs, longest):
+    loaded = story(SKEWED)
+    exact, program, budget = storyrunner.odds(loaded), program_of(loaded), Budget(600)
+    (flow, labels), outcomes, misses = marked_flow(program, budget), Outcomes(program), Counter()
+    shore = next(scene for scene in program.scenes if scene.id == "shore")
+    for seed in range(200):
+        with patch.multiple(sampling, _SEED=seed, _LONGEST_RUN=longest, _RUNS_ONE_BY_ONE=runs):
+            found = sampling.sample(flow, outcomes, labels, budget, runs)
+        misses["win"] += not holds(found.chance_of(outcomes.wins).range, exact.win.random)
+        misses["shore"] += not holds(found.chance_of_passing(shore).range, exact.states["shore"])
+        misses["moves"] += runs > 100 and not holds(found.mean_moves().range, exact.moves, math.inf)
+    assert max(misses.values()) <= 5, misses
+
+
+def test_a_trap_too_rare_to_be_sampled_is_within_the_range():
+    loaded = story("states: {a: {events: [{chance: 1/1000000, to: pit}], options: [won]}, pit: {}, won: {ending: win}}")
+    found = sampled(loaded)
+    assert found.unfinished == 0
+    assert holds(found.unfinished_range, 1e-6, 0.001)
+    assert holds(found.state_ranges["pit"], 1e-6, 0.001)
+    assert found.state_ranges["a"] == (1, 1)
+    assert found.win.random <= found.win.best_range[1] < 1
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_the_random_reader_never_beats_the_best_play(seed):
+    with patch.object(sampling, "_SEED", seed):
+        found = sampled(storyrunner.load(CASES / "stories" / "craps.yaml"))
+    for chance in (found.win, *found.endings.values()):
+        assert chance.random_range[0] <= chance.random <= chance.random_range[1] <= chance.best
+        assert chance.random_range[0] <= chance.best_range[0]
+
+
+def test_readings_that_values_have_trapped_are_unfinished_and_not_cut_off():
+    found = sampled(
+        story("""
+        vars: {key: true}
+        states:
+          a: {options: [{text: Lose it, clear: key, to: hall}, hall, won]}
+          hall: {options: [yard, {text: Unlock, if: key, to: gate}]}
+          yard: {options: [hall]}
+          gate: {to: won}
+          won: {ending: win}
+        """)
+    )
+    assert (found.runs, found.cut_off, found.moves_range) == (10_000, 0, None)
+    assert holds(found.unfinished_range, 1 / 3, 0.03)
+    assert holds(found.state_ranges["gate"], 1 / 3, 0.03)
+
+
+def test_a_few_endless_readings_do_not_keep_the_others_waiting():
+    loaded = story("""
+        states:
+          a: {events: [{chance: 1/500, to: pit}], options: [won]}
+          pit: {options: [{text: Climb, chance: 1/1000000000000, to: won}]}
+          won: {ending: win}
+        """)
+    program, spent = program_of(loaded), itertools.count()
+    flow, labels = marked_flow(program, Budget(60))
+    # A clock that ticks when it is read makes this the same on any machine.
+    with patch("time.monotonic", lambda: next(spent) / 1_000):
+        found = sampling.sample(flow, Outcomes(program), labels, Budget(60), 200_000)
+    assert found.runs == 200_000
+    assert 300 < found.cut_off < 500
+
+
+def test_a_wide_fork_is_drawn_fairly():
+    options = [{"text": f"Go {n}", "to": f"e{n % 3}", **({"if": f"g > {n % 2}"} if n % 5 else {})} for n in range(70)]
+    draw = [{"weight": n + 1, "if": f"g != {n % 4}", "set": {"g": n % 3}} for n in range(40)]
+    states = {"a": {"events": [{"one_of": draw}], "options": options}} | {f"e{n}": {"ending": "win"} for n in range(3)}
+    states["a"]["options"] += [{"text": f"Stay {n}", "if": "g == 2", "to": "e0"} for n in range(30)]
+    loaded = storyrunner.loads(json.dumps({"vars": {"g": 0}, "states": states}))
+    exact = storyrunner.odds(loaded)
+    for alone in (1, 10_000):
+        with patch.object(sampling, "_RUNS_ONE_BY_ONE", alone):
+            found = sampled(loaded)
+        assert all(holds(found.endings[id].random_range, exact.endings[id].random) for id in exact.endings)
 
 
 def test_a_story_too_large_for_fractions_says_so():

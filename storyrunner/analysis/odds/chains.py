@@ -111,6 +111,24 @@ class Chain:
         arrivals[self.nodes] = visits[self.nodes]
         return arrivals
 
+    def stops_from(self, start: int) -> tuple[Array, float]:
+        """The chance of stopping at each node that has no links, and a bound on the sum of their errors.
+
+        Whatever chance is gained or lost on the way must stop somewhere, so the errors come to no more than that.
+        """
+        visits = np.zeros(self._size)
+        missing: Array = np.zeros(self._size)
+        missing[start] = 1
+        for _ in range(3):
+            self._budget.spend(_DOING)
+            visits[self.nodes] += self._solve(missing[self.nodes], True)
+            moving = visits[self._sources] * self._chances
+            missing = np.bincount(self._targets, moving, self._size) - np.bincount(self._sources, moving, self._size)
+            missing[start] += 1
+        terms = np.bincount(self._targets, minlength=self._size)[self._targets]
+        blur = (np.abs(moving) * (2 * self._rounding[self._rows] + terms * ROUNDING)).sum()
+        return missing, float(np.abs(missing[self.nodes]).sum() + blur + 4 * ROUNDING)
+
     def _total_at_most(self, gains: Array) -> Array:
         """Whatever falls by at least the gain at each step, on average, and ends at 0, is above the total."""
         rough = np.abs(self._rough_totals(gains)).max()

@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Callable, Hashable
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from functools import cached_property
 
 from storyrunner.analysis.budget import Budget, OutOfBudget
-from storyrunner.analysis.flow.points import Flow
+from storyrunner.analysis.flow.points import Flow, Kind
 from storyrunner.analysis.flow.reduce import flow_for_odds
+from storyrunner.analysis.odds.estimates import Estimate, Sample
 from storyrunner.analysis.odds.listing import list_points, list_situations
 from storyrunner.analysis.odds.marking import Marked, marked_flow
 from storyrunner.analysis.odds.outcomes import TOLERANCE, UNKNOWN, Bounds, Goal, Outcomes, Reading, Unsolved
@@ -18,9 +20,6 @@ from storyrunner.analysis.odds.solver import Solver
 from storyrunner.analysis.odds.untidy import without_tidying
 from storyrunner.core.program import Program
 from storyrunner.support.graphs import reachable
-
-if TYPE_CHECKING:
-    from storyrunner.analysis.odds.sampling import Sample
 
 Progress = Callable[[str], None] | None
 
@@ -38,9 +37,10 @@ _MOST_SECONDS = 1e7
 
 @dataclass
 class Tuning:
-    is_sampled: bool
-    chances: dict[Hashable, float]
-    """By the labels of a marked flow."""
+    chances: dict[Hashable, Estimate]
+    """By the labels of a marked flow. One that is missing cannot be passed."""
+    runs: int = 0
+    """0 if they were solved."""
 
 
 class Weighing:
@@ -119,12 +119,11 @@ class Weighing:
     def _estimate(self) -> None:
         from storyrunner.analysis.odds.sampling import sample
 
-        flow, labels = self._marked()
+        flow, labels = self._marked
         time = self._lasting(max(self.budget.left * 0.5, _LEAST_SECONDS))
         self.sample = found = sample(flow, self.outcomes, labels, time, _RUNS)
         for goal in self._open_goals():
-            at_random = found.bounds(sum(found.outcomes[ending] for ending in goal), _NO_REAL_DOUBT)
-            self._learn(goal, Bounds(at_random.low, 1), flow)
+            self._learn(goal, Bounds(found.chance_of(goal, _NO_REAL_DOUBT).low, 1), flow)
         with suppress(OutOfBudget):
             relaxed = RationalSolver(list_points(self.flow, self.outcomes), self.budget.share(0.2))
             for goal in self._open_goals():
@@ -138,10 +137,13 @@ class Weighing:
         from storyrunner.analysis.odds.ways import Searcher, chance_of_way
 
         for flow in dict.fromkeys((self._readers_flow, self.flow)):
-            goals, stops = self._open_goals(), self.outcomes.of_points(flow)
-            searcher = Searcher(flow)
+            goals, searcher, ends = self._open_goals(), Searcher(flow), defaultdict(set)
+            for point, outcome in self.outcomes.of_points(flow).items():
+                ends[outcome].add(point)
             for goal in goals:
-                points = {point for point, outcome in stops.items() if outcome in goal}
+                if budget.left <= 0:
+                    break
+                points = {point for outcome in goal for point in ends[outcome]}
                 time = budget.share(1 if goal is goals[-1] else 0.7)
                 if self.best[goal].low == 1:
                     continue
@@ -166,6 +168,7 @@ class Weighing:
                 self._learn(goal, Bounds(play_best(graph, goal, budget).bounds(graph.start).low, 1), flow)
                 self._learn(goal, Bounds(0, play_best(graph, goal | {UNKNOWN}, budget).bounds(graph.start).high), flow)
 
+    @cached_property
     def _marked(self) -> Marked:
         flow, labels = marked_flow(self.program, self._at_least(_LEAST_SECONDS_TO_READ))
         return Marked(without_tidying(flow), labels)
@@ -175,13 +178,20 @@ class Weighing:
         from storyrunner.analysis.odds.sampling import sample
         from storyrunner.analysis.odds.tuning import chances_of_passing
 
-        found = self.sample
+        found, marked = self.sample, self._marked
         if not found:
             seconds = min(max(self._seconds_left / 2, _LEAST_SECONDS), _MOST_SECONDS_TO_TUNE)
-            marked = self._marked()
             with suppress(OutOfBudget, Unsolved):
                 time = self._lasting(seconds)
                 graph = Solver(marked.flow, self.outcomes, time, marks=True).graph
-                return Tuning(False, chances_of_passing(marked, graph, time))
+                chances = chances_of_passing(marked, graph, time)
+                return Tuning({label: Estimate(chance, chance, chance) for label, chance in chances.items()})
             found = sample(marked.flow, self.outcomes, marked.labels, self._lasting(seconds), _RUNS_FOR_TUNING)
-        return Tuning(True, {label: runs / found.runs for label, runs in found.passed.items()})
+        flow, labels = marked
+        estimates = {labels[n]: found.chance_of_passing(labels[n]) for n in reachable([0], flow.after) if n in labels}
+        before_any_fork = reachable(
+            [0], lambda n: flow.after(n) if flow.points[n].kind in (Kind.MARK, Kind.SET) else ()
+        )
+        return Tuning(
+            estimates | {labels[n]: Estimate(1.0, 1.0, 1.0) for n in before_any_fork if n in labels}, found.runs
+        )

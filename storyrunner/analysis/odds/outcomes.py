@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from fractions import Fraction
+from math import ceil, floor
 from typing import NamedTuple
 
 from storyrunner.analysis.flow.points import Flow, Kind
@@ -72,6 +73,16 @@ def percent(chance: Number) -> str:
     if not 0.0001 <= chance <= 0.9999:
         return "<0.01%" if chance < 0.5 else ">99.99%"
     return f"{float(chance):.1%}" if 0.01 <= chance <= 0.99 else f"{float(chance):.2%}"
+
+
+def percent_range(low: float, high: float) -> str:
+    """Rounded outward, so that it still holds, and never shrinks to one figure unless it is one."""
+    if low == high:
+        return percent(low)
+    digits = 2 if high < 0.01 or low > 0.99 else 1
+    scale = 10 ** (digits + 2)
+    ends = floor(low * scale) / scale, ceil(high * scale) / scale
+    return " to ".join(percent(end) if end in (0, 1) else f"{end:.{digits}%}" for end in ends)
 
 
 def to_float(chance: Number, is_certain: bool) -> float:

@@ -1,5 +1,6 @@
 """Many situations at once: their values packed into the columns of an array, and expressions over them."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 from functools import cache, reduce
 from typing import Any
@@ -15,6 +16,7 @@ Packed = NDArray[np.int64]
 """A row for each word, and a column for each situation."""
 
 _WORD = 64
+_WORDS_SEARCHED = 3
 
 
 class Packing:
@@ -25,6 +27,7 @@ class Packing:
         self._places = _allocate(flow)
         self.words = 1 + max((word for word, _ in self._places.values()), default=0)
         self._widths = [_signed((1 << var.bits) - 1) for var in flow.vars]
+        self._last_masks = 0, [0] * self.words
         self._masks = cache(self._masks_of)
         self.overflows = cache(self._overflows)
 
@@ -38,6 +41,14 @@ class Packing:
         (word, shift), variable = self._places[var], self.flow.vars[var]
         values: Array = packed[word] >> shift & self._widths[var]
         return values + variable.low if variable.low else values
+
+    def for_stepper(self, column: Array, live: int, shifts: list[int]) -> int:
+        """One situation's values, packed as a Stepper with these shifts has them."""
+        words, places, variables = column.tolist(), self._places, self.flow.vars
+        return sum(
+            (words[places[var][0]] >> places[var][1] & (1 << variables[var].bits) - 1) << shifts[var]
+            for var in _members(live)
+        )
 
     def store(self, packed: Packed, var: int, values: Any) -> None:
         """Clamps the values, and changes `packed` in place."""
@@ -68,9 +79,11 @@ class Packing:
         return np.ascontiguousarray(packed[words].T & masks).view(f"S{8 * len(words)}").ravel()
 
     def _masks_of(self, live: int) -> tuple[list[int], Array]:
-        masks = [0] * self.words
-        for var in _members(live):
-            masks[self._places[var][0]] |= self._field(var)
+        # Neighbouring points differ in a few variables, however many there are.
+        before, masks = self._last_masks
+        for var in _members(live ^ before):
+            masks[self._places[var][0]] ^= self._field(var)
+        self._last_masks = live, masks
         words = [word for word, mask in enumerate(masks) if mask] or [0]
         return words, np.array([masks[word] for word in words], np.int64)
 
@@ -145,29 +158,41 @@ _OPERATIONS: dict[str, Callable[..., Any]] = {
 
 
 def _allocate(flow: Flow) -> dict[int, tuple[int, int]]:
-    """The word and shift of each variable: the first place that no variable live beside it has taken."""
-    beside: dict[int, int] = {}
-    for live in set(flow.live):
-        for var in _members(live):
-            beside[var] = beside.get(var, 0) | live
-    positions: dict[int, int] = {}
+    """The word and shift of each variable: the first place in the last few words that is free while it is live.
+
+    Of two variables that are live together, one was live when the other was written, or both were at the start.
+    """
+    beside = dict.fromkeys(_members(flow.live[0]), flow.live[0])
+    for point in flow.points:
+        for var in [var for var, _ in point.writes] + ([] if point.rolled is None else [point.rolled]):
+            live = flow.live[point.next[0]]
+            beside[var] = beside[var] | live if var in beside else live
+    places: dict[int, tuple[int, int]] = {}
+    # For each bit, the variables that use it, and those that are live when one of them is written.
+    users: dict[int, int] = defaultdict(int)
+    barred: dict[int, int] = defaultdict(int)
+    last_word = 0
     for var in sorted(beside, key=lambda var: (-flow.vars[var].bits, var)):
-        taken = 0
-        for other in _members(beside[var]):
-            if other in positions:
-                taken |= (1 << flow.vars[other].bits) - 1 << positions[other]
-        bits, position = flow.vars[var].bits, 0
-        while taken >> position & (1 << bits) - 1 or position % _WORD + bits > _WORD:
-            position += 1
-        positions[var] = position
-    return {var: divmod(position, _WORD) for var, position in positions.items()}
+        bits, itself = flow.vars[var].bits, 1 << var
+        first = end = max(0, last_word + 1 - _WORDS_SEARCHED) * _WORD
+        while end < first + bits:
+            if end % _WORD == 0:
+                first = end
+            if barred[end] & itself or users[end] & beside[var]:
+                first = end + 1
+            end += 1
+        for bit in range(first, end):
+            users[bit] |= itself
+            barred[bit] |= beside[var]
+        places[var] = divmod(first, _WORD)
+        last_word = max(last_word, places[var][0])
+    return places
 
 
 def _members(bits: int) -> Iterator[int]:
     while bits:
-        lowest = bits & -bits
-        yield lowest.bit_length() - 1
-        bits ^= lowest
+        yield (highest := bits.bit_length() - 1)
+        bits ^= 1 << highest
 
 
 def _signed(bits: int) -> int:

@@ -23,14 +23,15 @@ _MOVES = -1
 class RationalSolver:
     """With `rounds`, long fractions are cut to 128 bits between parts, which moves no figure by 1 part in 10^25.
 
-    With `effort`, it raises Unsolved when one question takes about that many operations.
+    If `effort` is set, it raises Unsolved when one question takes about that many operations.
     """
 
-    def __init__(self, listing: Listing, budget: Budget, *, rounds: bool = True, effort: int | None = None) -> None:
+    def __init__(self, listing: Listing, budget: Budget, *, rounds: bool = True) -> None:
         self.listing = listing
         self.budget = budget
         self._rounds = rounds
-        self._effort = effort
+        self.effort: int | None = None
+        self._rows: dict[int, Row] = {}
         self._work = self._next_check = 0
         self._parts = [
             part for part in components([listing.start], listing.targets.__getitem__) if part[0] >= listing.outcomes
@@ -63,25 +64,76 @@ class RationalSolver:
         return Reading(dict(held), None if UNFINISHED in held else moves)
 
     def bounds(self, goal: Goal) -> Bounds:
-        chance = self.best(goal).get(self.listing.start, _ZERO)
+        """If every way to a goal passes one node, the chance of reaching that is kept for the goals that follow."""
+        self._work = self._next_check = 0
+        known, stages = self._chances_of_reaching, list[tuple[Goal, Fraction]]()
+        while (chance := self._known_chance(goal)) is None:
+            worth, gate = self._solve_backwards(goal, stops_at_gate=True)
+            stages.append((goal, worth.get(self.listing.start if gate is None else gate, _ZERO)))
+            if gate is None:
+                chance = _ONE
+                break
+            goal = frozenset([gate])
+        for goal, onward in reversed(stages):
+            chance = self._shortened(chance * onward)
+            if len(goal) == 1:
+                known[min(goal)] = chance
         return Bounds(chance, chance)
+
+    @cached_property
+    def _chances_of_reaching(self) -> Row:
+        """At first, of the nodes that need no luck."""
+        targets, weights = self.listing.targets, self.listing.weights
+        sure = reachable([self.listing.start], lambda n: () if weights[n] and len(set(targets[n])) > 1 else targets[n])
+        return dict.fromkeys(sure, _ONE)
+
+    def _known_chance(self, goal: Goal) -> Fraction | None:
+        chance = max((self._chances_of_reaching.get(node, _ZERO) for node in goal), default=_ZERO)
+        return chance if chance == 1 or (chance and len(goal) == 1) else None
 
     def best(self, goal: Goal) -> Row:
         """The best chance of the goal from each node that has any."""
         self._work = self._next_check = 0
+        return self._solve_backwards(goal, stops_at_gate=False)[0]
+
+    def _solve_backwards(self, goal: Goal, stops_at_gate: bool) -> tuple[Row, int | None]:
+        """A gate is a node that every way to the goal passes. If it stops at one, it gives that too."""
         worth = dict.fromkeys(goal, _ONE)
-        hopeful = reachable(goal, self._sources.__getitem__) - goal
-        for number in sorted({self._part_numbers[node] for node in hopeful}):
-            part = self._parts[number]
-            node, targets = part[0], self.listing.targets[part[0]]
-            if len(part) == 1 and self.listing.weights[node] is None:
-                self._spend(1, _ONE)
-                worth[node] = max(worth.get(target, _ZERO) for target in targets)
+        waiting: dict[int, dict[int, set[int]]] = {}
+        """By their parts, the nodes that lead to solved ones, and to which."""
+        queue: list[int] = []
+        solved: Iterable[int] = goal
+        while True:
+            for target in solved:
+                for node in self._sources[target]:
+                    if node not in worth:
+                        if (number := self._part_numbers[node]) not in waiting:
+                            heappush(queue, number)
+                        waiting.setdefault(number, {}).setdefault(node, set()).add(target)
+            if not queue or (stops_at_gate and self.listing.start in worth):
+                return worth, None
+            exits = waiting.pop(number := heappop(queue))
+            solved = part = self._parts[number]
+            node, is_gate = min(exits), stops_at_gate and not queue and len(exits) == 1
+            chooses = self.listing.weights[node] is None
+            if len(part) > 1 and not (is_gate and chooses and node in self._chances_of_reaching):
+                self._play_best(part, worth)
+                worth.update((node, self._shortened(worth[node])) for node in part)
                 continue
-            self._play_best(part, worth)
-            for node in part:
-                worth[node] = self._shortened(worth[node])
-        return worth
+            if chooses:
+                worth[node] = max(worth[target] for target in exits[node])
+            else:
+                row = self._onward(node)
+                worth[node] = self._shortened(_total(row[target] * worth[target] for target in exits[node]))
+            self._spend(1 if chooses else len(exits[node]), worth[node])
+            if is_gate:
+                return worth, node
+
+    def _onward(self, node: int) -> Row:
+        if node not in self._rows:
+            self._rows[node] = self._row(node)
+            _skip_loop(node, self._rows[node])
+        return self._rows[node]
 
     def _play_best(self, part: list[int], worth: Row) -> None:
         """Policy iteration. The first policy leaves the part, and a change for a strict gain never makes it stall."""
@@ -167,11 +219,11 @@ class RationalSolver:
         return Fraction((top << shift) // bottom, 1 << shift)
 
     def _spend(self, operations: int, typical: Fraction) -> None:
-        self._work += operations * (1 + (typical.denominator.bit_length() >> 8))
+        self._work += operations * (1 + (typical.numerator.bit_length() >> 8))
         if self._work > self._next_check:
             self._next_check = self._work + 500
             self.budget.spend("working out the odds in fractions")
-            if self._effort is not None and self._work > self._effort:
+            if self.effort is not None and self._work > self.effort:
                 raise Unsolved
 
 

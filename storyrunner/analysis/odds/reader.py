@@ -1,11 +1,12 @@
 """What becomes of the random reader, in floats with a bound on the error."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from operator import mul
 
 import numpy as np
 
-from storyrunner.analysis.budget import Budget
+from storyrunner.analysis.budget import Budget, OutOfBudget
 from storyrunner.analysis.odds.graph import ROUNDING, Graph, Links, Part
 from storyrunner.analysis.odds.outcomes import TOLERANCE, UNFINISHED, Number, Reading, Unsolved
 from storyrunner.analysis.odds.packing import Array
@@ -18,6 +19,8 @@ Total = Callable[[int | None], tuple[float, float]]
 _MOST_LAPS = 60
 """Sweeps suit a part that the reader has nearly always left after this many laps."""
 _MOST_SWEEPS = 2_000
+_FEW_OUTCOMES = 16
+"""Up to this many are each solved for alone."""
 _REMEMBERED = 6
 _QUICK = 0.2
 """While each sweep cuts the changes to this share, guessing ahead costs more than it saves."""
@@ -26,6 +29,9 @@ _RARE = 1e-4
 
 
 def read(graph: Graph, budget: Budget) -> Reading:
+    if len(graph.reached) > _FEW_OUTCOMES:
+        with suppress(Unsolved, OutOfBudget):
+            return _reading(*_factoring(graph, budget, all_at_once=True))
     try:
         return _reading(graph.reached, _sweeping(graph, budget))
     except Unsolved:
@@ -147,19 +153,25 @@ def _sweep(part: Part, values: Array, gains: Gains, budget: Budget) -> Array:
     return changes
 
 
-def _factoring(graph: Graph, budget: Budget) -> tuple[set[int], Total]:
+def _factoring(graph: Graph, budget: Budget, all_at_once: bool = False) -> tuple[set[int], Total]:
     from storyrunner.analysis.odds.chains import Chain, next_towards
 
     sources, targets, chances = graph.whole.links()
     trapped = next_towards(np.arange(graph.size) < graph.outcomes, sources, targets) < 0
     links = Links(sources, np.where(trapped[sources], UNFINISHED, targets), chances)
     chain = Chain(links, graph.size, budget)
+    reached = graph.reached | {UNFINISHED} if trapped.any() else graph.reached
+    if all_at_once:
+        arrivals, error = chain.stops_from(graph.start)
 
     def total(outcome: int | None) -> tuple[float, float]:
+        if all_at_once and outcome is not None:
+            # The bound is on the sum of the errors, so each outcome answers for its share.
+            return float(arrivals[outcome]), error / len(reached)
         values = np.zeros(graph.size)
         if outcome is not None:
             values[outcome] = 1
         errors = chain.totals(values, graph.whole.chooses().astype(float) if outcome is None else 0.0)
         return float(values[graph.start]), float(errors[graph.start])
 
-    return graph.reached | {UNFINISHED} if trapped.any() else graph.reached, total
+    return reached, total

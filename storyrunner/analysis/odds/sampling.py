@@ -1,108 +1,64 @@
-"""Letting many random readers loose on a story at once."""
+"""Letting random readers loose on a story, one by one and many at once."""
 
 import random
 from bisect import bisect_right
-from collections import Counter, defaultdict
-from collections.abc import Hashable, Mapping
-from dataclasses import dataclass, field, fields
+from collections import defaultdict
+from collections.abc import Hashable, Iterable, Mapping
 from functools import cache
 from itertools import accumulate
+from math import isqrt
 
 import numpy as np
 
 from storyrunner.analysis.budget import Budget, OutOfBudget
 from storyrunner.analysis.flow.points import Flow, Kind, Point
 from storyrunner.analysis.flow.stepper import Stepper
+from storyrunner.analysis.odds.estimates import Sample
 from storyrunner.analysis.odds.listing import weights_of
-from storyrunner.analysis.odds.outcomes import UNFINISHED, Bounds, Outcomes
-from storyrunner.analysis.odds.packing import Array, Packed
+from storyrunner.analysis.odds.outcomes import UNFINISHED, Outcomes
+from storyrunner.analysis.odds.packing import Array, Packed, Values
 from storyrunner.analysis.odds.traffic import Traffic
+from storyrunner.analysis.odds.traps import Traps, marks_passed
+from storyrunner.language.expression import Expr
 from storyrunner.support.graphs import reachable
 
 _SEED = 0
 _RUNS_ONE_BY_ONE = 1_000
-_LONGEST_RUN = 100_000
+_LONGEST_RUN = 1 << 17
 """In forks, for a run that is made alone."""
 _FIRST_RUNS = 9_000
+_FIRST_WORDS = 40_000
 _RUNS_AT_ONCE = 110_000
-_LAPS_WITHOUT_HOPE = 50
-"""A run that no link can take to an ending goes on this long, to see which states it enters."""
-
-
-@dataclass
-class Sample:
-    runs: int = 0
-    moves: int = 0
-    outcomes: Counter[int] = field(default_factory=Counter)
-    cut_off: int = 0
-    """The runs that were still going when the time ran out, or went on too long. They have no outcome."""
-    passed: Counter[Hashable] = field(default_factory=Counter)
-    """For each label, the runs that passed a mark with it."""
-
-    def __add__(self, other: "Sample") -> "Sample":
-        return Sample(*(getattr(self, each.name) + getattr(other, each.name) for each in fields(self)))
-
-    @property
-    def vagueness(self) -> float:
-        """About how wide a range is."""
-        return float(self.cut_off / self.runs + 2 / self.runs**0.5)
-
-    def bounds(self, count: int, doubt: float) -> Bounds:
-        """Clopper and Pearson's range for a chance, wide enough for the runs cut off to have gone either way."""
-        from scipy.special import betaincinv
-
-        most = count + self.cut_off
-        low = betaincinv(count, self.runs - count + 1, doubt / 2) if count else 0
-        high = 1 - betaincinv(self.runs - most, most + 1, doubt / 2) if most < self.runs else 1
-        return Bounds(float(low), float(high))
+_BYTES_AT_ONCE = 120 << 20
+_CELLS_AT_ONCE = 1 << 20
+_FIRST_REVIEW = 64
+"""A run is tested for a trap after this many laps or forks, and again at each doubling."""
+_WAYS_A_GUESS = 16
 
 
 def sample(flow: Flow, outcomes: Outcomes, labels: Mapping[int, Hashable], budget: Budget, most: int) -> Sample:
     """The luck is always the same. Only the number of runs depends on the time, if there is too little for `most`.
 
-    Runs in arrays are far quicker, but none is over until nearly all are. So some are first made one by one.
+    Runs in arrays are far quicker if they keep together, but none is over until nearly all are. So some are first
+    made one by one, and so are the rest if arrays do no good.
     """
-    total = _one_by_one(flow, outcomes, labels, budget.share(0.4))
-    sampler = _Sampler(flow, outcomes, labels, budget)
-    room = budget.bytes // (2 * len(set(labels.values())) + 100 * sampler.traffic.packing.words)
-    runs = min(_FIRST_RUNS, room, most - total.runs)
+    alone = _OneByOne(flow, outcomes, labels, Traps(flow, budget))
+    total = alone.run(min(most, _RUNS_ONE_BY_ONE), budget.share(0.3))
+    if budget.left < 0:
+        return total
+    together = _InArrays(alone, budget.left / 4)
+    runs = min(_FIRST_RUNS, _FIRST_WORDS // together.traffic.packing.words + 1, together.room, most - total.runs)
     while runs:
         before = budget.left
-        batch = sampler.run(runs, total.runs)
-        if (pooled := total + batch).vagueness < total.vagueness:
-            total = pooled
-        if batch.cut_off:
+        batch = together.run(runs, total.runs, budget.share(0.6))
+        if (pooled := total + batch).vagueness >= total.vagueness:
+            if total.runs <= _RUNS_ONE_BY_ONE and total.cut_off <= isqrt(total.runs) and budget.left > 0:
+                total += alone.run(most - total.runs, budget)
             break
+        total = pooled
         affordable = int(runs * budget.left / max(before - budget.left, 1e-6) / 2)
-        runs = min(_RUNS_AT_ONCE, room, most - total.runs, max(0, affordable - affordable % 1_000))
+        runs = min(_RUNS_AT_ONCE, together.room, most - total.runs, max(0, affordable - affordable % 1_000))
     return total
-
-
-def _one_by_one(flow: Flow, outcomes: Outcomes, labels: Mapping[int, Hashable], budget: Budget) -> Sample:
-    stepper, stops, luck, found = Stepper(flow), outcomes.of_points(flow), random.Random(_SEED), Sample()
-    passed = np.frombuffer(stepper.passed, np.uint8)
-    rising = cache(lambda point, choices: list(accumulate(weights_of(flow.points[point], choices))))
-    while found.runs < _RUNS_ONE_BY_ONE and (not found.runs or _has_time(budget, found.runs)):
-        passed[:] = 0
-        point, values = stepper.start()
-        for step in range(_LONGEST_RUN):
-            choices = stepper.choices(point, values)
-            if not choices or (step % 1_000 == 999 and not _has_time(budget, found.runs)):
-                break
-            if flow.points[point].kind is Kind.WAIT:
-                found.moves += 1
-                choice = luck.choice(choices)
-            else:
-                sums = rising(point, choices if isinstance(choices, range) else tuple(choices))
-                choice = choices[bisect_right(sums, luck.randrange(sums[-1]))]
-            point, values = stepper.take(point, values, choice)
-        found.runs += 1
-        found.passed.update({labels[mark] for mark in passed.nonzero()[0].tolist() if mark in labels})
-        if stepper.choices(point, values):
-            found.cut_off += 1
-        else:
-            found.outcomes[stops.get(point, UNFINISHED)] += 1
-    return found
 
 
 def _has_time(budget: Budget, runs: int) -> bool:
@@ -113,64 +69,209 @@ def _has_time(budget: Budget, runs: int) -> bool:
     return True
 
 
-class _Sampler:
-    """A situation's tag is the number of its run."""
+def _is_review(count: int) -> bool:
+    return count >= _FIRST_REVIEW and not count & count - 1
 
-    def __init__(self, flow: Flow, outcomes: Outcomes, labels: Mapping[int, Hashable], budget: Budget) -> None:
+
+class _OneByOne:
+    def __init__(self, flow: Flow, outcomes: Outcomes, labels: Mapping[int, Hashable], traps: Traps) -> None:
         self.flow = flow
         self.labels = labels
-        self.budget = budget
-        self.traffic = Traffic(flow)
-        self.luck = np.random.default_rng(_SEED)
-        before = defaultdict(list)
-        for number, point in enumerate(flow.points):
-            for other in point.next:
-                before[other].append(number)
-        can_end = reachable(flow.of_kind(Kind.END), before.__getitem__)
-        self.hopeless = set(self.traffic.order) - can_end
+        self.traps = traps
         self.stops = outcomes.of_points(flow)
+        self._stepper = Stepper(flow)
+        self._luck = random.Random(_SEED)
+        self._weights = cache(self._weights_of)
 
-    def run(self, runs: int, earlier: int) -> Sample:
-        traffic, found = self.traffic, Sample(runs)
+    def labels_at(self, points: Iterable[int]) -> set[Hashable]:
+        return {self.labels[point] for point in points if point in self.labels}
+
+    def run(self, runs: int, budget: Budget) -> Sample:
+        """It makes at least one run."""
+        found = Sample()
+        while found.runs < runs and (not found.runs or _has_time(budget, found.runs)):
+            self._read(found, budget)
+        return found
+
+    def _read(self, found: Sample, budget: Budget) -> None:
+        stepper, points = self._stepper, self.flow.points
+        stepper.passed[:] = bytes(len(points))
+        point, values = stepper.start()
+        outcome, moves, ahead = None, 0, set[int]()
+        for step in range(_LONGEST_RUN):
+            choice = self._choose(point, values)
+            if choice is None:
+                outcome = self.stops.get(point, UNFINISHED)
+                break
+            if step % _FIRST_REVIEW == 0 and step:
+                if _is_review(step) and self.traps.holds((point, values), step // 2):
+                    outcome, ahead = UNFINISHED, self.traps.inside
+                    break
+                if not _has_time(budget, found.runs):
+                    break
+            moves += points[point].kind is Kind.WAIT
+            point, values = stepper.take(point, values, choice)
+        passed = self.labels_at(marks_passed(stepper))
+        if outcome is None:
+            found.cut_off += 1
+            found.passed_before_cut.update(passed)
+            ahead = reachable([point], self.flow.after)
+        else:
+            found.outcomes[outcome] += 1
+        found.runs += 1
+        found.moves += moves
+        found.squared_moves += moves**2
+        found.most_moves = max(found.most_moves, moves)
+        found.passed.update(passed)
+        found.might_pass.update(self.labels_at(ahead) - passed)
+
+    def _choose(self, point: int, values: int) -> int | None:
+        stepper, luck, here = self._stepper, self._luck, self.flow.points[point]
+        if here.kind is Kind.DICE:
+            return stepper.choices(point, values)[self._draw(self._weights(point))]
+        # Of many ways, drawing until one is open is as fair as testing them all, and usually far quicker.
+        for _ in range(len(here.next) // _WAYS_A_GUESS):
+            way = self._draw(self._weights(point)) if here.weights else luck.randrange(len(here.next))
+            if stepper.is_open(point, values, way):
+                return way
+        choices = stepper.choices(point, values)
+        if len(choices) < 2:
+            return choices[0] if choices else None
+        if here.kind is Kind.WAIT:
+            return luck.choice(choices)
+        return choices[self._draw(list(accumulate(weights_of(here, choices))))]
+
+    def _draw(self, rising: list[int]) -> int:
+        return bisect_right(rising, self._luck.randrange(rising[-1]))
+
+    def _weights_of(self, point: int) -> list[int]:
+        here = self.flow.points[point]
+        return list(accumulate(weights_of(here, range(len(here.next)))))
+
+
+class _InArrays:
+    """A situation's tag is the number of its run."""
+
+    def __init__(self, alone: _OneByOne, patience: float) -> None:
+        self.alone = alone
+        self.flow = alone.flow
+        self.traffic = Traffic(alone.flow)
+        self.room = max(1, _BYTES_AT_ONCE // (len(set(alone.labels.values())) + 100 + 40 * self.traffic.packing.words))
+        self._patience = patience
+        """The seconds for which a few runs may keep all the others waiting."""
+        self._luck = np.random.default_rng(_SEED)
+        self._forks = cache(self._fork_at)
+
+    def run(self, runs: int, earlier: int, budget: Budget) -> Sample:
+        traffic, alone, found = self.traffic, self.alone, Sample(runs)
         passed: dict[Hashable, Array] = defaultdict(lambda: np.zeros(runs, bool))
-        part, time_to_move_on = -1, 0.0
+        moves, is_cut, is_trapped = np.zeros(runs, np.int64), np.zeros(runs, bool), np.zeros(runs, bool)
+        cut_at: set[int] = set()
+        part, time_to_move_on, few, patience = -1, 0.0, isqrt(runs), self._patience
         traffic.send(0, traffic.packing.start(runs), np.arange(runs))
         for point, packed, tags in traffic:
             here = self.flow.points[point]
             if traffic.order[point][0] != part:
                 # Runs that never leave this loop must not use up the time of those that are waiting beyond it.
-                part, time_to_move_on = traffic.order[point][0], self.budget.left / 10
-            if point in self.labels:
-                passed[self.labels[point]][tags] = True
-            if point in self.stops:
-                found.outcomes[self.stops[point]] += len(tags)
-            elif point in self.hopeless and (traffic.lap > _LAPS_WITHOUT_HOPE or not here.next):
-                found.outcomes[UNFINISHED] += len(tags)
-            elif not _has_time(self.budget, earlier) or (traffic.lap and self.budget.left < time_to_move_on):
-                found.cut_off += len(tags)
+                part, time_to_move_on = traffic.order[point][0], budget.left / 10
+            if traffic.lap >= _FIRST_REVIEW and traffic.in_part + len(tags) <= few:
+                time_to_move_on = max(time_to_move_on, budget.left - patience)
+            if point in alone.labels:
+                passed[alone.labels[point]][tags] = True
+            if _is_review(traffic.lap) and len(tags) * traffic.lap > traffic.in_part:
+                trapped = self._trapped(point, packed)
+                is_trapped[tags[trapped]] = True
+                packed, tags = packed[:, ~trapped], tags[~trapped]
+            if not len(tags):
+                continue
+            if point in alone.stops:
+                found.outcomes[alone.stops[point]] += len(tags)
+            elif not _has_time(budget, earlier) or (traffic.lap and budget.left < time_to_move_on):
+                is_cut[tags] = True
+                cut_at.add(point)
+                self._patience = patience / 4
             elif here.kind in (Kind.WAIT, Kind.DRAW):
-                self._fork(here, packed, tags, found)
+                moves[tags] += here.kind is Kind.WAIT
+                found.outcomes[UNFINISHED] += self._fork(here, packed, tags)
             elif here.rolled is not None:
-                rolls = traffic.shares(here).cumsum()[:-1].searchsorted(self.luck.random(len(tags)), side="right")
+                rolls = traffic.shares(here).cumsum()[:-1].searchsorted(self._luck.random(len(tags)), side="right")
                 traffic.packing.store(packed, here.rolled, rolls + here.origin.count)
                 traffic.send(here.next[0], packed, tags)
             else:
                 traffic.pass_through(here, packed, tags)
-        found.passed.update({label: int(np.count_nonzero(flags)) for label, flags in passed.items()})
+        found.moves, found.most_moves = int(moves.sum()), int(moves.max())
+        found.squared_moves = float(np.square(moves, dtype=float).sum())
+        cut, trapped = is_cut.nonzero()[0], is_trapped.nonzero()[0]
+        found.cut_off = len(cut)
+        found.outcomes[UNFINISHED] += len(trapped)
+        for label, flags in passed.items():
+            found.passed[label] = int(np.count_nonzero(flags))
+            found.passed_before_cut[label] = int(np.count_nonzero(flags[cut]))
+        for left, ahead in ((cut, reachable(cut_at, self.flow.after)), (trapped, alone.traps.inside)):
+            for label in alone.labels_at(ahead):
+                found.might_pass[label] += len(left) - int(np.count_nonzero(passed[label][left]))
         return found
 
-    def _fork(self, here: Point, packed: Packed, tags: Array, found: Sample) -> None:
-        is_open = self.traffic.open_ways(here, packed)
-        ways = np.flatnonzero(is_open.any(axis=1))
-        is_open = is_open[ways]
-        weights = is_open if here.kind is Kind.WAIT else is_open * self.traffic.shares(here)[ways, None]
-        rising = weights.cumsum(axis=0)
-        drawn = self.luck.random(len(tags)) * (rising[-1] if len(ways) else 0)
-        chosen = np.add.reduce(rising <= drawn)
-        for position, way in enumerate(ways):
-            taking = (chosen == position).nonzero()[0]
+    def _trapped(self, point: int, packed: Packed) -> Array:
+        """Runs at one point are mostly alike in this, so the first that is not shown to be trapped ends the tests."""
+        traps, packing, live = self.alone.traps, self.traffic.packing, self.flow.live[point]
+        if traps.is_hopeless(point):
+            return np.ones(packed.shape[1], bool)
+        _, firsts, alike = np.unique(packing.keys(packed, live), return_index=True, return_inverse=True)
+        is_trapped = np.zeros(len(firsts), bool)
+        for number, column in enumerate(firsts):
+            values = packing.for_stepper(packed[:, column], live, traps.stepper.shifts)
+            if not traps.holds((point, values), 2 * self.traffic.lap):
+                break
+            is_trapped[number] = True
+        return is_trapped[alike]
+
+    def _fork_at(self, here: Point) -> "_Fork":
+        return _Fork(here, np.ones(len(here.next)) if here.kind is Kind.WAIT else self.traffic.shares(here))
+
+    def _fork(self, here: Point, packed: Packed, tags: Array) -> int:
+        """Gives the number of runs for which no way is open."""
+        if not here.next:
+            return len(tags)
+        fork = self._forks(here)
+        step = _CELLS_AT_ONCE // len(fork.conditions) + 1
+        pieces = [packed[:, first : first + step] for first in range(0, len(tags), step)]
+        ways = np.concatenate(
+            [fork.draw(Values(self.traffic.packing, piece), self._luck.random(piece.shape[1:])) for piece in pieces]
+        )
+        order, counts = ways.argsort(kind="stable"), np.bincount(ways, minlength=len(here.next) + 1)
+        ends = counts.cumsum()
+        for way in counts[:-1].nonzero()[0].tolist():
+            taking = order[ends[way] - counts[way] : ends[way]]
             self.traffic.send(here.next[way], packed.take(taking, axis=1), tags[taking])
-        if stuck := int(np.count_nonzero(chosen == len(ways))):
-            found.outcomes[UNFINISHED] += stuck
-        if here.kind is Kind.WAIT:
-            found.moves += len(tags)
+        return int(counts[-1])
+
+
+class _Fork:
+    """Ways with the same condition are drawn as one, and then among themselves, so a wide fork costs little."""
+
+    def __init__(self, here: Point, weights: Array) -> None:
+        groups: dict[Expr, list[int]] = defaultdict(list)
+        for way, condition in enumerate(here.conditions):
+            groups[condition].append(way)
+        self.conditions = list(groups)
+        self._groups = [(np.array(ways), weights[ways].cumsum()) for ways in groups.values()]
+        self._weights = np.array([rising[-1] for _, rising in self._groups])
+        self._is_plain = np.array([len(ways) == 1 for ways in groups.values()] + [True])
+        # Small numbers are sorted by counting.
+        self._firsts = np.array(
+            [*(ways[0] for ways in groups.values()), len(weights)], np.min_scalar_type(len(weights))
+        )
+
+    def draw(self, values: Values, luck: Array) -> Array:
+        """A way for each situation, or one past the last if none is open."""
+        is_open = np.array([values.holds(condition) for condition in self.conditions])
+        rising = (is_open * self._weights[:, None]).cumsum(axis=0)
+        drawn = luck * rising[-1]
+        groups = np.add.reduce(rising <= drawn)
+        ways: Array = self._firsts[groups]
+        for group in ((np.bincount(groups, minlength=len(self._is_plain)) > 0) & ~self._is_plain).nonzero()[0]:
+            (members, within), taking = self._groups[group], (groups == group).nonzero()[0]
+            rest = drawn[taking] - (rising[group - 1, taking] if group else 0)
+            ways[taking] = members[within[:-1].searchsorted(rest, side="right")]
+        return ways

@@ -49,7 +49,7 @@ class Solver:
 
     def read(self, budget: Budget) -> Reading:
         with suppress(Unsolved):
-            return self._quick_fractions(budget).read()
+            return self._quick_fractions(budget, questions=self.outcomes.count).read()
         from storyrunner.analysis.odds.reader import read
 
         graph = self.graph
@@ -62,6 +62,7 @@ class Solver:
             return self._quick_fractions(budget).bounds(goal)
         from storyrunner.analysis.odds.player import play_best
 
+        budget.spend("finding the best play")
         graph, bounds = self.graph, Bounds(0, 1)
         with suppress(Unsolved, OutOfBudget):
             bounds = play_best(graph, goal, budget).bounds(graph.start)
@@ -84,14 +85,23 @@ class Solver:
             raise OutOfBudget
         return play_of(graph, self._fractions(budget).best(goal))
 
-    def _quick_fractions(self, budget: Budget) -> RationalSolver:
-        if not self._quick:
-            links = sum(map(len, self._listing.targets)) if self._listing else 0
-            if not self._listing or links > _MOST_LINKS_IN_FRACTIONS:
-                raise Unsolved
-            self._quick = RationalSolver(self._listing, budget, effort=_SPARE_EFFORT + links * _EFFORT_A_LINK)
+    def _quick_fractions(self, budget: Budget, questions: int = 0) -> RationalSolver:
+        """Floats cost a few calls to numpy for each point and each question, however few situations it has."""
+        if not self._listing:
+            raise Unsolved
+        links, points = self._size
+        if links > _MOST_LINKS_IN_FRACTIONS * (20 if links < 20 * points else 1):
+            raise Unsolved
+        self._quick = self._quick or RationalSolver(self._listing, budget)
         self._quick.budget = budget
+        self._quick.effort = _SPARE_EFFORT + links * _EFFORT_A_LINK + questions * points
         return self._quick
+
+    @cached_property
+    def _size(self) -> tuple[int, int]:
+        """The listing's distinct links and points."""
+        assert self._listing
+        return sum(len(set(targets)) for targets in self._listing.targets), len(set(self._listing.points))
 
     def _fractions(self, budget: Budget) -> RationalSolver:
         if not self._patient:

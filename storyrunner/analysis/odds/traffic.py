@@ -1,5 +1,6 @@
 """Moving arrays of situations through a flow. Exploring and sampling differ only in what they do at a fork."""
 
+from collections import Counter
 from collections.abc import Iterator
 from functools import cache
 from heapq import heappop, heappush
@@ -28,6 +29,7 @@ class Traffic:
         self.flow = flow
         self.packing = Packing(flow)
         self.order = point_order(flow)
+        self._under_way: Counter[int] = Counter()
         self.under_way = 0
         self.lap = 0
         """How many times the traffic has gone round the present part."""
@@ -36,14 +38,20 @@ class Traffic:
         self._now = (-1, 0)
         self.shares = cache(_shares)
 
+    @property
+    def in_part(self) -> int:
+        """How many of those under way are in the present part."""
+        return self._under_way[self._now[0]]
+
     def send(self, point: int, packed: Packed, tags: Array) -> None:
         """The arrays are handed over, and may be changed."""
         if not len(tags):
             return
+        part, rank = self.order[point]
         self.under_way += len(tags)
+        self._under_way[part] += len(tags)
         if point not in self._waiting:
             self._waiting[point] = []
-            part, rank = self.order[point]
             lap = 0 if part != self._now[0] else self.lap + (rank <= self._now[1])
             heappush(self._queue, (part, lap, rank, point))
         self._waiting[point].append((packed, tags))
@@ -59,6 +67,7 @@ class Traffic:
                 tags = np.concatenate([batch[1] for batch in batches])
             del batches
             self.under_way -= len(tags)
+            self._under_way[part] -= len(tags)
             yield point, packed, tags
         self._now = (-1, 0)
 

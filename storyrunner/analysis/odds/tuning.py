@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Hashable
+from contextlib import suppress
 
 import numpy as np
 
@@ -12,14 +13,19 @@ from storyrunner.analysis.odds.graph import Graph, Links
 from storyrunner.analysis.odds.marking import Marked
 from storyrunner.analysis.odds.outcomes import ALMOST_ZERO, Unsolved
 from storyrunner.analysis.odds.packing import Array
+from storyrunner.analysis.odds.returns import visits_from_itself
 from storyrunner.support.graphs import reachable
 
 _MOST_NODES = 4_000_000
 """Summed over all the equations that are solved. Past this, sampling is quicker."""
+_FEW_MARKS = 10
+_MOST_LINKS_ELIMINATED = 500_000
 
 
 def chances_of_passing(marked: Marked, graph: Graph, budget: Budget) -> dict[Hashable, float]:
-    """A mark that no run passes twice has its mean number of arrivals for its chance. Others need equations each."""
+    """A mark that no run passes twice has its mean number of arrivals for its chance. For a mark with one situation,
+    that is divided by the visits of a run that starts there. Others need equations each.
+    """
     nodes: dict[Hashable, list[slice]] = defaultdict(list)
     points: dict[Hashable, list[int]] = defaultdict(list)
     spans: dict[Hashable, slice] = {}
@@ -31,16 +37,30 @@ def chances_of_passing(marked: Marked, graph: Graph, budget: Budget) -> dict[Has
                 spans[label] = slice(spans.get(label, part.nodes).start, part.nodes.stop)
     looping = set[int]().union(*marked.flow.cycles_among(*Kind))
     spans = {label: span for label, span in spans.items() if _may_repeat(marked.flow, points[label], looping, budget)}
-    if graph.size + sum(span.stop - span.start + 2_000 for span in spans.values()) > _MOST_NODES:
+    if graph.size > _MOST_NODES:
         raise Unsolved
     links, starts = graph.whole.links(), np.zeros(graph.size)
     starts[graph.start] = 1
-    arrivals = _arrivals(links, closed_loops(graph.size, links.sources, links.targets), starts, budget)
+    stops = closed_loops(graph.size, links.sources, links.targets)
+    lone = {
+        label: marks[0].start for label in spans if len(marks := nodes[label]) == 1 == marks[0].stop - marks[0].start
+    }
+    lone = {label: node for label, node in lone.items() if not stops[node]}
+    returns: dict[int, float] = {}
+    if len(lone) > _FEW_MARKS and len(links.sources) < _MOST_LINKS_ELIMINATED:
+        with suppress(Unsolved):
+            returns = visits_from_itself(Links(*(array[~stops[links.sources]] for array in links)), budget)
+            spans = {label: span for label, span in spans.items() if label not in lone}
+    if graph.size + sum(span.stop - span.start + 2_000 for span in spans.values()) > _MOST_NODES:
+        raise Unsolved
+    arrivals = _arrivals(links, stops, starts, budget)
     chances = {}
     for label, marks in nodes.items():
         counted = _first_arrivals(links, spans[label], marks, starts, arrivals, budget) if label in spans else arrivals
         chance = sum(float(counted[mark].sum()) for mark in marks)
-        chances[label] = 1.0 if chance > 1 - 1e-12 else max(chance, ALMOST_ZERO)
+        if returns and label in lone:
+            chance /= returns[lone[label]]
+        chances[label] = 1.0 if chance > 1 - 1e-10 else max(chance, ALMOST_ZERO)
     return chances
 
 

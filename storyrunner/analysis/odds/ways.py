@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from fractions import Fraction
 from functools import cached_property
 from heapq import nlargest
@@ -56,10 +56,20 @@ class Searcher:
     def _within(self, budget: Budget) -> Iterator[None]:
         self._budget = budget
         self._pause()
-        try:
+        if "_diagrams" in vars(self):
+            self._diagrams.walker.budget = budget
+        with suppress(DDMemoryError, MemoryError):
             yield
-        except DDMemoryError:
-            raise OutOfBudget from None
+            return
+        # The diagrams are full of dead nodes, which would make every later question fail too.
+        if "_diagrams" in vars(self):
+            self._diagrams.forget()
+        raise OutOfBudget
+
+    @cached_property
+    def _space(self) -> Space[Any]:
+        listing = Listing(self._stepper, self._budget)
+        return listing.space() if listing.grow(_LISTED) else self._diagrams
 
     def way(self, goal: set[int], budget: Budget) -> list[Offer] | None:
         """Moves that reach the goal with some luck. None is a proof that there are none.
@@ -69,9 +79,7 @@ class Searcher:
         if not goal:
             return None
         with self._within(budget):
-            listing = Listing(self._stepper, budget)
-            space: Space[Any] = listing.space() if listing.grow(_LISTED) else self._diagrams
-            trace = space.way_to(space.at(goal))
+            trace = self._space.way_to(self._space.at(goal))
         points = self.flow.points
         return trace and [points[point].offers[way] for point, way in trace.choices if points[point].kind is Kind.WAIT]
 

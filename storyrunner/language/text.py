@@ -6,11 +6,12 @@ import re
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
+from storyrunner.language import emphasis
 from storyrunner.language.expression import Expr
 from storyrunner.language.syntax import LanguageError, parse_expression
 from storyrunner.support.words import nfc
 
-EMPHASIS, STRONG = 1, 2
+EMPHASIS, STRONG = emphasis.EMPHASIS, emphasis.STRONG
 
 
 class Prose(NamedTuple):
@@ -30,7 +31,7 @@ class When(NamedTuple):
 class Varying(NamedTuple):
     texts: tuple[Text, ...]
     salt: int
-    """Keeps two variations in one turn from always falling alike."""
+    """Stands for its owner and its position there, so that it falls by itself, and alike in any wording."""
 
 
 Text = tuple[Prose | When | Varying, ...]
@@ -62,7 +63,8 @@ def parse_text(text: str, verbatim: bool, on_error: Callable[[LanguageError], No
         if piece[0] == "\n":
             paragraphs.append(_Paragraph())
         elif piece[0] == "*":
-            paragraph.stars(len(piece), text[start - 1 : start], text[end : end + 1])
+            paragraph.stars[start, end] = len(paragraph.pieces)
+            paragraph.pieces.append(piece)
         elif piece in ("{{", "}}"):
             paragraph.pieces.append(piece[0])
         else:
@@ -75,7 +77,7 @@ def parse_text(text: str, verbatim: bool, on_error: Callable[[LanguageError], No
                     # After a lone brace, it is not known which of the others belong together.
                     break
     paragraphs[-1].pieces.append(text[done:])
-    return tuple(prose for paragraph in paragraphs if (prose := paragraph.finish(verbatim)).runs)
+    return tuple(prose for paragraph in paragraphs if (prose := paragraph.finish(text, verbatim)).runs)
 
 
 def _value(text: str, start: int, end: int) -> Expr:
@@ -91,35 +93,22 @@ def _value(text: str, start: int, end: int) -> Expr:
 
 
 class _Paragraph:
-    """Pairs stars as it meets them. Those with no partner stay text."""
-
     def __init__(self) -> None:
-        self.pieces: list[str | Expr | int] = []
-        """An int turns that style on or off."""
-        self._open: dict[int, int] = {}
+        self.pieces: list[str | Expr] = []
+        self.stars: dict[tuple[int, int], int] = {}
+        """Which piece each run of stars is, by its span in the text."""
 
-    def stars(self, count: int, before: str, after: str) -> None:
-        if count > 3:
-            self.pieces.append("*" * count)
-            return
-        for style in (STRONG, EMPHASIS):
-            if not count & style:
-                continue
-            if style in self._open and before.strip():
-                self.pieces[self._open.pop(style)] = style
-                self.pieces.append(style)
-                continue
-            if after.strip():
-                self._open[style] = len(self.pieces)
-            self.pieces.append("*" * style)
-
-    def finish(self, verbatim: bool) -> Prose:
+    def finish(self, text: str, verbatim: bool) -> Prose:
+        switches: dict[int, int] = {}
+        for span, style in emphasis.marks(text, self.stars):
+            switches[self.stars[span]] = switches.get(self.stars[span], 0) | style
         runs: list[tuple[str | Expr, int]] = []
         style = 0
-        for piece in self.pieces:
-            if isinstance(piece, int):
-                style ^= piece
-            elif piece != "":
+        for index, piece in enumerate(self.pieces):
+            if switch := switches.get(index):
+                # A style's number is also its number of stars.
+                piece, style = str(piece)[switch:], style ^ switch
+            if piece != "":
                 runs.append((nfc(piece) if isinstance(piece, str) else piece, style))
         if runs and isinstance(first := runs[0][0], str):
             runs[0] = first.lstrip("\n" if verbatim else None), runs[0][1]

@@ -2,10 +2,9 @@
 
 from typing import NamedTuple
 
-from storyrunner.core.evaluate import evaluate
 from storyrunner.core.situation import Situation
-from storyrunner.language.expression import show
 from storyrunner.language.text import Prose, Text, When
+from storyrunner.prose.inserts import filled
 from storyrunner.support.mixing import mix
 
 
@@ -35,6 +34,7 @@ def say(text: str, kind: str = "prose", verbatim: bool = False) -> Passage:
 
 
 def render(text: Text, situation: Situation, kind: str = "prose") -> list[Passage]:
+    """The kind `value` is for a text that is to be stored in a variable."""
     passages = []
     for paragraph in text:
         if isinstance(paragraph, Prose):
@@ -42,12 +42,8 @@ def render(text: Text, situation: Situation, kind: str = "prose") -> list[Passag
             if len(paragraph.runs) == 1 and type(words := paragraph.runs[0][0]) is str and words:
                 passages.append(Passage(kind, ((words, paragraph.runs[0][1]),), paragraph.verbatim))
                 continue
-            runs = [
-                (run if isinstance(run, str) else show(evaluate(run, situation.values)), style)
-                for run, style in paragraph.runs
-            ]
-            if any(run for run, _ in runs):
-                passages.append(Passage(kind, tuple(runs), paragraph.verbatim))
+            if runs := filled(paragraph, situation.values, is_shown=kind != "value"):
+                passages.append(Passage(kind, runs, paragraph.verbatim))
         elif isinstance(paragraph, When):
             passages += render(
                 paragraph.text if situation.holds(paragraph.condition) else paragraph.otherwise,

@@ -1,12 +1,13 @@
 """Reading the expressions and texts of a story."""
 
 import zlib
+from collections import Counter
 from collections.abc import Iterator
 from itertools import chain
 
 from storyrunner.language.expression import Expr, const
 from storyrunner.language.syntax import LanguageError, parse_expression
-from storyrunner.language.text import Text, Varying, When, expressions, is_plain, parse_text, plain, sketch
+from storyrunner.language.text import Text, Varying, When, expressions, is_plain, parse_text, plain
 from storyrunner.model import keys
 from storyrunner.model.blocks import as_it_looks
 from storyrunner.model.fields import TRUTHS, FieldReader
@@ -33,6 +34,9 @@ class PhraseReader(FieldReader):
         self.names = Names(model, log, self.lost)
         self._uses: dict[Expr, Use] = {}
         self._texts: dict[Node, Text] = {}
+        self.owner = "story"
+        """What is being read outside the states, such as `event rain`."""
+        self._variations: Counter[str] = Counter()
 
     def check_types(self) -> None:
         for use in self._uses.values():
@@ -74,14 +78,21 @@ class PhraseReader(FieldReader):
             return () if node.text in NULLS and not node.style else self.prose(node)
         # Aliases can bring the same long text here a million times.
         if (text := self._texts.get(node)) is None:
+            variations = self._variations[self._owner]
             if isinstance(node, Scalar):
                 text = () if is_null(node) else self.prose(node)
             elif isinstance(node, Mapping):
                 text = self._paragraph(node)
             else:
                 text = tuple(chain.from_iterable(map(self.text, node.items)))
-            self._texts[node] = text
+            # A `one_of` varies by itself in each place that an alias brings it to.
+            if variations == self._variations[self._owner]:
+                self._texts[node] = text
         return text
+
+    @property
+    def _owner(self) -> str:
+        return self.owner if self.log.state is None else f"state {self.log.state}"
 
     def prose(self, node: Scalar) -> Text:
         if node.style in ("|", ">"):
@@ -108,7 +119,9 @@ class PhraseReader(FieldReader):
                 help = "List the texts to choose from under `one_of`, and give other text a paragraph of its own."
                 self.log.add("bad-value", node, "A paragraph has either `text`, or a `one_of` with texts in it.", help)
                 return ()
-            text = (Varying(texts, zlib.crc32(sketch(texts[0]).encode("utf-8", "replace"))),)
+            self._variations[self._owner] += 1
+            position = f"{self._owner} {self._variations[self._owner]}"
+            text = (Varying(texts, zlib.crc32(position.encode("utf-8", "replace"))),)
         if condition := self.formula(fields.get("if"), "flag"):
             return (When(condition.expr, text, otherwise),)
         if "else" in fields and "if" not in fields and len(fields) == len(node.entries):

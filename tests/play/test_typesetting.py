@@ -59,6 +59,24 @@ def test_where_lines_break(line, width, lines):
     assert wrapped(line, width) == lines
 
 
+@pytest.mark.parametrize("space", [" ", "\xa0", "\u202f", "\u2009", " \xa0"])
+def test_french_punctuation_stays_with_its_word(space):
+    line = "Il dit~: «~Qui va là~? Toi~!~» puis *«~rien~»*~; à 50~% sûr~?".replace("~", space)
+    for width in range(11, 60):
+        lines = [each.strip() for each in wrapped(line, width)]
+        assert [each for each in lines if each[0] in "?:!;»%" or each[-1] == "«"] == []
+
+
+def test_german_quotes_do_not_bind_the_words_around_them():
+    assert wrapped("Er sagte »Hallo« und ging", 9) == ["Er sagte", "»Hallo«", "und ging"]
+
+
+def test_chinese_and_japanese_punctuation_stays_with_its_word():
+    for width in range(8, 40):
+        lines = wrapped("彼は「ちょっと待って！」と言った。他说：“好，走吧。”（完）", width)
+        assert [each for each in lines if each[0] in "！」。：，”）ょっ" or each[-1] in "「“（"] == []
+
+
 def test_the_letters_that_are_measured_without_wcwidth_are_one_column_wide():
     assert [code for code in range(0x20, 0x2700) if columns(chr(code)) != abs(wcswidth(chr(code)))] == []
 
@@ -104,8 +122,8 @@ def test_an_event_is_set_apart_with_its_type_and_health():
     ("encoding", "shown"),
     [
         ("utf-8", "“Zoe\u0308’s café…” — Łódź ß 猫"),
-        ("cp1252", "“Zoë’s café…” — Lódz ß ?"),
-        ("ascii", '"Zoe\'s cafe..." -- Lodz ss ?'),
+        ("cp1252", "“Zoë’s café…” — Lódz ß Mao"),
+        ("ascii", '"Zoe\'s cafe..." - Lodz ss Mao'),
     ],
 )
 def test_letters_that_a_terminal_lacks_are_respelt(encoding, shown):

@@ -5,31 +5,6 @@ from functools import cache
 
 from storyrunner.support.words import nfc, printable
 
-_LOOKALIKES = {
-    **dict.fromkeys("‘’‚‛′ʼ‹›", "'"),
-    **dict.fromkeys("“”„‟″«»「」", '"'),
-    **dict.fromkeys("‐‑‒–−─━·", "-"),
-    **dict.fromkeys("•★☆✦❦⁂", "*"),
-    **dict.fromkeys("│┃║", "|"),
-    **dict.fromkeys("┌┐└┘├┤┬┴┼╔╗╚╝╭╮╰╯", "+"),
-    **dict(zip("øØłŁđĐðÐı×÷⁄═¡¿", "oOlLdDdDix//=!?", strict=True)),
-    "—": "--",
-    "―": "--",
-    "→": "->",
-    "←": "<-",
-    "©": "(c)",
-    "°": " deg",
-    "€": "EUR",
-    "£": "GBP",
-    "ß": "ss",
-    "æ": "ae",
-    "Æ": "Ae",
-    "œ": "oe",
-    "Œ": "Oe",
-    "þ": "th",
-    "Þ": "Th",
-}
-
 
 def showable(text: str, encoding: str) -> str:
     """Text that a terminal with this encoding can show, and will not obey."""
@@ -49,9 +24,6 @@ def _fits(text: str, encoding: str) -> bool:
 def _respell(letter: str, encoding: str) -> str:
     if _fits(letter, encoding):
         return letter
-    if letter in _LOOKALIKES:
-        return _LOOKALIKES[letter]
-    if unicodedata.category(letter) in ("Mn", "Cf"):
-        return ""
-    parts = unicodedata.normalize("NFKD", letter)
-    return "?" if parts == letter else "".join(_respell(part, encoding) for part in parts)
+    from anyascii import anyascii
+
+    return anyascii(letter) or ("" if unicodedata.category(letter) in ("Mn", "Cf") else "?")

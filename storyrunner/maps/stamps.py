@@ -17,8 +17,9 @@ _UNSTAMPED = (
     rb"---\nconfig: \{flowchart: \{wrappingWidth: 400\}\}\n---\nflowchart TD\n"
     rb"(?: +(?:n\d|notes|subgraph|end|style|linkStyle).*\n)++(?:  classDef look\d.*\n  class n\d.*\n)+",
     rb'digraph story \{\n\tgraph \[fontname=Arial label=<<TABLE BORDER="0" .*#1f2933.*\n(?:\t+[a-z}].*\n)++\}\s*',
-    rb"Map(?: of .*)?\n(?=(?s:.*) \(start\)\n)(?=(?s:.*)\n  (?:Option|Exit|Goes on) to )"
-    rb"(?:\n(?:State|Room|Winning ending|Losing ending|Ending|Missing state|Thing|Chapter): .*\n(?:  .*\n)*+"
+    rb"Map(?: of .*)?\n(?:(?:Brief map|Overview): .*\n)*"
+    rb"(?=(?s:.*) \(start\)\n)(?=(?s:.*)\n  (?:Option|Exit|Goes on|Leads) to )"
+    rb"(?:\n(?:State|Room|Winning ending|Losing ending|Ending|Missing state|Thing|Part|Chapter): .*\n(?:  .*\n)*+"
     rb"|\n(?:Outside the chapters|Anywhere)\n(?:  .*\n)*+)++",
 )
 

@@ -42,7 +42,7 @@ class Game:
         return self._play.send(line)
 
     def undo(self) -> Turn:
-        """Take back the last line that made a move, and its luck. At the start the turn is not `ok`."""
+        """Take back the last restart, or line that made a move, and its luck. At the start the turn is not `ok`."""
         return self._play.undo()
 
     def save(self) -> str:

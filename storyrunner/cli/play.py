@@ -3,6 +3,7 @@
 import click
 
 from storyrunner.cli import console
+from storyrunner.cli.options import force_option
 from storyrunner.cli.playing import opening
 from storyrunner.cli.playing.autosave import Autosave
 from storyrunner.cli.playing.keyboard import Keyboard
@@ -24,6 +25,7 @@ _FILE = click.Path(readable=False)
 @click.option("--load", type=_FILE, metavar="SAVE", help="Go on from a save, by its name or its path.")
 @click.option("--replay", type=_FILE, metavar="WALK", help="Play a walkthrough, then hand over to you.")
 @click.option("--record", type=_FILE, metavar="WALK", help="Write your moves as a walkthrough.")
+@force_option("WALK")
 @click.option("--watch", is_flag=True, help="Reload the story whenever it is saved, and keep your place.")
 @click.option("--plain", is_flag=True, help="Words alone, for a screen reader or a pipe.")
 @click.option("--json", "as_json", is_flag=True, help="Print each turn as one line of JSON, and keep no autosave.")
@@ -33,6 +35,7 @@ def command(
     load: str | None,
     replay: str | None,
     record: str | None,
+    force: bool,
     watch: bool,
     plain: bool,
     as_json: bool,
@@ -60,11 +63,12 @@ def command(
         if (path := choose_story(page, keyboard)) is None:
             return 0
     loaded = _load(path)
-    if walk and record is not None:
-        from storyrunner.cli.playing.recorder import check_nothing_is_cut
+    shelf, recorder = Shelf(path, program_of(loaded)), None
+    if record is not None:
+        from storyrunner.cli.playing.recorder import open_recorder
 
-        check_nothing_is_cut(record, walk, loaded)
-    desk = _desk(page, keyboard, path, record)
+        recorder = open_recorder(record, path, loaded, walk, force)
+    desk = Desk(page, keyboard, shelf, Autosave(shelf) if isinstance(page, BookPage) else None, recorder)
     sit = _seating(desk, path, loaded, watch)
     session: Session | None
     if walk:
@@ -94,15 +98,6 @@ def _load(path: str) -> Story:
         warnings = plural(len(draft.findings), "warning")
         console.err(printable(f"This story has {warnings}: see `storyrunner check {for_shell(path)}`."))
     return story
-
-
-def _desk(page: Page, keyboard: Keyboard, path: str, record: str | None) -> Desk:
-    shelf, recorder = Shelf(path), None
-    if record is not None:
-        from storyrunner.cli.playing.recorder import Recorder
-
-        recorder = Recorder(record, path)
-    return Desk(page, keyboard, shelf, Autosave(shelf) if isinstance(page, BookPage) else None, recorder)
 
 
 def _seating(desk: Desk, path: str, story: Story, watch: bool) -> opening.Sit:

@@ -1,6 +1,6 @@
 """Lines in, turns out. `Game` is the public face of this; play, walkthroughs and witnesses use it directly."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Sequence
 
 from storyrunner.core.moves import offers
 from storyrunner.core.program import CARRIED, HERE, Program
@@ -22,6 +22,10 @@ from storyrunner.support.words import nfc, printable
 
 _HEADINGS = ("heading", "chapter")
 _BUSY = "The game is in the middle of a move. Send, undo or save after the callback has returned."
+_NO_MOVE = say(
+    "This save leaves you with no move: the story may have changed since it was made. Type restart to begin again.",
+    "notice",
+)
 _save_writer = per_program(SaveWriter)
 
 
@@ -41,6 +45,14 @@ class Playthrough(Timeline):
         super().__init__(program, seed)
         self.lists_everything = False
         """The `menu` command has asked for an adventure's moves to be listed."""
+        self.reports_values = True
+        """Whether turns have their `values`, which take as long to gather as the story has variables."""
+        self.before_restart: Callable[[], None] = lambda: None
+        """The last chance to save the game."""
+        self.after_part: Callable[[str, Sequence[Roll]], None] | None = None
+        """Is told of each part of a line once it has been played, with its fixed luck."""
+        self.has_earlier_moves = False
+        """Whoever runs the game can undo further back than its history goes."""
         self.dispatcher = Dispatcher(self.situation, parser, lambda: menu(self.situation, self.lists_everything))
         self._asked: Offer | None = None
         self._busy = False
@@ -55,6 +67,8 @@ class Playthrough(Timeline):
         """One of the player's own commands. Save, load, hint and quit are for whoever runs the game to answer."""
         self.before_request: list[Passage] = []
         """What the commands before it on the line have shown."""
+        self.came_back = False
+        """It was an undo that took back a load or a restart."""
         self._start_turn()
         if saved is not None:
             self.load(saved)
@@ -65,8 +79,20 @@ class Playthrough(Timeline):
             raise StoryError([fault.finding]) from None
         self._end_turn(True)
 
-    def send(self, line: str, luck: Iterable[Roll] = ()) -> Turn:
-        """Raises WrongLuck if `luck` does not fit what the line draws. After any exception the game is as it was."""
+    def send(self, line: str, luck: Sequence[Roll] = ()) -> Turn:
+        """Raises WrongLuck if `luck` does not fit what the line draws. After any exception the game is as it was,
+        or as the last undo or restart on the line left it."""
+        self.send_part(line, luck)
+        if self.request and self.rest_of_line:
+            shown = []
+            while rest := self.rest_of_line:
+                shown += self.passages
+                self.send_part(rest)
+            self.preface(shown)
+        return self.turn
+
+    def send_part(self, line: str, luck: Sequence[Roll] = ()) -> None:
+        """Play a line as far as the first of the player's own commands."""
         if self._busy:
             raise RuntimeError(_BUSY)
         self._start_turn()
@@ -87,7 +113,24 @@ class Playthrough(Timeline):
             self._busy = False
         if self.taken:
             self.history.append(before)
-        return self._grant(self.request) if self.request and ok else self._end_turn(ok)
+        if self.request and ok:
+            self._grant(self.request)
+        else:
+            self._end_turn(ok)
+        if self.after_part:
+            self.after_part(line, luck)
+
+    @property
+    def rest_of_line(self) -> str:
+        """What is still to be played after the request, if that has been granted."""
+        rest = self.request.then if self.request and self.turn.ok else ""
+        # It was typed as a command, so it must not be taken for the answer to a question.
+        return f"/{rest.removeprefix('/')}" if rest and self._asked else rest
+
+    def preface(self, shown: list[Passage]) -> None:
+        """Put what the earlier parts of the line have shown in front of the latest turn."""
+        self.passages = [*shown, *self.passages]
+        self._end_turn(self.turn.ok)
 
     def undo(self) -> Turn:
         if self._busy:
@@ -118,8 +161,9 @@ class Playthrough(Timeline):
     def load(self, text: str) -> Turn:
         """Raises SaveError, with the game as it was."""
         saved = read_save(self.program, text)
-        earlier = self.before_request
+        earlier, request = self.before_request, self.request
         self._start_turn()
+        self.request = request
         self.passages += (say(notice, "notice") for notice in saved.notices)
         try:
             self._take_up(saved)
@@ -127,6 +171,8 @@ class Playthrough(Timeline):
             self.before_request = earlier
             raise SaveError(f"The story cannot go on from this save.\n{fault.finding}") from None
         self._forget_the_conversation()
+        if self.is_stuck:
+            self.passages.append(_NO_MOVE)
         return self._end_turn(True)
 
     def _obey(self, line: str, before: Checkpoint) -> bool:
@@ -163,6 +209,8 @@ class Playthrough(Timeline):
         return True
 
     def _grant(self, request: Request) -> Turn:
+        if request.name == "restart":
+            self.before_restart()
         ok = False
         self._busy = True
         try:
@@ -172,6 +220,8 @@ class Playthrough(Timeline):
                 ok = self._restart()
             elif request.name == "menu":
                 self.lists_everything, ok = not self.lists_everything, True
+            elif request.name in ("look", "help"):
+                ok = True
             else:
                 self._refuse(f"`{request.name}` works only in `storyrunner play`.")
         finally:
@@ -183,10 +233,12 @@ class Playthrough(Timeline):
         if not self._asked:
             if not self.history:
                 return self._refuse("There is nothing to undo.")
+            leaves = not self.undoable
             try:
                 self._step_back()
             except Vetoed as stop:
                 return self._stopped(stop, len(self.passages))
+            self.came_back = leaves
         self._forget_the_conversation()
         self.passages += describe(self.situation)
         return True
@@ -221,6 +273,7 @@ class Playthrough(Timeline):
         self.passages = self.runner.passages = []
         self.taken, self.before_request = [], []
         self.fault = self.request = None
+        self.came_back = False
 
     def _end_turn(self, ok: bool) -> Turn:
         situation, program, asked = self.situation, self.program, self._asked
@@ -239,7 +292,7 @@ class Playthrough(Timeline):
             step.scene.ending if type(step) is End else None,
             choices,
             dict(zip(variables, map(situation.values.__getitem__, variables.values()), strict=True))
-            if variables
+            if variables and self.reports_values
             else {},
             [prop.id for prop in situation.contents(CARRIED)] if program.world.props else [],
             self.status.text if self.status else None,

@@ -54,7 +54,7 @@ class SaveWriter:
     """Its work follows what a game has changed, not the size of the story."""
 
     def __init__(self, program: Program) -> None:
-        self._story = {"title": program.title, "file": _file_name(program), "sample": _sample(program.scenes)}
+        self._story = story_field(program)
         self._visited = {scene.visits: scene.id for scene in program.scenes}
         self._owners = {mark.slot: mark.owner for mark in program.marks}
         self._marks: dict[tuple[str, str], list[OnceMark]] = {}
@@ -84,8 +84,12 @@ class SaveWriter:
             "things": {prop.id: _write_thing(situation, prop) for prop in program.world.props},
             "once": [_write_mark(mark, values[mark.slot]) for owner in owners for mark in self._marks[owner]],
         }
-        # A line for each field: with `indent`, the json module is many times slower.
-        return "{\n" + ",\n".join(f' "{name}": {json.dumps(value)}' for name, value in save.items()) + "\n}\n"
+        return format_save(save)
+
+
+def format_save(save: dict[str, Any]) -> str:
+    """A line for each field: with `indent`, the json module is many times slower."""
+    return "{\n" + ",\n".join(f" {json.dumps(name)}: {json.dumps(value)}" for name, value in save.items()) + "\n}\n"
 
 
 def _write_thing(situation: Situation, prop: Prop) -> dict[str, Any]:
@@ -103,29 +107,34 @@ def _write_mark(mark: OnceMark, spent: bool) -> dict[str, Any]:
     return {name: value for name, value in mark._asdict().items() if name != "slot"} | {"spent": spent}
 
 
-def _file_name(program: Program) -> str:
+def story_field(program: Program) -> dict[str, Any]:
+    """What a save says of its story."""
+    return {"title": program.title, "file": file_name(program), "sample": _sample(program.scenes)}
+
+
+def file_name(program: Program) -> str:
     return os.path.splitext(os.path.basename(program.place.source.name))[0]
 
 
 def _sample(scenes: list[Scene]) -> dict[str, int]:
     """Some states from all through the story, by which it can be known under another title."""
-    return {scene.id: _text_digest(scene) for scene in scenes[:: 1 + len(scenes) // _SAMPLED_STATES]}
+    return {scene.id: text_digest(scene) for scene in scenes[:: 1 + len(scenes) // _SAMPLED_STATES]}
 
 
-def _text_digest(scene: Scene) -> int:
+def text_digest(scene: Scene) -> int:
     return zlib.crc32(sketch(scene.text).encode("utf-8", "replace"))
 
 
-def is_save(text: str) -> bool:
+def is_save(text: str | bytes) -> bool:
     """Whether it is a save of any story, in any format."""
     try:
-        return {"format", "story", "state", "luck"} <= _parse(text).keys()
+        return {"format", "story", "state", "luck"} <= parse_save(text).keys()
     except SaveError:
         return False
 
 
 def read_save(program: Program, text: str) -> Saved:
-    save = _parse(text)
+    save = parse_save(text)
     version = _field(save, "format", int)
     if version > FORMAT:
         raise SaveError("This save was made by a newer storyrunner. Upgrade to load it.")
@@ -134,12 +143,13 @@ def read_save(program: Program, text: str) -> Saved:
     return _SaveReader(program, save).read()
 
 
-def _parse(text: str) -> dict[str, Any]:
+def parse_save(text: str | bytes) -> dict[str, Any]:
     # Each comma or bracket can cost a hundred bytes once it is parsed.
-    if len(text) > MAX_SAVE or sum(map(text.count, ",[{")) > MAX_PARTS:
+    data = text.encode("utf-8", "surrogatepass") if isinstance(text, str) else text
+    if len(data) > MAX_SAVE or sum(map(data.count, b",[{")) > MAX_PARTS:
         raise SaveError("This file is larger than any save can be. Check that it is the right one.")
     try:
-        save = json.loads(text.removeprefix("\ufeff"))
+        save = json.loads(data)
     except (ValueError, RecursionError):
         raise _damaged("it is cut short, or is not JSON") from None
     return save if isinstance(save, dict) else {}
@@ -202,14 +212,14 @@ class _SaveReader:
     def _check_story(self, story: dict[str, Any]) -> None:
         """Any one of the title, the file's name and the states may have been edited, but not all."""
         title, sample = _optional(story, "title", str), _field(story, "sample", dict)
-        unchanged = sum(id in self.scenes and _text_digest(self.scenes[id]) == text for id, text in sample.items())
+        unchanged = sum(id in self.scenes and text_digest(self.scenes[id]) == text for id, text in sample.items())
+        # A name alone proves little: many files are `story.yaml`, and all that `loads` reads have one name.
+        namesake = _field(story, "file", str) == file_name(self.program)
+        kept = 2 * sum(id in self.scenes for id in sample) > len(sample)
         if title and self.program.title:
-            same = title == self.program.title or 2 * unchanged > len(sample)
+            same = (title == self.program.title and (namesake or kept or unchanged > 0)) or 2 * unchanged > len(sample)
         else:
-            # A name alone proves little: many files are `story.yaml`, and all that `loads` reads have one name.
-            namesake = _field(story, "file", str) == _file_name(self.program)
-            kept = sum(id in self.scenes for id in sample)
-            same = (namesake and 2 * kept > len(sample)) or 3 * unchanged >= len(sample)
+            same = (namesake and kept) or 3 * unchanged >= len(sample)
         if not same:
             name = shorten(title or _field(story, "file", str))
             raise SaveError(f'This save is from another story, "{name}". Play that story to load it.')

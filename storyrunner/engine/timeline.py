@@ -6,7 +6,7 @@ from contextlib import contextmanager
 
 from storyrunner.core.program import Program
 from storyrunner.core.situation import Situation
-from storyrunner.core.steps import Offer, Step, Wait
+from storyrunner.core.steps import UNLINKED, End, Offer, Step, Wait
 from storyrunner.engine.luck import Luck
 from storyrunner.engine.machine import StoryMachine
 from storyrunner.engine.runner import Runner
@@ -30,13 +30,16 @@ class Timeline:
         self.luck = Luck(self.seed)
         self.moves = 0
         self.history: list[Checkpoint] = []
-        """The game before each line that can be undone."""
+        """The game before each line that can be undone, and before each load and restart."""
+        self._left: list[tuple[int, int]] = []
+        """For each game that was left by a load or a restart, its place in the history and its seed."""
         self.machine = StoryMachine(program)
         self.runner = Runner(self.situation, self.luck, self.machine.go)
 
     @property
     def undoable(self) -> int:
-        return len(self.history)
+        """How many lines can be undone without going back to another game."""
+        return len(self.history) - (self._left[-1][0] + 1 if self._left else 0)
 
     def situation_before(self, undos: int) -> Situation:
         """A copy of the situation that this many undos would bring back."""
@@ -53,7 +56,6 @@ class Timeline:
         self.machine.expect_start()
         self.runner.run_opening()
         self.luck.check_spent()
-        self._forget_the_past()
 
     def _advance(self, offer: Offer, answer: str) -> None:
         """After an exception, the caller must fall back to a checkpoint."""
@@ -67,23 +69,25 @@ class Timeline:
     def _step_back(self) -> None:
         """After an exception nothing is undone, which is why the machine goes first."""
         past = self.history[-1][0]
-        assert isinstance(past, Wait)
+        assert isinstance(past, Wait | End)
         try:
             self.machine.return_to(past.scene)
         except BaseException:
             self.machine.fall_back_to(self.situation.scene)
             raise
+        if not self.undoable:
+            self._set_seed(self._left.pop()[1])
         self._rewind(self.history.pop())
 
     def _begin_again(self) -> None:
-        with self._all_or_nothing():
+        with self._leaving():
             self._choose_seed()
             for slot in list(self.runner.written):
                 self.runner.write(slot, self.program.slots[slot].start)
             self._begin()
 
     def _take_up(self, saved: Saved) -> None:
-        with self._all_or_nothing():
+        with self._leaving():
             for slot, value in enumerate(saved.values):
                 self.runner.write(slot, value)
             self._set_seed(saved.seed)
@@ -91,11 +95,10 @@ class Timeline:
             self._count_moves(saved.moves)
             self.machine.return_to(self.situation.scene)
             self.runner.run_restored()
-        self._forget_the_past()
 
     @contextmanager
-    def _all_or_nothing(self) -> Iterator[None]:
-        """After an exception the game is as it was."""
+    def _leaving(self) -> Iterator[None]:
+        """Another game takes this one's place, until that is undone. After an exception the game is as it was."""
         before, seed = self._checkpoint(), self.seed
         try:
             yield
@@ -103,6 +106,9 @@ class Timeline:
             self._set_seed(seed)
             self._fall_back(before)
             raise
+        if before[0] is not UNLINKED:
+            self._left.append((len(self.history), seed))
+            self.history.append(before)
 
     def _checkpoint(self) -> Checkpoint:
         runner = self.runner
@@ -118,10 +124,6 @@ class Timeline:
     def _fall_back(self, checkpoint: Checkpoint) -> None:
         self._rewind(checkpoint)
         self.machine.fall_back_to(self.situation.scene)
-
-    def _forget_the_past(self) -> None:
-        self.history.clear()
-        self.runner.journal.clear()
 
     def _choose_seed(self) -> None:
         self._set_seed(int.from_bytes(os.urandom(4)) if self.given_seed is None else self.given_seed & WORD)

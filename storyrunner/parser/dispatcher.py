@@ -19,7 +19,7 @@ from storyrunner.parser.help import help_for
 from storyrunner.parser.joins import may_be_several
 from storyrunner.parser.lines import lines_for
 from storyrunner.parser.outcomes import Move, Outcome, Reply, Request, refuse
-from storyrunner.parser.own import own_command, slashed_command, story_wins
+from storyrunner.parser.own import own_command, story_wins
 from storyrunner.parser.questions import completed
 from storyrunner.parser.readings import claimed, interpret, is_far_fetched
 from storyrunner.parser.refusals import explain_failure, is_verb
@@ -31,6 +31,8 @@ from storyrunner.prose.menu import Entry
 Parser = Callable[[str], Intent | None]
 
 _AGAIN = Command("again")
+_LONGEST_CHAIN = 2000
+"""In letters. What follows each of the player's own commands is read afresh."""
 
 
 class Dispatcher:
@@ -57,8 +59,8 @@ class Dispatcher:
         question, self._question = self._question, None
         if entry := labels.by_number(line, menu):
             return self._pick(entry)
-        if own := slashed_command(line):
-            return self._commands(line, menu) if may_be_several(line) else self._grant(own, menu)
+        if _is_slashed(line):
+            return self._commands(line, menu)
         if menu and (entry := self._labelled(line, menu)):
             return self._pick(entry)
         if question and (command := completed(self._look(), question, line)):
@@ -113,7 +115,7 @@ class Dispatcher:
 
     def _commands(self, line: str, menu: list[Entry]) -> Iterator[Outcome]:
         """A line that has `then` or a full stop in it."""
-        if not slashed_command(line) and (answer := self._claimed(line)):
+        if not _is_slashed(line) and (answer := self._claimed(line)):
             self._memory.last = line
             yield from self._carry_out(answer)
             return
@@ -121,33 +123,54 @@ class Dispatcher:
         for position, (text, start) in enumerate(pieces):
             if position:
                 menu = self._menu_now()
-            is_label = text != line and not text.isdecimal() and not slashed_command(text)
-            entry = self._labelled(text, menu) if is_label else labels.by_number(text, menu)
-            yield from self._pick(entry) if entry else self._words(text, line[start:], menu)
+            yield from self._piece(text, line[start:], menu, may_be_label=text != line)
+
+    def _piece(self, text: str, rest: str, menu: list[Entry], may_be_label: bool = True) -> Iterable[Outcome]:
+        is_label = may_be_label and not text.isdecimal() and not _is_slashed(text)
+        entry = self._labelled(text, menu) if is_label else labels.by_number(text, menu)
+        return self._pick(entry) if entry else self._words(text, rest, menu)
 
     def _words(self, text: str, rest: str, menu: list[Entry]) -> Iterable[Outcome]:
         """One command, whatever it is. `rest` is the line from there on."""
-        if own := slashed_command(text, rest):
-            return self._grant(own, menu)
+        own = own_command(rest, self._is_command) if own_command(text, self._is_command) else None
+        later = rest.partition(text)[2] if text else ""
+        if own and text.startswith("/"):
+            return self._grant(own, later, menu)
         scope = self._look()
         if not self._parser:
             if answer := claimed(scope, text) if "," in text else by_exit_word(scope, text):
                 self._memory.last = text
                 return self._carry_out(answer)
             text = self.vocabulary.joins.commas_as_and(text)
-        command, own = self._parse(text), own_command(text, rest)
-        if own and not (command and story_wins(scope, command, own)):
-            return self._grant(own, menu)
+        command = self._parse(text)
+        if own:
+            alone = self._parse(rest.removesuffix(own.join + own.then)) if own.join else command
+            is_claimed = own.join and command and scope.try_command(command)
+            if not is_claimed and not (alone and story_wins(scope, alone, own)):
+                return self._grant(own, later, menu)
         if command == _AGAIN and not scope.try_command(command):
             return self._again(menu)
         if not command:
             return self._carry_out(explain_failure(scope, None, text, menu))
-        return self._command(scope, command, text, menu)
+        return self._command(scope, command, text, menu, later)
 
-    def _grant(self, own: Request, menu: list[Entry]) -> Iterable[Outcome]:
-        if own.name == "look":
-            return (Reply(describe(self.situation)),)
-        return (Reply(help_for(self._look(), menu)) if own.name == "help" else own,)
+    def _is_command(self, text: str) -> bool:
+        """Whether the text begins with a move."""
+        first = next(self.vocabulary.joins.cut(text), ("", 0))[0]
+        command, scope = self._parse(first), self._look()
+        has_verb = scope.in_room and command and is_verb(scope, command.verb)
+        return bool(has_verb or first.isdecimal() or self._labelled(first, self._menu_now()) or self._claimed(first))
+
+    def _grant(self, own: Request, later: str, menu: list[Entry]) -> Iterator[Outcome]:
+        """The caller plays `later`, which ends the line, unless a request has cut the line short."""
+        if len(own.then) > _LONGEST_CHAIN:
+            yield refuse("That is too much for one line. Type it in parts.")
+        elif own.name not in ("look", "help"):
+            yield own
+        else:
+            yield Reply(describe(self.situation) if own.name == "look" else help_for(self._look(), menu))
+            if len(own.then) > len(later):
+                yield own
 
     def _again(self, menu: list[Entry]) -> Iterable[Outcome]:
         last = self._memory.last
@@ -164,8 +187,10 @@ class Dispatcher:
             return self._command(self._look(), command, last, menu)
         return self._carry_out(explain_failure(self._look(), None, last, menu))
 
-    def _command(self, scope: Scope, command: Command, text: str, menu: list[Entry]) -> Iterable[Outcome]:
-        """`text` is empty if the command was put together from more than one line."""
+    def _command(
+        self, scope: Scope, command: Command, text: str, menu: list[Entry], later: str = ""
+    ) -> Iterable[Outcome]:
+        """`text` is empty if the command was put together from more than one line. `later` follows it on the line."""
         reading = interpret(scope, command)
         scope.remember(reading.command if reading else command)
         if reading and is_settled(reading.answer):
@@ -174,7 +199,7 @@ class Dispatcher:
         if scope.in_room and (entry := labels.by_gist(text, menu)):
             return self._pick(entry)
         if scope.wait and not self._parser and len(clauses := several.clauses(scope, text)) > 1:
-            return (outcome for clause in clauses for outcome in self._words(clause, clause, self._menu_now()))
+            return self._clauses(clauses, later)
         if scope.in_room and not reading and several.is_about_all(command):
             self._memory.last = command
             return (outcome for answer in several.each(self._look, command) for outcome in self._carry_out(answer))
@@ -186,6 +211,12 @@ class Dispatcher:
             self._memory.last = text or command
         return self._carry_out(answer)
 
+    def _clauses(self, clauses: list[str], later: str) -> Iterator[Outcome]:
+        for position, clause in enumerate(clauses):
+            # The caller plays what follows a reply, and the engine what follows a request.
+            rest = " and ".join(clauses[position:]) + later if own_command(clause) else clause
+            yield from self._piece(clause, rest, self._menu_now())
+
     def _carry_out(self, answer: Answer) -> Iterable[Outcome]:
         if isinstance(answer, Move):
             memory = self._memory
@@ -196,6 +227,11 @@ class Dispatcher:
             self._question = answer
             return (refuse(answer.text),)
         return (Reply([answer.passage], ok=False) if isinstance(answer, Refusal) else answer,)
+
+
+def _is_slashed(text: str) -> bool:
+    """One of the player's own commands with a `/` in front, which no word of the story's can take."""
+    return text.startswith("/") and own_command(text) is not None
 
 
 @lru_cache(maxsize=512)

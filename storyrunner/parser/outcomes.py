@@ -19,10 +19,17 @@ class Reply(NamedTuple):
 
 
 class Request(NamedTuple):
-    """One of the player's own commands: undo, save, load, restart, hint, menu or quit."""
+    """One of the player's own commands: undo, save, load, restart, hint, menu or quit.
+
+    A look or help has been answered already, and is here only for what follows it.
+    """
 
     name: str
     argument: str = ""
+    join: str = ""
+    """The words or marks between it and the next command."""
+    then: str = ""
+    """The rest of the line."""
 
 
 Outcome = Move | Reply | Request

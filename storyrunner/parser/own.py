@@ -1,6 +1,7 @@
 """The player's own commands, which every story has."""
 
 import re
+from collections.abc import Callable
 
 from storyrunner.core.steps import Command
 from storyrunner.parser.lexicon import OWN_COMMANDS
@@ -9,24 +10,41 @@ from storyrunner.parser.readings import read
 from storyrunner.parser.scope import Scope
 
 _NAMES = {name: name for name in OWN_COMMANDS} | {"0": "quit", "q": "quit", "?": "help", "hints": "hint"}
-_LINE = re.compile(r"\s*(\w+|\?)(?:[.!?]*\s*$|\s+(?:then\b.*|(.*)))", re.DOTALL)
+_WORD = re.compile(r"[\s,]*/?(\w+|\?)(?:[!?]*(?=[\s.,;]|$))")
+_JOIN = re.compile(r"(?:[\s,;]|^\.+|(?<!\s)\.+(?!\S)|\.(?=\s)|(?<![^\s,;.])(?:and|then)(?![^\s,;.]))+", re.IGNORECASE)
+_CERTAIN_JOIN = re.compile("then|;", re.IGNORECASE)
+_QUOTED = re.compile(r"""\s*(?:"[^"]*"|'.*?'(?!\w))""")
+_LONGEST_NAME = 5000
+
+IsCommand = Callable[[str], bool]
 
 
-def own_command(text: str, rest: str = "") -> Request | None:
-    """`rest` is the line from this command on, since the name of a save may hold a full stop."""
-    match = _LINE.match(text)
+def own_command(line: str, is_command: IsCommand = lambda text: False) -> Request | None:
+    """The one that the line begins with, with or without a `/`. `is_command` knows how the story's commands begin."""
+    match = _WORD.match(line)
     name = _NAMES.get(match[1].casefold()) if match else None
     if not match or not name:
         return None
-    if name in ("save", "load"):
-        whole = _LINE.match(rest) or match
-        return Request(name, (whole[2] or "").strip())
-    return None if match[2] and name != "help" else Request(name)
+    words = line[match.end() :]
+    if not words.rstrip().strip(".,;!?"):
+        return Request(name)
+    quoted = _QUOTED.match(words)
+    for join in _JOIN.finditer(words, quoted.end() if quoted else 0, _LONGEST_NAME):
+        argument, then = words[: join.start()].strip(), words[join.end() :]
+        # A name may be `salt and pepper` or `Mr. Fox`, so there a join counts only in front of a command.
+        if join[0].strip() and (
+            not argument or (then and (_CERTAIN_JOIN.search(join[0]) or _begins_with_own(then) or is_command(then)))
+        ):
+            request = Request(name, argument, join[0], then)
+            break
+    else:
+        request = Request(name, words.strip())
+    return request if not request.argument or name in ("save", "load", "help") else None
 
 
-def slashed_command(text: str, rest: str = "") -> Request | None:
-    """One with a `/` in front, which no word of the story's can take."""
-    return own_command(text[1:], rest.partition("/")[2]) if text.startswith("/") else None
+def _begins_with_own(line: str) -> bool:
+    match = _WORD.match(line)
+    return bool(match and match[1].casefold() in _NAMES)
 
 
 def story_wins(scope: Scope, command: Command, own: Request) -> bool:

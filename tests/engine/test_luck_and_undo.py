@@ -131,11 +131,15 @@ def test_fixed_luck_that_does_not_fit_leaves_the_game_as_it_was(luck):
     assert playing.send("Roll", [77]).values["roll"] == 77
 
 
-def test_undo_is_refused_at_the_start_and_after_a_restart():
-    playing = game(DICE)
-    assert not playing.undo().ok
-    play(playing, "Roll", "restart")
-    assert not playing.undo().ok
+def test_undo_takes_back_a_restart_with_its_luck_and_is_refused_at_the_start():
+    playing = game(DICE, seed=None)
+    start = playing.save()
+    play(playing, "Roll")
+    left = playing.save()
+    play(playing, "restart", "Roll", "restart", "undo", "undo", "undo")
+    assert playing.save() == left
+    play(playing, "undo")
+    assert (playing.save(), playing.undo().ok) == (start, False)
 
 
 def test_undo_takes_back_a_whole_line():

@@ -124,7 +124,8 @@ def open_after(old, picked, new):
     return [choice.text for choice in carried_over(hub(old), picked, hub(new)).turn.choices[:-1]]
 
 
-A, B, C = once("Ask about the letter"), once("Ask about the knife"), once("Accuse her")
+A, B, C = once("Ask about the letter"), once("Ask about the knife", result="It is hers."), once("Accuse her")
+BLADE = B | {"text": "Mention the blade"}
 
 
 class TestOnceMarks:
@@ -133,11 +134,11 @@ class TestOnceMarks:
         [
             pytest.param([once("New"), A, B, C], ["New", A["text"], C["text"]], id="added"),
             pytest.param([B, C, A], [C["text"], A["text"]], id="reordered"),
-            pytest.param([A, once("Mention the blade"), C], [A["text"], C["text"]], id="the spent one reworded"),
+            pytest.param([A, BLADE, C], [A["text"], C["text"]], id="the spent one reworded"),
             pytest.param(
                 [once("Ask about the knives"), B, C], ["Ask about the knives", C["text"]], id="another reworded"
             ),
-            pytest.param([C, once("Mention the blade"), A], [C["text"], A["text"]], id="reworded and reordered"),
+            pytest.param([C, BLADE, A], [C["text"], A["text"]], id="reworded and reordered"),
             pytest.param(
                 [once("Sing"), A, once("Ask about a knife"), C], ["Sing", A["text"], C["text"]], id="and added"
             ),
@@ -148,6 +149,46 @@ class TestOnceMarks:
     )
     def test_a_mark_stays_with_its_option(self, new, still_open):
         assert open_after([A, B, C], [B["text"]], new) == still_open
+
+    @pytest.mark.parametrize(
+        ("old", "new"),
+        [
+            (once("Ask about the knife"), once("Sing a song")),
+            (once("Ask about the knife"), once("Ask about the weather")),
+            (once("Ask about Tom", to="hub"), once("Ask about Tim", to="hub")),
+            (once("Ask about the knife", result="Hers."), once("Ask about the key", result="Lost.")),
+            (once("Beg", add={"n": 1}, result="A coin."), once("Sell your hat", add={"n": 1}, result="Sold.")),
+            (once("Beg", add={"n": 1}, result="Done."), once("Pay", add={"n": -1}, result="Done.")),
+        ],
+    )
+    def test_another_option_in_the_place_of_a_spent_one_is_offered(self, old, new):
+        assert open_after([old], [old["text"]], [new]) == [new["text"]]
+
+    def test_an_effect_that_many_options_have_identifies_none(self):
+        beg, busk, sell = (once(text, add={"n": 1}) for text in ("Beg", "Busk", "Sell your hat"))
+        assert open_after([beg, busk], ["Beg"], [sell, busk]) == ["Sell your hat", "Busk"]
+
+    @pytest.mark.parametrize(
+        ("old", "new"),
+        [
+            (once("Ask about the knife"), once("Ask her about the knives")),
+            (once("Ask abuot the knife", result="Hers."), once("Ask about the knife", result="It is hers.")),
+            (once("Beg", add={"n": 1}), once("Hold out your hat", add={"n": 1})),
+            (once("询问那把刀的事"), once("询问一下那把刀的事")),
+        ],
+    )
+    def test_a_reworded_option_stays_spent(self, old, new):
+        assert open_after([old], [old["text"]], [new]) == []
+
+    def test_another_event_in_the_place_of_a_spent_one_happens(self):
+        tale = "states: {a: {events: {once: true, text: A bell rings.}, options: [a]}}"
+        assert play(carried_over(tale, [], tale.replace("bell rings", "dog barks")), "1").text == ["A dog barks."]
+
+    def test_a_save_left_with_no_move_says_so_and_can_restart(self):
+        old = hub([A])
+        playing = carried_over(old, [A["text"]], old.replace(', {"text": "Wait"}', ""))
+        assert ("no move" in playing.turn.text[-1], "Type restart" in playing.turn.text[-1]) == (True, True)
+        assert len(play(playing, "restart").choices) == 1
 
     def test_options_with_one_label_are_told_apart_by_what_they_do(self):
         first, second = once("Search", add={"n": 1}), once("Search", add={"n": 10})
@@ -161,7 +202,7 @@ class TestOnceMarks:
     @pytest.mark.parametrize("seed", range(30))
     def test_marks_survive_any_series_of_single_edits(self, seed):
         chooser = random.Random(seed)
-        options = [once(f"Topic {number}") for number in range(5)]
+        options = [once(f"Topic {number}", result=f"Answer {number}") for number in range(5)]
         spent = chooser.sample(options, 2)
         playing = game(hub(options))
         play(playing, *(option["text"] for option in spent))
@@ -185,9 +226,9 @@ class TestOnceMarks:
         """
         new = """
             events: {gong: {was: bell, once: true, text: Bong.}}
-            every_turn: {once: true, text: Tock.}
+            every_turn: {once: true, text: Tick tock.}
             states:
-              b: {was: a, events: [{once: true, if: true, text: New.}, {once: true, text: Hi.}, gong], options: [b]}
+              b: {was: a, events: [{once: true, if: true, text: New.}, {once: true, text: Hullo.}, gong], options: [b]}
         """
         assert play(carried_over(old, ["1"], new), "1").text == ["New."]
 

@@ -39,10 +39,14 @@ def ferry(tmp_path, monkeypatch):
     return path
 
 
+def is_save(path):
+    return path.is_file() and path.name not in (".story", ".copied")
+
+
 @pytest.fixture
 def saves():
     """Gives the files that play has kept, by name."""
-    return lambda: {path.name: path for path in Path(os.environ["STORYRUNNER_HOME"]).rglob("*") if path.is_file()}
+    return lambda: {path.name: path for path in Path(os.environ["STORYRUNNER_HOME"]).rglob("*") if is_save(path)}
 
 
 @pytest.fixture

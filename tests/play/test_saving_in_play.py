@@ -7,7 +7,8 @@ import sys
 
 import pytest
 
-from storyrunner.cli.playing.shelf import AUTOSAVES
+from storyrunner.cli.playing.autosave import AUTOSAVES, MOST_IN_A_SITTING
+from storyrunner.engine.playthrough import Playthrough
 from tests.helpers import ROOT
 
 JSON = ("--json",)
@@ -125,9 +126,118 @@ class TestAutosave:
         assert "`was: deck`" in sit("Roll", "Roll").err
         assert saves()["autosave.json"].read_bytes() == before
 
-    def test_only_so_many_are_kept(self, sit, saves):
-        sit(*["Roll", "restart"] * (len(AUTOSAVES) + 3))
-        assert len(saves()) == len(AUTOSAVES)
+    def test_a_hard_fight_pushes_out_neither_the_long_game_nor_those_of_other_days(self, sit, saves):
+        sit("Board")
+        sit("save", "Sign", "Ada", "Roll", *["load", "Roll"] * 150)
+        assert len(saves()) == MOST_IN_A_SITTING + 2
+        assert last(sit, "load autosave")["state"] == "deck"
+        assert last(sit, "load autosave-2")["values"]["name"] == "Ada"
+
+    def test_when_all_are_in_use_the_oldest_gives_way(self, sit, saves):
+        sit("Board")
+        text = (first := saves()["autosave.json"]).read_text()
+        for age, name in enumerate(AUTOSAVES):
+            (path := first.with_name(f"{name}.json")).write_text(text)
+            os.utime(path, (0, 10**9 - age))
+        sit("Roll")
+        assert [name for name, path in saves().items() if path.read_text() != text] == [f"{AUTOSAVES[-1]}.json"]
+
+    @pytest.mark.parametrize(
+        "lines",
+        [
+            ["Board", "load", "Roll"],
+            ["Board then load then Roll"],
+            ["Board", "restart", "Roll"],
+            ["Board. restart. Roll"],
+            ["Board", "load ./out.json", "Roll"],
+        ],
+    )
+    def test_the_game_that_is_left_keeps_its_file(self, sit, lines):
+        sit("save", "save ./out.json", *lines)
+        assert last(sit, "load autosave")["state"] == "deck"
+        assert last(sit, "load autosave-2")["values"]["roll"] > 0
+
+    @pytest.mark.parametrize("leave", ["load", "restart"])
+    def test_undo_goes_back_to_that_game_and_its_file(self, sit, leave):
+        done = sit("save", "Board", leave, "Roll", "undo", "undo", "2")
+        assert "back in the game that you left" in done.out
+        turn = last(sit, "load autosave")
+        assert (turn["state"], turn["values"]["health"]) == ("quay", 4)
+        assert "`/load autosave`" in sit().err
+
+    def test_a_game_in_progress_is_named_though_a_later_one_has_ended(self, sit):
+        sit("Roll")
+        sit("Board", "1")
+        assert "`/load autosave` (The Quay, after 1 move)" in sit().err
+
+    def test_a_file_that_another_game_is_writing_is_left_to_it(self, sit, saves):
+        sit("Board")
+        (lock := saves()["autosave.json"].with_name("autosave.json.lock")).mkdir()
+        assert "kept as `autosave-2`" in sit("load autosave", "2").err
+        os.utime(lock, (0, 0))
+        assert "kept as" not in sit("load autosave", "2").err
+
+    def test_a_long_game_is_not_written_out_for_each_move(self, sit, monkeypatch):
+        written, save = [], Playthrough.save
+        monkeypatch.setattr(Playthrough, "save", lambda play: written.append(play.moves) or save(play))
+        sit(*["Roll"] * 1000)
+        assert (len(written) < 100, written[-1]) == (True, 1000)
+
+
+class TestSeveralCommandsOnALine:
+    @pytest.mark.parametrize("join", [" and ", " then ", ", ", ". ", "; ", " AND THEN ", ", and /"])
+    @pytest.mark.parametrize("name", ["", " mine", " salt and pepper", ' "then and quit"', " Mr. Fox", " ./a.b"])
+    def test_save_and_quit(self, sit, join, name):
+        turns = sit("Board", f"save{name}{join}quit", "1", flags=JSON).turns
+        assert (len(turns), turns[-1]["ok"]) == (3, True)
+        assert last(sit, f"load{name or ' quicksave'}")["state"] == "deck"
+
+    @pytest.mark.parametrize(
+        ("lines", "state", "health"),
+        [
+            (["Board", "2", "undo then undo"], "quay", 10),
+            (["Board", "2", "undo and undo and 1"], "deck", 4),
+            (["Board", "1", "restart, Board"], "deck", 4),
+            (["save a and Board", "load a and look and 1 then 2"], "quay", 4),
+            (["1 and save", "2", "load"], "deck", 4),
+            (["Board and save x then 2", "help and load x"], "deck", 4),
+            (["Sign", "/save and undo", "Board"], "deck", 4),
+        ],
+    )
+    def test_each_is_played_in_turn(self, sit, lines, state, health):
+        turns = sit(*lines, flags=JSON).turns
+        assert [turn["ok"] for turn in turns] == [True] * (len(lines) + 1)
+        assert (turns[-1]["state"], turns[-1]["values"]["health"]) == (state, health)
+
+    @pytest.mark.parametrize("line", ["save missing/x and quit", "quit and save missing/x"])
+    def test_a_save_that_fails_keeps_the_reader_from_leaving(self, sit, line):
+        assert last(sit, line, "Board")["state"] == "deck"
+
+    def test_an_old_save_with_a_join_in_its_name_still_loads(self, sit):
+        last(sit, "Board", 'save "and quit"')
+        assert last(sit, "load and quit", "1")["state"] == "island"
+
+    def test_a_recording_follows_each_part(self, sit):
+        sit("Roll then undo then Board and save and quit", flags=("--record", "a.walk.yaml"))
+        turn = last(sit, flags=("--replay", "a.walk.yaml"))
+        assert (turn["state"], turn["values"]["roll"]) == ("deck", 0)
+
+
+def test_a_save_that_an_edit_leaves_with_no_move_says_so_and_offers_a_way_on(sit, ferry):
+    last(sit, "Board", "save")
+    ferry.write_text(ferry.read_text().replace("[island, quay]", "[{to: island, if: roll > 0}]"))
+    turns = sit("restart", flags=(*JSON, "--load", "quicksave")).turns
+    assert ("Type restart" in turns[0]["text"][-1], turns[1]["state"]) == (True, "quay")
+    assert "Type load, restart or quit." in sit(flags=("--load", "quicksave")).out
+    assert "Type undo, load, restart or quit." in sit("load").out
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-be", "utf-32"])
+def test_a_save_loads_however_an_editor_has_encoded_it(sit, saves, encoding):
+    last(sit, "Sign", "Zoë", "save")
+    path = saves()["quicksave.json"]
+    path.write_text(path.read_text().replace("\\u00eb", "ë"), encoding=encoding)
+    assert last(sit, "load")["values"]["name"] == "Zoë"
 
 
 def test_saves_survive_being_killed_and_two_games_at_once():

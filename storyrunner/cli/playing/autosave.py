@@ -1,72 +1,132 @@
-"""Keeping the game in progress."""
+"""Keeping the game in progress, and the games that were left."""
 
-from storyrunner.cli.playing.shelf import AUTOSAVES, Shelf
-from storyrunner.core.program import Program
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import chain
+
+from storyrunner.cli.playing.shelf import Shelf
 from storyrunner.engine.playthrough import Playthrough
-from storyrunner.engine.saves import SaveError
+from storyrunner.engine.saves import SaveError, parse_save
+from storyrunner.support.words import code
+
+AUTOSAVES = ("autosave", *(f"autosave-{number}" for number in range(2, 100)))
+MOST_IN_A_SITTING = 20
+"""So that one hard fight, loaded again and again, cannot push out the games of other days."""
+
+
+def is_autosave(name: str) -> bool:
+    return name.casefold() in AUTOSAVES
+
+
+@dataclass(slots=True)
+class _Game:
+    name: str | None = None
+    is_finished: bool = False
 
 
 class Autosave:
-    """Each game has an autosave of its own, so starting afresh never costs the game that was left."""
+    """Each game has an autosave of its own, and replaces only what this sitting has written or loaded."""
 
     def __init__(self, shelf: Shelf) -> None:
-        self.name: str | None = None
-        """This game's, once it has one."""
         self._shelf = shelf
-        self._unsaved: str | None = None
-        self._failing = self._finished = self._written = False
+        self._game = _Game()
+        self._left: list[_Game] = []
+        """The games that undo can go back to."""
+        self._seen: dict[str, str] = {}
+        """What each file held when this sitting last read or wrote it."""
+        self._effort: dict[str, int] = {}
+        """For each file that this sitting began, how many lines were played in it."""
+        self._owners: dict[str, _Game] = {}
+        self._unsaved: Playthrough | None = None
+        self._lines = 0
+        self._failing = self._written = False
+
+    @property
+    def name(self) -> str | None:
+        """This game's, once it has one."""
+        return self._game.name
 
     @property
     def is_current(self) -> bool:
         """It holds a game that will be offered next time."""
-        return self._written and not self._unsaved and not self._finished
+        return self._written and not self._unsaved and not self._game.is_finished
 
-    def left_off(self, program: Program) -> tuple[str, Playthrough] | None:
-        """The latest game with its name, unless there is nothing in it to go on with. Raises SaveError."""
-        name = next((name for name in self._shelf.names() if name in AUTOSAVES), None)
-        if name is None:
-            return None
-        play = Playthrough(program, saved=self._shelf.read(name))
-        if _is_finished(play):
-            self.name, self._finished = name, True
-            return None
-        return name, play
+    def earlier_games(self) -> Iterator[tuple[str, Playthrough | SaveError]]:
+        """The latest first. A new game will take the file of the latest, if that has nothing to go on with."""
+        for position, name in enumerate(filter(is_autosave, self._shelf.names())):
+            try:
+                text = self._shelf.read(name)
+                play = Playthrough(self._shelf.program, saved=text)
+            except SaveError as error:
+                yield name, error
+                continue
+            self._seen[name] = text
+            # An edit that ends a game, when the reader had not, may yet be taken back.
+            if not position and is_finished(play) and play.turn.state == parse_save(text)["state"]:
+                self._game = _Game(name, is_finished=True)
+            yield name, play
 
     def note(self, play: Playthrough) -> None:
-        """The game has changed."""
-        self._unsaved, self._finished = play.save(), _is_finished(play)
+        """The game has changed. It must be written before it is left."""
+        self._unsaved = play
+        self._lines += 1
 
-    def take_over(self, name: str) -> None:
-        """A save has been loaded. If it is an autosave, the game goes on in that one."""
-        if name in AUTOSAVES:
-            self.name = name
-        self._written = False
+    def leave(self, name: str = "", text: str | None = None) -> None:
+        """For a restart, or for a load of this save. A game from an autosave goes on in that one."""
+        left = self._game
+        self._left.append(left)
+        self._game = _Game(left.name, is_finished=True) if left.is_finished else _Game()
+        if is_autosave(name):
+            self._game = _Game(name.casefold())
+            if text:
+                self._seen[name.casefold()] = text
+        self._unsaved, self._written, self._lines = None, False, 0
 
-    def set_aside(self) -> None:
-        """The game has been restarted. One that was not finished keeps its autosave."""
-        if not self._finished:
-            self.name = None
-        self._unsaved, self._written = None, False
+    def come_back(self, play: Playthrough) -> None:
+        """A load or a restart has been undone."""
+        self._game = self._left.pop() if self._left else _Game()
+        self._unsaved, self._written, self._lines = play if play.moves else None, False, 0
+
+    def make_sure(self, play: Playthrough) -> None:
+        """Another game may have taken the file while this one waited."""
+        if self.is_current and self.name and not self._shelf.holds(self.name, self._seen.get(self.name)):
+            self._unsaved = play
 
     def write(self) -> str | None:
-        """Gives a warning if saving has just begun to fail."""
+        """Gives a warning if saving has just begun to fail, or has had to change files."""
         if not self._unsaved:
             return None
-        self.name = self.name or self._spare_name()
-        was_failing = self._failing
+        game, text, was_failing = self._game, self._unsaved.save(), self._failing
+        own, was_finished = game.name, game.is_finished
         try:
-            self._shelf.write(self.name, self._unsaved)
+            game.name = name = next(name for name, old in self._choices() if self._shelf.swap(name, old, text))
         except SaveError as error:
             self._failing = True
             return None if was_failing else f"The game is not being saved automatically. {error}"
-        self._unsaved, self._failing, self._written = None, False, True
+        game.is_finished, self._seen[name], self._owners[name] = is_finished(self._unsaved), text, game
+        if name in self._effort or name != own:
+            self._effort[name] = self._effort.get(name, 0) + self._lines
+        self._unsaved, self._failing, self._written, self._lines = None, False, True, 0
+        if own and own != name and not was_finished:
+            return f"Another game has taken {code(own)}, so this one is kept as {code(name)}."
         return None
 
-    def _spare_name(self) -> str:
-        used = [name for name in self._shelf.names() if name in AUTOSAVES]
-        return next((name for name in AUTOSAVES if name not in used), None) or used[-1]
+    def _choices(self) -> Iterator[tuple[str, str | None]]:
+        """Files to write to, each with what it must still hold."""
+        if self.name and self.name in self._seen:
+            yield self.name, self._seen[self.name]
+        used = list(filter(is_autosave, self._shelf.names()))
+        spare = [(name, None) for name in AUTOSAVES if name not in used]
+        slightest = sorted(self._effort, key=self._effort.__getitem__) if len(self._effort) >= MOST_IN_A_SITTING else []
+        oldest = ((name, self._shelf.peek(name)) for name in reversed(used))
+        for name, old in chain(((name, self._seen.get(name)) for name in slightest), spare, oldest):
+            self._effort.pop(name, None)
+            # If undo goes back to the game that had this file, that game must find another.
+            self._owners.pop(name, _Game()).name = None
+            yield name, old
+        raise SaveError("Other games are using all of the autosaves.")
 
 
-def _is_finished(play: Playthrough) -> bool:
+def is_finished(play: Playthrough) -> bool:
     """There is nothing in it to go on with: it has ended, or has not begun."""
-    return bool(play.turn.ending) or not play.moves
+    return play.situation.scene.ending is not None or not play.moves

@@ -22,15 +22,12 @@ class Editions:
             edited.reply(edited.passages)
         if play.history:
             self._earlier = [*self._earlier[1 - _EDITIONS_KEPT :], play]
+        edited.has_earlier_moves = bool(self._earlier)
         return edited
 
     def undo(self) -> Playthrough | None:
-        """Take back a move that was made before the last edit, in the edition of that time."""
+        """Take back a line that was played before the last edit, in the edition of that time."""
         if not self._earlier:
             return None
         self._earlier[-1].undo()
         return self._earlier.pop()
-
-    def forget(self) -> None:
-        """The game has been loaded or restarted."""
-        self._earlier.clear()

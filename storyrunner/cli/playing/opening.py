@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from itertools import islice
 from typing import TYPE_CHECKING
 
 from storyrunner.cli import console
+from storyrunner.cli.playing.autosave import is_finished
 from storyrunner.cli.playing.session import Desk, Session
 from storyrunner.core.program import Program
 from storyrunner.engine.playthrough import Playthrough
@@ -13,7 +15,7 @@ from storyrunner.engine.saves import SaveError
 from storyrunner.prose.passages import say
 from storyrunner.rules.finding import StoryError
 from storyrunner.story import Story
-from storyrunner.support.words import code, plural, printable, shorten
+from storyrunner.support.words import code, plural, printable, series, shorten
 
 if TYPE_CHECKING:
     from storyrunner.walkthrough.script import Walkthrough
@@ -21,27 +23,36 @@ if TYPE_CHECKING:
 Sit = Callable[[Playthrough], Session]
 """Makes the session for a game."""
 
+_MOST_OFFERED = 5
 _ANSWERS = {"": True, "y": True, "yes": True, "1": True, "n": False, "no": False, "2": False, "restart": False}
 
 
 def from_save(desk: Desk, sit: Sit, program: Program, seed: int | None, name: str) -> Session:
     try:
-        play = Playthrough(program, seed, saved=desk.shelf.read(name))
+        text = desk.shelf.read(name)
+        play = Playthrough(program, seed, saved=text)
     except SaveError as error:
         raise console.Problem(f"`{name}` cannot be loaded.", str(error)) from None
-    return _resume(sit(play), name)
+    return _resume(sit(play), name, text)
 
 
 def afresh(desk: Desk, sit: Sit, program: Program, seed: int | None) -> Session | None:
     """Offers the game that was left, if there is one. None if the player leaves instead of answering."""
-    left = None
-    try:
-        left = desk.autosave.left_off(program) if desk.autosave else None
-    except SaveError as error:
+    games = list(islice(desk.autosave.earlier_games(), _MOST_OFFERED)) if desk.autosave else []
+    unfinished = [(name, play) for name, play in games if isinstance(play, Playthrough) and not is_finished(play)]
+    if games and isinstance(error := games[0][1], SaveError):
         _remark(f"Your last game cannot be taken up, and its autosave is left as it is. {error}")
+    left = unfinished.pop(0) if unfinished and unfinished[0] == games[0] else None
+    if unfinished:
+        others = series([f"{code(f'/load {name}')} ({_where(play)})" for name, play in unfinished], "or")
+        remark = f"To go back to an earlier game, type {others}."
+        if desk.keyboard.is_live:
+            desk.page.tell(say(remark, "notice"))
+        else:
+            _remark(remark)
     if left:
         name, play = left
-        where = f"{shorten(play.situation.scene.heading, 40)}, after {plural(play.moves, 'move')}"
+        where = _where(play)
         # A script's first line is a move, not an answer; and its transcript must not depend on earlier games.
         if not desk.keyboard.is_live or seed is not None or desk.recorder:
             _remark(f"You have a saved game at {where}. To continue it, type {code(f'/load {name}')}.")
@@ -70,7 +81,6 @@ def by_walkthrough(desk: Desk, sit: Sit, story: Story, walk: Walkthrough) -> Ses
                 desk.recorder.begin(replay.play, step.luck)
         if step.line is not None:
             desk.page.retype(step.line)
-            session.note(step.line, step.luck)
         desk.page.show(replay.play, with_menu=False)
     if session is None:
         raise StoryError([replay.opening_fault] if replay.opening_fault else replay.failures)
@@ -83,9 +93,14 @@ def by_walkthrough(desk: Desk, sit: Sit, story: Story, walk: Walkthrough) -> Ses
     return session
 
 
-def _resume(session: Session, name: str) -> Session:
+def _where(play: Playthrough) -> str:
+    return f"{shorten(play.situation.scene.heading, 40)}, after {plural(play.moves, 'move')}"
+
+
+def _resume(session: Session, name: str, text: str | None = None) -> Session:
     play = session.play
-    session.loaded(name)
+    if session.autosave:
+        session.autosave.leave(name, text)
     if play.program.title:
         session.page.show_title(play.program.title)
     session.show()

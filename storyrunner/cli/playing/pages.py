@@ -64,7 +64,8 @@ class BookPage:
         if play.turn.ending:
             return [status, setter.aside(say("You can type undo, load, restart or quit."))]
         if play.is_stuck:
-            return [menu, status, setter.aside(say("There is no way on from here. Type undo, load, restart or quit."))]
+            ways = f"{'undo, ' if play.history or play.has_earlier_moves else ''}load, restart or quit"
+            return [menu, status, setter.aside(say(f"There is no way on from here. Type {ways}."))]
         return [menu, status]
 
     def show_title(self, title: str) -> None:

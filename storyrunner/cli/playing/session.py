@@ -2,20 +2,21 @@
 
 from __future__ import annotations
 
+import threading
 import time
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from storyrunner.cli import console
-from storyrunner.cli.playing.autosave import Autosave
+from storyrunner.cli.playing.autosave import Autosave, is_autosave
 from storyrunner.cli.playing.keyboard import Keyboard
 from storyrunner.cli.playing.pages import BookPage, Page
-from storyrunner.cli.playing.shelf import AUTOSAVES, QUICKSAVE, Shelf, is_path
+from storyrunner.cli.playing.shelf import QUICKSAVE, Shelf, is_path
 from storyrunner.core.program import Program
 from storyrunner.engine.playthrough import Playthrough
 from storyrunner.engine.saves import SaveError
 from storyrunner.parser.outcomes import Request
-from storyrunner.prose.passages import say
+from storyrunner.prose.passages import Passage, say
 from storyrunner.rules.finding import Roll
 from storyrunner.support.words import code, printable
 
@@ -24,6 +25,9 @@ if TYPE_CHECKING:
     from storyrunner.cli.playing.recorder import Recorder
 
 _SCRIPT_PAUSE = 0.25
+_QUICK_WRITE = 0.002
+_PAUSE_PER_WRITE = 20
+"""A write that is not quick is followed by this many times as long without one, so a long game stays as fast."""
 
 
 class Desk(NamedTuple):
@@ -39,11 +43,18 @@ class Desk(NamedTuple):
 class Session:
     def __init__(self, desk: Desk, play: Playthrough) -> None:
         self.page, self.keyboard, self.shelf, self.autosave, self.recorder = desk
-        self.play = play
+        self.take_on(play)
         self.status = 0
         self.leaving = False
-        self._next_write = 0.0
+        self.busy = threading.RLock()
+        """Held by whatever is done while the next line is awaited."""
+        self._written_at = self._pause = 0.0
+        self._is_behind = False
         self._adviser: tuple[Program, Adviser] | None = None
+
+    def take_on(self, play: Playthrough) -> None:
+        self.play = play
+        play.before_restart, play.after_part = self._before_restart, self._note
 
     def run(self) -> int:
         """Gives the exit status. The first turn has been shown."""
@@ -54,27 +65,54 @@ class Session:
                     self.obey(line)
                     self.show()
         finally:
+            self.keep_the_game()
             self.write_files()
+        if self.recorder and (remark := self.recorder.parting_remark()):
+            console.err(printable(remark))
         return 2 if self.recorder and self.recorder.is_failing else self.status
 
     def read(self) -> str | None:
-        return self.keyboard.read(self.page.ask())
+        if not self._is_behind or self.keyboard.is_ahead:
+            return self.keyboard.read(self.page.ask())
+        timer = threading.Timer(self._pause, self.write_files)
+        timer.start()
+        try:
+            return self.keyboard.read(self.page.ask())
+        finally:
+            timer.cancel()
+            timer.join()
 
     def show(self) -> None:
-        self.write_files(hurried=self.keyboard.is_ahead and not self.leaving)
         if self.leaving:
+            self.keep_the_game()
             self.page.take_leave(self.play, kept=bool(self.autosave and self.autosave.is_current))
-        else:
-            self.page.show(self.play)
+            return
+        # A script in a hurry does not wait for the disk after each move.
+        self._is_behind = True
+        if time.monotonic() >= self._written_at + max(self._pause, _SCRIPT_PAUSE * self.keyboard.is_ahead):
+            self.write_files()
+        self.page.show(self.play)
 
     def obey(self, line: str) -> None:
+        shown: list[Passage] = []
+        while line := self.obey_part(line):
+            shown += self.play.passages
+        self.leaving &= self.play.turn.ok
+        if shown:
+            self.play.preface(shown)
+
+    def obey_part(self, line: str) -> str:
+        """Play as far as the first of the player's own commands, and give what is left of the line."""
         play = self.play
-        play.send(line)
-        self.note(line)
+        play.reports_values = not isinstance(self.page, BookPage)
+        play.send_part(line)
         try:
             match play.request:
                 case Request("save", name):
                     self._save(_unquoted(name) or QUICKSAVE)
+                case Request("load", name, join, then) if then and self.shelf.has(whole := name + join + then):
+                    play.request = Request("load", whole.strip())
+                    self._load(whole.strip())
                 case Request("load", name):
                     self._load(_unquoted(name) or self._latest_save())
                 case Request("hint"):
@@ -83,33 +121,50 @@ class Session:
                     play.reply([])
                     self.leaving = True
                 case Request("undo") if play.turn.ok and isinstance(self.page, BookPage):
-                    play.reply([say("Undone.", "notice"), *play.passages[len(play.before_request) :]])
+                    play.reply([undone(play), *play.passages[len(play.before_request) :]])
         except SaveError as error:
             play.reply([say(str(error), "refusal")], ok=False)
+        return play.rest_of_line
 
-    def note(self, line: str, luck: Sequence[Roll] = ()) -> None:
+    def _note(self, line: str, luck: Sequence[Roll]) -> None:
         """Keep up with a line that has been sent."""
         play = self.play
         if self.recorder:
             self.recorder.note(play, line, luck)
+        if not self.autosave:
+            return
         request = play.request.name if play.request and play.turn.ok else None
-        if self.autosave and request == "restart":
-            self.write_files()
-            self.autosave.set_aside()
-        elif self.autosave and (play.taken or request == "undo"):
+        if request == "restart":
+            self.autosave.leave()
+        elif play.came_back:
+            self.autosave.come_back(play)
+        elif play.taken or request == "undo":
             self.autosave.note(play)
 
-    def write_files(self, hurried: bool = False) -> None:
-        """A script in a hurry does not wait for the disk after each move."""
-        if hurried and time.monotonic() < self._next_write:
-            return
-        for keeper in (self.autosave, self.recorder):
-            if keeper and (warning := keeper.write()):
+    def write_files(self) -> None:
+        with self.busy:
+            begun = time.process_time()
+            for keeper in (self.autosave, self.recorder):
+                if keeper and (warning := keeper.write()):
+                    console.err(printable(f"warning: {warning}"))
+            cost = time.process_time() - begun
+            self._pause = _PAUSE_PER_WRITE * cost if cost > _QUICK_WRITE else 0
+            self._written_at, self._is_behind = time.monotonic(), False
+
+    def _before_restart(self) -> None:
+        if self.autosave and self.play.taken:
+            self.autosave.note(self.play)
+        self.keep_the_game()
+
+    def keep_the_game(self) -> None:
+        """It is about to be left."""
+        if self.autosave:
+            self.autosave.make_sure(self.play)
+            if warning := self.autosave.write():
                 console.err(printable(f"warning: {warning}"))
-        self._next_write = time.monotonic() + _SCRIPT_PAUSE
 
     def _save(self, name: str) -> None:
-        if name.casefold() in AUTOSAVES:
+        if is_autosave(name):
             raise SaveError(f"The name {code(name)} is kept for the automatic saves. Choose another.")
         text = self.play.save()
         self.shelf.write(name, text)
@@ -124,20 +179,17 @@ class Session:
     def _latest_save(self) -> str:
         """One that the player made, or else the game that was left."""
         names = [name for name in self.shelf.names() if not self.autosave or name != self.autosave.name]
-        return next((name for name in names if name not in AUTOSAVES), names[0] if names else QUICKSAVE)
+        return next((name for name in names if not is_autosave(name)), names[0] if names else QUICKSAVE)
 
     def _load(self, name: str) -> None:
         play, earlier = self.play, self.play.before_request
-        self.write_files()
+        self.keep_the_game()
         text = self.shelf.read(name)
         play.load(text)
         notices = [f"Loaded `{name}`.", self.recorder and self.recorder.jumped(play, text)]
         play.reply([*earlier, *(say(notice, "notice") for notice in notices if notice), *play.passages])
-        self.loaded(name)
-
-    def loaded(self, name: str) -> None:
         if self.autosave:
-            self.autosave.take_over(name.casefold())
+            self.autosave.leave(name, text)
 
     def _hint(self) -> list[str]:
         if self.play.turn.asking:
@@ -149,6 +201,10 @@ class Session:
             if self._adviser is None or self._adviser[0] is not program:
                 self._adviser = program, Adviser(program)
             return self._adviser[1].advise(self.play)
+
+
+def undone(play: Playthrough) -> Passage:
+    return say("Undone. You are back in the game that you left." if play.came_back else "Undone.", "notice")
 
 
 def _unquoted(name: str) -> str:

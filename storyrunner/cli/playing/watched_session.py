@@ -5,7 +5,7 @@ import contextlib
 from storyrunner.cli import console
 from storyrunner.cli.playing.editions import Editions
 from storyrunner.cli.playing.pages import BookPage
-from storyrunner.cli.playing.session import Desk, Session
+from storyrunner.cli.playing.session import Desk, Session, undone
 from storyrunner.cli.playing.watcher import Watcher
 from storyrunner.engine.playthrough import Playthrough
 from storyrunner.engine.saves import SaveError
@@ -28,27 +28,25 @@ class WatchedSession(Session):
             self._reload(with_menu=False)
         return line
 
-    def obey(self, line: str) -> None:
-        super().obey(line)
+    def obey_part(self, line: str) -> str:
+        rest = super().obey_part(line)
         request, ok = self.play.request, self.play.turn.ok
-        if request and request.name == "restart" and ok:
-            self._editions.forget()
         if request and request.name == "undo" and not ok and (earlier := self._editions.undo()):
+            rest = request.then
+            if self.autosave and earlier.came_back:
+                self.autosave.come_back(earlier)
             self._switch(earlier, [])
             with contextlib.suppress(SaveError, StoryError):
                 self._switch(self._editions.carry_over(earlier), [])
-            self.play.reply([say("Undone.", "notice"), *self.play.passages])
+            self.play.reply([undone(earlier), *self.play.passages])
         elif ok and not self.leaving:
             # The writer's place may have been missing from the newest edition until this move.
             with contextlib.suppress(SaveError, StoryError):
                 self._catch_up(self.play.passages if self.play.moves else [])
-
-    def loaded(self, name: str) -> None:
-        super().loaded(name)
-        self._editions.forget()
+        return rest
 
     def _interrupt(self) -> None:
-        with contextlib.suppress(console.Problem):
+        with self.busy, contextlib.suppress(console.Problem):
             self.keyboard.clear_prompt()
             self._reload(with_menu=isinstance(self.page, BookPage))
             self.keyboard.restore_prompt(self.page.ask())
@@ -75,7 +73,9 @@ class WatchedSession(Session):
         return True
 
     def _switch(self, play: Playthrough, lead: list[Passage]) -> None:
-        self.play = play
+        self.take_on(play)
+        if play.program is self._editions.newest:
+            self.shelf.follow(play.program, is_same_story=bool(play.moves))
         warning = self.recorder and self.recorder.jumped(play)
         play.reply([*lead, *([say(warning, "refusal")] if warning else []), *play.passages])
         if self.autosave and play.moves:

@@ -1,0 +1,121 @@
+"""Telling whether a story is the one that some saves were made in. docs/saves.md gives the rules."""
+
+import re
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from storyrunner.cli import starter
+from storyrunner.core.program import Program
+from storyrunner.engine.saves import file_name, text_digest
+from storyrunner.language.text import sketch
+
+_SAMPLES = 120
+_PHRASE = 16
+# What `new` writes is in many stories, so it says nothing about any of them.
+_STARTER = " ".join(re.sub(r"\{\w+\}", "{…}", starter.STORY.replace("*", "")).split())
+
+
+class Likeness(NamedTuple):
+    """How much of an earlier story is in the present one."""
+
+    titles: tuple[str | None, str | None]
+    states: float
+    words: float | None
+    """None if the earlier one had no words of its own."""
+    main_words: float | None = None
+    """Those of the main file alone, since two stories may include the same files."""
+    is_rough: bool = False
+    """So little was compared that a few edits could have changed all of it."""
+
+    @property
+    def same_title(self) -> bool:
+        return self.titles[0] == self.titles[1]
+
+    @property
+    def share(self) -> float:
+        return self.states if self.words is None else self.words
+
+    def is_same(self, in_place: bool) -> bool:
+        """Having the same path is some evidence, and a story that has moved needs more of other kinds."""
+        has_states = self.states > 1 / 2
+        if all(self.titles) and self.same_title:
+            return self.share >= 1 / 3 or (in_place and (has_states or self.share >= 1 / 5))
+        if self.words is None:
+            return has_states and (in_place or self.same_title)
+        share = min(self.words, 1 if self.main_words is None else self.main_words)
+        if in_place and not all(self.titles):
+            return share >= 1 / 3 or (has_states and (self.is_rough or share >= 1 / 8))
+        return share >= (1 / 2 if in_place or self.same_title else 2 / 3)
+
+
+class Fingerprint:
+    def __init__(self, program: Program) -> None:
+        self._program = program
+        texts = [
+            (program.place, program.intro),
+            *((scene.place, scene.text) for scene in program.scenes if scene.written),
+        ]
+        texts += ((offer.place or program.place, offer.label) for offer in program.written)
+        self._texts = [(place.source is program.place.source, " ".join(sketch(text).split())) for place, text in texts]
+        self._texts += ((False, " ".join(sketch(prop.description).split())) for prop in program.world.props)
+        self.sample: dict[str, Any] = {
+            "title": program.title,
+            "states": _spread([scene.id for scene in program.scenes if scene.written]),
+            "words": _phrases([text for _, text in self._texts]),
+            "main_words": _phrases([text for is_main, text in self._texts if is_main]),
+        }
+
+    def compare(self, sample: dict[str, Any]) -> Likeness:
+        titles = sample["title"], self._program.title
+        if sample == self.sample:
+            return Likeness(titles, 1, 1 if sample["words"] else None)
+        words, main_words = (self._share(sample[name]) for name in ("words", "main_words"))
+        return Likeness(titles, self._kept(sample["states"]), words, main_words, len(sample["words"]) < 3)
+
+    def compare_save(self, story: dict[str, Any]) -> Likeness:
+        """By the `story` field of a save, which has checksums of whole states."""
+        sample = {id: digest for id, digest in story["sample"].items() if id not in self._supplied}
+        own = [digest in self._digests for digest in sample.values() if self._digests.get(digest, digest)]
+        words = sum(own) / len(own) if own else None
+        # The first state sampled is the first of the main file.
+        first = next(iter(sample.values()), 0)
+        is_another_main = first and first not in self._digests and story["file"] != file_name(self._program)
+        main_words = 0 if is_another_main and self._has_includes else None
+        return Likeness((story["title"], self._program.title), self._kept(list(sample)), words, main_words, True)
+
+    def _kept(self, ids: list[str]) -> float:
+        return sum(id in self._ids for id in ids) / max(len(ids), 1)
+
+    def _share(self, phrases: list[str]) -> float | None:
+        kept = sum(len(phrase) for phrase in phrases if phrase in self._wording)
+        return kept / sum(map(len, phrases)) if any(phrases) else None
+
+    @cached_property
+    def _wording(self) -> str:
+        return "\n".join(text for _, text in self._texts)
+
+    @cached_property
+    def _ids(self) -> set[str]:
+        return {id for scene in self._program.scenes for id in (scene.id, *scene.was)}
+
+    @cached_property
+    def _supplied(self) -> set[str]:
+        return {scene.id for scene in self._program.scenes if not scene.written}
+
+    @cached_property
+    def _has_includes(self) -> bool:
+        return any(scene.place.source is not self._program.place.source for scene in self._program.scenes)
+
+    @cached_property
+    def _digests(self) -> dict[int, bool]:
+        """For the text of each state, whether it is the writer's own."""
+        return {text_digest(scene): sketch(scene.text) not in _STARTER for scene in self._program.scenes}
+
+
+def _phrases(texts: list[str]) -> list[str]:
+    pieces = [text[start : start + _PHRASE] for text in texts for start in range(0, len(text), _PHRASE)]
+    return [piece for piece in _spread(pieces) if piece not in _STARTER]
+
+
+def _spread(items: list[str]) -> list[str]:
+    return items[:: 1 + len(items) // _SAMPLES]

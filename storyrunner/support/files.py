@@ -12,9 +12,9 @@ _PAUSES = (0.01, 0.05, 0.2)
 
 
 def for_shell(path: str) -> str:
-    """As it must be typed in a command."""
-    path = os.path.join(os.curdir, path) if path.startswith("-") else path
-    if re.fullmatch(r"[\w./-]+", path.replace(os.sep, "/")):
+    """As it must be typed in a command. Every shell on Windows takes `/`, but Git Bash swallows a backslash."""
+    path = ("./" if path.startswith("-") else "") + path.replace(os.sep, "/")
+    if re.fullmatch(r"[\w./-]+", path):
         return path
     return f'"{path}"' if os.name == "nt" else shlex.quote(path)
 

@@ -34,7 +34,9 @@ def place(turn):
         (["Roll", "restart", "Roll", "Board", "undo"], ["Roll", "/restart", "Roll"]),
         (["Sign", "/undo", "3", "/save", "", "quit", "Roll"], ["Sign", "quit", "Roll"]),
         (["Roll", "save a", "Board", "load a", "Roll"], ["Roll", "Roll"]),
-        (["Board", "save a", "restart", "Roll", "load a", "undo", "1"], ["Board", "island"]),
+        (["Board", "save a", "restart", "Roll", "load a", "1"], ["Board", "island"]),
+        (["Board", "save a", "restart", "Roll", "load a", "undo", "1"], ["Board", "/restart", "Roll", "Board"]),
+        (["Roll", "Board", "restart", "Roll", "undo", "undo", "undo", "Roll"], ["Roll", "Roll"]),
         (["2. 2. 1. save", "2. undo", "again"], ["Roll", "Roll", "Board"]),
     ],
 )
@@ -58,6 +60,24 @@ def test_a_recording_of_a_world_needs_no_pronoun_or_menu_number(sit, walk, seed)
     ).turns[-1]
     replayed = sit(arguments=(), flags=REPLAY)
     assert (replayed.status, place(replayed.turns[0])) == (0, place(played))
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_the_file_follows_the_game_through_any_undo_load_and_restart(sit, walk, monkeypatch, seed):
+    monkeypatch.setattr(Keyboard, "is_ahead", False)
+    lines = (
+        "Roll|Roll|Board|The Quay|Sign|Divide|Roll then Roll|/undo|/undo|/undo|/undo|/restart|/save a|/load a|/load b"
+    )
+    chosen = random.Random(seed).choices([*lines.split("|"), "/save b", "Roll then restart", "Roll then undo"], k=60)
+    played = sit("Roll", *chosen, "The Quay", "Roll", flags=(*RECORD, "--seed", str(seed))).turns[-1]
+    replayed = sit(flags=REPLAY)
+    assert (replayed.status, place(replayed.turns[0])) == (0, place(played))
+
+
+def test_undoing_the_load_of_another_sittings_save_ends_the_pause(sit, walk):
+    sit("Board", "save old", flags=["--json"])
+    sit("Roll", "load old", "2", "undo", "undo", "Board", flags=RECORD)
+    assert steps_in(walk) == ["Roll", "Board"]
 
 
 def test_a_save_from_another_sitting_pauses_the_recording_until_a_restart(sit, walk):
@@ -103,7 +123,7 @@ def test_recording_never_replaces_its_story(sit, ferry):
 
 @pytest.mark.parametrize("line_end", [b"\n", b"\r\n"])
 def test_a_recording_replaces_an_earlier_one(sit, walk, line_end):
-    sit("Sign", 'Zoë: "#1"', "Board", "quay", "restart", "Board", "island", flags=RECORD)
+    sit("Sign", 'Zoë: "#1"', "Board", "2", "restart", "Board", "island", flags=RECORD)
     walk.write_bytes(walk.read_bytes().replace(b"\n", line_end))
     assert (sit("Roll", flags=RECORD).status, steps_in(walk)) == (0, ["Roll"])
 
@@ -211,3 +231,18 @@ def test_a_walkthrough_given_as_the_story_points_to_replay(sit, walk):
     done = sit(arguments=[walk.name])
     assert done.status == 1
     assert "`storyrunner play --replay game.walk.yaml`" in done.err
+
+
+def test_a_recording_follows_undo_back_past_an_edit_and_a_restart(sit, walk, ferry, monkeypatch):
+    read = Keyboard.read
+
+    def read_and_edit(keyboard, prompt):
+        while (line := read(keyboard, prompt)) == "EDIT":
+            ferry.write_text(ferry.read_text(encoding="utf-8").replace("Spray", "More Spray"), encoding="utf-8")
+        return line
+
+    monkeypatch.setattr(Keyboard, "read", read_and_edit)
+    lines = ["undo", "EDIT", "Roll", "Board", "restart", "Roll", "EDIT", "Roll", "undo", "undo", "undo", "island"]
+    done = sit(*lines, flags=(*RECORD, "--watch"))
+    assert "reloaded" in done.out
+    assert (steps_in(walk), run(["test", str(walk)])) == (["Roll", "Board", "island"], 0)

@@ -10,7 +10,6 @@ from storyrunner.cli.stories import bundled_stories
 from storyrunner.core.program import Program
 from storyrunner.engine.luck import WrongLuck
 from storyrunner.engine.playthrough import Playthrough
-from storyrunner.engine.saves import SaveError
 from storyrunner.rules.finding import Roll, StoryError
 from storyrunner.story import Story, model_of
 from storyrunner.support.files import is_one_of
@@ -18,7 +17,7 @@ from storyrunner.walkthrough.replay import Replay
 from storyrunner.walkthrough.script import Walkthrough
 from storyrunner.walkthrough.writing import is_recording, recorded_step, recording_head, story_reference
 
-_PAUSED = "A walkthrough cannot reach this point, so recording is paused. It goes on if you restart."
+_PAUSED = "A walkthrough cannot reach this point, so recording is paused. It goes on if you undo or restart."
 _RESTART = ("/restart",)
 
 
@@ -26,9 +25,10 @@ class _Mark(NamedTuple):
     """A moment that the game can come back to."""
 
     last: Entry
-    program: Program
     is_paused: bool
-    moves: int
+    follower: Playthrough
+    depth: int
+    """How much history the follower had."""
 
 
 class Recorder:
@@ -46,7 +46,6 @@ class Recorder:
         self._saves: dict[str, _Mark] = {}
         self._trail: list[_Mark] = []
         """The moment before each line, load and restart that can be undone."""
-        self._moves = 0
         self._is_paused = self._is_asking = self._is_undoing = self.is_failing = False
 
     def begin(self, play: Playthrough, luck: Sequence[Roll] = ()) -> None:
@@ -58,7 +57,6 @@ class Recorder:
         """The line has just been sent."""
         if play.taken:
             self._trail.append(self._mark())
-            self._moves += len(play.taken)
             self._is_asking = False
             if not self._is_paused:
                 self._note_moves(play, line, luck)
@@ -70,9 +68,9 @@ class Recorder:
             self._make(_RESTART, ())
             self._is_paused = False
         elif request == "undo" and not self._is_asking:
-            self._go_back(play, self._undone())
+            self._undo()
         self._is_undoing = bool(play.request and play.request.name == "undo" and not play.turn.ok)
-        self._moves, self._is_asking = play.moves, bool(play.turn.asking)
+        self._is_asking = bool(play.turn.asking)
 
     def saved(self, save: str) -> None:
         if not self._is_paused:
@@ -80,12 +78,18 @@ class Recorder:
 
     def jumped(self, play: Playthrough, save: str | None = None) -> str | None:
         """The game has been loaded from this save, or carried over to an edited story. Gives a warning if need be."""
-        was_paused = self._is_paused
+        was_paused, mark = self._is_paused, self._saves.get(save or "")
         if save is not None:
             self._trail.append(self._mark())
-        # An undo that reaches past an edit is refused at first, and then made in the earlier edition.
-        self._go_back(play, self._undone() if self._is_undoing else self._saves.get(save or ""))
-        self._moves, self._is_asking, self._is_undoing = play.moves, False, False
+        if self._is_undoing:
+            # An undo that reaches past an edit is refused at first, and then made in the earlier edition.
+            self._undo()
+        if save and mark and mark.follower.program is play.program is self._follower.program:
+            self._follower.load(save)
+            self._last, self._is_paused = mark.last, False
+        elif save is not None or self._follower.program is not play.program:
+            self._retrace(play, mark.last if mark else self._last)
+        self._is_asking = self._is_undoing = False
         return _PAUSED if self._is_paused and not was_paused else None
 
     def write(self) -> str | None:
@@ -105,10 +109,13 @@ class Recorder:
         return f"There was no move to record, so `{self._file.path}` was not written." if self._last.is_empty else None
 
     def _mark(self) -> _Mark:
-        return _Mark(self._last, self._follower.program, self._is_paused, self._moves)
+        return _Mark(self._last, self._is_paused, self._follower, len(self._follower.history))
 
-    def _undone(self) -> _Mark | None:
-        return self._trail.pop() if self._trail else None
+    def _undo(self) -> None:
+        if self._trail:
+            self._last, self._is_paused, self._follower, depth = self._trail.pop()
+            for _ in range(len(self._follower.history) - depth):
+                self._follower.undo()
 
     def _note_moves(self, play: Playthrough, line: str, luck: Sequence[Roll]) -> None:
         if luck and len(play.taken) > 1:
@@ -118,22 +125,18 @@ class Recorder:
             words = self._follower.line_for(offer)
             self._make([words] if offer.ask is None else [words, line.strip()], luck)
 
-    def _go_back(self, play: Playthrough, mark: _Mark | None) -> None:
-        """With no mark in this edition of the story, the recording is played again to see whether it gets there."""
+    def _retrace(self, play: Playthrough, last: Entry) -> None:
+        """Play the recording again, and pause it unless it leads to where the game is."""
         before = self._last, self._follower
+        opening, *entries = parting(None, last)[1]
+        while entries and entries[-1].moves > play.moves:
+            entries.pop()
         try:
-            if mark and mark.moves == play.moves and mark.program is play.program is self._follower.program:
-                self._follower.load(play.save())
-                self._last, self._is_paused = mark.last, mark.is_paused
-                return
-            opening, *entries = parting(None, mark.last if mark else self._last)[1]
-            while entries and entries[-1].moves > play.moves:
-                entries.pop()
             self._start(play.program, opening.luck)
             for entry in entries:
                 self._make(entry.lines, entry.luck)
             self._is_paused = self._follower.save() != play.save()
-        except (StoryError, WrongLuck, SaveError):
+        except (StoryError, WrongLuck):
             self._is_paused = True
         if self._is_paused:
             self._last, self._follower = before
@@ -158,16 +161,14 @@ class Recorder:
 def open_recorder(path: str, story_path: str, story: Story, walk: Walkthrough | None, force: bool) -> Recorder:
     """`walk` is being replayed. Raises Problem or OSError if recording would lose something, or cannot be written."""
     if walk and is_one_of(path, [walk.path]):
-        check_nothing_is_cut(path, walk, story)
+        _check_nothing_is_cut(path, walk, story)
     else:
         check_output(path, force, model_of(story).files, "a recording", is_recording)
     return Recorder(path, story_path)
 
 
-def check_nothing_is_cut(path: str, walk: Walkthrough, story: Story) -> None:
+def _check_nothing_is_cut(path: str, walk: Walkthrough, story: Story) -> None:
     """A walkthrough can be replayed and recorded further in its own file, if all that it holds is written again."""
-    if not is_one_of(path, [walk.path]):
-        return
     replay = Replay(walk, story)
     idle = [step for step in replay if step.line and not (replay.play.taken or replay.play.turn.asking)]
     if replay.failures:

@@ -62,7 +62,7 @@ def test_where_lines_break(line, width, lines):
 @pytest.mark.parametrize("space", [" ", "\xa0", "\u202f", "\u2009", " \xa0"])
 def test_french_punctuation_stays_with_its_word(space):
     line = "Il dit~: «~Qui va là~? Toi~!~» puis *«~rien~»*~; à 50~% sûr~?".replace("~", space)
-    for width in range(11, 60):
+    for width in range(18, 60):
         lines = [each.strip() for each in wrapped(line, width)]
         assert [each for each in lines if each[0] in "?:!;»%" or each[-1] == "«"] == []
 

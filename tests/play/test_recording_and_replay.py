@@ -243,6 +243,6 @@ def test_a_recording_follows_undo_back_past_an_edit_and_a_restart(sit, walk, fer
 
     monkeypatch.setattr(Keyboard, "read", read_and_edit)
     lines = ["undo", "EDIT", "Roll", "Board", "restart", "Roll", "EDIT", "Roll", "undo", "undo", "undo", "island"]
-    done = sit(*lines, flags=(*RECORD, "--watch"))
+    done = sit(*lines, flags=("--record", walk.name, "--watch"))
     assert "reloaded" in done.out
     assert (steps_in(walk), run(["test", str(walk)])) == (["Roll", "Board", "island"], 0)

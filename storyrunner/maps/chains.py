@@ -72,6 +72,8 @@ class Chain:
         self._seen: set[Event] = set()
         self._repeats = 0
         self._above: list[Event] = []
+        self.told: set[Event] = set()
+        """The events whose way out `doings` has put in words."""
         self.root = self._use(event, "")
 
     def _use(self, event: Event, lead: str) -> Use:
@@ -81,9 +83,7 @@ class Chain:
             return Use(event, lead, repeated=True)
         self._seen.add(event)
         self._above.append(event)
-        total = sum(drawn.weight for drawn in event.one_of)
-        fixed = all(map(_is_certain, event.one_of))
-        after = [self._use(drawn, _share(drawn.weight, total, fixed)) for drawn in event.one_of]
+        after = [self._use(drawn, share) for drawn, share in draws(event)]
         after += (self._use(following, "then") for following in event.then)
         after += (self._use(following, "else") for following in event.otherwise)
         self._above.pop()
@@ -116,7 +116,7 @@ class Chain:
         lines = [Line(use.lead, "event")] if use.is_drawn else []
         if event.condition and not isinstance(event, Option):
             lines.append(Line(f"if {wording.written(event.condition)}", "condition"))
-        head, effects = _head(event), wording.effects(self.model, event.effects)
+        head, effects = wording.event_head(event), wording.effects(self.model, event.effects)
         if head or effects:
             lines.append(Line(": ".join(filter(None, (head, effects))), "event" if head else "effect"))
         return lines
@@ -128,8 +128,7 @@ class Chain:
             return [Line(f"else {wording.chance(1 - event.chance)}", "event")]
         if event.condition and event.chance is None and not event.once:
             return [Line(f"unless {wording.written(event.condition)}", "condition")]
-        guards = [f"if {wording.written(event.condition)}"] if event.condition else []
-        return [Line(f"else, after {', '.join(filter(None, [*guards, _head(event)])) or 'an event'}", "event")]
+        return [Line(f"else, after {guards(event) or 'an event'}", "event")]
 
     def doings(self, uses: list[Use], depth: int = 0) -> list[Line]:
         """What these do without leaving, one line for each event."""
@@ -158,8 +157,7 @@ class Chain:
         event = use.event
         if use.repeated:
             return f"{event.name or 'the same'} again" if event in self._seen else "more, too deep to show"
-        condition = f"if {wording.written(event.condition)}" if event.condition else ""
-        head = ", ".join(filter(None, (condition, _head(event))))
+        head = guards(event)
         results = ", ".join(filter(None, (wording.effects(self.model, event.effects), departure)))
         if not results and event.name is None and event.text and (head or use.is_drawn):
             results = wording.opening(event.text)
@@ -169,19 +167,18 @@ class Chain:
         verb, id = ("go to", event.to) if event.call is None else ("call", event.call)
         if id is None:
             return "return" if event.returns else ""
+        self.told.add(event)
         return f"{verb} {self.model.states[id].heading if id in self.model.states else id}"
 
 
-def _share(weight: int, total: int, fixed: bool) -> str:
-    """The shares of a `one_of` are known only if all its events can always fire."""
-    return f"{wording.chance(Fraction(weight, total))} draw" if fixed else f"draw (weight {weight})"
+def guards(event: Event, named: bool = True) -> str:
+    condition = event.condition and f"if {wording.written(event.condition)}"
+    return ", ".join(filter(None, (condition, wording.event_head(event, named))))
 
 
-def _head(event: Event) -> str:
-    parts = [
-        "once" if event.once and not isinstance(event, Option) else "",
-        "" if event.chance is None else wording.chance(event.chance),
-        event.name or "",
-        f"({event.type})" if event.type and event.name else event.type or "",
-    ]
-    return " ".join(filter(None, parts))
+def draws(event: Event) -> list[tuple[Event, str]]:
+    """The events of a `one_of`, with their shares. Those are known only if all of them can always fire."""
+    if not all(map(_is_certain, event.one_of)):
+        return [(drawn, f"draw (weight {drawn.weight})") for drawn in event.one_of]
+    total = sum(drawn.weight for drawn in event.one_of)
+    return [(drawn, f"{wording.chance(Fraction(drawn.weight, total))} draw") for drawn in event.one_of]

@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
-from storyrunner.model.story import State
+from storyrunner.model.story import Model, State, Thing
 from storyrunner.rules.finding import Finding
 
 Style = Literal[
@@ -48,6 +48,7 @@ class Node:
     """The chance that the random reader ever gets here."""
     members: tuple[Node, ...] = ()
     """What a stub or a part stands for."""
+    thing: Thing | None = None
 
     @property
     def severity(self) -> str | None:
@@ -73,10 +74,13 @@ class Chart:
     title: str
     nodes: list[Node]
     links: list[Link]
+    model: Model
     notes: list[str] = field(default_factory=list)
     """What the reader of this map must know: what it leaves out, and how sure its figures are."""
     paths: list[Finding] = field(default_factory=list)
     """The findings that have a witness. The first is path 1."""
+    is_sampled: bool = False
+    """Some of its odds come from sample games."""
 
     @property
     def state_count(self) -> int:

@@ -37,9 +37,9 @@ def legend(chart: Chart) -> Legend:
     nodes = [(theme.START, "start")] if any(node.is_start for node in chart.nodes) else []
     nodes += ((theme.LOOKS[kind], name) for kind, name in _NODES.items() if kind in node_kinds)
     if any(node.reach is not None for node in chart.nodes):
-        plain = theme.LOOKS["state"]
+        plain, reached = theme.LOOKS["state"], "reached about" if chart.is_sampled else "reached"
         nodes = [(look._replace(fill=plain.fill), name) for look, name in nodes]
-        nodes += ((plain._replace(fill=theme.shade(reach)), f"reached {reach:.0%}") for reach in (0.1, 0.5, 1))
+        nodes += ((plain._replace(fill=theme.shade(reach)), f"{reached} {reach:.0%}") for reach in (0.1, 0.5, 1))
 
     link_kinds = {link.kind for link in chart.links if not link.in_words}
     links = [(theme.STROKES[kind], name) for kind, name in _LINKS.items() if kind in link_kinds]
@@ -51,4 +51,5 @@ def legend(chart: Chart) -> Legend:
     bullets = {line.text[:1] for line in in_nodes}
     words: list[tuple[Style, str]] = [(style, name) for style, name in _WORDS.items() if style in styles]
     words += (("option", f"{bullet} {name}") for bullet, name in _BULLETS.items() if bullet in bullets)
+    words += [("odds", "sampled odds, with their range")] * chart.is_sampled
     return Legend(nodes, links, words)

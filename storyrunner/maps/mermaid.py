@@ -23,15 +23,16 @@ _BRACKETS = {
 _SPECIAL = re.compile(
     r"""
     ["#$&*;<>@\[\\\]^`{|}~]         # always mean something to Mermaid, Markdown or HTML
-    | [¶°ß\ufb02]                   # Mermaid's inner marks for these very escapes
-    | %(?=%) | :(?=\S)              # a comment; an icon or a web address
+    | (?<=direction)\s              # `direction TB` is obeyed anywhere in a line
+    | %(?=%) | :(?!\s)              # a comment; a web address or a style
     | (?<![^\W_])_ | _(?![^\W_])    # emphasis
     | ^[ +=-] | (?<=\d)[.)](?=[ ])  # a list or a heading
     """,
     re.VERBOSE,
 )
-# Mermaid reads `\n` and `$$` even when they are escaped, unless an invisible character parts them.
-_STILL_SPECIAL = re.compile(r"(?<=\\)(?=n)|(?<=\$)(?=\$)")
+# Mermaid reads these even when they are escaped, unless an invisible character parts them: `\n`, `$$`, an icon such
+# as `fa:fa-car`, and its own inner marks for the escapes.
+_STILL_SPECIAL = re.compile(r"(?<=\\)(?=n)|(?<=\$)(?=\$)|(?<=:)(?=fa-)|(?<=\ufb02)(?=°)|(?<=¶)(?=ß)")
 # Without this, Mermaid wraps the labels again, much narrower.
 _SETTINGS = ("---", "config: {flowchart: {wrappingWidth: 400}}", "---")
 

@@ -4,6 +4,7 @@ from collections import defaultdict
 
 from storyrunner.maps.chart import Chart, Line, Link, Node
 from storyrunner.maps.labels import path_names, safe
+from storyrunner.rules.text import witness_lines
 
 _KINDS = {
     "state": "State",
@@ -39,10 +40,10 @@ def outline(chart: Chart) -> str:
         for node in nodes:
             if node.kind != "stub" or leaving[node]:
                 lines += ["", _heading(node), *map(_fact, node.lines)]
-                lines += (_link(link) for link in leaving[node] if link.kind != "home")
+                lines += (_link(link) for link in leaving[node] if link.kind != "home" and not link.in_words)
     for number, finding in enumerate(chart.paths, 1):
         lines += ["", f"Path {number}, to {finding.rule}: {finding.message}"]
-        lines += (f"  {move}" for move in (finding.witness.moves if finding.witness else ()))
+        lines += (f"  {line}" for line in (witness_lines(finding.witness) if finding.witness else ()))
     return "".join(safe(line).replace("\n", " ") + "\n" for line in lines)
 
 

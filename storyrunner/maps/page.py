@@ -10,22 +10,24 @@ import html
 import json
 import os
 from importlib.resources import files
+from itertools import groupby
 from string import Template
 from typing import Any
 
-from storyrunner.language.text import Prose, Text, When, sketch
 from storyrunner.maps import theme
 from storyrunner.maps.chart import Chart, Line, Link, Node
 from storyrunner.maps.labels import LINK_WIDTH, NODE_WIDTH, arrows, entries, heading, safe, wrapped
 from storyrunner.maps.legend import legend
 from storyrunner.maps.parts import LARGEST_CHAPTER, divide
+from storyrunner.maps.transcript import Row, Sections, Subject, Transcript
 from storyrunner.maps.views import cut_all, overview
-from storyrunner.maps.wording import spelled
-from storyrunner.rules.finding import Finding
+from storyrunner.model.story import State, Thing
+from storyrunner.rules.finding import Finding, Witness
+from storyrunner.rules.text import witness_lines
 from storyrunner.support.memory import collector_paused
 from storyrunner.support.places import Place
 
-_SCRIPTS = ("layout.js", "drawing.js", "camera.js", "panel.js", "map.js")
+_SCRIPTS = ("chart.js", "layout.js", "drawing.js", "camera.js", "search.js", "panel.js", "map.js")
 
 
 def page(chart: Chart, as_overview: bool = False) -> str:
@@ -53,13 +55,18 @@ def _hash(source: str) -> str:
 
 
 class _Data:
-    """Nodes, labels and looks are listed once, and referred to by number."""
+    """Entries, rows, labels and looks are listed once, and referred to by number. web/types.d.ts has the shapes."""
 
     def __init__(self, chart: Chart) -> None:
         self.chart = chart
         self.numbers = {node: number for number, node in enumerate(chart.nodes)}
         self.looks: dict[theme.Look, int] = {}
         self.labels: dict[tuple[Line, ...], int] = {}
+        self.rows: dict[Row, int] = {}
+        self.subjects: dict[Subject, int] = {}
+        self.unlisted: list[Subject] = []
+        """The things and named events that have no box, and whose entries follow those of the boxes."""
+        self.transcript = Transcript(chart.model, self._number_of)
         self.path_numbers = {id(finding): number for number, finding in enumerate(chart.paths, 1)}
 
     def all(self, as_overview: bool) -> dict[str, Any]:
@@ -72,14 +79,14 @@ class _Data:
         else:
             summary, sheets = chart, [self._sheet("All states", chart)]
         key = legend(chart)
-        nodes = [self._node(node) for node in self.numbers]
+        listed = self._entries()
         return {
             "notes": [safe(note) for note in summary.notes],
-            "ownNodes": len(chart.nodes),
-            "nodes": nodes,
-            "links": [self._link(link) for link in chart.links],
+            "entries": listed,
+            "rows": [(safe(text), *rest) for text, *rest in self.rows],
+            "waysIn": [*dict.fromkeys(map(self._way_in, chart.links))],
             "sheets": sheets,
-            "labels": [{"lines": _lines(lines), "drawn": _groups(list(lines), LINK_WIDTH)} for lines in self.labels],
+            "labels": [_groups(list(lines), LINK_WIDTH) for lines in self.labels],
             "looks": [look._asdict() for look in self.looks],
             "strokes": {kind: stroke._asdict() for kind, stroke in theme.STROKES.items()},
             "pathStroke": theme.PATH._asdict(),
@@ -91,6 +98,51 @@ class _Data:
             },
         }
 
+    def _entries(self) -> list[dict[str, Any]]:
+        model = self.chart.model
+        for node, number in self.numbers.items():
+            if subject := node.state or node.thing:
+                self.subjects[subject] = number
+        if self.chart.state_count == len(model.states):
+            for each in (*model.things.values(), *model.events.values()):
+                self._number_of(each)
+        listed = [self._node(node) for node in self.numbers]
+        # Writing one of these out can add more.
+        listed += (self._subject(subject) for subject in self.unlisted)
+        story = {"kind": "story", "title": safe(self.chart.title) or "The story"}
+        return [*listed, story | {"sections": self._sections(self.transcript.story())}]
+
+    def _number_of(self, subject: Subject) -> int | None:
+        """None for a state outside this view."""
+        if subject not in self.subjects and not isinstance(subject, State):
+            self.subjects[subject] = len(self.numbers) + len(self.unlisted)
+            self.unlisted.append(subject)
+        return self.subjects.get(subject)
+
+    def _subject(self, subject: Subject) -> dict[str, Any]:
+        if isinstance(subject, State):
+            kind, id, title = "state", subject.id, subject.heading
+        elif isinstance(subject, Thing):
+            kind, id, title = "character" if subject.is_character else "item", subject.id, subject.name
+        else:
+            kind, id, title = "event", subject.name or "", subject.name or ""
+        sections = self._sections(self.transcript.of(subject))
+        return {
+            "kind": kind,
+            "id": safe(id),
+            "title": safe(title),
+            "place": _place(subject.place),
+            "sections": sections,
+        }
+
+    def _sections(self, sections: Sections) -> list[tuple[str, list[int]]]:
+        known = self.rows
+        numbered = ((title, [known.setdefault(row, len(known)) for row in rows]) for title, rows in sections.items())
+        return [section for section in numbered if section[1]]
+
+    def _way_in(self, link: Link) -> tuple[int, int, str]:
+        return self.numbers[link.source], self.numbers[link.target], safe(link.lines[0].text) if link.lines else ""
+
     def _sheet(self, title: str, chart: Chart) -> dict[str, Any]:
         numbers = [self.numbers.setdefault(node, len(self.numbers)) for node in chart.nodes]
         return {"title": safe(title), "nodes": numbers, "arrows": [self._link(arrow) for arrow in arrows(chart)]}
@@ -101,23 +153,21 @@ class _Data:
         return source, target, link.kind, label, int(link.two_way), sorted(link.paths)
 
     def _node(self, node: Node) -> dict[str, Any]:
-        state = node.state
-        fields = {
-            "kind": node.kind,
-            "title": safe(node.title),
+        subject = node.state or node.thing
+        fields = self._subject(subject) if subject else {"title": safe(node.title)}
+        if node.kind == "anywhere":
+            fields["sections"] = self._sections(self.transcript.anywhere())
+        optional = {
+            "kind": not node.thing and node.kind,
             "start": node.is_start,
             "chapter": node.chapter and safe(node.chapter),
-            "head": wrapped(heading(node), LINK_WIDTH),
-            "body": _groups(node.lines, NODE_WIDTH),
-            "lines": _lines([line for line in node.lines if line.style not in ("error", "warning", "finding")]),
+            "odds": [line.text for line in node.lines if line.style == "odds"],
             "findings": [self._finding(finding) for finding in node.findings],
             "members": [self.numbers[member] for member in node.members if member in self.numbers],
-            "id": state and safe(state.id),
-            "text": state and _paragraphs(state.text),
-            "place": state and _place(state.place),
         }
         look = self.looks.setdefault(theme.look(node), len(self.looks))
-        return {"look": look, **{name: value for name, value in fields.items() if value or name == "title"}}
+        fields["box"] = look, wrapped(heading(node), LINK_WIDTH), _groups(node.lines, NODE_WIDTH)
+        return fields | {name: value for name, value in optional.items() if value}
 
     def _finding(self, finding: Finding) -> dict[str, Any]:
         fields: dict[str, Any] = {
@@ -129,12 +179,14 @@ class _Data:
         }
         if witness := finding.witness:
             fields["path"] = self.path_numbers[id(finding)]
-            fields["moves"] = [safe(move) for move in witness.moves]
+            fields["way"] = _way(witness)
         return fields
 
 
-def _lines(lines: list[Line] | tuple[Line, ...]) -> list[Line]:
-    return [line._replace(text=safe(line.text)) for line in lines]
+def _way(witness: Witness) -> list[str]:
+    """As `check` prints it, but for the browser to wrap."""
+    runs = groupby(map(safe, witness_lines(witness)), lambda line: line.startswith(" "))
+    return [line for are_steps, lines in runs for line in (lines if are_steps else [" ".join(lines)])]
 
 
 def _groups(lines: list[Line], width: int) -> list[list[Line]]:
@@ -148,18 +200,3 @@ def _place(place: Place) -> str:
         inside = os.path.join(os.getcwd(), "")
         path = path.removeprefix(inside) if path.startswith(inside) else os.path.basename(path)
     return safe(f"{path.replace(os.sep, '/')}:{place.line}:{place.column}")
-
-
-def _paragraphs(text: Text, lead: str = "") -> list[tuple[str, str]]:
-    """Each paragraph, after a word on when it is shown."""
-    found = []
-    for paragraph in text:
-        if isinstance(paragraph, Prose):
-            found.append((lead, safe(sketch((paragraph,)))))
-        elif isinstance(paragraph, When):
-            found += _paragraphs(paragraph.text, safe(f"{lead} if {spelled(paragraph.condition)}").lstrip())
-            found += _paragraphs(paragraph.otherwise, f"{lead} otherwise".lstrip())
-        else:
-            for number, variation in enumerate(paragraph.texts):
-                found += _paragraphs(variation, "or" if number else f"{lead} either".lstrip())
-    return found

@@ -4,12 +4,12 @@ import os
 from collections import defaultdict
 from collections.abc import Iterable
 
-from storyrunner.language.text import sketch
 from storyrunner.maps import wording
 from storyrunner.maps.chains import Chain
 from storyrunner.maps.chart import Chart, Line, Link, LinkKind, Node
 from storyrunner.model.story import DEATH, Event, Model, Option, State, Thing, actions_of, chain
 from storyrunner.support.memory import collector_paused
+from storyrunner.support.words import shorten
 
 _MOST_CALL_ARROWS = 3
 
@@ -27,12 +27,18 @@ class _Survey:
         self.links: list[Link] = []
         self.calls: dict[Node, list[tuple[Link, Link | None]]] = defaultdict(list)
         """For each called state: each call of it, and the link that is taken when that returns."""
+        self.told: set[Link] = set()
+        """The calls that a line about their events tells of already."""
+        self.anywhere = Node("anywhere", "Anywhere")
         self.placed: set[str] = set()
         self.moved = _moved_things(model) if model.things else set()
 
     def chart(self) -> Chart:
         model = self.model
         self._node(model.start, None).is_start = True
+        for what, _, id in model.unconverted:
+            node = self.anywhere if id is None else self.nodes[id]
+            node.lines.append(Line(f"not converted: {shorten(what, 80)}", "warning"))
         for id, state in model.states.items():
             self._state(self.nodes[id], state)
         self._anywhere()
@@ -42,7 +48,7 @@ class _Survey:
         self._name_common_calls()
         name = os.path.splitext(os.path.basename(model.files[0]))[0]
         title = model.title or ("" if name == "<story>" else name)
-        return Chart(title, [*self.nodes.values(), *self.extras], self.links)
+        return Chart(title, [*self.nodes.values(), *self.extras], self.links, model)
 
     def _node(self, id: str, chapter: str | None) -> Node:
         if id not in self.nodes:
@@ -53,8 +59,7 @@ class _Survey:
 
     def _state(self, node: Node, state: State) -> None:
         if state.room and state.room.dark:
-            condition = wording.written(state.room.dark)
-            node.lines.append(Line("dark" if condition == "true" else f"dark if {condition}", "condition"))
+            node.lines.append(Line(wording.darkness(state.room.dark), "condition"))
         if state.effects:
             node.lines.append(Line(wording.effects(self.model, state.effects), "effect"))
         links_before = len(self.links)
@@ -70,12 +75,13 @@ class _Survey:
 
     def _anywhere(self) -> None:
         """What holds in every state is drawn once."""
-        model, node = self.model, Node("anywhere", "Anywhere")
+        model, node = self.model, self.anywhere
         links_before = len(self.links)
         if model.every_turn:
+            first = len(node.lines)
             self._events(node, model.every_turn, [Line("after each move", "note")], depth=1)
-            if node.lines:
-                node.lines.insert(0, Line("after each move:", "note"))
+            if node.lines[first:]:
+                node.lines.insert(first, Line("after each move:", "note"))
         for option in model.options:
             self._option(node, option, None)
         if model.inventory:
@@ -91,18 +97,16 @@ class _Survey:
         for event in events:
             events_chain = Chain(self.model, event)
             node.lines += events_chain.doings([events_chain.root], depth)
-            for way in events_chain.ways():
-                self._leave(node, way.event, way.event.to, "event", [*lead, *way.lines])
+            self._ways(node, events_chain, "event", [*lead])
 
     def _option(self, node: Node, option: Option, fallback: str | None, depth: int = 0) -> None:
         """An option that leaves is a link. One that stays is listed in its node."""
-        head = _option_head(option)
+        head = wording.option_head(option)
         option_chain = Chain(self.model, option)
         root = option_chain.root
         label = head + option_chain.firing(root) + option_chain.doings(root.after)
         to = fallback if option.to is None and not option.returns else option.to
         kind: LinkKind = "option" if option.exit is None else "exit"
-        ways = option_chain.ways()
         diverted = not option.leaves and root.leaves_if_fired()
         if option.locked is not None and not option.condition and not option.leaves:
             _list(node, label, depth)
@@ -112,11 +116,16 @@ class _Survey:
             self._leave(node, option, to, kind, label)
         elif not diverted or option.returns or not all(use.only_steers for use in root.after):
             _list(node, [*label, Line("return", "call")] if option.returns else label, depth)
-        for way in ways:
-            self._leave(node, way.event, way.event.to, "event", head + way.lines)
+        self._ways(node, option_chain, "event", head)
         may_fail = option.chance not in (None, 1) and not root.leaves_if_not_fired()
         if may_fail and fallback is not None and (diverted or fallback != to or option.call is not None):
             self._link(node, fallback, "event", head + option_chain.failing(option))
+
+    def _ways(self, node: Node, events: Chain, kind: LinkKind, head: list[Line]) -> None:
+        for event, lines in events.ways():
+            self._leave(node, event, event.to, kind, head + lines)
+            if event.call is not None and event in events.told:
+                self.told.add(self.calls[self.nodes[event.call]][-1][0])
 
     def _leave(self, node: Node, event: Event, to: str | None, kind: LinkKind, lines: list[Line]) -> None:
         if event.call is None:
@@ -145,6 +154,8 @@ class _Survey:
                 label = [*call.lines, Line(f"call {called.title}", "call")]
                 if after:
                     after.lines = label
+                elif call in self.told:
+                    continue
                 elif label[0].style == "option":
                     _list(call.source, label, 0)
                 else:
@@ -170,7 +181,7 @@ class _Survey:
             self._thing(node, held, depth + 1)
 
     def _thing_node(self, thing: Thing, home: Node | None) -> None:
-        node = Node("thing", thing.name, chapter=home.chapter if home else None)
+        node = Node("thing", thing.name, chapter=home.chapter if home else None, thing=thing)
         self.extras.append(node)
         if home:
             self.links.append(Link(home, node, "home", [Line("starts here", "note")]))
@@ -186,8 +197,7 @@ class _Survey:
             head = Line(f"talk to {thing.name}", "option")
             if doings := talk.doings([talk.root]):
                 _list(node, [head, *doings], depth)
-            for way in talk.ways():
-                self._leave(node, way.event, way.event.to, "option", [head, *way.lines])
+            self._ways(node, talk, "option", [head])
 
 
 def _state_node(state: State) -> Node:
@@ -196,23 +206,6 @@ def _state_node(state: State) -> Node:
 
 def _is_always_open(option: Option) -> bool:
     return not option.condition and not option.once and option.locked is None
-
-
-def _option_head(option: Option) -> list[Line]:
-    caption = option.caption
-    if option.exit and sketch(option.label) not in ("", option.exit):
-        caption = f"{option.exit}: {caption}"
-    guards = ["once"] if option.once else []
-    if option.condition:
-        guards.append(f"if {wording.written(option.condition)}" + ", else locked" * (option.locked is not None))
-    elif option.locked is not None:
-        guards.append("always locked")
-    lines = [Line(caption, "option")]
-    if guards:
-        lines.append(Line(", ".join(guards), "condition"))
-    if option.ask:
-        lines.append(Line(f"ask for {option.ask}", "effect"))
-    return lines
 
 
 def _list(node: Node, label: list[Line], depth: int) -> None:

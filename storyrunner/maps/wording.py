@@ -1,16 +1,18 @@
 """Chances, effects and things in the few words that fit on a map."""
 
+import re
 from collections.abc import Iterable
 from fractions import Fraction
 
 from storyrunner.language.expression import COMPARISONS, Expr
-from storyrunner.language.text import Text, sketch
-from storyrunner.model.story import HERE, PLAYER, Effect, Formula, Model, Thing
+from storyrunner.language.text import Prose, Text, Varying, When
+from storyrunner.maps.chart import Line
+from storyrunner.model.story import HERE, PLAYER, Effect, Event, Formula, Model, Option, Thing
 from storyrunner.support.words import series, shorten
 
 _STRENGTHS = {"if": 1, "or": 2, "and": 3, "not": 4, **dict.fromkeys(COMPARISONS, 5), "+": 6, "*": 7, "/": 7, "%": 7}
 _STRONGEST = 8
-_NO_QUOTES = str.maketrans("", "", '"“”')
+_LOOSE_QUOTE = re.compile(r'["“”](?![^{]*\})')
 
 
 def chance(exact: Fraction) -> str:
@@ -29,12 +31,63 @@ def share(figure: float) -> str:
     return f"{figure * 100:.1f}".removesuffix(".0") + "%"
 
 
+def words(text: Text) -> str:
+    """Any text without its emphasis: a value stays in its braces, and alternatives are `a / b`."""
+    return "\n\n".join(filter(None, (_prose(each) if isinstance(each, Prose) else _either(each) for each in text)))
+
+
+def _prose(paragraph: Prose) -> str:
+    return "".join([run if isinstance(run, str) else f"{{{spelled(run)}}}" for run, _ in paragraph.runs])
+
+
+def _either(paragraph: When | Varying) -> str:
+    texts = (paragraph.text, paragraph.otherwise) if isinstance(paragraph, When) else paragraph.texts
+    return " / ".join(filter(None, map(words, texts)))
+
+
 def opening(text: Text) -> str:
     """Enough of a text to know it by."""
-    words = shorten(sketch(text).translate(_NO_QUOTES), 28)
-    if words.endswith("…") and " " in words:
-        words = words.rpartition(" ")[0].rstrip(",;:.") + "…"
-    return f"“{words}”"
+    whole = " ".join(words(text).split())
+    start = shorten(whole, 28)
+    if start != whole:
+        start = start.rpartition(" ")[0].rstrip(",;:.") or start[:-1]
+        if start.count("{") > start.count("}"):
+            # Half an insert would read as another one.
+            start = whole[: whole.find("}", len(start)) + 1] or start
+        start += "…" * (start != whole)
+    return f"“{_LOOSE_QUOTE.sub('', start)}”"
+
+
+def option_head(option: Option) -> list[Line]:
+    label = words(option.label)
+    if option.exit and label not in ("", option.exit):
+        label = f"{option.exit}: {label}"
+    guards = ["once"] if option.once else []
+    if option.condition:
+        guards.append(f"if {written(option.condition)}" + ", else locked" * (option.locked is not None))
+    elif option.locked is not None:
+        guards.append("always locked")
+    lines = [Line(label or option.caption, "option")]
+    if guards:
+        lines.append(Line(", ".join(guards), "condition"))
+    if option.ask:
+        lines.append(Line(f"ask for {option.ask}", "effect"))
+    return lines
+
+
+def event_head(event: Event, named: bool = True) -> str:
+    name = event.name if named else None
+    parts = [
+        "once" if event.once and not isinstance(event, Option) else "",
+        "" if event.chance is None else chance(event.chance),
+        name,
+        f"({event.type})" if event.type and name else event.type,
+    ]
+    return " ".join(filter(None, parts))
+
+
+def darkness(dark: Formula) -> str:
+    return "dark" if written(dark) == "true" else f"dark if {written(dark)}"
 
 
 def written(formula: Formula) -> str:
@@ -57,11 +110,11 @@ def spelled(expr: Expr, weakest: int = 0) -> str:
         return f"{spelled(args[1], 2)} if {spelled(args[0], 2)} else {spelled(args[2])}"
     if op not in _STRENGTHS:
         return f"{op}({', '.join(map(spelled, args))})"
-    words = [spelled(args[0], strength + (op in COMPARISONS))]
+    terms = [spelled(args[0], strength + (op in COMPARISONS))]
     for term in args[1:]:
         subtracts = op == "+" and term.op == "neg"
-        words += ("-", spelled(term.args[0], strength + 1)) if subtracts else (op, spelled(term, strength + 1))
-    return " ".join(words)
+        terms += ("-", spelled(term.args[0], strength + 1)) if subtracts else (op, spelled(term, strength + 1))
+    return " ".join(terms)
 
 
 def effects(model: Model, all_effects: Iterable[Effect]) -> str:
@@ -72,7 +125,7 @@ def _effect(model: Model, effect: Effect) -> str:
     if effect.kind == "move":
         return _move(model, effect)
     if not effect.formula:
-        return f'{effect.name} = "{sketch(effect.text)}"'
+        return f'{effect.name} = "{words(effect.text)}"'
     value = written(effect.formula)
     if effect.kind == "set":
         verb = {"true": "set", "false": "clear"}.get(value)

@@ -31,6 +31,47 @@ LONG_WORDS = " ".join(f"word{number}" for number in range(2400))
 LONG_WORD = "x" * 20_000
 
 
+def _texts(section, *names, **rest):
+    """Each text names its own section and key."""
+    return {name: f"<{section}.{name}>" for name in names} | rest
+
+
+_PARAGRAPH = _texts("paragraph", "text", "else", **{"if": "dark()"})
+_DRAW = _texts("draw", "text", "type")
+_DEEP = {"then": {"chance": 50, "else": {"one_of": [_DRAW, {"then": "named"}]}}}
+_OPTION = _texts("option", "text", "result", "locked", "command", "type", **{"if": "dark()"}, **_DEEP)
+_THING = ("name", "article", "aliases", "description")
+EVERY_TEXT = _texts(
+    "story",
+    *("title", "author", "intro", "status", "unconverted"),
+    vars={"name": _texts("variable", "start")},
+    verbs={"take": "<story.verbs>"},
+    options=[{"text": "Hum", "result": "<top-level option>", "set": {"name": "<assigned>"}}],
+    every_turn={"text": "<every turn>"},
+    events={"named": _texts("named_event", "text", "type", then={"text": "<below a named event>"})}
+    | {f"e{n}": {"then": f"e{n + 1}"} for n in range(60)}
+    | {"e60": {"text": "<far down a chain>"}},
+    items={
+        "box": _texts("item", *_THING, "fixed", "read", options={"open": {"result": "<option of a thing>"}}),
+        "nowhere": "<thing in no room>",
+    },
+    characters={"cat": _texts("character", *_THING, "talk"), "dog": {"talk": {"once": True, "text": "<talk event>"}}},
+    states={
+        "hall": _texts(
+            "state",
+            *("text", "title", "chapter", "article", "dark_text", "unconverted"),
+            dark=True,
+            items="box",
+            characters=["cat", "dog"],
+            events=[_texts("event", "text", "type"), "e0"],
+            options=[_OPTION],
+            exits={"north": {"to": "end", "result": "<result of an exit>"}},
+        ),
+        "end": {"text": [_PARAGRAPH, {"one_of": ["<paragraph.one_of>", "<second variation>"]}], "ending": "win"},
+    },
+)
+
+
 def chart_of(story):
     return survey(read_draft("story.yaml", dedent(story) if isinstance(story, str) else json.dumps(story)).model)
 

@@ -83,6 +83,42 @@ def test_a_state_called_from_many_places_has_no_arrow_from_each():
     assert [line.text for line in chart.nodes[-1].lines] == ["called from 5 places", "return"]
 
 
+@pytest.mark.parametrize(
+    "caller",
+    [
+        {"options": [{"text": "Attack", "call": "duel"}]},
+        {"options": [{"text": "Attack", "call": "duel", "to": "s0"}]},
+        {"events": {"chance": 30, "call": "duel"}},
+        {"events": {"chance": 30, "call": "duel", "else": {"set": "calm"}}},
+        {"call": "duel"},
+    ],
+)
+def test_a_call_in_words_is_listed_once(caller):
+    found = facts({"states": {f"s{n}": caller for n in range(5)} | {"duel": {"return": True}}})
+    assert "\n".join(found["State: s1"]).count("duel") == 1
+
+
+def test_an_insert_shows_its_formula():
+    assert facts("""
+        vars: {gold: 1, name: x}
+        states:
+          a:
+            set: {name: "{gold + 1} Street"}
+            events: {chance: 50, text: 'You have {"a coin" if gold == 1 else "coins"} and more.'}
+            options: {"Pay {gold * 2}": a}
+    """)["State: a (start)"] == [
+        'name = "{gold + 1} Street"',
+        '50%: “You have {"a coin" if gold == 1 else "coins"}…”',
+        "Option to a: Pay {gold * 2}",
+    ]
+
+
+def test_what_an_import_left_out_is_on_the_map():
+    found = facts("unconverted: a script\nevery_turn: {set: x}\nstates: {a: {unconverted: a macro}}")
+    assert found["State: a (start)"] == ["not converted: a macro"]
+    assert found["Anywhere"] == ["not converted: a script", "after each move:", "  set x"]
+
+
 def test_a_states_to_serves_its_options_and_their_failures():
     assert facts("""
         states:

@@ -1,19 +1,25 @@
 """The HTML map, in Chromium."""
 
 import itertools
+import json
 import ntpath
+import re
 import shutil
 from types import SimpleNamespace
 
 import pytest
 
+import storyrunner
 from storyrunner.checker.check import check_draft
-from storyrunner.maps.marks import mark_problems
+from storyrunner.maps.marks import mark_odds, mark_problems
 from storyrunner.maps.page import page
 from storyrunner.maps.survey import survey
+from storyrunner.maps.views import select
+from storyrunner.model.keys import SECTIONS
+from storyrunner.rules.text import witness_lines
 from storyrunner.story import read_draft
 from tests.helpers import CASES, STORIES
-from tests.maps.samples import AWKWARD, LONG_WORDS, chart_of, named, tangle
+from tests.maps.samples import AWKWARD, EVERY_TEXT, LONG_WORDS, chart_of, named, tangle
 from tools.generate import generate
 
 playwright = pytest.importorskip("playwright.sync_api")
@@ -21,6 +27,7 @@ expect = playwright.expect
 expect.set_options(timeout=30_000)
 
 FERRY = CASES / "stories" / "ferry.yaml"
+DESK, PHONE = {"width": 1200, "height": 800}, {"width": 360, "height": 640}
 
 
 @pytest.fixture(scope="module")
@@ -30,7 +37,7 @@ def tab():
         pytest.skip("Chromium is not installed")
     with playwright.sync_playwright() as driver:
         browser = driver.chromium.launch(executable_path=path)
-        yield browser.new_page(viewport={"width": 1200, "height": 800}, offline=True)
+        yield browser.new_page(has_touch=True, offline=True)
         browser.close()
 
 
@@ -45,8 +52,10 @@ def show(tab, tmp_path):
         "request": lambda request: request.url.startswith(file.as_uri()) or complaints.append(request.url),
     }
 
-    def open_chart(chart, address=""):
+    def open_chart(chart, address="", size=DESK):
         file.write_text(page(chart), encoding="utf-8")
+        tab.set_viewport_size(size)
+        tab.goto("about:blank")
         tab.goto(file.as_uri() + address)
         return tab
 
@@ -66,7 +75,7 @@ def test_a_click_shows_a_states_text_options_and_place(show):
     tab = show(survey(read_draft(FERRY).model))
     box(tab, "deck").click()
     line = FERRY.read_text().splitlines().index("  deck:") + 1
-    for words in ("Spray stings your face.", "Go below", "30% wave: health −6", f"ferry.yaml:{line}:3"):
+    for words in ("Spray stings your face.", "Go below", "health −6", "A wave throws you", f"ferry.yaml:{line}:3"):
         expect(tab.locator("#panel")).to_contain_text(words)
     tab.locator("#panel").get_by_role("link", name="island").first.click()
     expect(tab.locator("#panel h2")).to_have_text("island")
@@ -85,7 +94,7 @@ def test_a_finding_shows_its_fix_and_its_moves(show):
     mark_problems(chart, check_draft("well.yaml", draft))
     tab = show(chart, "#state=bottom")
     expect(tab.locator(".finding")).to_contain_text(chart.paths[0].help)
-    expect(tab.locator(".finding li")).to_have_text(["Take the rope", "Climb down"])
+    expect(tab.locator(".step")).to_contain_text(["1. Take the rope", "2. Climb down (luck: the event"])
 
 
 def test_pan_and_zoom(show):
@@ -176,3 +185,154 @@ def test_a_place_has_the_same_separators_on_every_system(monkeypatch):
     with monkeypatch.context() as patch:
         patch.setattr("storyrunner.maps.page.os", SimpleNamespace(path=ntpath, sep="\\"))
         assert '"place":"tales/a.yaml:1:10"' in page(chart)
+
+
+def test_the_sample_has_every_key_that_holds_words():
+    shapes = ("text", "texts", "talk", "line", "lines")
+    keys = {f"<{id}.{name}>" for id, each in SECTIONS.items() for name, key in each.keys.items() if key.shape in shapes}
+    assert keys - set(re.findall("<.*?>", json.dumps(EVERY_TEXT))) == {"<story.include>"}
+
+
+def test_every_text_is_found_and_shown(show):
+    draft = read_draft("story.yaml", json.dumps(EVERY_TEXT))
+    assert not draft.has_errors
+    tab = show(survey(draft.model))
+    for words in re.findall("<.*?>", json.dumps(EVERY_TEXT)):
+        tab.fill("#search", words)
+        tab.keyboard.press("Enter")
+        expect(tab.locator("#panel h2")).not_to_contain_text("match")
+        assert words in tab.inner_text("#panel")
+
+
+def test_a_view_holds_its_own_texts_and_no_others():
+    story = """
+        items: {gift: Wrapped in silk., secret: Under the floor.}
+        events: {rain: {text: It pours.}, snow: {text: It snows.}}
+        states:
+          a: {chapter: One, events: rain, give: gift, options: [b]}
+          b: {chapter: Two, text: The end., events: snow, items: secret}
+    """
+    written = page(select(chart_of(story), chapter="One"))
+    texts = ("Wrapped in silk.", "It pours.", "Under the floor.", "It snows.", "The end.")
+    assert [text for text in texts if text in written] == ["Wrapped in silk.", "It pours."]
+
+
+def test_a_text_that_aliases_repeat_is_written_once():
+    states = "".join(f"  s{n}: {{options: [{{text: Go, result: *long, to: s0}}]}}\n" for n in range(50))
+    story = "states:\n" + states.replace("*long", f"&long {LONG_WORDS}", 1)
+    assert page(chart_of(story)).count(LONG_WORDS) == 1
+
+
+def test_search_passes_over_how_a_text_was_typed(show):
+    typed = {
+        "You don’t know": "don't",
+        "It's late": "IT’S",
+        "“Stay,” she said": '"stay,"',
+        "« Viens ici ! »": '"viens ici!"',
+        "Wait — no": "wait--no",
+        "A well-worn path": "well–worn",
+        "Crème brûlée": "creme BRULEE",
+        "Große Straße": "STRASSE",
+        "Łódź, Tromsø": "lodz tromso",
+        "ΟΔΟΣΤΡΩΜΑ": "οδός",
+        "Ilık su": "ILIK",
+        "And then…": "then...",
+        "hy\xadphen": "hyphen",
+        "Pay {gold * 2} now": "{gold*2}",
+    }
+    states = {f"s{n}": {"text": text} for n, text in enumerate(typed)}
+    tab = show(chart_of({"vars": {"gold": 1}, "states": states}))
+    for number, query in enumerate(typed.values()):
+        tab.fill("#search", query)
+        assert tab.locator("#panel a").all_text_contents() == [f"s{number}"], query
+    tab.fill("#search", "strasse")
+    expect(tab.locator("#panel mark")).to_have_text("Straße")
+
+
+def test_a_path_has_the_luck_and_the_values_as_check_prints_them(show):
+    story = """
+        vars: {gold: 0}
+        promises: [{never: gold > 2}]
+        states: {a: {options: [{text: Dig, chance: 25, add: {gold: 3}}, home]}, home: {ending: win}}
+    """
+    draft = read_draft("story.yaml", story)
+    chart = survey(draft.model)
+    mark_problems(chart, check_draft("story.yaml", draft))
+    tab = show(chart)
+    tab.locator("#panel a").first.click()
+    expect(tab.locator(".way > div")).to_have_text(witness_lines(chart.paths[0].witness))
+    expect(tab.locator(".way")).to_contain_text(re.compile("Dig.*luck: .*25%.*gold is 3"))
+
+
+@pytest.mark.parametrize("callers", [1, 5])
+@pytest.mark.parametrize("way", [{}, {"to": "end"}])
+def test_a_call_is_listed_once(show, callers, way):
+    states = {f"s{n}": {"options": [{"text": "Attack", "call": "duel", **way}]} for n in range(callers)}
+    tab = show(chart_of({"states": states | {"end": {"ending": "win"}, "duel": {"return": True}}}), "#state=s0")
+    listed = tab.inner_text("#panel")
+    assert (listed.count("Attack"), listed.count("duel"), listed.count("end")) == (1, 1, len(way))
+
+
+def test_the_list_of_endings_has_the_odds(show):
+    draft = read_draft("story.yaml", "states: {a: {options: [b, c, c]}, b: {ending: win}, c: {ending: lose}}")
+    chart = survey(draft.model)
+    mark_odds(chart, storyrunner.odds(draft.story()))
+    expect(show(chart).locator(".endings li").first).to_have_text("b winning endingat random 33.3%best play 100%")
+
+
+def test_back_returns_to_the_search_and_to_the_place_in_it(show):
+    tab = show(chart_of(generate("book", 120)), "#state=s3")
+    tab.locator("#search").press_sequentially("way 2")
+    tab.get_by_role("button", name="Show more").click()
+    result = tab.locator("#panel").get_by_role("link", name="s77", exact=True)
+    result.click()
+    expect(tab.locator("#panel h2")).to_have_text("s77")
+    tab.keyboard.press("Escape")
+    expect(tab.locator("#search")).to_have_value("")
+    tab.go_back()
+    tab.go_back()
+    expect(tab.locator("#search")).to_have_value("way 2")
+    expect(result).to_be_focused()
+    tab.go_back()
+    expect(tab.locator("#panel h2")).to_have_text("s3")
+
+
+def test_the_zoom_stays_where_fit_put_it(show):
+    tab = show(chart_of(generate("book", 120)), "#sheet=1", PHONE)
+    tab.click("#zoom-fit")
+    fitted = tab.get_attribute("#scene", "transform")
+    tab.get_by_role("link", name="Overview").click()
+    expect(tab.locator("#trail")).to_have_text("Overview")
+    tab.go_back()
+    expect(tab.locator("#scene")).to_have_attribute("transform", fitted)
+    before = tab.evaluate("camera.scale")
+    tab.set_viewport_size({"width": 1600, "height": 1600})
+    tab.click("#zoom-out")
+    assert tab.evaluate("camera.scale") <= before
+
+
+@pytest.mark.parametrize(("strays", "is_tap"), [([4], True), ([4, -4, 4, -4, 9], True), ([10, 20, 40], False)])
+def test_a_finger_that_strays_a_little_still_taps(show, strays, is_tap):
+    tab = show(chart_of("states: {hall: {options: [yard]}, yard: {ending: win}}"), size=PHONE)
+    yard = box(tab, "WIN, yard")
+    before = yard.bounding_box()
+    x, y = before["x"] + before["width"] / 2, before["y"] + before["height"] / 2
+    touches = [("touchStart", [0]), *(("touchMove", [stray]) for stray in strays), ("touchEnd", [])]
+    session = tab.context.new_cdp_session(tab)
+    for kind, fingers in touches:
+        session.send(
+            "Input.dispatchTouchEvent", {"type": kind, "touchPoints": [{"x": x + at, "y": y} for at in fingers]}
+        )
+    expect(tab.locator("#panel h2")).to_have_count(int(is_tap))
+    assert yard.bounding_box()["x"] - before["x"] == pytest.approx(0 if is_tap else 40, abs=3)
+
+
+def test_the_header_fits_on_a_phone(show):
+    story = tangle(90)
+    for number, state in enumerate(story["states"].values()):
+        state["chapter"] = f"In which a great deal happens, and is told at length, {number // 45}"
+    tab = show(chart_of(story | {"title": "A title that is far too long for a phone"}), "#sheet=1", PHONE)
+    for part in ("h1", "#search", "#trail a", "#trail span"):
+        expect(tab.locator(part)).to_be_in_viewport(ratio=1)
+    assert tab.locator("#trail span").bounding_box()["width"] > 200
+    assert tab.evaluate("document.documentElement.scrollWidth") == PHONE["width"]

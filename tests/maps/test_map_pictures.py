@@ -62,6 +62,23 @@ def test_any_text_appears_as_itself_in_mermaid():
     assert decoded == AWKWARD
 
 
+@pytest.mark.parametrize(
+    ("words", "obeyed"),
+    [
+        ("a redirection\xa0 LR", r"direction\s+LR"),
+        ("direction TB", r"direction\s+TB"),
+        ("a style:\n#1", r"style.*:\S*#.*;"),
+        ("fab:fa-car", r"(:|#58;)fa-"),
+        ("\ufb02° ¶ß", r"(\ufb02|#64258;)(°|#176;)|(¶|#182;)(ß|#223;)"),
+    ],
+)
+def test_mermaid_finds_nothing_to_obey_in_a_text(words, obeyed):
+    """Its own patterns, which pay no heed to quotes."""
+    chart = chart_of(named([words]))
+    chart.notes.append(words)
+    assert not re.search(obeyed, mermaid(chart))
+
+
 def test_mermaid_has_shapes_chapters_and_two_way_exits():
     text = mermaid(
         chart_of("""

@@ -1,5 +1,3 @@
-from dataclasses import replace
-
 import pytest
 
 import storyrunner
@@ -152,10 +150,10 @@ def test_a_finding_outside_any_state_is_still_shown_in_a_view():
     assert [finding.rule for node in chart.nodes for finding in node.findings] == ["unused"]
 
 
-def with_odds(path, **changes):
+def with_odds(path):
     story = storyrunner.load(path)
     chart = survey(model_of(story))
-    mark_odds(chart, replace(storyrunner.odds(story), **changes))
+    mark_odds(chart, storyrunner.odds(story))
     return chart
 
 
@@ -172,9 +170,3 @@ def test_odds_shade_states_and_label_endings(tmp_path):
     assert len({look(node).fill for node in chart.nodes}) == 4
     assert "Losing ending: pit\n  at random 25%\n  best play 50%\n" in outline(chart)
     assert chart.notes[0].startswith("Exact odds")
-
-
-def test_sampled_odds_say_so():
-    chart = with_odds(CASES / "stories" / "craps.yaml", method="sampled", runs=1000)
-    assert "at random about 49%" in outline(chart)
-    assert chart.notes[0].startswith("Sampled odds")

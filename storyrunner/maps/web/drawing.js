@@ -1,30 +1,32 @@
 // Drawing one sheet as SVG. Story text only ever becomes a text node.
 
-const chart = JSON.parse(document.getElementById("chart").textContent);
-
 const FONT = "Arial, Helvetica, sans-serif";
 const PIXELS_PER_POINT = 1.2;
 const INDENT = 10;
 const GROUP_GAP = 4;
 const DASHES = { solid: "none", dashed: "6 4", dotted: "2 4" };
+/** @type {Record<string, number>} */
 const INSETS = { rings: 22, octagon: 14, hexagon: 18 };
 const MOST_PARTS_IN_LAYERS = 12;
 
-const ruler = document.createElement("canvas").getContext("2d");
+const ruler = sure(document.createElement("canvas").getContext("2d"));
 
+/** @param {string} name @param {Record<string, string | number>} attributes @param {(Node | string)[]} children */
 function svg(name, attributes = {}, ...children) {
   const element = document.createElementNS("http://www.w3.org/2000/svg", name);
-  for (const [key, value] of Object.entries(attributes)) element.setAttribute(key, value);
+  for (const [key, value] of Object.entries(attributes)) element.setAttribute(key, String(value));
   element.append(...children);
   return element;
 }
 
+/** @param {Face} given */
 function fontOf({ size, bold, italic }) {
   return `${italic ? "italic " : ""}${bold ? "bold " : ""}${size * PIXELS_PER_POINT}px ${FONT}`;
 }
 
-// Measures groups of lines, each of which is [text, style, depth].
+/** Measures groups of lines. @param {Line[][]} groups */
 function textBlock(groups) {
+  /** @type {TextBlock} */
   const block = { width: 0, height: 0, rows: [] };
   for (const group of groups) {
     if (block.rows.length) block.height += GROUP_GAP;
@@ -40,6 +42,7 @@ function textBlock(groups) {
   return block;
 }
 
+/** @param {TextBlock} block @param {number} top @param {boolean} centred @param {string} className */
 function drawText(block, top, centred, className) {
   const group = svg("g", { class: className, "text-anchor": centred ? "middle" : "start" });
   for (const { text, face, indent, baseline } of block.rows) {
@@ -50,11 +53,12 @@ function drawText(block, top, centred, className) {
   return group;
 }
 
-// A shape of this size, centred on the origin.
+/** A shape of this size, centred on the origin. @param {Look} look @param {number} width @param {number} height */
 function drawShape(look, width, height) {
   const [x, y] = [width / 2, height / 2];
-  const paint = { fill: look.fill, stroke: look.border, "stroke-width": look.width };
-  if (look.dashed) paint["stroke-dasharray"] = DASHES.dashed;
+  const dash = DASHES[look.dashed ? "dashed" : "solid"];
+  const paint = { fill: look.fill, stroke: look.border, "stroke-width": look.width, "stroke-dasharray": dash };
+  /** @param {number} inset @param {number} radius */
   const box = (inset, radius) =>
     svg("rect", {
       x: inset - x,
@@ -64,6 +68,7 @@ function drawShape(look, width, height) {
       rx: radius,
       ...paint,
     });
+  /** @param {number[][]} corners */
   const polygon = (...corners) => svg("polygon", { points: corners.join(" "), ...paint });
   const cut = Math.min(14, height / 3);
   switch (look.shape) {
@@ -97,37 +102,36 @@ function drawShape(look, width, height) {
   }
 }
 
+/** @param {Stroke} stroke */
 function strokeAttributes(stroke) {
   return { stroke: stroke.colour, "stroke-width": stroke.width * 1.2, "stroke-dasharray": DASHES[stroke.dash] };
 }
 
+/** @param {number} number @param {Sheet} sheet @returns {DrawnBox} */
 function measureNode(number, sheet) {
-  const node = chart.nodes[number];
-  const look = chart.looks[node.look];
+  const node = chart.entries[number];
+  const [lookNumber, heading, lines] = sure(node.box);
+  const look = chart.looks[lookNumber];
+  const { chapter } = node;
   // A chapter's name that is too long for the box is still in the panel.
   const namesChapter =
-    node.chapter?.length < 40 && ![sheet.title, sheet.title.split(", part ")[0]].includes(node.chapter);
-  const head = textBlock([namesChapter ? [...node.head, [`in ${node.chapter}`, "note", 0]] : node.head]);
-  const body = textBlock(node.body ?? []);
+    chapter && chapter.length < 40 && ![sheet.title, sheet.title.split(", part ")[0]].includes(chapter);
+  const head = textBlock([namesChapter ? [...heading, [`in ${chapter}`, "note", 0]] : heading]);
+  const body = textBlock(lines);
   const inset = INSETS[look.shape] ?? 12;
   const width = Math.max(head.width, body.width, 36) + 2 * inset + 4;
   const height = head.height + (body.height && body.height + GROUP_GAP) + 20;
-  return { number, node, look, head, body, inset, width, height, first: node.start };
+  const name = [...heading.map(([text]) => text), ...(node.findings ?? []).map((finding) => finding.rule)].join(", ");
+  const element = svg("g", { class: "node", tabindex: -1, role: "button", "aria-label": name, "data-node": number });
+  return { number, node, look, head, body, inset, width, height, element, x: 0, y: 0, first: node.start };
 }
 
+/** @param {DrawnBox} box */
 function drawNode(box) {
   const { node, look, head, body, width, height } = box;
   const top = 10 - height / 2;
-  const name = [...node.head.map(([text]) => text), ...(node.findings ?? []).map((finding) => finding.rule)];
-  box.element = svg(
-    "g",
-    {
-      class: "node",
-      transform: `translate(${box.x},${box.y})`,
-      tabindex: -1,
-      role: "button",
-      "aria-label": name.join(", "),
-    },
+  box.element.setAttribute("transform", `translate(${box.x},${box.y})`);
+  box.element.append(
     svg("rect", {
       class: "halo",
       x: -width / 2 - 6,
@@ -140,21 +144,18 @@ function drawNode(box) {
     drawText(head, top, true, "head"),
     drawText(body, top + head.height + GROUP_GAP, look.shape in INSETS || Boolean(node.members), "detail"),
   );
-  box.element.dataset.node = box.number;
   return box.element;
 }
 
+/** @param {DrawnEdge} edge */
 function drawArrow(edge) {
   const own = chart.strokes[edge.kind];
   const stroke = edge.paths.length ? { ...chart.pathStroke, dash: own.dash } : own;
+  /** @param {Tip} end @param {string} shape @param {string} fill */
   const tip = ({ x, y, angle }, shape, fill) =>
     svg("path", { d: shape, transform: `translate(${x},${y}) rotate(${angle})`, fill, stroke: stroke.colour });
   const head = "M0,0L-8,-3.5V3.5Z";
-  edge.element = svg(
-    "g",
-    { class: "arrow" },
-    svg("path", { class: "line", d: edge.path, ...strokeAttributes(stroke) }),
-  );
+  edge.element.append(svg("path", { class: "line", d: edge.path, ...strokeAttributes(stroke) }));
   if (edge.kind !== "home") edge.element.append(tip(edge.ends[1], head, stroke.colour));
   if (edge.twoWay || edge.kind === "call")
     edge.element.append(tip(edge.ends[0], head, edge.twoWay ? stroke.colour : "white"));
@@ -167,13 +168,21 @@ function drawArrow(edge) {
   return edge.element;
 }
 
-// Replaces what is in `scene`. Gives the boxes by node number, the edges, and whether labels had to be left out.
+/**
+ * Replaces what is in `scene`. Gives the boxes by node number, the edges, and whether labels had to be left out.
+ * @param {Sheet} sheet
+ * @param {Element} scene
+ * @param {number} aspect
+ */
 function drawSheet(sheet, scene, aspect) {
   const boxes = new Map(sheet.nodes.map((number) => [number, measureNode(number, sheet)]));
-  const edges = sheet.arrows.map(([source, target, kind, label, twoWay, paths]) => {
-    const block = textBlock(chart.labels[label].drawn);
-    const size = block.rows.length ? { block, width: block.width + 6, height: block.height + 4 } : null;
-    return { from: boxes.get(source), to: boxes.get(target), kind, twoWay, paths, label: size };
+  /** @type {DrawnEdge[]} */
+  const edges = sheet.arrows.map(([source, target, kind, words, twoWay, paths]) => {
+    const block = textBlock(chart.labels[words]);
+    const size = { width: block.width + 6, height: block.height + 4, inset: 0 };
+    const label = block.rows.length ? { block, ...size, x: 0, y: 0 } : null;
+    const [from, to] = [sure(boxes.get(source)), sure(boxes.get(target))];
+    return { from, to, kind, twoWay, paths, label, path: "", ends: [], element: svg("g", { class: "arrow" }) };
   });
   const all = [...boxes.values()];
   const isOverview = all[0].node.kind === "part";

@@ -1,69 +1,107 @@
-// Ties the page together. The address after # says what is on show, so Back and bookmarks work.
+// Ties the page together. The address after # says what is on show, and a search is kept in the history's state, so
+// Back and bookmarks work.
 
-const [frame, scene, panel, searchBox, trail, notice] = ["map", "scene", "panel", "search", "trail", "notice"].map(
-  (id) => document.getElementById(id),
-);
+/** @template {Element} E @param {string} id @param {new () => E} type */
+function byId(id, type) {
+  const element = document.getElementById(id);
+  return sure(element instanceof type ? element : null);
+}
+
+const [frame, scene] = ["map", "scene"].map((id) => byId(id, SVGGraphicsElement));
+const [panel, trail, notice] = ["panel", "trail", "notice"].map((id) => byId(id, HTMLElement));
+const searchBox = byId("search", HTMLInputElement);
 const camera = new Camera(frame, scene);
+/** @type {Record<string, number[]>} */
 const DIRECTIONS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 const ZOOM_STEP = 1.3;
 const PAN_STEP = 80;
 
 // Where there are several sheets, the first is the overview, and its nth box opens the nth of the rest.
+/** @type {Map<number | null, number>} */
 const sheetOf = new Map();
 chart.sheets.forEach((sheet, index) => sheet.nodes.forEach((number) => sheetOf.set(number, index)));
+/** How each sheet was left, so that coming back does not undo a zoom. @type {Camera["view"][]} */
+const views = [];
 
-let shown = null;
+/** @type {ReturnType<typeof drawSheet> & { index: number }} */
+let shown;
+/** @type {number | null} */
 let chosen = null;
-let cursor = null;
+/** @type {DrawnBox} */
+let cursor;
+/** @type {Match[]} */
+let matches = [];
+/** The boxes to ring. @type {Set<number>} */
 let found = new Set();
 
+/** @param {number} index */
 function addressOfSheet(index) {
   return `#sheet=${index}`;
 }
 
+/** @param {string} address */
 function go(address) {
-  if (location.hash === address) follow();
-  else location.hash = address;
+  if (location.hash !== address) {
+    location.hash = address;
+    return;
+  }
+  if (history.state) history.pushState(null, "");
+  follow();
 }
 
 function follow() {
+  /** @type {{ query?: string, picked?: number }} */
+  const { query, picked = -1 } = history.state ?? {};
   chosen = numbersByAddress.get(location.hash) ?? null;
   const asked = chosen === null ? Number(location.hash.match(/^#sheet=(\d+)$/)?.[1]) : sheetOf.get(chosen);
-  const index = chart.sheets[asked] ? asked : 0;
+  // What has no box is shown beside the sheet that is open.
+  const index = asked === undefined ? (shown?.index ?? 0) : chart.sheets[asked] ? asked : 0;
   const stayInPanel = chosen !== null && panel.contains(document.activeElement);
   const isFirst = !shown;
   if (index !== shown?.index) openSheet(index);
-  showPanel(chosen === null ? guidePanel(shown.isOverview) : nodePanel(chosen));
-  highlight();
-  moveCursor(shown.boxes.get(chosen) ?? cursor, !isFirst);
-  if (stayInPanel) panel.focus();
+  if (query !== undefined) searchBox.value = query;
+  showPanel(Boolean(query), picked);
+  moveCursor(shown.boxes.get(chosen ?? -1) ?? cursor, !isFirst && !query);
+  if (query) panel.querySelectorAll("a")[picked]?.focus();
+  else if (stayInPanel) panel.focus();
 }
 
+/** @param {number} index */
 function openSheet(index) {
   const left = shown?.index;
   const sheet = chart.sheets[index];
+  if (shown) views[left] = camera.view;
   frame.classList.remove("far");
   shown = { index, ...drawSheet(sheet, scene, camera.size.width / (camera.size.height || 1)) };
   const boxes = [...shown.boxes.values()];
-  const highest = (best, box) => (box.y < best.y ? box : best);
   const own = boxes.filter((box) => box.node.kind !== "stub");
+  const highest = own.reduce((best, box) => (box.y < best.y ? box : best));
   const cameFrom = shown.isOverview && boxes[left - 1];
-  cursor = shown.boxes.get(chosen) || cameFrom || boxes.find((box) => box.first) || own.reduce(highest);
-  camera.open(cursor, shown.isOverview);
-  trail.replaceChildren(...(index ? [anchor(addressOfSheet(0), chart.sheets[0].title), " › "] : []), sheet.title);
+  cursor = shown.boxes.get(chosen ?? -1) || cameFrom || boxes.find((box) => box.first) || highest;
+  if (views[index]) camera.view = views[index];
+  else camera.open(cursor, shown.isOverview);
+  const way = index ? [anchor(addressOfSheet(0), chart.sheets[0].title), " › "] : [];
+  trail.replaceChildren(...way, Object.assign(html("span", "", sheet.title), { title: sheet.title }));
   notice.textContent = shown.lacksLabels ? "Too many links to label here. Click a state to read its links." : "";
 }
 
-function showPanel(contents) {
-  panel.replaceChildren();
-  for (const element of contents) panel.append(element);
+/** @param {boolean} asResults */
+function showPanel(asResults, picked = -1) {
+  matches = searchBox.value.trim() ? search(searchBox.value) : [];
+  const sought = chosen !== null && users[chosen] && !asResults ? [chosen] : matches.map((match) => match.number);
+  found = withUsers(sought);
+  const wanted = matches.find((match) => match.number === chosen)?.wanted ?? "";
+  const own = () => (chosen === null ? guidePanel(shown.isOverview) : entryPanel(chosen, wanted));
+  panel.replaceChildren(html("div", "", ...(asResults ? resultsPanel(matches, picked) : own())));
   panel.scrollTop = 0;
+  if (!asResults) panel.querySelector("mark")?.scrollIntoView({ block: "nearest" });
+  highlight();
 }
 
 // Brings forward the links of the chosen state and the paths to its problems, and rings what a search found.
 function highlight(centre = chosen) {
-  const paths = (chart.nodes[centre]?.findings ?? []).map((finding) => finding.path);
-  scene.classList.toggle("focused", centre !== null);
+  const paths = (chart.entries[centre ?? -1]?.findings ?? []).map((finding) => finding.path);
+  scene.classList.toggle("focused", shown.boxes.has(centre ?? -1));
   for (const { element, from, to, paths: own } of shown.edges) {
     element.classList.toggle(
       "near",
@@ -79,15 +117,16 @@ function highlight(centre = chosen) {
   }
 }
 
-// The map is one stop for the Tab key, and the arrow keys move within it.
+/** The map is one stop for the Tab key, and the arrow keys move within it. @param {DrawnBox} box */
 function moveCursor(box, focus = true) {
-  cursor.element.setAttribute("tabindex", -1);
+  cursor.element.tabIndex = -1;
   cursor = box;
-  box.element.setAttribute("tabindex", 0);
+  box.element.tabIndex = 0;
   if (focus) box.element.focus({ preventScroll: true });
   camera.reveal(box);
 }
 
+/** @param {number[]} given */
 function step([across, down]) {
   let best = { box: cursor, cost: Infinity };
   for (const box of shown.boxes.values()) {
@@ -100,52 +139,58 @@ function step([across, down]) {
   moveCursor(best.box);
 }
 
+/** @param {number} number */
 function activate(number) {
-  const { kind, members } = chart.nodes[number];
-  if (kind === "part") go(addressOfSheet(sheetOf.get(members[0])));
-  else go(addresses[kind === "stub" && members?.length === 1 ? members[0] : number]);
+  const { kind, members = [] } = chart.entries[number];
+  if (kind === "part") go(addressOfSheet(sure(sheetOf.get(members[0]))));
+  else go(addresses[kind === "stub" && members.length === 1 ? members[0] : number]);
 }
 
+// A search is one step in the history, however often its words change.
 function runSearch() {
-  const results = searchBox.value.trim() ? search(searchBox.value) : null;
-  found = new Set(results?.map((result) => result.number));
-  showPanel(results ? resultsPanel(results) : chosen === null ? guidePanel(shown.isOverview) : nodePanel(chosen));
-  highlight();
+  const query = searchBox.value.trim() && searchBox.value;
+  showPanel(Boolean(query));
+  if (history.state) history.replaceState({ query }, "");
+  else if (query) history.pushState({ query }, "");
 }
 
 function backOut() {
-  const onlySearch = document.activeElement === searchBox || (searchBox.value && chosen === null);
+  const onlySearch =
+    document.activeElement === searchBox || history.state?.query || (searchBox.value && chosen === null);
   searchBox.value = "";
   runSearch();
   moveCursor(cursor);
   if (!onlySearch) go(addressOfSheet(chosen === null ? 0 : shown.index));
 }
 
-// Returns whether the key was used.
+/** Returns whether the key was used. @param {KeyboardEvent} given */
 function press({ key, shiftKey, target }) {
-  const onMap = frame.contains(target) || target === document.body;
-  const links = [...panel.querySelectorAll("a, button")];
+  const onMap = target === document.body || (target instanceof Node && frame.contains(target));
+  const links = /** @type {HTMLElement[]} */ ([...panel.querySelectorAll("a, button")]);
+  const place = links.findIndex((link) => link === target);
+  const direction = DIRECTIONS[key];
   if (key === "Escape") backOut();
-  else if (target === searchBox && key === "Enter" && found.size) go(addresses[[...found][0]]);
+  else if (target === searchBox && key === "Enter" && matches.length) go(addresses[matches[0].number]);
   else if (target === searchBox && key === "ArrowDown") links[0]?.focus();
   else if (target === searchBox) return false;
   else if (key === "/") searchBox.focus();
   else if (key === "+" || key === "=") camera.zoom(ZOOM_STEP);
   else if (key === "-") camera.zoom(1 / ZOOM_STEP);
   else if (key === "0") camera.fit();
-  else if (links.includes(target) && DIRECTIONS[key]?.[1]) links[links.indexOf(target) + DIRECTIONS[key][1]]?.focus();
+  else if (place >= 0 && direction?.[1]) links[place + direction[1]]?.focus();
   else if (!onMap) return false;
-  else if (key in DIRECTIONS && shiftKey) camera.pan(...DIRECTIONS[key].map((sign) => -sign * PAN_STEP));
-  else if (key in DIRECTIONS && target === document.body) moveCursor(cursor);
-  else if (key in DIRECTIONS) step(DIRECTIONS[key]);
+  else if (direction && shiftKey) camera.pan(-direction[0] * PAN_STEP, -direction[1] * PAN_STEP);
+  else if (direction && target === document.body) moveCursor(cursor);
+  else if (direction) step(direction);
   else if (key === "Enter" || key === " ") activate(cursor.number);
   else return false;
   return true;
 }
 
-function nodeAt(event) {
-  const element = event.target.closest(".node");
-  return element && Number(element.dataset.node);
+/** @param {Event} given */
+function nodeAt({ target }) {
+  const element = target instanceof Element ? target.closest(".node") : null;
+  return element && Number(element.getAttribute("data-node"));
 }
 
 document.addEventListener("keydown", (event) => {
@@ -153,23 +198,28 @@ document.addEventListener("keydown", (event) => {
 });
 frame.addEventListener("click", (event) => {
   if (camera.wasDragged) return;
-  if (nodeAt(event) !== null) activate(nodeAt(event));
+  const number = nodeAt(event);
+  if (number !== null) activate(number);
   else if (chosen !== null) go(addressOfSheet(shown.index));
 });
 frame.addEventListener("pointerover", (event) => {
   if (scene.classList.contains("crowded")) highlight(nodeAt(event) ?? chosen);
 });
-panel.addEventListener("click", (event) => {
-  // A link to what is already chosen changes no address, and must still show it.
-  if (event.target.hash === location.hash) follow();
+document.addEventListener("click", (event) => {
+  const link = event.target;
+  if (!(link instanceof HTMLAnchorElement) || event.ctrlKey || event.metaKey || event.shiftKey) return;
+  event.preventDefault();
+  const picked = [...panel.querySelectorAll("a")].indexOf(link);
+  if (history.state) history.replaceState({ ...history.state, picked }, "");
+  go(link.hash);
 });
 searchBox.addEventListener("input", runSearch);
 searchBox.addEventListener("focus", () => {
   searchBox.select();
   runSearch();
 });
-document.getElementById("zoom-in").addEventListener("click", () => camera.zoom(ZOOM_STEP));
-document.getElementById("zoom-out").addEventListener("click", () => camera.zoom(1 / ZOOM_STEP));
-document.getElementById("zoom-fit").addEventListener("click", () => camera.fit());
-window.addEventListener("hashchange", follow);
+byId("zoom-in", HTMLElement).addEventListener("click", () => camera.zoom(ZOOM_STEP));
+byId("zoom-out", HTMLElement).addEventListener("click", () => camera.zoom(1 / ZOOM_STEP));
+byId("zoom-fit", HTMLElement).addEventListener("click", () => camera.fit());
+window.addEventListener("popstate", follow);
 follow();

@@ -1,7 +1,10 @@
-// What the side panel shows: a guide to the map, one state, or the results of a search.
+// What the side panel shows: a guide to the map, one entry, or the results of a search.
 
 const PAGE_LENGTH = 50;
-const FIRST_PROBLEMS = 8;
+const FIRST_FEW = 8;
+// Further down than this, a thing or a named event is only a link.
+const MOST_UNFOLDINGS = 3;
+/** @type {Record<string, string>} */
 const KIND_NAMES = {
   room: "room",
   win: "winning ending",
@@ -9,54 +12,54 @@ const KIND_NAMES = {
   neutral: "ending",
   missing: "missing: the story links here, but has no such state",
   anywhere: "holds in every state",
-  thing: "a thing, wherever it is",
+  item: "item",
+  character: "character",
+  event: "named event",
+  story: "the intro, the status and the start values",
   stub: "not on this sheet",
 };
-const LINK_NAMES = { onward: "goes on to", return: "goes on to", event: "may lead to", call: "calls", home: "has" };
 
-const ownNodes = chart.nodes.slice(0, chart.ownNodes);
-const linksFrom = chart.nodes.map(() => []);
-const linksTo = chart.nodes.map(() => []);
-for (const link of chart.links) {
-  linksFrom[link[0]].push(link);
-  linksTo[link[1]].push(link);
-}
-
-// A state's address is its id, so that it outlives edits to the story.
-const numbersByAddress = new Map();
-const addresses = chart.nodes.map((node, number) => {
-  const byId = node.id && `#state=${encodeURIComponent(node.id)}`;
-  const address = byId && !numbersByAddress.has(byId) ? byId : `#node=${number}`;
-  numbersByAddress.set(address, number);
-  return address;
-});
-
+/** @template {keyof HTMLElementTagNameMap} T @param {T} name @param {string} className @param {Child[]} children */
 function html(name, className, ...children) {
   const element = document.createElement(name);
   if (className) element.className = className;
-  element.append(...children.filter(Boolean));
+  for (const child of children) if (child) element.append(child);
   return element;
 }
 
+/** @param {string} address @param {string} words */
 function anchor(address, words) {
   return Object.assign(html("a", "", words), { href: address, dir: "auto" });
 }
 
-function nodeLink(number) {
-  return anchor(addresses[number], chart.nodes[number].title || '""');
+/** @param {number} number */
+function entryLink(number) {
+  return anchor(addresses[number], chart.entries[number].title || '""');
 }
 
-// A long list grows a page at a time, and says how much is left.
+/** A link, and what kind of entry it leads to. @param {number} number */
+function kindedLink(number) {
+  return [entryLink(number), " ", html("span", "quiet", KIND_NAMES[chart.entries[number].kind])];
+}
+
+/**
+ * A long list grows a page at a time, and says how much is left.
+ * @template Item
+ * @param {Item[]} items
+ * @param {(item: Item) => Child[]} draw
+ */
 function list(items, draw, { className = "", firstPage = PAGE_LENGTH } = {}) {
   const element = html("ul", className);
+  /** @param {number} first @returns {HTMLElement[]} */
   const extend = (first) => {
     const end = first + (first ? PAGE_LENGTH : firstPage);
     const rows = items.slice(first, end).map((item) => html("li", "", ...draw(item)));
     element.append(...rows);
     const left = items.length - end;
     if (left > 0) {
-      const more = html("li", "", html("button", "", `Show more (${left.toLocaleString("en")} left)`));
-      more.firstChild.addEventListener("click", () => {
+      const button = html("button", "", `Show more (${left.toLocaleString("en")} left)`);
+      const more = html("li", "", button);
+      button.addEventListener("click", () => {
         more.remove();
         extend(end)[0].querySelector("a")?.focus();
       });
@@ -68,83 +71,114 @@ function list(items, draw, { className = "", firstPage = PAGE_LENGTH } = {}) {
   return element;
 }
 
+/**
+ * @template Item
+ * @param {string} title
+ * @param {Item[]} items
+ * @param {(item: Item) => Child[]} draw
+ * @param {{ className?: string, firstPage?: number }} [options]
+ */
 function section(title, items, draw, options) {
   return items.length ? [html("h3", "", title), list(items, draw, options)] : [];
 }
 
-function styledLine([text, style, depth]) {
-  const { colour, bold, italic } = chart.faces[style];
-  const element = Object.assign(html("div", "", text), { dir: "auto" });
-  Object.assign(element.style, { color: colour, marginLeft: `${Math.min(depth, 8)}em` });
-  Object.assign(element.style, { fontWeight: bold ? "600" : "", fontStyle: italic ? "italic" : "" });
+/** @param {string} style @param {number} depth @param {Child[]} children */
+function styled(style, depth, ...children) {
+  const element = Object.assign(html("div", style === "prose" ? style : "", ...children), { dir: "auto" });
+  element.style.marginInlineStart = `${Math.min(depth, 8) * 0.9}em`;
+  const { colour = "", bold = false, italic = false } = chart.faces[style] ?? {};
+  Object.assign(element.style, { color: colour, fontWeight: bold ? "600" : "", fontStyle: italic ? "italic" : "" });
   return element;
 }
 
-function findingDetails({ severity, rule, message, help, place, path, moves }) {
-  const element = html("div", "finding", styledLine([`${severity}: ${rule}`, severity, 0]), html("div", "", message));
-  element.style.borderColor = chart.faces[severity].colour;
+/** @param {string[]} parts */
+function marked([before, words, after]) {
+  return [before, words && html("mark", "", words), after];
+}
+
+/** @param {Finding} finding */
+function findingDetails({ severity, rule, message, help, place, path, way = [] }) {
+  const head = styled(severity, 0, `${severity}: ${rule}`, path !== undefined && ` (path ${path})`);
+  const steps = way.map((line) => html("div", line.startsWith(" ") ? "step" : "", line.trim()));
+  const element = html("div", "finding", head, html("div", "", message), path !== undefined && html("div", "way"));
+  for (const step of steps) sure(element.lastElementChild).append(step);
   element.append(html("div", "", `help: ${help}`), html("div", "quiet", place));
-  if (path) {
-    const steps = html("ol", "");
-    for (const move of moves) steps.append(html("li", "", move));
-    element.append(
-      html("p", "", moves.length ? `Path ${path}, from the start:` : "It happens before any move."),
-      steps,
-    );
-  }
+  element.style.borderColor = chart.faces[severity].colour;
   return [element];
 }
 
-function nodePanel(number) {
-  const node = chart.nodes[number];
-  const facts = [node.id !== node.title && node.id, node.start && "start", KIND_NAMES[node.kind], node.chapter];
-  const paragraph = ([lead, words]) => [
-    Object.assign(html("div", "prose", lead && html("span", "quiet", lead), words), { dir: "auto" }),
-  ];
-  const wayOn = ([, target, kind, label]) => [
-    ...chart.labels[label].lines.map(styledLine),
-    html("div", "", html("span", "quiet", `${LINK_NAMES[kind] ?? "→"} `), nodeLink(target)),
-  ];
-  const wayIn = ([source, , , label]) => [
-    nodeLink(source),
-    " ",
-    html("span", "quiet", chart.labels[label].lines[0]?.[0]),
-  ];
+/** @param {number} number */
+function oddsOf(number) {
+  const { odds } = chart.entries[number];
+  return odds && html("div", "odds", ...odds.map((figure) => styled("odds", 0, figure)));
+}
+
+/** The rows in groups, each of which starts at the margin. @param {number[]} numbers */
+function grouped(numbers) {
+  /** @type {Row[][]} */
+  const groups = [];
+  for (const row of numbers.map((number) => chart.rows[number])) {
+    if (row[2] && groups.length) groups[groups.length - 1].push(row);
+    else groups.push([row]);
+  }
+  return groups;
+}
+
+/** @param {number} number @param {string} wanted What a search found here. */
+function entryPanel(number, wanted) {
+  const entry = chart.entries[number];
+  const facts = [entry.id !== entry.title && entry.id, entry.start && "start", KIND_NAMES[entry.kind], entry.chapter];
+  const unfolded = new Set([number]);
+  /** @param {Row} row @returns {HTMLElement[]} */
+  const drawRow = ([text, style, depth, lead, target], indent = 0, unfoldings = 0) => {
+    const words = target === null ? marked(around(text, wanted) ?? [text]) : [anchor(addresses[target], text || '""')];
+    const element = styled(style, indent + depth, lead && html("span", "quiet", `${lead} `), ...words);
+    if (target === null || !users[target] || unfolded.has(target) || unfoldings === MOST_UNFOLDINGS) return [element];
+    unfolded.add(target);
+    const inner = rowNumbersOf(target).map((row) => drawRow(chart.rows[row], indent + depth + 1, unfoldings + 1));
+    return [element, ...inner.flat()];
+  };
+  const sections = (entry.sections ?? []).flatMap(([title, rows]) => {
+    const groups = grouped(rows);
+    const hit = wanted ? groups.findIndex((group) => group.some(([text]) => fold(text).includes(wanted))) : 0;
+    const firstPage = Math.max(PAGE_LENGTH, hit + 1);
+    return section(title, groups, (group) => group.flatMap((row) => drawRow(row)), { firstPage });
+  });
+  const waysIn = chart.waysIn.filter(([, target]) => target === number);
   return [
-    Object.assign(html("h2", "", node.title), { dir: "auto" }),
+    Object.assign(html("h2", "", entry.title), { dir: "auto" }),
     html("div", "quiet", facts.filter(Boolean).join(" · ")),
-    html("div", "quiet", node.place),
-    ...section("Problems", node.findings ?? [], findingDetails),
-    ...section("Text", node.text ?? [], paragraph),
-    ...(node.lines ? [html("h3", "", "Here"), ...node.lines.map(styledLine)] : []),
-    ...section("Ways on", linksFrom[number], wayOn),
-    ...section("Ways in", linksTo[number], wayIn),
-    ...section("States", node.members ?? [], (member) => [nodeLink(member)]),
+    html("div", "quiet", entry.place),
+    oddsOf(number),
+    ...section("Problems", entry.findings ?? [], findingDetails),
+    ...sections,
+    ...section("Ways in", waysIn, ([source, , label]) => [entryLink(source), " ", html("span", "quiet", label)]),
+    ...section(entry.kind === "event" ? "Used by" : "Starts in", [...(users[number] ?? [])], kindedLink),
+    ...section("States", entry.members ?? [], (member) => [entryLink(member)]),
   ];
 }
 
 function legendEntries() {
+  /** @param {SVGElement[]} parts */
   const sample = (...parts) =>
-    svg("svg", { width: 38, height: 22, viewBox: "-19 -11 38 22", "aria-hidden": true }, ...parts);
+    svg("svg", { width: 38, height: 22, viewBox: "-19 -11 38 22", "aria-hidden": "true" }, ...parts);
   return [
     ...chart.legend.nodes.map(([look, name]) => [sample(...drawShape(look, 34, 18)), name]),
     ...chart.legend.links.map(([stroke, name]) => [
       sample(svg("path", { d: "M-17,0H17", ...strokeAttributes(stroke) })),
       name,
     ]),
-    ...chart.legend.words.map(([style, name]) => [styledLine([name, style, 0])]),
+    ...chart.legend.words.map(([style, name]) => [styled(style, 0, name)]),
   ];
 }
 
+/** @param {boolean} isOverview */
 function guidePanel(isOverview) {
-  const numbers = [...ownNodes.keys()];
-  const problems = numbers.flatMap((number) => (ownNodes[number].findings ?? []).map((finding) => [number, finding]));
-  problems.sort(([, a], [, b]) => a.severity.localeCompare(b.severity));
-  const problem = ([number, { severity, rule }]) => [
-    styledLine([`${severity}: ${rule}`, severity, 0]),
-    nodeLink(number),
-  ];
-  const endings = numbers.filter((number) => ["win", "lose", "neutral"].includes(ownNodes[number].kind));
+  const problems = chart.entries.flatMap(({ findings = [] }, number) => findings.map((each) => ({ ...each, number })));
+  problems.sort((a, b) => a.severity.localeCompare(b.severity));
+  /** @param {(typeof problems)[0]} problem */
+  const problem = ({ severity, rule, number }) => [styled(severity, 0, `${severity}: ${rule}`), entryLink(number)];
+  const story = ofKinds("story").filter((number) => rowNumbersOf(number).length);
   const keys = [
     ["/", "search"],
     ["← ↑ ↓ →", "move between boxes"],
@@ -153,64 +187,24 @@ function guidePanel(isOverview) {
     ["Esc", "close, or go up"],
     ["+ − 0", "zoom in, out, to fit"],
   ];
+  const few = { firstPage: FIRST_FEW };
   return [
     html("p", "", isOverview ? "Click a part to see its states." : "Click a state to read it."),
     ...chart.notes.map((note) => html("p", "", note)),
-    ...section("Problems", problems, problem, { firstPage: FIRST_PROBLEMS }),
+    ...section("Problems", problems, problem, few),
     ...section("Legend", legendEntries(), (entry) => entry, { className: "legend" }),
+    ...section("Endings", ofKinds("win", "lose", "neutral"), (number) => [...kindedLink(number), oddsOf(number)], {
+      className: "endings",
+    }),
+    ...section("Outside the states", [...story, ...ofKinds("anywhere"), ...ofKinds(...SHARED_KINDS)], kindedLink, few),
     ...section("Keys", keys, ([key, job]) => [html("kbd", "", key), ` ${job}`]),
-    ...section("Endings", endings, (number) => [
-      nodeLink(number),
-      " ",
-      html("span", "quiet", KIND_NAMES[ownNodes[number].kind]),
-    ]),
   ];
 }
 
-const searchable = [];
-
-function fold(text) {
-  return text
-    .normalize("NFKD")
-    .replace(/[\u0300-\u036f]/g, "")
-    .toLowerCase();
-}
-
-// The nodes that have every word. Those that have them in their names come first.
-function search(query) {
-  if (!searchable.length) {
-    ownNodes.forEach((node, number) => {
-      const labels = linksFrom[number].flatMap((link) => chart.labels[link[3]].lines);
-      const pieces = [
-        ...(node.text ?? []).map(([, words]) => words),
-        ...[...(node.lines ?? []), ...labels].map(([words]) => words),
-        ...(node.findings ?? []).map(({ rule, message }) => `${rule}: ${message}`),
-        node.chapter ?? "",
-      ];
-      const names = [node.title, node.id ?? ""].map(fold);
-      searchable.push({ number, names, pieces, all: [...names, fold(pieces.join("\n"))].join("\n") });
-    });
-  }
-  const phrase = fold(query).trim();
-  const words = phrase.split(/\s+/);
-  const rank = ({ names, all }) =>
-    names.includes(phrase) ? 0 : names.some((name) => name.includes(phrase)) ? 1 : all.includes(phrase) ? 2 : 3;
-  return searchable
-    .filter(({ all }) => words.every((word) => all.includes(word)))
-    .map((entry) => ({ ...entry, rank: rank(entry), wanted: entry.all.includes(phrase) ? phrase : words[0] }))
-    .sort((a, b) => a.rank - b.rank);
-}
-
-function excerpt({ pieces, wanted }) {
-  const piece = pieces.find((words) => fold(words).includes(wanted)) ?? pieces[0];
-  const start = Math.max(0, fold(piece).indexOf(wanted) - 30);
-  return (start ? "…" : "") + piece.slice(start, start + 90) + (piece.length > start + 90 ? "…" : "");
-}
-
-function resultsPanel(results) {
-  const count = `${results.length.toLocaleString("en")} ${results.length === 1 ? "match" : "matches"}`;
-  return [
-    html("h2", "", count),
-    list(results, (result) => [nodeLink(result.number), html("div", "quiet", excerpt(result))]),
-  ];
+/** @param {Match[]} matches @param {number} picked The place of one that must be listed. */
+function resultsPanel(matches, picked) {
+  const count = `${matches.length.toLocaleString("en")} ${matches.length === 1 ? "match" : "matches"}`;
+  /** @param {Match} match */
+  const result = (match) => [...kindedLink(match.number), html("div", "quiet", ...marked(excerpt(match)))];
+  return [html("h2", "", count), list(matches, result, { firstPage: Math.max(PAGE_LENGTH, picked + 1) })];
 }

@@ -1,0 +1,184 @@
+"""All that a writer wrote for a state, a thing, a named event or the story itself, as rows for the HTML map's panel."""
+
+from collections.abc import Callable, Iterable, Iterator
+from typing import NamedTuple
+
+from storyrunner.language.expression import show
+from storyrunner.language.text import Prose, Text, When
+from storyrunner.maps import wording
+from storyrunner.maps.chains import draws, guards
+from storyrunner.model.story import DEATH, Effect, Event, Model, Option, State, Thing
+
+
+class Row(NamedTuple):
+    text: str
+    style: str
+    """That of a Line, or `prose`."""
+    depth: int = 0
+    lead: str = ""
+    """The map's own words before the text, which a search passes over."""
+    target: int | None = None
+    """The number of what the text links to."""
+
+
+Subject = State | Thing | Event
+Sections = dict[str, Iterable[Row]]
+_NOT_CONVERTED = "Left out by the import"
+
+
+class Transcript:
+    """A thing or a named event is written out once and linked to, so the rows grow only with the story."""
+
+    def __init__(self, model: Model, number_of: Callable[[Subject], int | None]) -> None:
+        self.model = model
+        self.number_of = number_of
+        self.unconverted: dict[str | None, list[Row]] = {}
+        for what, _, state in model.unconverted:
+            self.unconverted.setdefault(state, []).append(Row(what, "warning"))
+        # Aliases can bring one long paragraph here a great many times.
+        self._words: dict[int, str] = {}
+
+    def of(self, subject: Subject) -> Sections:
+        if isinstance(subject, State):
+            return self._state(subject)
+        return self._thing(subject) if isinstance(subject, Thing) else {"Event": self._event(subject, 0)}
+
+    def story(self) -> Sections:
+        model = self.model
+        return {
+            _NOT_CONVERTED: self.unconverted.get(None, ()),
+            "Author": _notes("", model.author),
+            "Intro": self._text(model.intro),
+            "Status": self._text(model.status or ()),
+            "Promises": (Row(wording.written(formula), "condition", 0, kind) for kind, formula in model.promises),
+            "Verbs": (Row(f"{verb}: {', '.join(words)}", "note") for verb, words in model.verbs.items()),
+            "At the start": (Row(f"{name} = {show(each.start)}", "effect") for name, each in model.variables.items()),
+        }
+
+    def anywhere(self) -> Sections:
+        model = self.model
+        return {
+            _NOT_CONVERTED: self.unconverted.get(None, ()),
+            "After each move": self._events(model.every_turn),
+            "Options": self._options(model.options),
+            "Carried at the start": self._things(model.inventory),
+            "When health runs out": self._link(DEATH if model.has_health else None, "→"),
+        }
+
+    def _state(self, state: State) -> Sections:
+        room = state.room
+        sections: Sections = {_NOT_CONVERTED: self.unconverted.get(state.id, ()), "Text": self._text(state.text)}
+        if room:
+            dark = [Row(wording.darkness(room.dark), "condition")] if room.dark else []
+            sections["In the dark"] = [*dark, *self._text(room.dark_text)]
+        if state.effects or state.entry_events:
+            last = self._departure(state.last, 0) if state.last else ()
+            sections["On entering"] = [*self._effects(state.effects, 0), *self._events(state.events), *last]
+        sections["Options"] = self._options(state.options)
+        sections["With no other way on" if state.options else "Then"] = self._link(state.to, "→")
+        if room:
+            sections["Exits"] = self._options(room.exits)
+            sections["Here at the start"] = self._things(room.things)
+            sections["Article"] = _notes("", room.article)
+        return sections
+
+    def _thing(self, thing: Thing) -> Sections:
+        facts = wording.traits(self.model, thing), "fixed" * (thing.fixed == ()), "cannot be dropped" * thing.keep
+        return {
+            "Text": [
+                *self._text(thing.description),
+                *self._text(thing.read, 0, "read:"),
+                *self._text(thing.fixed or (), 0, "take:"),
+            ],
+            "Facts": [
+                *(Row(fact, "condition") for fact in facts if fact),
+                *_notes("also called", ", ".join(thing.aliases)),
+                *_notes("article:", thing.article),
+            ],
+            "Talk": self._event(thing.talk, 0, "talk") if thing.talk else (),
+            "Options": self._options(thing.options),
+            "Holds at the start": self._things(thing.holds or ()),
+        }
+
+    def _things(self, ids: Iterable[str]) -> Iterator[Row]:
+        for thing in filter(None, map(self.model.things.get, ids)):
+            yield Row(thing.name, "thing", 0, "◆" if thing.is_character else "◇", self.number_of(thing))
+
+    def _options(self, options: Iterable[Option]) -> Iterator[Row]:
+        for option in options:
+            head, *terms = wording.option_head(option)
+            yield Row(head.text, head.style)
+            if not all(isinstance(paragraph, Prose) for paragraph in option.label):
+                yield from self._text(option.label, 1, "label:")
+            if option.commands:
+                yield Row(", ".join(option.commands), "note", 1, "type:")
+            yield from (Row(term.text, term.style, 1) for term in terms)
+            if option.locked:
+                yield from self._text(option.locked, 1, "locked:")
+            if luck := wording.event_head(option):
+                yield Row(luck, "event", 1)
+            yield from self._outcome(option, 1)
+
+    def _events(self, events: Iterable[Event], depth: int = 0, lead: str = "") -> Iterator[Row]:
+        for event in events:
+            if event.name is None:
+                yield from self._event(event, depth, lead)
+            else:
+                yield Row(event.name, "event", depth, lead or "event", self.number_of(event))
+
+    def _event(self, event: Event, depth: int, lead: str = "") -> Iterator[Row]:
+        yield Row(f"{lead} {guards(event, named=False)}".strip() or "always", "event", depth)
+        yield from self._outcome(event, depth + 1)
+
+    def _outcome(self, event: Event, depth: int) -> Iterator[Row]:
+        """In the order in which it happens."""
+        if event.effects or event.text or event.one_of or event.then:
+            yield from self._effects(event.effects, depth)
+            yield from self._text(event.text, depth)
+            for drawn, share in draws(event):
+                yield from self._event(drawn, depth, share)
+            yield from self._events(event.then, depth, "then")
+        yield from self._departure(event, depth)
+        yield from self._events(event.otherwise, depth, "else")
+
+    def _departure(self, event: Event, depth: int) -> Iterator[Row]:
+        if event.call is not None:
+            yield from self._link(event.call, "calls", depth)
+        if event.returns:
+            yield Row("return", "call", depth)
+        lead = "instead →" if event.returns else "→" if event.call is None else "on its return →"
+        yield from self._link(event.to, lead, depth)
+
+    def _link(self, id: str | None, lead: str, depth: int = 0) -> list[Row]:
+        if id is None:
+            return []
+        if state := self.model.states.get(id):
+            return [Row(state.heading, "option", depth, lead, self.number_of(state))]
+        return [Row(f"{id} (missing)", "error", depth, lead)]
+
+    def _effects(self, effects: tuple[Effect, ...], depth: int) -> list[Row]:
+        for effect in effects:
+            if effect.kind == "move" and effect.name in self.model.things:
+                # A map of one chapter has the things that it brings in.
+                self.number_of(self.model.things[effect.name])
+        return [Row(wording.effects(self.model, effects), "effect", depth)] if effects else []
+
+    def _text(self, text: Text, depth: int = 0, lead: str = "") -> Iterator[Row]:
+        for paragraph in text:
+            if isinstance(paragraph, Prose):
+                if id(paragraph) not in self._words:
+                    self._words[id(paragraph)] = wording.words((paragraph,))
+                yield Row(self._words[id(paragraph)], "prose", depth, lead)
+                continue
+            if isinstance(paragraph, When):
+                branches = [(f"if {wording.spelled(paragraph.condition)}", paragraph.text)]
+                branches += [("otherwise", paragraph.otherwise)] * bool(paragraph.otherwise)
+            else:
+                branches = [("or" if number else "either", each) for number, each in enumerate(paragraph.texts)]
+            for when, branch in branches:
+                yield Row(when, "condition", depth, lead)
+                yield from self._text(branch, depth + 1)
+
+
+def _notes(lead: str, words: str | None) -> list[Row]:
+    return [Row(words, "note", 0, lead)] if words else []

@@ -37,7 +37,12 @@ def words(text: Text) -> str:
 
 
 def _prose(paragraph: Prose) -> str:
-    return "".join([run if isinstance(run, str) else f"{{{spelled(run)}}}" for run, _ in paragraph.runs])
+    return "".join([run if isinstance(run, str) else _insert(run) for run, _ in paragraph.runs])
+
+
+def _insert(expr: Expr) -> str:
+    """`{"*"}` is the way to write a star, and is shown as one."""
+    return expr.value if expr.op == "const" and isinstance(expr.value, str) else f"{{{spelled(expr)}}}"
 
 
 def _either(paragraph: When | Varying) -> str:

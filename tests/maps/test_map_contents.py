@@ -105,11 +105,11 @@ def test_an_insert_shows_its_formula():
           a:
             set: {name: "{gold + 1} Street"}
             events: {chance: 50, text: 'You have {"a coin" if gold == 1 else "coins"} and more.'}
-            options: {"Pay {gold * 2}": a}
+            options: {'Pay {gold * 2}{"*"}': a}
     """)["State: a (start)"] == [
         'name = "{gold + 1} Street"',
         '50%: “You have {"a coin" if gold == 1 else "coins"}…”',
-        "Option to a: Pay {gold * 2}",
+        "Option to a: Pay {gold * 2}*",
     ]
 
 

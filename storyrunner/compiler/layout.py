@@ -1,11 +1,12 @@
 """Giving every value of a story its slot, and every expression its meaning over the slots."""
 
-from storyrunner.core.program import CARRIED, HERE, NOWHERE, ROOM, STACK, Program, Prop, Slot
+from storyrunner.core.limits import MAX_NUMBER, overflow
+from storyrunner.core.program import CARRIED, HERE, NOWHERE, ROOM, STACK, Overflow, Program, Prop, Slot
 from storyrunner.core.steps import Scene
 from storyrunner.language.expression import FALSE, Expr, all_of, any_of, build, const, equals, negate, slot
 from storyrunner.language.text import Text, rewrite
 from storyrunner.model import story
-from storyrunner.model.story import DEFAULT_BOUND, Model
+from storyrunner.model.story import Model
 
 
 def case(key: Expr, table: dict[int, Expr]) -> Expr:
@@ -47,7 +48,9 @@ class Layout:
         ]
         for name, variable in self.model.variables.items():
             new = Slot(variable.type, name, variable.start, variable.low, variable.high, variable.was)
-            program.variables[name] = self.add_slot(new)
+            number = program.variables[name] = self.add_slot(new)
+            if any(variable.open_sides):
+                program.overflows[number] = Overflow(*variable.open_sides, overflow(name, variable.place))
         program.health = program.variables.get(story.HEALTH)
 
     def _lay_out_things(self) -> dict[str, Prop]:
@@ -81,7 +84,7 @@ class Layout:
 
     def _lay_out_states(self) -> dict[str, Scene]:
         for number, (id, state) in enumerate(self.model.states.items()):
-            visits = self.add_slot(Slot("visits", id, 0, 0, DEFAULT_BOUND))
+            visits = self.add_slot(Slot("visits", id, 0, 0, MAX_NUMBER))
             scene = Scene(
                 number,
                 id,

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from storyrunner.core.steps import UNLINKED, Command, Offer, Scene, Site, Step
+from storyrunner.core.steps import UNLINKED, Command, Fail, Offer, Scene, Site, Step
 from storyrunner.language.expression import FALSE, Expr, Value
 from storyrunner.language.text import Text
 from storyrunner.support.places import Place
@@ -41,6 +41,14 @@ class Slot(NamedTuple):
     low: int = 0
     high: int = 1
     was: tuple[str, ...] = ()
+
+
+class Overflow(NamedTuple):
+    """The sides of a number that its writer left open. To write a value past one is a fault, and not a clamp."""
+
+    below: bool
+    above: bool
+    fail: Fail
 
 
 class OnceMark(NamedTuple):
@@ -114,6 +122,7 @@ class Program:
     first: Scene = field(init=False)
     slots: list[Slot] = field(default_factory=list)
     variables: dict[str, int] = field(default_factory=dict)
+    overflows: dict[int, Overflow] = field(default_factory=dict)
     health: int | None = None
     counted: set[int] = field(default_factory=set)
     """The slots of the visits that the story asks about."""

@@ -112,7 +112,7 @@ class Offer:
 
 @dataclass(slots=True, eq=False, repr=False)
 class Assign(Step):
-    """Work out all the values, then write each to its slot, clamped to the slot's range."""
+    """Work out all the values, then write each to its slot, clamped to the slot's range. See `Overflow`."""
 
     writes: tuple[tuple[int, Expr], ...]
     next: Step
@@ -222,3 +222,4 @@ class Fail(Step):
     message: str
     help: str
     state: str | None
+    rule: str = "fault"

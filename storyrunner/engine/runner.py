@@ -5,6 +5,7 @@ from typing import Any
 
 from storyrunner.core import steps
 from storyrunner.core.evaluate import evaluate
+from storyrunner.core.limits import MAX_WITHOUT_WAITING, overrun
 from storyrunner.core.program import CARRIED, HERE, SEEN_DARK
 from storyrunner.core.situation import Situation
 from storyrunner.core.steps import Offer, Scene, Site, Step
@@ -14,7 +15,6 @@ from storyrunner.prose.describe import contents, describe, gains
 from storyrunner.prose.passages import Passage, render, say
 from storyrunner.rules.finding import Finding
 
-MAX_WITHOUT_WAITING = 100_000
 MAX_TEXT = 10_000
 """A variable that is filled from itself could double on every move."""
 
@@ -107,19 +107,26 @@ class Runner:
         values = self.situation.values
         changes = [(slot, expr, new) for slot, expr in step.writes if (new := self._value(expr)) != values[slot]]
         for slot, expr, value in changes:
-            if type(value) is int:
-                value = min(max(value, self._slots[slot].low), self._slots[slot].high)
+            if type(value) is int and not self._slots[slot].low <= value <= self._slots[slot].high:
+                value = self._clamp(slot, value)
             # Health that the opening rolls afresh is where the reader starts, and no gain or loss.
             if slot == self.situation.program.health and not (self._opening and not _reads(expr, slot)):
                 self._health_change += value - values[slot]
             self.write(slot, value)
         return step.next
 
+    def _clamp(self, slot: int, value: int) -> int:
+        is_low = value < self._slots[slot].low
+        overflow = self.situation.program.overflows.get(slot)
+        if overflow and (overflow.below if is_low else overflow.above):
+            self._fail(overflow.fail)
+        return self._slots[slot].low if is_low else self._slots[slot].high
+
     def _value(self, expr: Expr) -> Any:
         if expr.op == "const":
             return expr.value
         if expr.op == "text":
-            return "\n\n".join(passage.text for passage in render(expr.value, self.situation))[:MAX_TEXT]
+            return "\n\n".join(passage.text for passage in render(expr.value, self.situation, "value"))[:MAX_TEXT]
         return evaluate(expr, self.situation.values)
 
     def _branch(self, step: steps.Branch) -> Step:
@@ -189,13 +196,10 @@ class Runner:
     def _spend_effort(self) -> None:
         self._effort += 1
         if self._effort >= MAX_WITHOUT_WAITING:
-            scene = self.situation.scene
-            message = f"The story has entered states or tried events {MAX_WITHOUT_WAITING:,} times without waiting."
-            help = "Give a state on this loop an option, or an event that leaves the loop."
-            raise Fault(Finding("endless-loop", scene.place, message, help, scene.id))
+            self._fail(overrun(self.situation.scene.place, None))
 
     def _fail(self, step: steps.Fail) -> Step:
-        raise Fault(Finding("fault", step.place, step.message, step.help, self.situation.scene.id))
+        raise Fault(Finding(step.rule, step.place, step.message, step.help, self.situation.scene.id))
 
 
 def _reads(expr: Expr, slot: int) -> bool:

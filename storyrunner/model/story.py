@@ -19,6 +19,7 @@ Type = Literal["number", "flag", "text"]
 Ending = Literal["win", "lose", "neutral"]
 
 DEFAULT_BOUND = 1_000_000
+"""What a number with no bounds counts as, when the size of an expression is checked."""
 HEALTH = "health"
 DEATH = "death"
 PLAYER = "player"
@@ -43,6 +44,14 @@ class Variable:
     free: bool = False
     """Text that is filled by `ask` or from other values, and so can only be shown."""
     read: bool = False
+    open_sides: tuple[bool, bool] = (False, False)
+    """Whether `low` and `high` are the product's limits, and not the writer's."""
+
+    @property
+    def nominal_range(self) -> tuple[int, int]:
+        below, above = self.open_sides
+        low = min(-DEFAULT_BOUND, int(self.start)) if below else self.low
+        return low, max(DEFAULT_BOUND, int(self.start)) if above else self.high
 
 
 class Effect(NamedTuple):

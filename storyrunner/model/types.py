@@ -101,7 +101,7 @@ class TypeChecker:
         model = self.names.model
         if variable := model.variables.get(expr.value):
             variable.read = True
-            return _Known(variable.type, (variable.low, variable.high), variable.name if variable.free else None)
+            return _Known(variable.type, variable.nominal_range, variable.name if variable.free else None)
         if expr.value in model.things:
             help = f"To ask whether the player has it, write `has({expr.value})`."
         elif expr.value in model.states:

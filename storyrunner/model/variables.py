@@ -2,11 +2,12 @@
 
 import re
 
+from storyrunner.core.limits import MAX_NUMBER
 from storyrunner.language.syntax import is_name
 from storyrunner.model import keys
 from storyrunner.model.fields import WHOLE, Fields
 from storyrunner.model.phrases import PhraseReader
-from storyrunner.model.story import DEFAULT_BOUND, HEALTH, Variable
+from storyrunner.model.story import HEALTH, Variable
 from storyrunner.source.nodes import Mapping, Node, Scalar, elements, is_null
 from storyrunner.support.places import Place
 from storyrunner.support.words import code, nfc
@@ -19,14 +20,17 @@ def read_health(reader: PhraseReader, node: Node) -> None:
         fields = reader.fields(node, keys.HEALTH)
         most = reader.whole(fields.get("max"), 1)
         start = reader.whole(fields.get("start"), 1) or most or 1
-        most = most or DEFAULT_BOUND
         if not fields and node.entries.keys() <= keys.HEALTH.keys.keys():
             reader.log.add("bad-value", node, "Health needs a start.", "Write it like `health: 100`.")
-        elif start > most:
-            reader.log.add("bad-value", node, f"Health starts above its `max` of {most:,}.", "Raise the `max`.")
+        elif start > (most or MAX_NUMBER):
+            message = f"Health starts above its `max` of {most or MAX_NUMBER:,}."
+            reader.log.add("bad-value", node, message, "Raise the `max`.")
     else:
         start = most = reader.whole(node, 1) or 1
-    reader.model.variables[HEALTH] = Variable(HEALTH, node, "number", start, -most, most, read=True)
+    high, open_sides = most or MAX_NUMBER, (not most, not most)
+    reader.model.variables[HEALTH] = Variable(
+        HEALTH, node, "number", start, -high, high, read=True, open_sides=open_sides
+    )
 
 
 def read_flags(reader: PhraseReader, node: Node | None) -> None:
@@ -77,8 +81,9 @@ def _variable(reader: PhraseReader, name: str, key: Scalar, fields: Fields) -> V
 
 def _number(reader: PhraseReader, name: str, key: Scalar, start: Scalar | None, fields: Fields) -> Variable:
     low, high, value = reader.whole(fields.get("min")), reader.whole(fields.get("max")), reader.whole(start)
-    low = -DEFAULT_BOUND if low is None else low
-    high = DEFAULT_BOUND if high is None else high
+    open_sides = (low is None, high is None)
+    low = -MAX_NUMBER if low is None else low
+    high = MAX_NUMBER if high is None else high
     if low > high:
         message = f"The `min` of {code(name)}, {low:,}, is above its `max`, {high:,}."
         reader.log.add("bad-value", key, message, "Swap them, or raise the `max`.")
@@ -86,7 +91,7 @@ def _number(reader: PhraseReader, name: str, key: Scalar, start: Scalar | None, 
     elif start and value is not None and not low <= value <= high:
         message = f"{code(name)} starts outside its range, which is {low:,} to {high:,}."
         reader.log.add("bad-value", start, message, "Change the start, or give it a wider `min` and `max`.")
-    return Variable(name, key, "number", min(max(value or 0, low), high), low, high)
+    return Variable(name, key, "number", min(max(value or 0, low), high), low, high, open_sides=open_sides)
 
 
 def declare(reader: PhraseReader, variable: Variable) -> None:

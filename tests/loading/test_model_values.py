@@ -40,7 +40,7 @@ def test_start_value_decides_the_type(written, kind, start):
     assert (variable.type, variable.start) == (kind, start)
 
 
-@pytest.mark.parametrize(("written", "start", "most"), [("100", 100, 100), ("{start: 5}", 5, 1_000_000)])
+@pytest.mark.parametrize(("written", "start", "most"), [("100", 100, 100), ("{start: 5}", 5, 10**15)])
 def test_health(written, start, most):
     loaded = model(f"health: {written}\nstates: {{a: }}")
     health = loaded.variables["health"]

@@ -261,6 +261,9 @@ class Interpreter:
         branches, ways = [], [(1, {})]
         for name, expression in event.writes:
             values = distribution(expression, before.lookup)
+            least, most = self.story.limits.get(name, (None, None))
+            for value in [value for value in values if None not in (value, least) and not least <= value <= most]:
+                values[None] = values.get(None, 0) + values.pop(value)
             if None in values:
                 branches.append((values.pop(None) * sum(chance for chance, _ in ways), point.stop(FAULT)))
             ways = [

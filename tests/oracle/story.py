@@ -1,5 +1,6 @@
 """Turn a valid story's plain data into one spelling of each thing. Text that is only shown is left out."""
 
+import math
 import re
 import unicodedata
 from dataclasses import dataclass, field
@@ -8,7 +9,7 @@ from fractions import Fraction
 from tests.oracle.expressions import COMPARISONS, nodes, parse, parse_template
 from tests.oracle.situation import NOWHERE, PLAYER
 
-MILLION = 1_000_000
+LIMIT = 10**15
 TRUTHS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 ALWAYS = ("literal", True)
 
@@ -116,6 +117,7 @@ class Story:
             raise ValueError("the oracle reads no files: give it the story in one piece")
         self.values = {}  # name -> start value
         self.ranges = {}  # name of a number -> (min, max)
+        self.limits = {}  # the same, but past these a write is a fault
         self.visit_caps = {}  # state id -> the count past which no expression can tell a difference
         self._declare(data)
 
@@ -154,9 +156,10 @@ class Story:
         if "health" in data:
             health = data["health"]
             health = given(health) if isinstance(health, dict) else {"start": health, "max": health}
-            most = int(health.get("max", MILLION))
+            most = int(health.get("max", LIMIT))
             self.values["health"] = int(health["start"])
             self.ranges["health"] = (-most, most)
+            self.limits["health"] = (-math.inf, math.inf) if "max" in health else (-LIMIT, LIMIT)
         flags = data.get("flags")
         flags = flags if isinstance(flags, dict) else dict.fromkeys(listed(flags))
         self.values.update({name: truth(start) for name, start in flags.items()})
@@ -167,7 +170,8 @@ class Story:
             kind = var.get("type", "number" if re.fullmatch(r"[-+]?[0-9]+", start) else guess)
             if kind == "number":
                 self.values[name] = int(start or 0)
-                self.ranges[name] = (int(var.get("min", -MILLION)), int(var.get("max", MILLION)))
+                self.ranges[name] = (int(var.get("min", -LIMIT)), int(var.get("max", LIMIT)))
+                self.limits[name] = (-math.inf if "min" in var else -LIMIT, math.inf if "max" in var else LIMIT)
             else:
                 self.values[name] = truth(start) if kind == "flag" else start
 
@@ -192,9 +196,9 @@ class Story:
                 elif kind != "visits":
                     continue
                 elif constants and (parent[0] in COMPARISONS or parent[0] == "min"):
-                    cap = min(constants[0] + 1, MILLION)
+                    cap = min(constants[0] + 1, LIMIT)
                 else:
-                    cap = MILLION
+                    cap = LIMIT
                 self.visit_caps[arguments[0]] = max(cap, self.visit_caps.get(arguments[0], 0))
 
     def _effects(self, data, path):

@@ -38,7 +38,9 @@ def live_variables(flow: Flow) -> list[int]:
             for number in reversed(pending):
                 needed = live[number] | _passed_on(points[number], live, reads)
                 if needed != live[number] or pending is part:
-                    live[number] = needed
+                    # With thousands of variables each set is large, so one that equals the next is shared.
+                    onward = live[points[number].next[0]] if points[number].next else 0
+                    live[number] = onward if onward == needed else needed
                     stale.update(before[number])
             pending = sorted(stale & members)
     return live

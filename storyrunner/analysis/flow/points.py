@@ -5,8 +5,8 @@ from enum import IntEnum
 from functools import cached_property
 from typing import Any
 
-from storyrunner.core.steps import Enter, Offer
-from storyrunner.language.expression import TRUE, Expr
+from storyrunner.core.steps import Enter, Fail, Offer
+from storyrunner.language.expression import TRUE, Expr, negate
 from storyrunner.language.ranges import Range, range_of
 from storyrunner.support.graphs import components
 
@@ -77,6 +77,8 @@ class Flow:
     vars: list[Var]
     live: list[int] = field(default_factory=list)
     """For each point, a bit for each variable whose value on arrival can still matter. The rest can be forgotten."""
+    is_near_limits: bool = False
+    """Whether play might meet one of the product's limits, which this flow leaves out."""
 
     def after(self, point: int) -> list[int]:
         return self.points[point].next
@@ -90,6 +92,13 @@ class Flow:
     def loops(self) -> list[list[int]]:
         """The groups of points that can lead round to themselves without waiting."""
         return self.cycles_among(Kind.MARK, Kind.TEST, Kind.SET, Kind.DRAW, Kind.DICE)
+
+    def fail_before(self, number: int, condition: Expr, fail: Fail) -> int:
+        """Put a test in front of a point, and give the point's new number."""
+        moved = len(self.points)
+        self.points += self.points[number], Point(Kind.FAULT, fail, [], ())
+        self.points[number] = Point(Kind.TEST, None, [moved + 1, moved], (condition, negate(condition)))
+        return moved
 
     def of_kind(self, *kinds: Kind) -> list[int]:
         return [number for number, point in enumerate(self.points) if point.kind in kinds]

@@ -1,18 +1,44 @@
 """From a compiled story to the smallest flow that behaves as it does."""
 
+from collections.abc import Container
+
 from storyrunner.analysis.budget import Budget
 from storyrunner.analysis.flow import bounds, liveness
+from storyrunner.analysis.flow.growth import check_overflows, fast_growing
+from storyrunner.analysis.flow.long_runs import count_effort, long_runs
 from storyrunner.analysis.flow.points import ALWAYS, Flow, Kind, Point
 from storyrunner.analysis.flow.unfold import Keep, unfold
 from storyrunner.core.program import Program
 from storyrunner.core.situation import Situation
-from storyrunner.core.steps import Enter, Note
+from storyrunner.core.steps import Enter, Note, Step
 
 
 def flow_for_proof(program: Program, budget: Budget) -> Flow:
-    """It keeps every mark, the promises, and all luck, so that a way through it can be replayed in a game."""
-    values = [slot.start for slot in program.slots]
-    return _reduce(unfold(program, program.start, values, lambda mark: True, True, budget), True, budget)
+    """It keeps every mark, the promises, and all luck, so that a way through it can be replayed in a game.
+
+    It knows nothing of the product's limits, which would slow every question.
+    """
+    flow = _unfold_all(program, budget)
+    is_near_limits = bool(fast_growing(flow, program) or long_runs(flow, budget))
+    flow = _reduce(flow, True, budget)
+    flow.is_near_limits = is_near_limits
+    return flow
+
+
+def flow_for_limits(program: Program, budget: Budget, endless: Container[Step]) -> Flow:
+    """The same, with a fault wherever play would meet a limit, except on the loops that are known to be endless."""
+    return _reduce(_with_limits(_unfold_all(program, budget), program, budget, endless), True, budget)
+
+
+def _unfold_all(program: Program, budget: Budget) -> Flow:
+    return unfold(program, program.start, [slot.start for slot in program.slots], lambda mark: True, True, budget)
+
+
+def _with_limits(flow: Flow, program: Program, budget: Budget, endless: Container[Step] = ()) -> Flow:
+    growing = fast_growing(flow, program)
+    count_effort(flow, long_runs(flow, budget, endless))
+    check_overflows(flow, program, growing)
+    return Flow(flow.points, flow.vars)
 
 
 def flow_for_odds(program: Program, budget: Budget, keep: Keep, situation: Situation | None = None) -> Flow:
@@ -23,7 +49,7 @@ def flow_for_odds(program: Program, budget: Budget, keep: Keep, situation: Situa
     def is_kept(mark: Enter | Note) -> bool:
         return not (isinstance(mark, Enter) and mark.resumed) and keep(mark)
 
-    return _reduce(unfold(program, start, values, is_kept, False, budget), False, budget)
+    return _reduce(_with_limits(unfold(program, start, values, is_kept, False, budget), program, budget), False, budget)
 
 
 def _reduce(flow: Flow, keeps_luck: bool, budget: Budget) -> Flow:

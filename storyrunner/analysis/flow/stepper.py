@@ -46,7 +46,7 @@ class Stepper:
         self._ways: list[Ways | None] = [None] * len(flow.points)
         self._masks: list[int | None] = [None] * len(flow.points)
         self.run = cache(self._close)
-        self._mask = cache(self._mask_of)
+        self._last_mask = (0, 0)
 
     def value(self, values: int, var: int) -> int:
         return ((values & self._fields[var]) >> self.shifts[var]) + self.flow.vars[var].low
@@ -101,7 +101,7 @@ class Stepper:
                 point = here.next[(actions[point] or self._chooser(point))(values)]
         mask = self._masks[point]
         if mask is None:
-            mask = self._masks[point] = self._mask(self.flow.live[point])
+            mask = self._masks[point] = self._mask_of(self.flow.live[point])
         return point, values & mask
 
     def _chooser(self, point: int) -> Run:
@@ -113,7 +113,15 @@ class Stepper:
         return chooser
 
     def _mask_of(self, live: int) -> int:
-        return sum(field for var, field in enumerate(self._fields) if live >> var & 1)
+        """From the last one, since few variables come or go between one stop and the next."""
+        last, mask = self._last_mask
+        differing = live ^ last
+        while differing:
+            var = differing.bit_length() - 1
+            differing ^= 1 << var
+            mask ^= self._fields[var]
+        self._last_mask = live, mask
+        return mask
 
     def _store(self, values: int, number: int, value: int) -> int:
         var = self.flow.vars[number]

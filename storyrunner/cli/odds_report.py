@@ -83,6 +83,8 @@ def as_table(odds: Odds, title: str, with_states: bool, look: Look) -> str:
             lines += ["", *look.prose(f"The sampled figures come from {source}. Each range holds with 99% confidence.")]
     except TooLarge as error:
         lines += look.prose(f"{error} Allow more time with `--budget`.")
+    except MemoryError:
+        lines += look.prose("There is too little memory to find how often each state is reached.")
     lines.append("")
     lines += (look.paint(line, "note") for line in look.prose(_KEY))
     return "\n".join(line.rstrip() for line in lines)

@@ -18,11 +18,7 @@ if TYPE_CHECKING:
     from storyrunner.checker.check import Report
 
 _MOST_MOVES = 6
-_PROOFS = {
-    "complete": "The proof is complete.",
-    "incomplete": "The proof is incomplete, so there may be more.",
-    "skipped": "The proof was not run, so there may be more.",
-}
+_PROOFS = {"incomplete": "is incomplete", "skipped": "was not run"}
 
 
 def mark_problems(chart: Chart, report: Report) -> None:
@@ -43,7 +39,12 @@ def mark_problems(chart: Chart, report: Report) -> None:
         node.lines += (Line(head, finding.severity), *details)
     if elsewhere.findings:
         chart.nodes.append(elsewhere)
-    chart.notes.append(f"{summary(report.findings).capitalize()} found. {_PROOFS[report.proof]}")
+    found = f"{summary(report.findings).capitalize()} found"
+    if report.proof == "complete":
+        chart.notes.append(f"{found}. The proof is complete.")
+    else:
+        doubt = f"The proof {_PROOFS[report.proof]}, so there may be problems that are not marked."
+        chart.notes.append(f"{doubt} {found} so far." if report.findings else doubt)
 
 
 def _moves(witness: Witness) -> str:
@@ -104,7 +105,8 @@ def mark_odds(chart: Chart, odds: Odds) -> None:
             node.reach = odds.states[node.state.id]
             figures = [f"reached {_figure(node.reach, state_ranges.get(node.state.id))}"]
         node.lines[:0] = [Line(figure, "odds") for figure in figures]
-    method = "Exact odds" if odds.method == "exact" and not odds.tuning_runs else "Sampled odds"
+    chart.is_sampled = odds.method == "sampled" or odds.tuning_runs > 0
+    method = "Sampled odds" if chart.is_sampled else "Exact odds"
     chart.notes.append(f"{method}: the shading is the chance that a reader who picks at random ever gets there.")
     if odds.tuning_runs:
         chart.notes.append(f"Each range holds with 99% confidence, from {plural(odds.tuning_runs, 'random reading')}.")

@@ -1,5 +1,6 @@
 """Following hints wins with the chance that they state."""
 
+import itertools
 from contextlib import nullcontext
 from unittest.mock import patch
 
@@ -7,6 +8,7 @@ import pytest
 
 import storyrunner
 from storyrunner.analysis.budget import OutOfBudget
+from storyrunner.analysis.flow.points import Kind
 from storyrunner.analysis.odds import hints
 from storyrunner.analysis.odds.hints import Adviser
 from storyrunner.analysis.proof import symbolic
@@ -29,7 +31,7 @@ states:
 
 def begin(loaded, seed=0):
     program = program_of(loaded)
-    return Playthrough(program, seed), Adviser(program)
+    return Playthrough(program, seed), Adviser(program, seconds=20)
 
 
 def follow(play, adviser, most=200):
@@ -94,6 +96,24 @@ def test_a_way_too_long_to_write_down_is_not_a_lost_game():
         ]
         play.send("lost")
         assert adviser.advise(play) == ["The story is over.", "Undo 1 move, and you can still win."]
+
+
+def test_a_hint_keeps_to_its_time_and_takes_longer_if_asked_again():
+    play, ticks = begin(story(MAZE))[0], itertools.count()
+    adviser = Adviser(play.program, seconds=5)
+    with patch("time.monotonic", lambda: next(ticks)), too_large(), patch.object(hints.Searcher, "way", searching(8)):
+        assert adviser.advise(play)[0].endswith("Ask again to search for longer.")
+        assert next(ticks) < 10
+        assert adviser.advise(play)[0] == "Try: Wait"
+
+
+def searching(seconds):
+    def way(searcher, goal, budget):
+        for _ in range(seconds):
+            budget.spend("searching")
+        return [searcher.flow.points[searcher.flow.of_kind(Kind.WAIT)[0]].offers[0]]
+
+    return way
 
 
 def test_undoing_brings_back_values():

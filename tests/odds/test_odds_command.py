@@ -1,5 +1,7 @@
 import json
 import re
+import subprocess
+import sys
 from fractions import Fraction
 from unittest.mock import patch
 
@@ -126,3 +128,14 @@ def test_the_table_fits_and_keeps_the_story_s_text_as_text(columns):
 )
 def test_nothing_is_rounded_to_a_certainty(chance, shown):
     assert percent(chance) == shown
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="the limit on address space")
+@pytest.mark.parametrize("megabytes", [150, 300, 450])
+def test_little_memory_gives_an_answer_and_no_abort(megabytes):
+    limit = f"import resource; resource.setrlimit(resource.RLIMIT_AS, ({megabytes} << 20,) * 2)"
+    run = [sys.executable, "-c", f"{limit}; from storyrunner.cli.main import main; main()"]
+    done = subprocess.run([*run, "odds", FERRY], capture_output=True, text=True, timeout=60)
+    assert (done.returncode, done.stderr) == (0, "")
+    assert "78.2%" in done.stdout
+    assert "too little memory" in done.stdout or "the event `wave`" in done.stdout

@@ -51,6 +51,22 @@ def test_what_is_proved_of_the_best_play_is_true(seed):
         assert ending.best == (best if best in (0, 1) else None)
 
 
+def test_a_strategy_that_is_played_bounds_the_best_play_from_below():
+    # Mending is possible only after bad luck, so no fixed list of moves does well.
+    options = [{"text": "Mend", "if": "torn", "clear": "torn"}, "lost"]
+    states = {
+        f"s{n}": {
+            "events": [{"if": "torn", "to": "lost"}, {"chance": 1, "to": "lost"}, {"chance": 50, "set": "torn"}],
+            "options": [*options, {"text": "On", "to": f"s{n + 1}"}],
+        }
+        for n in range(6)
+    }
+    loaded = storyrunner.loads(json.dumps({"states": states | {"s6": {"ending": "win"}, "lost": {"ending": "lose"}}}))
+    with patch.object(method.Weighing, "_bound"), patch.object(method.Weighing, "_prove"):
+        low = sampled(loaded).win.best_range[0]
+    assert 0.99**6 - 0.05 < low < 0.99**6 == pytest.approx(storyrunner.odds(loaded).win.best)
+
+
 def test_a_sample_with_no_time_for_arrays_still_has_whole_runs():
     with patch.object(sampling._InArrays, "run", return_value=sampling.Sample(runs=9_000, cut_off=9_000)):
         found = sampled(storyrunner.load(CASES / "stories" / "craps.yaml"))

@@ -54,12 +54,12 @@ class Sample:
         count = sum(self.outcomes[outcome] for outcome in goal)
         # With no run over, there is nothing to share the others by.
         share = count / (self.runs - self.cut_off) if self.runs > self.cut_off else float(UNFINISHED in goal)
-        return Estimate(share, *_clopper_pearson(count, count + self.cut_off, self.runs, doubt))
+        return Estimate(share, *clopper_pearson(count, count + self.cut_off, self.runs, doubt))
 
     def chance_of_passing(self, label: Hashable) -> Estimate:
         count, unknown = self.passed[label], self.might_pass[label]
         share = (count - self.passed_before_cut[label]) / max(1, self.runs - self.cut_off)
-        return Estimate((count + unknown * share) / self.runs, *_clopper_pearson(count, count + unknown, self.runs))
+        return Estimate((count + unknown * share) / self.runs, *clopper_pearson(count, count + unknown, self.runs))
 
     def mean_moves(self) -> Estimate | None:
         """None if some run never ends. Runs that were cut off leave only the lower end known.
@@ -77,7 +77,7 @@ class Sample:
 
 
 @lru_cache(maxsize=1024)
-def _clopper_pearson(least: int, most: int, runs: int, doubt: float = DOUBT) -> tuple[float, float]:
+def clopper_pearson(least: int, most: int, runs: int, doubt: float = DOUBT) -> tuple[float, float]:
     """The range for a chance, if the number of runs in which it came true is between these two."""
     from scipy.special import betaincinv
 

@@ -8,8 +8,8 @@ from typing import Protocol
 from storyrunner.analysis.budget import Budget, OutOfBudget
 from storyrunner.analysis.flow.points import Flow
 from storyrunner.analysis.flow.reduce import flow_for_odds
+from storyrunner.analysis.odds.numerics import make_room_for_numerics
 from storyrunner.analysis.odds.outcomes import Outcomes, percent
-from storyrunner.analysis.odds.plans import Plan, best_plan
 from storyrunner.analysis.odds.solver import Solver
 from storyrunner.analysis.odds.untidy import without_tidying
 from storyrunner.analysis.odds.ways import Searcher, chance_of_way
@@ -20,8 +20,8 @@ from storyrunner.support.memory import collector_paused
 from storyrunner.support.words import plural
 
 _MEGABYTES = 600
-_SEARCH_TIME = 3
-"""A search for any way is the last resort, so it gets this many times as long as solving does."""
+_LONGER = 4
+"""A hint that is asked for again, after none was found, gets this many times as long."""
 
 
 class Game(Protocol):
@@ -37,7 +37,9 @@ class Game(Protocol):
 
 
 class Adviser:
-    """Each hint is worked out from the present situation, in about `seconds` if the story can be solved."""
+    """Each hint is worked out from the present situation, within about `seconds`."""
+
+    _budget: Budget
 
     def __init__(self, program: Program, seconds: float = 5.0) -> None:
         self.program = program
@@ -48,9 +50,11 @@ class Adviser:
         self._aim = "win" if outcomes.wins else "reach an ending that is no loss" if not_lost else "reach an ending"
         self._way: list[Offer] = []
         """The way that the last hint began, if the story was too large to solve."""
+        self._was_stumped = False
 
     def advise(self, game: Game) -> list[str]:
         step = game.situation.step
+        self._budget = Budget(self._seconds * (_LONGER if self._was_stumped else 1), _MEGABYTES)
         if not self._goal:
             return ["This story has no ending, so there is nothing to aim for."]
         if isinstance(step, End):
@@ -59,21 +63,27 @@ class Adviser:
             return ["The story is over.", self._way_back(game)]
         try:
             with collector_paused():
-                return self._advise(game)
-        except OutOfBudget:
-            return ["This story is too large for a hint from here. Ask again when you are further on."]
+                advice = self._advise(game)
+        except (OutOfBudget, MemoryError):
+            self._was_stumped = self._budget.left <= 0 and not self._was_stumped
+            again = "to search for longer" if self._was_stumped else "when you are further on"
+            return [f"This story is too large for a hint from here. Ask again {again}."]
+        self._was_stumped = False
+        return advice
 
     def _advise(self, game: Game) -> list[str]:
-        flow = self._flow(game.situation)
-        try:
-            move, chance = self._solve(flow)
+        flow, plan = self._flow(game.situation), None
+        with suppress(OutOfBudget, MemoryError):
+            plan = self._solve(flow)
+        if plan:
+            move, chance = plan
             outlook = f"With the best play from here, your chance to {self._aim} is {percent(chance)}."
             self._way = []
-        except OutOfBudget:
+        else:
             way = self._way_on(flow) or self._search(flow)
             if way == []:
                 # There is a way, but too long a one for its first move to be known.
-                raise
+                raise OutOfBudget
             self._way = way or []
             move = next(iter(self._way), None)
             outlook = f"The story is too large to find the best play from here, but this way can {self._aim}."
@@ -83,15 +93,15 @@ class Adviser:
         return [f"Try: {game.line_for(move)}", outlook]
 
     def _flow(self, situation: Situation) -> Flow:
-        return flow_for_odds(self.program, self._budget(_SEARCH_TIME, least=10), lambda mark: False, situation)
+        return flow_for_odds(self.program, self._budget, lambda mark: False, situation)
 
-    def _budget(self, share: float, least: float = 0) -> Budget:
-        return Budget(max(least, self._seconds * share), _MEGABYTES)
-
-    def _solve(self, flow: Flow) -> Plan:
+    def _solve(self, flow: Flow) -> tuple[Offer | None, float]:
         """Dropping things multiplies the situations, and cannot better a sure win."""
+        make_room_for_numerics()
+        from storyrunner.analysis.odds.plans import best_plan
+
         # What was too large a move ago most likely still is.
-        budget, untidy = self._budget(0.1 if self._way else 1), without_tidying(flow)
+        budget, untidy = self._budget.share(0.1 if self._way else 0.5), without_tidying(flow)
         plan = best_plan(Solver(untidy, self._outcomes, budget), self._goal, budget)
         if plan.chance == 1 or untidy is flow:
             return plan
@@ -102,7 +112,7 @@ class Adviser:
 
     def _way_on(self, flow: Flow) -> list[Offer] | None:
         """A fresh search might turn back on the last one, so its way is kept for as long as it works."""
-        goal, budget = self._goal_points(flow), self._budget(_SEARCH_TIME, least=10)
+        goal, budget = self._goal_points(flow), self._budget
         rests = (self._way[1:], self._way)
         return next((rest for rest in rests if rest and chance_of_way(flow, goal, rest, budget, strictly=True)), None)
 
@@ -110,15 +120,15 @@ class Adviser:
         goals, untidy = self._goal_points(flow), without_tidying(flow)
         if untidy is not flow:
             with suppress(OutOfBudget):
-                way = Searcher(untidy).way(goals, self._budget(_SEARCH_TIME / 2, least=5))
+                way = Searcher(untidy).way(goals, self._budget.share(0.8))
                 if way is not None:
                     return way
-        return Searcher(flow).way(goals, self._budget(_SEARCH_TIME, least=10))
+        return Searcher(flow).way(goals, self._budget)
 
     def _way_back(self, game: Game) -> str:
         """Once lost, a game stays lost, so the moves can be halved."""
         lost, hopeful = 0, game.undoable + 1
-        with suppress(OutOfBudget):
+        with suppress(OutOfBudget, MemoryError):
             while hopeful - lost > 1:
                 undos = min((lost + hopeful) // 2, 2 * lost + 1)
                 if self._search(self._flow(game.situation_before(undos))) is not None:

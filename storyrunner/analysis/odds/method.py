@@ -14,11 +14,13 @@ from storyrunner.analysis.flow.reduce import flow_for_odds
 from storyrunner.analysis.odds.estimates import Estimate, Sample
 from storyrunner.analysis.odds.listing import list_points, list_situations
 from storyrunner.analysis.odds.marking import Marked, marked_flow
+from storyrunner.analysis.odds.numerics import make_room_for_numerics
 from storyrunner.analysis.odds.outcomes import TOLERANCE, UNKNOWN, Bounds, Goal, Outcomes, Reading, Unsolved
 from storyrunner.analysis.odds.rational import RationalSolver
 from storyrunner.analysis.odds.solver import Solver
 from storyrunner.analysis.odds.untidy import without_tidying
 from storyrunner.core.program import Program
+from storyrunner.core.steps import Offer
 from storyrunner.support.graphs import reachable
 
 Progress = Callable[[str], None] | None
@@ -26,6 +28,7 @@ Progress = Callable[[str], None] | None
 _RUNS = 1_000_000
 _RUNS_FOR_TUNING = 120_000
 _WIDTHS = (100, 1_000, 10_000)
+_WORTH_LEARNING = 0.01
 _NO_REAL_DOUBT = 1e-12
 _LEAST_SECONDS = 1.5
 """Sampling gets this long even if the budget is spent, so that there is always some answer."""
@@ -56,6 +59,10 @@ class Weighing:
         self.flow = flow_for_odds(program, self._at_least(_LEAST_SECONDS_TO_READ), lambda mark: False)
         self._readers_flow = without_tidying(self.flow)
         stops = outcomes.of_points(self.flow)
+        self._ends = defaultdict(set)
+        for point, outcome in stops.items():
+            self._ends[outcome].add(point)
+        self._ways: dict[Goal, list[Offer]] = {}
         self.linked = {stops[point] for point in reachable([0], self.flow.after) if point in stops}
         """The outcomes that the links alone do not rule out."""
         goals = (*(frozenset([ending]) for ending in outcomes.endings), outcomes.wins)
@@ -63,7 +70,7 @@ class Weighing:
         if fractions:
             self._solve_in_fractions()
         else:
-            with suppress(OutOfBudget):
+            with suppress(OutOfBudget, MemoryError):
                 self._solve()
             if not self.reading:
                 self._estimate()
@@ -75,6 +82,9 @@ class Weighing:
 
     def _open_goals(self) -> list[Goal]:
         return [goal for goal, bounds in self.best.items() if not bounds.is_tight]
+
+    def _points_of(self, goal: Goal) -> set[int]:
+        return {point for outcome in goal for point in self._ends[outcome]}
 
     def _at_least(self, seconds: float) -> Budget:
         return self._lasting(max(seconds, self.budget.left))
@@ -117,6 +127,7 @@ class Weighing:
                     self._learn(goal, solver.bounds(goal), flow)
 
     def _estimate(self) -> None:
+        make_room_for_numerics()
         from storyrunner.analysis.odds.sampling import sample
 
         flow, labels = self._marked
@@ -128,8 +139,10 @@ class Weighing:
             relaxed = RationalSolver(list_points(self.flow, self.outcomes), self.budget.share(0.2))
             for goal in self._open_goals():
                 self._learn(goal, Bounds(0, relaxed.bounds(goal).high), self.flow)
-        self._prove(self.budget.share(0.85))
-        with suppress(OutOfBudget, Unsolved):
+        self._prove(self.budget.share(0.6))
+        with suppress(MemoryError):
+            self._learn_to_play(self.budget.share(0.75))
+        with suppress(OutOfBudget, Unsolved, MemoryError):
             self._bound(self.budget.share(0.9))
 
     def _prove(self, budget: Budget) -> None:
@@ -137,22 +150,31 @@ class Weighing:
         from storyrunner.analysis.odds.ways import Searcher, chance_of_way
 
         for flow in dict.fromkeys((self._readers_flow, self.flow)):
-            goals, searcher, ends = self._open_goals(), Searcher(flow), defaultdict(set)
-            for point, outcome in self.outcomes.of_points(flow).items():
-                ends[outcome].add(point)
-            for goal in goals:
+            goals, searcher = self._open_goals(), Searcher(flow)
+            for goal in sorted(goals, key=lambda goal: goal != self.outcomes.wins):
                 if budget.left <= 0:
                     break
-                points = {point for outcome in goal for point in ends[outcome]}
-                time = budget.share(1 if goal is goals[-1] else 0.7)
+                points = self._points_of(goal)
+                time = budget.share(1 if len(goals) == 1 else 0.6)
                 if self.best[goal].low == 1:
                     continue
                 with suppress(OutOfBudget):
-                    way = searcher.way(points, time)
+                    way = searcher.way(points, time.share(0.7))
+                    self._ways.setdefault(goal, way or [])
                     chance = 0 if way is None else chance_of_way(flow, points, way, time)
                     self._learn(goal, Bounds(chance, int(way is not None)), flow)
                     if way is not None and chance < 1:
                         self._learn(goal, searcher.bounds(points, time), flow)
+
+    def _learn_to_play(self, budget: Budget) -> None:
+        from storyrunner.analysis.odds.strategies import chance_of_strategy
+
+        wins = self.outcomes.wins
+        for goal in sorted(self._open_goals(), key=lambda goal: (goal != wins, not goal <= wins)):
+            if budget.left > 0 and self.best[goal].high - self.best[goal].low > _WORTH_LEARNING:
+                points, way = self._points_of(goal), self._ways.get(goal, [])
+                low = chance_of_strategy(self._readers_flow, points, way, budget.share(0.7))
+                self._learn(goal, Bounds(low, 1), self.flow)
 
     def _bound(self, budget: Budget) -> None:
         """Look at some of the situations, and suppose first the worst and then the best of all the others."""
@@ -175,13 +197,14 @@ class Weighing:
 
     def tune(self) -> Tuning:
         """This costs about as much again as the odds, unless they were sampled."""
+        make_room_for_numerics()
         from storyrunner.analysis.odds.sampling import sample
         from storyrunner.analysis.odds.tuning import chances_of_passing
 
         found, marked = self.sample, self._marked
         if not found:
             seconds = min(max(self._seconds_left / 2, _LEAST_SECONDS), _MOST_SECONDS_TO_TUNE)
-            with suppress(OutOfBudget, Unsolved):
+            with suppress(OutOfBudget, Unsolved, MemoryError):
                 time = self._lasting(seconds)
                 graph = Solver(marked.flow, self.outcomes, time, marks=True).graph
                 chances = chances_of_passing(marked, graph, time)

@@ -11,15 +11,14 @@ from math import isqrt
 import numpy as np
 
 from storyrunner.analysis.budget import Budget, OutOfBudget
-from storyrunner.analysis.flow.points import Flow, Kind, Point
+from storyrunner.analysis.flow.points import Flow, Kind
 from storyrunner.analysis.flow.stepper import Stepper
 from storyrunner.analysis.odds.estimates import Sample
 from storyrunner.analysis.odds.listing import weights_of
 from storyrunner.analysis.odds.outcomes import UNFINISHED, Outcomes
-from storyrunner.analysis.odds.packing import Array, Packed, Values
-from storyrunner.analysis.odds.traffic import Traffic
+from storyrunner.analysis.odds.packing import Array, Packed
+from storyrunner.analysis.odds.runs import Runs
 from storyrunner.analysis.odds.traps import Traps, marks_passed
-from storyrunner.language.expression import Expr
 from storyrunner.support.graphs import reachable
 
 _SEED = 0
@@ -30,7 +29,6 @@ _FIRST_RUNS = 9_000
 _FIRST_WORDS = 40_000
 _RUNS_AT_ONCE = 110_000
 _BYTES_AT_ONCE = 120 << 20
-_CELLS_AT_ONCE = 1 << 20
 _FIRST_REVIEW = 64
 """A run is tested for a trap after this many laps or forks, and again at each doubling."""
 _WAYS_A_GUESS = 16
@@ -150,17 +148,13 @@ class _OneByOne:
 
 
 class _InArrays:
-    """A situation's tag is the number of its run."""
-
     def __init__(self, alone: _OneByOne, patience: float) -> None:
         self.alone = alone
         self.flow = alone.flow
-        self.traffic = Traffic(alone.flow)
+        self.traffic = Runs(alone.flow, _SEED)
         self.room = max(1, _BYTES_AT_ONCE // (len(set(alone.labels.values())) + 100 + 40 * self.traffic.packing.words))
         self._patience = patience
         """The seconds for which a few runs may keep all the others waiting."""
-        self._luck = np.random.default_rng(_SEED)
-        self._forks = cache(self._fork_at)
 
     def run(self, runs: int, earlier: int, budget: Budget) -> Sample:
         traffic, alone, found = self.traffic, self.alone, Sample(runs)
@@ -168,7 +162,7 @@ class _InArrays:
         moves, is_cut, is_trapped = np.zeros(runs, np.int64), np.zeros(runs, bool), np.zeros(runs, bool)
         cut_at: set[int] = set()
         part, time_to_move_on, few, patience = -1, 0.0, isqrt(runs), self._patience
-        traffic.send(0, traffic.packing.start(runs), np.arange(runs))
+        traffic.start(runs)
         for point, packed, tags in traffic:
             here = self.flow.points[point]
             if traffic.order[point][0] != part:
@@ -190,15 +184,10 @@ class _InArrays:
                 is_cut[tags] = True
                 cut_at.add(point)
                 self._patience = patience / 4
-            elif here.kind in (Kind.WAIT, Kind.DRAW):
-                moves[tags] += here.kind is Kind.WAIT
-                found.outcomes[UNFINISHED] += self._fork(here, packed, tags)
-            elif here.rolled is not None:
-                rolls = traffic.shares(here).cumsum()[:-1].searchsorted(self._luck.random(len(tags)), side="right")
-                traffic.packing.store(packed, here.rolled, rolls + here.origin.count)
-                traffic.send(here.next[0], packed, tags)
             else:
-                traffic.pass_through(here, packed, tags)
+                if here.kind is Kind.WAIT:
+                    moves[tags] += 1
+                found.outcomes[UNFINISHED] += traffic.step(here, packed, tags)
         found.moves, found.most_moves = int(moves.sum()), int(moves.max())
         found.squared_moves = float(np.square(moves, dtype=float).sum())
         cut, trapped = is_cut.nonzero()[0], is_trapped.nonzero()[0]
@@ -225,53 +214,3 @@ class _InArrays:
                 break
             is_trapped[number] = True
         return is_trapped[alike]
-
-    def _fork_at(self, here: Point) -> "_Fork":
-        return _Fork(here, np.ones(len(here.next)) if here.kind is Kind.WAIT else self.traffic.shares(here))
-
-    def _fork(self, here: Point, packed: Packed, tags: Array) -> int:
-        """Gives the number of runs for which no way is open."""
-        if not here.next:
-            return len(tags)
-        fork = self._forks(here)
-        step = _CELLS_AT_ONCE // len(fork.conditions) + 1
-        pieces = [packed[:, first : first + step] for first in range(0, len(tags), step)]
-        ways = np.concatenate(
-            [fork.draw(Values(self.traffic.packing, piece), self._luck.random(piece.shape[1:])) for piece in pieces]
-        )
-        order, counts = ways.argsort(kind="stable"), np.bincount(ways, minlength=len(here.next) + 1)
-        ends = counts.cumsum()
-        for way in counts[:-1].nonzero()[0].tolist():
-            taking = order[ends[way] - counts[way] : ends[way]]
-            self.traffic.send(here.next[way], packed.take(taking, axis=1), tags[taking])
-        return int(counts[-1])
-
-
-class _Fork:
-    """Ways with the same condition are drawn as one, and then among themselves, so a wide fork costs little."""
-
-    def __init__(self, here: Point, weights: Array) -> None:
-        groups: dict[Expr, list[int]] = defaultdict(list)
-        for way, condition in enumerate(here.conditions):
-            groups[condition].append(way)
-        self.conditions = list(groups)
-        self._groups = [(np.array(ways), weights[ways].cumsum()) for ways in groups.values()]
-        self._weights = np.array([rising[-1] for _, rising in self._groups])
-        self._is_plain = np.array([len(ways) == 1 for ways in groups.values()] + [True])
-        # Small numbers are sorted by counting.
-        self._firsts = np.array(
-            [*(ways[0] for ways in groups.values()), len(weights)], np.min_scalar_type(len(weights))
-        )
-
-    def draw(self, values: Values, luck: Array) -> Array:
-        """A way for each situation, or one past the last if none is open."""
-        is_open = np.array([values.holds(condition) for condition in self.conditions])
-        rising = (is_open * self._weights[:, None]).cumsum(axis=0)
-        drawn = luck * rising[-1]
-        groups = np.add.reduce(rising <= drawn)
-        ways: Array = self._firsts[groups]
-        for group in ((np.bincount(groups, minlength=len(self._is_plain)) > 0) & ~self._is_plain).nonzero()[0]:
-            (members, within), taking = self._groups[group], (groups == group).nonzero()[0]
-            rest = drawn[taking] - (rising[group - 1, taking] if group else 0)
-            ways[taking] = members[within[:-1].searchsorted(rest, side="right")]
-        return ways

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from storyrunner.analysis.budget import Budget, OutOfBudget
 from storyrunner.analysis.flow.points import Flow
 from storyrunner.analysis.odds.listing import Listing, TooWide, list_situations
+from storyrunner.analysis.odds.numerics import make_room_for_numerics
 from storyrunner.analysis.odds.outcomes import Bounds, Goal, Outcomes, Reading, Unsolved
 from storyrunner.analysis.odds.rational import RationalSolver
 
@@ -40,6 +41,7 @@ class Solver:
 
     @cached_property
     def graph(self) -> Graph:
+        make_room_for_numerics()
         from storyrunner.analysis.odds.explore import explore
         from storyrunner.analysis.odds.graph import graph_of
 
@@ -50,9 +52,9 @@ class Solver:
     def read(self, budget: Budget) -> Reading:
         with suppress(Unsolved):
             return self._quick_fractions(budget, questions=self.outcomes.count).read()
+        graph = self.graph
         from storyrunner.analysis.odds.reader import read
 
-        graph = self.graph
         with suppress(Unsolved, OutOfBudget):
             return read(graph, budget)
         return self._fractions(budget).read()
@@ -60,10 +62,10 @@ class Solver:
     def best(self, goal: Goal, budget: Budget) -> Bounds:
         with suppress(Unsolved):
             return self._quick_fractions(budget).bounds(goal)
-        from storyrunner.analysis.odds.player import play_best
-
         budget.spend("finding the best play")
         graph, bounds = self.graph, Bounds(0, 1)
+        from storyrunner.analysis.odds.player import play_best
+
         with suppress(Unsolved, OutOfBudget):
             bounds = play_best(graph, goal, budget).bounds(graph.start)
         with suppress(OutOfBudget):

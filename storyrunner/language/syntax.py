@@ -25,6 +25,7 @@ FUNCTIONS = {
 _ARGUMENTS = {"min": (2,), "max": (2,), "at": (1, 2), "dark": (0,), "won": (0,), "ended": (0,)}
 _KEYWORDS = frozenset(("if", "else", "or", "and", "not", "true", "false"))
 _DICE = re.compile(r"([0-9]*)d([0-9]+)")
+_GROUPS = re.compile(r"(?:[,.'’_\s][0-9]{3}(?![0-9])){1,6}")
 _TOKEN = re.compile(
     r"""(?P<text>"[^"]*"|'[^']*')|(?P<sign>&&|\|\||[=!]==?|[<>+-]=|=[<>]|<>|\*\*|//|[!-/:-@\[-^`{-~“”‘’„«»−–—≤≥≠×])"""
     r"""|(?P<word>[^\s!-/:-@\[-^`{-~“”‘’„«»−–—≤≥≠×]+)"""
@@ -106,6 +107,7 @@ class _Parser:
     def __init__(self, text: str, start: int, end: int) -> None:
         found = _TOKEN.finditer(text, start, end)
         self._tokens = (_Token(match.lastgroup or "", match[0], *match.span()) for match in found)
+        self._text = text
         self._end = _Token("end", "", max(start, end - 1), end)
         self._depth = -1
         self._brackets = 0
@@ -227,8 +229,13 @@ class _Parser:
         message, help = f"{code(text)} does not fit here.", f"Put {wanted} here."
         if kind == "end":
             message, help = "This expression stops too soon.", f"End it with {wanted}."
+            if self._last.text == "%":
+                help = "`%` gives a remainder. For a percentage, multiply and divide, as in `gold * 10 / 100`."
+        elif self._last.text.isdigit() and (grouped := _GROUPS.match(self._text, self._last.end)):
+            digits = self._last.text + re.sub("[^0-9]", "", grouped[0])
+            message, help = "A number has no marks or spaces between its digits.", f"Write {code(digits)}."
         elif text == "," and self._last.text.isdigit():
-            help = "Write a number with no commas, as in `1000`."
+            message, help = "Numbers are whole.", "Count in a smaller unit. To join conditions, write `and` or `or`."
         elif text == ",":
             help = "Join conditions with `and` or `or`."
         elif text in _MEANT:
@@ -266,6 +273,8 @@ def _word(text: str, start: int, end: int) -> Expr:
         return Expr("dice", (), (count, sides), start, end)
     if not nfc(text).isidentifier():
         help = "A name starts with a letter, dice look like `2d6`, and text goes in quotes."
+        if text.replace("_", "").isdecimal():
+            help = f"Write {code(text.replace('_', ''))}." if "_" in text else "Write the digits 0 to 9."
         raise LanguageError(start, end, f"{code(text)} is not a name, a number or dice.", help)
     return Expr("name", (), nfc(text), start, end)
 

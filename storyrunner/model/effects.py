@@ -5,7 +5,9 @@ from collections.abc import Iterator
 
 from storyrunner.language.expression import Expr, const
 from storyrunner.language.text import expressions, literal
-from storyrunner.model.fields import Fields
+from storyrunner.model.amounts import check_amount, check_new_value
+from storyrunner.model.dashes import has_braces
+from storyrunner.model.fields import TRUTHS, Fields
 from storyrunner.model.phrases import PhraseReader
 from storyrunner.model.story import HEALTH, HERE, PLAYER, Effect, Formula, Variable
 from storyrunner.model.types import NOUNS, TRUTH_OPERATORS
@@ -39,6 +41,7 @@ class EffectReader:
         if key == "set":
             for element in elements(node):
                 if isinstance(element, Mapping):
+                    self._check_indentation(element)
                     yield from (self._set(name, *entry) for name, entry in element.entries.items())
                 elif flag := reader.scalar(element, "the name of a flag"):
                     yield self._flag(flag, True)
@@ -64,7 +67,10 @@ class EffectReader:
             declare(self.reader, Variable(name, node, "flag", False))
         elif variable.type != "flag":
             message = f"{code(name)} is {NOUNS[variable.type]}, not a flag."
-            self.log.add("bad-value", node, message, f"Give it a value, as in `set: {{{name}: 0}}`.")
+            help = f"Give it a value, as in `set: {{{name}: 0}}`."
+            if (start := TRUTHS.get(str(variable.start).lower())) is not None:
+                help = f"Under `vars`, only `true` and `false` start a flag: write `{name}: {str(start).lower()}`."
+            self.log.add("bad-value", node, message, help)
         return Effect("set", name, node, Formula(const(value), "true" if value else "false", node))
 
     def _set(self, name: str, key: Scalar, value: Node) -> Effect | None:
@@ -72,8 +78,10 @@ class EffectReader:
         if is_null(value):
             self.log.add("bad-value", key, f"{code(name)} is given no value.", "Write its new value after the colon.")
             return None
+        if variable and isinstance(value, Scalar):
+            check_new_value(variable, value, self.log)
         if variable and variable.type == "text":
-            text = self.reader.text(value)
+            text = self.reader.text(self.reader.lookalikes.text(value))
             variable.free |= literal(text) is None
             return Effect("set", name, key, text=text)
         formula = self.reader.formula(value, variable.type if variable else None, "rolled")
@@ -86,6 +94,13 @@ class EffectReader:
             self._undeclared.append((effect, self.log.state))
         return effect
 
+    def _check_indentation(self, values: Mapping) -> None:
+        for name in ("once", "return", "ending"):
+            if name in values.entries and name not in self.variables and not has_braces(values):
+                message = f"`{name}` is indented under `set`, so it would be the name of a flag."
+                help = f"Line it up with `set`. If it is a flag, list it: `flags: [{name}]`."
+                self.log.add("bad-value", values.entries[name][0], message, help)
+
     def _add(self, name: str, key: Node, value: Node) -> Effect | None:
         formula = self.reader.formula(value, "number", "rolled")
         variable = self.reader.names.variable(name, key)
@@ -95,6 +110,8 @@ class EffectReader:
         elif variable and formula and _ZERO.fullmatch(formula.written):
             help = f"To make it 0, write `set: {{{name}: 0}}`."
             self.log.add("no-effect", value, f"This adds 0 to {code(name)}, which changes nothing.", help)
+        elif variable and isinstance(value, Scalar):
+            check_amount(variable, value, self.log)
         return Effect("add", name, key, formula) if formula else None
 
     def _move(self, id: str, key: Scalar, value: Node) -> Effect | None:

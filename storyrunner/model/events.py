@@ -66,7 +66,9 @@ class EventReader:
 
     def call_or_return(self, event: Event, fields: Fields) -> None:
         event.call = self.link(fields.get("call"))
-        event.returns = self.reader.truth(fields.get("return"))
+        back = fields.get("return")
+        is_link = isinstance(back, Scalar) and back.text in self.model.states
+        event.returns = self.reader.truth(back, " To go to that state, write `to` in place of `return`." * is_link)
         if event.call is None:
             return
         if event.returns:

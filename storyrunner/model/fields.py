@@ -7,9 +7,11 @@ from fractions import Fraction
 from storyrunner.language.syntax import MAX_VALUE
 from storyrunner.model import keys
 from storyrunner.model.keys import Section
-from storyrunner.model.slips import report_swallowed_brace, report_tight_colon, warn_if_cut
+from storyrunner.model.lookalikes import SUSPECT_KEYS, Lookalikes
+from storyrunner.model.slips import corrected, report_swallowed_brace, report_tight_colon, warn_if_cut
 from storyrunner.rules.finding import Log
 from storyrunner.source.nodes import NULLS, Mapping, Node, Scalar, Sequence, elements, is_null
+from storyrunner.source.numerals import chance_meant, split_meant, whole_meant
 from storyrunner.support.places import Place
 from storyrunner.support.words import closest, code, did_you_mean, nfc, series
 
@@ -56,6 +58,7 @@ def _key_meant(name: str, section: Section, around: Mapping, home: Section | Non
 class FieldReader:
     def __init__(self, log: Log) -> None:
         self.log = log
+        self.lookalikes = Lookalikes(log)
         self.lost: list[Place] = []
         """What could not be read. A name that is written there may well be defined there."""
         self._misindented: Mapping | None = None
@@ -73,7 +76,8 @@ class FieldReader:
         for name, (key, value) in node.entries.items():
             known = name if name in section.keys else self._unknown_key(key, value, section, node)
             if known and (type(value) is not Scalar or value.style or value.text not in NULLS):
-                found[known] = value
+                is_clear = type(value) is Scalar and known not in SUSPECT_KEYS and value.style not in ("|", ">")
+                found[known] = value if is_clear else self.lookalikes.vet(known, value, section, node)
             elif known and isinstance(value, Scalar) and not value.text and known in keys.VOCABULARY.prose:
                 warn_if_cut(value, self.log)
         return found
@@ -172,10 +176,11 @@ class FieldReader:
             warn_if_cut(scalar, self.log)
         return nfc(scalar.text.strip())
 
-    def truth(self, node: Node | None) -> bool:
+    def truth(self, node: Node | None, also: str = "") -> bool:
         scalar = self.scalar(node, "true or false")
         if scalar and scalar.text.strip().lower() not in TRUTHS:
-            self.wrong(scalar, "true or false", "Write `true` or `false`.")
+            meant = "false" if scalar.text.lower() in ("0", "n", "none", "never") else "true"
+            self.wrong(scalar, "true or false", f"Write `true` or `false`, as in {corrected(scalar, meant)}.{also}")
         return scalar is not None and TRUTHS.get(scalar.text.strip().lower(), False)
 
     def word(self, node: Node | None, allowed: tuple[str, ...]) -> str | None:
@@ -195,7 +200,9 @@ class FieldReader:
             return None
         text = scalar.text.strip()
         if not WHOLE.fullmatch(text):
-            self.wrong(scalar, "a whole number", "Write only digits, such as `1000`.")
+            meant = whole_meant(text)
+            help = f"Write only digits{f': {corrected(scalar, meant)}' if meant else ', such as `1000`'}."
+            self.wrong(scalar, "a whole number", help)
             return None
         if len(text) > 1000 or abs(int(text)) > MAX_VALUE:
             self.log.stop("limit", scalar, "This number is past ±2⁶².", "Use a smaller number.")
@@ -209,7 +216,8 @@ class FieldReader:
         scalar = self.scalar(node, "a chance")
         if not scalar:
             return None
-        match = _CHANCE.fullmatch(scalar.text.strip())
+        written = scalar.text.strip()
+        match = _CHANCE.fullmatch(written)
         chance = None
         if match and match[1]:
             chance = Fraction(match[1]) / 100
@@ -217,9 +225,14 @@ class FieldReader:
             chance = Fraction(int(match[3]), int(match[4]))
         if not match or chance is None or chance > 1:
             help = "Write a percent such as `20`, or a fraction such as `1/6`. For dice or a variable, use `if`."
+            if meant := chance_meant(written):
+                help = f"Write a percent or a fraction: {corrected(scalar, meant)}."
             self.wrong(scalar, "a chance from 0 to 100", help)
             return Fraction(1, 2)
-        if match[1] and not match[2] and 0 < chance < Fraction(1, 100):
+        if meant := split_meant(written):
+            message = f"{code(written)} is a fraction here, so this is a chance of {float(chance):.0%}."
+            self.log.add("bad-value", scalar, message, f"Write the percent: {corrected(scalar, meant)}.")
+        if match[1] and not match[2] and "." in written and 0 < chance <= Fraction(1, 100):
             message = f"Chances are in percent, so this is about 1 time in {round(1 / chance):,}."
             help = f"Did you mean `{float(chance * 10_000):g}`? If not, write `{match[1]}%`."
             self.log.add("chance-fraction", scalar, message, help)

@@ -15,6 +15,7 @@ from storyrunner.support.words import closest, code, did_you_mean, nfc
 # Each suggestion reads every known name, so a large story full of unknown ones must stop asking.
 _COMPARISONS_ALLOWED = 300_000
 _BETWEEN_NAMES = re.compile(r" - |, ?| ")
+_LINK = re.compile(r"\b(to|call): +$")
 _WORD = re.compile(r"\w+")
 
 _HOW_TO_DEFINE = {
@@ -55,6 +56,8 @@ class Names:
         elif len(parts := _BETWEEN_NAMES.split(name)) > 1 and all(part in known for part in parts):
             listed = code(f"[{', '.join(parts)}]")
             help = "These entries have run together. Line up their dashes." if " - " in name else f"Write {listed}."
+            if kind == "state" and " - " not in name and _LINK.search(place.source.text, place.start - 9, place.start):
+                help = f"Name one state. For a draw, write {code(f'one_of: [{{to: {parts[0]}}}, {{to: {parts[1]}}}]')}."
             self.model.guesses.update((part, part) for part in parts)
         if "variable" in kind and not meant:
             # One line under `vars` mends every use.

@@ -100,14 +100,17 @@ class _StoryReader:
         model.start = next(iter(model.states)) if start is None else start
         self._fill_top_level(top)
         for event, node in self._named:
+            self.reader.owner = f"event {event.name}"
             self.events.fill(event, node, keys.NAMED_EVENT)
         for thing, fields in self._things:
+            self.reader.owner = f"thing {thing.id}"
             self.world.fill_thing(thing, fields)
         for state, node, fields in self._states:
             log.state = state.id
             self._fill_state(state, node, fields)
         self.events.effects.settle_flags()
         self.reader.check_types()
+        self.reader.lookalikes.finish(model)
         check_chains(model, log)
         return model
 
@@ -168,7 +171,7 @@ class _StoryReader:
         above = None
         for id, (key, node) in reader.entries(fields.get("states"), "hall: {text: …}"):
             if id in keys.STATE.keys and above and _is_value_of(id, node):
-                self._report_stray_key(key, node, above)
+                self._report_stray_key(key, node, above, "state")
             elif self._is_new(id, key, node, model.states):
                 self._define_state(above := id, key, node)
         for id, (key, node) in reader.entries(fields.get("events"), "rain: {chance: 20, text: …}"):
@@ -176,19 +179,23 @@ class _StoryReader:
                 model.events[id] = Event(key, id)
                 self._named.append((model.events[id], node))
         for section in ("items", "characters"):
+            above = None
             for id, (key, node) in reader.entries(fields.get(section), "lamp: {description: …}"):
-                if self._is_new(id, key, node, model.things):
+                if above and _is_key_of_a_thing(id, node):
+                    self._report_stray_key(key, node, above, "thing")
+                elif self._is_new(id, key, node, model.things):
+                    above = id
                     thing = model.things[id] = Thing(id, key, section == "characters", id)
                     details = self.world.thing_fields(thing, node)
                     thing.holds = () if "holds" in details else None
                     self._things.append((thing, details))
 
-    def _report_stray_key(self, key: Scalar, node: Node, state: str) -> None:
+    def _report_stray_key(self, key: Scalar, node: Node, owner: str, kind: str) -> None:
         self.reader.lost.append(node)
-        if state not in self._with_strays:
-            self._with_strays.add(state)
-            message = f"`{key.text}` is a key of a state, but it is lined up with the ids of the states."
-            self.log.add("bad-value", key, message, f"Indent the keys of {code(state)} further than its id.")
+        if owner not in self._with_strays:
+            self._with_strays.add(owner)
+            message = f"`{key.text}` is a key of a {kind}, but it is lined up with the ids of the {kind}s."
+            self.log.add("bad-value", key, message, f"Indent the keys of {code(owner)} further than its id.")
 
     def _is_new(self, id: str, key: Scalar, node: Node, known: abc.Mapping[str, State | Event | Thing]) -> bool:
         if id in known:
@@ -215,7 +222,10 @@ class _StoryReader:
         model.options = self.events.options(get("options"))
         model.adventure = reader.word(get("style"), ("choices", "adventure")) == "adventure"
         model.inventory = self.world.contents(get("inventory"))
-        model.verbs = {verb: reader.ids(words) for verb, (_, words) in reader.entries(get("verbs"), "take: [pinch]")}
+        for verb, (_, words) in reader.entries(get("verbs"), "take: [pinch]"):
+            model.verbs[verb] = reader.ids(words)
+            if isinstance(words, Scalar):
+                reader.lookalikes.check_list(words)
         reader.silence(get("ignore"))
         self._note_unconverted(get("unconverted"), None)
         for element in elements(get("promises")):
@@ -285,6 +295,14 @@ def _is_value_of(key: str, node: Node) -> bool:
             and keys.STATE.keys.keys().isdisjoint(node.entries)
         )
     return not is_null(node)
+
+
+def _is_key_of_a_thing(id: str, node: Node) -> bool:
+    """As against a thing called `key` or `light`, with its description."""
+    if id in ("fixed", "keep", "closed", "light"):
+        return isinstance(node, Scalar) and node.text.lower() in TRUTHS
+    is_value = not isinstance(node, Mapping) and not is_null(node)
+    return is_value and id in ("description", "aliases", "holds", "read", "talk")
 
 
 def _is_near_top_level(key: str) -> bool:

@@ -5,7 +5,7 @@ import re
 from storyrunner.rules.finding import Log
 from storyrunner.source.nodes import HIDDEN_COLON, Mapping, Scalar, quoted
 from storyrunner.support.places import Place
-from storyrunner.support.words import code
+from storyrunner.support.words import code, shorten
 
 # Two spaces before it and one after make a `#` a comment beyond doubt. So does a line of its own, unless
 # it is indented as more of the text would be.
@@ -82,3 +82,11 @@ def report_colon_in_prose(paragraph: Mapping, log: Log) -> None:
     else:
         help = f"Put the whole text in quotes{f': `{quoted(written)}`' if len(written) < 160 else '.'}"
     log.add("syntax", Place(source, key.end, key.end + 1), "This colon makes the words before it a key.", help)
+
+
+def corrected(place: Place, new: str) -> str:
+    """The line with `new` in that place, as a help quotes it."""
+    written = place.source.text
+    before = written[max(0, place.start - 60) : place.start].rpartition("\n")[2].lstrip()
+    after = written[place.end : place.end + 40].partition("\n")[0].partition(" #")[0].rstrip()
+    return f"`{before}{shorten(new, 120)}{after}`"

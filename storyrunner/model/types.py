@@ -6,6 +6,7 @@ from typing import NamedTuple
 from storyrunner.language.expression import COMPARISONS, Expr
 from storyrunner.language.ranges import TRUTH, Range, range_of
 from storyrunner.language.syntax import FUNCTIONS, MAX_VALUE
+from storyrunner.model.fields import TRUTHS
 from storyrunner.model.names import Names
 from storyrunner.model.story import DEFAULT_BOUND, Type
 from storyrunner.source.nodes import Scalar
@@ -60,7 +61,10 @@ class TypeChecker:
         if wanted == "flag":
             test = " > 0" if known.type == "number" else ' == "…"'
             help = f"Compare it with something, as in {code(written + test)}."
-            if expr.op == "const" and known.type == "text":
+            variable = self.names.model.variables.get(expr.value) if expr.op == "name" else None
+            if variable and (start := TRUTHS.get(str(variable.start).lower())) is not None:
+                help = f"Under `vars`, only `true` and `false` start a flag: write `{written}: {str(start).lower()}`."
+            elif expr.op == "const" and known.type == "text":
                 help = "Leave out the quotes: a name in a condition stands bare."
         elif wanted == "number" and known.type == "flag":
             help = f"To count it, write {code(f'(1 if {written} else 0)')}."

@@ -7,12 +7,14 @@ from storyrunner.language.syntax import is_name
 from storyrunner.model import keys
 from storyrunner.model.fields import WHOLE, Fields
 from storyrunner.model.phrases import PhraseReader
+from storyrunner.model.slips import corrected
 from storyrunner.model.story import HEALTH, Variable
 from storyrunner.source.nodes import Mapping, Node, Scalar, elements, is_null
+from storyrunner.source.numerals import whole_meant
 from storyrunner.support.places import Place
 from storyrunner.support.words import code, nfc
 
-_NOT_WHOLE = re.compile(r"[-+]?([0-9]+\.[0-9]*|\.[0-9]+)|[0-9]*d[0-9]+(\s*[-+*]\s*[0-9d]+)*")
+_NOT_WHOLE = re.compile(r"[-+]?([0-9]+\.[0-9]*|\.[0-9]+|[0-9]+,[0-9]{1,2})|[0-9]*d[0-9]+(\s*[-+*]\s*[0-9d]+)*")
 
 
 def read_health(reader: PhraseReader, node: Node) -> None:
@@ -62,8 +64,7 @@ def _variable(reader: PhraseReader, name: str, key: Scalar, fields: Fields) -> V
     start = reader.scalar(fields.get("start"), "a start value")
     written = start.text.strip() if start else "0"
     kind = reader.word(fields.get("type"), ("number", "flag", "text"))
-    if start and not kind and _NOT_WHOLE.fullmatch(written):
-        fix = "Roll dice with `set` in the first state." if "d" in written else "Count in a smaller unit."
+    if start and not kind and (fix := _start_meant(start, written)):
         reader.wrong(start, "a whole number, a truth value or text", f"{fix} If this is only text, add `type: text`.")
         kind, start = "number", None
     kind = kind or (
@@ -77,6 +78,19 @@ def _variable(reader: PhraseReader, name: str, key: Scalar, fields: Fields) -> V
     if kind == "flag":
         return Variable(name, key, "flag", reader.truth(start))
     return Variable(name, key, "text", nfc(reader.line(start) or ""))
+
+
+def _start_meant(start: Scalar, written: str) -> str | None:
+    """How to mend a start that looks like a number, but would be read as text or as another number."""
+    if start.style and re.fullmatch("0[0-9]+", written):
+        return f"A number has no 0 at its start: {corrected(start, written.lstrip('0') or '0')}."
+    if start.style and "." not in written and "d" not in written:
+        return None
+    if meant := whole_meant(written):
+        return f"Write only digits: {corrected(start, meant)}."
+    if _NOT_WHOLE.fullmatch(written):
+        return "Roll dice with `set` in the first state." if "d" in written else "Count in a smaller unit."
+    return None
 
 
 def _number(reader: PhraseReader, name: str, key: Scalar, start: Scalar | None, fields: Fields) -> Variable:

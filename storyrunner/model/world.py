@@ -22,7 +22,8 @@ class WorldReader:
     def thing_fields(self, thing: Thing, node: Node) -> Fields:
         if isinstance(node, Mapping):
             return self.reader.fields(node, keys.CHARACTER if thing.is_character else keys.ITEM)
-        return {} if is_null(node) else {"description": node}
+        self.reader.lookalikes.check_switch("description", node)
+        return {} if is_null(node) else {"description": self.reader.lookalikes.text(node)}
 
     def contents(self, node: Node | None, kind: str = "item", holder: Thing | None = None) -> tuple[str, ...]:
         """The things that start in one place."""

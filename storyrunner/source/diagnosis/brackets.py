@@ -4,6 +4,7 @@ import re
 
 from storyrunner.source.diagnosis.lines import ANCHOR, QUOTED, Passage, Repair, match_end
 from storyrunner.source.diagnosis.scalars import QUOTED_TEXT, SPECIAL_START, bad_escape, broken_quotes, special_start
+from storyrunner.source.numerals import whole_meant
 from storyrunner.support.words import code
 
 _PARTNERS = {"[": "]", "{": "}"}
@@ -192,6 +193,9 @@ class BracketScanner:
                 message = "Inside braces, keys under a key need braces of their own."
                 return self._edit(message, "Add them", start, self.at, "{" + words + "}" * (not is_closed))
             return self.passage.quote(at, 1, "This colon makes the words before it a key.", start, self.at)
+        if key not in self.vocabulary.prose and (digits := whole_meant(words.rstrip())):
+            message = "A number has no commas between its digits."
+            return self.passage.repair(at, 1, message, "Write", start, start + len(words.rstrip()), digits)
         what = "a comma" if mark[0] == "," else f"`{mark[0]}`"
         around = "braces" if self.open[-1][0] == "{" else "square brackets"
         noun = "text" if key not in self.vocabulary.conditions else "expression"

@@ -6,6 +6,7 @@ import subprocess
 import sys
 import time
 from importlib.util import find_spec
+from tempfile import TemporaryFile
 
 _BUNDLED = os.path.join(os.path.dirname(os.path.abspath(__file__)), "bundled_dot.py")
 _LONGEST_WAIT = 86_400.0
@@ -51,11 +52,17 @@ def render(source: str, format: str, seconds: float) -> bytes:
 
 
 def _run(command: list[str], source: bytes, seconds: float) -> tuple[int, bytes, bytes]:
-    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as child:
+    # Files, not pipes: Windows waits past any time limit for a pipe that a child of the child still holds open.
+    with TemporaryFile() as given, TemporaryFile() as output, TemporaryFile() as errors:
+        given.write(source)
+        given.seek(0)
+        child = subprocess.Popen(command, stdin=given, stdout=output, stderr=errors)
         try:
-            output, errors = child.communicate(source, seconds)
+            status = child.wait(seconds)
         finally:
             # Whether time is up or the user pressed Ctrl-C, no layout is left running.
             child.kill()
             child.wait()
-    return child.returncode, output, errors
+        output.seek(0)
+        errors.seek(0)
+        return status, output.read(), errors.read()

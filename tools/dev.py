@@ -4,7 +4,7 @@
     python3 tools/dev.py play          any arguments go to the storyrunner command
     python3 tools/dev.py test          the project's tests; options such as -k go to pytest
     python3 tools/dev.py test PATH     the walkthroughs in PATH, as `storyrunner test PATH`
-    python3 tools/dev.py lint          ruff, mypy and import-linter
+    python3 tools/dev.py lint          ruff, mypy, import-linter and, for the JavaScript, tsc
     python3 tools/dev.py benchmark     every benchmark, beside its peer
 
 The first run makes a virtual environment in .venv.
@@ -14,6 +14,7 @@ from __future__ import annotations
 
 import hashlib
 import os
+import shutil
 import signal
 import subprocess
 import sys
@@ -29,6 +30,7 @@ LINTERS = (
     ("mypy", "--strict", "storyrunner"),
     ("lint-imports",),
 )
+TSC = ("--yes", "--package", "typescript@7.1.2", "tsc", "--project", "storyrunner/maps/web")
 
 
 def install(extra: str = "") -> None:
@@ -70,7 +72,12 @@ def main(arguments: list[str]) -> int:
         return run(PYTHON, "-m", "pytest", "-n", "auto", *rest, cwd=ROOT)
     if name == ["lint"]:
         install("lint")
-        return max(run(PROGRAMS / program, *options, cwd=ROOT) for program, *options in LINTERS)
+        linters = [(PROGRAMS / program, *options) for program, *options in LINTERS]
+        if npx := shutil.which("npx"):
+            linters.append((npx, *TSC))
+        else:
+            print("The JavaScript is not type-checked: that needs Node.js.", file=sys.stderr)
+        return max(run(*linter, cwd=ROOT) for linter in linters)
     if name == ["benchmark"]:
         install("benchmark")
         return run(PYTHON, ROOT / "tools" / "benchmark.py", *rest)

@@ -2,9 +2,8 @@
 
 from collections.abc import Callable, Iterable, Sequence
 
-from storyrunner.core.moves import offers
 from storyrunner.core.program import CARRIED, HERE, Program
-from storyrunner.core.steps import End, Offer, Wait
+from storyrunner.core.steps import End, Offer
 from storyrunner.engine.machine import Vetoed
 from storyrunner.engine.menus import menus_of
 from storyrunner.engine.runner import MAX_TEXT, Fault
@@ -13,6 +12,7 @@ from storyrunner.engine.sharing import per_program
 from storyrunner.engine.timeline import Checkpoint, Timeline
 from storyrunner.engine.turn import Choice, Turn
 from storyrunner.parser.dispatcher import Dispatcher, Parser
+from storyrunner.parser.help import is_stuck
 from storyrunner.parser.outcomes import Move, Reply, Request
 from storyrunner.prose.describe import describe
 from storyrunner.prose.menu import Entry, menu, status
@@ -145,9 +145,7 @@ class Playthrough(Timeline):
 
     @property
     def is_stuck(self) -> bool:
-        """The story waits, and there is no move."""
-        situation, wait = self.situation, self.situation.step
-        return isinstance(wait, Wait) and not any(map(situation.can, offers(self.program, wait, situation.in_sight())))
+        return is_stuck(self.situation)
 
     def line_for(self, offer: Offer) -> str:
         return self.dispatcher.line_for(offer, self.menu)

@@ -2,7 +2,10 @@
 
 from collections.abc import Sequence
 
+from storyrunner.core.moves import offers
 from storyrunner.core.program import Program
+from storyrunner.core.situation import Situation
+from storyrunner.core.steps import Wait
 from storyrunner.parser.commands import RESERVED, Vocabulary
 from storyrunner.parser.lexicon import SYNONYMS
 from storyrunner.parser.scope import Scope
@@ -12,6 +15,13 @@ from storyrunner.prose.passages import Passage, say
 from storyrunner.support.words import series
 
 AFTER_THE_END = 'The story is over. You can "undo" your last move, "load" a save, "restart" or "quit".'
+NO_WAY_ON = 'There is no move from here. You can "undo" your last move, "load" a save, "restart" or "quit".'
+
+
+def is_stuck(situation: Situation) -> bool:
+    """The story waits, and there is no move."""
+    wait = situation.step
+    return isinstance(wait, Wait) and not any(map(situation.can, offers(situation.program, wait, situation.in_sight())))
 
 
 def help_for(scope: Scope, menu: Sequence[Entry]) -> list[Passage]:
@@ -20,6 +30,8 @@ def help_for(scope: Scope, menu: Sequence[Entry]) -> list[Passage]:
     lines = []
     if not scope.wait:
         lines.append(AFTER_THE_END)
+    elif is_stuck(scope.situation):
+        lines.append(NO_WAY_ON)
     elif menu:
         lines.append("Type the number of an option, or its words.")
     elif not scope.in_room:

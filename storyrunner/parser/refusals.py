@@ -8,7 +8,7 @@ from storyrunner.core.steps import ANYTHING_ELSE, Command
 from storyrunner.parser.answers import Answer, Question, Refusal, Why, is_settled, no, unclear
 from storyrunner.parser.commands import splits
 from storyrunner.parser.grammar import plain_words
-from storyrunner.parser.help import AFTER_THE_END
+from storyrunner.parser.help import AFTER_THE_END, NO_WAY_ON, is_stuck
 from storyrunner.parser.lexicon import (
     EVERYTHING,
     GROUND,
@@ -45,6 +45,8 @@ def explain_failure(scope: Scope, cause: Answer | Command | None, text: str, men
         return unclear(AFTER_THE_END)
     if text.startswith("/"):
         return unclear(f"{quote(text)} is not one of your own commands: {series(OWN_COMMANDS, 'or')}.")
+    if not menu and not scope.in_room and is_stuck(scope.situation):
+        return unclear(NO_WAY_ON)
     if text.isdecimal():
         return unclear(f"There is no option {quote(text)}. {_how_to_choose(menu)}")
     if cause is not None:

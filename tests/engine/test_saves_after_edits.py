@@ -188,6 +188,7 @@ class TestOnceMarks:
         old = hub([A])
         playing = carried_over(old, [A["text"]], old.replace(', {"text": "Wait"}', ""))
         assert ("no move" in playing.turn.text[-1], "Type restart" in playing.turn.text[-1]) == (True, True)
+        assert all('"restart"' in playing.send(line).text[0] for line in ("1", "go on", "help"))
         assert len(play(playing, "restart").choices) == 1
 
     def test_options_with_one_label_are_told_apart_by_what_they_do(self):

@@ -123,3 +123,31 @@ def test_watch_keeps_the_place_through_edits_mistakes_and_undo(terminal, ferry):
     assert "Health: 10/10" in game.type("undo\r", "The first ferry")
     game.type("undo\r", "nothing to undo")
     assert game.leave("\x04") == 0
+
+
+def test_watch_undoes_a_restart_past_a_reload_and_the_saves_follow_a_rewrite(terminal, ferry, sit, saves):
+    game = terminal("--watch", "--plain")
+    game.until()
+    game.type("Board and save\r", "Saved")
+    game.type("restart then Roll\r", "You roll")
+    ferry.write_text(ferry.read_text().replace("The Ferry", "The Packet").replace("Spray", "Sleet"))
+    game.until("reloaded")
+    assert "Sleet" in game.type("undo then undo\r", "the game that you left")
+    game.type("2\r", "casting off")
+    assert game.leave("\x04") == 0
+    turn = sit("load autosave", flags=["--json"]).turns[-1]
+    assert (turn["state"], turn["values"]["health"]) == ("quay", 4)
+    assert sit("load", flags=["--json"]).turns[-1]["state"] == "deck"
+
+
+def test_a_game_that_is_slow_to_write_is_written_while_the_reader_thinks(terminal, ferry, saves):
+    variables = ", ".join(f"note{number}: {'x' * 5000}" for number in range(300))
+    ferry.write_text(ferry.read_text().replace("vars: {", f"vars: {{{variables}, "))
+    game = terminal("--plain")
+    game.until()
+    for _ in range(5):
+        game.type("Roll\r", "You roll")
+    deadline = time.monotonic() + 30
+    while '"moves": 5' not in saves()["autosave.json"].read_text():
+        assert time.monotonic() < deadline
+        time.sleep(0.05)

@@ -166,7 +166,7 @@ def test_another_story_with_the_same_path_and_ids_has_none(sit, has):
     write("story.yaml", MILL)
     sit("1", "save mine", arguments=["story.yaml"])
     write("story.yaml", MOON)
-    assert not has("story.yaml")
+    assert "different story that was in this file" in sit("load mine", arguments=["story.yaml"]).out
     write("story.yaml", MILL)
     assert has("story.yaml")
 

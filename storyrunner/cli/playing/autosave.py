@@ -12,6 +12,8 @@ from storyrunner.support.words import code
 AUTOSAVES = ("autosave", *(f"autosave-{number}" for number in range(2, 100)))
 MOST_IN_A_SITTING = 20
 """So that one hard fight, loaded again and again, cannot push out the games of other days."""
+_SMALL_SAVE = 50_000
+_LETTERS_A_SECOND = 4_000_000
 
 
 def is_autosave(name: str) -> bool:
@@ -50,6 +52,12 @@ class Autosave:
     def is_current(self) -> bool:
         """It holds a game that will be offered next time."""
         return self._written and not self._unsaved and not self._game.is_finished
+
+    @property
+    def pause(self) -> float:
+        """The least time between two writes. It grows with the save, so that a long game is as quick as a short one."""
+        size = len(self._seen.get(self.name or "", ""))
+        return size / _LETTERS_A_SECOND if size > _SMALL_SAVE else 0
 
     def earlier_games(self) -> Iterator[tuple[str, Playthrough | SaveError]]:
         """The latest first. A new game will take the file of the latest, if that has nothing to go on with."""

@@ -48,6 +48,8 @@ class SaveFolder:
         self._root, self._story = Path(root), os.path.realpath(story_path)
         self._editions: list[int] = []
         """The `story` fields that this story has had, as checksums."""
+        self.passed_over: Path | None = None
+        """That of a story which was at this path, and was too unlike this one."""
         self._describe(program)
         stem = Path(self._story).stem
         if stem in (bundled := bundled_stories()) and os.path.realpath(bundled[stem]) == self._story:
@@ -116,6 +118,8 @@ class SaveFolder:
             if likeness.is_same(in_place):
                 is_known |= in_place
                 yield _Candidate(folder, likeness, in_place, record)
+            elif in_place:
+                self.passed_over = folder
         for folder in () if is_known else unrecorded:
             if re.search(r"-[0-9a-f]{8}(-\d+)?$", folder.name):
                 yield from self._by_its_saves(folder)

@@ -25,9 +25,6 @@ if TYPE_CHECKING:
     from storyrunner.cli.playing.recorder import Recorder
 
 _SCRIPT_PAUSE = 0.25
-_QUICK_WRITE = 0.002
-_PAUSE_PER_WRITE = 20
-"""A write that is not quick is followed by this many times as long without one, so a long game stays as fast."""
 
 
 class Desk(NamedTuple):
@@ -143,12 +140,10 @@ class Session:
 
     def write_files(self) -> None:
         with self.busy:
-            begun = time.process_time()
             for keeper in (self.autosave, self.recorder):
                 if keeper and (warning := keeper.write()):
                     console.err(printable(f"warning: {warning}"))
-            cost = time.process_time() - begun
-            self._pause = _PAUSE_PER_WRITE * cost if cost > _QUICK_WRITE else 0
+            self._pause = self.autosave.pause if self.autosave else 0
             self._written_at, self._is_behind = time.monotonic(), False
 
     def _before_restart(self) -> None:

@@ -126,7 +126,9 @@ class Shelf:
     def _unknown(self, name: str) -> str:
         names = sorted(self.names(), key=lambda name: name.startswith("autosave"))
         if not names:
-            return "There are no saves of this story yet. Type save to make one."
+            other = self._folder.passed_over
+            aside = f" Those of a different story that was in this file are in `{other}`." if other else ""
+            return f"There are no saves of this story yet. Type save to make one.{aside}"
         guess = f" Did you mean {code(meant)}?" if (meant := closest(name, names)) else ""
         listed = series([*map(code, names[:20]), *(["older ones"] if names[20:] else [])])
         return f"There is no save {code(name)}.{guess} You have {listed}."

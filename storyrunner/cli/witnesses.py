@@ -1,6 +1,7 @@
 """Writing the way to each finding as a walkthrough."""
 
 import os
+from collections.abc import Iterable
 from dataclasses import replace
 from itertools import count
 
@@ -22,7 +23,7 @@ class WitnessFolder:
         self.folder = folder
         self._names = _distinct_names(stories)
 
-    def write(self, story: str, findings: list[Finding]) -> None:
+    def write(self, story: str, findings: Iterable[Finding]) -> None:
         """Notes the file in each finding that has a witness. Raises OSError."""
         paths = (os.path.join(self.folder, f"{self._names[story]}-{number}.walk.yaml") for number in count(1))
         for finding in findings:

@@ -26,7 +26,7 @@ _NOT_CHARACTERS = re.compile("[\ufffe\uffff]")
 
 
 def safe(text: str) -> str:
-    return _NOT_CHARACTERS.sub("\ufffd", printable(text))
+    return text if text.isprintable() and text.isascii() else _NOT_CHARACTERS.sub("\ufffd", printable(text))
 
 
 def heading(node: Node) -> list[Line]:

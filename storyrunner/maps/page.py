@@ -104,7 +104,8 @@ class _Data:
             if subject := node.state or node.thing:
                 self.subjects[subject] = number
         if self.chart.state_count == len(model.states):
-            for each in (*model.things.values(), *model.events.values()):
+            shared: list[Subject] = [*model.things.values(), *model.events.values()]
+            for each in shared:
                 self._number_of(each)
         listed = [self._node(node) for node in self.numbers]
         # Writing one of these out can add more.
@@ -137,7 +138,9 @@ class _Data:
 
     def _sections(self, sections: Sections) -> list[tuple[str, list[int]]]:
         known = self.rows
-        numbered = ((title, [known.setdefault(row, len(known)) for row in rows]) for title, rows in sections.items())
+        numbered = [
+            (title, [known.setdefault(row, len(known)) for row in rows]) for title, rows in sections.items() if rows
+        ]
         return [section for section in numbered if section[1]]
 
     def _way_in(self, link: Link) -> tuple[int, int, str]:
@@ -154,7 +157,7 @@ class _Data:
 
     def _node(self, node: Node) -> dict[str, Any]:
         subject = node.state or node.thing
-        fields = self._subject(subject) if subject else {"title": safe(node.title)}
+        fields: dict[str, Any] = self._subject(subject) if subject else {"title": safe(node.title)}
         if node.kind == "anywhere":
             fields["sections"] = self._sections(self.transcript.anywhere())
         optional = {

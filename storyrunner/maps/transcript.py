@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
 from storyrunner.language.expression import show
-from storyrunner.language.text import Prose, Text, When
+from storyrunner.language.text import Prose, Text, When, literal
 from storyrunner.maps import wording
 from storyrunner.maps.chains import draws, guards
 from storyrunner.model.story import DEATH, Effect, Event, Model, Option, State, Thing
@@ -108,15 +108,16 @@ class Transcript:
         for option in options:
             head, *terms = wording.option_head(option)
             yield Row(head.text, head.style)
-            if not all(isinstance(paragraph, Prose) for paragraph in option.label):
+            if literal(option.label) is None and not all(isinstance(each, Prose) for each in option.label):
                 yield from self._text(option.label, 1, "label:")
             if option.commands:
                 yield Row(", ".join(option.commands), "note", 1, "type:")
-            yield from (Row(term.text, term.style, 1) for term in terms)
+            for term in terms:
+                yield Row(term.text, term.style, 1)
             if option.locked:
                 yield from self._text(option.locked, 1, "locked:")
-            if luck := wording.event_head(option):
-                yield Row(luck, "event", 1)
+            if option.chance is not None or option.type:
+                yield Row(wording.event_head(option), "event", 1)
             yield from self._outcome(option, 1)
 
     def _events(self, events: Iterable[Event], depth: int = 0, lead: str = "") -> Iterator[Row]:
@@ -139,7 +140,8 @@ class Transcript:
                 yield from self._event(drawn, depth, share)
             yield from self._events(event.then, depth, "then")
         yield from self._departure(event, depth)
-        yield from self._events(event.otherwise, depth, "else")
+        if event.otherwise:
+            yield from self._events(event.otherwise, depth, "else")
 
     def _departure(self, event: Event, depth: int) -> Iterator[Row]:
         if event.call is not None:

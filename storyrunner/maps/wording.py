@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from fractions import Fraction
 
 from storyrunner.language.expression import COMPARISONS, Expr
-from storyrunner.language.text import Prose, Text, Varying, When
+from storyrunner.language.text import Prose, Text, Varying, When, literal
 from storyrunner.maps.chart import Line
 from storyrunner.model.story import HERE, PLAYER, Effect, Event, Formula, Model, Option, Thing
 from storyrunner.support.words import series, shorten
@@ -33,6 +33,8 @@ def share(figure: float) -> str:
 
 def words(text: Text) -> str:
     """Any text without its emphasis: a value stays in its braces, and alternatives are `a / b`."""
+    if (plain := literal(text)) is not None:
+        return plain
     return "\n\n".join(filter(None, (_prose(each) if isinstance(each, Prose) else _either(each) for each in text)))
 
 

@@ -13,7 +13,7 @@ sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
 
 from tests.oracle.generate import generate
 from tests.oracle.judge import judge
-from tests.proof.comparison import UNFINISHED, differences, methods_for
+from tests.proof.comparison import UNFINISHED, differences, differences_when_ignoring, methods_for
 
 
 def compare(seed: int) -> str:
@@ -21,7 +21,10 @@ def compare(seed: int) -> str:
     verdict = judge(data, 500)
     if verdict is None:
         return "too large for the enumerator"
-    results = {method: differences(data, verdict, method, seconds=20) for method in methods_for(seed)}
+    results = {
+        method: differences(data, verdict, method, 20) + differences_when_ignoring(data, verdict, seed, method, 20)
+        for method in methods_for(seed)
+    }
     lines = [(method, line) for method, wrong in results.items() for line in wrong]
     for method, line in lines:
         print(f"seed {seed}, {method}: {line}", file=sys.stderr, flush=True)

@@ -1,9 +1,15 @@
 """The time and memory that an analysis may use."""
 
+import threading
 import time
 from collections.abc import Callable
+from math import inf
 
-from storyrunner.support.memory import obtainable
+from storyrunner.support.memory import obtainable, resident
+
+_GRACE = 0.2
+"""The seconds that a job has to stop by itself."""
+_GLANCE = 0.05
 
 
 class OutOfBudget(Exception):
@@ -32,3 +38,41 @@ class Budget:
             raise OutOfBudget
         if self._progress:
             self._progress(doing)
+
+    def enforce(self, job: Callable[[], object], most_resident: float = inf) -> None:
+        """Run the job, and cut it off wherever it is if it outlasts the time or the process outgrows so many bytes.
+
+        It runs in a thread, since one operation on diagrams cannot be interrupted but can be left behind. Raises
+        OutOfBudget or the job's own error. A job that is cut off does no more, but may leave a change half made.
+        """
+        errors: list[BaseException] = []
+
+        def run() -> None:
+            try:
+                job()
+            except BaseException as error:
+                errors.append(error)
+
+        thread = threading.Thread(target=run, daemon=True)
+        try:
+            thread.start()
+        except RuntimeError:  # The system allows no more threads.
+            run()
+        try:
+            while thread.is_alive():
+                thread.join(_GLANCE)
+                if thread.is_alive() and (self.left < -_GRACE or resident() > most_resident):
+                    raise OutOfBudget
+        finally:
+            if thread.is_alive():
+                _stop(thread)
+        if errors:
+            raise OutOfBudget if isinstance(errors[0], MemoryError) else errors.pop()
+
+
+def _stop(thread: threading.Thread) -> None:
+    """It gets SystemExit as soon as it next runs Python."""
+    import ctypes
+
+    ctypes.pythonapi.PyThreadState_SetAsyncExc(ctypes.c_ulong(thread.ident or 0), ctypes.py_object(SystemExit))
+    thread.join(_GLANCE)

@@ -1,20 +1,23 @@
 """Checking one story."""
 
 import os
-from collections.abc import Callable
+from collections import deque
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Any, Literal
 
+from storyrunner.checker.ignoring import Ignores
 from storyrunner.checker.links import link_findings
 from storyrunner.checker.tidiness import tidiness_findings
-from storyrunner.model.story import Model
-from storyrunner.rules.definitions import PLAY_RULES
 from storyrunner.rules.finding import Finding, in_reading_order
-from storyrunner.story import Draft, Story, draft_of, program_of, read_draft
-from storyrunner.support.memory import collector_paused
+from storyrunner.story import Draft, Story, draft_of, read_draft
+from storyrunner.support.memory import collector_paused, resident
 
 DEFAULT_SECONDS = 60.0
 DEFAULT_MEGABYTES = 2048
+
+_DOES_NOT_LOAD = "The proof was skipped: it needs a story that loads."
+_QUICK = "The proof was skipped (--quick): only the text and the links were checked."
 
 
 @dataclass
@@ -24,6 +27,8 @@ class Report:
     path: str
     proof: Literal["complete", "incomplete", "skipped"]
     findings: list[Finding]
+    coverage: str = ""
+    """One sentence on what is proved and what is not."""
 
     def to_json(self) -> dict[str, Any]:
         return {"path": self.path, "proof": self.proof, "findings": [finding.to_json() for finding in self.findings]}
@@ -31,10 +36,12 @@ class Report:
 
 def check(story: str | os.PathLike[str] | Story, *, quick: bool = False, budget: float = DEFAULT_SECONDS) -> Report:
     """Check a story or its file, and unless `quick`, prove it within `budget` seconds. Raises only OSError."""
+    # The memory that the calling program holds is not the proof's.
+    megabytes = DEFAULT_MEGABYTES + (resident() >> 20)
     if isinstance(story, Story):
         draft = draft_of(story)
-        return check_draft(draft.model.files[0] if draft.model else "", draft, quick, budget)
-    return check_draft(os.fspath(story), read_draft(story), quick, budget)
+        return check_draft(draft.model.files[0] if draft.model else "", draft, quick, budget, megabytes)
+    return check_draft(os.fspath(story), read_draft(story), quick, budget, megabytes)
 
 
 def check_draft(
@@ -44,37 +51,25 @@ def check_draft(
     seconds: float = DEFAULT_SECONDS,
     megabytes: int = DEFAULT_MEGABYTES,
     progress: Callable[[str], None] | None = None,
+    keep: Callable[[Iterable[Finding]], object] = lambda findings: deque(findings, 0),
 ) -> Report:
+    """`keep` is given the findings as they get their witnesses, so that writing those out counts against the budget."""
     model = draft.model
     if model is None:
-        return Report(path, "skipped", draft.findings)
-    report = Report(path, "skipped", [])
+        return Report(path, "skipped", draft.findings, _DOES_NOT_LOAD)
     with collector_paused():
+        ignores = Ignores(model)
         found = draft.findings + tidiness_findings(model, draft.findings)
         if quick or draft.has_errors:
-            found += link_findings(model, draft.findings)
+            found += link_findings(model, draft.findings, ignores)
+            report = Report(path, "skipped", [], _DOES_NOT_LOAD if draft.has_errors else _QUICK)
         else:
-            from storyrunner.analysis.budget import Budget
-            from storyrunner.checker.proof import proof_findings
+            from storyrunner.checker.attempt import Attempt
 
-            proved = proof_findings(program_of(draft.story()), Budget(seconds, megabytes, progress))
-            report.proof = "incomplete" if any(finding.rule == "undecided" for finding in proved) else "complete"
-            if report.proof == "incomplete":
-                proved += _not_yet_in(proved, link_findings(model, []))
-            found += proved
-    report.findings = in_reading_order(finding for finding in found if not _is_ignored(finding, model))
+            attempt = Attempt(draft.story(), ignores, seconds, megabytes, progress)
+            proved = attempt.run(keep)
+            report = Report(path, "complete" if attempt.is_complete else "incomplete", proved, attempt.coverage)
+    report.findings = in_reading_order(
+        [*(finding for finding in found if not ignores.hides(finding)), *report.findings]
+    )
     return report
-
-
-def _not_yet_in(proved: list[Finding], linked: list[Finding]) -> list[Finding]:
-    """What the links show for certain, where the proof did not get so far."""
-    known = {(finding.rule, finding.place) for finding in proved}
-    certain = [finding for finding in linked if finding.rule in ("unreachable", "cannot-win")]
-    return [finding for finding in certain if (finding.rule, finding.place) not in known]
-
-
-def _is_ignored(finding: Finding, model: Model) -> bool:
-    """A story that cannot be read cannot be played, so those errors are never ignored."""
-    if finding.severity == "error" and finding.rule not in PLAY_RULES:
-        return False
-    return any(silence.covers(finding) for silence in model.silences)

@@ -4,6 +4,7 @@ from collections import defaultdict
 from functools import cached_property
 
 from storyrunner.checker import wording
+from storyrunner.checker.ignoring import Ignores
 from storyrunner.checker.tidiness import lost_parts
 from storyrunner.language.text import sketch
 from storyrunner.model.story import DEATH, HEALTH, Effect, Event, Model, Option, State, actions_of, chain
@@ -17,10 +18,10 @@ Node = State | Event | str
 _WAITING, _IN_A_ROOM = "waiting", "in a room"
 
 
-def link_findings(model: Model, earlier: list[Finding]) -> list[Finding]:
+def link_findings(model: Model, earlier: list[Finding], ignores: Ignores) -> list[Finding]:
     if model.start not in model.states or lost_parts(earlier):
         return []
-    return _Links(model).findings()
+    return _Links(model, ignores).findings()
 
 
 def _cannot_fire(event: Event) -> bool:
@@ -44,8 +45,9 @@ def _is_shut(option: Option) -> bool:
 class _Links:
     """A graph of states and events, which has every step that the story can take, and perhaps more."""
 
-    def __init__(self, model: Model) -> None:
+    def __init__(self, model: Model, ignores: Ignores) -> None:
         self.model = model
+        self.ignores = ignores
         self.after: dict[Node, list[Node]] = {}
         self.uncertain: set[Node] = set()
         """These return, or lead to a state that does not exist."""
@@ -166,10 +168,17 @@ class _Links:
         findings = []
         leads_on: set[Node] = set()
         trapped: list[Node] = [state for state in self.entered if state not in free]
+        ignored = {s for s in self.entered if s not in free and self.ignores.covers("trap", s.place, s.id)}
+        # What lies beyond an ignored trap is part of it, unless it also has a way in of its own.
+        closed: set[Node] = {state for state in ignored if self._may_wait(state)}
+        start: list[Node] = [model.states[model.start]]
+        asked = reachable(start, lambda n: () if n in closed else self.after[n]) - ignored if ignored else self.reached
         for part in components(trapped, self.after.__getitem__):
             states = [node for node in part if isinstance(node, State)]
             is_last = all(leads_on.isdisjoint(self.after[node]) for node in part)
             if is_last and states and self._is_trap(states):
+                if not (states := [state for state in states if state in asked]):
+                    continue
                 findings.append(wording.trap(states[0].id, states[0].place))
             if states or not is_last:
                 leads_on.update(part)

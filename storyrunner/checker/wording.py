@@ -16,7 +16,7 @@ def dead_end(state: str, place: Place, has_options: bool) -> Finding:
 
 
 def endless_loop(states: list[str], place: Place) -> Finding:
-    message = f"The story can go round for ever in {_few(states)}, and never wait for the reader."
+    message = f"The story can go round for ever in {few([*map(code, states)])}, and never wait for the reader."
     return Finding("endless-loop", place, message, "Add an option, or an event that leaves the loop.", states[0])
 
 
@@ -26,7 +26,7 @@ def trap(state: str, place: Place) -> Finding:
 
 
 def cannot_win(wins: list[str], place: Place) -> Finding:
-    message = f"The story cannot be won: no reader can reach {_few(wins, 'or')}."
+    message = f"The story cannot be won: no reader can reach {few([*map(code, wins)], 'or')}."
     return Finding("cannot-win", place, message, "Add a way there, or loosen the conditions on the way.", wins[0])
 
 
@@ -51,13 +51,13 @@ def never_fires(event: str, place: Place, state: str | None) -> Finding:
     return Finding("never-fires", place, message, "Change its `if` or its `chance`, or remove the event.", state)
 
 
-def _few(states: list[str], last: str = "and") -> str:
-    more = [f"{len(states) - 4:,} more"] if len(states) > 5 else []
-    return series([*map(code, states[: 4 if more else 5]), *more], last)
+def few(names: list[str], last: str = "and") -> str:
+    return series(names if len(names) <= 5 else [*names[:4], f"{len(names) - 4:,} more"], last)
 
 
-def endless_chain(event: str, place: Place, state: str) -> Finding:
-    message = f"In {code(state)}, {event} can repeat for ever, so that the story never waits for the reader."
+def endless_chain(event: str, place: Place, state: str | None) -> Finding:
+    subject = f"In {code(state)}, {event}" if state else event[0].upper() + event[1:]
+    message = f"{subject} can repeat for ever, so that the story never waits for the reader."
     return Finding("endless-loop", place, message, "Give the repeat a `chance`, or an `if` that will fail.", state)
 
 

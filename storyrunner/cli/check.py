@@ -1,10 +1,11 @@
 """`storyrunner check`."""
 
 import os
-from collections.abc import Callable, Generator
+from collections import Counter, deque
+from collections.abc import Callable, Generator, Iterable
 from contextlib import closing, nullcontext
 from functools import partial
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import click
 
@@ -15,24 +16,36 @@ from storyrunner.cli.folders import StorySearch, Target
 from storyrunner.cli.options import budget_option, count_option
 from storyrunner.cli.reporting import Reporter, format_option
 from storyrunner.cli.stories import complete_story
+from storyrunner.rules.finding import Finding
 from storyrunner.rules.text import inert, summary
 from storyrunner.story import read_draft
 from storyrunner.support.memory import collector_paused, collector_skipped
 from storyrunner.support.places import Place
-from storyrunner.support.words import plural
+from storyrunner.support.words import series
+
+if TYPE_CHECKING:
+    from storyrunner.cli.witnesses import WitnessFolder
 
 
 class _Settings(NamedTuple):
     quick: bool
     seconds: float
     megabytes: int
+    folder: "WitnessFolder | None"
+
+
+class _Outcome(NamedTuple):
+    """A story can have both, if its witnesses could not be written."""
+
+    report: Report | None
+    problem: Problem | None
 
 
 @click.command(short_help="Find mistakes, and prove that no reader gets stuck.")
 @click.argument("paths", nargs=-1, required=True, metavar="PATH...", shell_complete=complete_story)
 @format_option
 @click.option("--strict", is_flag=True, help="Fail on warnings too.")
-@click.option("--quick", is_flag=True, help="Leave out the proof.")
+@click.option("--quick", is_flag=True, help="Leave out the proof, and accept the story unproved.")
 @budget_option(DEFAULT_SECONDS, "Time for the proof of each story.", allow_zero=True)
 @count_option(
     "--memory", "MB", f"Memory for the proof of each story. The default is {DEFAULT_MEGABYTES}.", DEFAULT_MEGABYTES
@@ -56,7 +69,8 @@ def command(
     A PATH is a story's file, the name of a bundled story, or a folder of stories. The proof covers every
     choice and every roll. `storyrunner explain RULE` says more about a finding.
 
-    The exit status is 1 if a story has an error, and 2 if a file cannot be read or written.
+    The exit status is 1 if a story has an error, or the proof could not rule one out. It is 2 if a file
+    cannot be read or written.
     """
     reporter, search = Reporter(form), StorySearch(paths, changed)
     for note in search.notes:
@@ -69,19 +83,15 @@ def command(
 
         folder = WitnessFolder(witnesses or os.curdir, [target.path for target in targets])
     reports = []
-    with closing(_check_all(targets, _Settings(quick, budget, memory), jobs or _cores())) as outcomes:
-        for target, outcome in zip(targets, outcomes, strict=True):
-            if isinstance(outcome, Problem):
-                reporter.problem(outcome)
-                continue
-            try:
-                if folder:
-                    folder.write(target.path, outcome.findings)
-            except OSError as error:
-                reporter.problem(console.file_problem(error))
-            reports.append(outcome)
-            reporter.findings(outcome.findings)
-            reporter.verdict(_passes(outcome, strict), _closing_words(outcome, quick))
+    with closing(_check_all(targets, _Settings(quick, budget, memory, folder), jobs or _cores())) as outcomes:
+        for report, trouble in outcomes:
+            if trouble:
+                reporter.problem(trouble)
+            if report:
+                reports.append(report)
+                reporter.findings(report.findings)
+                verdict, words = _verdict(report, strict), f"{report.path}: {summary(report.findings)}."
+                reporter.verdict(verdict != "FAILED", f"{words} {report.coverage}", verdict)
     if len(targets) > 1:
         reporter.say(_totals(reports, len(targets), strict))
     return reporter.finish({"stories": [report.to_json() for report in reports] if form == "json" else []})
@@ -91,7 +101,7 @@ def _cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def _check_all(targets: list[Target], settings: _Settings, jobs: int) -> Generator[Report | Problem, None, None]:
+def _check_all(targets: list[Target], settings: _Settings, jobs: int) -> Generator[_Outcome, None, None]:
     """Each line of progress is wiped before its story's result is given."""
     if min(jobs, len(targets)) <= 1:
         for target in targets:
@@ -102,55 +112,58 @@ def _check_all(targets: list[Target], settings: _Settings, jobs: int) -> Generat
     from storyrunner.cli.workers import Crash, in_parallel
 
     # Windows can wait for at most 63 processes at once.
-    answers = in_parallel(partial(_check_one, settings), targets, min(jobs, 60), lambda doing: show(doing))
+    answers = in_parallel(
+        partial(_check_one, settings), targets, min(jobs, 60), lambda target: show(f"checking {target.name}")
+    )
     with closing(answers):
         for target in targets:
             with console.progress_line() as show:
                 answer = next(answers)
             if isinstance(answer, Crash):
                 message = f"`{target.name}` was not checked: its process was stopped, with status {answer.status}."
-                answer = Problem(message, "The computer may be short of memory. Try a lower `--memory`, or `--jobs 1`.")
+                help = "The computer may be short of memory. Try a lower `--memory`, or `--jobs 1`."
+                answer = _Outcome(None, Problem(message, help))
             yield answer
 
 
-def _check_one(settings: _Settings, target: Target, show: Callable[[str], None]) -> Report | Problem:
+def _check_one(settings: _Settings, target: Target, show: Callable[[str], None] = lambda doing: None) -> _Outcome:
     """Whatever goes wrong with one story, the others are still checked."""
-    label = os.path.basename(target.name)
+    label, problem = os.path.basename(target.name), None
+
+    def keep(findings: Iterable[Finding]) -> None:
+        nonlocal problem
+        try:
+            if settings.folder:
+                settings.folder.write(target.path, findings)
+        except OSError as error:
+            problem = console.file_problem(error)
+        deque(findings, 0)
+
     try:
         with collector_paused():
-            report = check_draft(
-                target.name, read_draft(target.path), *settings, lambda doing: show(f"{label}: {doing}")
-            )
+            draft = read_draft(target.path)
+            report = check_draft(target.name, draft, *settings[:3], lambda doing: show(f"{label}: {doing}"), keep)
     except OSError as error:
-        return console.file_problem(error)
+        return _Outcome(None, console.file_problem(error))
     except MemoryError:
         message = f"The computer ran out of memory while checking `{target.name}`."
-        return Problem(message, "Try a lower `--memory`, or `--jobs 1`.")
+        return _Outcome(None, Problem(message, "Try a lower `--memory`, or `--jobs 1`."))
     except Exception as error:
-        return console.internal_problem(error, f"checking `{target.name}`")
+        return _Outcome(None, console.internal_problem(error, f"checking `{target.name}`"))
     for finding in report.findings:
         # A place may be a node, which would keep its whole tree alive, and carry it between processes.
         finding.place = Place(finding.place.source, finding.place.start, finding.place.end)
-    return report
+    return _Outcome(report, problem)
 
 
-def _passes(report: Report, strict: bool) -> bool:
-    return not any(strict or finding.severity == "error" for finding in report.findings)
-
-
-def _closing_words(report: Report, quick: bool) -> str:
-    if report.proof == "complete":
-        proof = "The proof is complete: it covers every choice and every roll."
-    elif report.proof == "incomplete":
-        proof = "The proof is incomplete: its budget ran out, so there may be more."
-    elif quick:
-        proof = "The proof was skipped (--quick)."
-    else:
-        proof = "The proof was skipped: it needs a story that loads."
-    return f"{report.path}: {summary(report.findings)}. {proof}"
+def _verdict(report: Report, strict: bool) -> str:
+    if any(strict or finding.severity == "error" for finding in report.findings):
+        return "FAILED"
+    return "passed" if report.proof == "complete" else "unproved"
 
 
 def _totals(reports: list[Report], stories: int, strict: bool) -> str:
-    passed = sum(_passes(report, strict) for report in reports)
-    proved = sum(report.proof == "complete" for report in reports)
-    return f"{passed:,} of {stories:,} stories passed, with {plural(proved, 'complete proof')}."
+    counts = Counter(_verdict(report, strict).lower() for report in reports)
+    counts["not checked"] = stories - len(reports)
+    kinds = [kind for kind in ("passed", "unproved", "failed", "not checked") if counts[kind]]
+    return f"{stories:,} stories: {series([f'{counts[kind]:,} {kind}' for kind in kinds])}."

@@ -45,12 +45,12 @@ class Reporter:
             from storyrunner.rules.code_hosts import github_line
 
             console.out("".join(f"{github_line(finding)}\n" for finding in findings), end="")
-        else:
+        elif self.form == "sarif":
             self._kept += findings
 
-    def verdict(self, passed: bool, words: str) -> None:
+    def verdict(self, passed: bool, words: str, name: str = "") -> None:
         self.status = max(self.status, 0 if passed else 1)
-        self.say(f"{'passed' if passed else 'FAILED'} {words}")
+        self.say(f"{name or ('passed' if passed else 'FAILED')} {words}")
 
     def say(self, line: str) -> None:
         """A line for people, which must not start with a story's own text. A CI log shows it too."""

@@ -104,8 +104,9 @@ _FORMAT_RULES = (
     Rule(
         "encoding",
         "warning",
-        "The file is not Unicode, and was read as Windows-1252.",
-        "Letters outside western European languages may be wrong. Save the file as UTF-8.",
+        "The file is not Unicode, so its encoding was guessed from its text.",
+        "The warning names the encoding. With only a few words to go by, the guess may be wrong. "
+        "Save the file as UTF-8.",
         "# Saved as Windows-1252\nstates:\n  hall: {text: Café, ending: win}\n",
     ),
     Rule(
@@ -208,9 +209,11 @@ _PLAY_RULES = (
     ),
     Rule(
         "undecided",
-        "warning",
-        "The proof ran out of time or memory before it settled a question.",
-        "Give the numbers that the finding names a `min` and a `max`, or allow more time with `--budget`.",
+        "error",
+        "The proof ran out of time or memory, or the story has logic that is marked `unconverted`.",
+        "It is only a warning where the open questions are about rules that are warnings. Give the numbers that the "
+        "finding names a `min` and a `max`, or allow more with `--budget` or `--memory`. Write `unconverted` logic "
+        "into the story, and remove the key.",
         "vars: {a: 1, b: 1}\nstates:\n  desk:\n    options:\n"
         "      - {text: Stir, set: {a: (a * a + b) % 999983}}\n"
         "      - {text: Shake, set: {b: (b * a + 7) % 999979}}\n"

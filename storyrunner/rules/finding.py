@@ -43,6 +43,17 @@ class Witness:
         return [line for step in self.steps for line in step.lines]
 
 
+class OpenQuestion(NamedTuple):
+    """One of the things that an `undecided` finding stands for."""
+
+    rule: str
+    """The rule that was not settled, or `unconverted`."""
+    file: str
+    line: int
+    column: int
+    state: str | None
+
+
 @dataclass
 class Finding:
     """One thing that is wrong with a story: its place, its cause and its fix."""
@@ -53,10 +64,13 @@ class Finding:
     help: str
     state: str | None = None
     witness: Witness | None = None
+    questions: tuple[OpenQuestion, ...] = field(default=(), repr=False)
+    """What an `undecided` finding stands for. They all have one severity, which is the finding's."""
 
     @property
     def severity(self) -> Severity:
-        return ALL_RULES[self.rule].severity if self.rule in ALL_RULES else "error"
+        rule = self.questions[0].rule if self.questions else self.rule
+        return ALL_RULES[rule].severity if rule in ALL_RULES else "error"
 
     @property
     def file(self) -> str:
@@ -73,7 +87,8 @@ class Finding:
     def to_json(self) -> dict[str, Any]:
         names = ("rule", "severity", "message", "help", "file", "line", "column", "state")
         witness = self.witness and {"moves": self.witness.moves, "file": self.witness.file}
-        return {**{name: getattr(self, name) for name in names}, "witness": witness}
+        questions = {"questions": [question._asdict() for question in self.questions]} if self.questions else {}
+        return {**{name: getattr(self, name) for name in names}, "witness": witness, **questions}
 
     def __str__(self) -> str:
         return printable(f"{self.place}: {self.severity}[{self.rule}]: {self.message}\n  help: {self.help}")

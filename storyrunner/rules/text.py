@@ -60,14 +60,14 @@ def _width(text: str) -> int:
     return sum(0 if unicodedata.combining(c) else 2 if unicodedata.east_asian_width(c) in "WF" else 1 for c in text)
 
 
-def witness_lines(witness: Witness) -> list[str]:
-    """The way to a finding in plain words."""
+def witness_lines(witness: Witness, whole: bool = False) -> list[str]:
+    """The way to a finding in plain words. Unless `whole`, the middle of a long one is left out."""
     steps = witness.steps
     lines = [f"It happens after {plural(len(steps), 'move')}:" if steps else "It happens before the first move."]
     if witness.opening.needs:
         lines.append(f"  At the start: {_luck(witness.opening)}")
     numbered = [_step(number, step) for number, step in enumerate(steps, 1)]
-    if len(numbered) > _STEPS_SHOWN:
+    if not whole and len(numbered) > _STEPS_SHOWN:
         numbered[10:-20] = [f"  … {len(numbered) - 30:,} more moves, which `--witnesses DIR` writes out …"]
     lines += numbered
     if witness.values:

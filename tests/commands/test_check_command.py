@@ -32,10 +32,18 @@ def checked(command):
         (WARNED, [], 0, "passed a.yaml: 1 warning. The proof is complete"),
         (WARNED, ["--strict"], 1, "FAILED a.yaml: 1 warning."),
         (STUCK, [], 1, "FAILED a.yaml: 1 error. The proof is complete"),
-        (STUCK, ["--quick"], 0, "passed a.yaml: no problems. The proof was skipped (--quick)."),
+        (STUCK, ["--quick"], 0, "unproved a.yaml: no problems. The proof was skipped (--quick)"),
         (RULES["syntax"].example, [], 1, "FAILED a.yaml: 1 error. The proof was skipped"),
-        (RULES["undecided"].example, ["--budget", "0"], 0, "The proof is incomplete"),
-        (RULES["undecided"].example, ["--budget", "0", "--strict"], 1, "The proof is incomplete"),
+        (SOUND, ["--budget", "0"], 1, "FAILED a.yaml: 1 error and 1 warning. The proof is incomplete"),
+        (
+            SOUND + "ignore: undecided",
+            ["--budget", "0", "--strict"],
+            0,
+            "unproved a.yaml: no problems. The proof is in",
+        ),
+        (SOUND + "unconverted: a macro", [], 1, "as it is written, but not the logic marked `unconverted`."),
+        (SOUND + "unconverted: a macro", ["--quick"], 0, "unproved a.yaml: no problems."),
+        (SOUND + "ignore: trap", [], 0, "every roll, but `ignore` leaves out traps."),
     ],
 )
 def test_the_status_and_the_closing_line(command, write, text, options, status, closing):
@@ -43,6 +51,22 @@ def test_the_status_and_the_closing_line(command, write, text, options, status, 
     done = command("check", "a.yaml", *options)
     assert (done.status, done.err) == (status, "")
     assert closing in done.out.splitlines()[-1]
+
+
+def test_only_a_complete_proof_is_counted_as_passed(command, write):
+    write({"a.yaml": SOUND, "b.yaml": STUCK, "c.yaml": SOUND + "unconverted: a macro\nignore: undecided"})
+    assert command("check", ".", "--jobs=1").out.splitlines()[-1] == "3 stories: 1 passed, 1 unproved and 1 failed."
+    assert "passed" not in command("check", ".", "--jobs=1", "--quick").out
+
+
+def test_an_open_question_has_its_rules_severity_in_every_format(command, write):
+    write({"a.yaml": SOUND})
+    out = {form: command("check", "a.yaml", "--budget=0", "--format", form).out for form in ("json", "github", "sarif")}
+    error, warning = json.loads(out["json"])["stories"][0]["findings"]
+    assert (error["rule"], error["severity"], warning["severity"]) == ("undecided", "error", "warning")
+    assert {"rule": "trap", "file": "a.yaml", "line": 2, "column": 3, "state": None} in error["questions"]
+    assert [line.split()[0] for line in out["github"].splitlines()] == ["::error", "::warning"]
+    assert [result["level"] for result in json.loads(out["sarif"])["runs"][0]["results"]] == ["error", "warning"]
 
 
 def test_the_json_fields_are_as_promised(command, write):
@@ -93,8 +117,8 @@ def test_trouble_with_one_story_hides_no_other(command, write, monkeypatch, erro
     done = command("check", ".", "--quick", "--jobs", 1)
     assert done.status == 2
     assert "`a.yaml`" in done.err
-    assert "passed b.yaml" in done.out
-    assert "1 of 2 stories passed" in done.out
+    assert "unproved b.yaml" in done.out
+    assert "2 stories: 1 unproved and 1 not checked." in done.out
 
 
 def test_a_folder_means_its_stories(write, checked):

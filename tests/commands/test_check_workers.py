@@ -50,7 +50,7 @@ def test_a_worker_that_dies_loses_only_its_own_story(start, method):
     process = start(method, "c.yaml", "dies.yaml", "dies-too.yaml", "b.yaml", "a.yaml")
     out, err = process.communicate(timeout=120)
     assert process.returncode == 2
-    assert [line.split()[1] for line in out.splitlines() if line.startswith("passed")] == [
+    assert [line.split()[1] for line in out.splitlines() if line.startswith("unproved")] == [
         "c.yaml:",
         "b.yaml:",
         "a.yaml:",
@@ -71,15 +71,17 @@ def test_stopping_is_quiet_and_leaves_no_worker(start, method, stop, status):
     stop(process.pid)
     # The pipes close only when the last worker has gone.
     out, err = process.communicate(timeout=120)
-    assert (process.returncode, out, err.strip()) == (status, "", "")
+    # After a kill, Python itself warns that it is tidying the pool's locks away.
+    said = [line for line in err.splitlines() if line and not (status == -9 and "resource_tracker" in line)]
+    assert (process.returncode, out, said) == (status, "", [])
 
 
 def test_where_no_process_can_be_started_the_stories_are_checked_in_this_one(command, write, monkeypatch):
-    def refuse(job):
+    def refuse(*arguments, **options):
         raise BlockingIOError(errno.EAGAIN, "Resource temporarily unavailable")
 
-    monkeypatch.setattr(workers, "_Worker", refuse)
+    monkeypatch.setattr(workers, "ProcessPool", refuse)
     write(dict.fromkeys(["b.yaml", "a.yaml"], RULES["unused"].example))
     done = command("check", "--quick", "--jobs", 2, "b.yaml", "a.yaml")
     assert (done.status, done.err) == (0, "")
-    assert [line.split()[1] for line in done.out.splitlines() if line.startswith("passed")] == ["b.yaml:", "a.yaml:"]
+    assert [line.split()[1] for line in done.out.splitlines() if line.startswith("unproved")] == ["b.yaml:", "a.yaml:"]

@@ -21,6 +21,8 @@ class Verdict:
     never_offered: set  # paths in the story's data
     never_fires: set
     broken_promises: dict  # index -> fewest moves, or None for `possible`
+    first_trapped: dict  # state id -> fewest moves to be trapped there, having not been trapped before
+    losing_moves: dict  # (the option's path, or None if nobody wrote the move; the state it leads to) -> fewest moves
 
     @property
     def rules(self):
@@ -61,6 +63,8 @@ def judge(data, limit=3000):
     moves = [seen.start, *(move for moves in seen.moves.values() for move in moves)]
     entered = {state for move in moves for result in move.results for state in result.entered}
     offered = {move.option for move in moves}
+    trapped = trapped if kinds or seen.story.has_health else set()
+    wandering = _able_to_wander(seen, lost) if wins else set()
     return Verdict(
         situations=len(seen.moves),
         dead_ends={
@@ -69,8 +73,8 @@ def judge(data, limit=3000):
         },
         fault=seen.fewest_moves([FAULT]),
         endless_loop=seen.fewest_moves([NEVER_WAITS]),
-        trap=seen.fewest_moves(trapped) if kinds or seen.story.has_health else None,
-        unwinnable=seen.fewest_moves(_able_to_wander(seen, lost)) if wins else None,
+        trap=seen.fewest_moves(trapped),
+        unwinnable=seen.fewest_moves(wandering),
         cannot_win="win" in kinds and not wins,
         unreachable=set(seen.story.written_states) - entered,
         never_offered={
@@ -80,7 +84,21 @@ def judge(data, limit=3000):
         },
         never_fires=seen.interpreter.tried - seen.interpreter.fired,
         broken_promises=_broken_promises(seen, waiting),
+        first_trapped={state: moves for (_, state), moves in reversed(_ways_in(seen, trapped).items())},
+        losing_moves=_ways_in(seen, wandering),
     )
+
+
+def _ways_in(seen, region):
+    """Each move from outside the region into it, with the state where it arrives, nearest first."""
+    outside = [(seen.depth[one] + 1, moves) for one, moves in seen.moves.items() if one not in region]
+    ways = {}
+    for depth, moves in [(0, [seen.start]), *outside]:
+        for move in moves:
+            for result in move.results:
+                if result.outcome in region:
+                    ways.setdefault((move.option and move.option.path, result.outcome.state), depth)
+    return ways
 
 
 def _able_to_wander(seen, among):

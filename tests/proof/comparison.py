@@ -1,6 +1,7 @@
 """Holding the checker against the naive enumerator, with each method of proof forced in turn."""
 
 import json
+import random
 from contextlib import ExitStack
 from functools import cache
 from unittest.mock import patch
@@ -48,13 +49,17 @@ def judged(seed, limit):
     return data, judge(data, limit)
 
 
-def differences(data, verdict, method="listing", seconds=120):
-    """What the checker gets wrong about a story: nothing, we hope."""
-    text = json.dumps(data, indent=1)
+def checked(text, method, seconds=120):
     with ExitStack() as stack:
         for name, value in (SHORT_LOOPS | METHODS[method]).items():
             stack.enter_context(patch(name, value))
-        report = check_draft("story.json", read_draft("story.json", text), seconds=seconds)
+        return check_draft("story.json", read_draft("story.json", text), seconds=seconds)
+
+
+def differences(data, verdict, method="listing", seconds=120):
+    """What the checker gets wrong about a story: nothing, we hope."""
+    text = json.dumps(data, indent=1)
+    report = checked(text, method, seconds)
     if report.proof != "complete":
         return [UNFINISHED] if report.proof == "incomplete" else [*map(str, report.findings)]
     found = {rule: [finding for finding in report.findings if finding.rule == rule] for rule in PLAY_RULES}
@@ -92,6 +97,64 @@ def differences(data, verdict, method="listing", seconds=120):
         if broken.get(finding.line) is not None:
             expect_way("promise", [finding], broken[finding.line])
     return wrong
+
+
+def differences_when_ignoring(data, verdict, seed, method="listing", seconds=120):
+    """Like `differences`, with `ignore`s on some of the places where the enumerator has findings."""
+    rng, data = random.Random(seed), json.loads(json.dumps(data))
+    rooms = {state for path, state in verdict.losing_moves if path is None}
+    paths = {path for path, _ in verdict.losing_moves if path}
+    # What the checker must report, and the part of the data that each finding points into.
+    wanted = {
+        "trap": {state: ("states", state) for state in verdict.first_trapped},
+        "unwinnable": {state: ("states", state) for state in rooms} | {path: path for path in paths},
+        "dead-end": {state: ("states", state) for state in verdict.dead_ends},
+        "unreachable": {state: ("states", state) for state in verdict.unreachable},
+        "never-offered": {path: path for path in verdict.never_offered},
+        "never-fires": {path: path for path in verdict.never_fires},
+    }
+    for rule, parts in wanted.items():
+        keys = sorted(parts, key=str)
+        # Often all but one, so that no other finding can stand in for it.
+        chosen = rng.sample(keys, rng.choice((len(keys) - 1, (len(keys) + 1) // 2))) if keys else []
+        ignored = [parts[key] for key in chosen if _add_ignore(data, parts[key], rule)]
+        wanted[rule] = {key for key in keys if not any(parts[key][: len(part)] == part for part in ignored)}
+    text = json.dumps(data, indent=1)
+    report = checked(text, method, seconds)
+    if report.proof != "complete":
+        return [UNFINISHED] if report.proof == "incomplete" else [*map(str, report.findings)]
+    root, wrong = Reader(Log()).read(text_source("story.json", text)), []
+    fewest = {
+        "trap": [verdict.first_trapped[state] for state in wanted["trap"]],
+        "unwinnable": [
+            n for (path, state), n in verdict.losing_moves.items() if (path or state) in wanted["unwinnable"]
+        ],
+    }
+    for rule, keys in wanted.items():
+        found = [finding for finding in report.findings if finding.rule == rule]
+        got = {finding.line for finding in found}
+        lines = {_line(root, key if isinstance(key, tuple) else ("states", key)) for key in keys}
+        # One trap or losing move may stand for others.
+        if not (got <= lines and bool(got) == bool(lines) if rule in fewest else got == lines):
+            wrong.append(f"ignoring {rule}: the checker has lines {sorted(got)}, the enumerator {sorted(lines)}")
+        elif found and rule in fewest:
+            moves = [len(finding.witness.steps) for finding in found if finding.witness]
+            if len(moves) < len(found) or (method == "listing" and min(moves) != min(fewest[rule])):
+                wrong.append(f"ignoring {rule}: the checker takes {moves} moves, the enumerator {min(fewest[rule])}")
+    reported = {finding.rule for finding in report.findings} & PLAY_RULES
+    if others := (reported ^ verdict.rules) - wanted.keys():
+        wrong.append(f"ignoring: the checker and the enumerator differ on {others}")
+    return wrong
+
+
+def _add_ignore(data, path, rule):
+    """Says whether the part is written in a form that can take one."""
+    for step in path:
+        data = data.get(step) if isinstance(data, dict) else data[step]
+    if isinstance(data, dict):
+        before = data.get("ignore") or []
+        data["ignore"] = [rule, *([before] if isinstance(before, str) else before)]
+    return isinstance(data, dict)
 
 
 def _line(node, path):

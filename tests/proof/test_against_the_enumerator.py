@@ -13,7 +13,7 @@ from storyrunner.language.expression import FALSE
 from tests.oracle.generate import generate
 from tests.oracle.interpreter import ANSWER, Interpreter
 from tests.oracle.situation import FAULT, NEVER_WAITS, TooBig
-from tests.proof.comparison import SHORT_LOOPS, differences, judged, methods_for
+from tests.proof.comparison import SHORT_LOOPS, differences, differences_when_ignoring, judged, methods_for
 
 LIMIT = 200
 SEEDS = range(60)
@@ -27,6 +27,15 @@ def test_every_method_agrees(seeds):
     for seed, data, verdict in cases:
         for method in methods_for(seed):
             assert differences(data, verdict, method) == [], (seed, method)
+
+
+def test_every_method_agrees_about_what_is_not_ignored():
+    cases = [(seed, *judged(seed, LIMIT)) for seed in range(400)]
+    cases = [case for case in cases if case[2] and max(len(case[2].first_trapped), len(case[2].losing_moves)) > 1]
+    assert len(cases) >= 10
+    for seed, data, verdict in cases[:25]:
+        for method in methods_for(seed):
+            assert differences_when_ignoring(data, verdict, seed, method) == [], (seed, method)
 
 
 def test_play_goes_only_where_the_enumerator_goes(monkeypatch):

@@ -5,9 +5,7 @@ from collections.abc import Callable
 from storyrunner.analysis.budget import Budget
 from storyrunner.analysis.flow.points import Kind
 from storyrunner.analysis.flow.stepper import Stepper, Stop
-from storyrunner.analysis.proof.space import Trace
-
-Choices = list[tuple[int, int]]
+from storyrunner.analysis.proof.space import Choices, Trace
 
 _MOST_LUCK = 4
 _MOST_OUTCOMES = 40
@@ -25,7 +23,7 @@ def without_detours(trace: Trace, stepper: Stepper, arrived: Callable[[Stop], bo
                 shortened = True
             else:
                 position += 1
-    return Trace(way.choices, way.stops[-1])
+    return Trace(way.choices.copy, way.stops[-1])
 
 
 class _Way:

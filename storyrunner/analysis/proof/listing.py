@@ -1,13 +1,15 @@
 """Proof by listing every situation. It is quickest for a small story, and its witnesses are the shortest."""
 
-from collections.abc import Callable, Iterable
-from functools import cached_property
+from collections.abc import Callable, Iterable, Iterator
+from functools import cached_property, partial
+from itertools import islice
 from math import inf
 
 from storyrunner.analysis.budget import Budget
 from storyrunner.analysis.flow.points import Kind
 from storyrunner.analysis.flow.stepper import Stepper, Stop
-from storyrunner.analysis.proof.space import Trace
+from storyrunner.analysis.proof.space import Choices, Gate, Trace
+from storyrunner.analysis.proof.walks import onward_by_luck
 from storyrunner.language.expression import TRUE, Expr
 from storyrunner.support.graphs import components, reachable
 
@@ -27,12 +29,12 @@ class Listing:
         self.stops: list[Stop] = [stepper.start()]
         self.situations = 0
         self.is_whole = False
-        self._numbers = {self.stops[0]: 0}
+        self.numbers = {self.stops[0]: 0}
         self._parents = [0]
         self._after: list[list[int]] = [[]]
         self._entering: dict[int, list[int]] = {}
         """Those of a stop's links that enter a state."""
-        self._links = self._work = 0
+        self._links = self.work = 0
         self._settled = 0
         """The stops before this have been looked at: expanded, or queued to move on from."""
         self._waiting: list[int] = []
@@ -42,12 +44,12 @@ class Listing:
         """List more for so much work, or as much as the memory allows. Says whether the list is whole."""
         points, stops = self.stepper.flow.points, self.stops
         size = _BYTES_A_STOP + self.stepper.width // 7
-        most_work, next_look = self._work + work, 0
+        most_work, next_look = self.work + work, 0
         while not self.is_whole:
-            if self._work >= next_look:
-                next_look = self._work + 1_000
+            if self.work >= next_look:
+                next_look = self.work + 1_000
                 is_full = len(stops) * size + self._links * _BYTES_A_LINK > self.budget.bytes // 2
-                if is_full or self._work > most_work or self.situations > most_situations:
+                if is_full or self.work > most_work or self.situations > most_situations:
                     break
                 self.budget.spend(f"listing situations: {self.situations:,}")
             # All of one move's luck is played out before any further move is made.
@@ -66,7 +68,7 @@ class Listing:
         return self.is_whole
 
     def _expand(self, number: int) -> None:
-        stepper, numbers, stops, after = self.stepper, self._numbers, self.stops, self._after[number]
+        stepper, numbers, stops, after = self.stepper, self.numbers, self.stops, self._after[number]
         points, (point, values) = stepper.flow.points, stops[number]
         for choice in stepper.choices(point, values):
             entries = stepper.entries
@@ -81,7 +83,7 @@ class Listing:
             if stepper.entries != entries:
                 self._entering.setdefault(number, []).append(other)
         self._links += len(after)
-        self._work += max(len(after), len(points[point].next))
+        self.work += max(len(after), len(points[point].next))
 
     def by_point(self) -> dict[int, list[int]]:
         numbers: dict[int, list[int]] = {}
@@ -94,13 +96,16 @@ class Listing:
         return next((self.trace(number) for number, stop in enumerate(self.stops[:_NEAR]) if arrived(stop)), None)
 
     def trace(self, number: int) -> Trace:
-        last, choices = self.stops[number], []
+        return Trace(partial(self._choices, number), self.stops[number], is_shortest=True)
+
+    def _choices(self, number: int) -> Choices:
+        choices = []
         while number:
             parent = self._parents[number]
             way = self._after[parent].index(number)
             choices.append((self.stops[parent][0], self.stepper.choices(*self.stops[parent])[way]))
             number = parent
-        return Trace(choices[::-1], last, is_shortest=True)
+        return choices[::-1]
 
     def space(self) -> "ListedSpace":
         return ListedSpace(self, self._after, self._entering)
@@ -132,7 +137,10 @@ class ListedSpace:
             region.update(numbers if condition is TRUE else (number for number in numbers if test(stops[number][1])))
         return region
 
-    def at(self, points: Iterable[int]) -> set[int]:
+    def at(self, points: Iterable[int], region: set[int] | None = None) -> set[int]:
+        if region is not None:
+            stops, wanted = self._listing.stops, set(points)
+            return {number for number in region if stops[number][0] in wanted}
         return {number for point in points for number in self._by_point.get(point, ())}
 
     def either(self, *regions: set[int]) -> set[int]:
@@ -144,38 +152,30 @@ class ListedSpace:
     def reaching(self, region: set[int]) -> set[int]:
         return reachable(region, self._before.__getitem__) if region else region
 
-    def ways_to_drift(self, lost: set[int]) -> list[Trace]:
-        """One for each move that can lose the game."""
-        listing, points = self._listing, self._stepper.flow.points
-        drifting = self.reaching(self._cycling(lost)) & lost
-        if not drifting:
-            return []
-        opening = self._drifts_on_luck([], 0, drifting)
-        traces: dict[object, Trace] = {None: opening} if opening else {}
-        may_drift = self.reaching(drifting)
-        for number in sorted(number for number in may_drift - lost if self._waits(number)):
-            point = listing.stops[number][0]
-            for choice, other in zip(self._stepper.choices(*listing.stops[number]), self._after[number], strict=True):
-                move = points[point].offers[choice]
-                if other in may_drift and move not in traces and len(traces) < _MOST_LOSING_MOVES:
-                    rest = self._drifts_on_luck([(point, choice)], other, drifting)
-                    if rest:
-                        traces[move] = rest._replace(choices=listing.trace(number).choices + rest.choices)
-        return list(traces.values())
+    def ways_into(self, region: set[int], gate: Gate) -> Iterator[Trace]:
+        listing, stepper, before = self._listing, self._stepper, self._before
+        arrivals = self.at(gate.waits, region)
+        near = reachable(arrivals, lambda number: (other for other in before[number] if not self._waits(other)))
 
-    def _drifts_on_luck(self, begun: list[tuple[int, int]], start: int, drifting: set[int]) -> Trace | None:
-        """The choices, taken on with no further move to a wait that can drift."""
-        stops, ways, queue = self._listing.stops, {start: begun}, [start]
-        for number in queue:
-            if self._waits(number):
-                if number in drifting:
-                    return Trace(ways[number], stops[number], is_shortest=True)
-                continue
-            for choice, other in zip(self._stepper.choices(*stops[number]), self._after[number], strict=True):
-                if other not in ways:
-                    ways[other] = [*ways[number], (stops[number][0], choice)]
-                    queue.append(other)
-        return None
+        def is_near(stop: Stop) -> bool:
+            return listing.numbers[stop] in near
+
+        if 0 in near and gate.allows(None):
+            yield onward_by_luck(listing.trace(0), None, stepper, is_near)
+        tried = set()
+        for number in sorted({other for later in near for other in before[later] if self._waits(other)} - region):
+            stop = listing.stops[number]
+            for choice, other in zip(stepper.choices(*stop), self._after[number], strict=True):
+                if other in near and (move := stepper.flow.points[stop[0]].offers[choice]) not in tried:
+                    tried.add(move)
+                    if gate.allows(move):
+                        yield onward_by_luck(listing.trace(number), choice, stepper, is_near)
+
+    def ways_to_drift(self, lost: set[int], gates: list[Gate]) -> list[Trace]:
+        """One for each move that can lose the game."""
+        drifting = self.reaching(self._cycling(lost)) & lost
+        traces = [trace for gate in gates for trace in islice(self.ways_into(drifting, gate), _MOST_LOSING_MOVES)]
+        return traces[:_MOST_LOSING_MOVES]
 
     def _waits(self, number: int) -> bool:
         return self._stepper.flow.points[self._listing.stops[number][0]].kind is Kind.WAIT

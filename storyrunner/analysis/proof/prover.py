@@ -1,13 +1,15 @@
 """Which method to try when. Each settles what it can, and leaves the rest to the other."""
 
+from collections import defaultdict
 from contextlib import suppress
+from math import inf
 
 from storyrunner.analysis.budget import Budget, OutOfBudget
 from storyrunner.analysis.flow.points import Flow, Kind
 from storyrunner.analysis.flow.stepper import Stepper, Stop
 from storyrunner.analysis.proof.detours import without_detours
 from storyrunner.analysis.proof.listing import Listing
-from storyrunner.analysis.proof.questions import Answer, Examiner, Question, Subjects
+from storyrunner.analysis.proof.questions import Answer, Examiner, IsIgnored, Question, Subjects
 from storyrunner.analysis.proof.space import Trace
 from storyrunner.analysis.proof.walks import Walker
 from storyrunner.core.program import Program
@@ -25,56 +27,90 @@ SEARCH_TURN = 50_000
 _LISTING_TURN = 25_000
 _WALKING_TURN = 4_000
 _NODES_A_SECOND = 300_000
+_TIDIED_AT_ONCE = 20
 
 
 class Prover:
-    def __init__(self, program: Program, flow: Flow, budget: Budget) -> None:
+    """It may be cut off at any moment, so each answer is recorded as soon as it is known."""
+
+    def __init__(self, program: Program, flow: Flow, budget: Budget, is_ignored: IsIgnored) -> None:
         self.budget = budget
         self.flow = flow
-        self.subjects = Subjects(program, flow)
+        self.subjects = Subjects(program, flow, is_ignored)
         self.stepper = Stepper(flow)
         self.listing = Listing(self.stepper, budget)
         self.walker = Walker(self.stepper, budget)
         self.answers: dict[Question, list[Trace | None]] = {}
         """What was found, even for a question that is still open: one trap may be known, but not whether it is all."""
         self._settled: set[Question] = set()
+        self._watched: dict[int, list[tuple[Question, Expr]]] = defaultdict(list)
+        for question, conditions in self.subjects.sightings.items():
+            for point, condition in conditions.items():
+                self._watched[point].append((question, condition))
+        self._stops_watched = 0
+        self._points_listed: set[int] = set()
+        self._listed: set[Question] = set()
+        """The sightings that the listing has come upon, by the shortest way."""
+        self._untidy: set[Question] = set()
         self._size = sum(len(point.next) for point in flow.points)
         self._doing = "proving the ranges of numbers"
         self._turn_left = SEARCH_TURN + 30 * self._size
 
     def prove(self) -> None:
         with suppress(OutOfBudget):
-            if not self.listing.grow(FIRST_LISTING + self._size):
+            if not self._list(FIRST_LISTING + self._size):
                 self.walker.wander()
+                self._note_footprints()
                 self._search()
                 if self.open_questions():
-                    self.listing.grow()
+                    self._list()
                 elif any(trace and not trace.is_shortest for answer in self.answers.values() for trace in answer):
-                    self.listing.grow(most_situations=SHORTEST_UP_TO)
-        if self.listing.is_whole:
-            examiner = Examiner(self.subjects, self.listing.space(), self.walker.offered)
-            self.answers, self._settled = {}, set()
-            for question in self.open_questions():
+                    self._list(most_situations=SHORTEST_UP_TO)
+        if not self.listing.is_whole:
+            self._note_listed()
+            self._note_footprints()
+            return
+        examiner = Examiner(self.subjects, self.listing.space(), self.walker.offered)
+        self._settled.update(self.subjects.sightings)
+        # The search's answers stand until the listing has its own, whose ways are the shortest.
+        for question in dict.fromkeys([*self.open_questions(), *self.answers]):
+            if question not in self._settled:
                 self._settle(question, examiner.answer(question))
-        else:
-            self._note_sightings()
+            elif question not in self._listed and any(self.answers[question]):
+                self.answers[question] = list(examiner.answer(question))
 
     def open_questions(self) -> list[Question]:
         subjects = self.subjects
-        questions = [question for question, _ in subjects.sightings()] + subjects.whole_story()
-        questions += subjects.unseen(self.stepper.passed, self._offered())
+        questions = [*subjects.sightings, *subjects.whole_story, *subjects.unseen(self.stepper.passed, self._offered())]
         return [question for question in questions if question not in self._settled]
 
+    def tidied(self, question: Question, trace: Trace, budget: Budget) -> Trace:
+        """The trace, without its detours if a walk found it and they have not yet been cut out."""
+        if question not in self._untidy or trace.is_shortest:
+            return trace
+        return without_detours(trace, self.stepper, lambda stop: self._shows(question, stop), budget)
+
     def _settle(self, question: Question, answer: Answer) -> None:
-        found = self.answers[question] = []
+        found: list[Trace | None] = []
         for trace in answer:
             found.append(trace)
+            # The listing may have found the shortest way while the search was looking for any.
+            if question not in self._listed:
+                self.answers[question] = found
         self._settled.add(question)
+
+    def _list(self, work: float = inf, most_situations: float = inf) -> bool:
+        listing = self.listing
+        until, before = listing.work + work, -1
+        while before < listing.work and not listing.is_whole:
+            before = listing.work
+            listing.grow(min(until - before, _LISTING_TURN), most_situations)
+            self._note_listed()
+        return listing.is_whole
 
     def _offered(self) -> set[Offer]:
         points, offered = self.flow.points, set(self.walker.offered)
-        for point in {point for point, _ in self.listing.stops if points[point].kind is Kind.WAIT}:
-            here = points[point]
+        for here in (points[point] for point in self._points_listed if points[point].kind is Kind.WAIT):
             offered.update(offer for offer, test in zip(here.offers, here.conditions, strict=True) if test is TRUE)
         return offered
 
@@ -92,7 +128,11 @@ class Prover:
             for number, question in enumerate(questions, 1):
                 self._doing = f"proving: question {number:,} of {len(questions):,}"
                 with suppress(DDMemoryError):
-                    self._settle(question, examiner.answer(question))
+                    if question not in self._settled:
+                        self._settle(question, examiner.answer(question))
+                if question not in self._settled:
+                    examiner = Examiner(self.subjects, space, self.walker.offered)
+                    space.forget()
 
     def _pause(self, work: int) -> None:
         """Called by the search. Now and then the walks and the listing have a turn, which may get there first."""
@@ -101,27 +141,35 @@ class Prover:
         if self._turn_left < 0:
             self._turn_left = SEARCH_TURN
             self.walker.roam(_WALKING_TURN)
-            if self.listing.grow(_LISTING_TURN):
+            self._note_footprints()
+            if self._list(_LISTING_TURN):
                 raise OutOfBudget
 
-    def _note_sightings(self) -> None:
-        """Faults that the walks or the unfinished listing came upon. The listing's ways to them are the shortest."""
-        unsettled = [sighting for sighting in self.subjects.sightings() if self.answers.get(sighting[0]) != []]
-        if not unsettled:
-            return
-        listed = self.listing.space()
-        for question, conditions in unsettled:
-            if trace := listed.way_to(listed.where(conditions)):
+    def _note_listed(self) -> None:
+        stops, run = self.listing.stops, self.stepper.run
+        for number in range(self._stops_watched, len(stops)):
+            point, values = stops[number]
+            self._points_listed.add(point)
+            for question, condition in self._watched.get(point, ()):
+                if run(condition)(values) and question not in self._listed:
+                    self._settle(question, [self.listing.trace(number)])
+                    self._listed.add(question)
+        self._stops_watched = len(stops)
+
+    def _note_footprints(self) -> None:
+        for question, conditions in self.subjects.sightings.items():
+            if question in self._settled:
+                continue
+            near = (footprint for point in conditions for footprint in self.walker.footprints.get(point, ()))
+            if found := [footprint for footprint in near if self._shows(question, footprint.stop)]:
+                trace = min(found, key=lambda footprint: footprint.length).trace()
+                self._untidy.add(question)
                 self._settle(question, [trace])
-            elif question not in self._settled:
-                self._note_footprints(question, conditions)
+                # Tidying a great many ways would leave no time for the other questions.
+                if len(self.answers) <= _TIDIED_AT_ONCE:
+                    self._settle(question, [self.tidied(question, trace, self.budget)])
+                    self._untidy.remove(question)
 
-    def _note_footprints(self, question: Question, conditions: dict[int, Expr]) -> None:
-        def arrived(stop: Stop) -> bool:
-            return stop[0] in conditions and bool(self.stepper.run(conditions[stop[0]])(stop[1]))
-
-        for point in conditions:
-            for footprint in self.walker.footprints.get(point, ()):
-                if arrived(footprint.stop):
-                    self._settle(question, [without_detours(footprint.trace(), self.stepper, arrived, self.budget)])
-                    return
+    def _shows(self, question: Question, stop: Stop) -> bool:
+        condition = self.subjects.sightings[question].get(stop[0])
+        return condition is not None and bool(self.stepper.run(condition)(stop[1]))

@@ -6,11 +6,12 @@ from functools import cached_property
 from typing import Any, Generic, NamedTuple
 
 from storyrunner.analysis.flow.points import Flow, Kind
-from storyrunner.analysis.proof.space import Region, Space, Trace
+from storyrunner.analysis.proof.space import Gate, Region, Space, Trace
 from storyrunner.core.program import Program
-from storyrunner.core.steps import Fail, Note, Offer, Scene, Site
+from storyrunner.core.steps import Enter, Fail, Note, Offer, Scene, Site
 from storyrunner.language.expression import FALSE, TRUE, Expr, any_of, negate
 from storyrunner.support.graphs import reachable
+from storyrunner.support.places import Place
 
 
 class Question(NamedTuple):
@@ -18,16 +19,28 @@ class Question(NamedTuple):
     subject: Any = None
     """The Scene, Offer, Site, Fail or Promise that it is about, if not the whole story."""
 
+    @property
+    def place(self) -> Place | None:
+        return getattr(self.subject, "place", None)
+
+    @property
+    def state(self) -> str | None:
+        return self.subject.id if isinstance(self.subject, Scene) else getattr(self.subject, "state", None)
+
+
+IsIgnored = Callable[[str, Place | None, str | None], bool]
+"""Whether a rule is ignored at a place in a state, or with no place, in the whole story."""
 
 Answer = Iterable[Trace | None]
 """One entry for each finding, with its witness if it has one. Empty if the story is sound in this respect."""
 
 
 class Subjects:
-    """Where each state, option, event and fault is in a flow."""
+    """Where each state, option, event and fault is in a flow, and which of them are asked about."""
 
-    def __init__(self, program: Program, flow: Flow) -> None:
+    def __init__(self, program: Program, flow: Flow, is_ignored: IsIgnored) -> None:
         self.program = program
+        self._is_ignored = is_ignored
         self.flow = flow
         self.entries: dict[Scene, list[int]] = defaultdict(list)
         self.tries: dict[Site, list[int]] = defaultdict(list)
@@ -43,11 +56,27 @@ class Subjects:
                 self.entries[step.scene].append(number)
             elif point.kind is Kind.MARK and type(step) is Note:
                 (self.firings if step.fired else self.tries)[step.site].append(number)
-            elif point.kind is Kind.FAULT:
+            elif point.kind is Kind.FAULT and self.asks("fault", step):
                 key = (step.place.source, step.place.start, step.message)
                 self.faults[first_faults.setdefault(key, step)].append(number)
             elif point.kind is Kind.WAIT and TRUE not in point.conditions:
                 self.stuck[step.scene][number] = negate(any_of(point.conditions))
+
+    def asks(self, rule: str, subject: Any = None) -> bool:
+        """Whether a finding that points at the subject would be reported."""
+        question = Question(rule, subject)
+        return not self._is_ignored(rule, question.place, question.state)
+
+    @cached_property
+    def loop_names(self) -> dict[int, list[Scene] | list[Site]]:
+        """For each point on a loop, the loop's states, or if it enters none, its events."""
+        names: dict[int, list[Scene] | list[Site]] = {}
+        for loop in self.flow.loops:
+            steps = [self.flow.points[point].origin for point in loop]
+            scenes = sorted({step.scene for step in steps if type(step) is Enter}, key=lambda scene: scene.number)
+            sites = sorted((step.site for step in steps if type(step) is Note), key=lambda site: site.place.start)
+            names.update(dict.fromkeys(loop, scenes or sites))
+        return names
 
     @cached_property
     def openings(self) -> dict[Offer, list[tuple[int, int]]]:
@@ -63,15 +92,15 @@ class Subjects:
         conditions = {point: self.flow.points[point].promises[index] for point in self.waits + self.ends}
         return {point: condition for point, condition in conditions.items() if condition is not FALSE}
 
-    def sightings(self) -> Iterator[tuple[Question, dict[int, Expr]]]:
+    @cached_property
+    def sightings(self) -> dict[Question, dict[int, Expr]]:
         """The questions that one stop can answer, so that even a search that is cut short may."""
-        for scene, conditions in self.stuck.items():
-            yield Question("dead-end", scene), conditions
-        for fault, points in self.faults.items():
-            yield Question("fault", fault), dict.fromkeys(points, TRUE)
+        found = {Question("dead-end", scene): conditions for scene, conditions in self.stuck.items()}
+        found |= {Question("fault", fault): dict.fromkeys(points, TRUE) for fault, points in self.faults.items()}
         for index, promise in enumerate(self.program.promises):
             if promise.kind == "never":
-                yield Question("broken-promise", promise), self.promised(index)
+                found[Question("broken-promise", promise)] = self.promised(index)
+        return {question: conditions for question, conditions in found.items() if self.asks(*question)}
 
     def unseen(self, passed: bytearray, offered: set[Offer]) -> list[Question]:
         """The states, events and options that no run has yet reached, from the start of the story on."""
@@ -79,20 +108,25 @@ class Subjects:
         scenes = [s for s in program.scenes if s.written and not any(passed[point] for point in self.entries[s])]
         sites = [site for site in self.tries if not any(passed[point] for point in self.firings[site])]
         offers = [offer for offer in program.written if offer not in offered and not offer.is_sign]
-        return [
-            *(Question("unreachable", scene) for scene in scenes),
-            *(Question("never-offered", offer) for offer in offers),
-            *(Question("never-fires", site) for site in sites),
-        ]
+        unseen: dict[str, list[Any]] = {"unreachable": scenes, "never-offered": offers, "never-fires": sites}
+        return [Question(rule, one) for rule, subjects in unseen.items() for one in subjects if self.asks(rule, one)]
 
+    @cached_property
     def whole_story(self) -> list[Question]:
         program = self.program
-        questions = [Question("endless-loop")]
-        if any(scene.ending for scene in program.scenes) or program.health is not None:
-            questions.append(Question("trap"))
-        if any(scene.ending == "win" for scene in program.scenes):
-            questions += [Question("cannot-win"), Question("unwinnable")]
-        return questions + [Question("broken-promise", p) for p in program.promises if p.kind != "never"]
+        wins = [scene for scene in program.scenes if scene.ending == "win"]
+        applies = {
+            "endless-loop": bool(self.flow.loops),
+            "trap": any(scene.ending for scene in program.scenes) or program.health is not None,
+            "cannot-win": bool(wins) and self.asks("cannot-win", wins[0]),
+            "unwinnable": bool(wins) and len(self.wins) < len(self.ends),
+        }
+        questions = [Question(rule) for rule in applies if applies[rule]]
+        questions += [Question("broken-promise", promise) for promise in program.promises if promise.kind != "never"]
+        return [question for question in questions if self.asks(*question)]
+
+    def waits_asked(self, rule: str) -> set[int]:
+        return {point for point in self.waits if self.asks(rule, self.flow.points[point].origin.scene)}
 
 
 class Examiner(Generic[Region]):
@@ -101,10 +135,10 @@ class Examiner(Generic[Region]):
         self.flow = subjects.flow
         self.space = space
         self._offered = offered
-        self._sightings = dict(subjects.sightings())
+        self._sightings = subjects.sightings
         self._scenes = {scene.id: scene for scene in subjects.program.scenes}
         self._methods: dict[str, Callable[[Any], Answer]] = {
-            "endless-loop": lambda _: self._ways_into(self._doomed),
+            "endless-loop": lambda _: self._endless_loops(),
             "trap": lambda _: self._traps(),
             "cannot-win": lambda _: [] if self._can_win else [None],
             "unwinnable": lambda _: self._lost_games(),
@@ -169,25 +203,53 @@ class Examiner(Generic[Region]):
     def _ending(self) -> Region:
         return self.space.reaching(self.space.at(self.subjects.ends))
 
+    def _endless_loops(self) -> Answer:
+        space, subjects = self.space, self.subjects
+        asked = {point for point, names in subjects.loop_names.items() if subjects.asks("endless-loop", names[0])}
+        return self._one_for_each_cause(asked, lambda left: space.way_to(space.at(left, self._doomed)))
+
     def _traps(self) -> Answer:
         space, subjects = self.space, self.subjects
         stuck = {point: condition for conditions in subjects.stuck.values() for point, condition in conditions.items()}
         worse = space.either(space.where(stuck), space.at(self.flow.of_kind(Kind.FAULT)), self._doomed)
         endless = space.without(space.at(subjects.waits), self._ending)
-        return self._ways_into(space.without(endless, space.reaching(worse)) if endless else endless)
+        trapped = space.without(endless, space.reaching(worse)) if endless else endless
+        asked = subjects.waits_asked("trap")
+        if len(asked) == len(subjects.waits):
+            return self._one_for_each_cause(asked, lambda left: space.way_to(space.at(left, trapped)))
+        # What lies beyond an ignored trap is part of it, unless it also has a way in of its own.
+        return self._one_for_each_cause(
+            asked, lambda left: next(space.ways_into(trapped, Gate(left, lambda move: True)), None)
+        )
 
     def _lost_games(self) -> Answer:
         space, subjects = self.space, self.subjects
-        if len(subjects.wins) == len(subjects.ends) or not self._can_win:
+        if not self._can_win:
             return []
         lost = space.without(self._ending, space.reaching(space.at(subjects.wins)))
-        return space.ways_to_drift(lost)
+        waits, asked = set(subjects.waits), subjects.waits_asked("unwinnable")
 
-    def _ways_into(self, region: Region) -> Iterator[Trace]:
-        """One for each part of the story where the reader can first get there. What lies beyond has the same cause."""
-        points = self.flow.points
-        while trace := self.space.way_to(region):
+        def is_unwritten(move: Offer | None) -> bool:
+            return move is None or move.place is None
+
+        def is_asked(move: Offer | None) -> bool:
+            return not is_unwritten(move) and subjects.asks("unwinnable", move)
+
+        # The finding points at the losing move, or if nobody wrote that, at the state where it leaves the reader.
+        if asked == waits:
+            return space.ways_to_drift(lost, [Gate(waits, lambda move: is_unwritten(move) or is_asked(move))])
+        return space.ways_to_drift(lost, [Gate(waits, is_asked), Gate(asked, is_unwritten)])
+
+    def _one_for_each_cause(self, left: set[int], way_to: Callable[[set[int]], Trace | None]) -> Iterator[Trace]:
+        """Ways to the points that are `left`. What lies beyond one has the same cause, and is left no more."""
+        copies: dict[object, list[int]] = defaultdict(list)
+        passed: set[int] = set()
+        while trace := way_to(left):
             yield trace
-            beyond = {points[point].origin for point in reachable([trace.last[0]], self.flow.after)}
-            copies = [number for number, point in enumerate(points) if point.origin in beyond]
-            region = self.space.without(region, self.space.at(copies))
+            if not copies:
+                for number, point in enumerate(self.flow.points):
+                    copies[point.origin].append(number)
+            beyond = reachable([trace.last[0]], lambda point: () if point in passed else self.flow.after(point))
+            passed.update(beyond)
+            for origin in {self.flow.points[point].origin for point in beyond}:
+                left.difference_update(copies[origin])

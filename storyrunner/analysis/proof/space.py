@@ -1,23 +1,46 @@
 """What the questions need from a method of proof. Listing and decision diagrams both provide it."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple, Protocol, TypeVar
 
+from storyrunner.analysis.flow.points import Flow, Kind
 from storyrunner.analysis.flow.stepper import Stop
+from storyrunner.core.steps import Offer
 from storyrunner.language.expression import Expr
 
 Region = TypeVar("Region")
 """A set of stops. It may hold some that no reader can reach."""
 
 
-class Trace(NamedTuple):
-    """A way from the start: the point and the choice at each stop, and where it ends."""
+Choices = list[tuple[int, int]]
+"""The point and the choice at each stop."""
 
-    choices: list[tuple[int, int]]
+
+class Trace(NamedTuple):
+    """A way from the start, and where it ends."""
+
+    spell: Callable[[], Choices]
+    """A thousand long ways would fill the memory, so each is spelt out only when it is wanted."""
     last: Stop
     is_shortest: bool = False
     too_long: bool = False
-    """There is proved to be a way to the last point, but its choices and values are not known."""
+    """There is proved to be a way to the last point, but at most its last move is known, and no values."""
+
+    @property
+    def choices(self) -> Choices:
+        return self.spell()
+
+    def last_move(self, flow: Flow) -> Offer | None:
+        moves = ((flow.points[point], way) for point, way in reversed(self.choices))
+        return next((point.offers[way] for point, way in moves if point.kind is Kind.WAIT), None)
+
+
+class Gate(NamedTuple):
+    """Some of the ways into a region: those that come to one of these waits, by a move that is allowed."""
+
+    waits: set[int]
+    allows: Callable[[Offer | None], bool]
+    """None is the story's opening."""
 
 
 class Space(Protocol[Region]):
@@ -26,8 +49,8 @@ class Space(Protocol[Region]):
     def where(self, conditions: dict[int, Expr]) -> Region:
         """The stops at each of these points at which its condition holds."""
 
-    def at(self, points: Iterable[int]) -> Region:
-        """All the stops at these points."""
+    def at(self, points: Iterable[int], region: Region | None = None) -> Region:
+        """The stops at these points: all of them, or those in the region."""
 
     def either(self, *regions: Region) -> Region: ...
 
@@ -36,8 +59,14 @@ class Space(Protocol[Region]):
     def reaching(self, region: Region) -> Region:
         """The stops from which some moves and some luck lead into the region, and the region itself."""
 
-    def ways_to_drift(self, lost: Region) -> list[Trace]:
-        """Ways to a first wait in the region from which the reader can wait and enter states in it for ever.
+    def ways_into(self, region: Region, gate: Gate) -> Iterator[Trace]:
+        """Ways through the gate to a first wait in a region that no way leads out of and back into.
+
+        There is at most one for each move, the nearest first. None at all is a proof that there is none.
+        """
+
+    def ways_to_drift(self, lost: Region, gates: list[Gate]) -> list[Trace]:
+        """Ways through a gate to a first wait from which the reader can wait and enter states in the region for ever.
 
         No way out of the region may lead back in. An empty list is a proof that there is none.
         """

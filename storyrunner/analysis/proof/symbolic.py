@@ -4,6 +4,7 @@ from bisect import bisect_left
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from functools import cache, partial
+from itertools import islice
 
 from oxidd.bcdd import BCDDFunction as Diagram
 
@@ -15,8 +16,8 @@ from storyrunner.analysis.proof.detours import without_detours
 from storyrunner.analysis.proof.encoding import Encoding
 from storyrunner.analysis.proof.leaps import Region, leap
 from storyrunner.analysis.proof.listing import Listing
-from storyrunner.analysis.proof.space import Trace
-from storyrunner.analysis.proof.walks import Footprint, Walker
+from storyrunner.analysis.proof.space import Gate, Trace
+from storyrunner.analysis.proof.walks import Footprint, Walker, onward_by_luck
 from storyrunner.language.expression import TRUE, Expr
 
 History = dict[int, list[tuple[int, Diagram]]]
@@ -64,7 +65,6 @@ class SymbolicSpace:
         return self._tidy((point, self.encoding.truth(condition)) for point, condition in conditions.items())
 
     def at(self, points: Iterable[int], region: Region | None = None) -> Region:
-        """The stops at these points: all of them, or those in the region."""
         if region is None:
             return dict.fromkeys(points, self.encoding.true)
         return {point: region[point] for point in points if point in region}
@@ -140,12 +140,58 @@ class SymbolicSpace:
                     self._leaps += 1
         return list(target.items())
 
-    def ways_to_drift(self, lost: Region) -> list[Trace]:
+    def ways_into(self, region: Region, gate: Gate) -> Iterator[Trace]:
+        """Only one."""
+        points, arrivals = self.flow.points, self.at(gate.waits, region)
+        passing = self.at(number for number, point in enumerate(points) if point.kind < Kind.WAIT)
+        near = self.reaching(arrivals, passing | arrivals)
+        is_near = partial(self._has, near)
+        if gate.allows(None) and is_near(self.walker.origin.stop):
+            yield onward_by_luck(self.listing.trace(0), None, self.stepper, is_near)
+            return
+        # For each move, where it can be made from outside the region and lead in.
+        brinks = {
+            (number, way): self.without({number: self.encoding.truth(test) & near[onward]}, region)
+            for number in self.flow.of_kind(Kind.WAIT)
+            for way, (test, onward) in enumerate(zip(points[number].conditions, points[number].next, strict=False))
+            if onward in near and gate.allows(points[number].offers[way])
+        }
+        trace = self.way_to(self.either(*brinks.values()))
+        if trace and trace.too_long:
+            yield self._far_way_into(region, gate, next(move for move in brinks if self.is_reached(brinks[move])))
+        elif trace:
+            way = next(way for (_, way), brink in brinks.items() if self._has(brink, trace.last))
+            yield onward_by_luck(trace, way, self.stepper, is_near)
+
+    def _far_way_into(self, region: Region, gate: Gate, move: tuple[int, int]) -> Trace:
+        """Finds at which of the gate's waits a move arrives, when the way to the move cannot be written down."""
+        number, way = move
+        point = self.flow.points[number]
+        passing = self.at(number for number, point in enumerate(self.flow.points) if point.kind < Kind.WAIT)
+
+        def arrives(wait: int) -> bool:
+            near = self.reaching({wait: region[wait]}, passing | {wait: region[wait]})
+            brink = self.encoding.truth(point.conditions[way]) & near.get(point.next[way], self._false)
+            return self.is_reached(self.without({number: brink}, region))
+
+        return Trace(lambda: [move], (next(filter(arrives, sorted(gate.waits & region.keys()))), 0), too_long=True)
+
+    def ways_to_drift(self, lost: Region, gates: list[Gate]) -> list[Trace]:
+        """Only one. The nearest way is usually it, which spares the longer searches."""
         waits = self.flow.of_kind(Kind.WAIT)
-        trace = self.way_to(self.at(waits, lost))
-        if trace and (trace.too_long or not self.walker.finds_loop(trace.last, partial(self._has, lost))):
-            trace = self.way_to(self.at(waits, self.reaching(self._cycling(lost), lost)))
-        return [trace] if trace else []
+
+        def is_wanted(trace: Trace) -> bool:
+            move = trace.last_move(self.flow)
+            return not trace.too_long and any(trace.last[0] in gate.waits and gate.allows(move) for gate in gates)
+
+        if not (trace := self.way_to(self.at(waits, lost))):
+            return []
+        if is_wanted(trace) and self.walker.finds_loop(trace.last, partial(self._has, lost)):
+            return [trace]
+        drifting = self.at(waits, self.reaching(self._cycling(lost), lost))
+        if not (trace := self.way_to(drifting)):
+            return []
+        return [trace] if is_wanted(trace) else list(islice((t for g in gates for t in self.ways_into(drifting, g)), 1))
 
     def _cycling(self, region: Region) -> Region:
         """Keep only what can both wait and enter a state without leaving what is kept, until nothing more goes."""
@@ -185,7 +231,7 @@ class SymbolicSpace:
         # A leap shows that there is a way, but not what it is.
         if self._leaps != leaps and not (footprint := self._search(region, may_leap=False)):
             point = next(point for point in region if self.is_reached({point: region[point]}))
-            return Trace([], (point, 0), too_long=True)
+            return Trace(list, (point, 0), too_long=True)
         return without_detours(footprint.trace(), self.stepper, partial(self._has, region), self.walker.budget)
 
     def _has(self, region: Region, stop: Stop) -> bool:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from storyrunner.analysis.budget import Budget
 from storyrunner.analysis.flow.points import Kind
 from storyrunner.analysis.flow.stepper import Stepper, Stop
-from storyrunner.analysis.proof.space import Trace
+from storyrunner.analysis.proof.space import Choices, Trace
 from storyrunner.core.steps import Offer
 
 _KEPT_AT_A_POINT = 6
@@ -29,11 +29,29 @@ class Footprint(NamedTuple):
     length: int = 0
 
     def trace(self) -> Trace:
+        return Trace(self._choices, self.stop)
+
+    def _choices(self) -> Choices:
         choices, step = [], self
         while step.previous:
             choices.append((step.previous.stop[0], step.choice))
             step = step.previous
-        return Trace(choices[::-1], self.stop)
+        return choices[::-1]
+
+
+def onward_by_luck(trace: Trace, move: int | None, stepper: Stepper, is_hopeful: Callable[[Stop], bool]) -> Trace:
+    """The trace, then the move if there is one, then luck through hopeful stops to a wait. There must be such luck."""
+    start = Footprint(trace.last)
+    queue = [start if move is None else Footprint(stepper.take(*trace.last, move), start, move)]
+    seen = set()
+    for step in queue:
+        if stepper.flow.points[step.stop[0]].kind is Kind.WAIT:
+            break
+        for choice in stepper.choices(*step.stop):
+            if (stop := stepper.take(*step.stop, choice)) not in seen and is_hopeful(stop):
+                seen.add(stop)
+                queue.append(Footprint(stop, step, choice))
+    return Trace(lambda: trace.choices + step.trace().choices, step.stop, trace.is_shortest)
 
 
 class Walker:

@@ -1,0 +1,122 @@
+"""One attempt at a proof, with its findings and witnesses, held within its time and memory."""
+
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
+
+from storyrunner.analysis.budget import Budget, OutOfBudget
+from storyrunner.analysis.flow.reduce import flow_for_proof
+from storyrunner.analysis.proof.prover import Prover
+from storyrunner.analysis.proof.questions import Question
+from storyrunner.analysis.proof.space import Trace
+from storyrunner.checker import undecided
+from storyrunner.checker.ignoring import Ignores
+from storyrunner.checker.links import link_findings
+from storyrunner.checker.proof import Writer
+from storyrunner.rules.finding import Finding
+from storyrunner.story import Story, model_of, program_of
+from storyrunner.support.memory import resident
+
+# The command may take 2 seconds and a quarter more than its budget. Witnesses get some of that, and printing the rest.
+_OVERTIME = 0.9
+_SPARE_MEMORY = 0.1
+_SECONDS_TO_PRINT_A_FINDING = 100e-6
+_SECONDS_TO_PRINT_A_MOVE = 3e-6
+_BYTES_TO_PRINT_A_MOVE = 200
+_LEAST_BYTES = 16 << 20
+_NO_WITNESS = " To see the way there, allow more with `--budget` or `--memory`."
+
+
+class Attempt:
+    def __init__(
+        self, story: Story, ignores: Ignores, seconds: float, megabytes: int, progress: Callable[[str], None] | None
+    ) -> None:
+        self._story, self._model, self._ignores, self._progress = story, model_of(story), ignores, progress
+        # Python and the story count against the memory, but however large they are, the proof gets a little.
+        held = resident()
+        self._most_resident = max(megabytes << 20, held + max(megabytes << 17, _LEAST_BYTES))
+        self._budget = Budget(seconds, max(megabytes - (held >> 20), (megabytes + 3) // 4), progress)
+        self._prover: Prover | None = None
+        self._findings: list[Finding] = []
+        self._unwitnessed: dict[int, tuple[Question, Trace]] = {}
+        """By position in the findings."""
+        self.is_complete = False
+        self.coverage = ""
+
+    def run(self, keep: Callable[[Iterable[Finding]], object]) -> list[Finding]:
+        """None of the findings is ignored."""
+        model, ignores, budget = self._model, self._ignores, self._budget
+        with suppress(OutOfBudget):
+            budget.enforce(self._prove, self._most_resident)
+        cause = "time" if budget.left <= 0 else "memory"
+        writer = Writer(self._prover) if self._prover else None
+        if writer:
+            self._note_answers(writer)
+            questions = writer.prover.open_questions()
+        else:
+            questions = [Question(rule) for rule in undecided.rules_to_prove(model) if not ignores.covers(rule)]
+        if questions:
+            questions = self._settle_by_links(questions)
+        self.is_complete = not questions and not model.unconverted
+        self.coverage = undecided.coverage(model, {question.rule for question in questions}, ignores)
+        if writer and self._unwitnessed:
+            overtime = Budget(
+                budget.left + _OVERTIME - len(self._findings) * _SECONDS_TO_PRINT_A_FINDING, 0, self._progress
+            )
+            with suppress(OutOfBudget):
+                overtime.enforce(
+                    lambda: keep(self._witnesses(writer, overtime)), self._most_resident * (1 + _SPARE_MEMORY)
+                )
+        findings = self._findings.copy()
+        for position in self._unwitnessed.copy():
+            findings[position].help += _NO_WITNESS
+        if questions:
+            more = f"more than {budget.seconds:g} seconds with `--budget`"
+            more += "" if cause == "time" else ", and more memory with `--memory`"
+            help = f"{writer.bounds_advice() if writer else ''} Allow {more}.".lstrip()
+            findings += undecided.open_findings(questions, cause, help, model.states[model.start].place, ignores)
+        return findings + undecided.unconverted_findings(model, ignores)
+
+    def _prove(self) -> None:
+        program = program_of(self._story)
+        self._prover = Prover(program, flow_for_proof(program, self._budget), self._budget, self._ignores.covers)
+        self._prover.prove()
+
+    def _note_answers(self, writer: Writer) -> None:
+        # Aliases and copies of one piece of the story have one cause. The first finding has the shortest way.
+        distinct: dict[tuple[str, int, str, str], tuple[Finding, Question, Trace | None]] = {}
+        for question, answer in writer.prover.answers.items():
+            for trace in answer:
+                found = writer.finding(question, trace)
+                distinct.setdefault(
+                    (found.file, found.place.start, found.rule, found.message), (found, question, trace)
+                )
+        for key in sorted(distinct, key=lambda key: key[:2]):
+            found, question, trace = distinct[key]
+            if trace and not trace.too_long:
+                self._unwitnessed[len(self._findings)] = question, trace
+            self._findings.append(found)
+
+    def _settle_by_links(self, questions: list[Question]) -> list[Question]:
+        """Add what the links show for certain, where the proof did not get so far. Gives the questions still open."""
+        known = {(finding.rule, finding.place) for finding in self._findings}
+        settled = set()
+        for finding in link_findings(self._model, [], self._ignores):
+            if finding.rule in ("unreachable", "cannot-win"):
+                settled.add((finding.rule, finding.place if finding.rule == "unreachable" else None))
+                if (finding.rule, finding.place) not in known and not self._ignores.hides(finding):
+                    self._findings.append(finding)
+        return [question for question in questions if (question.rule, question.place) not in settled]
+
+    def _witnesses(self, writer: Writer, budget: Budget) -> Iterator[Finding]:
+        """Puts each witnessed finding in place of its bare one, for as long as there will be room to print it."""
+        moves, total = 0, len(self._unwitnessed)
+        for number, (position, (question, trace)) in enumerate(list(self._unwitnessed.items())):
+            budget.spend(f"writing down the ways: {number:,} of {total:,}")
+            is_full = moves * _BYTES_TO_PRINT_A_MOVE > self._most_resident * _SPARE_MEMORY
+            if is_full or budget.left < moves * _SECONDS_TO_PRINT_A_MOVE:
+                return
+            trace = writer.prover.tidied(question, trace, budget.share(1 / (1 + (total - number) / 2)))
+            finding = self._findings[position] = writer.witnessed(question, trace)
+            del self._unwitnessed[position]
+            moves += len(finding.witness.steps) if finding.witness else 0
+            yield finding

@@ -90,15 +90,17 @@ _FORMAT_RULES = (
     Rule(
         "chance-fraction",
         "warning",
-        "A chance below 1 has no `%`.",
+        "A chance such as `0.2` or `1.0` has no `%`.",
         "Chances are in percent, so `0.2` is one time in 500. Write `20`, or `0.2%` if that is meant.",
         "states:\n  hall:\n    events: {chance: 0.2, text: Rain.}\n    ending: win\n",
     ),
     Rule(
         "no-effect",
         "warning",
-        "An effect adds 0.",
-        "`health` and `add` change a number by an amount. To make a number 0, use `set`.",
+        "An effect adds 0, or a key does nothing where it stands.",
+        "`health` and `add` change a number by an amount. To make a number 0, use `set`. "
+        "It is also reported for an event that has only `if`, `chance` or `once`, and for a key that is indented as "
+        "far as the `>` or `|` text above it.",
         "health: 10\nstates:\n  hall:\n    health: 0\n    ending: win\n",
     ),
     Rule(

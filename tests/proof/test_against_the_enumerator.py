@@ -30,10 +30,10 @@ def test_every_method_agrees(seeds):
 
 
 def test_every_method_agrees_about_what_is_not_ignored():
-    cases = [(seed, *judged(seed, LIMIT)) for seed in range(400)]
-    cases = [case for case in cases if case[2] and max(len(case[2].first_trapped), len(case[2].losing_moves)) > 1]
-    assert len(cases) >= 10
-    for seed, data, verdict in cases[:25]:
+    # Few generated stories have several traps or losing moves. These do.
+    for seed in (11, 47, 73, 92, 141, 144, 287, 317, 632, 923, 967, 1006, 1022, 1076, 1083, 1084, 1095, 1109, 1157):
+        data, verdict = judged(seed, LIMIT)
+        assert len(verdict.first_trapped) + len(verdict.losing_moves) > 1, seed
         for method in methods_for(seed):
             assert differences_when_ignoring(data, verdict, seed, method) == [], (seed, method)
 

@@ -73,7 +73,7 @@ def test_a_question_that_fills_the_diagrams_spoils_no_other(monkeypatch):
           desk:
             options:
               - {text: Stir, one_of: [{set: {a: 9999 - a}}, {set: {b: 9999 - b}}, {add: {a: 2, b: 2, c: 2}}]}
-              - {text: Hard, if: a * b == 1234567}
+              - {text: Hard, if: a * b == 1234567, to: out}
               - {text: Easy, if: c == 7}
               - out
           out: {ending: win}

@@ -5,6 +5,7 @@ small, so the proof tries a range a little wider than the walks saw, and first s
 """
 
 from collections.abc import Callable
+from functools import partial
 
 from storyrunner.analysis.flow.stepper import Stepper
 from storyrunner.analysis.proof.encoding import Encoding
@@ -28,14 +29,14 @@ def proven_space(walker: Walker, listing: Listing, nodes: int, pause: Callable[[
         ranges = [(var.low, var.high) for var in flow.vars]
         for number in wide:
             ranges[number] = _guess(walker, number, failures[number, "<"], failures[number, ">"])
-        space = SymbolicSpace(Encoding(stepper, ranges, nodes, pause), walker, listing, pause)
+        space = SymbolicSpace(partial(Encoding, stepper, ranges, nodes, pause), walker, listing, pause)
         # Up to the first write that leaves a range the guessed story is the real one, so that write is found.
         escapes = {edge: _escapes(stepper, ranges, *edge) for edge in edges}
         broken = next((edge for edge, where in escapes.items() if where and space.is_reached(space.where(where))), None)
         if broken is None:
             return space
         failures[broken] += 1
-        space.close()
+        space.forget()
 
 
 def _guess(walker: Walker, number: int, low_failures: int, high_failures: int) -> Range:

@@ -137,22 +137,22 @@ class Examiner(Generic[Region]):
         self._offered = offered
         self._sightings = subjects.sightings
         self._scenes = {scene.id: scene for scene in subjects.program.scenes}
-        self._methods: dict[str, Callable[[Any], Answer]] = {
-            "endless-loop": lambda _: self._endless_loops(),
-            "trap": lambda _: self._traps(),
-            "cannot-win": lambda _: [] if self._can_win else [None],
-            "unwinnable": lambda _: self._lost_games(),
-            "broken-promise": self._promise,
-            "unreachable": lambda scene: [] if self.space.can_pass(subjects.entries[scene]) else [None],
-            "never-offered": self._never_offered,
-            "never-fires": self._never_fires,
-        }
 
     def answer(self, question: Question) -> Answer:
         if question in self._sightings:
             trace = self.space.way_to(self.space.where(self._sightings[question]))
             return [trace] if trace else []
-        return self._methods[question.rule](question.subject)
+        methods: dict[str, Callable[[Any], Answer]] = {
+            "endless-loop": lambda _: self._endless_loops(),
+            "trap": lambda _: self._traps(),
+            "cannot-win": lambda _: [] if self._can_win else [None],
+            "unwinnable": lambda _: self._lost_games(),
+            "broken-promise": self._promise,
+            "unreachable": lambda scene: [] if self.space.can_pass(self.subjects.entries[scene]) else [None],
+            "never-offered": self._never_offered,
+            "never-fires": self._never_fires,
+        }
+        return methods[question.rule](question.subject)
 
     def _never_fires(self, site: Site) -> Answer:
         return (

@@ -3,7 +3,7 @@
 from bisect import bisect_left
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from functools import cache, partial
+from functools import cache, cached_property, partial
 from itertools import islice
 
 from oxidd.bcdd import BCDDFunction as Diagram
@@ -13,7 +13,7 @@ from storyrunner.analysis.flow.stepper import Stop
 from storyrunner.analysis.proof.agenda import Agenda, Order
 from storyrunner.analysis.proof.circuits import work_on
 from storyrunner.analysis.proof.detours import without_detours
-from storyrunner.analysis.proof.encoding import Encoding
+from storyrunner.analysis.proof.encoding import Backward, Encoding
 from storyrunner.analysis.proof.leaps import Region, leap
 from storyrunner.analysis.proof.listing import Listing
 from storyrunner.analysis.proof.space import Gate, Trace
@@ -31,16 +31,16 @@ _LONGEST_CRAWL = 3_000_000
 
 
 class SymbolicSpace:
-    def __init__(self, encoding: Encoding, walker: Walker, listing: Listing, pause: Callable[[int], None]) -> None:
-        self.encoding = encoding
+    def __init__(
+        self, encode: Callable[[], Encoding], walker: Walker, listing: Listing, pause: Callable[[int], None]
+    ) -> None:
+        self._encode = encode
         self.walker = walker
         self.listing = listing
         self.stepper = walker.stepper
         self.flow = flow = walker.stepper.flow
         self._pause = pause
-        self._false = encoding.false
-        self._order = Order(flow, encoding.levels)
-        self._backward = cache(encoding.backward)
+        self._order = Order(flow, self.encoding.levels)
         self._reaching: dict[object, Region] = {}
         self._leaps = self._links_followed = 0
         self._hopeless: Region = {}
@@ -48,18 +48,29 @@ class SymbolicSpace:
         self._never: set[int] = set()
         """Points that a search has shown no reader to reach."""
 
-    def forget(self) -> None:
-        """Free every diagram that can be made again. After a DDMemoryError nothing fits until this is done."""
-        for value in (self._backward, *vars(self.encoding).values()):
-            if hasattr(value, "cache_clear"):
-                value.cache_clear()
-        self._reaching, self._hopeless = {}, {}
-        self.encoding.manager.gc()
+    @cached_property
+    def encoding(self) -> Encoding:
+        return self._encode()
 
-    def close(self) -> None:
-        """Give the memory back. The encoding refers to itself, and the garbage collector may be paused."""
-        vars(self.encoding).clear()
-        vars(self).clear()
+    @cached_property
+    def _false(self) -> Diagram:
+        return self.encoding.false
+
+    @cached_property
+    def _backward(self) -> Callable[[int, int], Backward | None]:
+        return cache(self.encoding.backward)
+
+    def forget(self) -> None:
+        """Give up the manager and its diagrams, as after a DDMemoryError. A new one is made when it is needed.
+
+        Collecting dead nodes will not do: oxidd ignores that while its own collector is running.
+        """
+        self._reaching, self._hopeless = {}, {}
+        if "encoding" in vars(self):
+            # It refers to itself, and Python's collector may be paused.
+            vars(self.encoding).clear()
+        for name in ("encoding", "_false", "_backward"):
+            vars(self).pop(name, None)
 
     def where(self, conditions: dict[int, Expr]) -> Region:
         return self._tidy((point, self.encoding.truth(condition)) for point, condition in conditions.items())

@@ -64,7 +64,10 @@ class Tab:
 
 @pytest.fixture(scope="module")
 def tab(tmp_path_factory):
-    command = [FIREFOX, "--headless", "--profile", tmp_path_factory.mktemp("profile"), "--remote-debugging-port", "0"]
+    profile = tmp_path_factory.mktemp("profile")
+    # A new profile would look for updates and settings on the internet.
+    (profile / "user.js").write_text('user_pref("network.dns.disabled", true);\n')
+    command = [FIREFOX, "--headless", "--offline", "--profile", profile, "--remote-debugging-port", "0"]
     with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True) as firefox:
         try:
             address = next(found[0] for line in firefox.stderr if (found := re.search(r"ws://\S+", line)))

@@ -12,13 +12,18 @@ import pytest
 import storyrunner
 from storyrunner.maps import pictures
 from storyrunner.maps.dot import draw
+from storyrunner.maps.marks import mark_odds
 from storyrunner.maps.mermaid import fits, mermaid
 from storyrunner.maps.outline import outline
+from storyrunner.maps.page import page
 from storyrunner.maps.pictures import best_layout, picture
 from storyrunner.maps.render import LayoutError, render
-from storyrunner.maps.views import overview
+from storyrunner.maps.survey import survey
+from storyrunner.maps.views import abridge, overview
+from storyrunner.story import model_of
 from tests.helpers import CASES, ROOT, STORIES
 from tests.maps.samples import AWKWARD, LONG_WORD, LONG_WORDS, chart_of, named, squeezed, svg_lines, tangle
+from tests.odds.odds_helpers import sampled
 from tools.generate import generate
 
 FERRY = CASES / "stories" / "ferry.yaml"
@@ -97,6 +102,19 @@ def test_mermaid_has_shapes_chapters_and_two_way_exits():
 def test_too_much_for_mermaid_is_noticed(size, expected):
     chart = chart_of(generate("book", size))
     assert fits(chart, mermaid(chart)) == expected
+
+
+def test_every_format_shows_the_ranges_of_sampled_odds():
+    story = storyrunner.load(FERRY)
+    chart = survey(model_of(story))
+    mark_odds(chart, sampled(story))
+    abridge(chart)
+    ranges = [line.text for node in chart.nodes for line in node.lines if "% to " in line.text]
+    assert len(ranges) >= 4
+    with_legends = ["".join(svg_lines(picture(chart, "svg").content)), page(chart)]
+    for written in (*with_legends, outline(chart), mermaid(chart)):
+        assert [text for text in (*ranges, "Sampled odds") if squeezed(text) not in squeezed(written)] == []
+    assert all("sampled odds, with their range" in written for written in with_legends)
 
 
 def test_chapters_are_clusters():

@@ -13,6 +13,7 @@ from storyrunner.analysis.odds.outcomes import Outcomes, percent
 from storyrunner.analysis.odds.solver import Solver
 from storyrunner.analysis.odds.untidy import without_tidying
 from storyrunner.analysis.odds.ways import Searcher, chance_of_way
+from storyrunner.analysis.odds.window import within_window
 from storyrunner.core.program import Program
 from storyrunner.core.situation import Situation
 from storyrunner.core.steps import End, Offer
@@ -102,10 +103,14 @@ class Adviser:
 
         # What was too large a move ago most likely still is.
         budget, untidy = self._budget.share(0.1 if self._way else 0.5), without_tidying(flow)
-        plan = best_plan(Solver(untidy, self._outcomes, budget), self._goal, budget)
-        if plan.chance == 1 or untidy is flow:
-            return plan
-        return best_plan(Solver(flow, self._outcomes, budget), self._goal, budget)
+        for simpler in dict.fromkeys((untidy, flow)):
+            solver = Solver(within_window(simpler), self._outcomes, budget)
+            plan = best_plan(solver, self._goal, budget)
+            if plan.chance == 1:
+                return plan
+        if solver.meets_unknown and not (plan.move and solver.best(self._goal, budget).is_tight):
+            return best_plan(Solver(flow, self._outcomes, budget), self._goal, budget)
+        return plan
 
     def _goal_points(self, flow: Flow) -> set[int]:
         return {point for point, outcome in self._outcomes.of_points(flow).items() if outcome in self._goal}

@@ -15,10 +15,21 @@ from storyrunner.analysis.odds.estimates import Estimate, Sample
 from storyrunner.analysis.odds.listing import list_points, list_situations
 from storyrunner.analysis.odds.marking import Marked, marked_flow
 from storyrunner.analysis.odds.numerics import make_room_for_numerics
-from storyrunner.analysis.odds.outcomes import TOLERANCE, UNKNOWN, Bounds, Goal, Outcomes, Reading, Unsolved
+from storyrunner.analysis.odds.outcomes import (
+    ALMOST_ZERO,
+    TOLERANCE,
+    UNFINISHED,
+    UNKNOWN,
+    Bounds,
+    Goal,
+    Outcomes,
+    Reading,
+    Unsolved,
+)
 from storyrunner.analysis.odds.rational import RationalSolver
 from storyrunner.analysis.odds.solver import Solver
 from storyrunner.analysis.odds.untidy import without_tidying
+from storyrunner.analysis.odds.window import within_window
 from storyrunner.core.program import Program
 from storyrunner.core.steps import Offer
 from storyrunner.support.graphs import reachable
@@ -29,6 +40,7 @@ _RUNS = 1_000_000
 _RUNS_FOR_TUNING = 120_000
 _WIDTHS = (100, 1_000, 10_000)
 _WORTH_LEARNING = 0.01
+_NEGLIGIBLE = 1e-30
 _NO_REAL_DOUBT = 1e-12
 _LEAST_SECONDS = 1.5
 """Sampling gets this long even if the budget is spent, so that there is always some answer."""
@@ -62,6 +74,7 @@ class Weighing:
         self._ends = defaultdict(set)
         for point, outcome in stops.items():
             self._ends[outcome].add(point)
+        self._fits_window = not fractions
         self._ways: dict[Goal, list[Offer]] = {}
         self.linked = {stops[point] for point in reachable([0], self.flow.after) if point in stops}
         """The outcomes that the links alone do not rule out."""
@@ -99,23 +112,42 @@ class Weighing:
             self._learn(self.outcomes.wins, Bounds(bounds.low, 1), flow)
 
     def _solve(self) -> None:
-        reading_time = self.budget.share(0.7)
-        solver = Solver(self._readers_flow, self.outcomes, self.budget.share(0.4))
-        self.reading = solver.read(reading_time)
+        solver = self._read()
+        assert self.reading
         for goal in self._open_goals():
             # The margin also keeps these bounds from passing for an answer.
             at_random = sum(self.reading.chances.get(ending, 0) for ending in goal)
-            self._learn(goal, Bounds(max(0, at_random - 2 * TOLERANCE), 1), solver.flow)
-        self._play(solver, self.budget.share(0.9))
-        if self._open_goals() and self._readers_flow is not self.flow:
+            self._learn(goal, Bounds(max(0, at_random - 2 * TOLERANCE), 1), self.flow)
+        self._play(solver, self._readers_flow, self.budget.share(0.9))
+        if self._open_goals() and (self._readers_flow is not self.flow or solver.meets_unknown):
             del solver
+            self._relax(self.budget.share(0.1))
             self._prove(self.budget.share(0.3))
-            if self._open_goals():
-                self._play(Solver(self.flow, self.outcomes, self.budget.share(0.5)), self.budget.share(0.8))
+            if self._open_goals() and self._readers_flow is not self.flow:
+                solver = Solver(self._as_solved(self.flow), self.outcomes, self.budget.share(0.5))
+                self._play(solver, self.flow, self.budget.share(0.8))
 
-    def _play(self, solver: Solver, budget: Budget) -> None:
+    def _read(self) -> Solver:
+        """Numbers with no bounds are kept to a window, unless the random reader may really leave it."""
+        reading_time = self.budget.share(0.7)
+        solver = Solver(self._as_solved(self._readers_flow), self.outcomes, self.budget.share(0.4))
+        reading = solver.read(reading_time)
+        beyond = reading.chances.pop(UNKNOWN, None)
+        if beyond is not None:
+            if beyond > _NEGLIGIBLE:
+                self._fits_window = False
+                del solver
+                return self._read()
+            reading.chances = dict.fromkeys(self.linked - {UNFINISHED}, ALMOST_ZERO) | reading.chances
+        self.reading = reading
+        return solver
+
+    def _as_solved(self, flow: Flow) -> Flow:
+        return within_window(flow) if self._fits_window else flow
+
+    def _play(self, solver: Solver, flow: Flow, budget: Budget) -> None:
         for goal in self._open_goals():
-            self._learn(goal, solver.best(goal, budget), solver.flow)
+            self._learn(goal, solver.best(goal, budget), flow)
 
     def _solve_in_fractions(self) -> None:
         for flow in dict.fromkeys((self._readers_flow, self.flow)):
@@ -135,15 +167,18 @@ class Weighing:
         self.sample = found = sample(flow, self.outcomes, labels, time, _RUNS)
         for goal in self._open_goals():
             self._learn(goal, Bounds(found.chance_of(goal, _NO_REAL_DOUBT).low, 1), flow)
-        with suppress(OutOfBudget):
-            relaxed = RationalSolver(list_points(self.flow, self.outcomes), self.budget.share(0.2))
-            for goal in self._open_goals():
-                self._learn(goal, Bounds(0, relaxed.bounds(goal).high), self.flow)
+        self._relax(self.budget.share(0.2))
         self._prove(self.budget.share(0.6))
         with suppress(MemoryError):
             self._learn_to_play(self.budget.share(0.75))
         with suppress(OutOfBudget, Unsolved, MemoryError):
             self._bound(self.budget.share(0.9))
+
+    def _relax(self, budget: Budget) -> None:
+        with suppress(OutOfBudget):
+            relaxed = RationalSolver(list_points(self.flow, self.outcomes), budget)
+            for goal in self._open_goals():
+                self._learn(goal, Bounds(0, relaxed.bounds(goal).high), self.flow)
 
     def _prove(self, budget: Budget) -> None:
         """Whether a goal is certain, or impossible, can often be proved however many situations there are."""
@@ -206,8 +241,8 @@ class Weighing:
             seconds = min(max(self._seconds_left / 2, _LEAST_SECONDS), _MOST_SECONDS_TO_TUNE)
             with suppress(OutOfBudget, Unsolved, MemoryError):
                 time = self._lasting(seconds)
-                graph = Solver(marked.flow, self.outcomes, time, marks=True).graph
-                chances = chances_of_passing(marked, graph, time)
+                graph = Solver(narrow := self._as_solved(marked.flow), self.outcomes, time, marks=True).graph
+                chances = chances_of_passing(Marked(narrow, marked.labels), graph, time)
                 return Tuning({label: Estimate(chance, chance, chance) for label, chance in chances.items()})
             found = sample(marked.flow, self.outcomes, marked.labels, self._lasting(seconds), _RUNS_FOR_TUNING)
         flow, labels = marked

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from fractions import Fraction
 from math import ceil, floor
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from storyrunner.analysis.flow.points import Flow, Kind
 from storyrunner.core.program import Program
@@ -20,6 +20,9 @@ UNKNOWN = 2
 """Stands for every situation that there was no room or time to look at."""
 FIRST_ENDING = 3
 
+BEYOND: Any = object()
+"""The origin of a fault that stands for whatever follows, and so is UNKNOWN."""
+
 TOLERANCE = 1e-9
 ALMOST_ONE = 1 - 2.0**-53
 ALMOST_ZERO = 1e-300
@@ -35,7 +38,7 @@ class Outcomes:
 
     def of_points(self, flow: Flow) -> dict[int, int]:
         """The outcome of each point at which a run stops."""
-        stops = dict.fromkeys(flow.of_kind(Kind.FAULT), UNFINISHED)
+        stops = {n: UNKNOWN if flow.points[n].origin is BEYOND else UNFINISHED for n in flow.of_kind(Kind.FAULT)}
         return stops | {point: self._nodes[flow.points[point].origin.scene] for point in flow.of_kind(Kind.END)}
 
 

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from functools import cache, reduce
+from math import prod
 from typing import Any
 
 import numpy as np
@@ -16,6 +17,7 @@ Packed = NDArray[np.int64]
 """A row for each word, and a column for each situation."""
 
 _WORD = 64
+_TOO_LARGE = (1 << _WORD - 1) - 1
 _WORDS_SEARCHED = 3
 
 
@@ -91,9 +93,8 @@ class Packing:
         return _signed((1 << self.flow.vars[var].bits) - 1 << self._places[var][1])
 
     def _overflows(self, expr: Expr) -> bool:
-        """Any expression of a story fits in a word, but adding it to a variable may not."""
         low, high = self.flow.range(expr)
-        return max(-low, high) >= 1 << _WORD - 1
+        return max(-low, high) >= _TOO_LARGE
 
 
 class Values:
@@ -112,18 +113,24 @@ class Values:
 
     def of(self, expr: Expr) -> Any:
         if expr.op == "const":
-            return expr.value
+            return expr.value if abs(expr.value) < _TOO_LARGE else np.full(self._packed.shape[1], expr.value, object)
         known = self._known.get(expr)
         if known is None:
             if expr.op == "slot":
                 known = self._packing.read(self._packed, expr.value)
             else:
                 args = [self.of(arg) for arg in expr.args]
-                if expr.op == "+" and self._packing.overflows(expr):
+                if expr.op in ("+", "*") and self._packing.overflows(expr) and _may_wrap(expr.op, args):
                     args = [np.asarray(arg).astype(object) for arg in args]
                 known = _OPERATIONS[expr.op](*args)
             self._known[expr] = known
         return known
+
+
+def _may_wrap(op: str, args: list[Any]) -> bool:
+    """Python's own numbers never wrap, but are slow, and few stories come near what their ranges allow."""
+    sizes = [int(np.max(np.abs(arg), initial=0)) for arg in args]
+    return (sum(sizes) if op == "+" else prod(sizes)) >= _TOO_LARGE
 
 
 def _folding(operation: Callable[[Any, Any], Any]) -> Callable[..., Any]:

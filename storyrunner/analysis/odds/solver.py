@@ -10,7 +10,7 @@ from storyrunner.analysis.budget import Budget, OutOfBudget
 from storyrunner.analysis.flow.points import Flow
 from storyrunner.analysis.odds.listing import Listing, TooWide, list_situations
 from storyrunner.analysis.odds.numerics import make_room_for_numerics
-from storyrunner.analysis.odds.outcomes import Bounds, Goal, Outcomes, Reading, Unsolved
+from storyrunner.analysis.odds.outcomes import UNKNOWN, Bounds, Goal, Outcomes, Reading, Unsolved
 from storyrunner.analysis.odds.rational import RationalSolver
 
 if TYPE_CHECKING:
@@ -59,7 +59,15 @@ class Solver:
             return read(graph, budget)
         return self._fractions(budget).read()
 
+    @cached_property
+    def meets_unknown(self) -> bool:
+        return any(UNKNOWN in row for row in (self._listing.targets if self._listing else [self.graph.reached]))
+
     def best(self, goal: Goal, budget: Budget) -> Bounds:
+        low, high = self._best(goal, budget)
+        return Bounds(low, self._best(goal | {UNKNOWN}, budget).high if low < 1 and self.meets_unknown else high)
+
+    def _best(self, goal: Goal, budget: Budget) -> Bounds:
         with suppress(Unsolved):
             return self._quick_fractions(budget).bounds(goal)
         budget.spend("finding the best play")

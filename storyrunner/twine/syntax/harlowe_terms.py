@@ -71,18 +71,12 @@ class _Parser:
         self.tokens = Tokens(_TOKEN, source)
 
     def arguments(self) -> list[Term]:
-        found = []
-        while not self.tokens.skip(")"):
-            found.append(self._binary(0))
-            if self.tokens.ahead.text != ")":
-                self.tokens.expect(",")
-        return found
+        return self.tokens.listed(self._binary, ")")
 
     def _operator(self) -> tuple[int, str] | None:
         return _BINARY.get(" ".join(self.tokens.ahead.text.lower().split()))
 
-    def _binary(self, lowest: int) -> Term:
-        self.tokens.descend()
+    def _binary(self, lowest: int = 0) -> Term:
         # `$a > 1 and < 5` leaves out the left side of a comparison.
         opening = self._operator()
         term = _IT if opening and opening[0] == _COMPARING else self._unary()
@@ -92,21 +86,21 @@ class _Parser:
             following = self._operator()
             if name in ("==", "!=") and following and following[1] in ("<", "<=", ">", ">="):
                 self.tokens.take()
-                compared = op(following[1], term, self._binary(level + 1))
+                compared = op(following[1], term, self._above(level))
                 term = compared if name == "==" else op("not", compared)
             else:
-                term = _combine(name, term, self._binary(level + 1))
-        self.tokens.ascend()
+                term = _combine(name, term, self._above(level))
         return term
+
+    def _above(self, level: int) -> Term:
+        return self.tokens.nested(lambda: self._binary(level + 1))
 
     def _unary(self) -> Term:
         sign = self.tokens.ahead.text.lower()
         if sign not in ("not", "!", "-", "+", "...", "bind", "2bind", "each"):
             return self._postfix(self._primary())
         self.tokens.take()
-        self.tokens.descend()
-        term = self._unary()
-        self.tokens.ascend()
+        term = self.tokens.nested(self._unary)
         name = {"!": "not", "-": "negative", "...": "spread", "2bind": "bind"}.get(sign, sign)
         return term if sign == "+" else op(name, term)
 
@@ -116,10 +110,9 @@ class _Parser:
                 self.tokens.take()
                 term = _part(term, self._primary())
             elif self.tokens.skip("of"):
-                return _part(self._binary(len(_LEVELS)), term)
+                return _part(self._above(len(_LEVELS)), term)
             elif self.tokens.skip("["):
-                term = op("get", term, self._binary(0))
-                self.tokens.expect("]")
+                term = op("get", term, self.tokens.nested(self._binary, "]"))
             elif self.tokens.skip("."):
                 name = self.tokens.take().text
                 if self.tokens.skip("("):
@@ -138,13 +131,11 @@ class _Parser:
         if kind == "macro":
             return call(macro_name(text[1:-1]), self.arguments())
         if text == "(":
-            term = self._binary(0)
-            self.tokens.expect(")")
-            return term
+            return self.tokens.nested(self._binary, ")")
         if kind != "word":
             raise Unreadable
         if text == "its":
-            return _part(_IT, self._primary())
+            return _part(_IT, self.tokens.nested(self._primary))
         if text[0] == "?":
             return op("region", Const(macro_name(text[1:])))
         return Var(text) if text[0] in "$_" else _WORDS.get(text.lower(), op("word", Const(text)))

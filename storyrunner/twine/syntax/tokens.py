@@ -1,8 +1,9 @@
 """What the two expression parsers share: a stream of tokens, and literals."""
 
 import re
+from collections.abc import Callable
 from fractions import Fraction
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from storyrunner.twine.syntax.terms import MOST_DEPTH, Const
 
@@ -11,6 +12,7 @@ STRING = r"""(?<!\\)(?:"(?:[^"\\]++|\\.)*+"|'(?:[^'\\]++|\\.)*+')"""
 _ESCAPE = re.compile(r"\\(u[0-9a-fA-F]{4}|x[0-9a-fA-F]{2}|.)", re.DOTALL)
 LONGEST_CODE = 1_000_000
 _MOST_TOKENS = 100_000
+_Part = TypeVar("_Part")
 _LETTERS = {"n": "\n", "t": " ", "r": "", "\n": ""}
 
 
@@ -62,13 +64,25 @@ class Tokens:
         if not self.skip(text):
             raise Unreadable
 
-    def descend(self) -> None:
+    def nested(self, read: Callable[[], _Part], closer: str = "") -> _Part:
+        """A term one level further in, and the closer after it."""
         self._depth += 1
         if self._depth > MOST_DEPTH:
             raise Unreadable
-
-    def ascend(self) -> None:
+        term = read()
         self._depth -= 1
+        if closer:
+            self.expect(closer)
+        return term
+
+    def listed(self, read: Callable[[], _Part], closer: str) -> list[_Part]:
+        """The terms between commas, up to the closer."""
+        found = []
+        while not self.skip(closer):
+            found.append(self.nested(read))
+            if self.ahead.text != closer:
+                self.expect(",")
+        return found
 
 
 def string_value(literal: str) -> str:

@@ -70,18 +70,17 @@ class _Parser:
         self.tokens = Tokens(_TOKEN, source)
 
     def assignment(self) -> Term:
-        self.tokens.descend()
         term = self._binary(0)
         if self.tokens.skip("?"):
-            chosen = self.assignment()
-            self.tokens.expect(":")
-            term = op("if", term, chosen, self.assignment())
-        elif self.tokens.skip("=") or self.tokens.skip("to"):
-            term = op("=", term, self.assignment())
-        elif self.tokens.ahead.text in ("+=", "-=", "*=", "/=", "%="):
-            term = op("=", term, op(self.tokens.take().text[0], term, self.assignment()))
-        self.tokens.ascend()
+            return op("if", term, self._inner(":"), self._inner())
+        if self.tokens.skip("=") or self.tokens.skip("to"):
+            return op("=", term, self._inner())
+        if self.tokens.ahead.text in ("+=", "-=", "*=", "/=", "%="):
+            return op("=", term, op(self.tokens.take().text[0], term, self._inner()))
         return term
+
+    def _inner(self, closer: str = "") -> Term:
+        return self.tokens.nested(self.assignment, closer)
 
     def _binary(self, lowest: int) -> Term:
         term = self._unary()
@@ -95,9 +94,7 @@ class _Parser:
         if sign not in ("!", "not", "-", "+", "def", "ndef", "++", "--", "typeof"):
             return self._postfix(self._primary())
         self.tokens.take()
-        self.tokens.descend()
-        term = self._unary()
-        self.tokens.ascend()
+        term = self.tokens.nested(self._unary)
         if sign in ("++", "--"):
             return op("=", term, op(sign[0], term, Const(1)))
         if sign in ("def", "ndef", "typeof"):
@@ -112,8 +109,7 @@ class _Parser:
                 called = self.tokens.skip("(")
                 term = _method(term, name, self._list(")")) if called else _property(term, name)
             elif self.tokens.skip("["):
-                term = op("get", term, self.assignment())
-                self.tokens.expect("]")
+                term = op("get", term, self._inner("]"))
             elif self.tokens.ahead.text in ("++", "--"):
                 return op("=", term, op(self.tokens.take().text[0], term, Const(1)))
             else:
@@ -133,32 +129,20 @@ class _Parser:
                 return _function(text, self._list(")"))
             return Var(text) if text[0] in "$_" and text[1:] else _WORDS.get(text, op("global", Const(text)))
         if text == "(":
-            term = self.assignment()
-            self.tokens.expect(")")
-            return term
+            return self._inner(")")
         if text == "[":
             return op("list", *self._list("]"))
         if text == "{":
-            return self._record()
+            return op("record", *(part for entry in self.tokens.listed(self._entry, "}") for part in entry))
         raise Unreadable
 
     def _list(self, closer: str) -> list[Term]:
-        found = []
-        while not self.tokens.skip(closer):
-            found.append(self.assignment())
-            if self.tokens.ahead.text != closer:
-                self.tokens.expect(",")
-        return found
+        return self.tokens.listed(self.assignment, closer)
 
-    def _record(self) -> Term:
-        found: list[Term] = []
-        while not self.tokens.skip("}"):
-            kind, key = self.tokens.take()
-            self.tokens.expect(":")
-            found += Const(string_value(key) if kind == "string" else key), self.assignment()
-            if self.tokens.ahead.text != "}":
-                self.tokens.expect(",")
-        return op("record", *found)
+    def _entry(self) -> tuple[Term, Term]:
+        kind, key = self.tokens.take()
+        self.tokens.expect(":")
+        return Const(string_value(key) if kind == "string" else key), self.assignment()
 
 
 def _function(name: str, args: list[Term]) -> Term:

@@ -9,7 +9,6 @@ from storyrunner.twine.passages import Origin, Passage
 from storyrunner.twine.syntax import quotes
 from storyrunner.twine.syntax.tree import Reason
 
-_LOOKS = (Reason.STYLE, Reason.MEDIA)
 _MOST_GUESSES = 20
 
 
@@ -85,13 +84,14 @@ def summary(result: Import, path: str) -> Iterator[str]:
     title = f"“{shorten(result.title)}”" if result.title else "the story"
     yield f"Imported {title} from {shorten(result.format)} to {path}: {plural(result.states, 'state')}."
     yield f"{whole:,} of {plural(total, 'passage')} converted whole ({100 * whole // total}%)."
-    if only_looks := result.whole(*_LOOKS) - whole:
-        yield f"{only_looks:,} more lost only pictures, sound or styling."
+    if only_looks := result.whole(only_logic=True) - whole:
+        yield f"{only_looks:,} more lost no logic, only such things as pictures, sound or styling."
     if result.losses:
         yield "What was not converted is listed above, and stays in the story as comments."
     if result.unlinked:
         yield f"No converted link leads from the start to {plural(result.unlinked, 'passage')}: see `check`."
-    yield "The proof and the odds cover only what was converted."
+    if result.lacks_logic:
+        yield "The proof is incomplete while an `unconverted` key stands: mend what each names, then remove it."
     quoted = for_shell(path)
     if result.broken_links:
         yield f"The story will not load until its broken links are mended: `storyrunner check {quoted}` shows them."

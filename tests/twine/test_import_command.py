@@ -27,7 +27,8 @@ def test_the_sugarcube_case(cli, tmp_path):
     done = cli("import", CASES / "sugarcube.twee", "-o", "ledge.yaml")
     assert 'sugarcube.twee:15: `Ledge`, line 4: <<audio "wind" play>>' in done.stdout
     assert "4 of 5 passages converted whole (80%)" in done.stdout
-    assert "The proof and the odds cover only what was converted." in done.stdout
+    assert "1 more lost no logic" in done.stdout
+    assert "unconverted" not in done.stdout
     assert odds(tmp_path / "ledge.yaml")["Far side"] == pytest.approx(5 / 8)
 
 

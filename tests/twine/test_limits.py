@@ -34,6 +34,18 @@ def test_the_rest_of_an_overlong_passage_is_listed(harlowe, monkeypatch, limit, 
     assert cause in causes(story)
 
 
+def test_too_many_clicks_are_listed_and_then_refused(harlowe):
+    assert harlowe('a(click: "a")[b]' * 200).lost == []
+    assert "Use at most 200" in causes(harlowe('a(click: "a")[b]' * 201))
+    with pytest.raises(TwineError, match=r"story\.twee:1004: .* limit of 1,000 `\(click:\)`"):
+        harlowe('a(click: "a")[b]\n' * 1001)
+
+
+def test_a_large_number_gets_no_bounds_that_would_clamp_it(harlowe):
+    story = harlowe("(set: $a to it * 5000)$a\n:: Setup [startup]\n(set: $a to 900000)")
+    assert story.text() == "4500000000"
+
+
 def test_a_loop_may_have_200_rounds(sugarcube):
     loop = "<<for _i to 0; _i < {}; _i++>>x<</for>>"
     assert sugarcube(loop.format(200)).text() == "x" * 200

@@ -9,7 +9,10 @@ from hypothesis import strategies as st
 from ruamel.yaml import YAML
 
 import storyrunner
+from storyrunner.story import model_of
 from storyrunner.twine.conversion.formulas import clean
+from storyrunner.twine.importer import convert
+from storyrunner.twine.reading.library import read_text
 from storyrunner.twine.report import lists
 from storyrunner.twine.writing.document import Map, dump
 
@@ -92,6 +95,21 @@ def test_an_option_has_only_the_conditions_that_it_needs(harlowe):
 def test_any_text_survives_as_a_key_and_as_a_value(text):
     document = Map({text: text, "flow!": Map({text: text}, compact=True)})
     assert YAML(typ="base", pure=True).load(dump(document)) == {text: text, "flow!": {text: text}}
+
+
+@given(st.lists(st.tuples(st.sampled_from(["", "i", "b"]), st.text('aé2字。 *.,)("-{}_', min_size=1)), max_size=6))
+def test_every_star_and_all_emphasis_survive(pieces):
+    source = "".join(f"<{tag or 'span'}><nowiki>{words}</nowiki></{tag or 'span'}>" for tag, words in pieces)
+    result = convert(read_text(f':: StoryData\n{{"format": "SugarCube"}}\n:: Start\nA {source} z'))
+    [paragraph] = model_of(storyrunner.loads(result.yaml)).states["Start"].text
+    shown = [(c, style) for run, style in paragraph.runs for c in getattr(run, "value", run) if c != " "]
+    assert shown[1:-1] == [(c, ["", "i", "b"].index(tag)) for tag, words in pieces for c in words if c != " "]
+
+
+def test_ordinary_emphasis_is_written_plainly_and_a_variable_keeps_its_stars(sugarcube):
+    story = sugarcube("""<<set $a to "f**k s**t">>(//so//) ''"No!"'' これは''大事''です un//believ//able $a""")
+    assert '(*so*) **"No!"** これは**大事**です un{""}*believ*{""}able' in story.yaml
+    assert story.text().endswith("unbelievable f**k s**t")
 
 
 def test_an_ending_shows_what_its_links_would_reveal(harlowe):

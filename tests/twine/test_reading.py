@@ -45,6 +45,10 @@ def refusal(*arguments):
         (r':: A\\B \{x\} \q {"position": "1,[2]"}', r"A\B {x} q", ()),
         (':: Both[t]{"size":"1,1"}  ', "Both", ("t",)),
         (":: Older [t] <10,20>", "Older", ("t",)),
+        (r":: \ Both\ \  [t]", " Both  ", ("t",)),
+        (":: End\\ ", "End ", ()),
+        (r":: Slash\\ {}", "Slash\\", ()),
+        (r":: A [b\ c]", "A", ("b", "c")),
         ("::\xa0Spaced\xa0", "Spaced", ()),
     ],
 )
@@ -52,6 +56,40 @@ def test_headers(header, name, tags):
     story = read_text(f"{header}\ntext\n\n")
     assert [(p.name, p.tags, p.text) for p in story.passages] == [(name, tags, "text")]
     assert story.notices == []
+
+
+def test_spaces_at_the_ends_of_a_name_tell_passages_apart(harlowe):
+    story = harlowe("[[a->Door ]] [[b->Door]] [[c-> Door  ]] [[d->Loft]]\n:: Door\\ \n1\n:: Door\n2\n:: \\ Loft\n3")
+    assert [story.text(label) for label in "abd"] == ["1", "2", "3"]
+    assert (story.text("c"), story.result.notices) == ("2", [])
+
+
+def test_a_twee_3_name_may_end_like_a_twee2_position():
+    assert read_text(":: StoryData\n{}\n:: Cell <1,2>").passages[0].name == "Cell <1,2>"
+
+
+@pytest.mark.parametrize("kind", ["twee", "html"])
+@pytest.mark.parametrize(
+    ("encoding", "named", "words"),
+    [
+        ("cp1250", "Windows-1250", "Stoisz przed zamkniętą bramą. Żółty księżyc świeci nad łąką, a wieża śpi."),
+        ("cp1251", "Windows-1251", "Вы стоите перед закрытыми воротами. Над лугом светит жёлтая луна."),
+        ("gbk", "GBK", "你站在紧闭的大门前。黄色的月亮照着草地，远处传来钟声。"),
+        ("shift_jis", "Shift-JIS", "あなたは閉じた門の前に立っている。黄色い月が草原を照らしている。"),
+    ],
+)
+def test_a_file_that_is_not_unicode_is_read_right_with_a_warning(tmp_path, kind, encoding, named, words):
+    script = f"<script>{'var a = 1;' * 30_000}</script>"
+    path = tmp_path / f"a.{kind}"
+    path.write_bytes((f":: Start\n{words}" if kind == "twee" else script + page("T", (1, "A", words))).encode(encoding))
+    story = read_story([path])
+    assert story.passages[0].text == words
+    assert f"read as {named}." in story.notices[0].message
+
+
+def test_a_damaged_letter_is_refused_with_its_line(tmp_path):
+    (tmp_path / "a.twee").write_bytes(":: Start\nÉté à Paris, déjà, très près.\nCafé".encode("utf-16")[:-1])
+    assert "a.twee:3: This letter is damaged" in refusal([tmp_path / "a.twee"])
 
 
 def test_an_escaped_header_is_text():

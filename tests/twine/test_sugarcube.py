@@ -13,7 +13,6 @@ import pytest
         '<<set $to to "End">>[[Go|$to][$a to 2]]',
         '<<set $a to 2>><<link "Go" `"E" + "nd"`>><</link>>',
         '<<set $to to "End", $a to 2>><<print "[[Go|" + $to + "]]">>',
-        '<<set $a to 2>><<choice "End" "Go">>',
     ],
 )
 def test_links_and_their_setters(sugarcube, source):

@@ -36,6 +36,8 @@ class Book:
     def __init__(self, story: TwineStory) -> None:
         self.notices = story.notices
         self.format, self.markup = self._dialect(story)
+        is_known = self.markup is not OtherFormat or self.format.lower().startswith(("snowman", "chapbook"))
+        self.unconverted = [] if is_known else ["Any logic in this story format, which is read as links and text."]
         self.passages: dict[str, Passage] = {}
         self.trees: dict[Passage, Body] = {}
         self.ordinary: list[Passage] = []
@@ -63,7 +65,12 @@ class Book:
             for node in walk(tree)
             if isinstance(node, Group) and node.role is Role.WIDGET
         }
+        self._trimmed = {name.strip(): name for name in self.passages}
         self.start = self._start(story)
+
+    def named(self, name: str) -> str:
+        """The name that a link means. Spaces at its ends count only where they tell two passages apart."""
+        return name if name in self.passages else self._trimmed.get(name.strip(), name.strip())
 
     def part(self, name: str) -> list[Passage]:
         """The passages that are the `startup`, `header`, `footer` and so on."""
@@ -114,8 +121,8 @@ class Book:
         return None
 
     def _start(self, story: TwineStory) -> Passage:
-        if story.start in self.passages:
-            return self.passages[story.start]
+        if (name := self.named(story.start)) in self.passages:
+            return self.passages[name]
         if not self.ordinary:
             raise TwineError(story.place, "This story has no passages to read.", "Add a passage called `Start`.")
         named = (p for p in self.ordinary if p.name.lower() == "start" or "start" in p.tags)

@@ -211,11 +211,7 @@ def _implies(test: Term, other: Term) -> bool:
 
 
 def _without(body: Body, flags: set[Var]) -> Body:
-    return (
-        transform(body, lambda node: () if isinstance(node, Set) and node.target in flags else [node])
-        if flags
-        else body
-    )
+    return transform(body, lambda n: () if isinstance(n, Set) and n.target in flags else [n]) if flags else body
 
 
 def _writes_on_the_spot(body: Body) -> set[str]:

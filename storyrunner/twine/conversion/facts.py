@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from storyrunner.twine.conversion.folding import LUCK
-from storyrunner.twine.syntax.terms import Const, Op, Term, Var, parts
+from storyrunner.twine.syntax.terms import Const, Op, Term, Var, parts, uses
 from storyrunner.twine.syntax.tree import (
     Body,
     Goto,
@@ -62,6 +62,11 @@ def is_rolled(term: Term) -> bool:
         isinstance(part, Op) and (part.name in LUCK or (part.name in "/%" and not isinstance(part.args[1], Const)))
         for part in parts(term)
     )
+
+
+def may_do_more(value: Term) -> bool:
+    """It may do more than give a value."""
+    return uses(value, "unknown", "call", "method", "macro", "=")
 
 
 def rolls(node: Node) -> bool:

@@ -6,20 +6,7 @@ from collections.abc import Callable
 from fractions import Fraction
 from typing import Any
 
-from storyrunner.twine.syntax.terms import (
-    FALSE,
-    TRUE,
-    Const,
-    Op,
-    Term,
-    Var,
-    joined,
-    op,
-    parts,
-    rewrite,
-    shown,
-    uses,
-)
+from storyrunner.twine.syntax.terms import FALSE, TRUE, Const, Op, Term, Var, joined, op, parts, rewrite, shown, uses
 
 _LARGEST = 10**15
 _LONGEST = 10_000

@@ -1,9 +1,11 @@
 """Writing a term in the story's own expression language, whose types are strict and whose numbers are whole."""
 
+import re
 from fractions import Fraction
 from math import lcm
 from typing import NamedTuple
 
+from storyrunner.language.emphasis import marks
 from storyrunner.language.expression import COMPARISONS
 from storyrunner.language.syntax import MAX_VALUE
 from storyrunner.model.story import DEFAULT_BOUND
@@ -33,21 +35,14 @@ class Code(NamedTuple):
         return self.text if self.strength >= strength else f"({self.text})"
 
 
-def bound(variable: Variable) -> int:
-    """How far from 0 a number may go: the default, unless the story deals in large sums."""
-    return (
-        DEFAULT_BOUND if variable.largest * 10 <= DEFAULT_BOUND else min(10 ** (len(str(variable.largest)) + 2), 10**17)
-    )
-
-
 def as_kind(value: Value, kind: Kind) -> bool | int | str:
     """The value that a constant has in a variable of this type."""
     if kind == "flag":
         return bool(value)
     if kind == "text":
         text = clean(shown(value or "").replace("\n", " "))
-        # Two asterisks would be read as emphasis, and a value that escapes them could not be compared.
-        return text.replace("*", "∗") if text.count("*") > 1 else text
+        # A value that escaped its stars could not be compared, so those that would be read as emphasis get a lookalike.
+        return text.replace("*", "∗") if any(marks(text, map(re.Match.span, re.finditer(r"\*+", text)))) else text
     if isinstance(value, str | Fraction) and value:
         raise Untranslatable
     return int(value or 0)
@@ -109,7 +104,7 @@ class Formulas:
         return self.variables.all[term.name]
 
     def _name(self, term: Var) -> Code:
-        size = bound(self._variable(term))
+        size = max(DEFAULT_BOUND, self._variable(term).largest)
         return Code(self.variables.name(term.name) if self.naming else "name", _ATOM, size)
 
     def _either(self, outcomes: tuple[Term, ...], kind: Kind) -> Code:

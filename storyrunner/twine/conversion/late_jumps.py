@@ -7,7 +7,22 @@ from itertools import islice
 
 from storyrunner.twine.conversion import facts
 from storyrunner.twine.syntax.terms import Const, Var, op
-from storyrunner.twine.syntax.tree import Body, Branch, Goto, If, Link, Node, Print, Set, Text, walk, when, with_bodies
+from storyrunner.twine.syntax.tree import (
+    Body,
+    Branch,
+    Goto,
+    If,
+    Link,
+    Lost,
+    Node,
+    Print,
+    Reason,
+    Set,
+    Text,
+    walk,
+    when,
+    with_bodies,
+)
 
 _MOST_COPIED = 40
 _LEAVING = Var("_leaving by")
@@ -19,7 +34,9 @@ class _TooLong(Exception):
 
 def finish_before_leaving(body: Body) -> Body:
     """The body with its jumps made to come last."""
-    body = [_inside_links(node) for node in body]
+    skipped = [node.origin for node in body if isinstance(node, Goto)][:-1]
+    notes = [Lost(Reason.UNLIKE, origin, "A later jump wins, so its passage is not run.") for origin in skipped]
+    body = [*notes, *map(_inside_links, body)]
     try:
         return _copied_forward(body, ())
     except _TooLong:

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from storyrunner.twine.conversion.facts import contains, jumps
 from storyrunner.twine.conversion.questions import ask_questions
+from storyrunner.twine.passages import TwineError
 from storyrunner.twine.syntax.markup import PARAGRAPH
 from storyrunner.twine.syntax.terms import Const, Var, op
 from storyrunner.twine.syntax.tree import (
@@ -25,6 +26,7 @@ from storyrunner.twine.syntax.tree import (
 )
 
 _MOST_MOVES = 200
+_MOST_CLICKS = 1000
 
 
 def settle_page(body: Body) -> Body:
@@ -32,7 +34,8 @@ def settle_page(body: Body) -> Body:
     body = ask_questions(body)
     if not any(isinstance(node, Group) or (isinstance(node, Link) and node.anchor) for node in walk(body)):
         return body
-    return _Regions(_wait_for_timers(_show_hidden(_move_clicks(body)))).dissolve()
+    body = _wait_for_timers(_show_hidden(_move_clicks(body)))
+    return _Regions(body).dissolve(body, {})
 
 
 def _groups(body: Body, *roles: Role) -> Iterator[Group]:
@@ -49,7 +52,13 @@ def _move_clicks(body: Body) -> Body:
         return [node]
 
     body = transform(body, labelled)
-    for click in [node for node in body if isinstance(node, Link) and node.anchor][:_MOST_MOVES]:
+    clicks = [node for node in body if isinstance(node, Link) and node.anchor]
+    if len(clicks) > _MOST_CLICKS:
+        message = f"This passage passes the limit of {_MOST_CLICKS:,} `(click:)` macros."
+        raise TwineError(clicks[_MOST_CLICKS].origin.place, message, "Split it into several.")
+    detail = f"From here on, each click is offered even if its words are not shown. Use at most {_MOST_MOVES}."
+    body = [*body, *(Lost(Reason.LIMIT, click.origin, detail) for click in clicks[_MOST_MOVES:][:1])]
+    for click in clicks[:_MOST_MOVES]:
         others = [node for node in body if node is not click]
         places = [n for n in walk(others) if _is_anchor(n, click.anchor)]
         if len(places) == 1 and not any(node is places[0] for node in others):
@@ -82,9 +91,10 @@ def _show_hidden(body: Body) -> Body:
     hidden: dict[str, list[Group]] = {}
     for group in _groups(body, Role.HIDDEN):
         hidden.setdefault(group.name, []).append(group)
-    if not hidden:
-        return body
     shown = {group.name for group in _groups(body, Role.SHOW)}
+    if not hidden and not shown:
+        return body
+    cleared = {group.name for group in _groups(body, Role.CLEAR)}
     room = 10 * _MOST_MOVES
 
     def reveal(nodes: Body, around: tuple[str, ...]) -> Body:
@@ -93,11 +103,10 @@ def _show_hidden(body: Body) -> Body:
             if not isinstance(node, Group) or node.role not in (Role.HIDDEN, Role.SHOW):
                 return [node]
             if node.role is Role.HIDDEN:
-                return (
-                    ()
-                    if node.name in shown or not node.body
-                    else [Lost(Reason.MACRO, node.origin, "Nothing shows this hook.")]
-                )
+                is_lost = node.body and node.name not in shown
+                return [Lost(Reason.MACRO, node.origin, "Nothing shows this hook.")] if is_lost else ()
+            if node.name in cleared and node.name not in hidden:
+                return [Lost(Reason.UNLIKE, node.origin, "A hook that was hidden stays hidden.")]
             groups = [] if node.name in around else hidden.get(node.name, [])
             room -= sum(1 for _ in walk(groups))
             if room < 0 or len(around) > 8:
@@ -127,6 +136,8 @@ def _wait_for_timers(body: Body) -> Body:
             elif has_rivals and jumps(node.body):
                 changed.append(Link([Text("Wait")], _wait_for_timers(node.body), node.origin, True, in_prose=False))
             else:
+                if (has_rivals and contains(node.body, Set)) or (jumps(node.body) and node.origin != timers[0].origin):
+                    changed.append(Lost(Reason.UNLIKE, node.origin, "Timers run at once, in the order written."))
                 changed += change(node.body)
         return changed
 
@@ -137,7 +148,6 @@ class _Regions:
     """A region with links in it gets a variable that says which of its contents is on the page."""
 
     def __init__(self, body: Body) -> None:
-        self._body = body
         cleared = {group.name for group in _groups(body, Role.CLEAR)}
         self._tracked = {
             group.name
@@ -146,25 +156,22 @@ class _Regions:
         }
         self._versions = 0
 
-    def dissolve(self) -> Body:
-        return self._dissolve(self._body, {})
-
-    def _dissolve(self, body: Body, showing: dict[str, int]) -> Body:
+    def dissolve(self, body: Body, showing: dict[str, int]) -> Body:
         nodes: list[Node] = []
         for node in body:
             if not isinstance(node, Group):
                 if isinstance(node, Link) and showing:
                     tests = [op("==", _version(name), Const(number)) for name, number in showing.items()]
                     node = replace(node, gate=tests[0] if len(tests) == 1 else op("and", *tests[-2:]))
-                nodes.append(with_bodies(node, lambda inner: self._dissolve(inner, showing)))
+                nodes.append(with_bodies(node, lambda inner: self.dissolve(inner, showing)))
             elif node.name not in self._tracked:
-                nodes += self._dissolve(node.body, showing)
+                nodes += self.dissolve(node.body, showing)
             elif node.role is Role.CLEAR:
                 self._versions += 1
                 nodes.append(Set(_version(node.name), Const(self._versions), node.origin))
-                nodes += self._dissolve(node.body, {node.name: self._versions})
+                nodes += self.dissolve(node.body, {node.name: self._versions})
             else:
-                nodes += self._dissolve(node.body, {**showing, node.name: 0})
+                nodes += self.dissolve(node.body, {**showing, node.name: 0})
         return nodes
 
 

@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from storyrunner.support.words import nfc
 from storyrunner.twine.conversion.book import Book
-from storyrunner.twine.conversion.facts import own_links
+from storyrunner.twine.conversion.facts import own_links, writes
 from storyrunner.twine.conversion.folding import fold
 from storyrunner.twine.conversion.values import Cases, Values
 from storyrunner.twine.passages import UNTITLED, Origin
@@ -14,6 +14,7 @@ from storyrunner.twine.syntax.terms import Const, Op, Term, Var, shown, substitu
 from storyrunner.twine.syntax.tree import (
     Body,
     Goto,
+    Link,
     Lost,
     Node,
     Reason,
@@ -37,13 +38,15 @@ def destinations(body: Body) -> list[str]:
 class Router:
     def __init__(self, book: Book, included: set[str]) -> None:
         self._included = included
-        self._names = book.passages
+        self._book = book
         self._numbers = sorted({int(n) for name in book.passages for n in re.findall("[0-9]{1,6}", name)})
         self.left_to_play: set[str] = set()
         """Which of the commands of play the story had links for."""
 
     def route(self, pages: Pages) -> Pages:
-        pages = {name: self._without_commands(body) for name, body in pages.items()}
+        links = (node.body for body in pages.values() for node in walk(body) if isinstance(node, Link))
+        changed = {name for body in links if writes(body) for name in destinations(body)}
+        pages = {n: self._without_commands(body, n in changed or bool(writes(body))) for n, body in pages.items()}
         looking_back = {name for name, body in pages.items() if _looks_back(body)}
         sources = _sources(self._states_only(pages), looking_back)
         # A passage name that is kept for later, as in `$back to previous()`, is one of the names before it.
@@ -63,7 +66,7 @@ class Router:
         needless = self._included.difference(*map(destinations, pages.values()))
         return {name: body for name, body in pages.items() if name not in needless}
 
-    def _without_commands(self, body: Body) -> Body:
+    def _without_commands(self, body: Body, changes: bool) -> Body:
         """Play has its own `undo`, `restart` and saves. But an undo that is the only way out leads back."""
         if not any(isinstance(node, Goto) and node.target in PLAY_COMMANDS for node in walk(body)):
             return body
@@ -74,7 +77,8 @@ class Router:
             if not isinstance(node, Goto) or not isinstance(node.target, Op) or node.target not in PLAY_COMMANDS:
                 return [node]
             if only_undoes and node in jumps:
-                return [Goto(_WAS, node.origin)]
+                unlike = [Lost(Reason.UNLIKE, node.origin, "It leads back, but undoes no change.")]
+                return [*(unlike if changes else ()), Goto(_WAS, node.origin)]
             self.left_to_play.add(node.target.name)
             return ()
 
@@ -84,7 +88,7 @@ class Router:
         if not isinstance(node, Goto) or uses(node.target, "previous"):
             return [node]
         if isinstance(node.target, Const):
-            return [Goto(Const(nfc(shown(node.target.value)).strip() or UNTITLED), node.origin)]
+            return [Goto(Const(self._book.named(nfc(shown(node.target.value))) or UNTITLED), node.origin)]
         return self._spell_out(node.target, node.origin, self._candidates)
 
     def _candidates(self, name: str) -> list[Const]:
@@ -95,7 +99,7 @@ class Router:
 
     def _spell_out(self, target: Term, origin: Origin, candidates: Callable[[str], list[Const]]) -> Body:
         def leaf(name: Const) -> Body | None:
-            return [Goto(Const(shown(name.value)), origin)] if shown(name.value) in self._names else None
+            return [Goto(Const(shown(name.value)), origin)] if shown(name.value) in self._book.passages else None
 
         return Cases(candidates, leaf, origin).spell_out(target) or [Lost(Reason.TARGET, origin)]
 

@@ -9,6 +9,8 @@ from storyrunner.twine.syntax.terms import TRUE, Const, Op, Term, Var, op, rewri
 
 TURNS = Var("$turns played")
 """The space keeps it apart from any variable of the writer's."""
+# They are copied at each condition.
+_MOST_KNOWN = 200
 
 
 class Scope:
@@ -34,7 +36,7 @@ class Scope:
         return target
 
     def learn(self, variable: Var, value: Term) -> bool:
-        certain = "." not in variable.name and (is_data(value) or is_style(value))
+        certain = "." not in variable.name and len(self.known) < _MOST_KNOWN and (is_data(value) or is_style(value))
         if certain:
             self.known[variable.name] = value
         return certain

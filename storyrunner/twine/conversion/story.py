@@ -25,20 +25,7 @@ from storyrunner.twine.syntax.harlowe import Harlowe
 from storyrunner.twine.syntax.markup import PARAGRAPH
 from storyrunner.twine.syntax.sugarcube import SugarCube
 from storyrunner.twine.syntax.terms import Const, Op, Var, op, parts, shown, uses
-from storyrunner.twine.syntax.tree import (
-    Body,
-    Goto,
-    Lost,
-    Node,
-    Reason,
-    Remark,
-    Set,
-    Text,
-    terms_read,
-    unshared,
-    walk,
-    when,
-)
+from storyrunner.twine.syntax.tree import Body, Goto, Lost, Node, Remark, Set, Text, terms_read, unshared, walk, when
 
 # Keys that no passage can have, for the two bodies that are no passage's.
 _STARTUP, _STATUS = " startup", " status"
@@ -74,11 +61,7 @@ class Converted:
         self.broken_links = self._broken_links()
         self.broken_targets = {name for name, _ in self.broken_links}
         self.tested_tags = self._tested_tags()
-        self.unused_widgets = [
-            Lost(Reason.MACRO, w.origin, "This widget is never used.")
-            for name, w in book.widgets.items()
-            if name not in self._expander.widgets_used
-        ]
+        self.unused_widgets = [w for name, w in book.widgets.items() if name not in self._expander.widgets_used]
 
     def _expand(self) -> Pages:
         book, expand = self.book, self._expander.expand
@@ -97,7 +80,7 @@ class Converted:
             body = settle_page(page + what_it_does(expand(frame.sidebar, passage)))
             bodies[passage.name] = finish_before_leaving(body) if book.markup is SugarCube else body
             # A header or a start-up passage is a state too if a link leads to it.
-            for target in filter(None, map(book.passages.get, destinations(body))):
+            for target in filter(None, map(book.passages.get, map(book.named, destinations(body)))):
                 if target not in wanted:
                     wanted[target] = None
                     pending.append(target)

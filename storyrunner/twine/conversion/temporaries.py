@@ -5,7 +5,7 @@ from dataclasses import replace
 from storyrunner.twine.conversion import facts
 from storyrunner.twine.conversion.variables import in_passage
 from storyrunner.twine.passages import Origin
-from storyrunner.twine.syntax.terms import Const, Term, Var, rewrite, uses
+from storyrunner.twine.syntax.terms import Const, Term, Var, rewrite
 from storyrunner.twine.syntax.tree import Body, Link, Node, Set, terms_read, transform, walk, with_terms
 
 
@@ -22,7 +22,7 @@ def localise(body: Body, number: int, origin: Origin) -> Body:
     def change(node: Node) -> Body:
         if isinstance(node, Set):
             name = facts.root(node.target)
-            if name.startswith("_") and name not in roots and not _may_do_more(node.value):
+            if name.startswith("_") and name not in roots and not facts.may_do_more(node.value):
                 return ()
             node = replace(node, target=own(node.target))
         elif isinstance(node, Link) and node.ask:
@@ -32,11 +32,6 @@ def localise(body: Body, number: int, origin: Origin) -> Body:
     body = transform(body, change)
     stale = sorted(name for name in _read_before_set(body) & facts.writes(body) if name.startswith("_"))
     return [*(Set(Var(name), Const(None), origin) for name in stale), *body]
-
-
-def _may_do_more(value: Term) -> bool:
-    """It may do more than give a value, so it is worth a comment even if nothing reads it."""
-    return uses(value, "unknown", "call", "method", "macro")
 
 
 def _read_before_set(body: Body) -> set[str]:

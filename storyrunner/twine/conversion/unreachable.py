@@ -1,7 +1,9 @@
 """Markup that can never run, which is kept only as comments."""
 
+from dataclasses import replace
+
 from storyrunner.twine.conversion.facts import always_leaves, contains, notes
-from storyrunner.twine.syntax.tree import Body, Goto, Link, Node, Remark, plain_text, transform, with_bodies
+from storyrunner.twine.syntax.tree import Body, Goto, Link, Lost, Node, Remark, plain_text, transform, with_bodies
 
 
 def without_unreachable(body: Body) -> Body:
@@ -26,5 +28,5 @@ def _as_text(node: Node) -> Body:
 def never_shown(body: Body) -> Body:
     """The comments that keep a record of markup which cannot run."""
     words = plain_text(body)
-    kept = notes(body)
+    kept = [replace(note, inert=True) if isinstance(note, Lost) else note for note in notes(body)]
     return [*kept, Remark(f"Never shown: {words}")] if words else kept

@@ -25,7 +25,7 @@ class Variable:
     free: bool = False
     """Text that the reader types or that is built from values. It can be shown, but not compared."""
     largest: int = 0
-    """The largest size of any constant that it meets."""
+    """The largest size of any number that it is set to, and so of its start value."""
     name: str = ""
 
 
@@ -96,19 +96,15 @@ class Variables:
         if isinstance(node, Print) or (isinstance(node, Set) and self.kind_of(node.target) == "text"):
             self.shown |= variables([node.value])
         for term in terms_read(node):
-            found = list(parts(term))
-            if isinstance(node, Set):
-                found.append(node.target)
-            elif isinstance(node, If):
+            if isinstance(node, If):
                 self.compared |= variables([term])
                 self._assume_all([term], "flag")
-            for part in found:
+            for part in parts(term):
                 if isinstance(part, Op):
                     self._note_operation(part)
-            numbers = [abs(part.value) for part in found if isinstance(part, Const) and type(part.value) is int]
-            for part in found if numbers else ():
-                if isinstance(part, Var) and (variable := self.all.get(part.name)):
-                    variable.largest = max(variable.largest, *numbers)
+        match node:
+            case Set(Var(name), Const(int(number))) if name in self.all:
+                self.all[name].largest = max(self.all[name].largest, abs(number))
 
     def _note_operation(self, term: Op) -> None:
         if term.name in ("==", "!="):
@@ -157,9 +153,7 @@ class Variables:
         if not variable.name:
             written = temporary_name(name)
             key = (written, variable.kind, variable.free) if name.startswith("_") else name
-            first = self._named.setdefault(key, variable)
-            first.largest = max(first.largest, variable.largest)
-            variable.name = first.name or self._unused(written)
+            variable.name = self._named.setdefault(key, variable).name or self._unused(written)
         return variable.name
 
     def _unused(self, written: str) -> str:

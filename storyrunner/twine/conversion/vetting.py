@@ -38,7 +38,6 @@ UNDECIDED = FALSE
 _GAP = "[…]"
 _LONGEST_CHAIN = 8
 _MOST_NESTING = 50
-_MOST_ANSWERS = 100
 _MOST_COPIED = 20_000
 _COMMAND = re.compile(r"[^\W_]+(?: [^\W_]+)*")
 
@@ -168,7 +167,9 @@ class Vetter:
             elif (printed := self._printable(replace(node, value=piece))) is not None:
                 nodes += printed
             else:
-                nodes += [Lost(Reason.VALUE, node.origin), Text(_GAP, node.style)]
+                # Printed text can hold links and macros.
+                is_number = self._variables.kind_of(piece) == "number" and not facts.may_do_more(piece)
+                nodes += [Lost(Reason.VALUE, node.origin, inert=is_number), Text(_GAP, node.style)]
         return nodes
 
     def _printable(self, node: Print) -> Body | None:
@@ -178,7 +179,7 @@ class Vetter:
         if kind is None or notes is None:
             return None
         if not facts.is_rolled(node.value):
-            return [*notes, node]
+            return [Lost(Reason.ROUNDED, node.origin, inert=True), node] if notes else [node]
         if kind == "text" and not self._comes_apart(node.value):
             return None
         roll = self._helper("roll", Variable(kind, free=kind == "text"))
@@ -242,16 +243,11 @@ class Vetter:
         if stable and _exclude_each_other(tests) and len(tests) < 200:
             return [when(branch.condition or none_held, branch.body, origin) for branch in branches]
         done = self._helper("matched", Variable("flag"))
-        rows = [
-            when(
-                b.condition
-                if b.condition == UNDECIDED
-                else joined("and", [negated(done), *filter(None, [b.condition])]),
-                [Set(done, TRUE, origin), *b.body],
-                origin,
-            )
-            for b in branches
-        ]
+        rows = []
+        for branch in branches:
+            test = joined("and", [negated(done), *filter(None, [branch.condition])])
+            body = [Set(done, TRUE, origin), *branch.body]
+            rows.append(when(UNDECIDED if branch.condition == UNDECIDED else test, body, origin))
         return [Set(done, FALSE, origin), *rows]
 
     def _link(self, link: Link) -> Body:
@@ -290,7 +286,7 @@ class Vetter:
         """Each answer that the story tests for is a command, which the menu does not give away."""
         origin, answers = link.origin, self._right_answers(name)
         # What follows is copied for each answer, so questions within questions multiply.
-        copied = min(len(answers), _MOST_ANSWERS) * sum(1 for _ in walk(link.body))
+        copied = len(answers) * sum(1 for _ in walk([link]))
         if copied > self._room:
             detail = "Too much follows this typed answer to repeat it for each one. Move that to another passage."
             return [Lost(Reason.LIMIT, origin, detail), replace(link, ask=None)]
@@ -309,24 +305,16 @@ class Vetter:
             for words, answer in reversed(commands.items())
         ]
         prompt = [Text("\n\n"), *link.label, Text(" (type your answer)\n\n")]
-        return [
-            *(replace(change, value=FALSE) for change in spent),
-            *prompt,
-            *links[:_MOST_ANSWERS],
-            answering(Const("?"), "Give some other answer"),
-        ]
+        other = answering(Const("?"), "Give some other answer")
+        return [*(replace(change, value=FALSE) for change in spent), *prompt, *links, other]
 
 
 def _without_conditions(body: Body) -> list[Node]:
-    return [
-        inner
-        for node in body
-        for inner in (
-            [node]
-            if isinstance(node, Link) or not bodies(node)
-            else _without_conditions([n for b in bodies(node) for n in b])
-        )
-    ]
+    nodes: list[Node] = []
+    for node in body:
+        is_leaf = isinstance(node, Link) or not bodies(node)
+        nodes += [node] if is_leaf else _without_conditions([inner for each in bodies(node) for inner in each])
+    return nodes
 
 
 def _exclude_each_other(tests: list[Term]) -> bool:

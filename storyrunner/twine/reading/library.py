@@ -21,6 +21,7 @@ _PAGES = (".html", ".htm")
 _CODE = {".js": "script", ".ts": "script", ".css": "stylesheet"}
 _EMBEDDED = re.compile(r"(;base64,)[A-Za-z0-9+/=]{40,}")
 _WHAT_IS_READ = "Give Twee files, a folder of them, or the file from Twine's Build > Publish to File."
+_NOT_TEXT = "This is not a Twine story: it is not a text file."
 _UPGRADE = "In Twine 1, use File > Export > Twee Source Code, and import that file."
 
 
@@ -32,22 +33,14 @@ def read_story(paths: Sequence[str | os.PathLike[str]], name: str | None = None)
             library.add_folder(path)
         else:
             library.add_file(path)
-    stories = library.stories()
-    if not stories:
-        raise TwineError(os.fspath(paths[0]), "There is no Twine story here.", _WHAT_IS_READ)
-    story = _choose(stories, name, os.fspath(paths[0]))
-    story.files = library.files
-    _settle_duplicates(story)
-    return story
+    return library.story(name, os.fspath(paths[0]))
 
 
 def read_text(text: str, file: str = "story.twee") -> TwineStory:
     """The only story in the text of one file."""
     library = _Library()
     library.add_text(_tidied(text_source(file, text).text), file)
-    story = _choose(library.stories(), None, file)
-    _settle_duplicates(story)
-    return story
+    return library.story(None, file)
 
 
 class _Library:
@@ -113,9 +106,10 @@ class _Library:
         try:
             source = decode(str(path), data, log)
         except StoryError as error:
-            message = "This is not a Twine story: it is not a text file."
-            raise TwineError(f"{path}:1", message, _WHAT_IS_READ) from error
-        self._notices += [Notice(f"{path}:{found.line}", found.message) for found in log.findings]
+            found = error.findings[0]
+            cause = (found.message, found.help) if found.place.source.text else (_NOT_TEXT, _WHAT_IS_READ)
+            raise TwineError(f"{path}:{found.line}", *cause) from error
+        self._notices += [Notice(f"{path}:{note.line}", f"{note.message} {note.help}") for note in log.findings]
         text = _tidied(source.text)
         self._passages += sum(1 for _ in islice(_PASSAGE.finditer(f"\n{text}"), MAX_PASSAGES + 1))
         if self._passages > MAX_PASSAGES:
@@ -123,11 +117,17 @@ class _Library:
             raise TwineError(str(path), message, "Import one story at a time, or split this one.")
         return text
 
-    def stories(self) -> list[TwineStory]:
+    def story(self, name: str | None, place: str) -> TwineStory:
         for story in self._published:
             story.notices += self._notices
         groups = [[p for file in files for p in self._twee[file]] for files in self._files_by_story()]
-        return [*self._published, *(twee.assemble(group, self._notices) for group in groups if group)]
+        stories = [*self._published, *(twee.assemble(group, self._notices) for group in groups if group)]
+        if not stories:
+            raise TwineError(place, "There is no Twine story here.", _WHAT_IS_READ)
+        story = _choose(stories, name, place)
+        story.files = self.files
+        _settle_duplicates(story)
+        return story
 
     def _files_by_story(self) -> list[list[Path]]:
         """Each file goes with the title that is nearest to it in the tree of folders."""

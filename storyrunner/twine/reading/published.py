@@ -65,7 +65,7 @@ class PublishedFile:
                 if content.strip():
                     story.passages.append(Passage(name, content.rstrip(), (tag,), self._file, line))
                 continue
-            name = details.get("name", "").strip() or UNTITLED
+            name = details["name"] if details.get("name", "").strip() else UNTITLED
             tags = tuple(details.get("tags", "").split())
             story.passages.append(Passage(name, unescape(content).rstrip(), tags, self._file, line))
             if details.get("pid", "") == about.get("startnode"):

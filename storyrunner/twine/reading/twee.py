@@ -10,6 +10,8 @@ from storyrunner.twine.passages import UNTITLED, Notice, Passage, TwineStory, no
 _HEADER = re.compile(r"^::(.*)\n?", re.MULTILINE)
 _HEADER_PARTS = re.compile(r"((?:[^\\\[{]++|\\.?)*+)(?:\[((?:[^\\\]]++|\\.)*+)\])?(.*)", re.DOTALL)
 _TWEE2_POSITION = re.compile(r"<-?[\d.]+, ?-?[\d.]+>\s*$")
+# A name runs to its last character that is not a bare space.
+_NAME = re.compile(r"\A(?:\s*+(?:\\.|\S))*+")
 _ESCAPE = re.compile(r"\\(.)")
 _ESCAPED_HEADER = re.compile(r"^\\(\\*::)", re.MULTILINE)
 
@@ -24,9 +26,10 @@ def read_passages(text: str, file: str, notices: list[Notice]) -> list[Passage]:
         message = "The text before the first `::` header belongs to no passage, and is left out."
         notices.append(Notice(f"{file}:1", message))
     passages = []
+    is_twee_3 = any(header.strip() == "StoryData" for header in rest[::2])
     line = preamble.count("\n") + 1
     for header, body in zip(rest[::2], rest[1::2], strict=True):
-        name, tags = _read_header(header, f"{file}:{line}", notices)
+        name, tags = _read_header(header if is_twee_3 else _TWEE2_POSITION.sub("", header), f"{file}:{line}", notices)
         content = _ESCAPED_HEADER.sub(r"\1", body).rstrip()
         passages.append(Passage(name, content, tags, file, line + 1))
         line += body.count("\n") + 1
@@ -34,19 +37,19 @@ def read_passages(text: str, file: str, notices: list[Notice]) -> list[Passage]:
 
 
 def _read_header(header: str, place: str, notices: list[Notice]) -> tuple[str, tuple[str, ...]]:
-    parts = _HEADER_PARTS.match(_TWEE2_POSITION.sub("", header))
+    parts = _HEADER_PARTS.match(header)
     assert parts, "every part of a header is optional"
-    name = _ESCAPE.sub(r"\1", parts[1].strip())
+    name = _ESCAPE.sub(r"\1", "".join(_NAME.findall(parts[1].lstrip())))
     if parts[3].strip() and _json_object(parts[3]) is None:
         message = (
             f"{code(parts[3])} after the passage name is neither `[tags]` nor JSON metadata, and is ignored. "
             "If it is part of the name, put a backslash before each bracket or brace."
         )
         notices.append(Notice(place, message))
-    if not name:
+    if not name.strip():
         name = UNTITLED
         notices.append(Notice(place, f"This passage has no name, so it is called {code(name)}."))
-    return name, tuple(_ESCAPE.sub(r"\1", tag) for tag in (parts[2] or "").split())
+    return name, tuple(_ESCAPE.sub(r"\1", parts[2] or "").split())
 
 
 def _json_object(text: str) -> dict[str, object] | None:
@@ -84,5 +87,5 @@ def _read_story_data(passage: Passage, story: TwineStory) -> None:
         return
     format_name, start = data.get("format"), data.get("start")
     story.format = format_name if isinstance(format_name, str) else ""
-    story.start = normalised(start).strip() if isinstance(start, str) else ""
+    story.start = normalised(start) if isinstance(start, str) else ""
     story.place = passage.place

@@ -123,11 +123,12 @@ class Harlowe(Markup):
         return [Group(role, body, self.origin(start), macro_name(name))] if name else body
 
     def link(self, inside: str, origin: Origin) -> Body:
-        label, target = split_link(inside)
+        label, written = split_link(inside)
+        target = written.strip()
         nodes = self.inline(target, origin) if "$" in target or target[:1] in "_(" else [Text(target)]
         pieces = [Const(n.text) if isinstance(n, Text) else n.value if isinstance(n, Print) else UNKNOWN for n in nodes]
         # A passage may have a name that only looks like code, so the name as written is kept too.
-        name = Const(target) if pieces == [Const(target)] else op("name", Const(target), joined("+", pieces))
+        name = Const(written) if pieces == [Const(target)] else op("name", Const(target), joined("+", pieces))
         return self.link_to(self.inline(label, origin), name, (), origin)
 
     def on_variable(self, match: re.Match[str], run: Run) -> None:
@@ -139,13 +140,13 @@ class Harlowe(Markup):
     def on_macro(self, match: re.Match[str], run: Run) -> None:
         macro = self._macro(match.start())
         name = macro_name(match[0][1:-1])
-        if macro is None and macros.is_known(name):
+        if macro is None and name in macros.KNOWN:
             detail = f"The macro `{match[0]}` is never closed: a `)` or a quotation mark is missing."
             run.nodes.append(self.mistake(match.start(), detail))
-        elif macro is None or (not macros.is_known(name) and _is_prose(macro)):
+        elif macro is None or (name not in macros.KNOWN and _is_prose(macro)):
             self.position = match.end()
             self.say(match[0], run)
-        elif macros.is_command(name) or not self._attach(macro, run):
+        elif name in macros.COMMANDS or not self._attach(macro, run):
             run.nodes += macros.command(macro, self)
 
     def _macro(self, start: int) -> Macro | None:
@@ -192,7 +193,7 @@ class Harlowe(Markup):
     def _next_command(self) -> Macro | None:
         """In `(if: $lit)(goto: "Loft")`, a command takes the place of the hook."""
         found = _NEXT_MACRO.match(self.text, self.position)
-        return self._macro(found.start(1)) if found and macros.is_command(macro_name(found[1][1:-1])) else None
+        return self._macro(found.start(1)) if found and macro_name(found[1][1:-1]) in macros.COMMANDS else None
 
 
 def _is_prose(macro: Macro) -> bool:
@@ -220,7 +221,7 @@ def _continue_conditional(sequel: Macro, body: Body, run: Run) -> None:
         added = Branch(condition, [*spacing, *body], sequel.origin)
         joined_up = (*before, replace(last, body=[*last.body, *spacing]), added)
         run.nodes[index:] = [*(node for node in gap if isinstance(node, Remark)), If(joined_up)]
-        run.openings = [(key, opening) for key, opening in run.openings if opening.index < index]
+        run.openings = [(key, at, wrap) for key, at, wrap in run.openings if at < index]
     else:
         _continue_after_gap(index, Branch(condition, body, sequel.origin), run)
 

@@ -1,5 +1,6 @@
 """What each of Harlowe's macros means."""
 
+import re
 from dataclasses import dataclass
 
 from storyrunner.twine.passages import Origin
@@ -18,7 +19,9 @@ from storyrunner.twine.syntax.tree import (
     Print,
     Reason,
     Role,
+    Set,
     Text,
+    walk,
     when,
 )
 
@@ -30,6 +33,8 @@ STYLING = frozenset(
     textrotatex textrotatey textrotatez textsize textstyle transition transitionarrive transitiondelay
     transitiondepart transitionskip transitiontime verbatim v6m action""".split()
 )
+_ACTIVE = re.compile(r"\((?:link(?!-?style)|click|mouse|hidden|replace)[\w-]*:", re.IGNORECASE)
+_STOP = Text("")
 _LINKS = {"link", "linkreplace", "linkreveal", "linkappend", "linkrepeat", "linkrerun"}
 _CLICKS = {
     action + kind
@@ -39,9 +44,7 @@ _CLICKS = {
 _CHANGERS = {
     *("if", "unless", "elseif", "else", "live", "after", "event", "for", "loop", "hidden", "hook", "more"),
     *("replace", "append", "prepend", "linkrevealgoto"),
-    *_LINKS,
-    *_CLICKS,
-    *STYLING,
+    *(_LINKS | _CLICKS | STYLING),
 }
 _VALUES = {
     *("either", "random", "cond", "str", "string", "text", "num", "number", "min", "max", "abs"),
@@ -50,15 +53,13 @@ _VALUES = {
 _GO_ON_CLICK = {"clickgoto", "mouseovergoto", "mouseoutgoto"}
 _CHOOSERS = {"cyclinglink", "seqlink", "sequencelink", "dropdown"}
 _SOUND = {"track", "newtrack", "masteraudio", "playlist", "newplaylist", "group", "newgroup"}
-_COMMANDS = {
+COMMANDS = {
     *("set", "put", "move", "print", "goto", "redirect", "display", "linkgoto", "linkshow", "linkundo"),
     *("undo", "restart", "reload", "show", "hide", "stop", "input", "inputbox", "checkbox", "alert"),
     *("dialog", "enchant", "change", "gotourl", "openurl", "savegame", "loadgame", "metadata"),
-    *_VALUES,
-    *_GO_ON_CLICK,
-    *_CHOOSERS,
-    *_SOUND,
+    *(_VALUES | _GO_ON_CLICK | _CHOOSERS | _SOUND),
 }
+KNOWN = COMMANDS | _CHANGERS
 
 
 @dataclass(frozen=True)
@@ -67,14 +68,6 @@ class Macro:
     """Empty for a variable that stands before a hook."""
     args: list[Term]
     origin: Origin
-
-
-def is_command(name: str) -> bool:
-    return name in _COMMANDS
-
-
-def is_known(name: str) -> bool:
-    return name in _COMMANDS or name in _CHANGERS
 
 
 def condition(macro: Macro) -> Term:
@@ -112,7 +105,7 @@ def command(macro: Macro, markup: Markup) -> Body:
         case "show" | "hide", regions:
             return _each_region(Role.SHOW if name == "show" else Role.CLEAR, regions, origin)
         case "stop", _:
-            return ()
+            return [_STOP]
         case "alert" | "dialog", [message] | [message, Const()]:
             return [PARAGRAPH, Print(message, origin), PARAGRAPH]
         case "dialog", [Op("bind", (target,)), message, *buttons] if buttons:
@@ -129,7 +122,7 @@ def command(macro: Macro, markup: Markup) -> Body:
             return [Print(first, origin), Lost(Reason.MACRO, origin)]
         case _ if name in _SOUND:
             return [Lost(Reason.MEDIA, origin)]
-        case _ if name in STYLING or name in ("enchant", "change"):
+        case _ if name in STYLING or (name in ("enchant", "change") and not _ACTIVE.search(origin.source)):
             return [Lost(Reason.STYLE, origin)]
     return [Lost(Reason.MACRO, origin)]
 
@@ -154,6 +147,8 @@ def change(macro: Macro, body: Body, markup: Markup) -> Body:
             return [Group(Role.STRONG if style == "bold" else Role.EMPHASIS, body, origin)]
         case _ if name in STYLING:
             return body
+        case "live", _ if _repeats_logic(body):
+            return [Lost(Reason.UNLIKE, origin, "It runs only once."), Group(Role.LATER, body, origin)]
         case "live" | "after", _:
             return [Group(Role.LATER, body, origin)]
         case "hook", [Const(value)]:
@@ -179,6 +174,11 @@ def change(macro: Macro, body: Body, markup: Markup) -> Body:
         case "event", _:
             return [when(UNKNOWN, body, origin)]
     return [Lost(Reason.MACRO, origin), *body]
+
+
+def _repeats_logic(body: Body) -> bool:
+    stops = any(node is _STOP or isinstance(node, Goto) for node in body)
+    return not stops and any(isinstance(node, Set | Include | Link | Goto) for node in walk(body))
 
 
 def _each_region(role: Role, regions: list[Term], origin: Origin) -> Body:

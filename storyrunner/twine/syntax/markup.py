@@ -8,10 +8,10 @@ from typing import ClassVar
 from storyrunner.twine.passages import Origin, Passage
 from storyrunner.twine.reading.published import attributes, unescape
 from storyrunner.twine.syntax.terms import Const, Term
-from storyrunner.twine.syntax.tree import Body, Goto, Group, Link, Lost, Node, Reason, Remark, Role, Text
+from storyrunner.twine.syntax.tree import Body, Goto, Group, Link, Lost, Node, Reason, Remark, Role, Text, walk
 
 _MOST_NESTING = 100
-_MOST_PIECES = 50_000
+_MOST_PIECES = 20_000
 _MOST_CHARACTERS = 1_000_000
 _MOST_OPEN_MARKS = 12
 PARAGRAPH = Text("\n\n")
@@ -24,6 +24,7 @@ COMMON = {
 _ADDRESS = re.compile(r"(?:https?|ftp|file)://|mailto:", re.IGNORECASE)
 _TAG_NAME = re.compile(r"</?([\w:-]+)")
 _SPACES = re.compile(r"\s+")
+_INVISIBLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
 _HEADINGS = {"h1", "h2", "h3", "h4", "h5", "h6"}
 _BLOCKS = _HEADINGS | {
     *("p", "div", "hr", "ul", "ol", "dl", "table", "blockquote", "center", "pre", "figure", "section"),
@@ -45,33 +46,26 @@ def pattern(**kinds: str) -> re.Pattern[str]:
 
 
 @dataclass
-class Opening:
-    """A mark or tag that wraps what follows it, if its partner turns up."""
-
-    index: int
-    wrap: Callable[[Body], Body]
-
-
-@dataclass
 class Run:
     """The nodes of one hook or macro body, as they are read."""
 
     nodes: list[Node] = field(default_factory=list)
-    openings: list[tuple[str, Opening]] = field(default_factory=list)
+    openings: list[tuple[str, int, Callable[[Body], Body]]] = field(default_factory=list)
+    """Marks and tags, each with its index and how it wraps what follows if its partner turns up."""
     finished: bool = False
 
     def open(self, key: str, wrap: Callable[[Body], Body], unpaired: str = "") -> None:
         if len(self.openings) >= _MOST_OPEN_MARKS:
             del self.openings[0]
-        self.openings.append((key, Opening(len(self.nodes), wrap)))
+        self.openings.append((key, len(self.nodes), wrap))
         self.nodes.append(Text(unpaired))
 
     def close(self, key: str) -> bool:
         for place in reversed(range(len(self.openings))):
-            name, opening = self.openings[place]
+            name, index, wrap = self.openings[place]
             if name == key:
                 del self.openings[place:]
-                self.nodes[opening.index :] = opening.wrap(self.nodes[opening.index + 1 :])
+                self.nodes[index:] = wrap(self.nodes[index + 1 :])
                 return True
         return False
 
@@ -134,7 +128,7 @@ class Markup:
     def say(self, text: str, run: Run) -> None:
         if self.collapsing:
             text = _SPACES.sub(" ", text)
-        elif "\n" in text and any(key == "line" for key, _ in run.openings):
+        elif "\n" in text and any(key == "line" for key, _, _ in run.openings):
             line, rest = text.split("\n", 1)
             run.nodes.append(Text(line))
             run.close("line")
@@ -231,8 +225,8 @@ class Markup:
         return self.link_to(self.inline(label, origin), Const(target), (), origin)
 
     def link_to(self, label: Body, target: Term, effects: Body, origin: Origin) -> Body:
-        if isinstance(target, Const) and isinstance(target.value, str) and _ADDRESS.match(target.value):
-            return outside_link(label, target.value)
+        if isinstance(target, Const) and isinstance(target.value, str) and _ADDRESS.match(target.value.strip()):
+            return outside_link(label, target.value.strip())
         return [Link(label, [*effects, Goto(target, origin)], origin)]
 
     def on_tag(self, match: re.Match[str], run: Run) -> None:
@@ -245,14 +239,14 @@ class Markup:
                 run.nodes.append(PARAGRAPH)
             return
         details = attributes(match[0][head.end() :])
+        origin = self.origin(match.start())
+        if any(key.startswith("on") for key in details) or details.get("href", "").startswith("javascript:"):
+            run.nodes.append(Lost(Reason.SCRIPT, origin))
         if name in _OPAQUE or (name in _EMPTY and "data-passage" not in details):
             if name in _OPAQUE and not match[0].endswith("/>"):
                 self.until(f"</{head[1]}>")
             run.nodes.append(Lost((_OPAQUE | _EMPTY)[name], self.origin(match.start())))
             return
-        origin = self.origin(match.start())
-        if any(key.startswith("on") for key in details):
-            run.nodes.append(Lost(Reason.SCRIPT, origin))
         if name in ("img", "area"):
             label = Text(details.get("alt") or details.get("data-passage", ""))
             run.nodes += [Lost(Reason.MEDIA, origin), *self._element(name, details, [label], origin)]
@@ -278,6 +272,9 @@ class Markup:
             body = self.link_to(body, Const(details["data-passage"].strip()), effects, origin)
         elif _ADDRESS.match(details.get("href", "")):
             body = outside_link(body, details["href"])
+        is_hidden = "hidden" in details or _INVISIBLE.search(details.get("style", ""))
+        if is_hidden and any(isinstance(node, Link) for node in walk(body)):
+            body = [Lost(Reason.UNLIKE, origin, "The links that it hides are offered."), *body]
         if "id" in details:
             body = [Group(Role.REGION, body, origin, "#" + details["id"])]
         return body
@@ -297,7 +294,7 @@ def split_link(inside: str) -> tuple[str, str]:
         label, _, target = inside.rpartition("|")
     else:
         label = target = inside
-    return label.strip() or target.strip(), target.strip()
+    return label.strip() or target.strip(), target
 
 
 def outside_link(label: Body, address: str) -> Body:

@@ -86,7 +86,7 @@ class SugarCube(Markup):
     def link_parts(self, inside: str, origin: Origin) -> tuple[Body, Term, Body]:
         """The label, target and effects of `[[label|target][setter]]`."""
         link, setter = _split_setter(inside)
-        label, target = split_link(link)
+        label, target = map(str.strip, split_link(link))
         name: Term = Const(target)
         # A passage may have a name that only looks like code, so the name as written is kept too.
         if _CODE.match(target) and (computed := twinescript.expression(target)) != UNKNOWN:
@@ -110,7 +110,7 @@ class SugarCube(Markup):
             return
         name = clause.name
         closes = name[0] == "/" and name[1:] in self._open
-        if closes or self._innermost() in macros.DIVIDERS.get(name, ()):
+        if closes or (self._open and self._open[-1] in macros.DIVIDERS.get(name, ())):
             self._ended_by, run.finished = clause, True
         elif name[0] == "/" or name in macros.DIVIDERS:
             detail = f"`<<{name}>>` stands outside the macro that it belongs to."
@@ -126,9 +126,6 @@ class SugarCube(Markup):
             run.nodes += self._container(clause)
         else:
             run.nodes += macros.single(clause, self)
-
-    def _innermost(self) -> str:
-        return self._open[-1] if self._open else ""
 
     def _clause(self, opening: re.Match[str]) -> Clause | None:
         name, start = opening[0][2:], self.position

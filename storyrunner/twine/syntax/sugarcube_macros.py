@@ -131,10 +131,11 @@ def single(clause: Clause, reader: Reader) -> Body:
             back = controls.UNDO if name == "back" else Op("previous")
             return reader.link_to(label or [Text(name.title())], target or back, effects, origin)
         case "choice", [first, *rest]:
+            label, target, effects = [Print(rest[0] if rest else first, origin)], first, ()
             if clause.source.startswith("[["):
                 label, target, effects = _link_parts(clause, reader)
-                return reader.link_to(label, target or UNKNOWN, effects, origin)
-            return reader.link_to([Print(rest[0] if rest else first, origin)], first, (), origin)
+            unlike = Lost(Reason.UNLIKE, origin, "The choices stay on offer after one is taken.")
+            return [unlike, *reader.link_to(label, target or UNKNOWN, effects, origin)]
         case "actions", [_, *_]:
             return [node for word in clause.words for node in _action(Clause(name, word, origin), reader)]
         case "textbox" | "textarea", [variable, initial, *rest]:

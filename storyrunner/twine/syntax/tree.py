@@ -141,6 +141,7 @@ class Reason(Enum):
     VALUE = "value that cannot be worked out"
     CONDITION = "condition that cannot be worked out"
     TARGET = "passage name that cannot be worked out"
+    UNLIKE = "behaviour that differs from Twine's"
     ROUNDED = "fraction, now rounded down"
     MISSING = "passage that does not exist"
     LIMIT = "too deeply nested or too large"
@@ -152,6 +153,13 @@ class Lost:
     reason: Reason
     origin: Origin
     detail: str = ""
+    inert: bool = False
+    """It never runs, or only shows a number."""
+
+    @property
+    def is_logic(self) -> bool:
+        """It could change the course of the story."""
+        return not self.inert and self.reason not in (Reason.STYLE, Reason.MEDIA)
 
     @property
     def explanation(self) -> str:

@@ -1,10 +1,11 @@
-"""The comments that keep, in the story, whatever was not converted."""
+"""Whatever was not converted: `unconverted` says what logic is missing, and comments keep the source."""
 
 import textwrap
 from collections.abc import Iterable
 
+from storyrunner.twine.conversion.formulas import clean
 from storyrunner.twine.passages import Origin
-from storyrunner.twine.syntax.tree import Lost, Reason, Remark
+from storyrunner.twine.syntax.tree import Lost, Node, Reason, Remark
 
 _MOST_LINES = 400
 _LONGEST_LINE = 2000
@@ -29,12 +30,25 @@ class Commenter:
         return lines
 
 
+def unconverted(nodes: Iterable[Node]) -> list[str]:
+    losses = (node for node in nodes if isinstance(node, Lost) and node.is_logic)
+    return list(
+        dict.fromkeys(_said(f"From {_place(lost)}: {lost.reason.value}. {lost.explanation}") for lost in losses)
+    )
+
+
+def _place(lost: Lost) -> str:
+    return f"line {lost.origin.line} of “{lost.origin.passage.name}”"
+
+
+def _said(words: str) -> str:
+    return clean(" ".join(words.split()))
+
+
 def _describe(lost: Lost) -> list[str]:
-    origin = lost.origin
-    name = " ".join(origin.passage.name.split())
-    head = f"Not converted ({lost.reason.value}), from line {origin.line} of “{name}”."
-    advice = " ".join(lost.explanation.split())
-    return [head, *filter(None, [advice]), *(f"  {line}" for line in _excerpt(origin.source))]
+    kind, advice = ("", "") if lost.is_logic else (f" ({lost.reason.value})", lost.explanation)
+    head = _said(f"Not converted{kind}, from {_place(lost)}. {advice}")
+    return [head, *(f"  {line}" for line in _excerpt(lost.origin.source))]
 
 
 def _excerpt(text: str) -> list[str]:

@@ -10,24 +10,16 @@ from storyrunner.twine.conversion.choices import LIFTED
 from storyrunner.twine.conversion.folding import negated
 from storyrunner.twine.conversion.formulas import Formulas, Untranslatable, clean, quoted
 from storyrunner.twine.syntax.terms import Const, Op, Term, op, shown, uses
-from storyrunner.twine.syntax.tree import (
-    Body,
-    If,
-    Node,
-    Pick,
-    Print,
-    Text,
-    bodies,
-    walk,
-    with_bodies,
-    with_else,
-)
+from storyrunner.twine.syntax.tree import Body, If, Node, Pick, Print, Text, bodies, walk, with_bodies, with_else
 from storyrunner.twine.writing.document import WIDTH, Formula, Item, Map, Prose
 
 _LONGEST_INLINE = 400
 _MOST_COPIES = 8
 _SPACES = re.compile(r"[^\S\n]+")
-_STAR = re.compile(r"(?<=\S)\*+|\*+(?=\S)")
+_STAR = re.compile(r"(?<![ *])\*+|(?<!\*)\*++(?! )")
+# Emphasis needs a word after its first star, and no letter outside either. Elsewhere `{""}` goes between.
+_WORD = re.compile(r"""["'“‘(«]?[^\W_]|\{|[\u3000-\u303f]""")
+_BOUNDARY = re.compile(r"""[\s.,;:!?(\[—"'“”‘’\u3000-\u9fff\uff01-\uff60]|\Z""")
 _LEFTOVER = re.compile(r"[\W_]*+(?:(?:\d+|\w)[.):][\W_]*+)*")
 
 
@@ -266,9 +258,10 @@ def _line(runs: list[_Run]) -> str | None:
             for is_code, same in groupby(group, key=lambda run: run.is_code)
         )
         text = text.lstrip(" ") if not line or line.endswith(" ") else text
-        if style and text.strip(" "):
-            words = text.strip(" ")
-            words = re.sub(r"^\*|\*$", '{"*"}', words)
-            text = text.replace(text.strip(" "), f"{style}{words}{style}", 1)
-        line += '{""}' + text if line.endswith("*") and text.startswith("*") else text
+        touches = line.endswith("*") and not _BOUNDARY.match(text) and text[0] != ")"
+        if style and (words := text.strip(" ")):
+            touches = text[0] != " " and (not _BOUNDARY.match(line[-1:]) or line[-1:] == text[0])
+            inside = ("" if _WORD.match(words) else '{""}') + re.sub(r"^\*|\*$", '{"*"}', words)
+            text = text.replace(words, f"{style}{inside}{style}", 1)
+        line += '{""}' * touches + text
     return line.strip(" ")

@@ -20,7 +20,7 @@ class StateWriter:
     def __init__(self, story: Converted, events: EventWriter) -> None:
         self._story = story
         self._events = events
-        self.states: dict[str, Item] = {}
+        self.states: dict[str, Map] = {}
         self.endings: list[Page] = []
         self.part_endings: list[Page] = []
         """Passages that have a way out only sometimes, and end the story otherwise."""

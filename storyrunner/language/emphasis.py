@@ -84,7 +84,8 @@ def _are_words(inside: str, style: int) -> bool:
     """As against a part of a drawing, where stars stand among gaps and strokes."""
     first, last = re.search(_WORD, inside), re.search(_WORD, inside[::-1])
     if not first or not last:
-        return inside == "..." or any(unicodedata.east_asian_width(character) == "W" for character in inside)
+        is_sign = style == STRONG and not re.search(rf"[\s.:*]|{_STROKE}", inside)
+        return is_sign or inside == "..." or any(unicodedata.east_asian_width(each) == "W" for each in inside)
     ends = inside[: first.start()], inside[len(inside) - last.start() :]
     if any("\n" in end or "  " in end for end in ends):
         return False

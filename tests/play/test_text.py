@@ -73,6 +73,7 @@ def test_drawings_keep_their_stars(drawing):
         ('un{""}*believ*{""}able', "un@<believ>@able"),
         ('**a**{""}*b c*', "[a]@<b c>"),
         ("*what the f*ck* and *oh f*** no*", "<what the f*ck> and <oh f*** no>"),
+        ("**>** look **♥♥** *😀*", "[>] look [♥♥] <😀>"),
         ("2*3 is *six*", "2*3 is <six>"),
         ("これは*大事*です。**「本当」**だ。", "これは<大事>です。[「本当」]だ。"),
         ("他说**“不行。”**然后*走了*，ABC*重要*DEF", "他说[“不行。”]然后<走了>，ABC<重要>DEF"),
@@ -141,3 +142,10 @@ def test_a_variation_falls_alike_in_any_wording_and_whatever_else_is_added():
     english = picks("[Hello., {one_of: [a, b, c]}]")
     french = picks("[Bien le bonjour., {one_of: [A, B, C]}]", "events: {rain: {text: {one_of: [x, y]}}}")
     assert [text[1].upper() for text in english] == [text[1] for text in french]
+
+
+def test_a_stored_text_keeps_the_space_that_will_join_it_to_another():
+    assert turn("{set: {name: '{name} apple'}, text: ['Bag:{name}', 'An {name}'], ending: win}").text == [
+        "Bag: apple",
+        "An apple",
+    ]

@@ -43,7 +43,7 @@ def outline(chart: Chart) -> str:
                 lines += (_link(link) for link in leaving[node] if link.kind != "home" and not link.in_words)
     for number, finding in enumerate(chart.paths, 1):
         lines += ["", f"Path {number}, to {finding.rule}: {finding.message}"]
-        lines += (f"  {line}" for line in (witness_lines(finding.witness) if finding.witness else ()))
+        lines += (f"  {line}" for line in (witness_lines(finding.witness, whole=True) if finding.witness else ()))
     return "".join(safe(line).replace("\n", " ") + "\n" for line in lines)
 
 

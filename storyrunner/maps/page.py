@@ -188,7 +188,7 @@ class _Data:
 
 def _way(witness: Witness) -> list[str]:
     """As `check` prints it, but for the browser to wrap."""
-    runs = groupby(map(safe, witness_lines(witness)), lambda line: line.startswith(" "))
+    runs = groupby(map(safe, witness_lines(witness, whole=True)), lambda line: line.startswith(" "))
     return [line for are_steps, lines in runs for line in (lines if are_steps else [" ".join(lines)])]
 
 

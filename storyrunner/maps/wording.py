@@ -54,7 +54,7 @@ def _either(paragraph: When | Varying) -> str:
 
 def opening(text: Text) -> str:
     """Enough of a text to know it by."""
-    whole = " ".join(words(text).split())
+    whole = " ".join(_LOOSE_QUOTE.sub("", words(text)[:1000]).split())
     start = shorten(whole, 28)
     if start != whole:
         start = start.rpartition(" ")[0].rstrip(",;:.") or start[:-1]
@@ -62,7 +62,7 @@ def opening(text: Text) -> str:
             # Half an insert would read as another one.
             start = whole[: whole.find("}", len(start)) + 1] or start
         start += "…" * (start != whole)
-    return f"“{_LOOSE_QUOTE.sub('', start)}”"
+    return f"“{start}”"
 
 
 def option_head(option: Option) -> list[Line]:

@@ -4,6 +4,7 @@ import storyrunner
 from storyrunner.checker.check import check_draft
 from storyrunner.maps.marks import mark_odds, mark_problems
 from storyrunner.maps.outline import outline
+from storyrunner.maps.page import page
 from storyrunner.maps.parts import LARGEST_CHAPTER, divide
 from storyrunner.maps.survey import survey
 from storyrunner.maps.theme import look
@@ -143,6 +144,22 @@ states:
     )
     expected = [("a", "aside", "call"), ("a", "b", "option"), ("b", "aside", "call"), ("b", "c", "onward")]
     assert on_path(chart, 1) == expected
+
+
+def test_a_long_path_is_written_out_whole():
+    story = "vars: {n: {start: 0, max: 50}}\npromises: [{never: n == 50}]\n"
+    chart = with_problems(
+        "story.yaml", story + "states: {a: {options: {Dig: {add: {n: 1}}, Stop: b}}, b: {ending: win}}"
+    )
+    for written in (outline(chart), page(chart)):
+        assert all(words in written for words in ("25. Dig", "50. Dig", "By then n is 50."))
+
+
+def test_an_incomplete_proof_is_not_drawn_as_a_clean_one():
+    chart = with_problems("story.yaml", "states: {a: {unconverted: a lock, options: [b]}, b: {ending: win}}")
+    assert chart.nodes[0].severity == "error"
+    for written in (outline(overview(chart)), page(chart)):
+        assert "The proof is incomplete" in written
 
 
 def test_a_finding_outside_any_state_is_still_shown_in_a_view():

@@ -2,6 +2,7 @@
 
 import re
 from collections import abc
+from itertools import islice
 from typing import cast
 
 from storyrunner.language.text import plain
@@ -129,7 +130,7 @@ class _StoryReader:
         self.log.add("bad-value", place, "This story has no states.", help)
 
     def _top_level(self, root: Node) -> Fields:
-        if not isinstance(root, Mapping) or not any(map(_is_near_top_level, root.entries)):
+        if not isinstance(root, Mapping) or not any(map(_is_near_top_level, islice(root.entries, MAX_ERRORS))):
             problem = "This file is empty." if is_null(root) else "This is not a story: it has no `states`."
             self.log.stop("bad-value", root, problem, _SMALLEST)
         version = root.entries.get("format", (root, None))[1]

@@ -31,6 +31,7 @@ _TIGHT_COMMENT = re.compile(r"(?<=\S),?#")
 _TIGHT_HEADER = re.compile(r"[|>][-+0-9]*#")
 _REPAIRS_ON_A_LINE = 12
 _ECHO = 3
+_LINES_AT_ONCE = 16
 # Where a file gives no key to go on from, each mistake means reading it again.
 _CHARACTERS_REREAD = 30_000_000
 # What the exact parser can read in a few seconds.
@@ -62,12 +63,14 @@ class _Text:
         if restart.opening:
             yield restart.opening
         first, column = restart.point
-        for number in range(first, len(lines)):
-            line = lines[number]
+        for number in range(first, len(lines), _LINES_AT_ONCE):
+            line = "\n".join(lines[number : number + _LINES_AT_ONCE])
             while len(line) - column > 4000:
-                yield line[column : column + 4000]
-                column += 4000
-            yield line[column:] + "\n" * (number + 1 < len(lines))
+                # A piece ends with a line where it can, so that no mark is parted from what it stands beside.
+                end = line.rfind("\n", column, column + 4000) + 1 or column + 4000
+                yield line[column:end]
+                column = end
+            yield line[column:] + "\n" * (number + _LINES_AT_ONCE < len(lines))
             column = 0
 
 

@@ -1,9 +1,13 @@
 """Bytes to text, for stories, walkthroughs and Twine files."""
 
+import subprocess
+import sys
+
 import pytest
 
 from storyrunner.rules.finding import Log, StoryError
 from storyrunner.source.decode import decode
+from tests.helpers import ROOT
 
 STORY = (
     "states:\n  well:\n    text: {}\n    options:\n      Go on: home\n  home: {{text: You are home., ending: win}}\n"
@@ -96,3 +100,14 @@ def test_a_file_that_is_not_text(data):
     with pytest.raises(StoryError) as raised:
         read(data)
     assert [finding.message for finding in raised.value.findings] == ["This is not a plain text file."]
+
+
+@pytest.mark.parametrize(("encoding", "words"), [("cp1251", "Вы стоите у колодца."), ("cp932", "古い井戸の表を見る。")])
+def test_a_twine_page_is_imported_whole(encoding, words, tmp_path):
+    script = "function next(a){return a+1};" * 10_000
+    passage = f'<tw-passagedata pid="1" name="Start">{words}</tw-passagedata>'
+    page = f'<meta charset="utf-8"><script>{script}</script><tw-storydata startnode="1">{passage}</tw-storydata>'
+    (tmp_path / "well.html").write_bytes(page.encode(encoding))
+    command = [sys.executable, "-m", "storyrunner", "import", tmp_path / "well.html", "-o", tmp_path / "well.yaml"]
+    subprocess.run(command, cwd=ROOT, capture_output=True, check=True, timeout=60)
+    assert f"text: {words}\n" in (tmp_path / "well.yaml").read_text("utf-8")

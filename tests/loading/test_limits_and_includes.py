@@ -1,5 +1,6 @@
 """Stories that would use up time or memory are refused, and includes stay in the story's folder."""
 
+import contextlib
 import os
 
 import pytest
@@ -133,9 +134,10 @@ def folder(tmp_path):
 
 
 def link(path, target):
-    try:
+    with contextlib.suppress(OSError):
         os.symlink(target, path)
-    except OSError:
+    # Wine reports success, and makes nothing.
+    if not os.path.islink(path):
         pytest.skip("links are not allowed here")
 
 

@@ -5,10 +5,12 @@ from contextlib import nullcontext
 from unittest.mock import patch
 
 import pytest
+from oxidd.util import DDMemoryError
 
 import storyrunner
-from storyrunner.analysis.budget import OutOfBudget
+from storyrunner.analysis.budget import Budget, OutOfBudget
 from storyrunner.analysis.flow.points import Kind
+from storyrunner.analysis.flow.reduce import flow_for_odds
 from storyrunner.analysis.odds import hints
 from storyrunner.analysis.odds.hints import Adviser
 from storyrunner.analysis.proof import symbolic
@@ -105,6 +107,19 @@ def test_a_hint_keeps_to_its_time_and_takes_longer_if_asked_again():
         assert adviser.advise(play)[0].endswith("Ask again to search for longer.")
         assert next(ticks) < 10
         assert adviser.advise(play)[0] == "Try: Wait"
+
+
+def test_a_search_that_fills_the_diagrams_does_not_spoil_the_next():
+    flow = flow_for_odds(program_of(story(MAZE)), Budget(20), lambda mark: False)
+    searcher, ends = hints.Searcher(flow), set(flow.of_kind(Kind.END))
+    with (
+        patch.object(symbolic.SymbolicSpace, "reaching", side_effect=DDMemoryError),
+        patch.object(symbolic.SymbolicSpace, "forget") as forget,
+        pytest.raises(OutOfBudget),
+    ):
+        searcher.bounds(ends, Budget(20))
+    forget.assert_called_once()
+    assert searcher.bounds(ends, Budget(20)) == (1, 1)
 
 
 def searching(seconds):

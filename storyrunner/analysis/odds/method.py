@@ -168,7 +168,7 @@ class Weighing:
         for goal in self._open_goals():
             self._learn(goal, Bounds(found.chance_of(goal, _NO_REAL_DOUBT).low, 1), flow)
         self._relax(self.budget.share(0.2))
-        self._prove(self.budget.share(0.6))
+        self._prove(self.budget.share(0.45))
         with suppress(MemoryError):
             self._learn_to_play(self.budget.share(0.75))
         with suppress(OutOfBudget, Unsolved, MemoryError):

@@ -1,5 +1,6 @@
 """The ways in which a run can stop, and what is known of their chances."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from fractions import Fraction
 from math import ceil, floor
@@ -82,10 +83,13 @@ def percent_range(low: float, high: float) -> str:
     """Rounded outward, so that it still holds, and never shrinks to one figure unless it is one."""
     if low == high:
         return percent(low)
-    digits = 2 if high < 0.01 or low > 0.99 else 1
-    scale = 10 ** (digits + 2)
-    ends = floor(low * scale) / scale, ceil(high * scale) / scale
-    return " to ".join(percent(end) if end in (0, 1) else f"{end:.{digits}%}" for end in ends)
+    return f"{_rounded(low, floor)} to {_rounded(high, ceil)}"
+
+
+def _rounded(chance: float, way: Callable[[float], int]) -> str:
+    digits = 1 if 0.01 <= chance <= 0.99 else 2
+    chance = way(chance * 10 ** (digits + 2)) / 10 ** (digits + 2)
+    return percent(chance) if chance in (0, 1) else f"{chance:.{digits}%}"
 
 
 def to_float(chance: Number, is_certain: bool) -> float:

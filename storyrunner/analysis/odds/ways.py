@@ -1,13 +1,13 @@
 """What the methods of the proof can tell about a goal, in a story that is too large to solve."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 from fractions import Fraction
 from functools import cached_property
 from heapq import nlargest
 from operator import itemgetter
-from typing import Any
+from typing import Any, TypeVar
 
 from oxidd.util import DDMemoryError
 
@@ -25,6 +25,8 @@ from storyrunner.analysis.proof.symbolic import SymbolicSpace
 from storyrunner.analysis.proof.walks import Walker
 from storyrunner.core.steps import Offer
 from storyrunner.support.graphs import finishing_order
+
+Answer = TypeVar("Answer")
 
 _LISTED = 3_000
 _OUTCOMES_FOLLOWED = 200
@@ -52,19 +54,29 @@ class Searcher:
     def _pause(self) -> None:
         self._budget.spend("searching for ways to the endings")
 
-    @contextmanager
-    def _within(self, budget: Budget) -> Iterator[None]:
-        self._budget = budget
+    def _ask(self, question: Callable[[], Answer], budget: Budget) -> Answer:
+        self._budget, answers = budget, list[Answer]()
         self._pause()
         if "_diagrams" in vars(self):
             self._diagrams.walker.budget = budget
-        with suppress(DDMemoryError, MemoryError):
-            yield
-            return
-        # The diagrams are full of dead nodes, which would make every later question fail too.
-        if "_diagrams" in vars(self):
-            self._diagrams.forget()
-        raise OutOfBudget
+
+        def job() -> None:
+            with suppress(OutOfBudget):
+                with suppress(DDMemoryError):
+                    answers.append(question())
+                # Dead nodes would make every later question fail too.
+                if not answers and "_diagrams" in vars(self):
+                    self._diagrams.forget()
+
+        try:
+            budget.enforce(job)
+        except OutOfBudget:
+            # A question that was cut off may have left them half changed.
+            for name in ("_diagrams", "_space"):
+                vars(self).pop(name, None)
+        if not answers:
+            raise OutOfBudget
+        return answers[0]
 
     @cached_property
     def _space(self) -> Space[Any]:
@@ -78,8 +90,7 @@ class Searcher:
         """
         if not goal:
             return None
-        with self._within(budget):
-            trace = self._space.way_to(self._space.at(goal))
+        trace = self._ask(lambda: self._space.way_to(self._space.at(goal)), budget)
         points = self.flow.points
         return trace and [points[point].offers[way] for point, way in trace.choices if points[point].kind is Kind.WAIT]
 
@@ -88,17 +99,19 @@ class Searcher:
 
         A goal is certain from the largest region that can reach it without risking any luck that leads out.
         """
-        with self._within(budget):
-            space = self._diagrams
-            target = space.at(point for part in self.flow.parts for point in part if point in goal)
-            region = space.reaching(target)
+        return self._ask(lambda: self._bounds(goal), budget)
+
+    def _bounds(self, goal: set[int]) -> Bounds:
+        space = self._diagrams
+        target = space.at(point for part in self.flow.parts for point in part if point in goal)
+        region = space.reaching(target)
+        if not self._has_start(region):
+            return Bounds(0, 0)
+        while (safe := self._without_risks(region)) != region:
+            region = space.reaching(target, safe)
             if not self._has_start(region):
-                return Bounds(0, 0)
-            while (safe := self._without_risks(region)) != region:
-                region = space.reaching(target, safe)
-                if not self._has_start(region):
-                    return Bounds(0, 1)
-            return Bounds(1, 1)
+                return Bounds(0, 1)
+        return Bounds(1, 1)
 
     def _has_start(self, region: Region) -> bool:
         return 0 in region and self._diagrams.encoding.holds(region[0], self._stepper.first_values)

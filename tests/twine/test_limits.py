@@ -2,6 +2,7 @@
 
 import pytest
 
+from storyrunner.twine.conversion import routes
 from storyrunner.twine.passages import TwineError
 from storyrunner.twine.reading.library import read_story
 from storyrunner.twine.syntax import markup
@@ -39,6 +40,12 @@ def test_too_many_clicks_are_listed_and_then_refused(harlowe):
     assert "Use at most 200" in causes(harlowe('a(click: "a")[b]' * 201))
     with pytest.raises(TwineError, match=r"story\.twee:1004: .* limit of 1,000 `\(click:\)`"):
         harlowe('a(click: "a")[b]\n' * 1001)
+
+
+def test_links_to_a_computed_name_stop_multiplying(sugarcube, monkeypatch):
+    monkeypatch.setattr(routes, "_MOST_TARGETS", 0)
+    story = sugarcube("[[P0]]" + "".join(f'\n:: P{n}\n<<set $a to "P{n}">>[[Go|$a]]' for n in range(20)))
+    assert (story.lost.count(("LIMIT", "[[Go|$a]]")), story.play("P0", "Go").state) == (9, "P0")
 
 
 def test_a_large_number_gets_no_bounds_that_would_clamp_it(harlowe):

@@ -85,3 +85,6 @@ def test_the_key_says_what_is_missing_and_the_comment_holds_the_source(cli, tmp_
     story = (tmp_path / "ferry.yaml").read_text(encoding="utf-8")
     assert "`unconverted` key stands: mend what each names, then remove it" in done.stdout
     assert (story.count("cannot be worked out"), story.count("getFullYear")) == (1, 1)
+    checked = cli("check", "ferry.yaml").stdout
+    assert "the proof is complete" not in checked.lower()
+    assert "line 2 of “Start”" in checked

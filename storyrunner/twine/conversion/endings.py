@@ -58,15 +58,12 @@ def can_be_read_through(body: Body) -> bool:
 
 def read_through(body: Body) -> Body:
     """The passage as it stands once every link has been clicked."""
-
     return transform(body, lambda node: [PARAGRAPH, *node.body, PARAGRAPH] if isinstance(node, Link) else [node])
 
 
 def way_out(body: Body) -> Term:
     """When the passage jumps, or shows a link that can lead out of it."""
-    return _when(
-        body, lambda node: isinstance(node, Goto) or (isinstance(node, Link) and facts.contains(node.body, Goto))
-    )
+    return _when(body, lambda node: isinstance(node, Goto | Link) and facts.contains([node], Goto))
 
 
 def has_last_words(body: Body, way_out: Term, variables: Variables) -> bool:

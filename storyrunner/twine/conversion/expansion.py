@@ -245,6 +245,8 @@ class Expander:
 
     def _include(self, include: Include) -> Body:
         name, origin = self._value(include.name), include.origin
+        if not self._has_room():
+            return _too_much(origin)
         if not isinstance(name, Const):
             known = self.book.passages
             cases = Cases(self._values.of, lambda v: [Include(v, origin)] if v.value in known else None, origin)

@@ -27,6 +27,7 @@ from storyrunner.twine.syntax.tree import (
 
 PREVIOUS = Var("$previous passage")
 _WAS = Op("previous")
+_MOST_TARGETS = 50_000
 Pages = dict[str, Body]
 
 
@@ -39,6 +40,7 @@ class Router:
     def __init__(self, book: Book, included: set[str]) -> None:
         self._included = included
         self._book = book
+        self._room = _MOST_TARGETS + 10 * len(book.passages)
         self._numbers = sorted({int(n) for name in book.passages for n in re.findall("[0-9]{1,6}", name)})
         self.left_to_play: set[str] = set()
         """Which of the commands of play the story had links for."""
@@ -99,8 +101,11 @@ class Router:
 
     def _spell_out(self, target: Term, origin: Origin, candidates: Callable[[str], list[Const]]) -> Body:
         def leaf(name: Const) -> Body | None:
+            self._room -= 1
             return [Goto(Const(shown(name.value)), origin)] if shown(name.value) in self._book.passages else None
 
+        if self._room < 0:
+            return [Lost(Reason.LIMIT, origin, "Too many links lead to a passage that a variable names.")]
         return Cases(candidates, leaf, origin).spell_out(target) or [Lost(Reason.TARGET, origin)]
 
     def _route_back(self, pages: Pages, looking_back: set[str]) -> Pages:

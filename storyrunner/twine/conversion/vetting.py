@@ -38,7 +38,7 @@ UNDECIDED = FALSE
 _GAP = "[…]"
 _LONGEST_CHAIN = 8
 _MOST_NESTING = 50
-_MOST_COPIED = 20_000
+_MOST_COPIED = 50_000
 _COMMAND = re.compile(r"[^\W_]+(?: [^\W_]+)*")
 
 
@@ -48,12 +48,12 @@ class Vetter:
         self._variables = formulas.variables
         self._unset_is_zero = unset_is_zero
         self._trees = trees
+        self._room = _MOST_COPIED
         self._answers: dict[str, dict[Const, None]] | None = None
 
     def vet(self, body: Body, number: int) -> Body:
         """`number` tells this passage's temporary variables from those of the others."""
         self._number, self._helpers, self._nesting = number, 0, 0
-        self._room = _MOST_COPIED
         return self._body(body)
 
     def _body(self, body: Body) -> Body:
@@ -279,7 +279,6 @@ class Vetter:
                     answers = [side for side in part.args if isinstance(side, Const) and side.kind is str]
                     for compared in facts.variables([part]):
                         self._answers.setdefault(compared, {}).update(dict.fromkeys(answers))
-
         return [answer for answer in self._answers.get(name, ()) if answer.value]
 
     def _password(self, link: Link, name: str) -> Body:

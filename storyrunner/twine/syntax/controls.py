@@ -59,8 +59,3 @@ def chooser(target: Term, choices: Sequence[tuple[Term, Term]], origin: Origin) 
     first_label, first_value = choices[0]
     start: Body = [Set(target, first_value, origin), Print(first_label, origin)]
     return [*start, *(node for button in buttons for node in button)]
-
-
-def question(target: Term, answers: Sequence[Term], origin: Origin) -> Body:
-    """A dialog box that holds the passage up until one of its buttons is pressed."""
-    return [Set(target, op("answer", *answers), origin)]

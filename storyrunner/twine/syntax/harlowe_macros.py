@@ -109,7 +109,7 @@ def command(macro: Macro, markup: Markup) -> Body:
         case "alert" | "dialog", [message] | [message, Const()]:
             return [PARAGRAPH, Print(message, origin), PARAGRAPH]
         case "dialog", [Op("bind", (target,)), message, *buttons] if buttons:
-            return [PARAGRAPH, Print(message, origin), PARAGRAPH, *controls.question(target, buttons, origin)]
+            return [PARAGRAPH, Print(message, origin), PARAGRAPH, Set(target, op("answer", *buttons), origin)]
         case "gotourl" | "openurl", [Const(str(address))]:
             return outside_link([Text(address)], address)
         case "input" | "inputbox", [Op("bind", (target,)), *rest]:

@@ -32,6 +32,10 @@ class Budget:
         """That part of the time that is left, with all of the memory."""
         return Budget(self.left * part, self.bytes >> 20, self.spend)
 
+    def set_aside(self, seconds: float) -> None:
+        """For something that must be done afterwards."""
+        self._deadline -= seconds
+
     def spend(self, doing: str) -> None:
         """Call this often. It shows progress, and raises OutOfBudget when the time is up."""
         if self.left <= 0:

@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from storyrunner.analysis.budget import Budget, OutOfBudget
 from storyrunner.analysis.flow.reduce import flow_for_proof
-from storyrunner.analysis.proof.prover import Prover
+from storyrunner.analysis.proof.prover import SECONDS_TO_PRINT_A_FINDING, Prover
 from storyrunner.analysis.proof.questions import Question
 from storyrunner.analysis.proof.space import Trace
 from storyrunner.checker import undecided
@@ -19,7 +19,6 @@ from storyrunner.support.memory import resident
 # The command may take 2 seconds and a quarter more than its budget. Witnesses get some of that, and printing the rest.
 _OVERTIME = 0.9
 _SPARE_MEMORY = 0.1
-_SECONDS_TO_PRINT_A_FINDING = 100e-6
 _SECONDS_TO_PRINT_A_MOVE = 3e-6
 _BYTES_TO_PRINT_A_MOVE = 200
 _LEAST_BYTES = 16 << 20
@@ -60,7 +59,7 @@ class Attempt:
         self.coverage = undecided.coverage(model, {question.rule for question in questions}, ignores)
         if writer and self._unwitnessed:
             overtime = Budget(
-                budget.left + _OVERTIME - len(self._findings) * _SECONDS_TO_PRINT_A_FINDING, 0, self._progress
+                budget.left + _OVERTIME - len(self._findings) * SECONDS_TO_PRINT_A_FINDING, 0, self._progress
             )
             with suppress(OutOfBudget):
                 overtime.enforce(
@@ -99,8 +98,11 @@ class Attempt:
     def _settle_by_links(self, questions: list[Question]) -> list[Question]:
         """Add what the links show for certain, where the proof did not get so far. Gives the questions still open."""
         known = {(finding.rule, finding.place) for finding in self._findings}
-        settled = set()
-        for finding in link_findings(self._model, [], self._ignores):
+        settled, linked = set(), list[Finding]()
+        with suppress(OutOfBudget):
+            overtime = Budget(self._budget.left + _OVERTIME / 2, 0)
+            overtime.enforce(lambda: linked.extend(link_findings(self._model, [], self._ignores)))
+        for finding in linked:
             if finding.rule in ("unreachable", "cannot-win"):
                 settled.add((finding.rule, finding.place if finding.rule == "unreachable" else None))
                 if (finding.rule, finding.place) not in known and not self._ignores.hides(finding):

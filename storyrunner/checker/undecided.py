@@ -28,7 +28,7 @@ TOPICS = {
 """Each rule that the proof settles: its name in the closing line, and its question."""
 
 _ACCEPT = "To accept less than a proof, write `ignore: undecided`."
-_MOST_CAUSES = 10
+_MOST_CAUSES = 5
 
 
 def open_findings(questions: list[Question], cause: str, help: str, start: Place, ignores: Ignores) -> list[Finding]:

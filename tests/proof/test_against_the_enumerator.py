@@ -12,6 +12,7 @@ from storyrunner.analysis.proof import circuits, guesses, symbolic
 from storyrunner.language.expression import FALSE
 from tests.oracle.generate import generate
 from tests.oracle.interpreter import ANSWER, Interpreter
+from tests.oracle.judge import judge
 from tests.oracle.situation import FAULT, NEVER_WAITS, TooBig
 from tests.proof.comparison import SHORT_LOOPS, differences, differences_when_ignoring, judged, methods_for
 
@@ -29,12 +30,31 @@ def test_every_method_agrees(seeds):
             assert differences(data, verdict, method) == [], (seed, method)
 
 
+def _maze(seed):
+    """Few generated stories have several traps or losing moves. Most of these do."""
+    rng, rooms = random.Random(seed), [f"r{number}" for number in range(6)]
+
+    def option(number, targets):
+        flag = rng.choice("abc")
+        keys = rng.choice(({}, {}, {"set": flag}, {"if": f"not {flag}"}, {"chance": 50, "set": flag}))
+        return {"text": f"Way {number}", "to": rng.choice(targets), **keys}
+
+    states = {
+        room: {"options": [option(way, rooms[at // 3 * 3 :]) for way in range(3)]} for at, room in enumerate(rooms)
+    }
+    states["r0"]["options"] += [{"text": "Win", "if": "not a and not b", "to": "won"}, {"text": "Quit", "to": "lost"}]
+    for room in rooms[1:] if seed % 2 else ():
+        states[room]["options"].append({"text": "Quit", "to": "lost"})
+    return {"flags": ["a", "b", "c"], "states": states | {"won": {"ending": "win"}, "lost": {"ending": "lose"}}}
+
+
 def test_every_method_agrees_about_what_is_not_ignored():
-    # Few generated stories have several traps or losing moves. These do.
-    for seed in (11, 47, 73, 92, 141, 144, 287, 317, 632, 923, 967, 1006, 1022, 1076, 1083, 1084, 1095, 1109, 1157):
-        data, verdict = judged(seed, LIMIT)
-        assert len(verdict.first_trapped) + len(verdict.losing_moves) > 1, seed
-        for method in methods_for(seed):
+    cases = [(seed, _maze(seed), judge(_maze(seed))) for seed in range(30)]
+    assert sum(len(verdict.first_trapped) > 1 for _, _, verdict in cases) >= 5
+    assert sum(len(verdict.losing_moves) > 1 for _, _, verdict in cases) >= 5
+    cases += [(seed, *judged(seed, LIMIT)) for seed in SEEDS[11::3]]
+    for seed, data, verdict in cases:
+        for method in methods_for(seed) if verdict else ():
             assert differences_when_ignoring(data, verdict, seed, method) == [], (seed, method)
 
 

@@ -84,4 +84,4 @@ def test_unconverted_logic_is_one_error_for_each_cause():
 
 def test_much_unconverted_logic_does_not_fill_pages():
     checked = report(f"states: {{a: {{ending: win, unconverted: {[f'macro {n}' for n in range(50)]}}}}}")
-    assert [len(finding.questions) for finding in checked.findings] == [1] * 9 + [41]
+    assert [len(finding.questions) for finding in checked.findings] == [1] * 4 + [46]

@@ -28,6 +28,8 @@ _LISTING_TURN = 25_000
 _WALKING_TURN = 4_000
 _NODES_A_SECOND = 300_000
 _TIDIED_AT_ONCE = 20
+_PRINTED_IN_NO_TIME = 5_000
+SECONDS_TO_PRINT_A_FINDING = 100e-6
 
 
 class Prover:
@@ -94,6 +96,8 @@ class Prover:
         found: list[Trace | None] = []
         for trace in answer:
             found.append(trace)
+            if len(self.answers) > _PRINTED_IN_NO_TIME and question not in self.answers:
+                self.budget.set_aside(SECONDS_TO_PRINT_A_FINDING)
             # The listing may have found the shortest way while the search was looking for any.
             if question not in self._listed:
                 self.answers[question] = found

@@ -9,7 +9,7 @@ from storyrunner.analysis.proof.prover import Prover
 from storyrunner.analysis.proof.questions import Question
 from storyrunner.analysis.proof.space import Trace
 from storyrunner.checker import wording
-from storyrunner.core.steps import Offer, Scene, Site
+from storyrunner.core.steps import Fail, Offer, Scene, Site
 from storyrunner.language.text import sketch
 from storyrunner.model.story import DEATH
 from storyrunner.rules.finding import Finding
@@ -37,7 +37,10 @@ class Writer:
         if trace is None:
             return self._unwitnessed(*question)
         finding = self._located(question, trace, [])
-        if trace.too_long:
+        if trace.too_long and question.rule == "fault" and question.subject.is_limit:
+            finding.rule = "huge-number"
+            finding.message = finding.message.replace(" passes ", " could, by a way too long to write down, pass ", 1)
+        elif trace.too_long:
             finding.message += " The way there is too long to write down: it runs a number far up or down its range."
             finding.help += f" {self.bounds_advice()}".rstrip()
         return finding
@@ -61,7 +64,7 @@ class Writer:
     def _located(self, question: Question, trace: Trace, legs: list["Leg"]) -> Finding:
         rule, subject = question
         last = self.flow.points[trace.last[0]]
-        if rule == "fault":
+        if isinstance(subject, Fail):
             return Finding(rule, subject.place, subject.message, subject.help, subject.state)
         if rule == "endless-loop":
             return self._endless_loop(trace.last[0], [id for leg in legs for id in leg.through])

@@ -13,7 +13,13 @@ MAX_WITHOUT_WAITING = 100_000
 def overflow(name: str, place: Place) -> Fail:
     message = f"{code(name)} passes ±{MAX_NUMBER:,}, the most that a number with no bounds can hold."
     how = "`health: {start: …, max: …}`" if name == "health" else code(f"{name}: {{start: …, min: …, max: …}}")
-    return Fail(place, message, f"Give it bounds at which it stops, as in {how}, or make it grow more slowly.", None)
+    return Fail(
+        place,
+        message,
+        f"Give it bounds at which it stops, as in {how}, or make it grow more slowly.",
+        None,
+        is_limit=True,
+    )
 
 
 def overrun(place: Place, state: str | None) -> Fail:
@@ -21,4 +27,4 @@ def overrun(place: Place, state: str | None) -> Fail:
         f"The story enters states or tries events {MAX_WITHOUT_WAITING:,} times without waiting, and play gives up."
     )
     help = "Make this loop end sooner, or give a state on it an option. A sum can often do the work of a loop."
-    return Fail(place, message, help, state, "endless-loop")
+    return Fail(place, message, help, state, "endless-loop", is_limit=True)

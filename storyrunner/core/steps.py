@@ -223,3 +223,5 @@ class Fail(Step):
     help: str
     state: str | None
     rule: str = "fault"
+    is_limit: bool = False
+    """It is one of the product's limits, and no step of the story leads to it."""

@@ -140,15 +140,25 @@ _PLAY_RULES = (
     Rule(
         "fault",
         "error",
-        "The story can divide by zero, return with nothing remembered, or remember a ninth place.",
+        "The story can divide by zero, return with nothing remembered, remember a ninth place, or overflow a number.",
         "Guard the division with an `if`. End each `call` with a `return`; to go elsewhere afterwards, "
-        "write `return: true` beside the `to`.",
+        "write `return: true` beside the `to`. Give a number that can pass ±10¹⁵ a `min` and a `max`.",
         "states:\n  hall:\n    options: {Chat: chat, Leave: out}\n  chat: {return: true}\n  out: {ending: win}\n",
+    ),
+    Rule(
+        "huge-number",
+        "warning",
+        "A number with no bounds can pass ±10¹⁵, but the proof found only ways too long to write down.",
+        "It is multiplied, or added to another like it, and it can also be raised without end. "
+        "Give it a `min` and a `max`, at which it stops.",
+        "vars: {gold: 1}\nstates:\n  town:\n    options:\n      - {text: Work, add: {gold: 1}}\n"
+        "      - {text: Invest, if: gold < 9, set: {gold: gold * 2}}\n      - {text: Retire, to: home}\n"
+        "  home: {ending: win}\n",
     ),
     Rule(
         "endless-loop",
         "error",
-        "The story can run on for ever without waiting for the reader.",
+        "The story can run on without waiting for the reader: for ever, or past the 100,000 steps that play allows.",
         "Give a state on the loop an option, or an event that leaves the loop.",
         "states:\n  hall:\n    options: {Spin: left, Leave: out}\n  left: {to: right}\n  right: {to: left}\n"
         "  out: {ending: win}\n",

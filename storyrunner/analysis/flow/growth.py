@@ -5,17 +5,19 @@ it might get there within HORIZON changes. The rest stay out of the analyses' wa
 """
 
 from collections import defaultdict
+from collections.abc import Iterator
 from fractions import Fraction
+from functools import cached_property
 from itertools import product
-from math import inf
+from math import inf, prod
 from typing import NamedTuple
 
-from storyrunner.analysis.flow.points import Flow
+from storyrunner.analysis.flow.points import Flow, Kind
 from storyrunner.core.limits import MAX_NUMBER
 from storyrunner.core.program import Program
-from storyrunner.language.expression import Expr, any_of, build, const
+from storyrunner.language.expression import TRUE, Expr, any_of, build, const, slot
 from storyrunner.language.ranges import Range, range_of
-from storyrunner.support.graphs import components
+from storyrunner.support.graphs import components, reachable
 
 HORIZON = 100_000
 _MOST_FORMS = 64
@@ -40,6 +42,8 @@ class _Affine(NamedTuple):
         return _Affine(weights, self.slack + other.slack)
 
 
+Forms = dict[int, list[_Affine]]
+"""What each point may write to a group of numbers."""
 _WILD = [_Affine({}, inf)]
 
 
@@ -57,22 +61,21 @@ def fast_growing(flow: Flow, program: Program) -> set[int]:
         return {part.value for expr in writes[var] for part in expr.walk() if part.op == "slot"} & writes.keys()
 
     ranges = [(var.low, var.high) for var in flow.vars]
-    found = set()
+    found, bounds = set(), _Bounds(flow, ranges)
     # Numbers that feed each other are bounded together, after all those that only feed them.
     for group in map(set, components(writes, sources)):
-        forms: dict[int, list[_Affine]] = defaultdict(list)
+        forms: Forms = defaultdict(list)
         for expr, points in (write for var in group for write in writes[var].items()):
             enclosure = _enclose(expr, group, ranges)[0]
             for number in points:
                 forms[number] += enclosure
-        start = max(abs(flow.vars[var].start) for var in group)
-        size = _after_many(start, [form for enclosure in forms.values() for form in enclosure])
-        if size > MAX_NUMBER and (size := _along_the_story(flow, start, forms)) > MAX_NUMBER:
+        size = next((size for size in bounds.of(group, forms) if size <= MAX_NUMBER), None)
+        if size is None:
             found |= group
             continue
         for var in group:
             ranges[var] = max(ranges[var][0], -int(size) - 1), min(ranges[var][1], int(size) + 1)
-    return {var for var in found if writes[var]}
+    return found
 
 
 def check_overflows(flow: Flow, program: Program, variables: set[int]) -> None:
@@ -94,22 +97,101 @@ def _after_many(size: float, forms: list[_Affine]) -> float:
     return settled + HORIZON * max((form.slack for form in forms if form.gain == 1), default=0)
 
 
-def _along_the_story(flow: Flow, start: float, forms: dict[int, list[_Affine]]) -> float:
-    """Closer than `_after_many`, since a write that is on no loop is made only once."""
-    sizes = defaultdict(float, {0: start})
-    most = start
-    for part in reversed(flow.parts):
-        size = max(sizes[number] for number in part)
-        made = [form for number in part for form in forms.get(number, ())]
-        if len(part) > 1:
-            size = _after_many(size, made)
-        else:
-            size = max([size, *(form.gain * size + form.slack for form in made)])
-        if (most := max(most, size)) > MAX_NUMBER:
-            break
-        for other in (other for number in part for other in flow.after(number)):
-            sizes[other] = max(sizes[other], size)
-    return most
+class _Bounds:
+    def __init__(self, flow: Flow, ranges: list[Range]) -> None:
+        self.flow = flow
+        self.ranges = ranges
+
+    def of(self, group: set[int], forms: Forms) -> Iterator[float]:
+        """Sizes that no number of the group can pass, the cheapest to find first."""
+        start = sum(abs(self.flow.vars[var].start) for var in group)
+        yield _after_many(start, [form for made in forms.values() for form in made])
+        yield self._along_the_story(start, forms)
+        yield self._as_transfers(start, group, forms)
+
+    @cached_property
+    def _before(self) -> list[list[int]]:
+        before: list[list[int]] = [[] for _ in self.flow.points]
+        for number, point in enumerate(self.flow.points):
+            for other in point.next:
+                before[other].append(number)
+        return before
+
+    def _straight_on(self, number: int) -> Iterator[int]:
+        """The point, and those that always come next and have no other way in."""
+        yield number
+        while (point := self.flow.points[number]).kind in (Kind.MARK, Kind.SET, Kind.DICE):
+            if len(self._before[number := point.next[0]]) > 1:
+                return
+            yield number
+
+    @cached_property
+    def _once(self) -> dict[int, int]:
+        """The points that are passed only as a flag is set for good, as with `once`; each with that flag."""
+        points, found = self.flow.points, {}
+        cleared = {var for point in points for var, expr in point.writes if expr is not TRUE}
+        for point in points:
+            for test, first in zip(point.conditions, point.next, strict=False):
+                negated = (part.args[0] for part in (test.args if test.op == "and" else (test,)) if part.op == "not")
+                flags = {part.value for part in negated if part.op == "slot"} - cleared
+                if flags and len(self._before[first]) == 1:
+                    written = {var for number in self._straight_on(first) for var, _ in points[number].writes}
+                    if spent := flags & written:
+                        found[first] = min(spent)
+        return found
+
+    def _most_times(self, number: int) -> float:
+        """How often a point that is on a loop can be passed."""
+        once, points = self._once, self.flow.points
+        behind = reachable([number], lambda at: () if at in once or points[at].kind is Kind.WAIT else self._before[at])
+        repeats = any(points[at].kind is Kind.WAIT for at in behind) or any(number in loop for loop in self.flow.loops)
+        return inf if repeats else len({once[at] for at in behind if at in once}) + (0 in behind)
+
+    def _along_the_story(self, start: float, forms: Forms) -> float:
+        """A write that is on no loop is made only once, and so is one that spends a flag."""
+        sizes = defaultdict(float, {0: start})
+        most = start
+        for part in reversed(self.flow.parts):
+            size, steady = max(sizes[number] for number in part), []
+            times = {}
+            for number in (number for number in part if number in forms):
+                if len(part) > 1 and all(form.gain <= 1 for form in forms[number]):
+                    steady += forms[number]
+                else:
+                    times[number] = 1 if len(part) == 1 else self._most_times(number)
+            if inf in times.values():
+                return inf
+            size = _after_many(size, steady)
+            gain = prod(max(1, *(form.gain for form in forms[number])) ** int(times[number]) for number in times)
+            slack = sum(max(form.slack for form in forms[number]) * times[number] for number in times)
+            if gain > MAX_NUMBER or (most := max(most, size := gain * (size + slack))) > MAX_NUMBER:
+                return inf
+            for other in (other for number in part for other in self.flow.after(number)):
+                sizes[other] = max(sizes[other], size)
+        return most
+
+    def _as_transfers(self, start: float, group: set[int], forms: Forms) -> float:
+        """Where effects only move an amount from one number to another, as in a bank, their total grows slowly."""
+        lines = [list(self._straight_on(number)) for number in forms]
+        later = {number for line in lines for number in line[1:]}
+        slack = 0.0
+        for line in (line for line in lines if line[0] not in later):
+            values = {var: slot(var) for var in group}
+            for number in line:
+                values |= {var: _with(expr, values) for var, expr in self.flow.points[number].writes if var in group}
+            results = [_enclose(expr, group, self.ranges)[0] for expr in values.values()]
+            for var in group:
+                if sum(max(abs(form.weights.get(var, 0)) for form in result) for result in results) > 1:
+                    return inf
+            slack = max(slack, sum(max(form.slack for form in result) for result in results))
+        # On the way, an amount may stand in two numbers at once.
+        return (start + HORIZON * slack) * max(1, *(form.gain for made in forms.values() for form in made)) ** 2
+
+
+def _with(expr: Expr, values: dict[int, Expr]) -> Expr:
+    if expr.op == "slot":
+        return values.get(expr.value, expr)
+    return Expr(expr.op, tuple(_with(arg, values) for arg in expr.args), expr.value)
 
 
 def _enclose(expr: Expr, group: set[int], ranges: list[Range]) -> tuple[list[_Affine], Range]:

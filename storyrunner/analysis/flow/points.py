@@ -93,6 +93,13 @@ class Flow:
         """The groups of points that can lead round to themselves without waiting."""
         return self.cycles_among(Kind.MARK, Kind.TEST, Kind.SET, Kind.DRAW, Kind.DICE)
 
+    @cached_property
+    def loop_heads(self) -> set[int]:
+        """Enough points that every loop with no luck and no wait passes through one."""
+        inside = {point for loop in self.cycles_among(Kind.MARK, Kind.TEST, Kind.SET) for point in loop}
+        # Every cycle has a link that does not lead to a higher number.
+        return {other for point in inside for other in self.after(point) if other <= point and other in inside}
+
     def fail_before(self, number: int, condition: Expr, fail: Fail) -> int:
         """Put a test in front of a point, and give the point's new number."""
         moved = len(self.points)

@@ -38,9 +38,8 @@ class Stepper:
         self.trail: list[str] | None = None
         """If this is a list, each state that a run enters or resumes is added to it."""
         self._halts = [point.kind > _SET or (stop_at_marks and point.kind is _MARK) for point in flow.points]
-        for loop in flow.cycles_among(Kind.MARK, Kind.TEST, Kind.SET):
-            for point in loop:
-                self._halts[point] = True
+        for point in flow.loop_heads:
+            self._halts[point] = True
         # Each of these is worked out for a point when it is first needed.
         self._actions: list[Run | None] = [None] * len(flow.points)
         self._ways: list[Ways | None] = [None] * len(flow.points)

@@ -58,9 +58,10 @@ class Prover:
         self._doing = "proving the ranges of numbers"
         self._turn_left = SEARCH_TURN + 30 * self._size
 
-    def prove(self) -> None:
+    def prove(self, first_work: int = 0) -> None:
+        """`first_work` is for listing before any search, beyond the usual."""
         with suppress(OutOfBudget):
-            if not self._list(FIRST_LISTING + self._size):
+            if not self._list(FIRST_LISTING + self._size + first_work):
                 self.walker.wander()
                 self._note_footprints()
                 self._search()

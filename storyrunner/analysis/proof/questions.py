@@ -56,7 +56,7 @@ class Subjects:
                 self.entries[step.scene].append(number)
             elif point.kind is Kind.MARK and type(step) is Note:
                 (self.firings if step.fired else self.tries)[step.site].append(number)
-            elif point.kind is Kind.FAULT and self.asks("fault", step):
+            elif point.kind is Kind.FAULT and self.asks(step.rule, step):
                 key = (step.place.source, step.place.start, step.message)
                 self.faults[first_faults.setdefault(key, step)].append(number)
             elif point.kind is Kind.WAIT and TRUE not in point.conditions:
@@ -96,7 +96,7 @@ class Subjects:
     def sightings(self) -> dict[Question, dict[int, Expr]]:
         """The questions that one stop can answer, so that even a search that is cut short may."""
         found = {Question("dead-end", scene): conditions for scene, conditions in self.stuck.items()}
-        found |= {Question("fault", fault): dict.fromkeys(points, TRUE) for fault, points in self.faults.items()}
+        found |= {Question(fault.rule, fault): dict.fromkeys(points, TRUE) for fault, points in self.faults.items()}
         for index, promise in enumerate(self.program.promises):
             if promise.kind == "never":
                 found[Question("broken-promise", promise)] = self.promised(index)
@@ -194,7 +194,7 @@ class Examiner(Generic[Region]):
         if not flow.loops:
             return space.at(())
         resting = space.reaching(space.at(flow.of_kind(Kind.WAIT, Kind.END, Kind.FAULT)))
-        stops = {point for loop in flow.cycles_among(Kind.MARK, Kind.TEST, Kind.SET) for point in loop}
+        stops = set(flow.loop_heads)
         # Whatever is doomed goes on to a stop on a loop, so those stand for it.
         stops.update(point for loop in flow.loops for point in loop if flow.points[point].kind > Kind.SET)
         return space.without(space.at(sorted(stops)), resting)

@@ -12,7 +12,6 @@ from typing import Literal, NamedTuple
 
 from storyrunner.language.expression import Expr, Value
 from storyrunner.language.text import Text, sketch
-from storyrunner.rules.finding import Finding
 from storyrunner.support.places import Place
 
 Type = Literal["number", "flag", "text"]
@@ -205,11 +204,6 @@ class Silence(NamedTuple):
     """Empty for the whole story."""
     state: str | None = None
     """For places that aliases share between states, the one whose findings are meant."""
-
-    def covers(self, finding: Finding) -> bool:
-        if finding.rule not in self.rules or (self.state and finding.state and self.state != finding.state):
-            return False
-        return not self.places or any(place.holds(finding.place) for place in self.places)
 
 
 class Unconverted(NamedTuple):

@@ -31,17 +31,17 @@ def rules(data):
 @pytest.mark.parametrize("sign", [1, -1])
 def test_a_number_with_no_bounds_is_exact_to_the_limit_and_then_faults(sign):
     playing = game(json.dumps(town({"text": "Earn", "add": {"gold": sign * 5 * 10**14}}, gold=0)))
-    assert play(playing, "Earn", "Earn") and playing.vars["gold"] == sign * 10**15
+    assert play(playing, "Earn", "Earn") and playing.turn.values["gold"] == sign * 10**15
     turn = playing.send("Earn")
     assert not turn.ok and "`gold` passes ±1,000,000,000,000,000" in turn.text
-    assert playing.vars["gold"] == sign * 10**15
+    assert playing.turn.values["gold"] == sign * 10**15
 
 
 def test_a_bound_that_the_writer_gave_still_clamps_even_at_the_limit():
     data = town(DOUBLE, gold={"start": 10**15, "max": 10**15})
     playing = game(json.dumps(data))
     play(playing, "Double")
-    assert playing.vars["gold"] == 10**15 and rules(data) == []
+    assert playing.turn.values["gold"] == 10**15 and rules(data) == []
 
 
 def test_health_with_no_max_has_no_ceiling():
@@ -53,7 +53,7 @@ def test_a_product_of_three_open_numbers_loads_and_is_exact():
     text = (
         "vars: {a: 3000000, b: 0, c: 0}\nstates: {s: {set: {b: 4000000, c: 5000000}, text: '{b * c * b}', ending: win}}"
     )
-    assert game(text).turn.text == str(4_000_000**2 * 5_000_000)
+    assert game(text).turn.text == [str(4_000_000**2 * 5_000_000)]
 
 
 @pytest.mark.parametrize(

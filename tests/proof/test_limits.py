@@ -33,7 +33,7 @@ def test_a_number_with_no_bounds_is_exact_to_the_limit_and_then_faults(sign):
     playing = game(json.dumps(town({"text": "Earn", "add": {"gold": sign * 5 * 10**14}}, gold=0)))
     assert play(playing, "Earn", "Earn") and playing.turn.values["gold"] == sign * 10**15
     turn = playing.send("Earn")
-    assert not turn.ok and "`gold` passes ±1,000,000,000,000,000" in turn.text
+    assert not turn.ok and "`gold` passes ±1,000,000,000,000,000" in turn.text[0]
     assert playing.turn.values["gold"] == sign * 10**15
 
 

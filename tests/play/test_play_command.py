@@ -92,7 +92,7 @@ def test_a_story_with_errors_is_not_played_and_warnings_take_one_line(sit, ferry
     ferry.write_text("states: {a: {options: [celar]}, cellar: {}}")
     done = sit()
     assert (done.status, done.out, "`cellar`" in done.err) == (1, "", True)
-    ferry.write_text("states: {a: {events: [{chance: 0.2}, {chance: 0.3}], ending: true}}")
+    ferry.write_text("states: {a: {events: [{chance: 0.2, text: Rain.}, {chance: 0.3, text: Hail.}], ending: true}}")
     assert sit().err == "This story has 2 warnings: see `storyrunner check ferry.yaml`.\n"
 
 
@@ -149,7 +149,7 @@ def test_every_known_story_plays(sit, path, monkeypatch):
 
 
 @pytest.mark.parametrize(
-    ("encoding", "shown"), [("ascii", b'"Cafe" -- Lodz'), ("cp1252", b"\x93Caf\xe9\x94 \x97 L\xf3dz")]
+    ("encoding", "shown"), [("ascii", b'"Cafe" - Lodz'), ("cp1252", b"\x93Caf\xe9\x94 \x97 L\xf3dz")]
 )
 def test_a_terminal_with_few_letters_and_a_script_with_stray_bytes(ferry, encoding, shown):
     ferry.write_text("states: {a: {options: [b]}, b: {text: “Café” — Łódź, ending: win}}", encoding="utf-8")

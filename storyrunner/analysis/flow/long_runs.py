@@ -12,7 +12,7 @@ from storyrunner.analysis.flow.liveness import live_variables
 from storyrunner.analysis.flow.points import Flow, Kind, Point, Var
 from storyrunner.analysis.flow.stepper import Stepper, Stop
 from storyrunner.core import limits
-from storyrunner.core.steps import Enter, Fail, Note, Step
+from storyrunner.core.steps import Enter, Fail, Note, Step, Switch
 from storyrunner.language.expression import build, const, slot
 from storyrunner.support.graphs import components, reachable
 
@@ -108,7 +108,9 @@ class _Trials:
     def lasts(self, loop: list[int], enough: int) -> bool:
         inside = set(loop)
         starts = [stop for stop in self.stops if stop[0] in inside]
-        starts = starts or [self.stepper.advance(loop[0], self.stepper.first_values)]
+        # The start's values stand in for a way in that was not found, unless a `return` would make no sense of them.
+        if not starts and all(type(point.origin) is not Switch for point in self.points):
+            starts = [self.stepper.advance(loop[0], self.stepper.first_values)]
         spread = starts[:: 1 + len(starts) // 50]
         return any(self._lasts(stop, inside, enough) for stop in spread for _ in range(_TRIALS))
 

@@ -9,14 +9,14 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from storyrunner.builder import Builder
-    from storyrunner.chances import odds
-    from storyrunner.checker.check import check
-    from storyrunner.engine.saves import SaveError
-    from storyrunner.engine.turn import Turn
+    from storyrunner.checks.check import check
+    from storyrunner.ending_odds import odds
+    from storyrunner.findings.finding import Finding, StoryError
     from storyrunner.game import Game
     from storyrunner.maps.api import graph
     from storyrunner.parser.grammar import Intent
-    from storyrunner.rules.finding import Finding, StoryError
+    from storyrunner.runtime.saves import SaveError
+    from storyrunner.runtime.turn import Turn
     from storyrunner.story import Story, load, loads
 
 __version__ = "1.0.0"
@@ -39,18 +39,18 @@ __all__ = [
 
 _HOMES = {
     "Builder": "builder",
-    "Finding": "rules.finding",
+    "Finding": "findings.finding",
     "Game": "game",
     "Intent": "parser.grammar",
-    "SaveError": "engine.saves",
+    "SaveError": "runtime.saves",
     "Story": "story",
-    "StoryError": "rules.finding",
-    "Turn": "engine.turn",
-    "check": "checker.check",
+    "StoryError": "findings.finding",
+    "Turn": "runtime.turn",
+    "check": "checks.check",
     "graph": "maps.api",
     "load": "story",
     "loads": "story",
-    "odds": "chances",
+    "odds": "ending_odds",
 }
 
 if not TYPE_CHECKING:

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from transitions import Machine
 
-from storyrunner.engine.playthrough import Playthrough
-from storyrunner.engine.turn import Turn
 from storyrunner.parser.dispatcher import Parser
+from storyrunner.runtime.playthrough import Playthrough
+from storyrunner.runtime.turn import Turn
 from storyrunner.story import Story, program_of
 
 

@@ -6,11 +6,11 @@ import os
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
+from storyrunner.findings.finding import Finding, Log, StoryError
 from storyrunner.model.reading import read_model
 from storyrunner.model.story import Model
-from storyrunner.rules.finding import Finding, Log, StoryError
-from storyrunner.source.decode import check_size, read_source, text_source
 from storyrunner.support.memory import collector_paused
+from storyrunner.syntax.decoding import check_size, read_source, text_source
 
 if TYPE_CHECKING:
     from storyrunner.core.program import Program

@@ -4,7 +4,7 @@ from pathlib import Path
 from textwrap import dedent
 
 import storyrunner
-from storyrunner.checker.check import check_draft
+from storyrunner.checks.check import check_draft
 from storyrunner.story import read_draft
 
 ROOT = Path(__file__).parent.parent

@@ -11,9 +11,9 @@ from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
 
+from tests.analysis.proof.comparison import UNFINISHED, differences, differences_when_ignoring, methods_for
 from tests.oracle.generate import generate
 from tests.oracle.judge import judge
-from tests.proof.comparison import UNFINISHED, differences, differences_when_ignoring, methods_for
 
 
 def compare(seed: int) -> str:

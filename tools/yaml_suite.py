@@ -12,10 +12,10 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from storyrunner.rules.finding import Finding, Log, StoryError
-from storyrunner.source.decode import read_source
-from storyrunner.source.nodes import Node, Scalar, Sequence
-from storyrunner.source.reader import Reader
+from storyrunner.findings.finding import Finding, Log, StoryError
+from storyrunner.syntax.decoding import read_source
+from storyrunner.syntax.yaml.nodes import Node, Scalar, Sequence
+from storyrunner.syntax.yaml.reader import Reader
 
 ESCAPES = {"n": "\n", "t": "\t", "r": "\r", "b": "\b", "\\": "\\"}
 NOTHING = (":", "")

@@ -9,15 +9,15 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import click
 
-from storyrunner.checker.check import DEFAULT_MEGABYTES, DEFAULT_SECONDS, Report, check_draft
+from storyrunner.checks.check import DEFAULT_MEGABYTES, DEFAULT_SECONDS, Report, check_draft
 from storyrunner.cli import console
 from storyrunner.cli.console import Problem
 from storyrunner.cli.folders import StorySearch, Target
 from storyrunner.cli.options import budget_option, count_option
 from storyrunner.cli.reporting import Reporter, format_option
 from storyrunner.cli.stories import complete_story
-from storyrunner.rules.finding import Finding
-from storyrunner.rules.text import inert, summary
+from storyrunner.findings.finding import Finding
+from storyrunner.findings.text_format import inert, summary
 from storyrunner.story import read_draft
 from storyrunner.support.memory import collector_paused, collector_skipped
 from storyrunner.support.places import Place

@@ -10,8 +10,8 @@ from contextlib import contextmanager
 from functools import cache
 from typing import TextIO
 
-from storyrunner.rules.finding import Finding
-from storyrunner.rules.text import format_finding
+from storyrunner.findings.finding import Finding
+from storyrunner.findings.text_format import format_finding
 from storyrunner.support.words import printable
 
 _ENABLE_VIRTUAL_TERMINAL_PROCESSING = 4

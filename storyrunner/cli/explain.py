@@ -3,8 +3,8 @@
 import click
 
 from storyrunner.cli import console
-from storyrunner.rules.definitions import ALL_RULES
-from storyrunner.rules.pages import explanation, rule_list
+from storyrunner.findings.definitions import ALL_RULES
+from storyrunner.findings.pages import explanation, rule_list
 from storyrunner.support.words import closest, code
 
 

@@ -66,10 +66,10 @@ def command(
     The extension of FILE picks the format. Without -o, Graphviz's DOT goes to standard output.
     An earlier map is replaced, but any other file only with --force.
     """
+    from storyrunner.findings.finding import StoryError
     from storyrunner.maps import views
+    from storyrunner.maps.charting import survey
     from storyrunner.maps.stamps import is_unedited_map, stamp
-    from storyrunner.maps.survey import survey
-    from storyrunner.rules.finding import StoryError
     from storyrunner.story import read_draft
 
     format = "dot" if output is None else _format_of(output)
@@ -127,8 +127,8 @@ def _mark_problems(
     chart: Chart, path: str, draft: Draft, quick: bool, seconds: float, progress: Callable[[str], None]
 ) -> bool:
     """Whether there are errors."""
-    from storyrunner.checker.check import check_draft
-    from storyrunner.maps.marks import mark_problems
+    from storyrunner.checks.check import check_draft
+    from storyrunner.maps.annotations import mark_problems
 
     report = check_draft(path, draft, quick, seconds, progress=progress)
     if report.findings or not quick:
@@ -140,8 +140,8 @@ def _mark_odds(chart: Chart, draft: Draft, seconds: float, progress: Callable[[s
     if draft.has_errors:
         chart.notes.append("There are no odds until the story's errors are mended.")
         return
-    from storyrunner.chances import TooLarge, odds
-    from storyrunner.maps.marks import mark_odds
+    from storyrunner.ending_odds import TooLarge, odds
+    from storyrunner.maps.annotations import mark_odds
 
     try:
         mark_odds(chart, odds(draft.story(), budget=seconds, progress=progress))
@@ -153,7 +153,7 @@ def _written(
     chart: Chart, format: str, as_overview: bool, seconds: float, progress: Callable[[str], None]
 ) -> tuple[bytes, list[str]]:
     """The map, and how it falls short."""
-    from storyrunner.maps import dot, mermaid, outline, pictures, render, views
+    from storyrunner.maps import dot, graphviz_process, mermaid, outline, pictures, views
 
     if format == "html":
         from storyrunner.maps.page import page
@@ -171,9 +171,11 @@ def _written(
         return text.encode(), [] if mermaid.fits(chart, text) else [too_large]
     try:
         content, notes = pictures.picture(chart, format, seconds, progress)
-    except render.NoGraphviz as error:
-        raise Problem(str(error), f"{render.HOW_TO_INSTALL} Or write a `.html` map, which needs none.") from None
-    except render.LayoutError as error:
+    except graphviz_process.NoGraphviz as error:
+        raise Problem(
+            str(error), f"{graphviz_process.HOW_TO_INSTALL} Or write a `.html` map, which needs none."
+        ) from None
+    except graphviz_process.LayoutError as error:
         raise Problem(f"The layout {error}.", "Write a `.html` map, which needs no Graphviz.") from None
     return content, [*notes, _SMALLER_MAPS] if notes else []
 

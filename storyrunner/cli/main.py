@@ -10,7 +10,7 @@ import click
 
 from storyrunner import __version__
 from storyrunner.cli import console
-from storyrunner.rules.finding import StoryError
+from storyrunner.findings.finding import StoryError
 from storyrunner.support.memory import collector_skipped
 from storyrunner.support.words import closest, printable
 

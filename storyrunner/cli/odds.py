@@ -22,8 +22,8 @@ from storyrunner.support.files import for_shell
 @budget_option(60, "Time allowed. If exact odds would take longer, they are sampled.")
 def command(story: str, as_json: bool, fractions: bool, states: bool, budget: float) -> int:
     """Work out how likely each ending of STORY is, for a reader who picks at random and for the best play."""
-    from storyrunner.chances import TooLarge, odds
     from storyrunner.cli import odds_report
+    from storyrunner.ending_odds import TooLarge, odds
 
     deadline = time.monotonic() + budget
     loaded = _load(find_story(story))

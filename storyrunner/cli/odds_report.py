@@ -9,8 +9,8 @@ from math import ceil, floor, inf
 from typing import Any, NamedTuple
 
 from storyrunner.analysis.odds.outcomes import Number, percent, percent_range
-from storyrunner.chances import Chance, Odds, Range, TooLarge, as_it_stands
 from storyrunner.cli.wrapping import columns
+from storyrunner.ending_odds import Chance, Odds, Range, TooLarge, as_it_stands
 from storyrunner.support.words import plural, printable, shorten
 
 _COLOURS = {"win": "32", "lose": "31", "neutral": "33", "state": "36", "heading": "1", "note": "2"}

@@ -6,10 +6,10 @@ from storyrunner.cli import console
 from storyrunner.cli.options import force_option
 from storyrunner.cli.playing import opening
 from storyrunner.cli.playing.autosave import Autosave
+from storyrunner.cli.playing.display import BookPage, JsonPage, Page
 from storyrunner.cli.playing.keyboard import Keyboard
-from storyrunner.cli.playing.pages import BookPage, JsonPage, Page
+from storyrunner.cli.playing.save_store import Shelf
 from storyrunner.cli.playing.session import Desk, Session
-from storyrunner.cli.playing.shelf import Shelf
 from storyrunner.cli.recognise import has_walkthrough_name
 from storyrunner.cli.stories import bundled_stories, complete_story, find_story
 from storyrunner.story import Story, model_of, program_of, read_draft
@@ -56,7 +56,7 @@ def command(
         console.report_findings(walk.warnings)
         path = path or locate_story(walk, bundled_stories())
     if path is None:
-        from storyrunner.cli.playing.library import choose_story
+        from storyrunner.cli.playing.story_picker import choose_story
 
         if not isinstance(page, BookPage):
             raise click.UsageError("--json needs a STORY.")

@@ -4,14 +4,14 @@ import os
 import re
 from collections.abc import Iterator
 
+from storyrunner.findings.finding import Log, StoryError
 from storyrunner.model import keys
 from storyrunner.model.includes import WALKTHROUGH_SUFFIXES, included_files
-from storyrunner.rules.finding import Log, StoryError
-from storyrunner.source.decode import read_source
-from storyrunner.source.nodes import Mapping, Scalar, elements
-from storyrunner.source.reader import Reader
 from storyrunner.support.places import Source
 from storyrunner.support.words import closest
+from storyrunner.syntax.decoding import read_source
+from storyrunner.syntax.yaml.nodes import Mapping, Scalar, elements
+from storyrunner.syntax.yaml.reader import Reader
 
 _FIRST_CONTENT = re.compile(r"^(?:--- +(?=\{))?( {0,80}+)(?!---|%)([^\s#])", re.MULTILINE)
 # A string need not be closed: otherwise each quote in an open one would start the search again.

@@ -6,8 +6,8 @@ from typing import Any
 import click
 
 from storyrunner.cli import console
-from storyrunner.rules.finding import Finding
-from storyrunner.rules.text import format_finding, inert
+from storyrunner.findings.finding import Finding
+from storyrunner.findings.text_format import format_finding, inert
 
 format_option = click.option(
     "--format",
@@ -42,7 +42,7 @@ class Reporter:
                 console.out()
             console.out("".join(f"{format_finding(finding, colour)}\n\n" for finding in findings), end="")
         elif self.form == "github":
-            from storyrunner.rules.code_hosts import github_line
+            from storyrunner.findings.ci_formats import github_line
 
             console.out("".join(f"{github_line(finding)}\n" for finding in findings), end="")
         elif self.form == "sarif":
@@ -63,11 +63,11 @@ class Reporter:
     def finish(self, document: dict[str, Any]) -> int:
         """Takes the result as JSON data, and gives the exit status."""
         if self.form == "sarif":
-            from storyrunner.rules.code_hosts import sarif
+            from storyrunner.findings.ci_formats import sarif
 
             document = sarif(self._kept, self.status < 2)
         if self.form in ("json", "sarif"):
-            from storyrunner.rules.json_text import json_text
+            from storyrunner.findings.json_format import json_text
 
             console.out(json_text(document))
         return self.status

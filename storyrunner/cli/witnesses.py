@@ -8,7 +8,7 @@ from itertools import count
 from storyrunner.cli.console import Problem
 from storyrunner.cli.overwriting import is_replaceable
 from storyrunner.cli.stories import bundled_stories
-from storyrunner.rules.finding import Finding
+from storyrunner.findings.finding import Finding
 from storyrunner.support.files import write_atomically
 from storyrunner.support.words import nfc
 from storyrunner.walkthrough.writing import is_witness, story_reference, witness_text

@@ -2,14 +2,14 @@
 
 from fractions import Fraction
 
-from storyrunner.compiler.layout import Layout
-from storyrunner.compiler.marks import lay_out_marks
+from storyrunner.compiler.jumps import Travel, branch
+from storyrunner.compiler.once_marks import lay_out_marks
 from storyrunner.compiler.rolls import DiceSlots, Prelude
-from storyrunner.compiler.travel import Travel, branch
+from storyrunner.compiler.slot_layout import Layout
+from storyrunner.core.expression import TRUE, Expr, all_of, build, const, negate, slot
 from storyrunner.core.program import MOVED
 from storyrunner.core.steps import UNLINKED, Arm, Assign, Chance, Note, Offer, Pick, Show, Site, Step
-from storyrunner.language.expression import TRUE, Expr, all_of, build, const, negate, slot
-from storyrunner.language.text import literal, sketch
+from storyrunner.core.text import literal, sketch
 from storyrunner.model.story import HEALTH, Effect, Event, Option
 from storyrunner.support.words import code, nfc, shorten
 
@@ -120,7 +120,7 @@ class EventCompiler:
     def _write(self, effect: Effect, prelude: Prelude) -> tuple[int, Expr]:
         layout = self.layout
         if effect.kind == "move":
-            return layout.props[effect.name].where, layout.place(effect.destination)
+            return layout.things[effect.name].where, layout.place(effect.destination)
         number = layout.program.variables[effect.name]
         if not effect.formula:
             words = literal(effect.text)

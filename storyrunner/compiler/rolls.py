@@ -3,10 +3,10 @@
 from collections import Counter
 from collections.abc import Callable
 
-from storyrunner.compiler.layout import Layout
+from storyrunner.compiler.slot_layout import Layout
+from storyrunner.core.expression import Expr, all_of, build, const, equals, negate, slot
 from storyrunner.core.program import Slot
 from storyrunner.core.steps import Assign, Branch, Fail, Roll, Site, Step
-from storyrunner.language.expression import Expr, all_of, build, const, equals, negate, slot
 from storyrunner.model.story import Formula
 
 Link = Callable[[Step], Step]

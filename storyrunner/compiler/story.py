@@ -4,9 +4,10 @@ from functools import cached_property
 from itertools import count
 
 from storyrunner.compiler.events import EventCompiler, changes_health
-from storyrunner.compiler.layout import Layout
+from storyrunner.compiler.jumps import FORGET, Travel, branch
+from storyrunner.compiler.slot_layout import Layout
 from storyrunner.compiler.things import ThingCompiler
-from storyrunner.compiler.travel import FORGET, Travel, branch
+from storyrunner.core.expression import FALSE, TRUE, Expr, any_of, build, const, slot
 from storyrunner.core.program import MOVED, ROOM, STACK, Program, Promise
 from storyrunner.core.steps import (
     Assign,
@@ -15,14 +16,13 @@ from storyrunner.core.steps import (
     Describe,
     End,
     Offer,
-    Scene,
     Show,
     Site,
+    State,
     Step,
     Wait,
 )
-from storyrunner.language.expression import FALSE, TRUE, Expr, any_of, build, const, slot
-from storyrunner.model.story import Model, Option, State
+from storyrunner.model.story import Model, Option, StateDef
 from storyrunner.parser.commands import Vocabulary
 from storyrunner.support.words import code
 
@@ -56,16 +56,16 @@ class _StoryCompiler:
     def compile(self) -> Program:
         model, layout, program = self.model, self.layout, self.program
         # States, then things, then the top level: ranks follow the order of the menu.
-        for state, scene in zip(model.states.values(), program.scenes, strict=True):
-            self._state(state, scene)
-        for thing, prop in zip(model.things.values(), program.world.props, strict=True):
-            prop.options = self._offers(thing.options, program.world.claims, None, prop.in_sight, prop.number)
-            self.things.fill(thing, prop)
-        program.world.has_labels = any(offer.label for prop in program.world.props for offer in prop.options)
+        for definition, state in zip(model.states.values(), program.states, strict=True):
+            self._state(definition, state)
+        for written, thing in zip(model.things.values(), program.world.things, strict=True):
+            thing.options = self._offers(written.options, program.world.claims, None, thing.in_sight, thing.number)
+            self.things.fill(written, thing)
+        program.world.has_labels = any(offer.label for thing in program.world.things for offer in thing.options)
         program.options = self._offers(model.options, program.claims, None)
         self.events.finish()
         self.travel.finish()
-        program.start, program.first = self.travel.entries[model.start], layout.scenes[model.start]
+        program.start, program.first = self.travel.entries[model.start], layout.states[model.start]
         program.renamed_events = {
             old: name for name, event in model.events.items() for old in event.was if old not in model.events
         }
@@ -77,37 +77,39 @@ class _StoryCompiler:
         ]
         return program
 
-    def _state(self, state: State, scene: Scene) -> None:
-        scene.text = self.layout.text(state.text)
-        scene.settle = End(scene) if state.ending else self._settle(state, scene)
-        step = (state.last and self.travel.leave(state.last, None, state.id)) or scene.settle
-        step = self.events.sequence(state.events, step, state.id)
-        if state.effects:
-            step = Describe(Show((), step, "event") if changes_health(state.effects) else step)
-            step = self.events.effects(state.effects, step, Site(f"the state {code(state.id)}", state.place, state.id))
+    def _state(self, definition: StateDef, state: State) -> None:
+        state.text = self.layout.text(definition.text)
+        state.settle = End(state) if definition.ending else self._settle(definition, state)
+        step = (definition.last and self.travel.leave(definition.last, None, definition.id)) or state.settle
+        step = self.events.sequence(definition.events, step, definition.id)
+        if definition.effects:
+            step = Describe(Show((), step, "event") if changes_health(definition.effects) else step)
+            step = self.events.effects(
+                definition.effects, step, Site(f"the state {code(definition.id)}", definition.place, definition.id)
+            )
         else:
             step = Describe(step)
-        if state.room:
-            scene.dark_text = self.layout.text(state.room.dark_text)
-            step = Assign(((ROOM, const(scene.room)),), Branch(_REMEMBERS, Assign(FORGET, step), step))
-        self.travel.entries[state.id].next = scene.opening = step
+        if definition.room:
+            state.dark_text = self.layout.text(definition.room.dark_text)
+            step = Assign(((ROOM, const(state.room)),), Branch(_REMEMBERS, Assign(FORGET, step), step))
+        self.travel.entries[definition.id].next = state.opening = step
 
-    def _settle(self, state: State, scene: Scene) -> Step:
-        wait = Wait(scene, self._offers(state.own_options, scene.claims, state))
-        scene.exits = wait.offers[len(state.options) :]
+    def _settle(self, definition: StateDef, state: State) -> Step:
+        wait = Wait(state, self._offers(definition.own_options, state.claims, definition))
+        state.exits = wait.offers[len(definition.options) :]
         step: Step = wait
         if self.events.counts_moves:
-            step = Branch(slot(MOVED), self._turn_in_room if state.room else self._turn, step)
-        step = self.travel.unless_dead(scene, step)
-        if state.to is None:
+            step = Branch(slot(MOVED), self._turn_in_room if definition.room else self._turn, step)
+        step = self.travel.unless_dead(state, step)
+        if definition.to is None:
             return step
-        return branch(any_of(offer.open for offer in wait.offers), step, self.travel.arrive(state.to))
+        return branch(any_of(offer.open for offer in wait.offers), step, self.travel.arrive(definition.to))
 
     def _offers(
         self,
         options: tuple[Option, ...],
         claims: Claims,
-        state: State | None,
+        state: StateDef | None,
         visible: Expr = TRUE,
         thing: int | None = None,
     ) -> tuple[Offer, ...]:
@@ -129,7 +131,7 @@ class _StoryCompiler:
         else:
             commands[:0] = self._vocabulary.exit_commands(option.exit)
             offer.typed, offer.exit, offer.built_in = option.exit, option.exit, True
-            offer.leads_to = None if option.to is None else self.layout.scenes[option.to]
+            offer.leads_to = None if option.to is None else self.layout.states[option.to]
         offer.commands = tuple(dict.fromkeys(commands))
         offer.rank = next(self._ranks)
         for command in offer.commands:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from operator import itemgetter
 from typing import Any, TypeVar
 
-from storyrunner.language.expression import COMPARISONS, OPERATIONS, Expr
+from storyrunner.core.expression import COMPARISONS, OPERATIONS, Expr
 
 Run = Callable[[list[Any]], Any]
 Values = TypeVar("Values")

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable, Iterator
 
-from storyrunner.core.program import Program, Prop
+from storyrunner.core.expression import FALSE, TRUE, Expr, all_of, any_of, negate
+from storyrunner.core.program import Program, Thing
 from storyrunner.core.steps import ANY_DIRECTION, Command, Offer, Wait
-from storyrunner.language.expression import FALSE, TRUE, Expr, all_of, any_of, negate
 
 DIRECTIONS = (
     *("north", "south", "east", "west", "northeast", "northwest", "southeast", "southwest"),
@@ -12,24 +12,24 @@ DIRECTIONS = (
 )
 
 
-def offers(program: Program, wait: Wait, props: Iterable[Prop] | None = None) -> Iterator[Offer]:
+def offers(program: Program, wait: Wait, things: Iterable[Thing] | None = None) -> Iterator[Offer]:
     """In menu order. Play passes the things in sight, since no other thing can offer anything."""
     yield from wait.offers
-    if wait.scene.room:
-        near = program.world.props if props is None else list(props)
-        for prop in near:
-            yield from prop.options
-        containers = [prop for prop in near if prop.opened is not None] if program.adventure else []
-        for prop in near:
-            yield from prop.moves.values()
-            yield from filter(None, (program.world.put(prop, container) for container in containers))
+    if wait.state.room:
+        near = program.world.things if things is None else list(things)
+        for thing in near:
+            yield from thing.options
+        containers = [thing for thing in near if thing.opened is not None] if program.adventure else []
+        for thing in near:
+            yield from thing.moves.values()
+            yield from filter(None, (program.world.put(thing, container) for container in containers))
     yield from program.options
 
 
 def claimants(program: Program, wait: Wait, command: Command) -> list[Offer]:
     """The options and exits that have this command, in menu order."""
-    of_things = program.world.claims.get(command, ()) if wait.scene.room else ()
-    return [*wait.scene.claims.get(command, ()), *of_things, *program.claims.get(command, ())]
+    of_things = program.world.claims.get(command, ()) if wait.state.room else ()
+    return [*wait.state.claims.get(command, ()), *of_things, *program.claims.get(command, ())]
 
 
 def is_contested(program: Program, wait: Wait, offer: Offer) -> bool:

@@ -6,9 +6,9 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from storyrunner.core.steps import UNLINKED, Command, Fail, Offer, Scene, Site, Step
-from storyrunner.language.expression import FALSE, Expr, Value
-from storyrunner.language.text import Text
+from storyrunner.core.expression import FALSE, Expr, Value
+from storyrunner.core.steps import UNLINKED, Command, Fail, Offer, Site, State, Step
+from storyrunner.core.text import Text
 from storyrunner.support.places import Place
 
 # The slots that every story has.
@@ -28,9 +28,9 @@ NOWHERE = 0
 CARRIED = 1
 
 
-def remembered(scene: Scene, resume: bool) -> int:
+def remembered(state: State, resume: bool) -> int:
     """What a slot of STACK holds for a state to resume or to enter. An empty one holds 0."""
-    return 2 * scene.number + (1 if resume else 2)
+    return 2 * state.number + (1 if resume else 2)
 
 
 class Slot(NamedTuple):
@@ -68,7 +68,7 @@ class OnceMark(NamedTuple):
 
 
 @dataclass(slots=True, eq=False, repr=False)
-class Prop:
+class Thing:
     """An item or a character."""
 
     number: int
@@ -86,7 +86,7 @@ class Prop:
     """Its own number as a place, if it can hold things."""
     opened: int | None = None
     """For a container, the slot that says whether it is open."""
-    key: Prop | None = None
+    key: Thing | None = None
     description: Text = ()
     read: Text = ()
     fixed: Text | None = None
@@ -98,14 +98,14 @@ class Prop:
 
 @dataclass(eq=False, repr=False)
 class World:
-    props: list[Prop] = field(default_factory=list)
-    places: dict[int, Scene | Prop] = field(default_factory=dict)
+    things: list[Thing] = field(default_factory=list)
+    places: dict[int, State | Thing] = field(default_factory=dict)
     dark: Expr = FALSE
     claims: dict[Command, list[Offer]] = field(default_factory=dict)
     """The things' options, by command."""
     has_labels: bool = False
     """Whether any of those has a label. If none has, an adventure's menu need not look at what is in sight."""
-    put: Callable[[Prop, Prop], Offer | None] = lambda item, container: None
+    put: Callable[[Thing, Thing], Offer | None] = lambda item, container: None
     """Made when first asked for, since there is one for each item and each container."""
 
 
@@ -119,7 +119,7 @@ class Program:
     intro: Text = ()
     status: Text | None = None
     start: Step = UNLINKED
-    first: Scene = field(init=False)
+    first: State = field(init=False)
     slots: list[Slot] = field(default_factory=list)
     variables: dict[str, int] = field(default_factory=dict)
     overflows: dict[int, Overflow] = field(default_factory=dict)
@@ -128,7 +128,7 @@ class Program:
     """The slots of the visits that the story asks about."""
     unchanging: set[int] = field(default_factory=set)
     """The slots of things that never move."""
-    scenes: list[Scene] = field(default_factory=list)
+    states: list[State] = field(default_factory=list)
     options: tuple[Offer, ...] = ()
     """The top-level ones."""
     claims: dict[Command, list[Offer]] = field(default_factory=dict)

@@ -4,10 +4,10 @@ from collections import defaultdict
 from typing import Any
 
 from storyrunner.core.evaluate import evaluate
+from storyrunner.core.expression import Expr, Value
 from storyrunner.core.moves import claimants, is_contested, keeps_command
-from storyrunner.core.program import CARRIED, HERE, ROOM, Program, Prop
-from storyrunner.core.steps import UNLINKED, Command, Offer, Scene, Step, Wait
-from storyrunner.language.expression import Expr, Value
+from storyrunner.core.program import CARRIED, HERE, ROOM, Program, Thing
+from storyrunner.core.steps import UNLINKED, Command, Offer, State, Step, Wait
 
 
 class Situation:
@@ -18,43 +18,43 @@ class Situation:
         """The Wait or End at which the story stands."""
         self.variation = 0
         """Decides among the variations of a text. It changes only with a move."""
-        self._props_by_slot = {prop.where: prop for prop in program.world.props}
+        self._things_by_slot = {thing.where: thing for thing in program.world.things}
         # So that looking round costs what is in the room, not what is in the world.
         self._contents: dict[int, set[int]] = defaultdict(set)
-        for prop in program.world.props:
-            self._contents[self.values[prop.where]].add(prop.number)
+        for thing in program.world.things:
+            self._contents[self.values[thing.where]].add(thing.number)
 
     def write(self, slot: int, value: Value) -> None:
-        if prop := self._props_by_slot.get(slot):
-            self._contents[self.values[slot]].remove(prop.number)
-            self._contents[int(value)].add(prop.number)
+        if thing := self._things_by_slot.get(slot):
+            self._contents[self.values[slot]].remove(thing.number)
+            self._contents[int(value)].add(thing.number)
         self.values[slot] = value
 
     def holds(self, condition: Expr) -> bool:
         return bool(evaluate(condition, self.values))
 
     @property
-    def scene(self) -> Scene:
-        return self.program.scenes[int(self.values[HERE])]
+    def state(self) -> State:
+        return self.program.states[int(self.values[HERE])]
 
     @property
     def dark(self) -> bool:
         return self.holds(self.program.world.dark)
 
-    def contents(self, place: int) -> list[Prop]:
+    def contents(self, place: int) -> list[Thing]:
         """What is directly in a place, in the story's order."""
-        props = self.program.world.props
-        return [props[number] for number in sorted(self._contents.get(place, ()))]
+        things = self.program.world.things
+        return [things[number] for number in sorted(self._contents.get(place, ()))]
 
-    def in_sight(self) -> list[Prop]:
-        """The things that the conditions `Prop.in_sight` pick out, found from where the player is."""
+    def in_sight(self) -> list[Thing]:
+        """The things that the conditions `Thing.in_sight` pick out, found from where the player is."""
         near = self.contents(CARRIED)
         if self.values[ROOM] and not self.dark:
             near += self.contents(self.values[ROOM])
-        for prop in near[:]:
-            if prop.opened is not None and self.values[prop.opened]:
-                near += self.contents(prop.inside)
-        return sorted(near, key=lambda prop: prop.number)
+        for thing in near[:]:
+            if thing.opened is not None and self.values[thing.opened]:
+                near += self.contents(thing.inside)
+        return sorted(near, key=lambda thing: thing.number)
 
     def can(self, offer: Offer) -> bool:
         """Whether this offer, which is one of the present state's, is a move now."""

@@ -9,8 +9,8 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import NamedTuple
 
-from storyrunner.language.expression import FALSE, Expr
-from storyrunner.language.text import Text
+from storyrunner.core.expression import FALSE, Expr
+from storyrunner.core.text import Text
 from storyrunner.support.places import Place
 
 
@@ -23,7 +23,7 @@ UNLINKED = Step()
 
 
 @dataclass(slots=True, eq=False, repr=False)
-class Scene:
+class State:
     """A state of the story."""
 
     number: int
@@ -101,7 +101,7 @@ class Offer:
     thing: int | None = None
     """The thing whose option it is."""
     exit: str | None = None
-    leads_to: Scene | None = None
+    leads_to: State | None = None
     ask: int | None = None
     """The slot that the player fills."""
     rank: int = 0
@@ -199,21 +199,21 @@ class Note(Step):
 class Enter(Step):
     """Make this the present state and, unless it is only resumed, count the visit."""
 
-    scene: Scene
+    state: State
     next: Step
     resumed: bool = False
 
 
 @dataclass(slots=True, eq=False, repr=False)
 class Wait(Step):
-    scene: Scene
+    state: State
     offers: tuple[Offer, ...]
     """The state's options, then its exits. `core.moves` adds those of things and of the top level."""
 
 
 @dataclass(slots=True, eq=False, repr=False)
 class End(Step):
-    scene: Scene
+    state: State
 
 
 @dataclass(slots=True, eq=False, repr=False)

@@ -6,10 +6,10 @@ from typing import Any
 import graphviz
 
 from storyrunner.maps.chart import Chart
+from storyrunner.maps.charting import survey
 from storyrunner.maps.dot import draw
+from storyrunner.maps.graphviz_process import HOW_TO_INSTALL, NoGraphviz
 from storyrunner.maps.pictures import best_layout, picture
-from storyrunner.maps.render import HOW_TO_INSTALL, NoGraphviz
-from storyrunner.maps.survey import survey
 from storyrunner.maps.views import abridge, select
 from storyrunner.story import Story, model_of
 

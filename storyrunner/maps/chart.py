@@ -5,8 +5,8 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
-from storyrunner.model.story import Model, State, Thing
-from storyrunner.rules.finding import Finding
+from storyrunner.findings.finding import Finding
+from storyrunner.model.story import Model, StateDef, ThingDef
 
 Style = Literal[
     "title",
@@ -41,14 +41,14 @@ class Node:
     title: str
     lines: list[Line] = field(default_factory=list)
     chapter: str | None = None
-    state: State | None = None
+    state: StateDef | None = None
     is_start: bool = False
     findings: list[Finding] = field(default_factory=list)
     reach: float | None = None
     """The chance that the random reader ever gets here."""
     members: tuple[Node, ...] = ()
     """What a stub or a part stands for."""
-    thing: Thing | None = None
+    thing: ThingDef | None = None
 
     @property
     def severity(self) -> str | None:

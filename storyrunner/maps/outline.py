@@ -2,9 +2,9 @@
 
 from collections import defaultdict
 
+from storyrunner.findings.text_format import witness_lines
 from storyrunner.maps.chart import Chart, Line, Link, Node
 from storyrunner.maps.labels import path_names, safe
-from storyrunner.rules.text import witness_lines
 
 _KINDS = {
     "state": "State",

@@ -14,16 +14,16 @@ from itertools import groupby
 from string import Template
 from typing import Any
 
+from storyrunner.findings.finding import Finding, Witness
+from storyrunner.findings.text_format import witness_lines
 from storyrunner.maps import theme
 from storyrunner.maps.chart import Chart, Line, Link, Node
 from storyrunner.maps.labels import LINK_WIDTH, NODE_WIDTH, arrows, entries, heading, safe, wrapped
 from storyrunner.maps.legend import legend
-from storyrunner.maps.parts import LARGEST_CHAPTER, divide
+from storyrunner.maps.partition import LARGEST_CHAPTER, divide
 from storyrunner.maps.transcript import Row, Sections, Subject, Transcript
 from storyrunner.maps.views import cut_all, overview
-from storyrunner.model.story import State, Thing
-from storyrunner.rules.finding import Finding, Witness
-from storyrunner.rules.text import witness_lines
+from storyrunner.model.story import StateDef, ThingDef
 from storyrunner.support.memory import collector_paused
 from storyrunner.support.places import Place
 
@@ -115,15 +115,15 @@ class _Data:
 
     def _number_of(self, subject: Subject) -> int | None:
         """None for a state outside this view."""
-        if subject not in self.subjects and not isinstance(subject, State):
+        if subject not in self.subjects and not isinstance(subject, StateDef):
             self.subjects[subject] = len(self.numbers) + len(self.unlisted)
             self.unlisted.append(subject)
         return self.subjects.get(subject)
 
     def _subject(self, subject: Subject) -> dict[str, Any]:
-        if isinstance(subject, State):
+        if isinstance(subject, StateDef):
             kind, id, title = "state", subject.id, subject.heading
-        elif isinstance(subject, Thing):
+        elif isinstance(subject, ThingDef):
             kind, id, title = "character" if subject.is_character else "item", subject.id, subject.name
         else:
             kind, id, title = "event", subject.name or "", subject.name or ""

@@ -11,7 +11,7 @@ import graphviz
 
 from storyrunner.maps.chart import Chart, Node
 from storyrunner.maps.dot import Layout, draw
-from storyrunner.maps.render import LayoutError, render
+from storyrunner.maps.graphviz_process import LayoutError, render
 from storyrunner.maps.views import overview
 from storyrunner.support.graphs import components
 from storyrunner.support.words import plural

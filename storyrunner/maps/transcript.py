@@ -3,11 +3,11 @@
 from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
-from storyrunner.language.expression import show
-from storyrunner.language.text import Prose, Text, When, literal
+from storyrunner.core.expression import show
+from storyrunner.core.text import Prose, Text, When, literal
 from storyrunner.maps import wording
-from storyrunner.maps.chains import draws, guards
-from storyrunner.model.story import DEATH, Effect, Event, Model, Option, State, Thing
+from storyrunner.maps.event_exits import draws, guards
+from storyrunner.model.story import DEATH, Effect, Event, Model, Option, StateDef, ThingDef
 
 
 class Row(NamedTuple):
@@ -21,7 +21,7 @@ class Row(NamedTuple):
     """The number of what the text links to."""
 
 
-Subject = State | Thing | Event
+Subject = StateDef | ThingDef | Event
 Sections = dict[str, Iterable[Row]]
 _NOT_CONVERTED = "Left out by the import"
 
@@ -39,9 +39,9 @@ class Transcript:
         self._words: dict[int, str] = {}
 
     def of(self, subject: Subject) -> Sections:
-        if isinstance(subject, State):
+        if isinstance(subject, StateDef):
             return self._state(subject)
-        return self._thing(subject) if isinstance(subject, Thing) else {"Event": self._event(subject, 0)}
+        return self._thing(subject) if isinstance(subject, ThingDef) else {"Event": self._event(subject, 0)}
 
     def story(self) -> Sections:
         model = self.model
@@ -65,7 +65,7 @@ class Transcript:
             "When health runs out": self._link(DEATH if model.has_health else None, "→"),
         }
 
-    def _state(self, state: State) -> Sections:
+    def _state(self, state: StateDef) -> Sections:
         room = state.room
         sections: Sections = {_NOT_CONVERTED: self.unconverted.get(state.id, ()), "Text": self._text(state.text)}
         if room:
@@ -82,7 +82,7 @@ class Transcript:
             sections["Article"] = _notes("", room.article)
         return sections
 
-    def _thing(self, thing: Thing) -> Sections:
+    def _thing(self, thing: ThingDef) -> Sections:
         facts = wording.traits(self.model, thing), "fixed" * (thing.fixed == ()), "cannot be dropped" * thing.keep
         return {
             "Text": [

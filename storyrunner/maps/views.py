@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from storyrunner.maps.chart import Chart, Line, Link, Node
-from storyrunner.maps.parts import Part, divide
+from storyrunner.maps.partition import Part, divide
 from storyrunner.support.words import closest, code, nfc, plural, series, shorten
 
 DEFAULT_DEPTH = 2

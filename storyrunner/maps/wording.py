@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterable
 from fractions import Fraction
 
-from storyrunner.language.expression import COMPARISONS, Expr
-from storyrunner.language.text import Prose, Text, Varying, When, literal
+from storyrunner.core.expression import COMPARISONS, Expr
+from storyrunner.core.text import Prose, Text, Varying, When, literal
 from storyrunner.maps.chart import Line
-from storyrunner.model.story import HERE, PLAYER, Effect, Event, Formula, Model, Option, Thing
+from storyrunner.model.story import HERE, PLAYER, Effect, Event, Formula, Model, Option, ThingDef
 from storyrunner.support.words import series, shorten
 
 _STRENGTHS = {"if": 1, "or": 2, "and": 3, "not": 4, **dict.fromkeys(COMPARISONS, 5), "+": 6, "*": 7, "/": 7, "%": 7}
@@ -159,7 +159,7 @@ def thing_name(model: Model, id: str) -> str:
     return model.things[id].name if id in model.things else id
 
 
-def traits(model: Model, thing: Thing) -> str:
+def traits(model: Model, thing: ThingDef) -> str:
     """What about a thing bears on the way through the story."""
     found = []
     if thing.key is not None:

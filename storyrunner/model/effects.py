@@ -3,17 +3,17 @@
 import re
 from collections.abc import Iterator
 
-from storyrunner.language.expression import Expr, const
-from storyrunner.language.text import expressions, literal
-from storyrunner.model.amounts import check_amount, check_new_value
-from storyrunner.model.dashes import has_braces
+from storyrunner.core.expression import Expr, const
+from storyrunner.core.text import expressions, literal
 from storyrunner.model.fields import TRUTHS, Fields
-from storyrunner.model.phrases import PhraseReader
+from storyrunner.model.lints.amounts import check_amount, check_new_value
+from storyrunner.model.lints.stray_dashes import has_braces
 from storyrunner.model.story import HEALTH, HERE, PLAYER, Effect, Formula, Variable
-from storyrunner.model.types import NOUNS, TRUTH_OPERATORS
+from storyrunner.model.text_reading import PhraseReader
+from storyrunner.model.type_checking import NOUNS, TRUTH_OPERATORS
 from storyrunner.model.variables import declare
-from storyrunner.source.nodes import Mapping, Node, Scalar, elements, is_null
 from storyrunner.support.words import code, nfc
+from storyrunner.syntax.yaml.nodes import Mapping, Node, Scalar, elements, is_null
 
 _KEYS = frozenset(("set", "clear", "add", "health", "give", "remove", "move"))
 _ZERO = re.compile(r"[-+]?\s*0+")

@@ -1,14 +1,14 @@
 """Reading events and options."""
 
-from storyrunner.language.text import Text, plain
+from storyrunner.core.text import Text, plain
 from storyrunner.model import keys
 from storyrunner.model.effects import EffectReader
 from storyrunner.model.fields import Fields
 from storyrunner.model.keys import Section
-from storyrunner.model.phrases import PhraseReader
 from storyrunner.model.story import Event, Option
-from storyrunner.source.nodes import NULLS, Mapping, Node, Scalar, elements, is_null
+from storyrunner.model.text_reading import PhraseReader
 from storyrunner.support.words import closest, code, nfc
+from storyrunner.syntax.yaml.nodes import NULLS, Mapping, Node, Scalar, elements, is_null
 
 
 class EventReader:

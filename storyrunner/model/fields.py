@@ -4,16 +4,16 @@ import re
 from collections.abc import Iterable
 from fractions import Fraction
 
-from storyrunner.language.syntax import MAX_VALUE
+from storyrunner.findings.finding import Log
 from storyrunner.model import keys
 from storyrunner.model.keys import Section
-from storyrunner.model.lookalikes import SUSPECT_KEYS, Lookalikes
-from storyrunner.model.slips import corrected, report_swallowed_brace, report_tight_colon, warn_if_cut
-from storyrunner.rules.finding import Log
-from storyrunner.source.nodes import NULLS, Mapping, Node, Scalar, Sequence, elements, is_null
-from storyrunner.source.numerals import chance_meant, split_meant, whole_meant
+from storyrunner.model.lints.misread_values import SUSPECT_KEYS, Lookalikes
+from storyrunner.model.lints.punctuation import corrected, report_swallowed_brace, report_tight_colon, warn_if_cut
 from storyrunner.support.places import Place
 from storyrunner.support.words import closest, code, did_you_mean, nfc, series
+from storyrunner.syntax.expressions import MAX_VALUE
+from storyrunner.syntax.numerals import chance_meant, split_meant, whole_meant
+from storyrunner.syntax.yaml.nodes import NULLS, Mapping, Node, Scalar, Sequence, elements, is_null
 
 Fields = dict[str, Node]
 

@@ -5,9 +5,9 @@ import re
 from collections.abc import Iterator
 from fnmatch import fnmatchcase
 
-from storyrunner.rules.finding import Log
-from storyrunner.source.nodes import Scalar
+from storyrunner.findings.finding import Log
 from storyrunner.support.words import closest, code, nfc
+from storyrunner.syntax.yaml.nodes import Scalar
 
 WALKTHROUGH_SUFFIXES = (".walk.yaml", ".walk.yml")
 _WILDCARD = re.compile(r"[*?\[]")

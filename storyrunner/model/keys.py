@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from storyrunner.source.nodes import Vocabulary
+from storyrunner.syntax.yaml.nodes import Vocabulary
 
 
 class Key(NamedTuple):

@@ -5,12 +5,12 @@ import unicodedata
 from collections.abc import Collection
 from functools import cached_property
 
-from storyrunner.model.slips import report_cut_label, report_tight_colon
-from storyrunner.model.story import HEALTH, HERE, PLAYER, Model, Thing, Variable
-from storyrunner.rules.finding import Log
-from storyrunner.source.nodes import Scalar
+from storyrunner.findings.finding import Log
+from storyrunner.model.lints.punctuation import report_cut_label, report_tight_colon
+from storyrunner.model.story import HEALTH, HERE, PLAYER, Model, ThingDef, Variable
 from storyrunner.support.places import Place
 from storyrunner.support.words import closest, code, did_you_mean, nfc
+from storyrunner.syntax.yaml.nodes import Scalar
 
 # Each suggestion reads every known name, so a large story full of unknown ones must stop asking.
 _COMPARISONS_ALLOWED = 300_000
@@ -102,7 +102,7 @@ class Names:
             self.unknown(kind, name, place, self.model.variables, help)
         return variable
 
-    def thing(self, id: str, place: Place, kind: str = "item or character") -> Thing | None:
+    def thing(self, id: str, place: Place, kind: str = "item or character") -> ThingDef | None:
         thing = self.model.things.get(id)
         if not thing:
             self.unknown(kind, id, place, self.model.things)

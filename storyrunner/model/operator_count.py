@@ -2,9 +2,9 @@
 
 import re
 
+from storyrunner.findings.finding import Log
 from storyrunner.model.keys import VOCABULARY
-from storyrunner.rules.finding import Log
-from storyrunner.source.nodes import Node, Scalar, Sequence
+from storyrunner.syntax.yaml.nodes import Node, Scalar, Sequence
 
 MAX_OPERATORS = 2_000_000
 _OPERATORS = (*"+-*/%<>(", "==", "!=", " and ", " or ", "not ", " if ")

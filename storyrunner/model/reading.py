@@ -5,24 +5,24 @@ from collections import abc
 from itertools import islice
 from typing import cast
 
-from storyrunner.language.text import plain
+from storyrunner.core.text import plain
+from storyrunner.findings.definitions import RULES
+from storyrunner.findings.finding import Finding, Log, StoryError
 from storyrunner.model import keys
-from storyrunner.model.chains import MAX_EVENTS, check_chains, check_size, count_written_events
+from storyrunner.model.event_cycles import MAX_EVENTS, check_chains, check_size, count_written_events
 from storyrunner.model.events import EventReader
 from storyrunner.model.fields import TRUTHS, Fields
 from storyrunner.model.includes import included_files
 from storyrunner.model.operator_count import OperatorCount
-from storyrunner.model.phrases import PhraseReader
-from storyrunner.model.story import DEATH, HEALTH, Ending, Event, Model, Promise, Room, State, Thing, Unconverted
+from storyrunner.model.story import DEATH, HEALTH, Ending, Event, Model, Promise, Room, StateDef, ThingDef, Unconverted
+from storyrunner.model.text_reading import PhraseReader
 from storyrunner.model.variables import read_flags, read_health, read_vars, report_twice
 from storyrunner.model.world import ROOM_DETAILS, ROOM_KEYS, WorldReader
-from storyrunner.rules.definitions import RULES
-from storyrunner.rules.finding import Finding, Log, StoryError
-from storyrunner.source.decode import MAX_BYTES, read_source
-from storyrunner.source.nodes import Mapping, Node, Scalar, elements, is_null
-from storyrunner.source.reader import Reader
 from storyrunner.support.places import Place, Source
 from storyrunner.support.words import closest, code
+from storyrunner.syntax.decoding import MAX_BYTES, read_source
+from storyrunner.syntax.yaml.nodes import Mapping, Node, Scalar, elements, is_null
+from storyrunner.syntax.yaml.reader import Reader
 
 FORMAT = 1
 MAX_ERRORS = 10_000
@@ -71,8 +71,8 @@ class _StoryReader:
         self.yaml.lost = self.reader.lost
         self.events = EventReader(self.reader)
         self.world = WorldReader(self.events)
-        self._states: list[tuple[State, Node, Fields]] = []
-        self._things: list[tuple[Thing, Fields]] = []
+        self._states: list[tuple[StateDef, Node, Fields]] = []
+        self._things: list[tuple[ThingDef, Fields]] = []
         self._written_events = 0
         self._operators = OperatorCount(log)
         self._with_strays: set[str] = set()
@@ -94,7 +94,7 @@ class _StoryReader:
             message = "This file has no states to start in."
             log.add("bad-value", top["include"], message, "Name the first state with `start`.")
         if model.has_health and DEATH not in model.states:
-            model.states[DEATH] = State(
+            model.states[DEATH] = StateDef(
                 DEATH, model.variables[HEALTH].place, text=plain("You have died."), ending="lose", written=False
             )
         start = self.events.link(top.get("start"))
@@ -186,7 +186,7 @@ class _StoryReader:
                     self._report_stray_key(key, node, above, "thing")
                 elif self._is_new(id, key, node, model.things):
                     above = id
-                    thing = model.things[id] = Thing(id, key, section == "characters", id)
+                    thing = model.things[id] = ThingDef(id, key, section == "characters", id)
                     details = self.world.thing_fields(thing, node)
                     thing.holds = () if "holds" in details else None
                     self._things.append((thing, details))
@@ -198,7 +198,7 @@ class _StoryReader:
             message = f"`{key.text}` is a key of a {kind}, but it is lined up with the ids of the {kind}s."
             self.log.add("bad-value", key, message, f"Indent the keys of {code(owner)} further than its id.")
 
-    def _is_new(self, id: str, key: Scalar, node: Node, known: abc.Mapping[str, State | Event | Thing]) -> bool:
+    def _is_new(self, id: str, key: Scalar, node: Node, known: abc.Mapping[str, StateDef | Event | ThingDef]) -> bool:
         if id in known:
             report_twice(self.reader, id, key, known[id].place)
             self.reader.lost.append(node)
@@ -207,7 +207,7 @@ class _StoryReader:
     def _define_state(self, id: str, key: Scalar, node: Node) -> None:
         self.log.state = id
         fields = self.reader.fields(node, keys.STATE)
-        state = self.model.states[id] = State(id, key, self.reader.line(fields.get("title")))
+        state = self.model.states[id] = StateDef(id, key, self.reader.line(fields.get("title")))
         if not ROOM_KEYS.isdisjoint(fields):
             state.room = Room()
         self._states.append((state, node, fields))
@@ -234,7 +234,7 @@ class _StoryReader:
                 if formula := reader.formula(condition, "flag", "promise"):
                     model.promises.append(Promise(kind, formula))
 
-    def _fill_state(self, state: State, node: Node, fields: Fields) -> None:
+    def _fill_state(self, state: StateDef, node: Node, fields: Fields) -> None:
         reader, events, get = self.reader, self.events, fields.get
         state.chapter = reader.line(get("chapter"))
         state.text = reader.text(get("text"))
@@ -266,7 +266,7 @@ class _StoryReader:
         kind = self.reader.word(node, ("win", "lose", "neutral"))
         return cast(Ending, kind or "neutral") if node else None
 
-    def _check_company(self, state: State, node: Node, fields: Fields) -> None:
+    def _check_company(self, state: StateDef, node: Node, fields: Fields) -> None:
         """Report keys that cannot stand together."""
         returns = state.last is not None and state.last.returns
 

@@ -7,9 +7,9 @@ exists, is left to `check`.
 
 from typing import Any
 
+from storyrunner.findings.definitions import RULES
 from storyrunner.model import keys
 from storyrunner.model.fields import TRUTHS
-from storyrunner.rules.definitions import RULES
 
 Schema = dict[str, Any]
 

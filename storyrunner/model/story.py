@@ -10,8 +10,8 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Literal, NamedTuple
 
-from storyrunner.language.expression import Expr, Value
-from storyrunner.language.text import Text, sketch
+from storyrunner.core.expression import Expr, Value
+from storyrunner.core.text import Text, sketch
 from storyrunner.support.places import Place
 
 Type = Literal["number", "flag", "text"]
@@ -125,7 +125,7 @@ class Room:
 
 
 @dataclass(slots=True, eq=False, repr=False)
-class State:
+class StateDef:
     id: str
     place: Place
     """Its id, where it is defined."""
@@ -163,7 +163,7 @@ class Wandering(NamedTuple):
 
 
 @dataclass(slots=True, eq=False, repr=False)
-class Thing:
+class ThingDef:
     id: str
     place: Place
     is_character: bool
@@ -223,14 +223,14 @@ class Model:
     author: str | None = None
     intro: Text = ()
     status: Text | None = None
-    states: dict[str, State] = field(default_factory=dict)
+    states: dict[str, StateDef] = field(default_factory=dict)
     variables: dict[str, Variable] = field(default_factory=dict)
     events: dict[str, Event] = field(default_factory=dict)
     every_turn: tuple[Event, ...] = ()
     options: tuple[Option, ...] = ()
     promises: list[Promise] = field(default_factory=list)
     adventure: bool = False
-    things: dict[str, Thing] = field(default_factory=dict)
+    things: dict[str, ThingDef] = field(default_factory=dict)
     inventory: tuple[str, ...] = ()
     verbs: dict[str, tuple[str, ...]] = field(default_factory=dict)
     silences: list[Silence] = field(default_factory=list)
@@ -246,7 +246,7 @@ class Model:
         return HEALTH in self.variables
 
 
-def actions_of(thing: Thing) -> tuple[Event, ...]:
+def actions_of(thing: ThingDef) -> tuple[Event, ...]:
     return (*thing.options, thing.talk) if thing.talk else thing.options
 
 

@@ -3,16 +3,16 @@
 import re
 
 from storyrunner.core.limits import MAX_NUMBER
-from storyrunner.language.syntax import is_name
 from storyrunner.model import keys
 from storyrunner.model.fields import WHOLE, Fields
-from storyrunner.model.phrases import PhraseReader
-from storyrunner.model.slips import corrected
+from storyrunner.model.lints.punctuation import corrected
 from storyrunner.model.story import HEALTH, Variable
-from storyrunner.source.nodes import Mapping, Node, Scalar, elements, is_null
-from storyrunner.source.numerals import whole_meant
+from storyrunner.model.text_reading import PhraseReader
 from storyrunner.support.places import Place
 from storyrunner.support.words import code, nfc
+from storyrunner.syntax.expressions import is_name
+from storyrunner.syntax.numerals import whole_meant
+from storyrunner.syntax.yaml.nodes import Mapping, Node, Scalar, elements, is_null
 
 _NOT_WHOLE = re.compile(r"[-+]?([0-9]+\.[0-9]*|\.[0-9]+|[0-9]+,[0-9]{1,2})|[0-9]*d[0-9]+(\s*[-+*]\s*[0-9d]+)*")
 

@@ -3,10 +3,10 @@
 from storyrunner.model import keys
 from storyrunner.model.events import EventReader
 from storyrunner.model.fields import TRUTHS, Fields
-from storyrunner.model.story import Event, Room, Thing, Wandering
-from storyrunner.source.nodes import Mapping, Node, Scalar, elements, is_null
+from storyrunner.model.story import Event, Room, ThingDef, Wandering
 from storyrunner.support.places import Place
 from storyrunner.support.words import code, nfc
+from storyrunner.syntax.yaml.nodes import Mapping, Node, Scalar, elements, is_null
 
 ROOM_KEYS = frozenset(("exits", "items", "characters"))
 ROOM_DETAILS = ("dark", "dark_text", "article")
@@ -19,13 +19,13 @@ class WorldReader:
         self.log = events.log
         self._listed: dict[str, Place] = {}
 
-    def thing_fields(self, thing: Thing, node: Node) -> Fields:
+    def thing_fields(self, thing: ThingDef, node: Node) -> Fields:
         if isinstance(node, Mapping):
             return self.reader.fields(node, keys.CHARACTER if thing.is_character else keys.ITEM)
         self.reader.lookalikes.check_switch("description", node)
         return {} if is_null(node) else {"description": self.reader.lookalikes.text(node)}
 
-    def contents(self, node: Node | None, kind: str = "item", holder: Thing | None = None) -> tuple[str, ...]:
+    def contents(self, node: Node | None, kind: str = "item", holder: ThingDef | None = None) -> tuple[str, ...]:
         """The things that start in one place."""
         found = []
         for id in self.reader.scalars(node, "the id of a thing"):
@@ -50,7 +50,7 @@ class WorldReader:
         room.dark = self.reader.formula(fields.get("dark"), "flag", "light")
         room.dark_text = self.reader.text(fields.get("dark_text"))
 
-    def fill_thing(self, thing: Thing, fields: Fields) -> None:
+    def fill_thing(self, thing: ThingDef, fields: Fields) -> None:
         reader, get = self.reader, fields.get
         thing.name = reader.line(get("name")) or thing.id
         thing.article = self._article(get("article"))

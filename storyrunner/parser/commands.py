@@ -7,11 +7,11 @@ from itertools import islice
 from storyrunner.core.moves import DIRECTIONS
 from storyrunner.core.program import Program
 from storyrunner.core.steps import ANY_DIRECTION, ANYTHING_ELSE, Command
+from storyrunner.parser.conjunctions import Joins
 from storyrunner.parser.grammar import Grammar, Intent, plain_words
-from storyrunner.parser.joins import Joins
 from storyrunner.parser.lexicon import PREPOSITIONS, WAYS
 from storyrunner.parser.names import Names
-from storyrunner.parser.words import fold, words_of
+from storyrunner.parser.tokens import fold, words_of
 
 EXIT = "exit word"
 """The verb of the command that is an exit's word to the letter. No typed verb can be this."""
@@ -47,15 +47,15 @@ class Vocabulary:
 
     @cached_property
     def names(self) -> Names:
-        return Names(self.program.world.props)
+        return Names(self.program.world.things)
 
     @cached_property
     def joins(self) -> Joins:
-        rooms = ((scene.title,) for scene in self.program.scenes if scene.room and scene.title)
+        rooms = ((state.title,) for state in self.program.states if state.room and state.title)
         return Joins((*self._names_of_things(), *rooms))
 
     def _names_of_things(self) -> Iterator[tuple[str, ...]]:
-        return ((prop.name, *prop.aliases) for prop in self.program.world.props)
+        return ((thing.name, *thing.aliases) for thing in self.program.world.things)
 
     @cached_property
     def written(self) -> set[Command]:
@@ -85,7 +85,7 @@ class Vocabulary:
     @cached_property
     def other_words(self) -> set[str]:
         """The words of the story's commands and rooms that name no thing."""
-        rooms = (scene.heading for scene in self.program.scenes if scene.room)
+        rooms = (state.heading for state in self.program.states if state.room)
         return {word for phrase in {*self.phrases, *rooms} for word in plain_words(phrase)}
 
     def _read(self, text: str) -> Command | None:
@@ -130,7 +130,7 @@ class Vocabulary:
         if isinstance(noun, int) and preposition:
             if verb == "take" and preposition == "from":
                 return Command("take", noun)
-            key = self.program.world.props[noun].key
+            key = self.program.world.things[noun].key
             if verb in ("open", "unlock") and preposition == "with" and key and key.number == noun2:
                 return Command("open", noun)
         return command

@@ -11,22 +11,22 @@ from itertools import islice
 
 from storyrunner.core.situation import Situation
 from storyrunner.core.steps import Command, Offer
-from storyrunner.parser import labels, several
-from storyrunner.parser.answers import Answer, Question, Refusal, Why, is_settled
+from storyrunner.parser import labels, multiple_objects
+from storyrunner.parser.canonical_lines import lines_for
 from storyrunner.parser.commands import Vocabulary
+from storyrunner.parser.conjunctions import may_be_several
+from storyrunner.parser.disambiguation import completed
+from storyrunner.parser.exits import by_exit_word
 from storyrunner.parser.grammar import Intent
 from storyrunner.parser.help import help_for
-from storyrunner.parser.joins import may_be_several
-from storyrunner.parser.lines import lines_for
+from storyrunner.parser.meta_commands import own_command, story_wins
 from storyrunner.parser.outcomes import Move, Outcome, Reply, Request, refuse
-from storyrunner.parser.own import own_command, story_wins
-from storyrunner.parser.questions import completed
-from storyrunner.parser.readings import claimed, interpret, is_far_fetched
 from storyrunner.parser.refusals import explain_failure, is_verb
+from storyrunner.parser.resolution import claimed, interpret, is_far_fetched
 from storyrunner.parser.scope import Memory, Scope
-from storyrunner.parser.ways import by_exit_word
-from storyrunner.prose.describe import describe
-from storyrunner.prose.menu import Entry
+from storyrunner.parser.verb_results import Answer, Question, Refusal, Why, is_settled
+from storyrunner.rendering.describe import describe
+from storyrunner.rendering.menu import Entry
 
 Parser = Callable[[str], Intent | None]
 
@@ -41,7 +41,7 @@ class Dispatcher:
         self.situation = situation
         self._menu_now = menu_now
         self._parser = parser
-        self._has_world = bool(situation.program.world.places or situation.program.world.props)
+        self._has_world = bool(situation.program.world.places or situation.program.world.things)
         self._memory = Memory()
         self._question: Question | None = None
 
@@ -198,12 +198,19 @@ class Dispatcher:
             return self._carry_out(reading.answer)
         if scope.in_room and (entry := labels.by_gist(text, menu)):
             return self._pick(entry)
-        if scope.wait and not self._parser and len(clauses := several.clauses(scope, text)) > 1:
+        if scope.wait and not self._parser and len(clauses := multiple_objects.clauses(scope, text)) > 1:
             return self._clauses(clauses, later)
-        if scope.in_room and not reading and several.is_about_all(command):
+        if scope.in_room and not reading and multiple_objects.is_about_all(command):
             self._memory.last = command
-            return (outcome for answer in several.each(self._look, command) for outcome in self._carry_out(answer))
-        if scope.in_room and not reading and is_verb(scope, command.verb) and (singles := several.listed(command)):
+            return (
+                outcome for answer in multiple_objects.each(self._look, command) for outcome in self._carry_out(answer)
+            )
+        if (
+            scope.in_room
+            and not reading
+            and is_verb(scope, command.verb)
+            and (singles := multiple_objects.listed(command))
+        ):
             return (outcome for single in singles for outcome in self._command(self._look(), single, "", menu))
         cause = reading.answer if reading and not is_far_fetched(scope, reading) else command
         answer = explain_failure(scope, cause, text, menu)
@@ -220,13 +227,13 @@ class Dispatcher:
     def _carry_out(self, answer: Answer) -> Iterable[Outcome]:
         if isinstance(answer, Move):
             memory = self._memory
-            if answer.offer.exit is not None and (room := self.situation.scene) not in memory.left[:1]:
+            if answer.offer.exit is not None and (room := self.situation.state) not in memory.left[:1]:
                 memory.left = (room, *memory.left[:1])
             return (answer,)
         if isinstance(answer, Question):
             self._question = answer
             return (refuse(answer.text),)
-        return (Reply([answer.passage], ok=False) if isinstance(answer, Refusal) else answer,)
+        return (Reply([answer.paragraph], ok=False) if isinstance(answer, Refusal) else answer,)
 
 
 def _is_slashed(text: str) -> bool:

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from storyrunner.parser.lexicon import ARTICLES, KIN, NEAR_WAYS, PREPOSITIONS, SYNONYMS, WAYS
-from storyrunner.parser.words import fold, without_articles, words_of
+from storyrunner.parser.tokens import fold, without_articles, words_of
 
 
 class Intent(NamedTuple):

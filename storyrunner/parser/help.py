@@ -9,9 +9,9 @@ from storyrunner.core.steps import Wait
 from storyrunner.parser.commands import RESERVED, Vocabulary
 from storyrunner.parser.lexicon import SYNONYMS
 from storyrunner.parser.scope import Scope
-from storyrunner.parser.words import words_of
-from storyrunner.prose.menu import Entry
-from storyrunner.prose.passages import Passage, say
+from storyrunner.parser.tokens import words_of
+from storyrunner.rendering.menu import Entry
+from storyrunner.rendering.paragraphs import Paragraph, say
 from storyrunner.support.words import series
 
 AFTER_THE_END = 'The story is over. You can "undo" your last move, "load" a save, "restart" or "quit".'
@@ -24,9 +24,9 @@ def is_stuck(situation: Situation) -> bool:
     return isinstance(wait, Wait) and not any(map(situation.can, offers(situation.program, wait, situation.in_sight())))
 
 
-def help_for(scope: Scope, menu: Sequence[Entry]) -> list[Passage]:
+def help_for(scope: Scope, menu: Sequence[Entry]) -> list[Paragraph]:
     program = scope.situation.program
-    has_rooms = any(scene.room for scene in program.scenes)
+    has_rooms = any(state.room for state in program.states)
     lines = []
     if not scope.wait:
         lines.append(AFTER_THE_END)
@@ -38,7 +38,7 @@ def help_for(scope: Scope, menu: Sequence[Entry]) -> list[Passage]:
         lines.append("Type what you want to do, in a word or two. The story's text suggests what to try.")
     if has_rooms:
         lines += _world(scope.vocabulary)
-    elif program.world.props:
+    elif program.world.things:
         lines.append("Your things: inventory (i), examine THING (x).")
     if program.status is not None or program.health is not None:
         lines.append("How you are doing: score or status.")
@@ -57,14 +57,14 @@ def help_for(scope: Scope, menu: Sequence[Entry]) -> list[Passage]:
 
 def _world(vocabulary: Vocabulary) -> list[str]:
     program = vocabulary.program
-    props = program.world.props
+    things = program.world.things
     lines = ["Moving: the word for an exit (n, s, e, w, ne, nw, se, sw, u, d, in, out), go to ROOM, go back."]
-    if props:
-        reading = ", read THING" if any(prop.read for prop in props) else ""
+    if things:
+        reading = ", read THING" if any(thing.read for thing in things) else ""
         lines.append(f"Looking: look (l), examine THING (x){reading}, inventory (i).")
     if handling := _handling(program):
         lines.append(f"Things: {', '.join(handling)}.")
-    if any(prop.is_character for prop in props):
+    if any(thing.is_character for thing in things):
         lines.append("Characters: talk to NAME.")
     verbs = _own_verbs(vocabulary)
     if verbs:
@@ -80,12 +80,12 @@ def _world(vocabulary: Vocabulary) -> list[str]:
 
 
 def _handling(program: Program) -> list[str]:
-    moves = {verb for prop in program.world.props for verb in prop.moves}
+    moves = {verb for thing in program.world.things for verb in thing.moves}
     forms = {
         "take THING, take all": "take" in moves,
         "drop THING, drop all": "drop" in moves,
         "open THING": "open" in moves,
-        "unlock THING with KEY": any(prop.key for prop in program.world.props),
+        "unlock THING with KEY": any(thing.key for thing in program.world.things),
         "close THING, put THING in THING": "close" in moves,
     }
     return [form for form, applies in forms.items() if applies]

@@ -4,8 +4,8 @@ import re
 from collections.abc import Callable, Sequence
 
 from storyrunner.parser.grammar import plain_words
-from storyrunner.parser.words import fold, words_of
-from storyrunner.prose.menu import Entry
+from storyrunner.parser.tokens import fold, words_of
+from storyrunner.rendering.menu import Entry
 
 _COPIED = re.compile(r"([0-9]{1,9})[.):]?\s*(.*)", re.DOTALL)
 _LIKENESSES: tuple[Callable[[str], object], ...] = (str.strip, fold, words_of)

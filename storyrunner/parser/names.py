@@ -4,7 +4,7 @@ from collections.abc import Sequence, Set
 from enum import IntEnum
 from functools import lru_cache
 
-from storyrunner.core.program import Prop
+from storyrunner.core.program import Thing
 from storyrunner.parser.grammar import plain_words
 from storyrunner.parser.lexicon import PREPOSITIONS
 
@@ -25,29 +25,29 @@ class Fit(IntEnum):
 class Names:
     """An index by word, so that looking a phrase up costs the same however many things there are."""
 
-    def __init__(self, props: Sequence[Prop]) -> None:
+    def __init__(self, things: Sequence[Thing]) -> None:
         self.by_word: dict[str, set[int]] = {}
-        self._props = props
-        self._names = [" ".join(plain_words(prop.name)) for prop in props]
+        self._things = things
+        self._names = [" ".join(plain_words(thing.name)) for thing in things]
         self._by_id: dict[str, set[int]] = {}
         self._by_name: dict[str, set[int]] = {}
         self._nouns: list[set[str]] = []
         self._matching = lru_cache(maxsize=512)(self._match)
-        for prop in props:
-            self._index(prop)
+        for thing in things:
+            self._index(thing)
 
-    def _index(self, prop: Prop) -> None:
-        self._by_id.setdefault(" ".join(plain_words(prop.id)), set()).add(prop.number)
+    def _index(self, thing: Thing) -> None:
+        self._by_id.setdefault(" ".join(plain_words(thing.id)), set()).add(thing.number)
         nouns: set[str] = set()
-        for name in (prop.name, *prop.aliases):
+        for name in (thing.name, *thing.aliases):
             words = plain_words(name)
-            self._by_name.setdefault(" ".join(words), set()).add(prop.number)
+            self._by_name.setdefault(" ".join(words), set()).add(thing.number)
             # The nouns of `bottle of rum` are the words before each link, and the last.
             nouns.update(word for word, after in zip(words, [*words[1:], "of"], strict=False) if after in _LINKS)
-            if prop.is_character and prop.article == "":
+            if thing.is_character and thing.article == "":
                 nouns.update(words)
             for word in words:
-                self.by_word.setdefault(word, set()).add(prop.number)
+                self.by_word.setdefault(word, set()).add(thing.number)
         self._nouns.append(nouns)
 
     def among(self, phrase: str, pool: Set[int] | None = None) -> Set[int]:
@@ -75,6 +75,6 @@ class Names:
         exact = self._by_id.get(phrase, _NOTHING) | self._by_name.get(phrase, _NOTHING)
         if owner is not None and self.among(phrase, {owner}) and (not exact or self.fit(phrase, owner) < Fit.PART):
             return [owner]
-        if by_id := [thing for thing in exact if self._props[thing].id == phrase]:
+        if by_id := [thing for thing in exact if self._things[thing].id == phrase]:
             return by_id
         return sorted(exact or (thing for thing in self.among(phrase) if self.fit(phrase, thing) < Fit.PART))

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from storyrunner.core.steps import Offer
-from storyrunner.prose.passages import Passage, say
+from storyrunner.rendering.paragraphs import Paragraph, say
 
 
 class Move(NamedTuple):
@@ -14,7 +14,7 @@ class Move(NamedTuple):
 class Reply(NamedTuple):
     """Something to show that is not a move."""
 
-    passages: Sequence[Passage]
+    paragraphs: Sequence[Paragraph]
     ok: bool = True
 
 

@@ -3,10 +3,10 @@
 from collections.abc import Iterable, Sequence
 
 from storyrunner.core.moves import DIRECTIONS
-from storyrunner.core.program import Prop
+from storyrunner.core.program import Thing
 from storyrunner.core.steps import ANYTHING_ELSE, Command
-from storyrunner.parser.answers import Answer, Question, Refusal, Why, is_settled, no, unclear
 from storyrunner.parser.commands import splits
+from storyrunner.parser.exits import with_exits
 from storyrunner.parser.grammar import plain_words
 from storyrunner.parser.help import AFTER_THE_END, NO_WAY_ON, is_stuck
 from storyrunner.parser.lexicon import (
@@ -21,11 +21,11 @@ from storyrunner.parser.lexicon import (
 )
 from storyrunner.parser.names import Fit
 from storyrunner.parser.scope import Scope, ordinal
+from storyrunner.parser.tokens import quote, words_of
+from storyrunner.parser.verb_results import Answer, Question, Refusal, Why, is_settled, no, unclear
 from storyrunner.parser.verbs import VERBS
-from storyrunner.parser.ways import with_exits
-from storyrunner.parser.words import quote, words_of
-from storyrunner.prose.english import definite, subject
-from storyrunner.prose.menu import Entry, names_things
+from storyrunner.rendering.english import definite, subject
+from storyrunner.rendering.menu import Entry, names_things
 from storyrunner.support.words import closest, series, shorten
 
 _SMALL_WORDS = frozenset(("of", "and", "one", "thing", "room", *PREPOSITIONS, *DIRECTIONS, *GROUND, *SELF, *PRONOUNS))
@@ -72,7 +72,7 @@ def _explain(scope: Scope, typed: Command, menu: Sequence[Entry]) -> Refusal | Q
             return _no_use(scope, split)
     missing = _missing(scope, typed)[0]
     if isinstance(missing, int):
-        return no(f"You can't see {definite(scope.props[missing])} now.")
+        return no(f"You can't see {definite(scope.things[missing])} now.")
     return _not_here(scope, typed, missing)
 
 
@@ -83,8 +83,8 @@ def _missing(scope: Scope, typed: Command) -> list[int | str]:
 
 def _unknown_verb(scope: Scope, typed: Command, menu: Sequence[Entry]) -> Refusal:
     words = " ".join(str(part) for part in typed if part != "")
-    if words and (things := [thing for thing in scope.things(words) if thing in scope.seen]):
-        name = definite(scope.props[things[0]])
+    if words and (things := [thing for thing in scope.named(words) if thing in scope.seen]):
+        name = definite(scope.things[things[0]])
         return unclear(f'What do you want to do with {name}? Start with a verb, as in "examine {name}".')
     word = (typed.verb.split() or [""])[0]
     if label := _near_label(words, menu):
@@ -103,7 +103,7 @@ def _no_such_way(scope: Scope, typed: Command) -> Refusal:
     if isinstance(typed.noun, int) or (typed.noun and scope.sees(typed.noun)):
         return no("That is right here.")
     words = typed.noun.split()
-    if words and set(words) <= {*plain_words(situation.scene.heading), *plain_words(situation.scene.id)}:
+    if words and set(words) <= {*plain_words(situation.state.heading), *plain_words(situation.state.id)}:
         return no("You are there already.")
     shown = [offer.exit or "" for offer in scope.shown_exits()]
     if near := closest(typed.noun, [*shown, *DIRECTIONS]):
@@ -124,14 +124,14 @@ def _not_here(scope: Scope, typed: Command, phrase: str) -> Refusal:
         meant = scope.memory.it if phrase in ("it", "them") else scope.memory.character
         if meant is None:
             return unclear(f"It is not clear what {quote(phrase)} means. Use a name.")
-        return no(f"You can't see {definite(scope.props[meant])} now.")
+        return no(f"You can't see {definite(scope.things[meant])} now.")
     if phrase in EVERYTHING:
         return unclear(f"{quote(phrase)} works only with take, drop and put. Name one thing.")
     scenery, words = scope.scenery(), phrase.split()
     named = scope.vocabulary.names.among(phrase)
     unknown = [] if named else [word for word in words if word not in scenery and not _is_known(scope, word)]
     if unknown:
-        visible = [word for prop in scope.in_sight for name in (prop.name, *prop.aliases) for word in words_of(name)]
+        visible = [word for thing in scope.in_sight for name in (thing.name, *thing.aliases) for word in words_of(name)]
         near = closest(unknown[0], visible)
         advice = f" Did you mean {quote(near)}?" if near else ""
         return unclear(f"This story does not know the word {quote(unknown[0])}.{advice}")
@@ -144,10 +144,10 @@ def _not_here(scope: Scope, typed: Command, phrase: str) -> Refusal:
     if holder := _holder(scope, named):
         return no(f"{subject(holder, 'has')} that, out of your reach.")
     if scenery.issuperset(words):
-        if typed.verb in ("open", "unlock") and scope.situation.scene.exits:
+        if typed.verb in ("open", "unlock") and scope.situation.state.exits:
             return no(with_exits(scope, "If that is a way out, just go that way."))
         # The tower in the text is not the tower key.
-        if all(scope.vocabulary.names.fit(phrase, thing) is Fit.PART for thing in named):
+        if all(scope.vocabulary.names.fit(phrase, thing_id) is Fit.PART for thing_id in named):
             return _idle(typed)
     what = f"any {shorten(phrase, 40)}" if named or len(words) == 1 else "any such thing"
     return no(f"You can't see {what} here.")
@@ -158,10 +158,10 @@ def _idle(typed: Command) -> Refusal:
     return no("You notice nothing more." if is_sensing else "Nothing would come of that just now.")
 
 
-def _holder(scope: Scope, things: Iterable[int]) -> Prop | None:
+def _holder(scope: Scope, things: Iterable[int]) -> Thing | None:
     """The character in sight who holds one of them, as `examine` would tell."""
-    holders = {prop.inside: prop for prop in scope.in_sight if prop.is_character}
-    places = (scope.situation.values[scope.props[thing].where] for thing in things)
+    holders = {thing.inside: thing for thing in scope.in_sight if thing.is_character}
+    places = (scope.situation.values[scope.things[thing_id].where] for thing_id in things)
     return next((holders[place] for place in places if place in holders), None)
 
 
@@ -177,11 +177,11 @@ def _no_use(scope: Scope, typed: Command) -> Refusal | Question:
         if scope.in_room and (wanted or ((verb in VERBS or verb in KIN) and not stands_alone)):
             return Question(f"What do you want to {doing}?", typed)
         return no("Time passes only when you act.") if verb in ("wait", "z") else _idle(typed)
-    things = [noun] if isinstance(noun, int) else scope.things(noun) if noun else []
+    things = [noun] if isinstance(noun, int) else scope.named(noun) if noun else []
     for command in sorted(scope.claims, key=str):
         if command.verb not in verbs or command.noun not in things or not scope.try_command(command):
             continue
-        name = definite(scope.props[int(command.noun)])
+        name = definite(scope.things[int(command.noun)])
         if command.noun in scope.seen and command.noun2 != "" and noun2 == "":
             question = f"What do you want to {doing} {name} {command.preposition}?"
             return Question(question, command._replace(noun2=""), second=True)

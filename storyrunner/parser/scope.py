@@ -6,17 +6,17 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from storyrunner.core.moves import claimants
-from storyrunner.core.program import Prop
+from storyrunner.core.program import Thing
 from storyrunner.core.situation import Situation
-from storyrunner.core.steps import Command, Offer, Scene, Wait
-from storyrunner.parser.answers import Refusal, Why
+from storyrunner.core.steps import Command, Offer, State, Wait
 from storyrunner.parser.commands import Vocabulary, is_direction
 from storyrunner.parser.grammar import plain_words
 from storyrunner.parser.lexicon import ORDINALS, PRONOUNS
 from storyrunner.parser.names import Fit
 from storyrunner.parser.outcomes import Move
-from storyrunner.prose.menu import reason_for
-from storyrunner.prose.passages import render
+from storyrunner.parser.verb_results import Refusal, Why
+from storyrunner.rendering.menu import reason_for
+from storyrunner.rendering.paragraphs import render
 
 _NUMBERED = re.compile(r"([1-9][0-9]{0,6})(?:st|nd|rd|th)")
 
@@ -27,7 +27,7 @@ class Memory:
 
     it: int | None = None
     character: int | None = None
-    left: tuple[Scene, ...] = ()
+    left: tuple[State, ...] = ()
     """The last two rooms where an exit was tried, newest first. An exit may fail, so one may be the present room."""
     last: str | Command | None = None
     """What `again` repeats."""
@@ -52,9 +52,9 @@ class Scope:
         self.situation = situation
         self.vocabulary = vocabulary
         self.memory = memory
-        self.props = situation.program.world.props
+        self.things = situation.program.world.things
         self.wait = situation.step if isinstance(situation.step, Wait) else None
-        self.in_room = bool(self.wait and self.wait.scene.room)
+        self.in_room = bool(self.wait and self.wait.state.room)
         self._seen: set[int] | None = None
         self._claims: set[Command] | None = None
         self._pool: set[int] | None = None
@@ -62,20 +62,20 @@ class Scope:
     @property
     def seen(self) -> set[int]:
         if self._seen is None:
-            self._seen = {prop.number for prop in self.situation.in_sight()}
+            self._seen = {thing.number for thing in self.situation.in_sight()}
         return self._seen
 
     @property
-    def in_sight(self) -> list[Prop]:
-        return [self.props[thing] for thing in sorted(self.seen)]
+    def in_sight(self) -> list[Thing]:
+        return [self.things[thing] for thing in sorted(self.seen)]
 
     @property
     def claims(self) -> set[Command]:
         """The commands of the options and exits that are here, open or not."""
         if self._claims is None:
-            self._claims = {*self.wait.scene.claims, *self.situation.program.claims} if self.wait else set()
+            self._claims = {*self.wait.state.claims, *self.situation.program.claims} if self.wait else set()
             for thing in self.seen if self.in_room else ():
-                for offer in self.props[thing].options:
+                for offer in self.things[thing].options:
                     self._claims.update(offer.commands)
         return self._claims
 
@@ -86,7 +86,7 @@ class Scope:
             self._pool = self.seen.union(noun for command in self.claims for noun in command if type(noun) is int)
         return self._pool
 
-    def things(self, phrase: str) -> list[int]:
+    def named(self, phrase: str) -> list[int]:
         """Those of the pool that the phrase may mean, with the ones in sight first."""
         names = self.vocabulary.names
         anywhere = names.among(phrase)
@@ -118,7 +118,7 @@ class Scope:
         meant = self.memory.it if word in ("it", "them") else self.memory.character
         if meant is not None and meant in self.pool:
             return [meant]
-        return [] if word in ("it", "them") else [prop.number for prop in self.in_sight if prop.is_character]
+        return [] if word in ("it", "them") else [thing.number for thing in self.in_sight if thing.is_character]
 
     def in_order(self, things: Set[int]) -> list[int]:
         return sorted(things, key=lambda thing: (thing not in self.seen, thing))
@@ -126,17 +126,17 @@ class Scope:
     def sees(self, phrase: int | str) -> bool:
         if isinstance(phrase, int):
             return phrase in self.seen
-        return bool(phrase) and not self.seen.isdisjoint(self.things(phrase))
+        return bool(phrase) and not self.seen.isdisjoint(self.named(phrase))
 
     def remember(self, command: Command) -> None:
         """Settle what `it`, `him` and `her` mean from now on."""
-        if is_direction(command) or not self.props:
+        if is_direction(command) or not self.things:
             return
         for noun in (command.noun2, command.noun):
-            things = [noun] if isinstance(noun, int) else self.things(noun) if noun else []
+            things = [noun] if isinstance(noun, int) else self.named(noun) if noun else []
             if len(things) == 1 and things[0] in self.seen:
                 self.memory.it = things[0]
-                if self.props[things[0]].is_character:
+                if self.things[things[0]].is_character:
                     self.memory.character = things[0]
 
     def means_another(self, phrase: int | str) -> bool:
@@ -149,15 +149,15 @@ class Scope:
 
     def scenery(self) -> set[str]:
         """The words that the story shows here, which a player may well type back."""
-        situation, scene = self.situation, self.situation.scene
-        texts = [scene.dark_text if self.in_room and situation.dark else scene.text]
-        texts += (offer.reason for offer in scene.exits)
-        texts += (prop.description for prop in self.in_sight)
-        shown = [scene.heading, *(passage.text for text in texts for passage in render(text, situation))]
+        situation, state = self.situation, self.situation.state
+        texts = [state.dark_text if self.in_room and situation.dark else state.text]
+        texts += (offer.reason for offer in state.exits)
+        texts += (thing.description for thing in self.in_sight)
+        shown = [state.heading, *(paragraph.text for text in texts for paragraph in render(text, situation))]
         return set().union(*map(_word_set, shown))
 
     def shown_exits(self) -> list[Offer]:
-        return list(filter(self.situation.is_shown, self.situation.scene.exits))
+        return list(filter(self.situation.is_shown, self.situation.state.exits))
 
     def try_offer(self, offer: Offer) -> Move | Refusal | None:
         """Every move that is typed comes from here, which is what keeps play and the proof in step."""

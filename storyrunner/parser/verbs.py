@@ -7,17 +7,17 @@ or None if the command is not one for it.
 from collections.abc import Callable
 from typing import NamedTuple
 
-from storyrunner.core.program import CARRIED, Prop
+from storyrunner.core.program import CARRIED, Thing
 from storyrunner.core.steps import Command, Offer
-from storyrunner.parser.answers import Answer, Question, Refusal, Why, no
+from storyrunner.parser.exits import go
 from storyrunner.parser.lexicon import GROUND, SELF
 from storyrunner.parser.outcomes import Reply
 from storyrunner.parser.scope import Scope
-from storyrunner.parser.ways import go
-from storyrunner.prose import describe
-from storyrunner.prose.english import definite, subject
-from storyrunner.prose.menu import status
-from storyrunner.prose.passages import render, render_line, say
+from storyrunner.parser.verb_results import Answer, Question, Refusal, Why, no
+from storyrunner.rendering import describe
+from storyrunner.rendering.english import definite, subject
+from storyrunner.rendering.menu import status
+from storyrunner.rendering.paragraphs import render, render_line, say
 
 Handler = Callable[[Scope, Command], Answer | None]
 
@@ -26,16 +26,16 @@ class Action(NamedTuple):
     """A command about a thing in sight."""
 
     scope: Scope
-    thing: Prop
+    thing: Thing
     preposition: str
-    other: Prop | None
+    other: Thing | None
     words: str
     """The second noun, if it is not a thing in sight."""
 
     def is_in(self, place: int) -> bool:
         return bool(self.scope.situation.values[self.thing.where] == place)
 
-    def is_open(self, container: Prop) -> bool:
+    def is_open(self, container: Thing) -> bool:
         return container.opened is not None and bool(self.scope.situation.values[container.opened])
 
     def move(self, verb: str) -> Answer | None:
@@ -53,8 +53,8 @@ def _about_a_thing(handler: Callable[[Action], Answer | None], *prepositions: st
         _, noun, preposition, noun2 = command
         if not isinstance(noun, int) or (preposition and preposition not in prepositions):
             return None
-        other, words = (scope.props[noun2], "") if isinstance(noun2, int) else (None, noun2)
-        return handler(Action(scope, scope.props[noun], preposition, other, words))
+        other, words = (scope.things[noun2], "") if isinstance(noun2, int) else (None, noun2)
+        return handler(Action(scope, scope.things[noun], preposition, other, words))
 
     return handle
 
@@ -82,7 +82,7 @@ def _cannot_let_go(action: Action) -> Refusal | None:
     thing, situation = action.thing, action.scope.situation
     if not action.is_in(CARRIED):
         holder = situation.program.world.places.get(situation.values[thing.where])
-        if isinstance(holder, Prop):
+        if isinstance(holder, Thing):
             return no(f"You would have to take {definite(thing)} out of {definite(holder)} first.")
         return no(f"You are not carrying {definite(thing)}.")
     if thing.keep or not situation.program.adventure:
@@ -167,7 +167,7 @@ def _talk_to(action: Action) -> Answer:
 def _talk(scope: Scope, command: Command) -> Answer | None:
     if command != Command("talk"):
         return _about_a_thing(_talk_to, "about", "for")(scope, command)
-    company = [prop for prop in scope.in_sight if prop.is_character]
+    company = [thing for thing in scope.in_sight if thing.is_character]
     if len(company) > 1:
         return Question("Who do you want to talk to?", command)
     return _talk_to(Action(scope, company[0], "", None, "")) if company else no("There is nobody here to talk to.")
@@ -191,7 +191,7 @@ def _look(scope: Scope, command: Command) -> Answer | None:
 
 
 def _inventory(scope: Scope, command: Command) -> Answer | None:
-    return Reply(describe.inventory(scope.situation)) if scope.props and command == Command("inventory") else None
+    return Reply(describe.inventory(scope.situation)) if scope.things and command == Command("inventory") else None
 
 
 def _score(scope: Scope, command: Command) -> Answer | None:

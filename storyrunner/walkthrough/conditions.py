@@ -3,12 +3,12 @@
 from functools import cached_property
 from typing import NamedTuple
 
-from storyrunner.compiler.layout import Layout
-from storyrunner.language.expression import Expr
-from storyrunner.model.phrases import PhraseReader
-from storyrunner.rules.finding import Log, StoryError
-from storyrunner.source.nodes import Scalar
+from storyrunner.compiler.slot_layout import Layout
+from storyrunner.core.expression import Expr
+from storyrunner.findings.finding import Log, StoryError
+from storyrunner.model.text_reading import PhraseReader
 from storyrunner.story import Story, model_of
+from storyrunner.syntax.yaml.nodes import Scalar
 from storyrunner.walkthrough.script import Walkthrough
 
 

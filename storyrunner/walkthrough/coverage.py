@@ -4,13 +4,13 @@ from collections.abc import Collection, Iterator
 from typing import Any, NamedTuple
 
 from storyrunner.core.program import Program
-from storyrunner.core.steps import Offer, Scene, Site
-from storyrunner.language.text import sketch
+from storyrunner.core.steps import Offer, Site, State
+from storyrunner.core.text import sketch
 from storyrunner.model.story import Event, Model, actions_of, chain
 from storyrunner.support.places import Place
 from storyrunner.support.words import code, shorten
 
-Reached = Scene | Site | Offer
+Reached = State | Site | Offer
 
 
 class Part(NamedTuple):
@@ -37,12 +37,12 @@ class Tally(NamedTuple):
 
 def coverage(model: Model, program: Program, reached: Collection[Reached]) -> dict[str, Tally]:
     """States entered, options picked, events fired and endings reached."""
-    scenes = [(scene, Part(scene.id, code(scene.id), scene.id, scene.place)) for scene in program.scenes]
+    states = [(state, Part(state.id, code(state.id), state.id, state.place)) for state in program.states]
     kinds: dict[str, list[tuple[Reached | None, Part]]] = {
-        "states": [(scene, part) for scene, part in scenes if scene.written],
+        "states": [(state, part) for state, part in states if state.written],
         "options": list(_options(model, program)),
         "events": list(_events(model, program)),
-        "endings": [(scene, part) for scene, part in scenes if scene.ending],
+        "endings": [(state, part) for state, part in states if state.ending],
     }
     return {
         kind: Tally(len(parts), sorted((part for key, part in parts if key not in reached), key=_reading_order))

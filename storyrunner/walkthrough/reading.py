@@ -3,15 +3,15 @@
 import os
 import re
 
+from storyrunner.findings.finding import Finding, Log, Roll, StoryError
 from storyrunner.model.fields import TRUTHS, FieldReader, Fields
 from storyrunner.model.keys import Key, Section
-from storyrunner.rules.finding import Finding, Log, Roll, StoryError
-from storyrunner.source.decode import read_source
-from storyrunner.source.nodes import Mapping, Node, Scalar, Vocabulary, elements, is_null
-from storyrunner.source.reader import Reader
 from storyrunner.support.memory import collector_paused
 from storyrunner.support.places import Place
 from storyrunner.support.words import closest, code, nfc
+from storyrunner.syntax.decoding import read_source
+from storyrunner.syntax.yaml.nodes import Mapping, Node, Scalar, Vocabulary, elements, is_null
+from storyrunner.syntax.yaml.reader import Reader
 from storyrunner.walkthrough.file_names import names_in, on_disk
 from storyrunner.walkthrough.script import FORMAT, Expectation, Step, Walkthrough
 

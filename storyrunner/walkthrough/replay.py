@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator
 
-from storyrunner.engine.luck import WrongLuck
-from storyrunner.engine.playthrough import Playthrough
-from storyrunner.rules.definitions import WALKTHROUGH
-from storyrunner.rules.finding import Finding, StoryError
+from storyrunner.findings.definitions import WALKTHROUGH
+from storyrunner.findings.finding import Finding, StoryError
+from storyrunner.runtime.luck import WrongLuck
+from storyrunner.runtime.playthrough import Playthrough
 from storyrunner.story import Story, program_of
 from storyrunner.support.memory import collector_paused
 from storyrunner.walkthrough.conditions import Conditions
-from storyrunner.walkthrough.judging import failures_of, unexpected_fault
+from storyrunner.walkthrough.expectations import failures_of, unexpected_fault
 from storyrunner.walkthrough.script import Step, Walkthrough
 
 

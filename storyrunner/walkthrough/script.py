@@ -3,9 +3,9 @@
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from storyrunner.rules.finding import Finding, Roll
-from storyrunner.source.nodes import Scalar
+from storyrunner.findings.finding import Finding, Roll
 from storyrunner.support.places import Place
+from storyrunner.syntax.yaml.nodes import Scalar
 
 FORMAT = 1
 

@@ -4,7 +4,7 @@ import os
 from dataclasses import dataclass, field
 from typing import Any
 
-from storyrunner.rules.finding import Finding, StoryError
+from storyrunner.findings.finding import Finding, StoryError
 from storyrunner.story import load, model_of, program_of
 from storyrunner.walkthrough.conditions import Conditions
 from storyrunner.walkthrough.coverage import Reached, Tally, coverage

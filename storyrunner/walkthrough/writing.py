@@ -5,8 +5,8 @@ import re
 import textwrap
 from collections.abc import Sequence
 
-from storyrunner.engine.playthrough import Playthrough
-from storyrunner.rules.finding import Finding, Roll, Witness
+from storyrunner.findings.finding import Finding, Roll, Witness
+from storyrunner.runtime.playthrough import Playthrough
 from storyrunner.support.stamps import is_stamped, stamped
 from storyrunner.support.words import printable
 from storyrunner.walkthrough.file_names import as_written

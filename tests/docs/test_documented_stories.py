@@ -7,7 +7,7 @@ from urllib.parse import unquote
 import pytest
 
 import storyrunner
-from storyrunner.rules.definitions import RULES
+from storyrunner.findings.definitions import RULES
 from tests.helpers import ROOT
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]

@@ -6,8 +6,8 @@ import re
 from textwrap import dedent
 from xml.etree import ElementTree
 
+from storyrunner.maps.charting import survey
 from storyrunner.maps.outline import outline
-from storyrunner.maps.survey import survey
 from storyrunner.story import read_draft
 
 AWKWARD = [

@@ -6,14 +6,14 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from storyrunner.language.syntax import parse_expression
 from storyrunner.maps import theme, wording
 from storyrunner.maps.chart import Line
+from storyrunner.maps.charting import survey
 from storyrunner.maps.labels import arrows, wrapped
 from storyrunner.maps.legend import legend
-from storyrunner.maps.survey import survey
 from storyrunner.model.story import actions_of, chain
 from storyrunner.story import read_draft
+from storyrunner.syntax.expressions import parse_expression
 from tests.helpers import CASES, STORIES
 from tests.maps.samples import chart_of, facts, squeezed
 

@@ -6,13 +6,13 @@ import random
 import pytest
 
 import storyrunner
-from storyrunner.checker.check import check_draft
+from storyrunner.checks.check import check_draft
+from storyrunner.maps.annotations import mark_problems
+from storyrunner.maps.charting import survey
 from storyrunner.maps.dot import draw
-from storyrunner.maps.marks import mark_problems
 from storyrunner.maps.mermaid import mermaid
 from storyrunner.maps.outline import outline
 from storyrunner.maps.page import page
-from storyrunner.maps.survey import survey
 from storyrunner.maps.views import select
 from storyrunner.story import read_draft
 from storyrunner.support.graphs import reachable

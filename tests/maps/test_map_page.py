@@ -10,13 +10,13 @@ from types import SimpleNamespace
 import pytest
 
 import storyrunner
-from storyrunner.checker.check import check_draft
-from storyrunner.maps.marks import mark_odds, mark_problems
+from storyrunner.checks.check import check_draft
+from storyrunner.findings.text_format import witness_lines
+from storyrunner.maps.annotations import mark_odds, mark_problems
+from storyrunner.maps.charting import survey
 from storyrunner.maps.page import page
-from storyrunner.maps.survey import survey
 from storyrunner.maps.views import select
 from storyrunner.model.keys import SECTIONS
-from storyrunner.rules.text import witness_lines
 from storyrunner.story import read_draft
 from tests.helpers import CASES, STORIES
 from tests.maps.samples import AWKWARD, EVERY_TEXT, LONG_WORDS, chart_of, named, tangle

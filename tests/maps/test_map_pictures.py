@@ -11,19 +11,19 @@ import pytest
 
 import storyrunner
 from storyrunner.maps import pictures
+from storyrunner.maps.annotations import mark_odds
+from storyrunner.maps.charting import survey
 from storyrunner.maps.dot import draw
-from storyrunner.maps.marks import mark_odds
+from storyrunner.maps.graphviz_process import LayoutError, render
 from storyrunner.maps.mermaid import fits, mermaid
 from storyrunner.maps.outline import outline
 from storyrunner.maps.page import page
 from storyrunner.maps.pictures import best_layout, picture
-from storyrunner.maps.render import LayoutError, render
-from storyrunner.maps.survey import survey
 from storyrunner.maps.views import abridge, overview
 from storyrunner.story import model_of
+from tests.analysis.odds.odds_helpers import sampled
 from tests.helpers import CASES, ROOT, STORIES
 from tests.maps.samples import AWKWARD, LONG_WORD, LONG_WORDS, chart_of, named, squeezed, svg_lines, tangle
-from tests.odds.odds_helpers import sampled
 from tools.generate import generate
 
 FERRY = CASES / "stories" / "ferry.yaml"
@@ -37,7 +37,7 @@ def either_graphviz(request, monkeypatch):
         pytest.skip("Graphviz is not installed")
     else:
         # So that the bundled copy cannot step in and hide a failure.
-        monkeypatch.setattr("storyrunner.maps.render._BUNDLED", "missing.py")
+        monkeypatch.setattr("storyrunner.maps.graphviz_process._BUNDLED", "missing.py")
 
 
 @pytest.mark.parametrize(("format", "start"), [("png", b"\x89PNG"), ("pdf", b"%PDF")])

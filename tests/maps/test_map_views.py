@@ -1,12 +1,12 @@
 import pytest
 
 import storyrunner
-from storyrunner.checker.check import check_draft
-from storyrunner.maps.marks import mark_odds, mark_problems
+from storyrunner.checks.check import check_draft
+from storyrunner.maps.annotations import mark_odds, mark_problems
+from storyrunner.maps.charting import survey
 from storyrunner.maps.outline import outline
 from storyrunner.maps.page import page
-from storyrunner.maps.parts import LARGEST_CHAPTER, divide
-from storyrunner.maps.survey import survey
+from storyrunner.maps.partition import LARGEST_CHAPTER, divide
 from storyrunner.maps.theme import look
 from storyrunner.maps.views import ViewError, abridge, cut_all, overview, select
 from storyrunner.story import model_of, read_draft

@@ -11,7 +11,7 @@ import sys
 import time
 
 import storyrunner
-from storyrunner.engine.playthrough import Playthrough
+from storyrunner.runtime.playthrough import Playthrough
 from storyrunner.story import program_of
 
 
@@ -35,9 +35,9 @@ def typed(story: storyrunner.Story, moves: int) -> list[float]:
     situation, lines, sent = rehearsal.situation, ["take lamp", "light lamp"], 0
     while sent < moves:
         if sent == len(lines):
-            for thing in situation.contents(situation.scene.room)[:1]:
+            for thing in situation.contents(situation.state.room)[:1]:
                 lines += (f"x {thing.name}", f"take the {thing.name}", f"drop {thing.name.split()[-1]}")
-            ways = [way.exit for way in situation.scene.exits if situation.can(way) and way.exit != "out"]
+            ways = [way.exit for way in situation.state.exits if situation.can(way) and way.exit != "out"]
             lines.append(rng.choice(ways))
         rehearsal.send(lines[sent])
         sent += 1

@@ -9,12 +9,12 @@ from pathlib import Path
 
 import atheris
 
-with atheris.instrument_imports(include=["storyrunner.parser", "storyrunner.prose"]):
+with atheris.instrument_imports(include=["storyrunner.parser", "storyrunner.rendering"]):
     import storyrunner
     from storyrunner.core.moves import offers
     from storyrunner.core.steps import Wait
-    from storyrunner.engine.playthrough import Playthrough
     from storyrunner.parser import lexicon
+    from storyrunner.runtime.playthrough import Playthrough
     from storyrunner.story import program_of
 
 STORIES = Path(__file__).parents[2] / "stories"
@@ -24,7 +24,7 @@ WORDS = sorted(
         *(*lexicon.ARTICLES, *lexicon.PRONOUNS, *lexicon.PREPOSITIONS, *lexicon.WAYS, *lexicon.OWN_COMMANDS),
         *("all", "but", "and", "then", "please", "second", "one", "of", "back", "use", "give", ".", ",", "/", "1"),
         *(word for verb, synonyms in lexicon.SYNONYMS.items() for word in (verb, *synonyms)),
-        *(word for program in PROGRAMS for prop in program.world.props for word in prop.name.split()),
+        *(word for program in PROGRAMS for thing in program.world.things for word in thing.name.split()),
         *(word for program in PROGRAMS for offer in program.written for word in offer.typed.split()),
     }
 )

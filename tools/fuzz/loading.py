@@ -20,11 +20,11 @@ with atheris.instrument_imports(include=["storyrunner"]):
     import storyrunner
     import storyrunner.compiler.story
     import storyrunner.game
-    import storyrunner.source.mending
-    from storyrunner.checker.check import check_draft
-    from storyrunner.engine import runner
+    import storyrunner.syntax.yaml.error_recovery
+    from storyrunner.checks.check import check_draft
+    from storyrunner.findings.text_format import format_finding
     from storyrunner.model.keys import VOCABULARY
-    from storyrunner.rules.text import format_finding
+    from storyrunner.runtime import interpreter
     from storyrunner.story import read_draft
 
 CASES = Path(__file__).parents[2] / "tests" / "cases"
@@ -81,7 +81,7 @@ def main() -> None:
     if len(sys.argv) < 2 or sys.argv[1] not in targets:
         sys.exit(__doc__)
     # Most of the time would otherwise go on stories that loop without end.
-    runner.MAX_WITHOUT_WAITING = 500
+    interpreter.MAX_WITHOUT_WAITING = 500
     folder = Path(tempfile.mkdtemp(prefix="fuzz-"))
     (corpus := folder / "corpus").mkdir()
     for seed in CASES.glob("*/*.*") if sys.argv[1] == "story" else ():

@@ -11,11 +11,11 @@ from typing import Any
 
 import atheris
 
-with atheris.instrument_imports(include=["storyrunner.engine"]):
+with atheris.instrument_imports(include=["storyrunner.runtime"]):
     import storyrunner
     import storyrunner.game
 
-FILES = Path(__file__).parents[2] / "tests" / "engine" / "version1"
+FILES = Path(__file__).parents[2] / "tests" / "runtime" / "version1"
 STORY = storyrunner.load(FILES / "tollgate.yaml")
 SAVE = (FILES / "tollgate.save.json").read_text(encoding="utf-8")
 WORDS = ["road", "haggle", "town", "death", "ticket", "purse", "keeper", "goose", "state", "event", "thing", "story"]

@@ -8,12 +8,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from storyrunner.analysis.flow.points import Flow
+from storyrunner.analysis.cfg.graph import CFG
+from storyrunner.analysis.odds.batch_stepping import node_order
 from storyrunner.analysis.odds.dice import shares
 from storyrunner.analysis.odds.listing import Listing
 from storyrunner.analysis.odds.outcomes import CLOSED
 from storyrunner.analysis.odds.packing import Array
-from storyrunner.analysis.odds.traffic import point_order
 
 ROUNDING = 2.0**-53
 """The most that one operation on floats can be out, as a share of its result."""
@@ -21,9 +21,9 @@ ROUNDING = 2.0**-53
 
 @dataclass(eq=False)
 class Block:
-    """All the situations at one point."""
+    """All the situations at one node."""
 
-    point: int
+    node: int
     nodes: slice
     targets: Array
     """A column for each situation. A player's open moves come first, in order, and then CLOSED."""
@@ -65,7 +65,7 @@ class Links(NamedTuple):
 
 @dataclass(eq=False)
 class Part:
-    """The blocks of a strongly connected part of the flow, last first. Its nodes are numbered together."""
+    """The blocks of a strongly connected part of the CFG, last first. Its nodes are numbered together."""
 
     blocks: list[Block]
 
@@ -124,7 +124,7 @@ class Graph:
 
 
 def assemble(order: dict[int, tuple[int, int]], outcomes: int, start: int, blocks: list[Block]) -> Graph:
-    parts = [Part(list(group)) for _, group in groupby(blocks, lambda block: order[block.point][0])]
+    parts = [Part(list(group)) for _, group in groupby(blocks, lambda block: order[block.node][0])]
     reached = np.zeros(outcomes + 1, bool)
     reached[min(start, outcomes)] = True
     for block in blocks:
@@ -132,24 +132,27 @@ def assemble(order: dict[int, tuple[int, int]], outcomes: int, start: int, block
     return Graph(outcomes, start, parts, set(reached[:outcomes].nonzero()[0].tolist()) - {CLOSED})
 
 
-def graph_of(listing: Listing, flow: Flow) -> Graph:
-    order, first = point_order(flow), listing.outcomes
-    at_point = defaultdict(list)
-    for node in range(first, len(listing.points)):
-        at_point[listing.points[node]].append(node)
-    points = sorted(at_point, key=order.__getitem__, reverse=True)
-    numbers = np.argsort([*range(first), *(node for point in points for node in at_point[point])])
+def graph_of(listing: Listing, cfg: CFG) -> Graph:
+    order, first = node_order(cfg), listing.outcomes
+    at_node = defaultdict(list)
+    for vertex in range(first, len(listing.nodes)):
+        at_node[listing.nodes[vertex]].append(vertex)
+    nodes = sorted(at_node, key=order.__getitem__, reverse=True)
+    numbers = np.argsort([*range(first), *(vertex for node in nodes for vertex in at_node[node])])
     blocks = []
-    for point in points:
-        nodes = at_point[point]
-        rows, all_weights = [listing.targets[node] for node in nodes], [listing.weights[node] for node in nodes]
+    for node in nodes:
+        vertices = at_node[node]
+        rows, all_weights = (
+            [listing.targets[vertex] for vertex in vertices],
+            [listing.weights[vertex] for vertex in vertices],
+        )
         ways, chances = max(map(len, rows)), None
         if all_weights[0] is not None:
-            alike = all_weights.count(all_weights[0]) == len(nodes)
+            alike = all_weights.count(all_weights[0]) == len(vertices)
             chances = np.array([_chances(list(w or ()), ways) for w in all_weights[: 1 if alike else None]]).T
         padded = [row + [CLOSED if chances is None else row[0]] * (ways - len(row)) for row in rows]
-        start = int(numbers[nodes[0]])
-        blocks.append(Block(point, slice(start, start + len(nodes)), numbers[np.array(padded).T.copy()], chances))
+        start = int(numbers[vertices[0]])
+        blocks.append(Block(node, slice(start, start + len(vertices)), numbers[np.array(padded).T.copy()], chances))
     graph = assemble(order, first, int(numbers[listing.start]), blocks)
     graph.listed = numbers
     return graph

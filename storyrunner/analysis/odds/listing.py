@@ -5,15 +5,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from storyrunner.analysis.budget import Budget, OutOfBudget
-from storyrunner.analysis.flow.points import Flow, Kind, Point
-from storyrunner.analysis.flow.stepper import Stepper, Stop
+from storyrunner.analysis.cfg.graph import CFG, Kind, Node
+from storyrunner.analysis.explicit.stepper import Stepper, Stop
 from storyrunner.analysis.odds.dice import ways_to_roll
 from storyrunner.analysis.odds.outcomes import UNFINISHED, Outcomes
-from storyrunner.language.expression import TRUE
+from storyrunner.core.expression import TRUE
 
 _BYTES_A_NODE = 500
 _BYTES_A_LINK = 50
-# Arrays are faster once many situations are waiting, and there have been several at each point.
+# Arrays are faster once many situations are waiting, and there have been several at each node.
 _WIDE = 200
 _CROWDED = 8
 
@@ -28,64 +28,64 @@ class Listing:
 
     outcomes: int
     start: int
-    points: list[int]
+    nodes: list[int]
     targets: list[list[int]]
     weights: list[Sequence[int] | None]
     """None where the player chooses."""
 
 
 def list_situations(
-    flow: Flow, outcomes: Outcomes, budget: Budget, *, marks: bool = False, only_narrow: bool = False
+    cfg: CFG, outcomes: Outcomes, budget: Budget, *, marks: bool = False, only_narrow: bool = False
 ) -> Listing:
     """With `marks`, each mark has nodes too. With `only_narrow`, it raises TooWide where arrays would be faster."""
-    stepper, stops, first = Stepper(flow, stop_at_marks=marks), outcomes.of_points(flow), outcomes.count
+    stepper, stops, first = Stepper(cfg, stop_at_marks=marks), outcomes.of_nodes(cfg), outcomes.count
     listing = Listing(first, 0, [-1] * first, [[] for _ in range(first)], [()] * first)
     numbers: dict[Stop, int] = {}
     pending: deque[Stop] = deque()
 
     def number(stop: Stop) -> int:
-        node = stops.get(stop[0]) or numbers.get(stop)
-        if node is None:
-            node = numbers[stop] = first + len(numbers)
+        vertex = stops.get(stop[0]) or numbers.get(stop)
+        if vertex is None:
+            vertex = numbers[stop] = first + len(numbers)
             pending.append(stop)
-        return node
+        return vertex
 
     listing.start = number(stepper.start())
     links = next_check = 0
-    points_seen: set[int] = set()
+    nodes_seen: set[int] = set()
     while pending:
-        point, values = pending.popleft()
-        here, choices = flow.points[point], stepper.choices(point, values)
+        node, values = pending.popleft()
+        here, choices = cfg.nodes[node], stepper.choices(node, values)
         links += len(choices) + 1
         if links > next_check:
             next_check = links + 2_000
             budget.spend(f"listing situations: {len(numbers):,} so far")
             if len(numbers) * (_BYTES_A_NODE + stepper.width // 8) + links * _BYTES_A_LINK > budget.bytes:
                 raise OutOfBudget
-            if only_narrow and len(pending) > _WIDE and len(listing.points) > _CROWDED * len(points_seen):
+            if only_narrow and len(pending) > _WIDE and len(listing.nodes) > _CROWDED * len(nodes_seen):
                 raise TooWide
-        listing.points.append(point)
-        points_seen.add(point)
-        listing.targets.append([number(stepper.take(point, values, choice)) for choice in choices] or [UNFINISHED])
+        listing.nodes.append(node)
+        nodes_seen.add(node)
+        listing.targets.append([number(stepper.take(node, values, choice)) for choice in choices] or [UNFINISHED])
         listing.weights.append(None if here.kind is Kind.WAIT else weights_of(here, choices))
     return listing
 
 
-def weights_of(here: Point, choices: Sequence[int]) -> Sequence[int]:
-    """For each of the choices at a point where the player has no say."""
+def weights_of(here: Node, choices: Sequence[int]) -> Sequence[int]:
+    """For each of the choices at a node where the player has no say."""
     if here.kind is Kind.DRAW:
         return [here.weights[choice] for choice in choices]
     return (1,) if here.rolled is None else ways_to_roll(here.origin.count, here.origin.sides)
 
 
-def list_points(flow: Flow, outcomes: Outcomes) -> Listing:
+def list_nodes(cfg: CFG, outcomes: Outcomes) -> Listing:
     """The story with no values, in which the player may take any way that a value could open. That can only help."""
-    stops, first = outcomes.of_points(flow), outcomes.count
+    stops, first = outcomes.of_nodes(cfg), outcomes.count
     listing = Listing(first, first, [-1] * first, [[] for _ in range(first)], [()] * first)
-    for number, point in enumerate(flow.points):
-        targets = [stops[number]] if number in stops else [first + target for target in point.next]
-        is_plain_luck = point.kind is Kind.DRAW and all(condition is TRUE for condition in point.conditions)
-        listing.points.append(number)
+    for number, node in enumerate(cfg.nodes):
+        targets = [stops[number]] if number in stops else [first + target for target in node.next]
+        is_plain_luck = node.kind is Kind.DRAW and all(condition is TRUE for condition in node.conditions)
+        listing.nodes.append(number)
         listing.targets.append(targets or [UNFINISHED])
-        listing.weights.append(point.weights if is_plain_luck else None)
+        listing.weights.append(node.weights if is_plain_luck else None)
     return listing

@@ -9,11 +9,11 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from storyrunner.analysis.budget import Budget, OutOfBudget
-from storyrunner.analysis.flow.points import Flow, Kind
-from storyrunner.analysis.flow.reduce import flow_for_odds
+from storyrunner.analysis.cfg.graph import CFG, Kind
+from storyrunner.analysis.cfg.reduce import cfg_for_odds
+from storyrunner.analysis.odds.death_causes import Marked, marked_cfg
 from storyrunner.analysis.odds.estimates import Estimate, Sample
-from storyrunner.analysis.odds.listing import list_points, list_situations
-from storyrunner.analysis.odds.marking import Marked, marked_flow
+from storyrunner.analysis.odds.listing import list_nodes, list_situations
 from storyrunner.analysis.odds.numerics import make_room_for_numerics
 from storyrunner.analysis.odds.outcomes import (
     ALMOST_ZERO,
@@ -26,10 +26,10 @@ from storyrunner.analysis.odds.outcomes import (
     Reading,
     Unsolved,
 )
-from storyrunner.analysis.odds.rational import RationalSolver
+from storyrunner.analysis.odds.rational_solver import RationalSolver
 from storyrunner.analysis.odds.solver import Solver
-from storyrunner.analysis.odds.untidy import without_tidying
 from storyrunner.analysis.odds.window import within_window
+from storyrunner.analysis.odds.without_drops import without_tidying
 from storyrunner.core.program import Program
 from storyrunner.core.steps import Offer
 from storyrunner.support.graphs import reachable
@@ -53,7 +53,7 @@ _MOST_SECONDS = 1e7
 @dataclass
 class Tuning:
     chances: dict[Hashable, Estimate]
-    """By the labels of a marked flow. One that is missing cannot be passed."""
+    """By the labels of a marked CFG. One that is missing cannot be passed."""
     runs: int = 0
     """0 if they were solved."""
 
@@ -68,15 +68,15 @@ class Weighing:
         self.outcomes = outcomes = Outcomes(program)
         self.reading: Reading | None = None
         self.sample: Sample | None = None
-        self.flow = flow_for_odds(program, self._at_least(_LEAST_SECONDS_TO_READ), lambda mark: False)
-        self._readers_flow = without_tidying(self.flow)
-        stops = outcomes.of_points(self.flow)
+        self.cfg = cfg_for_odds(program, self._at_least(_LEAST_SECONDS_TO_READ), lambda mark: False)
+        self._readers_cfg = without_tidying(self.cfg)
+        stops = outcomes.of_nodes(self.cfg)
         self._ends = defaultdict(set)
-        for point, outcome in stops.items():
-            self._ends[outcome].add(point)
+        for node, outcome in stops.items():
+            self._ends[outcome].add(node)
         self._fits_window = not fractions
         self._ways: dict[Goal, list[Offer]] = {}
-        self.linked = {stops[point] for point in reachable([0], self.flow.after) if point in stops}
+        self.linked = {stops[node] for node in reachable([0], self.cfg.after) if node in stops}
         """The outcomes that the links alone do not rule out."""
         goals = (*(frozenset([ending]) for ending in outcomes.endings), outcomes.wins)
         self.best = {goal: Bounds(0, int(not goal.isdisjoint(self.linked))) for goal in goals}
@@ -96,8 +96,8 @@ class Weighing:
     def _open_goals(self) -> list[Goal]:
         return [goal for goal, bounds in self.best.items() if not bounds.is_tight]
 
-    def _points_of(self, goal: Goal) -> set[int]:
-        return {point for outcome in goal for point in self._ends[outcome]}
+    def _nodes_of(self, goal: Goal) -> set[int]:
+        return {node for outcome in goal for node in self._ends[outcome]}
 
     def _at_least(self, seconds: float) -> Budget:
         return self._lasting(max(seconds, self.budget.left))
@@ -105,11 +105,11 @@ class Weighing:
     def _lasting(self, seconds: float) -> Budget:
         return Budget(seconds, progress=self._progress)
 
-    def _learn(self, goal: Goal, bounds: Bounds, flow: Flow) -> None:
+    def _learn(self, goal: Goal, bounds: Bounds, cfg: CFG) -> None:
         """A player who never tidies may do worse than the best."""
-        self.best[goal] = self.best[goal].within(bounds if flow is self.flow else Bounds(bounds.low, 1))
+        self.best[goal] = self.best[goal].within(bounds if cfg is self.cfg else Bounds(bounds.low, 1))
         if goal < self.outcomes.wins:
-            self._learn(self.outcomes.wins, Bounds(bounds.low, 1), flow)
+            self._learn(self.outcomes.wins, Bounds(bounds.low, 1), cfg)
 
     def _solve(self) -> None:
         solver = self._read()
@@ -117,20 +117,20 @@ class Weighing:
         for goal in self._open_goals():
             # The margin also keeps these bounds from passing for an answer.
             at_random = sum(self.reading.chances.get(ending, 0) for ending in goal)
-            self._learn(goal, Bounds(max(0, at_random - 2 * TOLERANCE), 1), self.flow)
-        self._play(solver, self._readers_flow, self.budget.share(0.9))
-        if self._open_goals() and (self._readers_flow is not self.flow or solver.meets_unknown):
+            self._learn(goal, Bounds(max(0, at_random - 2 * TOLERANCE), 1), self.cfg)
+        self._play(solver, self._readers_cfg, self.budget.share(0.9))
+        if self._open_goals() and (self._readers_cfg is not self.cfg or solver.meets_unknown):
             del solver
             self._relax(self.budget.share(0.1))
             self._prove(self.budget.share(0.3))
-            if self._open_goals() and self._readers_flow is not self.flow:
-                solver = Solver(self._as_solved(self.flow), self.outcomes, self.budget.share(0.5))
-                self._play(solver, self.flow, self.budget.share(0.8))
+            if self._open_goals() and self._readers_cfg is not self.cfg:
+                solver = Solver(self._as_solved(self.cfg), self.outcomes, self.budget.share(0.5))
+                self._play(solver, self.cfg, self.budget.share(0.8))
 
     def _read(self) -> Solver:
         """Numbers with no bounds are kept to a window, unless the random reader may really leave it."""
         reading_time = self.budget.share(0.7)
-        solver = Solver(self._as_solved(self._readers_flow), self.outcomes, self.budget.share(0.4))
+        solver = Solver(self._as_solved(self._readers_cfg), self.outcomes, self.budget.share(0.4))
         reading = solver.read(reading_time)
         beyond = reading.chances.pop(UNKNOWN, None)
         if beyond is not None:
@@ -142,31 +142,31 @@ class Weighing:
         self.reading = reading
         return solver
 
-    def _as_solved(self, flow: Flow) -> Flow:
-        return within_window(flow) if self._fits_window else flow
+    def _as_solved(self, cfg: CFG) -> CFG:
+        return within_window(cfg) if self._fits_window else cfg
 
-    def _play(self, solver: Solver, flow: Flow, budget: Budget) -> None:
+    def _play(self, solver: Solver, cfg: CFG, budget: Budget) -> None:
         for goal in self._open_goals():
-            self._learn(goal, solver.best(goal, budget), flow)
+            self._learn(goal, solver.best(goal, budget), cfg)
 
     def _solve_in_fractions(self) -> None:
-        for flow in dict.fromkeys((self._readers_flow, self.flow)):
+        for cfg in dict.fromkeys((self._readers_cfg, self.cfg)):
             goals = [goal for goal, (low, high) in self.best.items() if low != high]
             if goals or not self.reading:
-                solver = RationalSolver(list_situations(flow, self.outcomes, self.budget), self.budget, rounds=False)
+                solver = RationalSolver(list_situations(cfg, self.outcomes, self.budget), self.budget, rounds=False)
                 self.reading = self.reading or solver.read()
                 for goal in goals:
-                    self._learn(goal, solver.bounds(goal), flow)
+                    self._learn(goal, solver.bounds(goal), cfg)
 
     def _estimate(self) -> None:
         make_room_for_numerics()
         from storyrunner.analysis.odds.sampling import sample
 
-        flow, labels = self._marked
+        cfg, labels = self._marked
         time = self._lasting(max(self.budget.left * 0.5, _LEAST_SECONDS))
-        self.sample = found = sample(flow, self.outcomes, labels, time, _RUNS)
+        self.sample = found = sample(cfg, self.outcomes, labels, time, _RUNS)
         for goal in self._open_goals():
-            self._learn(goal, Bounds(found.chance_of(goal, _NO_REAL_DOUBT).low, 1), flow)
+            self._learn(goal, Bounds(found.chance_of(goal, _NO_REAL_DOUBT).low, 1), cfg)
         self._relax(self.budget.share(0.2))
         self._prove(self.budget.share(0.45))
         with suppress(MemoryError):
@@ -176,30 +176,30 @@ class Weighing:
 
     def _relax(self, budget: Budget) -> None:
         with suppress(OutOfBudget):
-            relaxed = RationalSolver(list_points(self.flow, self.outcomes), budget)
+            relaxed = RationalSolver(list_nodes(self.cfg, self.outcomes), budget)
             for goal in self._open_goals():
-                self._learn(goal, Bounds(0, relaxed.bounds(goal).high), self.flow)
+                self._learn(goal, Bounds(0, relaxed.bounds(goal).high), self.cfg)
 
     def _prove(self, budget: Budget) -> None:
         """Whether a goal is certain, or impossible, can often be proved however many situations there are."""
-        from storyrunner.analysis.odds.ways import Searcher, chance_of_way
+        from storyrunner.analysis.odds.qualitative import Searcher, chance_of_way
 
-        for flow in dict.fromkeys((self._readers_flow, self.flow)):
-            goals, searcher = self._open_goals(), Searcher(flow)
+        for cfg in dict.fromkeys((self._readers_cfg, self.cfg)):
+            goals, searcher = self._open_goals(), Searcher(cfg)
             for goal in sorted(goals, key=lambda goal: goal != self.outcomes.wins):
                 if budget.left <= 0:
                     break
-                points = self._points_of(goal)
+                nodes = self._nodes_of(goal)
                 time = budget.share(1 if len(goals) == 1 else 0.6)
                 if self.best[goal].low == 1:
                     continue
                 with suppress(OutOfBudget):
-                    way = searcher.way(points, time.share(0.7))
+                    way = searcher.way(nodes, time.share(0.7))
                     self._ways.setdefault(goal, way or [])
-                    chance = 0 if way is None else chance_of_way(flow, points, way, time)
-                    self._learn(goal, Bounds(chance, int(way is not None)), flow)
+                    chance = 0 if way is None else chance_of_way(cfg, nodes, way, time)
+                    self._learn(goal, Bounds(chance, int(way is not None)), cfg)
                     if way is not None and chance < 1:
-                        self._learn(goal, searcher.bounds(points, time), flow)
+                        self._learn(goal, searcher.bounds(nodes, time), cfg)
 
     def _learn_to_play(self, budget: Budget) -> None:
         from storyrunner.analysis.odds.strategies import chance_of_strategy
@@ -207,49 +207,47 @@ class Weighing:
         wins = self.outcomes.wins
         for goal in sorted(self._open_goals(), key=lambda goal: (goal != wins, not goal <= wins)):
             if budget.left > 0 and self.best[goal].high - self.best[goal].low > _WORTH_LEARNING:
-                points, way = self._points_of(goal), self._ways.get(goal, [])
-                low = chance_of_strategy(self._readers_flow, points, way, budget.share(0.7))
-                self._learn(goal, Bounds(low, 1), self.flow)
+                nodes, way = self._nodes_of(goal), self._ways.get(goal, [])
+                low = chance_of_strategy(self._readers_cfg, nodes, way, budget.share(0.7))
+                self._learn(goal, Bounds(low, 1), self.cfg)
 
     def _bound(self, budget: Budget) -> None:
         """Look at some of the situations, and suppose first the worst and then the best of all the others."""
-        from storyrunner.analysis.odds.explore import explore
-        from storyrunner.analysis.odds.player import play_best
+        from storyrunner.analysis.odds.batch_search import explore
+        from storyrunner.analysis.odds.decision_process import play_best
 
-        flow = self._readers_flow
+        cfg = self._readers_cfg
         for width in _WIDTHS:
             if not self._open_goals():
                 return
-            graph = explore(flow, self.outcomes, budget, width=width)
+            graph = explore(cfg, self.outcomes, budget, width=width)
             for goal in self._open_goals():
-                self._learn(goal, Bounds(play_best(graph, goal, budget).bounds(graph.start).low, 1), flow)
-                self._learn(goal, Bounds(0, play_best(graph, goal | {UNKNOWN}, budget).bounds(graph.start).high), flow)
+                self._learn(goal, Bounds(play_best(graph, goal, budget).bounds(graph.start).low, 1), cfg)
+                self._learn(goal, Bounds(0, play_best(graph, goal | {UNKNOWN}, budget).bounds(graph.start).high), cfg)
 
     @cached_property
     def _marked(self) -> Marked:
-        flow, labels = marked_flow(self.program, self._at_least(_LEAST_SECONDS_TO_READ))
-        return Marked(without_tidying(flow), labels)
+        cfg, labels = marked_cfg(self.program, self._at_least(_LEAST_SECONDS_TO_READ))
+        return Marked(without_tidying(cfg), labels)
 
     def tune(self) -> Tuning:
         """This costs about as much again as the odds, unless they were sampled."""
         make_room_for_numerics()
+        from storyrunner.analysis.odds.hitting_chances import chances_of_passing
         from storyrunner.analysis.odds.sampling import sample
-        from storyrunner.analysis.odds.tuning import chances_of_passing
 
         found, marked = self.sample, self._marked
         if not found:
             seconds = min(max(self._seconds_left / 2, _LEAST_SECONDS), _MOST_SECONDS_TO_TUNE)
             with suppress(OutOfBudget, Unsolved, MemoryError):
                 time = self._lasting(seconds)
-                graph = Solver(narrow := self._as_solved(marked.flow), self.outcomes, time, marks=True).graph
+                graph = Solver(narrow := self._as_solved(marked.cfg), self.outcomes, time, marks=True).graph
                 chances = chances_of_passing(Marked(narrow, marked.labels), graph, time)
                 return Tuning({label: Estimate(chance, chance, chance) for label, chance in chances.items()})
-            found = sample(marked.flow, self.outcomes, marked.labels, self._lasting(seconds), _RUNS_FOR_TUNING)
-        flow, labels = marked
-        estimates = {labels[n]: found.chance_of_passing(labels[n]) for n in reachable([0], flow.after) if n in labels}
-        before_any_fork = reachable(
-            [0], lambda n: flow.after(n) if flow.points[n].kind in (Kind.MARK, Kind.SET) else ()
-        )
+            found = sample(marked.cfg, self.outcomes, marked.labels, self._lasting(seconds), _RUNS_FOR_TUNING)
+        cfg, labels = marked
+        estimates = {labels[n]: found.chance_of_passing(labels[n]) for n in reachable([0], cfg.after) if n in labels}
+        before_any_fork = reachable([0], lambda n: cfg.after(n) if cfg.nodes[n].kind in (Kind.MARK, Kind.SET) else ())
         return Tuning(
             estimates | {labels[n]: Estimate(1.0, 1.0, 1.0) for n in before_any_fork if n in labels}, found.runs
         )

@@ -6,7 +6,7 @@ from fractions import Fraction
 from math import ceil, floor
 from typing import Any, NamedTuple
 
-from storyrunner.analysis.flow.points import Flow, Kind
+from storyrunner.analysis.cfg.graph import CFG, Kind
 from storyrunner.core.program import Program
 
 Number = float | Fraction
@@ -31,16 +31,16 @@ ALMOST_ZERO = 1e-300
 
 class Outcomes:
     def __init__(self, program: Program) -> None:
-        endings = [scene for scene in program.scenes if scene.ending]
+        endings = [state for state in program.states if state.ending]
         self.endings = dict(enumerate(endings, FIRST_ENDING))
         self.count = FIRST_ENDING + len(endings)
-        self.wins: Goal = frozenset(node for node, scene in self.endings.items() if scene.ending == "win")
-        self._nodes = {scene: node for node, scene in self.endings.items()}
+        self.wins: Goal = frozenset(node for node, state in self.endings.items() if state.ending == "win")
+        self._nodes = {state: node for node, state in self.endings.items()}
 
-    def of_points(self, flow: Flow) -> dict[int, int]:
-        """The outcome of each point at which a run stops."""
-        stops = {n: UNKNOWN if flow.points[n].origin is BEYOND else UNFINISHED for n in flow.of_kind(Kind.FAULT)}
-        return stops | {point: self._nodes[flow.points[point].origin.scene] for point in flow.of_kind(Kind.END)}
+    def of_nodes(self, cfg: CFG) -> dict[int, int]:
+        """The outcome of each node at which a run stops."""
+        stops = {n: UNKNOWN if cfg.nodes[n].origin is BEYOND else UNFINISHED for n in cfg.of_kind(Kind.FAULT)}
+        return stops | {node: self._nodes[cfg.nodes[node].origin.state] for node in cfg.of_kind(Kind.END)}
 
 
 class Bounds(NamedTuple):

@@ -9,8 +9,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from storyrunner.analysis.flow.points import Flow, Point
-from storyrunner.language.expression import COMPARISONS, Expr
+from storyrunner.analysis.cfg.graph import CFG, Node
+from storyrunner.core.expression import COMPARISONS, Expr
 
 Array = NDArray[Any]
 Packed = NDArray[np.int64]
@@ -22,31 +22,31 @@ _WORDS_SEARCHED = 3
 
 
 class Packing:
-    """Variables that never matter at the same point share their bits, so most stories need only one word."""
+    """Variables that never matter at the same node share their bits, so most stories need only one word."""
 
-    def __init__(self, flow: Flow) -> None:
-        self.flow = flow
-        self._places = _allocate(flow)
+    def __init__(self, cfg: CFG) -> None:
+        self.cfg = cfg
+        self._places = _allocate(cfg)
         self.words = 1 + max((word for word, _ in self._places.values()), default=0)
-        self._widths = [_signed((1 << var.bits) - 1) for var in flow.vars]
+        self._widths = [_signed((1 << var.bits) - 1) for var in cfg.vars]
         self._last_masks = 0, [0] * self.words
         self._masks = cache(self._masks_of)
         self.overflows = cache(self._overflows)
 
     def start(self, count: int = 1) -> Packed:
         packed = np.zeros((self.words, count), np.int64)
-        for var in _members(self.flow.live[0]):
-            self.store(packed, var, self.flow.vars[var].start)
+        for var in _members(self.cfg.live[0]):
+            self.store(packed, var, self.cfg.vars[var].start)
         return packed
 
     def read(self, packed: Packed, var: int) -> Array:
-        (word, shift), variable = self._places[var], self.flow.vars[var]
+        (word, shift), variable = self._places[var], self.cfg.vars[var]
         values: Array = packed[word] >> shift & self._widths[var]
         return values + variable.low if variable.low else values
 
     def for_stepper(self, column: Array, live: int, shifts: list[int]) -> int:
         """One situation's values, packed as a Stepper with these shifts has them."""
-        words, places, variables = column.tolist(), self._places, self.flow.vars
+        words, places, variables = column.tolist(), self._places, self.cfg.vars
         return sum(
             (words[places[var][0]] >> places[var][1] & (1 << variables[var].bits) - 1) << shifts[var]
             for var in _members(live)
@@ -54,7 +54,7 @@ class Packing:
 
     def store(self, packed: Packed, var: int, values: Any) -> None:
         """Clamps the values, and changes `packed` in place."""
-        (word, shift), variable = self._places[var], self.flow.vars[var]
+        (word, shift), variable = self._places[var], self.cfg.vars[var]
         if not variable.bits:
             return
         packed[word] &= ~self._field(var)
@@ -66,10 +66,10 @@ class Packing:
         else:
             packed[word] |= _signed(min(max(int(values), variable.low), variable.high) - variable.low << shift)
 
-    def apply(self, point: Point, packed: Packed) -> None:
-        """Make a point's writes, in place. A variable that no longer matters may have given its bits to another."""
-        values, live = Values(self, packed), self.flow.live[point.next[0]]
-        for var, value in [(var, values.of(expr)) for var, expr in point.writes if live >> var & 1]:
+    def apply(self, node: Node, packed: Packed) -> None:
+        """Make a node's writes, in place. A variable that no longer matters may have given its bits to another."""
+        values, live = Values(self, packed), self.cfg.live[node.next[0]]
+        for var, value in [(var, values.of(expr)) for var, expr in node.writes if live >> var & 1]:
             self.store(packed, var, value)
 
     def keys(self, packed: Packed, live: int) -> Array:
@@ -81,7 +81,7 @@ class Packing:
         return np.ascontiguousarray(packed[words].T & masks).view(f"S{8 * len(words)}").ravel()
 
     def _masks_of(self, live: int) -> tuple[list[int], Array]:
-        # Neighbouring points differ in a few variables, however many there are.
+        # Neighbouring nodes differ in a few variables, however many there are.
         before, masks = self._last_masks
         for var in _members(live ^ before):
             masks[self._places[var][0]] ^= self._field(var)
@@ -90,10 +90,10 @@ class Packing:
         return words, np.array([masks[word] for word in words], np.int64)
 
     def _field(self, var: int) -> int:
-        return _signed((1 << self.flow.vars[var].bits) - 1 << self._places[var][1])
+        return _signed((1 << self.cfg.vars[var].bits) - 1 << self._places[var][1])
 
     def _overflows(self, expr: Expr) -> bool:
-        low, high = self.flow.range(expr)
+        low, high = self.cfg.range(expr)
         return max(-low, high) >= _TOO_LARGE
 
 
@@ -164,23 +164,23 @@ _OPERATIONS: dict[str, Callable[..., Any]] = {
 }
 
 
-def _allocate(flow: Flow) -> dict[int, tuple[int, int]]:
+def _allocate(cfg: CFG) -> dict[int, tuple[int, int]]:
     """The word and shift of each variable: the first place in the last few words that is free while it is live.
 
     Of two variables that are live together, one was live when the other was written, or both were at the start.
     """
-    beside = dict.fromkeys(_members(flow.live[0]), flow.live[0])
-    for point in flow.points:
-        for var in [var for var, _ in point.writes] + ([] if point.rolled is None else [point.rolled]):
-            live = flow.live[point.next[0]]
+    beside = dict.fromkeys(_members(cfg.live[0]), cfg.live[0])
+    for node in cfg.nodes:
+        for var in [var for var, _ in node.writes] + ([] if node.rolled is None else [node.rolled]):
+            live = cfg.live[node.next[0]]
             beside[var] = beside[var] | live if var in beside else live
     places: dict[int, tuple[int, int]] = {}
     # For each bit, the variables that use it, and those that are live when one of them is written.
     users: dict[int, int] = defaultdict(int)
     barred: dict[int, int] = defaultdict(int)
     last_word = 0
-    for var in sorted(beside, key=lambda var: (-flow.vars[var].bits, var)):
-        bits, itself = flow.vars[var].bits, 1 << var
+    for var in sorted(beside, key=lambda var: (-cfg.vars[var].bits, var)):
+        bits, itself = cfg.vars[var].bits, 1 << var
         first = end = max(0, last_word + 1 - _WORDS_SEARCHED) * _WORD
         while end < first + bits:
             if end % _WORD == 0:

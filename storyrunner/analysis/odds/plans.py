@@ -5,12 +5,12 @@ from typing import NamedTuple
 import numpy as np
 
 from storyrunner.analysis.budget import Budget
-from storyrunner.analysis.flow.stepper import Stepper
-from storyrunner.analysis.odds.chains import costs_to
+from storyrunner.analysis.explicit.stepper import Stepper
+from storyrunner.analysis.odds.decision_process import Play
 from storyrunner.analysis.odds.graph import Graph
+from storyrunner.analysis.odds.linear_solver import costs_to
 from storyrunner.analysis.odds.outcomes import CLOSED, TOLERANCE, Goal, to_float
 from storyrunner.analysis.odds.packing import Array
-from storyrunner.analysis.odds.player import Play
 from storyrunner.analysis.odds.solver import Solver
 from storyrunner.core.steps import Offer
 
@@ -24,7 +24,7 @@ class Plan(NamedTuple):
 
 
 def best_plan(solver: Solver, goal: Goal, budget: Budget) -> Plan:
-    """The flow must start by waiting for a move. Raises OutOfBudget."""
+    """The CFG must start by waiting for a move. Raises OutOfBudget."""
     graph, play = solver.graph, solver.play(goal, budget)
     if not play.worth[graph.start]:
         return Plan(None, 0)
@@ -35,9 +35,9 @@ def best_plan(solver: Solver, goal: Goal, budget: Budget) -> Plan:
     choice = int(keeps.argmax())
     if len(set(ahead[keeps])) > 1:
         choice = int(np.where(keeps, _distances(graph, play, goal)[ahead], np.inf).argmin())
-    stepper = Stepper(solver.flow)
-    point, values = stepper.start()
-    move = solver.flow.points[point].offers[stepper.choices(point, values)[choice]]
+    stepper = Stepper(solver.cfg)
+    node, values = stepper.start()
+    move = solver.cfg.nodes[node].offers[stepper.choices(node, values)[choice]]
     return Plan(move, to_float(play.worth[graph.start], bool(play.is_sure[graph.start])))
 
 

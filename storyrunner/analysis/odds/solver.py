@@ -1,4 +1,4 @@
-"""All the situations of a flow, with each question put to the quickest method that can vouch for its answer."""
+"""All the situations of a CFG, with each question put to the quickest method that can vouch for its answer."""
 
 from __future__ import annotations
 
@@ -7,15 +7,15 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from storyrunner.analysis.budget import Budget, OutOfBudget
-from storyrunner.analysis.flow.points import Flow
+from storyrunner.analysis.cfg.graph import CFG
 from storyrunner.analysis.odds.listing import Listing, TooWide, list_situations
 from storyrunner.analysis.odds.numerics import make_room_for_numerics
 from storyrunner.analysis.odds.outcomes import UNKNOWN, Bounds, Goal, Outcomes, Reading, Unsolved
-from storyrunner.analysis.odds.rational import RationalSolver
+from storyrunner.analysis.odds.rational_solver import RationalSolver
 
 if TYPE_CHECKING:
+    from storyrunner.analysis.odds.decision_process import Play
     from storyrunner.analysis.odds.graph import Graph
-    from storyrunner.analysis.odds.player import Play
 
 _MOST_LINKS_IN_FRACTIONS = 100_000
 _NODES_A_SECOND_IN_FRACTIONS = 100_000
@@ -28,8 +28,8 @@ class Solver:
     and in fractions after all if floats prove too coarse. Anything here may raise OutOfBudget.
     """
 
-    def __init__(self, flow: Flow, outcomes: Outcomes, budget: Budget, marks: bool = False) -> None:
-        self.flow = flow
+    def __init__(self, cfg: CFG, outcomes: Outcomes, budget: Budget, marks: bool = False) -> None:
+        self.cfg = cfg
         self.outcomes = outcomes
         self._budget = budget
         self._marks = marks
@@ -37,23 +37,23 @@ class Solver:
         self._quick: RationalSolver | None = None
         self._patient: RationalSolver | None = None
         with suppress(TooWide):
-            self._listing = list_situations(flow, outcomes, budget, marks=marks, only_narrow=True)
+            self._listing = list_situations(cfg, outcomes, budget, marks=marks, only_narrow=True)
 
     @cached_property
     def graph(self) -> Graph:
         make_room_for_numerics()
-        from storyrunner.analysis.odds.explore import explore
+        from storyrunner.analysis.odds.batch_search import explore
         from storyrunner.analysis.odds.graph import graph_of
 
         if self._listing:
-            return graph_of(self._listing, self.flow)
-        return explore(self.flow, self.outcomes, self._budget, marks=self._marks)
+            return graph_of(self._listing, self.cfg)
+        return explore(self.cfg, self.outcomes, self._budget, marks=self._marks)
 
     def read(self, budget: Budget) -> Reading:
         with suppress(Unsolved):
             return self._quick_fractions(budget, questions=self.outcomes.count).read()
         graph = self.graph
-        from storyrunner.analysis.odds.reader import read
+        from storyrunner.analysis.odds.markov_chain import read
 
         with suppress(Unsolved, OutOfBudget):
             return read(graph, budget)
@@ -72,7 +72,7 @@ class Solver:
             return self._quick_fractions(budget).bounds(goal)
         budget.spend("finding the best play")
         graph, bounds = self.graph, Bounds(0, 1)
-        from storyrunner.analysis.odds.player import play_best
+        from storyrunner.analysis.odds.decision_process import play_best
 
         with suppress(Unsolved, OutOfBudget):
             bounds = play_best(graph, goal, budget).bounds(graph.start)
@@ -82,7 +82,7 @@ class Solver:
 
     def play(self, goal: Goal, budget: Budget) -> Play:
         """The best chance from each node of the graph."""
-        from storyrunner.analysis.odds.player import play_best, play_of
+        from storyrunner.analysis.odds.decision_process import play_best, play_of
 
         graph = self.graph
         with suppress(Unsolved):
@@ -96,27 +96,27 @@ class Solver:
         return play_of(graph, self._fractions(budget).best(goal))
 
     def _quick_fractions(self, budget: Budget, questions: int = 0) -> RationalSolver:
-        """Floats cost a few calls to numpy for each point and each question, however few situations it has."""
+        """Floats cost a few calls to numpy for each node and each question, however few situations it has."""
         if not self._listing:
             raise Unsolved
-        links, points = self._size
-        if links > _MOST_LINKS_IN_FRACTIONS * (20 if links < 20 * points else 1):
+        links, nodes = self._size
+        if links > _MOST_LINKS_IN_FRACTIONS * (20 if links < 20 * nodes else 1):
             raise Unsolved
         self._quick = self._quick or RationalSolver(self._listing, budget)
         self._quick.budget = budget
-        self._quick.effort = _SPARE_EFFORT + links * _EFFORT_A_LINK + questions * points
+        self._quick.effort = _SPARE_EFFORT + links * _EFFORT_A_LINK + questions * nodes
         return self._quick
 
     @cached_property
     def _size(self) -> tuple[int, int]:
-        """The listing's distinct links and points."""
+        """The listing's distinct links and nodes."""
         assert self._listing
-        return sum(len(set(targets)) for targets in self._listing.targets), len(set(self._listing.points))
+        return sum(len(set(targets)) for targets in self._listing.targets), len(set(self._listing.nodes))
 
     def _fractions(self, budget: Budget) -> RationalSolver:
         if not self._patient:
             if self.graph.size > budget.left * _NODES_A_SECOND_IN_FRACTIONS:
                 raise OutOfBudget
-            self._patient = RationalSolver(self._listing or list_situations(self.flow, self.outcomes, budget), budget)
+            self._patient = RationalSolver(self._listing or list_situations(self.cfg, self.outcomes, budget), budget)
         self._patient.budget = budget
         return self._patient

@@ -11,10 +11,10 @@ from contextlib import suppress
 import numpy as np
 
 from storyrunner.analysis.budget import Budget, OutOfBudget
-from storyrunner.analysis.flow.points import Flow, Kind
+from storyrunner.analysis.cfg.graph import CFG, Kind
+from storyrunner.analysis.odds.batch_simulation import Runs
 from storyrunner.analysis.odds.estimates import clopper_pearson
 from storyrunner.analysis.odds.packing import Array
-from storyrunner.analysis.odds.runs import Runs
 from storyrunner.core.steps import Offer
 
 _DOUBT = 1e-8
@@ -31,9 +31,9 @@ Choices = list[tuple[Array, Array, Array, Array]]
 """For each time that runs waited together: the moves, the chance of each for each run, the ways taken, the runs."""
 
 
-def chance_of_strategy(flow: Flow, goal: set[int], way: Sequence[Offer], budget: Budget) -> float:
+def chance_of_strategy(cfg: CFG, goal: set[int], way: Sequence[Offer], budget: Budget) -> float:
     """It begins with a liking for the moves of the way, if one is known."""
-    learner = _Learner(flow, goal, way)
+    learner = _Learner(cfg, goal, way)
     runs, low, idle = _FIRST_RUNS, 0.0, 0
     with suppress(OutOfBudget):
         for _ in range(_MOST_ROUNDS):
@@ -47,14 +47,14 @@ def chance_of_strategy(flow: Flow, goal: set[int], way: Sequence[Offer], budget:
 
 
 class _Learner:
-    def __init__(self, flow: Flow, goal: set[int], way: Sequence[Offer]) -> None:
-        self.flow = flow
+    def __init__(self, cfg: CFG, goal: set[int], way: Sequence[Offer]) -> None:
+        self.cfg = cfg
         self.goal = goal
-        self.traffic = Runs(flow, seed=1)
+        self.batch = Runs(cfg, seed=1)
         numbers: dict[Offer, int] = {}
         self.moves = {
-            point: np.array([numbers.setdefault(offer, len(numbers)) for offer in flow.points[point].offers])
-            for point in flow.of_kind(Kind.WAIT)
+            node: np.array([numbers.setdefault(offer, len(numbers)) for offer in cfg.nodes[node].offers])
+            for node in cfg.of_kind(Kind.WAIT)
         }
         self.likings = np.zeros(len(numbers))
         """Logarithms. Those of the way are just high enough that a run leaves it now and then."""
@@ -62,26 +62,26 @@ class _Learner:
 
     def play(self, runs: int, budget: Budget) -> tuple[int, int]:
         """Gives the wins, and the numbers that had to be kept. A run that goes on too long counts as lost."""
-        traffic, has_won, cells = self.traffic, np.zeros(runs, bool), 0
+        batch, has_won, cells = self.batch, np.zeros(runs, bool), 0
         weights, choices = np.exp(self.likings), Choices()
-        traffic.start(runs)
-        for point, packed, tags in traffic:
-            here = self.flow.points[point]
+        batch.start(runs)
+        for node, packed, tags in batch:
+            here = self.cfg.nodes[node]
             budget.spend("learning a good way to play")
-            if point in self.goal:
+            if node in self.goal:
                 has_won[tags] = True
-            elif not here.next or traffic.lap > _MOST_LAPS or cells > _CELLS_KEPT:
+            elif not here.next or batch.lap > _MOST_LAPS or cells > _CELLS_KEPT:
                 continue
             elif here.kind is Kind.WAIT:
-                chances = traffic.open_ways(here, packed) * weights[self.moves[point], None]
+                chances = batch.open_ways(here, packed) * weights[self.moves[node], None]
                 rising = chances.cumsum(axis=0)
-                ways = np.add.reduce(rising <= traffic.luck.random(len(tags)) * rising[-1])
+                ways = np.add.reduce(rising <= batch.luck.random(len(tags)) * rising[-1])
                 chances /= np.maximum(rising[-1], 1e-300)
-                choices.append((self.moves[point], chances.astype(np.float32), ways, tags))
+                choices.append((self.moves[node], chances.astype(np.float32), ways, tags))
                 cells += chances.size + 4 * len(tags) + 100
-                traffic.scatter(here, packed, tags, ways)
+                batch.scatter(here, packed, tags, ways)
             else:
-                traffic.step(here, packed, tags)
+                batch.step(here, packed, tags)
         self._learn(choices, has_won)
         return int(has_won.sum()), cells
 

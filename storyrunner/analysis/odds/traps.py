@@ -4,34 +4,34 @@ from collections import defaultdict
 from collections.abc import Iterable
 
 from storyrunner.analysis.budget import Budget
-from storyrunner.analysis.flow.points import Flow, Kind
-from storyrunner.analysis.flow.stepper import Stepper, Stop
+from storyrunner.analysis.cfg.graph import CFG, Kind
+from storyrunner.analysis.explicit.stepper import Stepper, Stop
 from storyrunner.support.graphs import reachable
 
 _MOST_REMEMBERED = 200_000
 
 
 class Traps:
-    def __init__(self, flow: Flow, budget: Budget) -> None:
-        self.flow = flow
-        self.stepper = Stepper(flow)
+    def __init__(self, cfg: CFG, budget: Budget) -> None:
+        self.cfg = cfg
+        self.stepper = Stepper(cfg)
         self._budget = budget
         before = defaultdict(list)
-        for number, point in enumerate(flow.points):
-            for other in point.next:
+        for number, node in enumerate(cfg.nodes):
+            for other in node.next:
                 before[other].append(number)
-        self._can_end = reachable(flow.of_kind(Kind.END), before.__getitem__)
+        self._can_end = reachable(cfg.of_kind(Kind.END), before.__getitem__)
         self._hopeless: set[int] = set()
         self._trapped: set[Stop] = set()
         self.inside: set[int] = set()
-        """The points that a run may yet pass in any of the traps found."""
+        """The nodes that a run may yet pass in any of the traps found."""
 
-    def is_hopeless(self, point: int) -> bool:
+    def is_hopeless(self, node: int) -> bool:
         """No link leads from here to an ending."""
-        if point in self._can_end:
+        if node in self._can_end:
             return False
-        if point not in self._hopeless:
-            found = reachable([point], lambda point: () if point in self._hopeless else self.flow.after(point))
+        if node not in self._hopeless:
+            found = reachable([node], lambda node: () if node in self._hopeless else self.cfg.after(node))
             self._hopeless |= found
             self.inside |= found
         return True
@@ -42,12 +42,12 @@ class Traps:
             return True
         stepper, seen, pending = self.stepper, {stop}, [stop]
         stepper.passed[:] = bytes(len(stepper.passed))
-        for point, values in pending:
-            choices = stepper.choices(point, values)
+        for node, values in pending:
+            choices = stepper.choices(node, values)
             effort -= len(choices) + 1
-            if effort < 0 or self._budget.left < 0 or self.flow.points[point].kind is Kind.END:
+            if effort < 0 or self._budget.left < 0 or self.cfg.nodes[node].kind is Kind.END:
                 return False
-            fresh = {stepper.take(point, values, choice) for choice in choices} - seen
+            fresh = {stepper.take(node, values, choice) for choice in choices} - seen
             seen |= fresh
             pending += fresh
         if len(self._trapped) < _MOST_REMEMBERED:

@@ -5,26 +5,27 @@ from contextlib import suppress
 from math import inf
 
 from storyrunner.analysis.budget import Budget, OutOfBudget
-from storyrunner.analysis.flow.points import Flow, Kind
-from storyrunner.analysis.flow.stepper import Stepper, Stop
-from storyrunner.analysis.proof.detours import without_detours
-from storyrunner.analysis.proof.listing import Listing
-from storyrunner.analysis.proof.questions import Answer, Examiner, IsIgnored, Question, Subjects
+from storyrunner.analysis.cfg.graph import CFG, Kind
+from storyrunner.analysis.explicit.simulation import Simulator
+from storyrunner.analysis.explicit.state_search import ExplicitSearch
+from storyrunner.analysis.explicit.stepper import Stepper, Stop
+from storyrunner.analysis.explicit.trace_shortening import without_detours
+from storyrunner.analysis.proof.explicit_space import ExplicitSpace
+from storyrunner.analysis.proof.properties import Answer, Examiner, IsIgnored, Question, Subjects
 from storyrunner.analysis.proof.space import Trace
-from storyrunner.analysis.proof.walks import Walker
+from storyrunner.core.expression import TRUE, Expr
 from storyrunner.core.program import Program
 from storyrunner.core.steps import Offer
-from storyrunner.language.expression import TRUE, Expr
 
 SHORTEST_UP_TO = 100_000
 """Up to this many situations, a witness has the fewest moves possible."""
 
-FIRST_LISTING = 10_000
+FIRST_EXPLICIT_WORK = 10_000
 """The work of listing before any search, beyond that of following each link once."""
 
 # Turns are counted in work, not time, so that a proof that completes gives the same findings on each run.
 SEARCH_TURN = 50_000
-_LISTING_TURN = 25_000
+_EXPLICIT_TURN = 25_000
 _WALKING_TURN = 4_000
 _NODES_A_SECOND = 300_000
 _TIDIED_AT_ONCE = 20
@@ -35,45 +36,45 @@ SECONDS_TO_PRINT_A_FINDING = 100e-6
 class Prover:
     """It may be cut off at any moment, so each answer is recorded as soon as it is known."""
 
-    def __init__(self, program: Program, flow: Flow, budget: Budget, is_ignored: IsIgnored) -> None:
+    def __init__(self, program: Program, cfg: CFG, budget: Budget, is_ignored: IsIgnored) -> None:
         self.budget = budget
-        self.flow = flow
-        self.subjects = Subjects(program, flow, is_ignored)
-        self.stepper = Stepper(flow)
-        self.listing = Listing(self.stepper, budget)
-        self.walker = Walker(self.stepper, budget)
+        self.cfg = cfg
+        self.subjects = Subjects(program, cfg, is_ignored)
+        self.stepper = Stepper(cfg)
+        self.explicit = ExplicitSearch(self.stepper, budget)
+        self.simulator = Simulator(self.stepper, budget)
         self.answers: dict[Question, list[Trace | None]] = {}
         """What was found, even for a question that is still open: one trap may be known, but not whether it is all."""
         self._settled: set[Question] = set()
         self._watched: dict[int, list[tuple[Question, Expr]]] = defaultdict(list)
         for question, conditions in self.subjects.sightings.items():
-            for point, condition in conditions.items():
-                self._watched[point].append((question, condition))
+            for node, condition in conditions.items():
+                self._watched[node].append((question, condition))
         self._stops_watched = 0
-        self._points_listed: set[int] = set()
+        self._nodes_listed: set[int] = set()
         self._listed: set[Question] = set()
         """The sightings that the listing has come upon, by the shortest way."""
         self._untidy: set[Question] = set()
-        self._size = sum(len(point.next) for point in flow.points)
+        self._size = sum(len(node.next) for node in cfg.nodes)
         self._doing = "proving the ranges of numbers"
         self._turn_left = SEARCH_TURN + 30 * self._size
 
     def prove(self, first_work: int = 0) -> None:
         """`first_work` is for listing before any search, beyond the usual."""
         with suppress(OutOfBudget):
-            if not self._list(FIRST_LISTING + self._size + first_work):
-                self.walker.wander()
+            if not self._list(FIRST_EXPLICIT_WORK + self._size + first_work):
+                self.simulator.wander()
                 self._note_footprints()
                 self._search()
                 if self.open_questions():
                     self._list()
                 elif any(trace and not trace.is_shortest for answer in self.answers.values() for trace in answer):
                     self._list(most_situations=SHORTEST_UP_TO)
-        if not self.listing.is_whole:
+        if not self.explicit.is_whole:
             self._note_listed()
             self._note_footprints()
             return
-        examiner = Examiner(self.subjects, self.listing.space(), self.walker.offered)
+        examiner = Examiner(self.subjects, ExplicitSpace(self.explicit), self.simulator.offered)
         self._settled.update(self.subjects.sightings)
         # The search's answers stand until the listing has its own, whose ways are the shortest.
         for question in dict.fromkeys([*self.open_questions(), *self.answers]):
@@ -105,30 +106,30 @@ class Prover:
         self._settled.add(question)
 
     def _list(self, work: float = inf, most_situations: float = inf) -> bool:
-        listing = self.listing
-        until, before = listing.work + work, -1
-        while before < listing.work and not listing.is_whole:
-            before = listing.work
-            listing.grow(min(until - before, _LISTING_TURN), most_situations)
+        explicit = self.explicit
+        until, before = explicit.work + work, -1
+        while before < explicit.work and not explicit.is_whole:
+            before = explicit.work
+            explicit.grow(min(until - before, _EXPLICIT_TURN), most_situations)
             self._note_listed()
-        return listing.is_whole
+        return explicit.is_whole
 
     def _offered(self) -> set[Offer]:
-        points, offered = self.flow.points, set(self.walker.offered)
-        for here in (points[point] for point in self._points_listed if points[point].kind is Kind.WAIT):
+        nodes, offered = self.cfg.nodes, set(self.simulator.offered)
+        for here in (nodes[node] for node in self._nodes_listed if nodes[node].kind is Kind.WAIT):
             offered.update(offer for offer, test in zip(here.offers, here.conditions, strict=True) if test is TRUE)
         return offered
 
     def _search(self) -> None:
         from oxidd.util import DDMemoryError
 
-        from storyrunner.analysis.proof.encoding import room_for_nodes
-        from storyrunner.analysis.proof.guesses import proven_space
+        from storyrunner.analysis.symbolic.encoding import room_for_nodes
+        from storyrunner.analysis.symbolic.invariant_inference import proven_space
 
         nodes = room_for_nodes(self.budget, _NODES_A_SECOND)
         with suppress(OutOfBudget, DDMemoryError):
-            space = proven_space(self.walker, self.listing, nodes, self._pause)
-            examiner = Examiner(self.subjects, space, self.walker.offered)
+            space = proven_space(self.simulator, self.explicit, nodes, self._pause)
+            examiner = Examiner(self.subjects, space, self.simulator.offered)
             questions = self.open_questions()
             for number, question in enumerate(questions, 1):
                 self._doing = f"proving: question {number:,} of {len(questions):,}"
@@ -136,7 +137,7 @@ class Prover:
                     if question not in self._settled:
                         self._settle(question, examiner.answer(question))
                 if question not in self._settled:
-                    examiner = Examiner(self.subjects, space, self.walker.offered)
+                    examiner = Examiner(self.subjects, space, self.simulator.offered)
                     space.forget()
 
     def _pause(self, work: int) -> None:
@@ -145,19 +146,19 @@ class Prover:
         self._turn_left -= work
         if self._turn_left < 0:
             self._turn_left = SEARCH_TURN
-            self.walker.roam(_WALKING_TURN)
+            self.simulator.roam(_WALKING_TURN)
             self._note_footprints()
-            if self._list(_LISTING_TURN):
+            if self._list(_EXPLICIT_TURN):
                 raise OutOfBudget
 
     def _note_listed(self) -> None:
-        stops, run = self.listing.stops, self.stepper.run
+        stops, run = self.explicit.stops, self.stepper.run
         for number in range(self._stops_watched, len(stops)):
-            point, values = stops[number]
-            self._points_listed.add(point)
-            for question, condition in self._watched.get(point, ()):
+            node, values = stops[number]
+            self._nodes_listed.add(node)
+            for question, condition in self._watched.get(node, ()):
                 if run(condition)(values) and question not in self._listed:
-                    self._settle(question, [self.listing.trace(number)])
+                    self._settle(question, [self.explicit.trace(number)])
                     self._listed.add(question)
         self._stops_watched = len(stops)
 
@@ -165,7 +166,7 @@ class Prover:
         for question, conditions in self.subjects.sightings.items():
             if question in self._settled:
                 continue
-            near = (footprint for point in conditions for footprint in self.walker.footprints.get(point, ()))
+            near = (footprint for node in conditions for footprint in self.simulator.footprints.get(node, ()))
             if found := [footprint for footprint in near if self._shows(question, footprint.stop)]:
                 trace = min(found, key=lambda footprint: footprint.length).trace()
                 self._untidy.add(question)

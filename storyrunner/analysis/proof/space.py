@@ -3,17 +3,17 @@
 from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple, Protocol, TypeVar
 
-from storyrunner.analysis.flow.points import Flow, Kind
-from storyrunner.analysis.flow.stepper import Stop
+from storyrunner.analysis.cfg.graph import CFG, Kind
+from storyrunner.analysis.explicit.stepper import Stop
+from storyrunner.core.expression import Expr
 from storyrunner.core.steps import Offer
-from storyrunner.language.expression import Expr
 
 Region = TypeVar("Region")
 """A set of stops. It may hold some that no reader can reach."""
 
 
 Choices = list[tuple[int, int]]
-"""The point and the choice at each stop."""
+"""The node and the choice at each stop."""
 
 
 class Trace(NamedTuple):
@@ -24,15 +24,15 @@ class Trace(NamedTuple):
     last: Stop
     is_shortest: bool = False
     too_long: bool = False
-    """There is proved to be a way to the last point, but at most its last move is known, and no values."""
+    """There is proved to be a way to the last node, but at most its last move is known, and no values."""
 
     @property
     def choices(self) -> Choices:
         return self.spell()
 
-    def last_move(self, flow: Flow) -> Offer | None:
-        moves = ((flow.points[point], way) for point, way in reversed(self.choices))
-        return next((point.offers[way] for point, way in moves if point.kind is Kind.WAIT), None)
+    def last_move(self, cfg: CFG) -> Offer | None:
+        moves = ((cfg.nodes[node], way) for node, way in reversed(self.choices))
+        return next((node.offers[way] for node, way in moves if node.kind is Kind.WAIT), None)
 
 
 class Gate(NamedTuple):
@@ -47,10 +47,10 @@ class Space(Protocol[Region]):
     """Each method may raise OutOfBudget."""
 
     def where(self, conditions: dict[int, Expr]) -> Region:
-        """The stops at each of these points at which its condition holds."""
+        """The stops at each of these nodes at which its condition holds."""
 
-    def at(self, points: Iterable[int], region: Region | None = None) -> Region:
-        """The stops at these points: all of them, or those in the region."""
+    def at(self, nodes: Iterable[int], region: Region | None = None) -> Region:
+        """The stops at these nodes: all of them, or those in the region."""
 
     def either(self, *regions: Region) -> Region: ...
 
@@ -77,5 +77,5 @@ class Space(Protocol[Region]):
     def is_reached(self, region: Region) -> bool:
         """Like `way_to`, for when no witness is wanted."""
 
-    def can_pass(self, points: list[int]) -> bool:
-        """Whether any reader can come to one of these points, which need not be stops."""
+    def can_pass(self, nodes: list[int]) -> bool:
+        """Whether any reader can come to one of these nodes, which need not be stops."""

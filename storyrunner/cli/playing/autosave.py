@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import chain
 
-from storyrunner.cli.playing.shelf import Shelf
-from storyrunner.engine.playthrough import Playthrough
-from storyrunner.engine.saves import SaveError, parse_save
+from storyrunner.cli.playing.save_store import Shelf
+from storyrunner.runtime.playthrough import Playthrough
+from storyrunner.runtime.saves import SaveError, parse_save
 from storyrunner.support.words import code
 
 AUTOSAVES = ("autosave", *(f"autosave-{number}" for number in range(2, 100)))
@@ -137,4 +137,4 @@ class Autosave:
 
 def is_finished(play: Playthrough) -> bool:
     """There is nothing in it to go on with: it has ended, or has not begun."""
-    return play.situation.scene.ending is not None or not play.moves
+    return play.situation.state.ending is not None or not play.moves

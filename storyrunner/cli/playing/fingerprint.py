@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 
 from storyrunner.cli import starter
 from storyrunner.core.program import Program
-from storyrunner.engine.saves import file_name, text_digest
-from storyrunner.language.text import sketch
+from storyrunner.core.text import sketch
+from storyrunner.runtime.saves import file_name, text_digest
 
 _SAMPLES = 120
 _PHRASE = 16
@@ -53,14 +53,14 @@ class Fingerprint:
         self._program = program
         texts = [
             (program.place, program.intro),
-            *((scene.place, scene.text) for scene in program.scenes if scene.written),
+            *((state.place, state.text) for state in program.states if state.written),
         ]
         texts += ((offer.place or program.place, offer.label) for offer in program.written)
         self._texts = [(place.source is program.place.source, " ".join(sketch(text).split())) for place, text in texts]
-        self._texts += ((False, " ".join(sketch(prop.description).split())) for prop in program.world.props)
+        self._texts += ((False, " ".join(sketch(thing.description).split())) for thing in program.world.things)
         self.sample: dict[str, Any] = {
             "title": program.title,
-            "states": _spread([scene.id for scene in program.scenes if scene.written]),
+            "states": _spread([state.id for state in program.states if state.written]),
             "words": _phrases([text for _, text in self._texts]),
             "main_words": _phrases([text for is_main, text in self._texts if is_main]),
         }
@@ -96,20 +96,20 @@ class Fingerprint:
 
     @cached_property
     def _ids(self) -> set[str]:
-        return {id for scene in self._program.scenes for id in (scene.id, *scene.was)}
+        return {id for state in self._program.states for id in (state.id, *state.was)}
 
     @cached_property
     def _supplied(self) -> set[str]:
-        return {scene.id for scene in self._program.scenes if not scene.written}
+        return {state.id for state in self._program.states if not state.written}
 
     @cached_property
     def _has_includes(self) -> bool:
-        return any(scene.place.source is not self._program.place.source for scene in self._program.scenes)
+        return any(state.place.source is not self._program.place.source for state in self._program.states)
 
     @cached_property
     def _digests(self) -> dict[int, bool]:
         """For the text of each state, whether it is the writer's own."""
-        return {text_digest(scene): sketch(scene.text) not in _STARTER for scene in self._program.scenes}
+        return {text_digest(state): sketch(state.text) not in _STARTER for state in self._program.states}
 
 
 def _phrases(texts: list[str]) -> list[str]:

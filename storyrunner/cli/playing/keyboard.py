@@ -9,7 +9,7 @@ from types import ModuleType
 from typing import cast
 
 from storyrunner.cli import console
-from storyrunner.cli.playing.pages import Page
+from storyrunner.cli.playing.display import Page
 
 _LONGEST_LINE = 100_000
 

@@ -10,10 +10,10 @@ from storyrunner.cli import console
 from storyrunner.cli.playing.autosave import is_finished
 from storyrunner.cli.playing.session import Desk, Session
 from storyrunner.core.program import Program
-from storyrunner.engine.playthrough import Playthrough
-from storyrunner.engine.saves import SaveError
-from storyrunner.prose.passages import say
-from storyrunner.rules.finding import StoryError
+from storyrunner.findings.finding import StoryError
+from storyrunner.rendering.paragraphs import say
+from storyrunner.runtime.playthrough import Playthrough
+from storyrunner.runtime.saves import SaveError
 from storyrunner.story import Story
 from storyrunner.support.words import code, plural, printable, series, shorten
 
@@ -94,7 +94,7 @@ def by_walkthrough(desk: Desk, sit: Sit, story: Story, walk: Walkthrough) -> Ses
 
 
 def _where(play: Playthrough) -> str:
-    return f"{shorten(play.situation.scene.heading, 40)}, after {plural(play.moves, 'move')}"
+    return f"{shorten(play.situation.state.heading, 40)}, after {plural(play.moves, 'move')}"
 
 
 def _resume(session: Session, name: str, text: str | None = None) -> Session:

@@ -8,9 +8,9 @@ from storyrunner.cli.overwriting import check_output, is_replaceable
 from storyrunner.cli.playing.recording_file import Entry, RecordingFile, parting
 from storyrunner.cli.stories import bundled_stories
 from storyrunner.core.program import Program
-from storyrunner.engine.luck import WrongLuck
-from storyrunner.engine.playthrough import Playthrough
-from storyrunner.rules.finding import Roll, StoryError
+from storyrunner.findings.finding import Roll, StoryError
+from storyrunner.runtime.luck import WrongLuck
+from storyrunner.runtime.playthrough import Playthrough
 from storyrunner.story import Story, model_of
 from storyrunner.support.files import is_one_of
 from storyrunner.walkthrough.replay import Replay

@@ -11,7 +11,7 @@ from itertools import count
 from pathlib import Path
 from typing import NamedTuple
 
-from storyrunner.rules.finding import Roll
+from storyrunner.findings.finding import Roll
 from storyrunner.support.files import write_atomically
 
 

@@ -17,8 +17,8 @@ from typing import Any, NamedTuple
 from storyrunner.cli.playing.fingerprint import Fingerprint, Likeness
 from storyrunner.cli.stories import STORY_SUFFIXES, bundled_stories
 from storyrunner.core.program import Program
-from storyrunner.engine.saves import MAX_SAVE, SaveError, parse_save, story_field
-from storyrunner.rules.finding import StoryError
+from storyrunner.findings.finding import StoryError
+from storyrunner.runtime.saves import MAX_SAVE, SaveError, parse_save, story_field
 from storyrunner.story import load, program_of
 from storyrunner.support.files import write_atomically
 

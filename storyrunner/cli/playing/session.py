@@ -9,15 +9,15 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from storyrunner.cli import console
 from storyrunner.cli.playing.autosave import Autosave, is_autosave
+from storyrunner.cli.playing.display import BookPage, Page
 from storyrunner.cli.playing.keyboard import Keyboard
-from storyrunner.cli.playing.pages import BookPage, Page
-from storyrunner.cli.playing.shelf import QUICKSAVE, Shelf, is_path
+from storyrunner.cli.playing.save_store import QUICKSAVE, Shelf, is_path
 from storyrunner.core.program import Program
-from storyrunner.engine.playthrough import Playthrough
-from storyrunner.engine.saves import SaveError
+from storyrunner.findings.finding import Roll
 from storyrunner.parser.outcomes import Request
-from storyrunner.prose.passages import Passage, say
-from storyrunner.rules.finding import Roll
+from storyrunner.rendering.paragraphs import Paragraph, say
+from storyrunner.runtime.playthrough import Playthrough
+from storyrunner.runtime.saves import SaveError
 from storyrunner.support.words import code, printable
 
 if TYPE_CHECKING:
@@ -91,9 +91,9 @@ class Session:
         self.page.show(self.play)
 
     def obey(self, line: str) -> None:
-        shown: list[Passage] = []
+        shown: list[Paragraph] = []
         while line := self.obey_part(line):
-            shown += self.play.passages
+            shown += self.play.paragraphs
         self.leaving &= self.play.turn.ok
         if shown:
             self.play.preface(shown)
@@ -118,7 +118,7 @@ class Session:
                     play.reply([])
                     self.leaving = True
                 case Request("undo") if play.turn.ok and isinstance(self.page, BookPage):
-                    play.reply([undone(play), *play.passages[len(play.before_request) :]])
+                    play.reply([undone(play), *play.paragraphs[len(play.before_request) :]])
         except SaveError as error:
             play.reply([say(str(error), "refusal")], ok=False)
         return play.rest_of_line
@@ -182,7 +182,7 @@ class Session:
         text = self.shelf.read(name)
         play.load(text)
         notices = [f"Loaded `{name}`.", self.recorder and self.recorder.jumped(play, text)]
-        play.reply([*earlier, *(say(notice, "notice") for notice in notices if notice), *play.passages])
+        play.reply([*earlier, *(say(notice, "notice") for notice in notices if notice), *play.paragraphs])
         if self.autosave:
             self.autosave.leave(name, text)
 
@@ -198,7 +198,7 @@ class Session:
             return self._adviser[1].advise(self.play)
 
 
-def undone(play: Playthrough) -> Passage:
+def undone(play: Playthrough) -> Paragraph:
     return say("Undone. You are back in the game that you left." if play.came_back else "Undone.", "notice")
 
 

@@ -1,12 +1,12 @@
-"""Setting passages as lines of a page."""
+"""Setting paragraphs as lines of a page."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from storyrunner.cli.playing.lettering import showable
+from storyrunner.cli.playing.transliteration import showable
 from storyrunner.cli.wrapping import columns, wrap
-from storyrunner.language.text import EMPHASIS, STRONG
-from storyrunner.prose.passages import Passage, say
+from storyrunner.core.text import EMPHASIS, STRONG
+from storyrunner.rendering.paragraphs import Paragraph, say
 
 MEASURE = 76
 """Longer lines are hard to read, however wide the terminal is."""
@@ -30,27 +30,27 @@ class Typesetter(NamedTuple):
     def margin(self) -> str:
         return "" if self.plain or (self.width or 0) < 60 else "  "
 
-    def passage(self, passage: Passage) -> list[str]:
-        if passage.kind == "event":
-            return self._event(passage)
-        ink = _INKS.get(passage.kind, "")
-        if self.plain or passage.kind not in ("title", "byline", "chapter"):
-            return self._block(passage, ink)
-        if passage.kind == "chapter":
-            return self._ruled(passage.text, ink)
-        lines = self._centred(passage, ink)
-        return [self._rule(), *lines, self._rule()] if passage.kind == "title" else lines
+    def paragraph(self, paragraph: Paragraph) -> list[str]:
+        if paragraph.kind == "event":
+            return self._event(paragraph)
+        ink = _INKS.get(paragraph.kind, "")
+        if self.plain or paragraph.kind not in ("title", "byline", "chapter"):
+            return self._block(paragraph, ink)
+        if paragraph.kind == "chapter":
+            return self._ruled(paragraph.text, ink)
+        lines = self._centred(paragraph, ink)
+        return [self._rule(), *lines, self._rule()] if paragraph.kind == "title" else lines
 
-    def choice(self, number: int, count: int, label: Passage, reason: Passage | None = None) -> list[str]:
+    def choice(self, number: int, count: int, label: Paragraph, reason: Paragraph | None = None) -> list[str]:
         """One of `count` numbered lines. One with a reason is locked."""
         numeral = f"{number:>{len(str(count))}}. "
         if reason is None:
             return self._block(label, "", numeral, CYAN)
         why = ((" (locked: ", 0), *reason.runs, (")", 0)) if reason.runs else ((" (locked)", 0),)
-        return self._block(Passage("prose", (*label.runs, *why)), FAINT, numeral, FAINT)
+        return self._block(Paragraph("prose", (*label.runs, *why)), FAINT, numeral, FAINT)
 
-    def aside(self, passage: Passage, indent: int = 0) -> list[str]:
-        return self._block(passage, FAINT, " " * indent) if passage.text else []
+    def aside(self, paragraph: Paragraph, indent: int = 0) -> list[str]:
+        return self._block(paragraph, FAINT, " " * indent) if paragraph.text else []
 
     def ending(self, kind: str) -> list[str]:
         verdict, ink = _ENDINGS.get(kind, ("", ""))
@@ -60,15 +60,15 @@ class Typesetter(NamedTuple):
             self._centred(say(verdict), ink) if verdict else []
         )
 
-    def _event(self, passage: Passage) -> list[str]:
-        facts = [passage.label] if passage.label else []
-        facts += [f"{passage.health:+,} health"] if passage.health else []
+    def _event(self, paragraph: Paragraph) -> list[str]:
+        facts = [paragraph.label] if paragraph.label else []
+        facts += [f"{paragraph.health:+,} health"] if paragraph.health else []
         if self.plain:
-            tag = ((f"{' ' if passage.runs else ''}[{', '.join(facts)}]", 0),) if facts else ()
-            return self._block(passage._replace(runs=passage.runs + tag))
-        ink = RED if passage.health < 0 else GREEN if passage.health else CYAN
+            tag = ((f"{' ' if paragraph.runs else ''}[{', '.join(facts)}]", 0),) if facts else ()
+            return self._block(paragraph._replace(runs=paragraph.runs + tag))
+        ink = RED if paragraph.health < 0 else GREEN if paragraph.health else CYAN
         bar = showable("│ ", self.encoding)
-        lines = self._block(passage, "", bar, ink, repeat=True) if passage.runs else []
+        lines = self._block(paragraph, "", bar, ink, repeat=True) if paragraph.runs else []
         return lines + self._block(say(" · ".join(facts)), ink, bar, ink, repeat=True) if facts else lines
 
     def _room(self, verbatim: bool = False) -> int:
@@ -79,17 +79,17 @@ class Typesetter(NamedTuple):
         return max(_NARROWEST, room if verbatim else min(room - len(self.margin), MEASURE))
 
     def _block(
-        self, passage: Passage, ink: str = "", lead: str = "", lead_ink: str = "", repeat: bool = False
+        self, paragraph: Paragraph, ink: str = "", lead: str = "", lead_ink: str = "", repeat: bool = False
     ) -> list[str]:
         """`lead` goes before the first line, or with `repeat` before each."""
         first = self._paint(lead, lead_ink)
         rest = first if repeat else " " * len(lead)
-        lines = self._lines(passage, max(2, self._room(passage.verbatim) - len(lead)), ink)
+        lines = self._lines(paragraph, max(2, self._room(paragraph.verbatim) - len(lead)), ink)
         return [f"{self.margin}{rest if number else first}{line}".rstrip(" ") for number, (line, _) in enumerate(lines)]
 
-    def _centred(self, passage: Passage, ink: str) -> list[str]:
+    def _centred(self, paragraph: Paragraph, ink: str) -> list[str]:
         room = min(self._room(), MEASURE)
-        lines = self._lines(passage, room, ink)
+        lines = self._lines(paragraph, room, ink)
         return [self.margin + " " * ((room - columns(bare)) // 2) + line for line, bare in lines]
 
     def _ruled(self, text: str, ink: str) -> list[str]:
@@ -105,12 +105,12 @@ class Typesetter(NamedTuple):
     def _dashes(self, count: int) -> str:
         return self._paint(showable("─", self.encoding) * count, FAINT)
 
-    def _lines(self, passage: Passage, room: int, ink: str) -> list[tuple[str, str]]:
+    def _lines(self, paragraph: Paragraph, room: int, ink: str) -> list[tuple[str, str]]:
         """Each line as it is printed, and without its colours."""
         text, runs = "", []
-        for words, style in self._marked(passage.runs):
+        for words, style in self._marked(paragraph.runs):
             start = len(text)
-            text += showable(words.expandtabs(4) if passage.verbatim else words, self.encoding)
+            text += showable(words.expandtabs(4) if paragraph.verbatim else words, self.encoding)
             inks = (ink, BOLD if style & STRONG else "", ITALIC if style & EMPHASIS else "")
             runs.append((start, len(text), ";".join(filter(None, inks))))
         lines, offset, first = [], 0, 0

@@ -3,14 +3,14 @@
 import contextlib
 
 from storyrunner.cli import console
-from storyrunner.cli.playing.editions import Editions
-from storyrunner.cli.playing.pages import BookPage
+from storyrunner.cli.playing.display import BookPage
+from storyrunner.cli.playing.reload_history import Editions
 from storyrunner.cli.playing.session import Desk, Session, undone
 from storyrunner.cli.playing.watcher import Watcher
-from storyrunner.engine.playthrough import Playthrough
-from storyrunner.engine.saves import SaveError
-from storyrunner.prose.passages import Passage, say
-from storyrunner.rules.finding import StoryError
+from storyrunner.findings.finding import StoryError
+from storyrunner.rendering.paragraphs import Paragraph, say
+from storyrunner.runtime.playthrough import Playthrough
+from storyrunner.runtime.saves import SaveError
 
 _AS_BEFORE = "The game goes on with the story as it was."
 
@@ -38,11 +38,11 @@ class WatchedSession(Session):
             self._switch(earlier, [])
             with contextlib.suppress(SaveError, StoryError):
                 self._switch(self._editions.carry_over(earlier), [])
-            self.play.reply([undone(earlier), *self.play.passages])
+            self.play.reply([undone(earlier), *self.play.paragraphs])
         elif ok and not self.leaving:
             # The writer's place may have been missing from the newest edition until this move.
             with contextlib.suppress(SaveError, StoryError):
-                self._catch_up(self.play.passages if self.play.moves else [])
+                self._catch_up(self.play.paragraphs if self.play.moves else [])
         return rest
 
     def _interrupt(self) -> None:
@@ -66,17 +66,17 @@ class WatchedSession(Session):
             advice = f"{_AS_BEFORE} Move on, undo or restart to reach the new one."
             self.page.tell(say(f"Your place cannot be kept. {error} {advice}", "refusal"))
 
-    def _catch_up(self, shown: list[Passage]) -> bool:
+    def _catch_up(self, shown: list[Paragraph]) -> bool:
         if self.play.program is self._editions.newest or self.play.turn.asking:
             return False
         self._switch(self._editions.carry_over(self.play), [*shown, say("The story has been reloaded.", "notice")])
         return True
 
-    def _switch(self, play: Playthrough, lead: list[Passage]) -> None:
+    def _switch(self, play: Playthrough, lead: list[Paragraph]) -> None:
         self.take_on(play)
         if play.program is self._editions.newest:
             self.shelf.follow(play.program, is_same_story=bool(play.moves))
         warning = self.recorder and self.recorder.jumped(play)
-        play.reply([*lead, *([say(warning, "refusal")] if warning else []), *play.passages])
+        play.reply([*lead, *([say(warning, "refusal")] if warning else []), *play.paragraphs])
         if self.autosave and play.moves:
             self.autosave.note(play)

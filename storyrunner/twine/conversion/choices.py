@@ -10,8 +10,8 @@ from functools import partial
 
 from storyrunner.twine.conversion import facts
 from storyrunner.twine.conversion.folding import fold_step, negated
+from storyrunner.twine.conversion.validation import UNDECIDED
 from storyrunner.twine.conversion.variables import Variables, in_passage
-from storyrunner.twine.conversion.vetting import UNDECIDED
 from storyrunner.twine.passages import Origin
 from storyrunner.twine.syntax.terms import FALSE, TRUE, Const, Op, Term, Var, op, parts
 from storyrunner.twine.syntax.tree import (

@@ -8,8 +8,8 @@ from functools import partial
 from storyrunner.twine.conversion import facts
 from storyrunner.twine.conversion.folding import fold_step, negated
 from storyrunner.twine.conversion.formulas import Untranslatable, as_kind
+from storyrunner.twine.conversion.validation import UNDECIDED
 from storyrunner.twine.conversion.variables import Variables
-from storyrunner.twine.conversion.vetting import UNDECIDED
 from storyrunner.twine.syntax.markup import PARAGRAPH
 from storyrunner.twine.syntax.terms import FALSE, TRUE, Const, Op, Term, Var, joined, op, parts, rewrite
 from storyrunner.twine.syntax.tree import (

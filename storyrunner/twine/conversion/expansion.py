@@ -10,8 +10,8 @@ from storyrunner.support.words import code, nfc
 from storyrunner.twine.conversion import facts
 from storyrunner.twine.conversion.book import Book
 from storyrunner.twine.conversion.constants import find_constants
+from storyrunner.twine.conversion.dialogs import is_question
 from storyrunner.twine.conversion.folding import fold, is_data
-from storyrunner.twine.conversion.questions import is_question
 from storyrunner.twine.conversion.scope import Scope
 from storyrunner.twine.conversion.unreachable import never_shown
 from storyrunner.twine.conversion.values import Cases, Values

@@ -5,11 +5,11 @@ from fractions import Fraction
 from math import lcm
 from typing import NamedTuple
 
-from storyrunner.language.emphasis import marks
-from storyrunner.language.expression import COMPARISONS
-from storyrunner.language.syntax import MAX_VALUE
+from storyrunner.core.expression import COMPARISONS
 from storyrunner.model.story import DEFAULT_BOUND
 from storyrunner.support.words import nfc, printable
+from storyrunner.syntax.emphasis import marks
+from storyrunner.syntax.expressions import MAX_VALUE
 from storyrunner.twine.conversion.facts import is_rolled
 from storyrunner.twine.conversion.folding import fold_step, negated
 from storyrunner.twine.conversion.variables import Kind, Variable, Variables, is_choice_of_constants

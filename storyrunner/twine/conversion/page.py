@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+from storyrunner.twine.conversion.dialogs import ask_questions
 from storyrunner.twine.conversion.facts import contains, jumps
-from storyrunner.twine.conversion.questions import ask_questions
 from storyrunner.twine.passages import TwineError
 from storyrunner.twine.syntax.markup import PARAGRAPH
 from storyrunner.twine.syntax.terms import Const, Var, op

@@ -18,8 +18,8 @@ from storyrunner.twine.conversion.routes import Pages, Router, destinations
 from storyrunner.twine.conversion.scope import TURNS
 from storyrunner.twine.conversion.temporaries import localise
 from storyrunner.twine.conversion.unreachable import without_unreachable
+from storyrunner.twine.conversion.validation import Vetter
 from storyrunner.twine.conversion.variables import Variables
-from storyrunner.twine.conversion.vetting import Vetter
 from storyrunner.twine.passages import Origin, Passage
 from storyrunner.twine.syntax.harlowe import Harlowe
 from storyrunner.twine.syntax.markup import PARAGRAPH

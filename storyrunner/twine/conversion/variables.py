@@ -5,9 +5,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal
 
-from storyrunner.language.expression import COMPARISONS
-from storyrunner.language.syntax import is_name
+from storyrunner.core.expression import COMPARISONS
 from storyrunner.support.words import nfc
+from storyrunner.syntax.expressions import is_name
 from storyrunner.twine.conversion.facts import root, variables
 from storyrunner.twine.conversion.values import Values
 from storyrunner.twine.syntax.terms import Const, Op, Term, Var, parts

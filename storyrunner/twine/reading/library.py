@@ -6,9 +6,9 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 from pathlib import Path
 
-from storyrunner.rules.finding import Log, StoryError
-from storyrunner.source.decode import MAX_BYTES, decode, text_source
+from storyrunner.findings.finding import Log, StoryError
 from storyrunner.support.words import closest, code, series
+from storyrunner.syntax.decoding import MAX_BYTES, decode, text_source
 from storyrunner.twine.passages import Notice, Passage, TwineError, TwineStory, normalised
 from storyrunner.twine.reading import twee
 from storyrunner.twine.reading.published import PublishedFile, twine_1_line

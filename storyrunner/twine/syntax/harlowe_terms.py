@@ -2,7 +2,7 @@
 
 import re
 
-from storyrunner.language.expression import COMPARISONS
+from storyrunner.core.expression import COMPARISONS
 from storyrunner.twine.syntax.terms import UNKNOWN, Const, Op, Term, Var, op, substitute
 from storyrunner.twine.syntax.tokens import END, STRING, Tokens, Unreadable, number, string_value
 

@@ -8,7 +8,7 @@ from storyrunner.twine.conversion import facts
 from storyrunner.twine.conversion.choices import Option
 from storyrunner.twine.conversion.folding import fold_step, negated
 from storyrunner.twine.conversion.formulas import Formulas, Untranslatable, as_kind, chance, clean
-from storyrunner.twine.conversion.vetting import UNDECIDED
+from storyrunner.twine.conversion.validation import UNDECIDED
 from storyrunner.twine.syntax.terms import Const, Op, Term, Var, op, shown
 from storyrunner.twine.syntax.tree import Body, Branch, Goto, If, Pick, Set, Shared
 from storyrunner.twine.writing.comments import Commenter

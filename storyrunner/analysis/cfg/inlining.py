@@ -1,0 +1,198 @@
+"""Core to CFG: drop what is only shown, and copy shared steps for each state that runs them.
+
+The copies keep one state's values from seeming to matter in another. Remembered places are built into the
+copies too, unless there are too many ways to stack them; then they stay variables.
+"""
+
+from collections.abc import Callable
+from typing import Any
+
+from storyrunner.analysis.budget import Budget, OutOfBudget
+from storyrunner.analysis.cfg.graph import ALWAYS, CFG, Kind, Node
+from storyrunner.analysis.cfg.specialise import CONTROLS, Context, Specialiser
+from storyrunner.core import steps
+from storyrunner.core.expression import FALSE, TRUE, Expr, Value, any_of, build, const, equals, negate, slot
+from storyrunner.core.moves import is_move, offers
+from storyrunner.core.program import HERE, MOVED, STACK, Program
+from storyrunner.core.steps import Step
+
+Keep = Callable[[steps.Enter | steps.Note], bool]
+
+_BYTES_A_NODE = 2_000
+SPARE_COPIES = 1_500
+
+
+class _TooManyStacks(Exception):
+    pass
+
+
+def inline(program: Program, start: Step, values: list[Value], keep: Keep, promises: bool, budget: Budget) -> CFG:
+    try:
+        return _Inliner(program, values, keep, promises, budget).inline(start, stacks_known=True)
+    except _TooManyStacks:
+        return _Inliner(program, values, keep, promises, budget).inline(start, stacks_known=False)
+
+
+class _Inliner:
+    def __init__(self, program: Program, values: list[Value], keep: Keep, promises: bool, budget: Budget) -> None:
+        self.program = program
+        self.values = values
+        self.keep = keep
+        self.promises = [promise.condition for promise in program.promises] if promises else []
+        self.budget = budget
+        self.expressions = Specialiser(program, values)
+        self.rewrite = self.expressions.rewrite
+        self.nodes: list[Node] = []
+        self._numbers: dict[tuple[Step, Context], int] = {}
+        self._pending: list[tuple[Node, Step, Context]] = []
+        self._entries_left = len(program.states) * 4 + SPARE_COPIES
+        self._places: dict[int, None] = {}
+        """Each value that is known to be remembered, when remembered places are variables."""
+        self._returns: list[tuple[Node, steps.Switch, Context]] = []
+        self._fillers: dict[type, Callable[[Node, Any, Context], None]] = {
+            steps.Enter: self._enter,
+            steps.Note: self._note,
+            steps.Assign: self._assign,
+            steps.Branch: self._branch,
+            steps.Switch: self._return,
+            steps.Chance: self._chance,
+            steps.Pick: self._pick,
+            steps.Roll: self._roll,
+            steps.Wait: self._wait,
+            steps.End: self._end,
+            steps.Fail: self._end,
+        }
+
+    def inline(self, start: Step, stacks_known: bool) -> CFG:
+        stack = [int(self.values[number]) for number in STACK]
+        self._places = dict.fromkeys(filter(None, stack))
+        context = (0, int(self.values[MOVED]), None, None, *(stack if stacks_known else [None] * len(stack)))
+        first = Node(Kind.MARK, None, [])
+        self.nodes.append(first)
+        first.next = [self._node(start, self._in(self.program.states[int(self.values[HERE])], context))]
+        filled = 0
+        while self._pending:
+            while self._pending:
+                node, step, context = self._pending.pop()
+                self._fillers[type(step)](node, step, context)
+                filled += len(node.next) + 1
+                if filled > 2_000:
+                    filled = 0
+                    self._check_size()
+            self._link_returns()
+        return CFG(self.nodes, self.expressions.finish())
+
+    def _check_size(self) -> None:
+        self.budget.spend("reading the story's structure")
+        if len(self.nodes) * _BYTES_A_NODE > self.budget.bytes:
+            raise OutOfBudget
+
+    @staticmethod
+    def _in(state: steps.State, context: Context) -> Context:
+        # While the present state is a room, it is the player's room.
+        return (state.number, context[MOVED], state.room or None, *context[3:])
+
+    def _node(self, step: Step, context: Context) -> int:
+        """The node for the first step from here on that matters. Every loop has an Enter or a Note in it."""
+        while True:
+            if type(step) is steps.Enter:
+                context = self._in(step.state, context)
+                break
+            if type(step) is steps.Describe or type(step) is steps.Show:
+                step = step.next
+            elif type(step) is steps.Switch and (known := context[step.slot]) is not None:
+                step = step.targets[known]
+            elif type(step) is steps.Branch and (test := self.rewrite(step.condition, context)).op == "const":
+                step = step.yes if test.value else step.no
+            else:
+                break
+        number = self._numbers.get((step, context))
+        if number is None:
+            number = self._numbers[step, context] = len(self.nodes)
+            self.nodes.append(Node(Kind.SET, step, []))
+            self._pending.append((self.nodes[-1], step, context))
+        return number
+
+    def _enter(self, node: Node, step: steps.Enter, context: Context) -> None:
+        if context[STACK[0]]:
+            self._entries_left -= 1
+            if self._entries_left < 0:
+                raise _TooManyStacks
+        node.next = [self._node(step.next, context)]
+        if not step.resumed and step.state.visits in self.program.counted:
+            visits = slot(self.expressions.var(step.state.visits))
+            writes = ((visits.value, build("+", visits, const(1))),)
+            self.nodes.append(Node(Kind.SET, step, node.next, writes=writes))
+            node.next = [len(self.nodes) - 1]
+        if self.keep(step):
+            node.kind = Kind.MARK
+
+    def _note(self, node: Node, step: steps.Note, context: Context) -> None:
+        node.next = [self._node(step.next, context)]
+        if self.keep(step):
+            node.kind = Kind.MARK
+
+    def _assign(self, node: Node, step: steps.Assign, context: Context) -> None:
+        changed, writes = list(context), []
+        for number, expr in step.writes:
+            if expr.op == "text":
+                continue
+            value = self.rewrite(expr, context)
+            if number < CONTROLS and context[number] is not None and (number == MOVED or number in STACK):
+                changed[number] = int(value.value)
+                continue
+            writes.append((self.expressions.var(number), value))
+            if number == STACK[0] and value.op == "const" and value.value:
+                self._places[value.value] = None
+        node.writes = tuple(writes)
+        node.next = [self._node(step.next, tuple(changed))]
+
+    def _branch(self, node: Node, step: steps.Branch, context: Context) -> None:
+        test = self.rewrite(step.condition, context)
+        node.kind, node.conditions = Kind.TEST, (test, negate(test))
+        node.next = [self._node(step.yes, context), self._node(step.no, context)]
+
+    def _return(self, node: Node, step: steps.Switch, context: Context) -> None:
+        node.kind, node.conditions = Kind.TEST, ()
+        self._returns.append((node, step, context))
+
+    def _link_returns(self) -> None:
+        """A return can lead to any place that is remembered anywhere, and going there may show up more."""
+        for node, step, context in self._returns:
+            places = list(self._places)
+            node.next += (self._node(step.targets[place], context) for place in places[len(node.next) :])
+            newest = slot(self.expressions.var(step.slot))
+            node.conditions = tuple(equals(newest, place) for place in places)
+
+    def _chance(self, node: Node, step: steps.Chance, context: Context) -> None:
+        node.kind, node.conditions = Kind.DRAW, ALWAYS * 2
+        node.weights = (step.odds.numerator, step.odds.denominator - step.odds.numerator)
+        node.next = [self._node(step.yes, context), self._node(step.no, context)]
+
+    def _pick(self, node: Node, step: steps.Pick, context: Context) -> None:
+        conditions = [self.rewrite(arm.condition, context) for arm in step.arms]
+        node.kind, node.conditions = Kind.DRAW, (*conditions, negate(any_of(conditions)))
+        node.weights = (*(arm.weight for arm in step.arms), 1)
+        node.next = [self._node(way, context) for way in (*(arm.next for arm in step.arms), step.otherwise)]
+
+    def _roll(self, node: Node, step: steps.Roll, context: Context) -> None:
+        node.kind, node.rolled = Kind.DICE, self.expressions.var(step.slot)
+        node.next = [self._node(step.next, context)]
+
+    def _wait(self, node: Node, step: steps.Wait, context: Context) -> None:
+        conditions: list[Expr] = []
+        moves = []
+        for offer in offers(self.program, step):
+            condition = is_move(self.program, step, offer)
+            if condition is TRUE or (condition := self.rewrite(condition, context)) is not FALSE:
+                conditions.append(condition)
+                moves.append(offer)
+                node.next.append(self._node(offer.next, context))
+        node.kind, node.conditions, node.offers = Kind.WAIT, tuple(conditions), tuple(moves)
+        if self.promises:
+            node.promises = tuple(self.rewrite(promise, context) for promise in self.promises)
+
+    def _end(self, node: Node, step: steps.End | steps.Fail, context: Context) -> None:
+        node.kind, node.conditions = Kind.END if isinstance(step, steps.End) else Kind.FAULT, ()
+        if node.kind is Kind.END:
+            node.promises = tuple(self.rewrite(promise, context) for promise in self.promises)

@@ -1,0 +1,1 @@
+"""Running a control-flow graph on concrete values: explicit-state search and random simulation."""

@@ -1,0 +1,308 @@
+"""Proof by searching backward with decision diagrams: at each node, from which values can a target be reached?"""
+
+from bisect import bisect_left
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from functools import cache, cached_property, partial
+from itertools import islice
+
+from oxidd.bcdd import BCDDFunction as Diagram
+
+from storyrunner.analysis.cfg.graph import Kind
+from storyrunner.analysis.explicit.simulation import Footprint, Simulator, onward_by_luck
+from storyrunner.analysis.explicit.state_search import ExplicitSearch
+from storyrunner.analysis.explicit.stepper import Stop
+from storyrunner.analysis.explicit.trace_shortening import without_detours
+from storyrunner.analysis.proof.space import Gate, Trace
+from storyrunner.analysis.symbolic.acceleration import Region, accelerate
+from storyrunner.analysis.symbolic.bit_vectors import work_on
+from storyrunner.analysis.symbolic.encoding import Backward, Encoding
+from storyrunner.analysis.symbolic.worklist import Order, Worklist
+from storyrunner.core.expression import TRUE, Expr
+
+History = dict[int, list[tuple[int, Diagram]]]
+"""For each node, when its set grew, and to what. A stop always has a next stop that got in earlier."""
+
+FIRST_ACCELERATION = 24
+"""The sweeps through one part after which a search is thought to be crawling."""
+_WALK_ON = 40
+_LINKS_A_PAUSE = 17
+_LONGEST_CRAWL = 3_000_000
+
+
+class SymbolicSpace:
+    def __init__(
+        self,
+        encode: Callable[[], Encoding],
+        simulator: Simulator,
+        explicit: ExplicitSearch,
+        pause: Callable[[int], None],
+    ) -> None:
+        self._encode = encode
+        self.simulator = simulator
+        self.explicit = explicit
+        self.stepper = simulator.stepper
+        self.cfg = cfg = simulator.stepper.cfg
+        self._pause = pause
+        self._order = Order(cfg, self.encoding.levels)
+        self._reaching: dict[object, Region] = {}
+        self._accelerations = self._links_followed = 0
+        self._hopeless: Region = {}
+        """The widest region that a search has shown no reader to reach. Questions often overlap."""
+        self._never: set[int] = set()
+        """Nodes that a search has shown no reader to reach."""
+
+    @cached_property
+    def encoding(self) -> Encoding:
+        return self._encode()
+
+    @cached_property
+    def _false(self) -> Diagram:
+        return self.encoding.false
+
+    @cached_property
+    def _backward(self) -> Callable[[int, int], Backward | None]:
+        return cache(self.encoding.backward)
+
+    def forget(self) -> None:
+        """Give up the manager and its diagrams, as after a DDMemoryError. A new one is made when it is needed.
+
+        Collecting dead nodes will not do: oxidd ignores that while its own collector is running.
+        """
+        self._reaching, self._hopeless = {}, {}
+        if "encoding" in vars(self):
+            # It refers to itself, and Python's collector may be paused.
+            vars(self.encoding).clear()
+        for name in ("encoding", "_false", "_backward"):
+            vars(self).pop(name, None)
+
+    def where(self, conditions: dict[int, Expr]) -> Region:
+        return self._tidy((node, self.encoding.truth(condition)) for node, condition in conditions.items())
+
+    def at(self, nodes: Iterable[int], region: Region | None = None) -> Region:
+        if region is None:
+            return dict.fromkeys(nodes, self.encoding.true)
+        return {node: region[node] for node in nodes if node in region}
+
+    def either(self, *regions: Region) -> Region:
+        union: Region = {}
+        for region in regions:
+            for node, values in region.items():
+                union[node] = union[node] | values if node in union else values
+        return union
+
+    def without(self, region: Region, other: Region) -> Region:
+        return self._tidy((node, values & ~other.get(node, self._false)) for node, values in region.items())
+
+    def _tidy(self, sets: Iterable[tuple[int, Diagram]]) -> Region:
+        return {node: values for node, values in sets if values != self._false and node not in self._never}
+
+    def reaching(self, region: Region, within: Region | None = None) -> Region:
+        key = frozenset(region.items()) if within is None else None
+        found = self._reaching.get(key)
+        if found is None:
+            found = dict(region)
+            deque(self._spread(found, within, may_accelerate=True), 0)
+            if key:
+                self._reaching[key] = found
+        return found
+
+    def _spread(
+        self, found: Region, within: Region | None, may_accelerate: bool, most_sweeps: int | None = None
+    ) -> Iterator[tuple[int, Diagram]]:
+        """Grow the region backward, giving each set as it grows."""
+        worklist = Worklist(self._order, found)
+        accelerations_due: dict[int, int] = {}
+        for links in worklist:
+            if worklist.sweep == most_sweeps:
+                return
+            for source, way, node in links:
+                if source not in self._never and (within is None or source in within):
+                    self._links_followed += 1
+                    if self._links_followed % _LINKS_A_PAUSE == 0:
+                        self._pause(_LINKS_A_PAUSE * work_on(found[node]))
+                    backward = self._backward(source, way)
+                    if self._gain(found, source, backward(found[node]) if backward else found[node], within):
+                        worklist.add(source)
+                        yield source, found[source]
+            if may_accelerate and worklist.sweep >= accelerations_due.get(worklist.part, FIRST_ACCELERATION):
+                accelerations_due[worklist.part] = worklist.sweep * 3 // 2 + 1
+                for node, values in self._accelerate(
+                    self.cfg.parts[worklist.part], found, within, 3 + worklist.sweep // 4
+                ):
+                    if self._gain(found, node, values, within):
+                        worklist.add(node)
+                        yield node, found[node]
+
+    def _gain(self, found: Region, node: int, values: Diagram, within: Region | None) -> bool:
+        old = found.get(node, self._false)
+        values = old | (values if within is None else values & within[node])
+        if values == old:
+            return False
+        found[node] = values
+        return True
+
+    def _accelerate(
+        self, part: list[int], found: Region, within: Region | None, sweeps: int
+    ) -> list[tuple[int, Diagram]]:
+        inside, target = self.at(part, within), self.at(part, found)
+
+        def reaching(region: Region) -> Region:
+            deque(self._spread(region, inside, False, sweeps), 0)
+            return region
+
+        counters = {var for node in part for var, _ in self.cfg.nodes[node].writes} & self.encoding.mirrored
+        for var in sorted(counters):
+            for upward in (True, False):
+                if gained := accelerate(self.encoding, var, upward, target, reaching, inside):
+                    target = gained
+                    self._accelerations += 1
+        return list(target.items())
+
+    def ways_into(self, region: Region, gate: Gate) -> Iterator[Trace]:
+        """Only one."""
+        nodes, arrivals = self.cfg.nodes, self.at(gate.waits, region)
+        passing = self.at(number for number, node in enumerate(nodes) if node.kind < Kind.WAIT)
+        near = self.reaching(arrivals, passing | arrivals)
+        is_near = partial(self._has, near)
+        if gate.allows(None) and is_near(self.simulator.origin.stop):
+            yield onward_by_luck(self.explicit.trace(0), None, self.stepper, is_near)
+            return
+        # For each move, where it can be made from outside the region and lead in.
+        brinks = {
+            (number, way): self.without({number: self.encoding.truth(test) & near[onward]}, region)
+            for number in self.cfg.of_kind(Kind.WAIT)
+            for way, (test, onward) in enumerate(zip(nodes[number].conditions, nodes[number].next, strict=False))
+            if onward in near and gate.allows(nodes[number].offers[way])
+        }
+        trace = self.way_to(self.either(*brinks.values()))
+        if trace and trace.too_long:
+            yield self._far_way_into(region, gate, next(move for move in brinks if self.is_reached(brinks[move])))
+        elif trace:
+            way = next(way for (_, way), brink in brinks.items() if self._has(brink, trace.last))
+            yield onward_by_luck(trace, way, self.stepper, is_near)
+
+    def _far_way_into(self, region: Region, gate: Gate, move: tuple[int, int]) -> Trace:
+        """Finds at which of the gate's waits a move arrives, when the way to the move cannot be written down."""
+        number, way = move
+        node = self.cfg.nodes[number]
+        passing = self.at(number for number, node in enumerate(self.cfg.nodes) if node.kind < Kind.WAIT)
+
+        def arrives(wait: int) -> bool:
+            near = self.reaching({wait: region[wait]}, passing | {wait: region[wait]})
+            brink = self.encoding.truth(node.conditions[way]) & near.get(node.next[way], self._false)
+            return self.is_reached(self.without({number: brink}, region))
+
+        return Trace(lambda: [move], (next(filter(arrives, sorted(gate.waits & region.keys()))), 0), too_long=True)
+
+    def ways_to_drift(self, lost: Region, gates: list[Gate]) -> list[Trace]:
+        """Only one. The nearest way is usually it, which spares the longer searches."""
+        waits = self.cfg.of_kind(Kind.WAIT)
+
+        def is_wanted(trace: Trace) -> bool:
+            move = trace.last_move(self.cfg)
+            return not trace.too_long and any(trace.last[0] in gate.waits and gate.allows(move) for gate in gates)
+
+        if not (trace := self.way_to(self.at(waits, lost))):
+            return []
+        if is_wanted(trace) and self.simulator.finds_loop(trace.last, partial(self._has, lost)):
+            return [trace]
+        drifting = self.at(waits, self.reaching(self._cycling(lost), lost))
+        if not (trace := self.way_to(drifting)):
+            return []
+        return [trace] if is_wanted(trace) else list(islice((t for g in gates for t in self.ways_into(drifting, g)), 1))
+
+    def _cycling(self, region: Region) -> Region:
+        """Keep only what can both wait and enter a state without leaving what is kept, until nothing more goes."""
+        nodes, found = self.cfg.nodes, {}
+        for part in self.cfg.parts:
+            waits = [node for node in part if nodes[node].kind is Kind.WAIT]
+            entries = [node for node in part if nodes[node].enters]
+            kept = self.at(part, region) if waits and entries else {}
+            while kept:
+                waiting = self.reaching(self.at(waits, kept), kept)
+                before, kept = kept, self.reaching(self.at(entries, waiting), waiting)
+                if kept == before:
+                    break
+            found.update(kept)
+        return found
+
+    def can_pass(self, nodes: list[int]) -> bool:
+        if any(self.stepper.passed[node] or node in self.simulator.footprints for node in nodes):
+            return True
+        return self.is_reached(self.where(dict.fromkeys(nodes, TRUE)))
+
+    def is_reached(self, region: Region) -> bool:
+        footprint = self._search(region, may_accelerate=True)
+        if footprint:
+            self.simulator.walk(footprint, _WALK_ON)
+        return footprint is not None
+
+    def way_to(self, region: Region) -> Trace | None:
+        if not region:
+            return None
+        if nearest := self.explicit.nearest(partial(self._has, region)):
+            return nearest
+        accelerations = self._accelerations
+        footprint = self._search(region, may_accelerate=True)
+        if not footprint:
+            return None
+        # A leap shows that there is a way, but not what it is.
+        if self._accelerations != accelerations and not (footprint := self._search(region, may_accelerate=False)):
+            node = next(node for node in region if self.is_reached({node: region[node]}))
+            return Trace(list, (node, 0), too_long=True)
+        return without_detours(footprint.trace(), self.stepper, partial(self._has, region), self.simulator.budget)
+
+    def _has(self, region: Region, stop: Stop) -> bool:
+        return stop[0] in region and self.encoding.holds(region[stop[0]], stop[1])
+
+    def _search(self, region: Region, may_accelerate: bool) -> Footprint | None:
+        """A stop that can lead into the region: one in it, if the region is at stops and there was no leap.
+
+        None is a proof only with `may_accelerate`. Without, the search gives up after a while.
+        """
+        met = [footprint for node, values in region.items() if (footprint := self._met(node, values))]
+        if met:
+            return min(met, key=lambda footprint: footprint.length)
+        if not self.without(region, self._hopeless):
+            return None
+        found, accelerations, effort = dict(region), self._accelerations, 0
+        history: History = {node: [(0, values)] for node, values in region.items()}
+        for time, (node, values) in enumerate(self._spread(found, None, may_accelerate), 1):
+            history.setdefault(node, []).append((time, values))
+            if footprint := self._met(node, values):
+                return self._descend(footprint, history) if self._accelerations == accelerations else footprint
+            if node == 0 and self.encoding.holds(values, self.stepper.first_values):
+                return self.simulator.origin
+            effort += 0 if may_accelerate else values.node_count() + 20
+            if effort > _LONGEST_CRAWL:
+                return None
+        if len(found) >= len(self._hopeless):
+            self._hopeless = found
+        self._never.update(node for node, values in found.items() if values == self.encoding.true)
+        return None
+
+    def _met(self, node: int, values: Diagram) -> Footprint | None:
+        footprints = self.simulator.footprints.get(node, ())
+        return next((footprint for footprint in footprints if self.encoding.holds(values, footprint.stop[1])), None)
+
+    def _descend(self, footprint: Footprint, history: History) -> Footprint:
+        """Follow the search forward again, always to the stop that it found first."""
+        time = self._time(footprint.stop, history)
+        while time:
+            self._pause(10)
+            options = []
+            for choice in self.stepper.choices(*footprint.stop):
+                arrival = self._time(self.stepper.take(*footprint.stop, choice), history)
+                if arrival is not None and arrival < time:
+                    options.append((arrival, choice))
+            if not options:
+                break
+            time, choice = min(options)
+            footprint = self.simulator.step(footprint, choice)
+        return footprint
+
+    def _time(self, stop: Stop, history: History) -> int | None:
+        growth = history.get(stop[0], [])
+        first = bisect_left(growth, True, key=lambda entry: self.encoding.holds(entry[1], stop[1]))
+        return growth[first][0] if first < len(growth) else None

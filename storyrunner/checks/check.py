@@ -1,0 +1,75 @@
+"""Checking one story."""
+
+import os
+from collections import deque
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from storyrunner.checks.ignoring import Ignores
+from storyrunner.checks.links import link_findings
+from storyrunner.checks.tidiness import tidiness_findings
+from storyrunner.findings.finding import Finding, in_reading_order
+from storyrunner.story import Draft, Story, draft_of, read_draft
+from storyrunner.support.memory import collector_paused, resident
+
+DEFAULT_SECONDS = 60.0
+DEFAULT_MEGABYTES = 2048
+
+_DOES_NOT_LOAD = "The proof was skipped: it needs a story that loads."
+_QUICK = "The proof was skipped (--quick): only the text and the links were checked."
+
+
+@dataclass
+class Report:
+    """What `check` found. `proof` is `complete` only if every question was settled."""
+
+    path: str
+    proof: Literal["complete", "incomplete", "skipped"]
+    findings: list[Finding]
+    coverage: str = ""
+    """One sentence on what is proved and what is not."""
+
+    def to_json(self) -> dict[str, Any]:
+        return {"path": self.path, "proof": self.proof, "findings": [finding.to_json() for finding in self.findings]}
+
+
+def check(story: str | os.PathLike[str] | Story, *, quick: bool = False, budget: float = DEFAULT_SECONDS) -> Report:
+    """Check a story or its file, and unless `quick`, prove it within `budget` seconds. Raises only OSError."""
+    # The memory that the calling program holds is not the proof's.
+    megabytes = DEFAULT_MEGABYTES + (resident() >> 20)
+    if isinstance(story, Story):
+        draft = draft_of(story)
+        return check_draft(draft.model.files[0] if draft.model else "", draft, quick, budget, megabytes)
+    return check_draft(os.fspath(story), read_draft(story), quick, budget, megabytes)
+
+
+def check_draft(
+    path: str,
+    draft: Draft,
+    quick: bool = False,
+    seconds: float = DEFAULT_SECONDS,
+    megabytes: int = DEFAULT_MEGABYTES,
+    progress: Callable[[str], None] | None = None,
+    keep: Callable[[Iterable[Finding]], object] = lambda findings: deque(findings, 0),
+) -> Report:
+    """`keep` is given the findings as they get their witnesses, so that writing those out counts against the budget."""
+    model = draft.model
+    if model is None:
+        return Report(path, "skipped", draft.findings, _DOES_NOT_LOAD)
+    with collector_paused():
+        ignores = Ignores(model)
+        found = draft.findings + tidiness_findings(model, draft.findings)
+        if quick or draft.has_errors:
+            found += link_findings(model, draft.findings, ignores)
+            report = Report(path, "skipped", [], _DOES_NOT_LOAD if draft.has_errors else _QUICK)
+        else:
+            from storyrunner.checks.proof_run import Attempt
+
+            attempt = Attempt(draft.story(), ignores, seconds, megabytes, progress)
+            proved = attempt.run(keep)
+            report = Report(path, "complete" if attempt.is_complete else "incomplete", proved, attempt.coverage)
+    report.findings = in_reading_order(
+        [*(finding for finding in found if not ignores.hides(finding)), *report.findings]
+    )
+    return report

@@ -1,0 +1,130 @@
+"""The proof's answers as findings."""
+
+from functools import reduce
+from operator import or_
+from typing import TYPE_CHECKING, Any
+
+from storyrunner.analysis.cfg.liveness import Reads
+from storyrunner.analysis.proof.properties import Question
+from storyrunner.analysis.proof.prover import Prover
+from storyrunner.analysis.proof.space import Trace
+from storyrunner.checks import wording
+from storyrunner.core.steps import Fail, Offer, Site, State
+from storyrunner.core.text import sketch
+from storyrunner.findings.finding import Finding
+from storyrunner.model.story import DEATH
+from storyrunner.support.words import code, series, shorten
+
+if TYPE_CHECKING:
+    from storyrunner.checks.witnesses import Leg
+
+_ROOMY = 256
+
+
+def _label(offer: Offer) -> str:
+    return sketch(offer.label) or offer.typed
+
+
+class Writer:
+    def __init__(self, prover: Prover) -> None:
+        self.program = prover.subjects.program
+        self.prover = prover
+        self.cfg = prover.cfg
+        self.reads = Reads()
+
+    def finding(self, question: Question, trace: Trace | None) -> Finding:
+        """With no witness, which takes far longer."""
+        if trace is None:
+            return self._unwitnessed(*question)
+        finding = self._located(question, trace, [])
+        if trace.too_long and question.rule == "fault" and question.subject.is_limit:
+            finding.rule = "huge-number"
+            finding.message = finding.message.replace(" passes ", " could, by a way too long to write down, pass ", 1)
+        elif trace.too_long:
+            finding.message += " The way there is too long to write down: it runs a number far up or down its range."
+            finding.help += f" {self.bounds_advice()}".rstrip()
+        return finding
+
+    def witnessed(self, question: Question, trace: Trace) -> Finding:
+        from storyrunner.checks.witnesses import legs_of, replay
+
+        rule, subject = question
+        legs = legs_of(trace, self.prover.stepper)
+        finding = self._located(question, trace, legs)
+        last = self.cfg.nodes[trace.last[0]]
+        # In a room nearly everything is tested by one built-in move or another, so only written ones count.
+        tests = [test for offer, test in zip(last.offers, last.conditions, strict=False) if offer.place]
+        if rule == "broken-promise":
+            tests = [last.promises[self.program.promises.index(subject)]]
+        tested = reduce(or_, map(self.reads.of, tests), 0)
+        shown = self._slots(trace, legs[-1].values if rule in ("trap", "unwinnable") else None, tested)
+        finding.witness = replay(self.program, legs, rule in ("fault", "endless-loop"), shown)
+        return finding
+
+    def _located(self, question: Question, trace: Trace, legs: list["Leg"]) -> Finding:
+        rule, subject = question
+        last = self.cfg.nodes[trace.last[0]]
+        if isinstance(subject, Fail):
+            return Finding(rule, subject.place, subject.message, subject.help, subject.state)
+        if rule == "endless-loop":
+            return self._endless_loop(trace.last[0], [id for leg in legs for id in leg.through])
+        state = last.origin.state
+        if rule == "dead-end":
+            return wording.dead_end(state.id, state.place, bool(last.origin.offers or self.program.options))
+        if rule == "trap":
+            return wording.trap(state.id, state.place)
+        if rule == "unwinnable":
+            return self._unwinnable(trace.last_move(self.cfg), bool(legs and legs[-1].needs), state)
+        return wording.broken_promise(subject.kind, subject.written, subject.place, state.id)
+
+    def _slots(self, trace: Trace, before: int | None, tested: int) -> list[int]:
+        """The values that matter: those that the last move changed, then those that are tested where it ends."""
+        stepper, live = self.prover.stepper, self.cfg.live[trace.last[0]]
+        numbers = [n for n, var in enumerate(self.cfg.vars) if var.kind not in ("control", "dice") and live >> n & 1]
+        changed = [
+            n for n in numbers if before is not None and stepper.value(before, n) != stepper.value(trace.last[1], n)
+        ]
+        return [self.cfg.vars[n].slot for n in dict.fromkeys(changed + [n for n in numbers if tested >> n & 1])]
+
+    def _endless_loop(self, node: int, entered: list[str]) -> Finding:
+        names: list[Any] = self.prover.subjects.loop_names[node]
+        first = names[0]
+        if isinstance(first, Site):
+            return wording.endless_chain(first.name, first.place, entered[-1] if entered else first.state)
+        return wording.endless_loop([state.id for state in names], first.place)
+
+    def _unwinnable(self, move: Offer | None, needs_luck: bool, state: State) -> Finding:
+        if move is None:
+            return wording.unwinnable("bad luck at the very start", state.place, state.id)
+        cause = f'"{shorten(_label(move))}"' + " and bad luck" * needs_luck
+        return wording.unwinnable(cause, move.place or state.place, move.state or state.id)
+
+    def _unwitnessed(self, rule: str, subject: Any) -> Finding:
+        subjects = self.prover.subjects
+        if rule == "cannot-win":
+            wins = [state for state in self.program.states if state.ending == "win"]
+            return wording.cannot_win([state.id for state in wins], wins[0].place)
+        if rule == "unreachable":
+            is_death = subject.id == DEATH and self.program.health is not None
+            return wording.unreachable(subject.id, subject.place, bool(subjects.entries[subject]), is_death)
+        if rule == "never-fires":
+            return wording.never_fires(subject.name, subject.place, subject.state)
+        if rule == "broken-promise":
+            return wording.broken_promise(subject.kind, subject.written, subject.place, None)
+        return wording.never_offered(_label(subject), subject.place, subject.state, self._why_not_offered(subject))
+
+    def _why_not_offered(self, offer: Offer) -> str:
+        if offer.thing is not None and offer.open is self.program.world.things[offer.thing].in_sight:
+            return "its thing is never in sight, or another option takes its command"
+        if offer.open.op != "const" or not offer.open.value:
+            return "its `if` never holds while the story waits there" + ", or another takes its command" * bool(
+                offer.commands
+            )
+        return "another option always takes its command" if offer.commands else "the story never waits there"
+
+    def bounds_advice(self) -> str:
+        roomy = [var for var in self.cfg.vars if var.kind in ("number", "visits") and var.high - var.low > _ROOMY]
+        numbers = [code(var.name) for var in roomy if var.kind == "number"][:8]
+        visits = [code(f"visits({var.name})") for var in roomy if var.kind == "visits"][:8]
+        advice = [f"Give {series(numbers)} a smaller range, with `min` and `max` under `vars`."] if numbers else []
+        return " ".join(advice + [f"Compare {series(visits)} only with plain numbers."] * bool(visits))

@@ -1,0 +1,157 @@
+"""Showing turns: as the pages of a book, or as JSON."""
+
+import json
+import os
+import shutil
+import sys
+from collections.abc import Iterable, Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from itertools import zip_longest
+
+from storyrunner.cli import console
+from storyrunner.cli.playing.transliteration import showable
+from storyrunner.cli.playing.typesetter import Typesetter
+from storyrunner.findings.text_format import format_finding
+from storyrunner.rendering.describe import describe
+from storyrunner.rendering.paragraphs import Paragraph, say
+from storyrunner.runtime.playthrough import Playthrough
+from storyrunner.support.words import printable
+
+
+class BookPage:
+    def __init__(self, plain: bool) -> None:
+        self._plain = plain or not console.is_terminal(sys.stdout) or os.environ.get("TERM") == "dumb"
+        self._encoding = getattr(sys.stdout, "encoding", None) or "utf-8"
+        self._shown: tuple[str, int] | None = None
+
+    @property
+    def typesetter(self) -> Typesetter:
+        """Made afresh, since a terminal can be resized at any time."""
+        width = shutil.get_terminal_size((80 if console.is_terminal(sys.stdout) else 0, 24)).columns
+        colour = not self._plain and console.wants_colour(sys.stdout)
+        return Typesetter(width or None, self._plain, colour, self._encoding)
+
+    @property
+    def prompt(self) -> str:
+        return f"{self.typesetter.margin}> "
+
+    def show(self, play: Playthrough, with_menu: bool = True) -> None:
+        setter, moment = self.typesetter, (play.turn.state, play.moves)
+        paragraphs = play.paragraphs[:-1] if play.fault else play.paragraphs
+        if play.taken and not (paragraphs or play.menu or play.turn.ending or play.fault):
+            # With no menu either, nothing would show that the move was made, or where it led.
+            has_moved = self._shown is not None and self._shown[0] != play.turn.state
+            paragraphs = describe(play.situation) if has_moved else [say("Done.", "notice")]
+        blocks = [setter.paragraph(paragraph) for paragraph in _without_bare_headings(paragraphs)]
+        if play.fault:
+            blocks.append([showable(format_finding(play.fault), self._encoding)])
+            blocks.append(setter.paragraph(say("That is a mistake in the story. The game is as it was.", "refusal")))
+        if play.turn.ending and moment != self._shown:
+            blocks.append(setter.ending(play.turn.ending))
+        self._shown = moment
+        if with_menu:
+            blocks += self._foot(play, setter)
+        self.write(blocks)
+
+    def _foot(self, play: Playthrough, setter: Typesetter) -> list[list[str]]:
+        count = len(play.menu)
+        menu = [
+            line
+            for number, entry in enumerate(play.menu, 1)
+            for line in setter.choice(number, count, entry.label, entry.reason)
+        ]
+        status = setter.aside(play.status) if play.status and not play.turn.asking else []
+        if play.turn.ending:
+            return [status, setter.aside(say("You can type undo, load, restart or quit."))]
+        if play.is_stuck:
+            ways = f"{'undo, ' if play.history or play.has_earlier_moves else ''}load, restart or quit"
+            return [menu, status, setter.aside(say(f"There is no way on from here. Type {ways}."))]
+        return [menu, status]
+
+    def show_title(self, title: str) -> None:
+        self.tell(say(title, "title"))
+
+    def hand_over(self, play: Playthrough) -> None:
+        """Give the menu of a turn that was shown without one."""
+        self.write(self._foot(play, self.typesetter))
+
+    def take_leave(self, play: Playthrough, kept: bool) -> None:
+        self.show(play, with_menu=False)
+        self.tell(say("Your place is kept. Goodbye." if kept else "Goodbye.", "notice"))
+
+    def retype(self, line: str) -> None:
+        """Show a line of a walkthrough as if the player had typed it."""
+        console.out(self.ask(), end="")
+        self.echo(line)
+
+    @contextmanager
+    def thinking(self) -> Iterator[None]:
+        words = "" if self._plain else f"{self.typesetter.margin}Thinking..."
+        console.out(words, end="")
+        try:
+            yield
+        finally:
+            console.out(words and f"\r{' ' * len(words)}\r", end="")
+
+    def tell(self, *paragraphs: Paragraph) -> None:
+        self.write(map(self.typesetter.paragraph, paragraphs))
+
+    def write(self, blocks: Iterable[list[str]]) -> None:
+        """Each block has an empty line above it."""
+        console.out("".join("\n" + "\n".join(block) + "\n" for block in blocks if block), end="")
+
+    def ask(self) -> str:
+        """Make room for the prompt, and give it."""
+        console.out()
+        return self.prompt
+
+    def echo(self, line: str) -> None:
+        """Complete the prompt with a line that the terminal has not shown."""
+        console.out(showable(line, self._encoding))
+
+
+class JsonPage:
+    """Standard output holds nothing but turns."""
+
+    prompt = ""
+
+    def show(self, play: Playthrough, with_menu: bool = True) -> None:
+        if with_menu:
+            console.out(json.dumps(play.turn.to_json()))
+
+    def show_title(self, title: str) -> None:
+        pass
+
+    def hand_over(self, play: Playthrough) -> None:
+        self.show(play)
+
+    def take_leave(self, play: Playthrough, kept: bool) -> None:
+        self.show(play)
+
+    def retype(self, line: str) -> None:
+        pass
+
+    def thinking(self) -> AbstractContextManager[None]:
+        return nullcontext()
+
+    def tell(self, *paragraphs: Paragraph) -> None:
+        for paragraph in paragraphs:
+            console.err(printable(paragraph.text))
+
+    def ask(self) -> str:
+        return ""
+
+    def echo(self, line: str) -> None:
+        pass
+
+
+Page = BookPage | JsonPage
+
+
+def _without_bare_headings(paragraphs: list[Paragraph]) -> list[Paragraph]:
+    """A state that has nothing to say, and passes straight on, is not seen."""
+    return [
+        paragraph
+        for paragraph, following in zip_longest(paragraphs, paragraphs[1:])
+        if not (paragraph.kind == "heading" and following and following.kind in ("heading", "chapter"))
+    ]

@@ -1,0 +1,176 @@
+"""A story's saves, by name."""
+
+import os
+import re
+import time
+from contextlib import suppress
+from functools import cached_property
+from urllib.parse import quote, unquote
+
+from storyrunner.cli.console import file_problem
+from storyrunner.cli.playing.save_folder import SaveFolder
+from storyrunner.core.program import Program
+from storyrunner.runtime.saves import MAX_SAVE, SaveError, format_save, is_save, parse_save
+from storyrunner.support.files import write_atomically
+from storyrunner.support.words import closest, code, nfc, series
+
+QUICKSAVE = "quicksave"
+_SUFFIX = ".json"
+_LONGEST_FILE_NAME = 200
+_LONGEST_WRITE = 60
+"""In seconds. An older lock was left by a game that was killed."""
+_WINDOWS_DEVICE = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)$")
+
+
+class Shelf:
+    """The saves of one story. Every failure is a SaveError that a player can read."""
+
+    def __init__(self, story_path: str, program: Program) -> None:
+        self._story_path, self.program = story_path, program
+        # The story is noted now, even if nothing is saved or loaded, since it may be moved before the next game.
+        with suppress(SaveError):
+            self._folder  # noqa: B018
+
+    @cached_property
+    def _folder(self) -> SaveFolder:
+        return SaveFolder(os.path.join(_home(), "saves"), self._story_path, self.program)
+
+    def follow(self, program: Program, is_same_story: bool) -> None:
+        """The story's file has been edited. Unless a game has gone on in it, it may hold another story."""
+        if program is not self.program:
+            self.program = program
+            with suppress(SaveError):
+                if not is_same_story:
+                    vars(self).pop("_folder", None)
+                self._folder.follow(program)
+
+    def path(self, name: str) -> str:
+        if is_path(name):
+            return os.path.expanduser(name)
+        return os.path.join(self._folder.path, _file_name(name) + _SUFFIX)
+
+    def names(self) -> list[str]:
+        """The newest first."""
+        try:
+            with os.scandir(self._folder.path) as entries:
+                saves = [entry for entry in entries if entry.name.endswith(_SUFFIX) and entry.is_file()]
+            files = [(entry.stat().st_mtime_ns, entry.name) for entry in saves]
+        except (OSError, SaveError):
+            return []
+        return [unquote(file.removesuffix(_SUFFIX)) for _, file in sorted(files, reverse=True)]
+
+    def has(self, name: str) -> bool:
+        with suppress(SaveError):
+            return os.path.exists(self.path(name))
+        return False
+
+    def read(self, name: str) -> str:
+        path = self.path(name)
+        if not is_path(name) and not os.path.exists(path):
+            if not os.path.isfile(name):
+                raise SaveError(self._unknown(name))
+            path = name
+        save = parse_save(_read(path))
+        try:
+            with suppress(SaveError):
+                self._folder.vouch_for(save)
+            return format_save(save)
+        except RecursionError:
+            return "{}"
+
+    def peek(self, name: str) -> str | None:
+        """None if there is no such save, and empty if it is damaged."""
+        try:
+            return self.read(name) if self.has(name) else None
+        except SaveError:
+            return ""
+
+    def holds(self, name: str, text: str | None) -> bool:
+        with suppress(SaveError):
+            if text and _read(self.path(name)) == text.encode():
+                return True
+        return self.peek(name) == text
+
+    def write(self, name: str, text: str) -> None:
+        path = self.path(name)
+        if is_path(name) and os.path.exists(path) and (old := _read(path)) and not is_save(old):
+            raise SaveError(f"{code(name)} is not a save, so it is left as it is. Choose another name.")
+        try:
+            if not is_path(name):
+                self._folder.make()
+            write_atomically(path, text)
+        except (OSError, ValueError) as error:
+            raise _unusable(path, error) from None
+
+    def swap(self, name: str, old: str | None, text: str) -> bool:
+        """Write a save only if it holds what is expected, and no other game is writing it. It never waits."""
+        lock = f"{self.path(name)}.lock"
+        try:
+            self._folder.make()
+            with suppress(OSError):
+                if time.time() - os.path.getmtime(lock) > _LONGEST_WRITE:
+                    os.rmdir(lock)
+            os.mkdir(lock)
+        except (OSError, ValueError) as error:
+            if isinstance(error, FileExistsError) and error.filename == lock:
+                return False
+            raise _unusable(self.path(name), error) from None
+        try:
+            if is_expected := self.holds(name, old):
+                self.write(name, text)
+            return is_expected
+        finally:
+            with suppress(OSError):
+                os.rmdir(lock)
+
+    def _unknown(self, name: str) -> str:
+        names = sorted(self.names(), key=lambda name: name.startswith("autosave"))
+        if not names:
+            other = self._folder.passed_over
+            aside = f" Those of a different story that was in this file are in `{other}`." if other else ""
+            return f"There are no saves of this story yet. Type save to make one.{aside}"
+        guess = f" Did you mean {code(meant)}?" if (meant := closest(name, names)) else ""
+        listed = series([*map(code, names[:20]), *(["older ones"] if names[20:] else [])])
+        return f"There is no save {code(name)}.{guess} You have {listed}."
+
+
+def is_path(name: str) -> bool:
+    return "/" in name or os.sep in name
+
+
+def _read(path: str) -> bytes:
+    try:
+        if os.path.exists(path) and not os.path.isfile(path):
+            # A device or a pipe could keep the game waiting for ever.
+            raise SaveError(f"`{path}` is {'a folder' if os.path.isdir(path) else 'not a file'}. Name a save's file.")
+        with open(path, "rb") as stream:
+            return stream.read(min(os.fstat(stream.fileno()).st_size, MAX_SAVE) + 1)
+    except (OSError, ValueError) as error:
+        raise _unusable(path, error) from None
+
+
+def _unusable(path: str, error: OSError | ValueError) -> SaveError:
+    if isinstance(error, ValueError):
+        return SaveError(f"{code(path)} cannot be the name of a file. Choose another name.")
+    problem = file_problem(error)
+    return SaveError(f"{problem.message} {problem.help}")
+
+
+def _home() -> str:
+    if home := os.environ.get("STORYRUNNER_HOME"):
+        return home
+    from platformdirs import user_data_dir
+
+    try:
+        return user_data_dir("storyrunner", appauthor=False)
+    except RuntimeError:
+        raise SaveError("You have no home folder to keep saves in. Set STORYRUNNER_HOME to a folder.") from None
+
+
+def _file_name(name: str) -> str:
+    """The same on every system, whatever it makes of letter case, dots, colons or `NUL`."""
+    words = nfc(" ".join(name.casefold().split()))
+    safe = quote(words, safe=" ", errors="replace").replace(".", "%2E")
+    if len(safe) > _LONGEST_FILE_NAME:
+        raise SaveError("That name is too long for a save. Choose a shorter one.")
+    return f"%{ord(safe[0]):02X}{safe[1:]}" if _WINDOWS_DEVICE.match(safe) else safe

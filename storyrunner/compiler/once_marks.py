@@ -1,0 +1,53 @@
+"""Describing each `once`, so that a save can find it again in an edited story."""
+
+import zlib
+from collections.abc import Iterator
+
+from storyrunner.compiler.slot_layout import Layout
+from storyrunner.core.program import OnceMark, Slot
+from storyrunner.core.text import sketch
+from storyrunner.model.story import Event, Model, Option, actions_of
+from storyrunner.support.words import shorten
+
+
+def lay_out_marks(layout: Layout) -> dict[Event, int]:
+    """The slot that says whether each `once` is spent."""
+    slots = {}
+    for owner, roots in _owners(layout.model):
+        pending = [
+            (event, "") for event in reversed(roots) if event.once or event.then or event.otherwise or event.one_of
+        ]
+        while pending:
+            event, within = pending.pop()
+            if event.name is not None and (within or owner != ("event", event.name)):
+                continue
+            label = shorten(event.caption if isinstance(event, Option) else event.name or sketch(event.text), 200)
+            if event.once:
+                slots[event] = layout.add_slot(Slot("once", label, False))
+                mark = OnceMark(
+                    slots[event], owner, event.id, label, _digest(sketch(event.text)), _shape(event), within
+                )
+                layout.program.marks.append(mark if event.name is None else mark._replace(label="", within="itself"))
+            pending += ((child, f"in {label}") for child in reversed(event.children))
+    return slots
+
+
+def _owners(model: Model) -> Iterator[tuple[tuple[str, str], tuple[Event, ...]]]:
+    yield ("story", ""), model.every_turn + model.options
+    for id, state in model.states.items():
+        yield ("state", id), state.events + state.own_options
+    for id, event in model.events.items():
+        yield ("event", id), (event,)
+    for id, thing in model.things.items():
+        yield ("thing", id), actions_of(thing)
+
+
+def _shape(event: Event) -> str:
+    effects = sorted(f"{e.kind} {e.name} {e.formula.written if e.formula else e.destination}" for e in event.effects)
+    condition = event.condition.written if event.condition else ""
+    parts = (event.to, event.call, event.returns, event.chance, condition, len(event.children), *effects)
+    return ("o" if isinstance(event, Option) else "e") + _digest("\n".join(map(str, parts)))
+
+
+def _digest(text: str) -> str:
+    return f"{zlib.crc32(text.encode('utf-8', 'replace')):08x}" if text else ""

@@ -1,0 +1,183 @@
+"""Giving every value of a story its slot, and every expression its meaning over the slots."""
+
+from storyrunner.core.expression import FALSE, Expr, all_of, any_of, build, const, equals, negate, slot
+from storyrunner.core.limits import MAX_NUMBER, overflow
+from storyrunner.core.program import CARRIED, HERE, NOWHERE, ROOM, STACK, Overflow, Program, Slot, Thing
+from storyrunner.core.steps import State
+from storyrunner.core.text import Text, rewrite
+from storyrunner.model import story
+from storyrunner.model.story import Model
+
+
+def case(key: Expr, table: dict[int, Expr]) -> Expr:
+    """One table serves every thing that looks into it, which keeps a world's size linear."""
+    return Expr("case", (key, FALSE), table) if table else FALSE
+
+
+class Layout:
+    def __init__(self, model: Model) -> None:
+        self.model = model
+        self.program = Program(model.place, model.title, model.author, model.adventure, model.verbs)
+        self.world = self.program.world
+        holders = [
+            definition.id
+            for definition in model.things.values()
+            if definition.holds is not None or definition.is_character
+        ]
+        rooms = [state.id for state in model.states.values() if state.room]
+        self._holders = {id: number for number, id in enumerate(holders, CARRIED + 1)}
+        self._rooms = {id: number for number, id in enumerate(rooms, CARRIED + 1 + len(holders))}
+        self._last_place = CARRIED + len(holders) + len(rooms)
+        self._lay_out_variables()
+        self.things = self._lay_out_things()
+        self.states = self._lay_out_states()
+        containers = [(thing, slot(thing.opened)) for thing in self.world.things if thing.opened is not None]
+        self._carried_containers = {thing.inside: self.carried(thing) for thing, _ in containers}
+        self._open_near = {thing.inside: all_of((opened, self._near(thing))) for thing, opened in containers}
+        self._lay_out_sight()
+        self.talks = {definition.talk for definition in model.things.values() if definition.talk}
+
+    def add_slot(self, new: Slot) -> int:
+        self.program.slots.append(new)
+        return len(self.program.slots) - 1
+
+    def _lay_out_variables(self) -> None:
+        program, states = self.program, len(self.model.states)
+        program.slots += [
+            Slot("control", "here", list(self.model.states).index(self.model.start), 0, states - 1),
+            Slot("control", "moved", False),
+            Slot("control", "room", NOWHERE, 0, self._last_place),
+            Slot("control", "seen dark", False),
+            *(Slot("control", "remembered", 0, 0, 2 * states) for _ in STACK),
+        ]
+        for name, variable in self.model.variables.items():
+            new = Slot(variable.type, name, variable.start, variable.low, variable.high, variable.was)
+            number = program.variables[name] = self.add_slot(new)
+            if any(variable.open_sides):
+                program.overflows[number] = Overflow(*variable.open_sides, overflow(name, variable.place))
+        program.health = program.variables.get(story.HEALTH)
+
+    def _lay_out_things(self) -> dict[str, Thing]:
+        model = self.model
+        starts = dict.fromkeys(model.inventory, CARRIED)
+        for id, number in self._holders.items():
+            starts.update(dict.fromkeys(model.things[id].holds or (), number))
+        for id, number in self._rooms.items():
+            room = model.states[id].room
+            starts.update(dict.fromkeys(room.things if room else (), number))
+        for number, (id, definition) in enumerate(model.things.items()):
+            where = self.add_slot(Slot("place", id, starts.get(id, NOWHERE), 0, self._last_place))
+            thing = Thing(
+                number,
+                id,
+                definition.name,
+                definition.article,
+                definition.aliases,
+                definition.was,
+                definition.is_character,
+                definition.keep,
+                where,
+            )
+            if id in self._holders:
+                thing.inside = self._holders[id]
+                self.world.places[thing.inside] = thing
+            if definition.is_container:
+                thing.opened = self.add_slot(Slot("open", id, not definition.closed))
+            self.world.things.append(thing)
+        return {thing.id: thing for thing in self.world.things}
+
+    def _lay_out_states(self) -> dict[str, State]:
+        for number, (id, definition) in enumerate(self.model.states.items()):
+            visits = self.add_slot(Slot("visits", id, 0, 0, MAX_NUMBER))
+            state = State(
+                number,
+                id,
+                definition.place,
+                visits,
+                definition.title,
+                definition.chapter,
+                definition.ending,
+                definition.was,
+                definition.written,
+            )
+            if definition.room:
+                state.room, state.article = self._rooms[id], definition.room.article
+                self.world.places[state.room] = state
+            self.program.states.append(state)
+        return {state.id: state for state in self.program.states}
+
+    def _lay_out_sight(self) -> None:
+        model = self.model
+        dark_rooms = {
+            self._rooms[id]: self.lower(state.room.dark.expr)
+            for id, state in model.states.items()
+            if state.room and state.room.dark
+        }
+        lights = [
+            all_of((self._within_reach(self.things[id]), self.lower(definition.light.expr)))
+            for id, definition in model.things.items()
+            if definition.light
+        ]
+        self.world.dark = all_of((case(slot(ROOM), dark_rooms), negate(any_of(lights))))
+        lit = negate(self.world.dark)
+        for thing in self.world.things:
+            thing.in_sight = all_of((self._within_reach(thing), any_of((lit, self.has(thing)))))
+
+    def carried(self, thing: Thing) -> Expr:
+        return equals(slot(thing.where), CARRIED)
+
+    def has(self, thing: Thing) -> Expr:
+        return any_of((self.carried(thing), self._in_container(thing, self._carried_containers)))
+
+    def in_room(self, thing: Thing) -> Expr:
+        return all_of((build("==", slot(thing.where), slot(ROOM)), build("!=", slot(ROOM), const(NOWHERE))))
+
+    def _near(self, thing: Thing) -> Expr:
+        return self.in_room(thing) if thing.is_character else any_of((self.carried(thing), self.in_room(thing)))
+
+    def _within_reach(self, thing: Thing) -> Expr:
+        return any_of((self._near(thing), self._in_container(thing, self._open_near)))
+
+    def _in_container(self, thing: Thing, table: dict[int, Expr]) -> Expr:
+        return FALSE if thing.inside else case(slot(thing.where), table)
+
+    def place(self, name: str | None) -> Expr:
+        if name is None or name == story.PLAYER:
+            return const(NOWHERE if name is None else CARRIED)
+        return slot(ROOM) if name == story.HERE else const(self._rooms.get(name) or self._holders[name])
+
+    def text(self, text: Text) -> Text:
+        return rewrite(text, self.lower) if text else text
+
+    def lower(self, expr: Expr) -> Expr:
+        """An expression with no dice in it, over slots."""
+        op = expr.op
+        if op == "const":
+            return const(expr.value)
+        if op == "name":
+            return slot(self.program.variables[expr.value])
+        if op == "dark":
+            return self.world.dark
+        if op in ("won", "ended"):
+            endings = [
+                state for state in self.program.states if state.ending == "win" or (state.ending and op == "ended")
+            ]
+            return case(slot(HERE), {state.number: const(True) for state in endings})
+        if expr.args[0].op == "id":
+            return self._lower_function(op, *(arg.value for arg in expr.args))
+        return build(op, *map(self.lower, expr.args))
+
+    def _lower_function(self, op: str, id: str, place: str | None = None) -> Expr:
+        if op == "has":
+            return self.has(self.things[id])
+        if op == "opened":
+            return slot(self.things[id].opened or 0)
+        if place == story.HERE:
+            return self.in_room(self.things[id])
+        if place is not None:
+            return build("==", slot(self.things[id].where), self.place(place))
+        if op == "at":
+            return equals(slot(HERE), self.states[id].number)
+        visits = slot(self.states[id].visits)
+        self.program.counted.add(visits.value)
+        return visits if op == "visits" else build(">", visits, const(0))

@@ -1,0 +1,59 @@
+"""The rules in words: for `explain`, and as the page in the docs."""
+
+import textwrap
+
+from storyrunner.findings.definitions import PLAY_RULES, RULES, WALKTHROUGH, Rule
+
+_WIDTH = 79
+
+GROUPS = {
+    "Rules about the file": [rule for rule in RULES.values() if rule.id not in PLAY_RULES],
+    "Rules about play": [rule for rule in RULES.values() if rule.id in PLAY_RULES],
+    "Walkthroughs": [WALKTHROUGH],
+}
+
+_INTRODUCTION = """\
+<!-- Made by tools/rules_page.py from storyrunner/rules/definitions.py. Edit the definitions, not this page. -->
+
+# Rules
+
+Each finding of [`check`](checking.md) names one of these rules, and `storyrunner explain RULE` prints its entry.
+An error fails the check, and with `--strict` so does a warning. The rules about play hold for every choice and
+every roll; `--quick` reports only the cases of them that the links alone show.
+"""
+
+
+def rule_list() -> str:
+    lines = []
+    for title, rules in GROUPS.items():
+        lines += ["", title]
+        for rule in rules:
+            start = f"  {rule.id:<16} {rule.severity:<8} "
+            lines += textwrap.wrap(rule.summary, _WIDTH, initial_indent=start, subsequent_indent=" " * len(start))
+    return "\n".join((*lines[1:], "", "For a rule's fix and an example, run `storyrunner explain RULE`."))
+
+
+def explanation(rule: Rule) -> str:
+    parts = [f"{rule.id} ({rule.severity})", *(textwrap.fill(words, _WIDTH) for words in (rule.summary, rule.advice))]
+    parts += [_example_heading(rule), textwrap.indent(rule.example.rstrip(), "    ")]
+    if rule.id in RULES and (rule.severity == "warning" or rule.id in PLAY_RULES):
+        ignore = f"If it is meant, write `ignore: {rule.id}` where the finding points, or at the top of the story."
+        parts.append(textwrap.fill(ignore, _WIDTH, break_on_hyphens=False))
+    return "\n\n".join(parts)
+
+
+def rules_page() -> str:
+    lines = [_INTRODUCTION, "| Rule | Severity | Meaning |", "|---|---|---|"]
+    for rules in GROUPS.values():
+        lines += (f"| [`{rule.id}`](#{rule.id}) | {rule.severity} | {rule.summary} |" for rule in rules)
+    for title, rules in GROUPS.items():
+        lines.append(f"\n## {title}")
+        for rule in rules:
+            lines.append(f"\n### {rule.id}\n\n**{rule.severity.capitalize()}.** {rule.summary} {rule.advice}\n")
+            # `yml`, because a `yaml` block in the docs is a story that loads.
+            lines.append(f"{_example_heading(rule)}\n\n```yml\n{rule.example}```")
+    return "\n".join(lines) + "\n"
+
+
+def _example_heading(rule: Rule) -> str:
+    return "This walkthrough fails:" if rule is WALKTHROUGH else "This story breaks the rule:"

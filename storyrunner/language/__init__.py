@@ -1,1 +1,0 @@
-"""Expressions and text: their shape, how they are read, and what they mean."""

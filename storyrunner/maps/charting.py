@@ -1,0 +1,223 @@
+"""From the model to a chart of the whole story. The model may have errors, and link to states that it lacks."""
+
+import os
+from collections import defaultdict
+from collections.abc import Iterable
+
+from storyrunner.maps import wording
+from storyrunner.maps.chart import Chart, Line, Link, LinkKind, Node
+from storyrunner.maps.event_exits import Chain
+from storyrunner.model.story import DEATH, Event, Model, Option, StateDef, ThingDef, actions_of, chain
+from storyrunner.support.memory import collector_paused
+from storyrunner.support.words import shorten
+
+_MOST_CALL_ARROWS = 3
+
+
+def survey(model: Model) -> Chart:
+    with collector_paused():
+        return _Survey(model).chart()
+
+
+class _Survey:
+    def __init__(self, model: Model) -> None:
+        self.model = model
+        self.nodes = {id: _state_node(state) for id, state in model.states.items()}
+        self.extras: list[Node] = []
+        self.links: list[Link] = []
+        self.calls: dict[Node, list[tuple[Link, Link | None]]] = defaultdict(list)
+        """For each called state: each call of it, and the link that is taken when that returns."""
+        self.told: set[Link] = set()
+        """The calls that a line about their events tells of already."""
+        self.anywhere = Node("anywhere", "Anywhere")
+        self.placed: set[str] = set()
+        self.moved = _moved_things(model) if model.things else set()
+
+    def chart(self) -> Chart:
+        model = self.model
+        self._node(model.start, None).is_start = True
+        for what, _, id in model.unconverted:
+            node = self.anywhere if id is None else self.nodes[id]
+            node.lines.append(Line(f"not converted: {shorten(what, 80)}", "warning"))
+        for id, state in model.states.items():
+            self._state(self.nodes[id], state)
+        self._anywhere()
+        for thing in model.things.values():
+            if thing.id not in self.placed and actions_of(thing):
+                self._thing_node(thing, None)
+        self._name_common_calls()
+        name = os.path.splitext(os.path.basename(model.files[0]))[0]
+        title = model.title or ("" if name == "<story>" else name)
+        return Chart(title, [*self.nodes.values(), *self.extras], self.links, model)
+
+    def _node(self, id: str, chapter: str | None) -> Node:
+        if id not in self.nodes:
+            meant = self.model.guesses.get(id)
+            lines = [Line(f"did you mean {meant}?", "error")] if meant in self.model.states else []
+            self.nodes[id] = Node("missing", id, lines, chapter)
+        return self.nodes[id]
+
+    def _state(self, node: Node, state: StateDef) -> None:
+        if state.room and state.room.dark:
+            node.lines.append(Line(wording.darkness(state.room.dark), "condition"))
+        if state.effects:
+            node.lines.append(Line(wording.effects(self.model, state.effects), "effect"))
+        links_before = len(self.links)
+        self._events(node, state.entry_events)
+        may_leave = any(link.kind == "event" for link in self.links[links_before:])
+        for option in state.own_options:
+            self._option(node, option, state.to)
+        if state.to is not None and not any(map(_is_always_open, state.options)):
+            words = "when no option is open" if state.options else "otherwise" if may_leave else ""
+            self._link(node, state.to, "onward", [Line(words, "note")] if words else [])
+        for id in state.room.things if state.room else ():
+            self._thing(node, id, 0)
+
+    def _anywhere(self) -> None:
+        """What holds in every state is drawn once."""
+        model, node = self.model, self.anywhere
+        links_before = len(self.links)
+        if model.every_turn:
+            first = len(node.lines)
+            self._events(node, model.every_turn, [Line("after each move", "note")], depth=1)
+            if node.lines[first:]:
+                node.lines.insert(first, Line("after each move:", "note"))
+        for option in model.options:
+            self._option(node, option, None)
+        if model.inventory:
+            node.lines.append(Line("carried at the start:", "note"))
+            for id in model.inventory:
+                self._thing(node, id, 1)
+        if model.has_health and DEATH in self.nodes:
+            self._link(node, DEATH, "event", [Line("if health <= 0", "condition")])
+        if node.lines or len(self.links) > links_before:
+            self.extras.append(node)
+
+    def _events(self, node: Node, events: Iterable[Event], lead: Iterable[Line] = (), depth: int = 0) -> None:
+        for event in events:
+            events_chain = Chain(self.model, event)
+            node.lines += events_chain.doings([events_chain.root], depth)
+            self._ways(node, events_chain, "event", [*lead])
+
+    def _option(self, node: Node, option: Option, fallback: str | None, depth: int = 0) -> None:
+        """An option that leaves is a link. One that stays is listed in its node."""
+        head = wording.option_head(option)
+        option_chain = Chain(self.model, option)
+        root = option_chain.root
+        label = head + option_chain.firing(root) + option_chain.doings(root.after)
+        to = fallback if option.to is None and not option.returns else option.to
+        kind: LinkKind = "option" if option.exit is None else "exit"
+        diverted = not option.leaves and root.leaves_if_fired()
+        if option.locked is not None and not option.condition and not option.leaves:
+            _list(node, label, depth)
+        elif (to is not None or option.call is not None) and not diverted:
+            if any(use.lead != "else" and use.only_steers for use in root.after):
+                label.append(Line("otherwise", "condition"))
+            self._leave(node, option, to, kind, label)
+        elif not diverted or option.returns or not all(use.only_steers for use in root.after):
+            _list(node, [*label, Line("return", "call")] if option.returns else label, depth)
+        self._ways(node, option_chain, "event", head)
+        may_fail = option.chance not in (None, 1) and not root.leaves_if_not_fired()
+        if may_fail and fallback is not None and (diverted or fallback != to or option.call is not None):
+            self._link(node, fallback, "event", head + option_chain.failing(option))
+
+    def _ways(self, node: Node, events: Chain, kind: LinkKind, head: list[Line]) -> None:
+        for event, lines in events.ways():
+            self._leave(node, event, event.to, kind, head + lines)
+            if event.call is not None and event in events.told:
+                self.told.add(self.calls[self.nodes[event.call]][-1][0])
+
+    def _leave(self, node: Node, event: Event, to: str | None, kind: LinkKind, lines: list[Line]) -> None:
+        if event.call is None:
+            if to is not None:
+                self._link(node, to, kind, [*lines, Line("instead of returning", "note")] if event.returns else lines)
+            return
+        if node.state and node.state.id == to:
+            lines, to = [*lines, Line("then enter here again", "note")], None
+        call = self._link(node, event.call, "call", lines)
+        after = [Line(f"when {call.target.title} returns", "note")]
+        self.calls[call.target].append((call, None if to is None else self._link(node, to, "return", after)))
+
+    def _link(self, node: Node, to: str, kind: LinkKind, lines: list[Line]) -> Link:
+        self.links.append(Link(node, self._node(to, node.chapter), kind, lines))
+        return self.links[-1]
+
+    def _name_common_calls(self) -> None:
+        """Arrows from all over the map to one state would hide the story's shape, so such calls are put in words."""
+        for called, calls in self.calls.items():
+            callers = {call.source for call, _ in calls}
+            if len(callers) <= _MOST_CALL_ARROWS:
+                continue
+            called.lines.insert(0, Line(f"called from {len(callers):,} places", "call"))
+            for call, after in calls:
+                call.in_words = True
+                label = [*call.lines, Line(f"call {called.title}", "call")]
+                if after:
+                    after.lines = label
+                elif call in self.told:
+                    continue
+                elif label[0].style == "option":
+                    _list(call.source, label, 0)
+                else:
+                    call.source.lines += label
+
+    def _thing(self, node: Node, id: str, depth: int) -> None:
+        """List a thing where it starts, with what it holds and what can be done with it."""
+        thing = self.model.things.get(id)
+        if thing is None or id in self.placed:
+            return
+        self.placed.add(id)
+        traits = wording.traits(self.model, thing)
+        node.lines.append(Line(f"{'◆' if thing.is_character else '◇'} {thing.name}", "thing", depth))
+        if traits:
+            node.lines.append(Line(traits, "condition", depth + 1))
+        travels = id in self.moved or thing.wanders or (not thing.is_character and thing.fixed is None)
+        if travels and node.state and any(event.leaves for event in chain(actions_of(thing))):
+            # Its links do not start from this room alone.
+            self._thing_node(thing, node)
+        else:
+            self._actions(node, thing, depth + 1)
+        for held in (thing.holds or ()) if depth < 4 else ():
+            self._thing(node, held, depth + 1)
+
+    def _thing_node(self, thing: ThingDef, home: Node | None) -> None:
+        node = Node("thing", thing.name, chapter=home.chapter if home else None, thing=thing)
+        self.extras.append(node)
+        if home:
+            self.links.append(Link(home, node, "home", [Line("starts here", "note")]))
+        elif traits := wording.traits(self.model, thing):
+            node.lines.append(Line(traits, "condition"))
+        self._actions(node, thing, 0)
+
+    def _actions(self, node: Node, thing: ThingDef, depth: int) -> None:
+        for option in thing.options:
+            self._option(node, option, None, depth)
+        if thing.talk:
+            talk = Chain(self.model, thing.talk)
+            head = Line(f"talk to {thing.name}", "option")
+            if doings := talk.doings([talk.root]):
+                _list(node, [head, *doings], depth)
+            self._ways(node, talk, "option", [head])
+
+
+def _state_node(state: StateDef) -> Node:
+    return Node(state.ending or ("room" if state.room else "state"), state.heading, [], state.chapter, state)
+
+
+def _is_always_open(option: Option) -> bool:
+    return not option.condition and not option.once and option.locked is None
+
+
+def _list(node: Node, label: list[Line], depth: int) -> None:
+    node.lines.append(Line(f"• {label[0].text}", label[0].style, depth))
+    node.lines += (line._replace(depth=line.depth + depth + 1) for line in label[1:])
+
+
+def _moved_things(model: Model) -> set[str]:
+    """The things that some effect takes to another place."""
+    events: list[Event] = [*model.every_turn, *model.options]
+    events += (event for state in model.states.values() for event in state.entry_events + state.own_options)
+    events += (action for thing in model.things.values() for action in actions_of(thing))
+    effects = [effect for state in model.states.values() for effect in state.effects]
+    effects += (effect for event in chain(tuple(events)) for effect in event.effects)
+    return {effect.name for effect in effects if effect.kind == "move" and effect.destination is not None}

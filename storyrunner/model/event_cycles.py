@@ -1,0 +1,79 @@
+"""Checking that chains of events end, and stay within the limits when named events are written out."""
+
+from collections.abc import Iterator
+
+from storyrunner.findings.finding import Log
+from storyrunner.model.keys import VOCABULARY
+from storyrunner.model.story import Event, Model, every_event
+from storyrunner.support.graphs import components
+from storyrunner.support.places import Place
+from storyrunner.support.words import code
+from storyrunner.syntax.yaml.nodes import Node, Scalar, Sequence, elements
+
+MAX_DEPTH = 100
+MAX_EVENTS = 1_000_000
+_HOLD_EVENTS = ("events", "every_turn", "then", "else", "one_of", "options", "exits")
+
+
+def count_written_events(node: Node, counted: dict[Node, int]) -> int:
+    """At least how many events and options there are. Aliases multiply them, and reading a million takes long."""
+    if isinstance(node, Scalar):
+        return 0
+    if node not in counted:
+        if isinstance(node, Sequence):
+            counted[node] = sum(count_written_events(item, counted) for item in node.items)
+        else:
+            counted[node] = sum(
+                count_written_events(value, counted) + (len(elements(value)) if name in _HOLD_EVENTS else 0)
+                for name, (_, value) in node.entries.items()
+                if name in _HOLD_EVENTS or name not in VOCABULARY.prose
+            )
+    return counted[node]
+
+
+def check_chains(model: Model, log: Log) -> None:
+    tried = every_event(model)
+    roots = [event for event in tried if event.then or event.otherwise or event.one_of]
+    sizes: dict[Event, int] = {}
+    depths: dict[Event, int] = {}
+    for part in components([*roots, *model.events.values()], lambda event: event.children):
+        members = set(part)
+        _check_cycle(part, members, log)
+        # A loop is written out once for each way into it.
+        outside = [child for event in part for child in event.children if child not in members]
+        size = len(part) + sum(sizes[child] for child in outside)
+        depth = 1 + max((depths[child] for child in outside), default=0)
+        if depth > MAX_DEPTH + 1:
+            message = f"This chain of events is more than {MAX_DEPTH} deep."
+            log.stop("limit", part[0].place, message, "List the events one after another in one `then`.")
+        check_size(size, part[0].place, log)
+        for event in part:
+            sizes[event], depths[event] = size, depth
+    total = len(tried) - len(roots)
+    for event in roots:
+        total += sizes[event]
+        check_size(total, event.place, log)
+
+
+def check_size(size: int, place: Place, log: Log) -> None:
+    if size > MAX_EVENTS:
+        message = f"With aliases and named events written out in full, the story has more than {MAX_EVENTS:,} events."
+        log.stop("limit", place, message, "Put a chain that is used many times in a state, and `call` it.")
+
+
+def _check_cycle(part: list[Event], members: set[Event], log: Log) -> None:
+    for event in part:
+        if any(child in members for child in _followed(event)):
+            named = event if event.name is not None else next(other for other in part if other.name is not None)
+            message = f"The event {code(named.name or '')} leads back into itself, and has more to do afterwards."
+            help = "Make the repeat the last event of its `then` or `else`, with no `to`, `call` or `return` after it."
+            log.add("event-cycle", named.place, message, help)
+            return
+
+
+def _followed(event: Event) -> Iterator[Event]:
+    """The children after which the event still has something to do."""
+    if event.then or event.leaves:
+        yield from event.one_of
+    yield from event.then if event.leaves else event.then[:-1]
+    yield from event.otherwise[:-1]

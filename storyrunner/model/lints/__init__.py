@@ -1,0 +1,1 @@
+"""Slips that leave good YAML with another meaning."""

@@ -1,0 +1,162 @@
+"""Reading the expressions and texts of a story."""
+
+import zlib
+from collections import Counter
+from collections.abc import Iterator
+from itertools import chain
+
+from storyrunner.core.expression import Expr, const
+from storyrunner.core.text import Text, Varying, When, expressions, plain
+from storyrunner.findings.definitions import RULES
+from storyrunner.findings.finding import Log
+from storyrunner.model import keys
+from storyrunner.model.block_text import as_it_looks
+from storyrunner.model.fields import TRUTHS, FieldReader
+from storyrunner.model.lints.punctuation import report_colon_in_prose, warn_if_cut
+from storyrunner.model.names import Names
+from storyrunner.model.story import Formula, Model, Silence, Type
+from storyrunner.model.type_checking import TypeChecker, Use
+from storyrunner.support.places import Place
+from storyrunner.support.words import closest
+from storyrunner.syntax.expressions import LanguageError, parse_expression
+from storyrunner.syntax.markup import is_plain, parse_text
+from storyrunner.syntax.yaml.nodes import NULLS, Mapping, Node, Scalar, Sequence, elements, is_null
+
+_UNREADABLE = Expr("unreadable")
+_WORTH_KEEPING = 40
+
+
+class PhraseReader(FieldReader):
+    """Types are checked last, because a flag may be set far below the place where it is read."""
+
+    def __init__(self, model: Model, log: Log) -> None:
+        super().__init__(log)
+        self.model = model
+        self.names = Names(model, log, self.lost)
+        self._uses: dict[Expr, Use] = {}
+        self._texts: dict[Node, Text] = {}
+        self.owner = "story"
+        """What is being read outside the states, such as `event rain`."""
+        self._variations: Counter[str] = Counter()
+
+    def check_types(self) -> None:
+        for use in self._uses.values():
+            self.log.state = use.state
+            TypeChecker(self.names, use).check()
+        self.log.state = None
+
+    def formula(self, node: Node | None, wanted: Type | None, context: str = "") -> Formula | None:
+        scalar = self.scalar(node, "a number or a sum" if wanted == "number" else "a condition")
+        if not scalar:
+            return None
+        written = scalar.text.strip()
+        if wanted != "number" and written.lower() in TRUTHS and written not in self.model.variables:
+            return Formula(const(TRUTHS[written.lower()]), written, scalar)
+        try:
+            expr = parse_expression(scalar.text)
+        except LanguageError as error:
+            self._report(scalar, error)
+            return Formula(_UNREADABLE, written, scalar)
+        self._uses[expr] = Use(expr, scalar, wanted, context, self.log.state)
+        return Formula(expr, written, scalar)
+
+    def require(self, formula: Formula, wanted: Type) -> None:
+        """Ask for a type that was not known when the formula was read."""
+        if use := self._uses.get(formula.expr):
+            self._uses[formula.expr] = use._replace(wanted=wanted)
+
+    def forget(self, formula: Formula) -> None:
+        self._uses.pop(formula.expr, None)
+
+    def _report(self, node: Scalar, error: LanguageError) -> None:
+        report = self.log.stop if error.rule == "limit" else self.log.add
+        report(error.rule, node.part(error.start, error.end), error.message, error.help)
+
+    def text(self, node: Node | None) -> Text:
+        if node is None:
+            return ()
+        if type(node) is Scalar and len(node.text) < _WORTH_KEEPING and "{" not in node.text:
+            return () if node.text in NULLS and not node.style else self.prose(node)
+        # Aliases can bring the same long text here a million times.
+        if (text := self._texts.get(node)) is None:
+            variations = self._variations[self._owner]
+            if isinstance(node, Scalar):
+                text = () if is_null(node) else self.prose(node)
+            elif isinstance(node, Mapping):
+                text = self._paragraph(node)
+            else:
+                text = tuple(chain.from_iterable(map(self.text, node.items)))
+            # A `one_of` varies by itself in each place that an alias brings it to.
+            if variations == self._variations[self._owner]:
+                self._texts[node] = text
+        return text
+
+    @property
+    def _owner(self) -> str:
+        return self.owner if self.log.state is None else f"state {self.log.state}"
+
+    def prose(self, node: Scalar) -> Text:
+        if node.style in ("|", ">"):
+            return self._parsed(as_it_looks(node))
+        if node.source.has_hash:
+            warn_if_cut(node, self.log)
+        return plain(node.text.strip()) if is_plain(node.text) else self._parsed(node)
+
+    def _parsed(self, node: Scalar) -> Text:
+        text = parse_text(node.text, node.style == "|", lambda error: self._report(node, error))
+        if "{" in node.text:
+            self._uses.update((expr, Use(expr, node, None, "", self.log.state)) for expr in expressions(text))
+        return text
+
+    def _paragraph(self, node: Mapping) -> Text:
+        if node.entries and not any(map(_is_meant_as_key, node.entries)):
+            report_colon_in_prose(node, self.log)
+            return ()
+        fields = self.fields(node, keys.PARAGRAPH)
+        text, otherwise = self.text(fields.get("text")), self.text(fields.get("else"))
+        if variations := fields.get("one_of"):
+            texts = tuple(self.text(element) for element in elements(variations))
+            if "text" in fields or (isinstance(variations, Sequence) and not texts):
+                help = "List the texts to choose from under `one_of`, and give other text a paragraph of its own."
+                self.log.add("bad-value", node, "A paragraph has either `text`, or a `one_of` with texts in it.", help)
+                return ()
+            self._variations[self._owner] += 1
+            position = f"{self._owner} {self._variations[self._owner]}"
+            text = (Varying(texts, zlib.crc32(position.encode("utf-8", "replace"))),)
+        if condition := self.formula(fields.get("if"), "flag"):
+            return (When(condition.expr, text, otherwise),)
+        if "else" in fields and "if" not in fields and len(fields) == len(node.entries):
+            self.log.add("bad-value", fields["else"], "This `else` has no `if`.", "Add an `if` beside it.")
+        return text
+
+    def silence(self, node: Node | None, *places: Place) -> None:
+        """Read an `ignore`. The places are the name and the keys of what it stands on; the top level has none."""
+        rules = self.scalars(node, "a rule")
+        for rule in rules:
+            if rule.text not in RULES:
+                meant = closest(rule.text, RULES)
+                help = f"Did you mean `{meant}`?" if meant else "`storyrunner explain` lists the rules."
+                self.wrong(rule, "a rule", help)
+        if not rules:
+            return
+        ids = frozenset(rule.text for rule in rules)
+        self.model.silences.append(Silence(ids, places))
+        if places and (inherited := tuple(_inherited(places[-1], places[-1]))):
+            self.model.silences.append(Silence(ids, inherited, self.log.state))
+
+
+def _inherited(node: Place, home: Place) -> Iterator[Place]:
+    """The parts of a node that aliases and merges bring in from elsewhere."""
+    if not home.holds(node):
+        yield node
+        home = node
+    if isinstance(node, Mapping | Sequence):
+        for inner in node.items if isinstance(node, Sequence) else chain.from_iterable(node.entries.values()):
+            yield from _inherited(inner, home)
+
+
+def _is_meant_as_key(words: str) -> bool:
+    """As against the start of a sentence: `txet` and `Text` are, `Next` and `He said` are not."""
+    if words.lower() in keys.PARAGRAPH.keys or words in keys.VOCABULARY.keys:
+        return True
+    return words.islower() and closest(words, keys.PARAGRAPH.keys) is not None

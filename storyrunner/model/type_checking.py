@@ -1,0 +1,170 @@
+"""Checking an expression's names, types and range, once everything in the story is known."""
+
+from itertools import accumulate
+from typing import NamedTuple
+
+from storyrunner.core.expression import COMPARISONS, Expr
+from storyrunner.core.ranges import TRUTH, Range, range_of
+from storyrunner.model.fields import TRUTHS
+from storyrunner.model.names import Names
+from storyrunner.model.story import DEFAULT_BOUND, Type
+from storyrunner.support.places import Place
+from storyrunner.support.words import code
+from storyrunner.syntax.expressions import FUNCTIONS, MAX_VALUE
+from storyrunner.syntax.yaml.nodes import Scalar
+
+NOUNS = {"number": "a number", "flag": "a truth value", "text": "text"}
+TRUTH_OPERATORS = frozenset(("and", "or", "not", *COMPARISONS, *FUNCTIONS)) - {"min", "max", "visits"}
+
+
+class Use(NamedTuple):
+    """An expression, and what its place asks of it."""
+
+    expr: Expr
+    node: Scalar
+    wanted: Type | None
+    context: str
+    """`rolled` may roll and fail, `promise` may ask about endings, `light` may not ask about the dark."""
+    state: str | None
+
+
+class _Known(NamedTuple):
+    type: Type | None
+    """None after a mistake, so that it is reported once."""
+    range: Range = TRUTH
+    free: str | None = None
+    """The variable that makes this text impossible to compare."""
+
+
+class TypeChecker:
+    def __init__(self, names: Names, use: Use) -> None:
+        self.names = names
+        self.use = use
+
+    def check(self) -> None:
+        self._expect(self.use.expr, self.use.wanted)
+
+    def _place(self, expr: Expr) -> Place:
+        return self.use.node.part(expr.start, expr.end)
+
+    def _written(self, expr: Expr) -> str:
+        return self.use.node.text[expr.start : expr.end]
+
+    def _report(self, expr: Expr, message: str, help: str) -> None:
+        self.names.log.add("bad-expression", self._place(expr), message, help)
+
+    def _expect(self, expr: Expr, wanted: Type | None) -> _Known:
+        known = self._infer(expr)
+        if not wanted or not known.type or known.type == wanted:
+            return known
+        written = self._written(expr)
+        if wanted == "flag":
+            test = " > 0" if known.type == "number" else ' == "…"'
+            help = f"Compare it with something, as in {code(written + test)}."
+            variable = self.names.model.variables.get(expr.value) if expr.op == "name" else None
+            if variable and (start := TRUTHS.get(str(variable.start).lower())) is not None:
+                help = f"Under `vars`, only `true` and `false` start a flag: write `{written}: {str(start).lower()}`."
+            elif expr.op == "const" and known.type == "text":
+                help = "Leave out the quotes: a name in a condition stands bare."
+        elif wanted == "number" and known.type == "flag":
+            help = f"To count it, write {code(f'(1 if {written} else 0)')}."
+        else:
+            help = f"Use {NOUNS[wanted]} here: values are never converted."
+        self._report(expr, f"{code(written)} is {NOUNS[known.type]}, but {NOUNS[wanted]} is needed here.", help)
+        return _Known(None)
+
+    def _infer(self, expr: Expr) -> _Known:
+        op = expr.op
+        if op == "const":
+            if isinstance(expr.value, str):
+                return _Known("text")
+            return _Known("flag") if isinstance(expr.value, bool) else _Known("number", (expr.value, expr.value))
+        if op == "name":
+            return self._name(expr)
+        if op == "dice":
+            if self.use.context != "rolled":
+                help = "Roll them in an effect, as in `set: {roll: 2d6}`, or in the `if` of an event under `then`."
+                self._report(expr, "Dice cannot be rolled here: a menu or a text must be the same each time.", help)
+            return _Known("number", (expr.value[0], expr.value[0] * expr.value[1]))
+        if op in ("and", "or", "not"):
+            for arg in expr.args:
+                self._expect(arg, "flag")
+            return _Known("flag")
+        if op in ("==", "!="):
+            return self._equality(expr)
+        if op == "if":
+            self._expect(expr.args[0], "flag")
+            first = self._infer(expr.args[1])
+            second = self._expect(expr.args[2], first.type)
+            return _Known(second.type, range_of(op, (TRUTH, first.range, second.range)), first.free or second.free)
+        if op in FUNCTIONS and op not in ("min", "max"):
+            return self._function(expr)
+        return self._arithmetic(expr)
+
+    def _name(self, expr: Expr, help: str | None = None) -> _Known:
+        model = self.names.model
+        if variable := model.variables.get(expr.value):
+            variable.read = True
+            return _Known(variable.type, variable.nominal_range, variable.name if variable.free else None)
+        if expr.value in model.things:
+            help = f"To ask whether the player has it, write `has({expr.value})`."
+        elif expr.value in model.states:
+            help = f"To ask whether the player has been there, write `visited({expr.value})`."
+        elif expr.value in FUNCTIONS:
+            help = f"It needs brackets, as in `{FUNCTIONS[expr.value]}`."
+        elif expr.value.lower() in ("yes", "no", "on", "off"):
+            help = "Inside an expression, write `true` or `false`."
+        self.names.variable(expr.value, self._place(expr), "flag or variable", help)
+        return _Known(None)
+
+    def _equality(self, expr: Expr) -> _Known:
+        left, right = expr.args
+        first = self._infer(left)
+        if first.type == "text" and right.op == "name" and right.value not in self.names.model.variables:
+            second = self._name(right, f'If it is text, put it in quotes: `"{right.value}"`.')
+        else:
+            second = self._expect(right, first.type)
+        if free := first.free or second.free:
+            message = f"{code(free)} can be shown but not compared: it is filled by `ask` or from other values."
+            self._report(expr, message, "Offer the answers as options, and set a flag for each.")
+        return _Known("flag")
+
+    def _arithmetic(self, expr: Expr) -> _Known:
+        args = []
+        for arg in expr.args:
+            args.append(self._expect(arg, "number"))
+            if expr.op in COMPARISONS and not args[-1].type:
+                return _Known("flag")
+        if not all(arg.type for arg in args):
+            return _Known(None)
+        if expr.op in ("/", "%") and args[1].range[0] <= 0 <= args[1].range[1] and self.use.context != "rolled":
+            help = f"Give it a `min` of 1, or divide by {code(f'max(1, {self._written(expr.args[1])})')}."
+            self._report(expr.args[1], "This divisor could be 0, and a menu or a text must never fail.", help)
+        low, high = range_of(expr.op, [arg.range for arg in args])
+        # A sum is worked out from the left, so it can pass the limit on the way and come back.
+        steps = accumulate((arg.range for arg in args), lambda a, b: range_of("+", (a, b))) if expr.op == "+" else ()
+        if any(max(-least, most) > MAX_VALUE for least, most in ((low, high), *steps)):
+            help = "Give its variables a smaller `min` and `max`."
+            self.names.log.stop("limit", self._place(expr), "This value could pass ±2⁶².", help)
+        return _Known("flag" if expr.op in COMPARISONS else "number", (low, high))
+
+    def _function(self, expr: Expr) -> _Known:
+        op, names, context = expr.op, self.names, self.use.context
+        ids = [(arg.value, self._place(arg)) for arg in expr.args]
+        if op in ("won", "ended") and context != "promise":
+            self._report(expr, f"`{op}()` can be used only in a promise.", "Use `at(…)` or `visited(…)` here.")
+        elif op == "dark" and context == "light":
+            self._report(expr, "`dark()` depends on this very condition.", "Use a flag here instead.")
+        elif op == "has":
+            names.thing(*ids[0], "item")
+        elif op == "opened" and (thing := names.thing(*ids[0], "item")) and not thing.is_container:
+            self._report(expr, f"{code(thing.id)} is not a container.", "Give it `holds: []`, or use a flag.")
+        elif len(ids) == 2:
+            names.thing(*ids[0])
+            names.place(*ids[1])
+        elif op in ("at", "visited", "visits") and names.state(*ids[0]) and op == "at" and context == "promise":
+            state = names.model.states[ids[0][0]]
+            if (state.last and state.last.returns) or (state.to is not None and not state.options):
+                message = f"The story never waits or ends in {code(state.id)}, so a promise never finds it there."
+                self._report(expr, message, f"Write `visited({self._written(expr.args[0])})`.")
+        return _Known("number", (0, DEFAULT_BOUND)) if op == "visits" else _Known("flag")

@@ -1,0 +1,60 @@
+"""The player's own commands, which every story has."""
+
+import re
+from collections.abc import Callable
+
+from storyrunner.core.steps import Command
+from storyrunner.parser.lexicon import OWN_COMMANDS
+from storyrunner.parser.outcomes import Request
+from storyrunner.parser.resolution import read
+from storyrunner.parser.scope import Scope
+
+_NAMES = {name: name for name in OWN_COMMANDS} | {"0": "quit", "q": "quit", "?": "help", "hints": "hint"}
+_WORD = re.compile(r"[\s,]*/?(\w+|\?)(?:[!?]*(?=[\s.,;]|$))")
+_JOIN = re.compile(r"(?:[\s,;]|^\.+|(?<!\s)\.+(?!\S)|\.(?=\s)|(?<![^\s,;.])(?:and|then)(?![^\s,;.]))+", re.IGNORECASE)
+_CERTAIN_JOIN = re.compile("then|;", re.IGNORECASE)
+_QUOTED = re.compile(r"""\s*(?:"[^"]*"|'.*?'(?!\w))""")
+_LONGEST_NAME = 5000
+
+IsCommand = Callable[[str], bool]
+
+
+def own_command(line: str, is_command: IsCommand = lambda text: False) -> Request | None:
+    """The one that the line begins with, with or without a `/`. `is_command` knows how the story's commands begin."""
+    match = _WORD.match(line)
+    name = _NAMES.get(match[1].casefold()) if match else None
+    if not match or not name:
+        return None
+    words = line[match.end() :]
+    if not words.rstrip().strip(".,;!?"):
+        return Request(name)
+    quoted = _QUOTED.match(words)
+    for join in _JOIN.finditer(words, quoted.end() if quoted else 0, _LONGEST_NAME):
+        argument, then = words[: join.start()].strip(), words[join.end() :]
+        # A name may be `salt and pepper` or `Mr. Fox`, so there a join counts only in front of a command.
+        if join[0].strip() and (
+            not argument or (then and (_CERTAIN_JOIN.search(join[0]) or _begins_with_own(then) or is_command(then)))
+        ):
+            request = Request(name, argument, join[0], then)
+            break
+    else:
+        request = Request(name, words.strip())
+    return request if not request.argument or name in ("save", "load", "help") else None
+
+
+def _begins_with_own(line: str) -> bool:
+    match = _WORD.match(line)
+    return bool(match and match[1].casefold() in _NAMES)
+
+
+def story_wins(scope: Scope, command: Command, own: Request) -> bool:
+    """Whether the story has a use of its own for these words."""
+    if command.verb in scope.vocabulary.written_verbs and read(scope, command, claimed_only=True):
+        return True
+    if command.noun == "" or not scope.wait:
+        return False
+    # `load gun` and `help the cook` are about the story even when they cannot be done.
+    if own.name in scope.vocabulary.grammar.own:
+        return True
+    is_here = any(claim[:2] == command[:2] for claim in scope.claims)
+    return is_here or (own.name in scope.vocabulary.written_verbs and scope.sees(command.noun))

@@ -1,0 +1,136 @@
+"""Describing the present state, and in a room its things and exits."""
+
+from storyrunner.core.expression import TRUE
+from storyrunner.core.program import CARRIED, Thing
+from storyrunner.core.situation import Situation
+from storyrunner.core.steps import Command
+from storyrunner.rendering.english import capital, definite, indefinite, signpost, subject
+from storyrunner.rendering.paragraphs import Paragraph, render, say
+from storyrunner.support.words import series
+
+
+def describe(situation: Situation) -> list[Paragraph]:
+    state, program = situation.state, situation.program
+    if state.room:
+        paragraphs = _room(situation)
+    else:
+        paragraphs = render(state.text, situation)
+        if state.title:
+            paragraphs.insert(0, say(state.title, "heading"))
+    # From menus nobody can ask for `inventory` or `examine`, so what the reader starts with is told once.
+    if state is program.first and not program.adventure and situation.values[state.visits] == 1:
+        brought = [thing for thing in situation.contents(CARRIED) if program.slots[thing.where].start == CARRIED]
+        if brought:
+            paragraphs.append(say(f"You are carrying {_listed(brought)}."))
+            paragraphs += (paragraph for thing in brought for paragraph in details(situation, thing))
+    return paragraphs
+
+
+def _room(situation: Situation) -> list[Paragraph]:
+    state = situation.state
+    paragraphs = [say(capital(state.heading), "heading")]
+    if situation.dark:
+        paragraphs += render(state.dark_text, situation) or [say("It is too dark to see.")]
+    else:
+        paragraphs += render(state.text, situation)
+        if things := situation.contents(state.room):
+            # Items come before characters: a gull, some rope and the cook.
+            things.sort(key=lambda thing: thing.is_character)
+            paragraphs.append(say(" ".join((f"You see {_listed(things)}.", *_open_ones(situation, things)))))
+        if not situation.program.adventure:
+            # What can be taken is described when it is.
+            for thing in situation.in_sight():
+                if "take" not in thing.moves and situation.values[thing.where] != CARRIED:
+                    paragraphs += details(situation, thing)
+    if ways := exits(situation):
+        paragraphs.append(say(ways))
+    return paragraphs
+
+
+def _listed(things: list[Thing]) -> str:
+    return series([indefinite(thing) for thing in things])
+
+
+def _open_ones(situation: Situation, things: list[Thing]) -> list[str]:
+    return [
+        f"In {definite(thing)} you see {_listed(inside)}."
+        for thing in things
+        if thing.opened is not None and situation.values[thing.opened] and (inside := situation.contents(thing.inside))
+    ]
+
+
+def exits(situation: Situation) -> str:
+    """A sentence, or nothing. A room is named only once the player has been there."""
+    state, values = situation.state, situation.values
+    ways = {}
+    for offer in state.exits:
+        is_open = offer.open is TRUE or situation.holds(offer.open)
+        if is_open or situation.holds(offer.locked):
+            word, room = offer.exit or "", offer.leads_to
+            is_known = is_open and room and room.room and values[room.visits] and room is not state
+            ways[word] = signpost(word, room.heading, room.article) if room and is_known else word
+    return f"Exits: {series(list(ways.values()))}." if ways else ""
+
+
+def inventory(situation: Situation) -> list[Paragraph]:
+    things = situation.contents(CARRIED)
+    return [say(" ".join((f"You are carrying {_listed(things) or 'nothing'}.", *_open_ones(situation, things))))]
+
+
+def contents(situation: Situation, holder: Thing) -> list[Paragraph]:
+    """For a container that has just been opened."""
+    things = situation.contents(holder.inside)
+    paragraphs = [say(f"Inside you see {_listed(things)}." if things else "There is nothing inside.")]
+    if not situation.program.adventure:
+        paragraphs += (
+            paragraph for thing in things if "take" not in thing.moves for paragraph in details(situation, thing)
+        )
+    return paragraphs
+
+
+def gains(situation: Situation, carried_before: list[Thing]) -> list[Paragraph]:
+    """A reader who only picks from menus never types `examine` or `read`."""
+    before = set(carried_before)
+    gained = (thing for thing in situation.contents(CARRIED) if thing not in before)
+    return [paragraph for thing in gained for paragraph in details(situation, thing)]
+
+
+def examine(situation: Situation, thing: Thing) -> list[Paragraph]:
+    paragraphs = render(thing.description, situation)
+    facts = [_holding(situation, thing)]
+    if not paragraphs and thing.read:
+        facts.append(f"There is something to read on {definite(thing)}.")
+    if told := " ".join(facts).strip():
+        paragraphs.append(say(told))
+    return paragraphs or [say(f"You see nothing special about {definite(thing)}.")]
+
+
+def _holding(situation: Situation, thing: Thing) -> str:
+    things = situation.contents(thing.inside) if thing.inside else []
+    if thing.opened is None:
+        return f"{subject(thing, 'has')} {_listed(things)}." if things else ""
+    if not situation.values[thing.opened]:
+        return f"{subject(thing, 'is')} closed."
+    return f"In {definite(thing)} you see {_listed(things)}." if things else f"{subject(thing, 'is')} empty."
+
+
+def details(situation: Situation, thing: Thing) -> list[Paragraph]:
+    """What `examine` and `read` would show, under the thing's name, unless an option has replaced them."""
+    paragraphs: list[Paragraph] = []
+    for verb, text, lead in (("examine", thing.description, ""), ("read", thing.read, "reads")):
+        if text and not _is_replaced(situation, Command(verb, thing.number)) and (shown := render(text, situation)):
+            opening = f"{subject(thing, lead)}: "
+            if shown[0].verbatim:
+                paragraphs += (say(opening.rstrip()), *shown)
+            else:
+                paragraphs += (shown[0]._replace(runs=((opening, 0), *shown[0].runs)), *shown[1:])
+    if thing.is_character and (held := _holding(situation, thing)):
+        paragraphs.append(say(held))
+    return paragraphs
+
+
+def _is_replaced(situation: Situation, command: Command) -> bool:
+    """Not `Situation.claimant`, since a room is described before the story waits in it."""
+    program = situation.program
+    claims = (situation.state.claims, program.world.claims, program.claims)
+    return any(situation.is_shown(offer) and not offer.built_in for each in claims for offer in each.get(command, ()))

@@ -1,0 +1,206 @@
+"""Running steps until the story waits or ends."""
+
+from collections.abc import Callable
+from typing import Any
+
+from storyrunner.core import steps
+from storyrunner.core.evaluate import evaluate
+from storyrunner.core.expression import Expr, Value
+from storyrunner.core.limits import MAX_WITHOUT_WAITING, overrun
+from storyrunner.core.program import CARRIED, HERE, SEEN_DARK
+from storyrunner.core.situation import Situation
+from storyrunner.core.steps import Offer, Site, State, Step
+from storyrunner.findings.finding import Finding
+from storyrunner.rendering.describe import contents, describe, gains
+from storyrunner.rendering.paragraphs import Paragraph, render, say
+from storyrunner.runtime.luck import Luck
+
+MAX_TEXT = 10_000
+"""A variable that is filled from itself could double on every move."""
+
+_LONG_RUN = 16
+
+Journal = list[tuple[int, Value]]
+"""The slots that were written, each with the value it had."""
+
+
+class Fault(Exception):
+    def __init__(self, finding: Finding) -> None:
+        super().__init__(finding)
+        self.finding = finding
+
+
+class Runner:
+    def __init__(self, situation: Situation, luck: Luck, on_enter: Callable[[State], None]) -> None:
+        self.situation = situation
+        self.luck = luck
+        self.journal: Journal = []
+        self.paragraphs: list[Paragraph] = []
+        self.reached: set[State | Site | Offer] = set()
+        """The states entered, the events fired and the offers taken."""
+        self.written = {HERE}
+        """Every slot that may differ from its start, so that a save need not look at the whole story."""
+        self.chapter: str | None = None
+        """The chapter that the reader is in."""
+        self._on_enter = on_enter
+        self._slots = situation.program.slots
+        self._has_rooms = bool(situation.program.world.places)
+        self._tells_gains = bool(situation.program.world.things) and not situation.program.adventure
+        self._health_change = 0
+        self._effort = 0
+        self._opening = False
+        self._handlers: dict[type, Callable[[Any], Step]] = {
+            steps.Assign: self._assign,
+            steps.Branch: self._branch,
+            steps.Switch: self._switch,
+            steps.Chance: self._chance,
+            steps.Roll: self._roll,
+            steps.Pick: self._pick,
+            steps.Show: self._show,
+            steps.Describe: self._describe,
+            steps.Note: self._note,
+            steps.Enter: self._enter,
+            steps.Fail: self._fail,
+        }
+
+    def run_opening(self) -> None:
+        program = self.situation.program
+        self.chapter = None
+        if program.title:
+            self.paragraphs.append(say(program.title, "title"))
+        if program.author:
+            self.paragraphs.append(say(f"by {program.author}", "byline"))
+        self.paragraphs += render(program.intro, self.situation)
+        self.run(program.start, opening=True)
+
+    def run_restored(self) -> None:
+        """Show where a save stands, and go on if an edit has made that a state that does not wait."""
+        self.chapter = None
+        self._describe_state()
+        self.run(self.situation.state.settle)
+
+    def run(self, step: Step, opening: bool = False) -> None:
+        """Raises Fault, leaving the journal to undo it."""
+        self._opening = opening
+        situation, handlers, begun = self.situation, self._handlers, len(self.journal)
+        self._effort = self._health_change = 0
+        carried = situation.contents(CARRIED) if self._tells_gains else None
+        while handler := handlers.get(type(step)):
+            step = handler(step)
+        situation.step = step
+        if self._has_rooms and situation.state.room and situation.dark != situation.values[SEEN_DARK]:
+            self._describe_state()
+        if carried is not None and not situation.state.ending:
+            self.paragraphs += gains(situation, carried)
+        if len(self.journal) - begun > _LONG_RUN:
+            # Undo needs only the oldest value of each slot, however long the story ran without waiting.
+            self.journal[begun:] = dict(reversed(self.journal[begun:])).items()
+
+    def write(self, slot: int, value: Value) -> None:
+        old = self.situation.values[slot]
+        if value != old:
+            self.journal.append((slot, old))
+            self.written.add(slot)
+            self.situation.write(slot, value)
+
+    def _assign(self, step: steps.Assign) -> Step:
+        values = self.situation.values
+        changes = [(slot, expr, new) for slot, expr in step.writes if (new := self._value(expr)) != values[slot]]
+        for slot, expr, value in changes:
+            if type(value) is int and not self._slots[slot].low <= value <= self._slots[slot].high:
+                value = self._clamp(slot, value)
+            # Health that the opening rolls afresh is where the reader starts, and no gain or loss.
+            if slot == self.situation.program.health and not (self._opening and not _reads(expr, slot)):
+                self._health_change += value - values[slot]
+            self.write(slot, value)
+        return step.next
+
+    def _clamp(self, slot: int, value: int) -> int:
+        is_low = value < self._slots[slot].low
+        overflow = self.situation.program.overflows.get(slot)
+        if overflow and (overflow.below if is_low else overflow.above):
+            self._fail(overflow.fail)
+        return self._slots[slot].low if is_low else self._slots[slot].high
+
+    def _value(self, expr: Expr) -> Any:
+        if expr.op == "const":
+            return expr.value
+        if expr.op == "text":
+            return "\n\n".join(paragraph.text for paragraph in render(expr.value, self.situation, "value"))[:MAX_TEXT]
+        return evaluate(expr, self.situation.values)
+
+    def _branch(self, step: steps.Branch) -> Step:
+        return step.yes if evaluate(step.condition, self.situation.values) else step.no
+
+    def _switch(self, step: steps.Switch) -> Step:
+        return step.targets[self.situation.values[step.slot]]
+
+    def _chance(self, step: steps.Chance) -> Step:
+        return step.yes if self.luck.comes_up(step.odds) else step.no
+
+    def _roll(self, step: steps.Roll) -> Step:
+        self.write(step.slot, self.luck.roll(step.count, step.sides))
+        return step.next
+
+    def _pick(self, step: steps.Pick) -> Step:
+        weights = {number: arm.weight for number, arm in enumerate(step.arms, 1) if self.situation.holds(arm.condition)}
+        return step.arms[self.luck.pick(weights) - 1].next if weights else step.otherwise
+
+    def _show(self, step: steps.Show) -> Step:
+        paragraphs = render(step.text, self.situation, step.kind)
+        if step.kind == "event" and (self._health_change or (step.label and paragraphs)):
+            paragraphs = paragraphs or [Paragraph("event", ())]
+            paragraphs[-1] = paragraphs[-1]._replace(label=step.label, health=self._health_change)
+            self._health_change = 0
+        self.paragraphs += paragraphs
+        return step.next
+
+    def _describe(self, step: steps.Describe) -> Step:
+        if step.container is None:
+            self._describe_state()
+        else:
+            self.paragraphs += contents(self.situation, self.situation.program.world.things[step.container])
+        return step.next
+
+    def _describe_state(self) -> None:
+        state = self.situation.state
+        if state.chapter and state.chapter != self.chapter:
+            self.chapter = state.chapter
+            self.paragraphs.append(say(state.chapter, "chapter"))
+        self.paragraphs += describe(self.situation)
+        if state.room:
+            self.write(SEEN_DARK, self.situation.dark)
+
+    def _note(self, step: steps.Note) -> Step:
+        if step.fired:
+            self.reached.add(step.site)
+        else:
+            self._spend_effort()
+        return step.next
+
+    def _enter(self, step: steps.Enter) -> Step:
+        state, values = step.state, self.situation.values
+        # No thing is kept in these slots, so they can do without `write` on the path that every move takes.
+        self.journal.append((HERE, values[HERE]))
+        values[HERE] = state.number
+        if not step.resumed:
+            self._spend_effort()
+            self.reached.add(state)
+            if (visits := values[state.visits]) < self._slots[state.visits].high:
+                self.journal.append((state.visits, visits))
+                self.written.add(state.visits)
+                values[state.visits] = visits + 1
+        self._on_enter(state)
+        return step.next
+
+    def _spend_effort(self) -> None:
+        self._effort += 1
+        if self._effort >= MAX_WITHOUT_WAITING:
+            self._fail(overrun(self.situation.state.place, None))
+
+    def _fail(self, step: steps.Fail) -> Step:
+        raise Fault(Finding(step.rule, step.place, step.message, step.help, self.situation.state.id))
+
+
+def _reads(expr: Expr, slot: int) -> bool:
+    return any(part.op == "slot" and part.value == slot for part in expr.walk())

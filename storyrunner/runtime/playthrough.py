@@ -1,0 +1,299 @@
+"""Lines in, turns out. `Game` is the public face of this; play, walkthroughs and witnesses use it directly."""
+
+from collections.abc import Callable, Iterable, Sequence
+
+from storyrunner.core.program import CARRIED, HERE, Program
+from storyrunner.core.steps import End, Offer
+from storyrunner.findings.finding import Finding, Roll, StoryError
+from storyrunner.parser.dispatcher import Dispatcher, Parser
+from storyrunner.parser.help import is_stuck
+from storyrunner.parser.outcomes import Move, Reply, Request
+from storyrunner.rendering.describe import describe
+from storyrunner.rendering.menu import Entry, menu, status
+from storyrunner.rendering.paragraphs import Paragraph, say
+from storyrunner.runtime.interpreter import MAX_TEXT, Fault
+from storyrunner.runtime.machine import Vetoed
+from storyrunner.runtime.menu_cache import menus_of
+from storyrunner.runtime.saves import SaveError, SaveWriter, read_save
+from storyrunner.runtime.story_cache import per_program
+from storyrunner.runtime.timeline import Checkpoint, Timeline
+from storyrunner.runtime.turn import Choice, Turn
+from storyrunner.support.words import nfc, printable
+
+_HEADINGS = ("heading", "chapter")
+_BUSY = "The game is in the middle of a move. Send, undo or save after the callback has returned."
+_NO_MOVE = say(
+    "This save leaves you with no move: the story may have changed since it was made. Type restart to begin again.",
+    "notice",
+)
+_save_writer = per_program(SaveWriter)
+
+
+class Playthrough(Timeline):
+    turn: Turn
+
+    def __init__(
+        self,
+        program: Program,
+        seed: int | None = None,
+        parser: Parser | None = None,
+        *,
+        luck: Iterable[Roll] = (),
+        saved: str | None = None,
+    ) -> None:
+        """Raises StoryError if the opening faults, WrongLuck if `luck` does not fit it, or SaveError."""
+        super().__init__(program, seed)
+        self.lists_everything = False
+        """The `menu` command has asked for an adventure's moves to be listed."""
+        self.reports_values = True
+        """Whether turns have their `values`, which take as long to gather as the story has variables."""
+        self.before_restart: Callable[[], None] = lambda: None
+        """The last chance to save the game."""
+        self.after_part: Callable[[str, Sequence[Roll]], None] | None = None
+        """Is told of each part of a line once it has been played, with its fixed luck."""
+        self.has_earlier_moves = False
+        """Whoever runs the game can undo further back than its history goes."""
+        self.dispatcher = Dispatcher(self.situation, parser, lambda: menu(self.situation, self.lists_everything))
+        self._asked: Offer | None = None
+        self._busy = False
+        self._menus = menus_of(program)
+        # What the latest line gave, beside `turn`.
+        self.paragraphs: list[Paragraph] = []
+        self.menu: list[Entry] = []
+        self.status: Paragraph | None = None
+        self.taken: list[Offer] = []
+        self.fault: Finding | None = None
+        self.request: Request | None = None
+        """One of the player's own commands. Save, load, hint and quit are for whoever runs the game to answer."""
+        self.before_request: list[Paragraph] = []
+        """What the commands before it on the line have shown."""
+        self.came_back = False
+        """It was an undo that took back a load or a restart."""
+        self._start_turn()
+        if saved is not None:
+            self.load(saved)
+            return
+        try:
+            self._begin(luck)
+        except Fault as fault:
+            raise StoryError([fault.finding]) from None
+        self._end_turn(True)
+
+    def send(self, line: str, luck: Sequence[Roll] = ()) -> Turn:
+        """Raises WrongLuck if `luck` does not fit what the line draws. After any exception the game is as it was,
+        or as the last undo or restart on the line left it."""
+        self.send_part(line, luck)
+        if self.request and self.rest_of_line:
+            shown = []
+            while rest := self.rest_of_line:
+                shown += self.paragraphs
+                self.send_part(rest)
+            self.preface(shown)
+        return self.turn
+
+    def send_part(self, line: str, luck: Sequence[Roll] = ()) -> None:
+        """Play a line as far as the first of the player's own commands."""
+        if self._busy:
+            raise RuntimeError(_BUSY)
+        self._start_turn()
+        before, asked = self._checkpoint(), self._asked
+        self._busy = True
+        try:
+            if luck:
+                self.luck.fixed.extend(luck)
+            ok = self._obey(line, before)
+            if luck:
+                self.luck.check_spent()
+        except BaseException:
+            self.luck.fixed.clear()
+            self._asked = asked
+            self._fall_back(before)
+            raise
+        finally:
+            self._busy = False
+        if self.taken:
+            self.history.append(before)
+        if self.request and ok:
+            self._grant(self.request)
+        else:
+            self._end_turn(ok)
+        if self.after_part:
+            self.after_part(line, luck)
+
+    @property
+    def rest_of_line(self) -> str:
+        """What is still to be played after the request, if that has been granted."""
+        rest = self.request.then if self.request and self.turn.ok else ""
+        # It was typed as a command, so it must not be taken for the answer to a question.
+        return f"/{rest.removeprefix('/')}" if rest and self._asked else rest
+
+    def preface(self, shown: list[Paragraph]) -> None:
+        """Put what the earlier parts of the line have shown in front of the latest turn."""
+        self.paragraphs = [*shown, *self.paragraphs]
+        self._end_turn(self.turn.ok)
+
+    def undo(self) -> Turn:
+        if self._busy:
+            raise RuntimeError(_BUSY)
+        self._start_turn()
+        return self._grant(Request("undo"))
+
+    def reply(self, paragraphs: list[Paragraph], ok: bool = True) -> Turn:
+        """Make the latest turn an answer to its request, from whoever runs the game."""
+        self.paragraphs = [*self.before_request, *paragraphs]
+        return self._end_turn(ok)
+
+    @property
+    def is_stuck(self) -> bool:
+        return is_stuck(self.situation)
+
+    def line_for(self, offer: Offer) -> str:
+        return self.dispatcher.line_for(offer, self.menu)
+
+    def save(self) -> str:
+        if self._busy:
+            raise RuntimeError(_BUSY)
+        writer = _save_writer(self.program)
+        return writer.write(self.situation, self.runner.written, self.seed, self.luck.state, self.moves)
+
+    def load(self, text: str) -> Turn:
+        """Raises SaveError, with the game as it was."""
+        saved = read_save(self.program, text)
+        earlier, request = self.before_request, self.request
+        self._start_turn()
+        self.request = request
+        self.paragraphs += (say(notice, "notice") for notice in saved.notices)
+        try:
+            self._take_up(saved)
+        except Fault as fault:
+            self.before_request = earlier
+            raise SaveError(f"The story cannot go on from this save.\n{fault.finding}") from None
+        self._forget_the_conversation()
+        if self.is_stuck:
+            self.paragraphs.append(_NO_MOVE)
+        return self._end_turn(True)
+
+    def _obey(self, line: str, before: Checkpoint) -> bool:
+        if self._asked and not line.lstrip().startswith("/"):
+            answer = nfc(printable(" ".join(line.split())))[:MAX_TEXT]
+            if not answer:
+                return self._refuse("Type your answer, or /undo to choose again.")
+            offer, self._asked = self._asked, None
+            return self._move(offer, before, answer)
+        for outcome in self.dispatcher.understand(line, self.menu):
+            if isinstance(outcome, Move):
+                self._asked = None if outcome.offer.ask is None else outcome.offer
+                if self._asked:
+                    break
+                if not self._move(outcome.offer, self._checkpoint() if self.taken else before):
+                    return False
+            elif isinstance(outcome, Reply):
+                self.paragraphs += outcome.paragraphs
+                if not outcome.ok:
+                    return False
+            else:
+                self.request, self.before_request = outcome, self.paragraphs[:]
+                break
+        return True
+
+    def _move(self, offer: Offer, before: Checkpoint, answer: str = "") -> bool:
+        shown = len(self.paragraphs)
+        try:
+            self._advance(offer, answer)
+        except (Fault, Vetoed) as stop:
+            self._fall_back(before)
+            return self._stopped(stop, shown)
+        self.taken.append(offer)
+        return True
+
+    def _grant(self, request: Request) -> Turn:
+        if request.name == "restart":
+            self.before_restart()
+        ok = False
+        self._busy = True
+        try:
+            if request.name == "undo":
+                ok = self._undo()
+            elif request.name == "restart":
+                ok = self._restart()
+            elif request.name == "menu":
+                self.lists_everything, ok = not self.lists_everything, True
+            elif request.name in ("look", "help"):
+                ok = True
+            else:
+                self._refuse(f"`{request.name}` works only in `storyrunner play`.")
+        finally:
+            self._busy = False
+            self._end_turn(ok)
+        return self.turn
+
+    def _undo(self) -> bool:
+        if not self._asked:
+            if not self.history:
+                return self._refuse("There is nothing to undo.")
+            leaves = not self.undoable
+            try:
+                self._step_back()
+            except Vetoed as stop:
+                return self._stopped(stop, len(self.paragraphs))
+            self.came_back = leaves
+        self._forget_the_conversation()
+        self.paragraphs += describe(self.situation)
+        return True
+
+    def _restart(self) -> bool:
+        shown = len(self.paragraphs)
+        try:
+            self._begin_again()
+        except (Fault, Vetoed) as stop:
+            return self._stopped(stop, shown)
+        except BaseException:
+            del self.paragraphs[shown:]
+            raise
+        self._forget_the_conversation()
+        return True
+
+    def _stopped(self, stop: Fault | Vetoed, shown: int) -> bool:
+        """Keep only the paragraphs that were `shown` before, and end the turn with the reason."""
+        self.fault = stop.finding if isinstance(stop, Fault) else None
+        self.paragraphs[shown:] = [say(str(self.fault or "You cannot go that way now."), "refusal", verbatim=True)]
+        return False
+
+    def _refuse(self, reason: str) -> bool:
+        self.paragraphs.append(say(reason, "refusal"))
+        return False
+
+    def _forget_the_conversation(self) -> None:
+        self.dispatcher.forget()
+        self._asked = None
+
+    def _start_turn(self) -> None:
+        self.paragraphs = self.runner.paragraphs = []
+        self.taken, self.before_request = [], []
+        self.fault = self.request = None
+        self.came_back = False
+
+    def _end_turn(self, ok: bool) -> Turn:
+        situation, program, asked = self.situation, self.program, self._asked
+        if asked and asked.ask is not None:
+            asking, self.menu, choices = program.slots[asked.ask].name, [], list[Choice]()
+            if not self.paragraphs:
+                self.paragraphs.append(say("Type your answer.", "notice"))
+        else:
+            asking, (self.menu, choices) = None, self._menus.now(situation, self.lists_everything)
+        self.status = status(situation)
+        step, variables = situation.step, program.variables
+        self.turn = Turn(
+            program.states[situation.values[HERE]].id,
+            [paragraph.text for paragraph in self.paragraphs if paragraph.runs and paragraph.kind not in _HEADINGS],
+            ok,
+            step.state.ending if type(step) is End else None,
+            choices,
+            dict(zip(variables, map(situation.values.__getitem__, variables.values()), strict=True))
+            if variables and self.reports_values
+            else {},
+            [thing.id for thing in situation.contents(CARRIED)] if program.world.things else [],
+            self.status.text if self.status else None,
+            asking,
+        )
+        return self.turn

@@ -1,0 +1,328 @@
+"""Saves, which go by ids and names so that they outlive the writer's edits. docs/saves.md gives the format."""
+
+import json
+import os
+import zlib
+from collections.abc import Iterable
+from typing import Any, NamedTuple, TypeVar
+
+from storyrunner.core.expression import Value
+from storyrunner.core.program import (
+    CARRIED,
+    HERE,
+    NOWHERE,
+    ROOM,
+    SEEN_DARK,
+    STACK,
+    OnceMark,
+    Program,
+    Slot,
+    Thing,
+    remembered,
+)
+from storyrunner.core.situation import Situation
+from storyrunner.core.steps import State
+from storyrunner.core.text import sketch
+from storyrunner.runtime.interpreter import MAX_TEXT
+from storyrunner.runtime.once_matching import match_marks
+from storyrunner.support.mixing import WORD
+from storyrunner.support.words import code, nfc, series, shorten
+
+FORMAT = 1
+MAX_SAVE = 64 * 1024 * 1024
+MAX_PARTS = 5_000_000
+_SAMPLED_STATES = 24
+_TYPES = {"number": int, "flag": bool, "text": str}
+
+Named = TypeVar("Named", State, Thing)
+Kind = TypeVar("Kind")
+
+
+class SaveError(Exception):
+    """A save cannot be loaded. The message says why, and what to do."""
+
+
+class Saved(NamedTuple):
+    values: list[Value]
+    seed: int
+    luck: int
+    moves: int
+    notices: list[str]
+
+
+class SaveWriter:
+    """Its work follows what a game has changed, not the size of the story."""
+
+    def __init__(self, program: Program) -> None:
+        self._story = story_field(program)
+        self._visited = {state.visits: state.id for state in program.states}
+        self._owners = {mark.slot: mark.owner for mark in program.marks}
+        self._marks: dict[tuple[str, str], list[OnceMark]] = {}
+        for mark in program.marks:
+            self._marks.setdefault(mark.owner, []).append(mark)
+
+    def write(self, situation: Situation, written: Iterable[int], seed: int, luck: int, moves: int) -> str:
+        """`written` has every slot that may differ from its start."""
+        program, values = situation.program, situation.values
+        changed = sorted(slot for slot in written if values[slot])
+        stack = [divmod(values[slot] - 1, 2) for slot in reversed(STACK) if values[slot]]
+        owners = dict.fromkeys(self._owners[slot] for slot in changed if slot in self._owners)
+        save = {
+            "format": FORMAT,
+            "story": self._story,
+            "state": situation.state.id,
+            "remembered": [{"state": program.states[number].id, "resume": not enter} for number, enter in stack],
+            "room": program.world.places[values[ROOM]].id if values[ROOM] else None,
+            "seen_dark": values[SEEN_DARK],
+            # As text, because many JSON readers round whole numbers this large.
+            "seed": str(seed),
+            "luck": str(luck),
+            # A damaged save can start a game at the largest count. Text varies by this part of it alone.
+            "moves": moves & WORD,
+            "values": {name: values[slot] for name, slot in program.variables.items()},
+            "visits": {self._visited[slot]: values[slot] for slot in changed if slot in self._visited},
+            "things": {thing.id: _write_thing(situation, thing) for thing in program.world.things},
+            "once": [_write_mark(mark, values[mark.slot]) for owner in owners for mark in self._marks[owner]],
+        }
+        return format_save(save)
+
+
+def format_save(save: dict[str, Any]) -> str:
+    """A line for each field: with `indent`, the json module is many times slower."""
+    return "{\n" + ",\n".join(f" {json.dumps(name)}: {json.dumps(value)}" for name, value in save.items()) + "\n}\n"
+
+
+def _write_thing(situation: Situation, thing: Thing) -> dict[str, Any]:
+    number = situation.values[thing.where]
+    place = situation.program.world.places.get(number)
+    thing_id: dict[str, Any] = {"carried": True} if number == CARRIED else {}
+    if place:
+        thing_id["room" if isinstance(place, State) else "holder"] = place.id
+    if thing.opened is not None:
+        thing_id["open"] = situation.values[thing.opened]
+    return thing_id
+
+
+def _write_mark(mark: OnceMark, spent: bool) -> dict[str, Any]:
+    return {name: value for name, value in mark._asdict().items() if name != "slot"} | {"spent": spent}
+
+
+def story_field(program: Program) -> dict[str, Any]:
+    """What a save says of its story."""
+    return {"title": program.title, "file": file_name(program), "sample": _sample(program.states)}
+
+
+def file_name(program: Program) -> str:
+    return os.path.splitext(os.path.basename(program.place.source.name))[0]
+
+
+def _sample(states: list[State]) -> dict[str, int]:
+    """Some states from all through the story, by which it can be known under another title."""
+    return {state.id: text_digest(state) for state in states[:: 1 + len(states) // _SAMPLED_STATES]}
+
+
+def text_digest(state: State) -> int:
+    return zlib.crc32(sketch(state.text).encode("utf-8", "replace"))
+
+
+def is_save(text: str | bytes) -> bool:
+    """Whether it is a save of any story, in any format."""
+    try:
+        return {"format", "story", "state", "luck"} <= parse_save(text).keys()
+    except SaveError:
+        return False
+
+
+def read_save(program: Program, text: str) -> Saved:
+    save = parse_save(text)
+    version = _field(save, "format", int)
+    if version > FORMAT:
+        raise SaveError("This save was made by a newer storyrunner. Upgrade to load it.")
+    if version < 1:
+        raise _damaged("its `format` is wrong")
+    return _SaveReader(program, save).read()
+
+
+def parse_save(text: str | bytes) -> dict[str, Any]:
+    # Each comma or bracket can cost a hundred bytes once it is parsed.
+    data = text.encode("utf-8", "surrogatepass") if isinstance(text, str) else text
+    if len(data) > MAX_SAVE or sum(map(data.count, b",[{")) > MAX_PARTS:
+        raise SaveError("This file is larger than any save can be. Check that it is the right one.")
+    try:
+        save = json.loads(data)
+    except (ValueError, RecursionError):
+        raise _damaged("it is cut short, or is not JSON") from None
+    return save if isinstance(save, dict) else {}
+
+
+def _damaged(how: str) -> SaveError:
+    return SaveError(f"This save is damaged, or is not a save: {how}. Load another, or start again.")
+
+
+def _field(parent: Any, name: str, kind: type[Kind]) -> Kind:
+    value = parent.get(name) if isinstance(parent, dict) else None
+    if type(value) is not kind:
+        raise _damaged(f"its {code(name)} is missing or wrong")
+    return value
+
+
+def _optional(parent: Any, name: str, kind: type[Kind]) -> Kind | None:
+    return None if isinstance(parent, dict) and parent.get(name) is None else _field(parent, name, kind)
+
+
+def _by_any_id(parts: Iterable[Named]) -> dict[str, Named]:
+    """A present id wins over another part's former one."""
+    return {old: part for part in parts for old in part.was} | {part.id: part for part in parts}
+
+
+class _SaveReader:
+    def __init__(self, program: Program, save: dict[str, Any]) -> None:
+        self.program = program
+        self.save = save
+        self.values = [slot.start for slot in program.slots]
+        self.states = _by_any_id(program.states)
+        self.things = _by_any_id(program.world.things)
+        self.gone: list[str] = []
+        self.reset: list[str] = []
+
+    def read(self) -> Saved:
+        self._check_story(_field(self.save, "story", dict))
+        self._read_places()
+        self._read_values(_field(self.save, "values", dict))
+        self._read_visits(_field(self.save, "visits", dict))
+        self._read_things(_field(self.save, "things", dict))
+        self._read_marks(_field(self.save, "once", list))
+        notices = [
+            f"The story has changed since this save. {lead}: {_some(names)}."
+            for lead, names in (
+                ("Dropped, as no longer in it", self.gone),
+                ("Put back as at the start", self.reset),
+            )
+            if names
+        ]
+        moves = min(max(_field(self.save, "moves", int), 0), WORD)
+        return Saved(self.values, self._word("seed"), self._word("luck"), moves, notices)
+
+    def _word(self, name: str) -> int:
+        digits = _field(self.save, name, str)
+        if not (digits.isascii() and digits.isdigit() and len(digits) <= 20):
+            raise _damaged(f"its `{name}` is wrong")
+        return int(digits) & WORD
+
+    def _check_story(self, story: dict[str, Any]) -> None:
+        """Any one of the title, the file's name and the states may have been edited, but not all."""
+        title, sample = _optional(story, "title", str), _field(story, "sample", dict)
+        unchanged = sum(id in self.states and text_digest(self.states[id]) == text for id, text in sample.items())
+        # A name alone proves little: many files are `story.yaml`, and all that `loads` reads have one name.
+        namesake = _field(story, "file", str) == file_name(self.program)
+        kept = 2 * sum(id in self.states for id in sample) > len(sample)
+        if title and self.program.title:
+            same = (title == self.program.title and (namesake or kept or unchanged > 0)) or 2 * unchanged > len(sample)
+        else:
+            same = (namesake and kept) or 3 * unchanged >= len(sample)
+        if not same:
+            name = shorten(title or _field(story, "file", str))
+            raise SaveError(f'This save is from another story, "{name}". Play that story to load it.')
+
+    def _needed_state(self, id: str) -> State:
+        if id not in self.states:
+            raise SaveError(
+                f"This save needs the state {code(id)}, which the story no longer has. "
+                f"If it was renamed, add {code(f'was: {id}')} to it."
+            )
+        return self.states[id]
+
+    def _read_places(self) -> None:
+        state = self._needed_state(_field(self.save, "state", str))
+        self.values[HERE] = state.number
+        stack = _field(self.save, "remembered", list)
+        if len(stack) > len(STACK):
+            raise _damaged("it remembers too many places")
+        for slot, place in zip(STACK, reversed(stack), strict=False):
+            self.values[slot] = remembered(
+                self._needed_state(_field(place, "state", str)), _field(place, "resume", bool)
+            )
+        room_id = _optional(self.save, "room", str)
+        room = None if room_id is None else self.states.get(room_id)
+        self.values[ROOM] = state.room or (room.room if room else NOWHERE)
+        self.values[SEEN_DARK] = _field(self.save, "seen_dark", bool)
+
+    def _read_values(self, saved: dict[str, Any]) -> None:
+        used = set()
+        for name, number in self.program.variables.items():
+            slot = self.program.slots[number]
+            former = [old for old in slot.was if old not in self.program.variables]
+            found = next((known for known in (name, *former) if known in saved), None)
+            if found is None:
+                continue
+            used.add(found)
+            if type(saved[found]) not in _TYPES.values():
+                raise _damaged(f"the value of {code(found)} is wrong")
+            if type(saved[found]) is _TYPES[slot.kind]:
+                self.values[number] = _fit(saved[found], slot)
+            else:
+                self.reset.append(name)
+        self.gone += (name for name in saved if name not in used)
+
+    def _read_visits(self, saved: dict[str, Any]) -> None:
+        for id in saved:
+            visits = _field(saved, id, int)
+            if state := self.states.get(id):
+                # Two states that have become one add their visits.
+                total = max(visits, 0) + int(self.values[state.visits])
+                self.values[state.visits] = _fit(total, self.program.slots[state.visits])
+            else:
+                self.gone.append(id)
+
+    def _read_things(self, saved: dict[str, Any]) -> None:
+        for id, thing_id in saved.items():
+            if not (thing := self.things.get(id)):
+                self.gone.append(id)
+                continue
+            place = self._place(thing, thing_id)
+            if place is None:
+                self.reset.append(thing.id)
+            else:
+                self.values[thing.where] = place
+            if thing.opened is not None and (opened := _optional(thing_id, "open", bool)) is not None:
+                self.values[thing.opened] = opened
+
+    def _place(self, thing: Thing, thing_id: Any) -> int | None:
+        """None if the thing can no longer be there."""
+        if (room := _optional(thing_id, "room", str)) is not None:
+            return (self.states[room].room or None) if room in self.states else None
+        if (id := _optional(thing_id, "holder", str)) is not None:
+            holder = self.things.get(id)
+            fits = holder and not thing.is_character and (holder.is_character or not thing.inside)
+            return (holder.inside or None) if holder and fits else None
+        if _optional(thing_id, "carried", bool):
+            return None if thing.is_character else CARRIED
+        return NOWHERE
+
+    def _read_marks(self, saved: list[Any]) -> None:
+        marks = [self._mark(number, mark) for number, mark in enumerate(saved)]
+        for number, slot in match_marks(marks, self.program.marks).items():
+            self.values[slot] = _field(saved[number], "spent", bool)
+
+    def _mark(self, number: int, mark: Any) -> OnceMark:
+        owner = _field(mark, "owner", list)
+        if len(owner) != 2 or not all(isinstance(part, str) for part in owner):
+            raise _damaged("a `once` mark is wrong")
+        kind, id = owner
+        if kind == "event":
+            id = self.program.renamed_events.get(id, id)
+        elif part := self.states.get(id) if kind == "state" else self.things.get(id) if kind == "thing" else None:
+            id = part.id
+        label, prose, shape, within = (_field(mark, name, str) for name in ("label", "prose", "shape", "within"))
+        return OnceMark(number, (kind, id), _optional(mark, "id", str), label, prose, shape, within)
+
+
+def _fit(value: Value, slot: Slot) -> Value:
+    if isinstance(value, str):
+        # Normalizing can make a text longer.
+        return nfc(value[:MAX_TEXT])[:MAX_TEXT]
+    return value if isinstance(value, bool) else min(max(value, slot.low), slot.high)
+
+
+def _some(names: list[str]) -> str:
+    return series([*map(code, names[:12]), *(["more"] if len(names) > 12 else [])])

@@ -1,9 +1,0 @@
-import pytest
-
-from storyrunner.engine import runner
-
-
-@pytest.fixture(autouse=True)
-def short_endless_loops(monkeypatch):
-    """An endless loop is otherwise played 100,000 times round."""
-    monkeypatch.setattr(runner, "MAX_WITHOUT_WAITING", 500)

@@ -4,8 +4,9 @@ import click
 
 from storyrunner.cli import console
 from storyrunner.cli.options import force_option
-from storyrunner.cli.overwriting import check_output
 from storyrunner.support.files import write_atomically
+from storyrunner.support.overwriting import check_output
+from storyrunner.support.problems import Problem
 from storyrunner.support.words import printable
 
 
@@ -33,13 +34,13 @@ def command(files: tuple[str, ...], output: str, name: str | None, force: bool) 
     from storyrunner.twine.reading.library import read_story
     from storyrunner.twine.report import lists, problems, summary
 
-    check_output(output, force, files)
+    check_output(output, force, files, verb="import")
     try:
         story = read_story(files, name)
-        check_output(output, force, story.files)  # Only now is it known which files of a folder are read.
+        check_output(output, force, story.files, verb="import")  # Only now are the files of a folder known.
         result = convert(story)
     except TwineError as error:
-        raise console.Problem(str(error), error.help) from None
+        raise Problem(str(error), error.help) from None
     write_atomically(output, result.yaml)
     console.out(printable("\n".join(lists(result))))
     for line in problems(result):

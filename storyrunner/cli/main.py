@@ -12,6 +12,7 @@ from storyrunner import __version__
 from storyrunner.cli import console
 from storyrunner.findings.finding import StoryError
 from storyrunner.support.memory import collector_skipped
+from storyrunner.support.problems import Problem, file_problem, internal_problem
 from storyrunner.support.words import closest, printable
 
 _COMMANDS = {
@@ -67,17 +68,15 @@ def run(arguments: list[str] | None = None) -> int:
     except StoryError as error:
         console.report_findings(error.findings)
         return 1
-    except console.Problem as problem:
+    except Problem as problem:
         console.report_problem(problem)
         return problem.status
     except OSError as error:
-        console.report_problem(console.file_problem(error))
+        console.report_problem(file_problem(error))
     except MemoryError:
-        console.report_problem(
-            console.Problem("The computer ran out of memory.", "Close other programs, and try again.")
-        )
+        console.report_problem(Problem("The computer ran out of memory.", "Close other programs, and try again."))
     except Exception as error:
-        console.report_problem(console.internal_problem(error))
+        console.report_problem(internal_problem(error))
     return 2
 
 

@@ -7,12 +7,13 @@ from string import Template
 
 import click
 
-from storyrunner.cli import console, starter
-from storyrunner.cli.console import Problem
+from storyrunner.cli import console
 from storyrunner.cli.options import force_option
-from storyrunner.cli.overwriting import check_output
 from storyrunner.model.schema import story_schema
+from storyrunner.project import starter
 from storyrunner.support.files import for_shell, write_atomically
+from storyrunner.support.overwriting import check_output
+from storyrunner.support.problems import Problem
 from storyrunner.support.words import code, printable
 from storyrunner.walkthrough.writing import yaml_text
 

@@ -1,9 +1,15 @@
 """Options that several commands share."""
 
+import os
 from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
+
+from storyrunner.project.stories import bundled_stories, story_files
+
+if TYPE_CHECKING:
+    from click.shell_completion import CompletionItem
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 
@@ -36,3 +42,11 @@ def count_option(
 
 def force_option(metavar: str) -> Callable[[Command], Command]:
     return click.option("--force", is_flag=True, help=f"Replace {metavar}, whatever it holds.")
+
+
+def complete_story(context: click.Context, parameter: click.Parameter, begun: str) -> list["CompletionItem"]:
+    from click.shell_completion import CompletionItem
+
+    folder = os.path.dirname(begun)
+    names = [*bundled_stories(), *(os.path.join(folder, file) for file in story_files(folder or "."))]
+    return [CompletionItem(name) for name in names if name.startswith(begun)] or [CompletionItem(begun, type="file")]

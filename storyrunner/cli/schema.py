@@ -6,9 +6,9 @@ import click
 
 from storyrunner.cli import console
 from storyrunner.cli.options import force_option
-from storyrunner.cli.overwriting import check_output
 from storyrunner.model.schema import story_schema
 from storyrunner.support.files import write_atomically
+from storyrunner.support.overwriting import check_output
 from storyrunner.support.words import printable
 
 

@@ -4,10 +4,10 @@ from typing import Any
 
 import click
 
-from storyrunner.cli import console
-from storyrunner.cli.folders import WalkthroughSearch
 from storyrunner.cli.reporting import Reporter, format_option
-from storyrunner.cli.stories import bundled_stories
+from storyrunner.project.search import WalkthroughSearch
+from storyrunner.project.stories import bundled_stories
+from storyrunner.support.problems import file_problem
 from storyrunner.support.words import plural, series
 from storyrunner.walkthrough.coverage import Tally
 from storyrunner.walkthrough.suite import Result, Suite
@@ -41,7 +41,7 @@ def command(paths: tuple[str, ...], form: str, coverage: bool) -> int:
         try:
             result = suite.run(target.path)
         except OSError as error:
-            reporter.problem(console.file_problem(error))
+            reporter.problem(file_problem(error))
             continue
         results.append(result)
         # A story that does not load fails each of its walkthroughs with the very same findings.

@@ -8,8 +8,8 @@ import sys
 
 import pytest
 
-from storyrunner.cli import workers
 from storyrunner.findings.definitions import RULES
+from storyrunner.support import workers
 
 METHODS = ["spawn"] if os.name == "nt" else ["spawn", "fork"]
 

@@ -1,0 +1,70 @@
+"""Looking up an entry by its id, and filling its holes."""
+
+import re
+import tomllib
+from collections.abc import Sequence
+from functools import cache
+from pathlib import Path
+
+from storyrunner.messages.english import Noun, capital, is_plural, with_article
+
+Hole = str | int | Noun | Sequence[str | Noun]
+
+CATALOGUE: dict[str, str | dict[str, str]] = {
+    f"{section}.{name}": entry
+    for section, entries in tomllib.loads(Path(__file__).with_name("en.toml").read_text("utf-8")).items()
+    for name, entry in entries.items()
+}
+
+_HOLE = re.compile(r"\{(\w+)(?::([\w ]+))?\}")
+
+
+def message(id: str, /, **holes: Hole) -> str:
+    """Only the entry is read as a template: what fills a hole stays as it is, braces and all."""
+    entry = CATALOGUE[id]
+    if not isinstance(entry, str):
+        entry = entry["one" if _is_one(holes[entry["by"]]) else "other"]
+    words, rest = parse(entry)
+    for name, styles, after in rest:
+        value = holes[name]
+        words += (value if type(value) is str and not styles else _fill(value, styles)) + after
+    return words
+
+
+@cache
+def parse(template: str) -> tuple[str, list[tuple[str, list[str], str]]]:
+    """The words before the first hole, and then each hole's name, its styles and the words after it."""
+    first, *rest = _HOLE.split(template)
+    return first, [(rest[at], (rest[at + 1] or "").split(), rest[at + 2]) for at in range(0, len(rest), 3)]
+
+
+def _is_one(value: Hole) -> bool:
+    if isinstance(value, int):
+        return value == 1
+    return len(value) == 1 if isinstance(value, Sequence) else not is_plural(value)
+
+
+def _fill(value: Hole, styles: list[str]) -> str:
+    if isinstance(value, int):
+        return f"{value:,}" if "grouped" in styles else str(value)
+    if isinstance(value, str) or not isinstance(value, Sequence):
+        words = _name(value, styles)
+    else:
+        words = _join([_name(each, styles) for each in value], styles)
+    return capital(words) if "capital" in styles else words
+
+
+def _name(value: str | Noun, styles: list[str]) -> str:
+    if isinstance(value, str):
+        return value
+    id, article, name = (
+        with_article(value, "the" in styles) if "the" in styles or "a" in styles else ("", "", value.name)
+    )
+    return message(id, article=article, name=name) if id else name
+
+
+def _join(parts: list[str], styles: list[str]) -> str:
+    if len(parts) < 2:
+        return "".join(parts)
+    last = "list.or" if "or" in styles else "list.comma" if "commas" in styles else "list.and"
+    return message(last, first=message("list.separator").join(parts[:-1]), last=parts[-1])

@@ -68,3 +68,7 @@ def _join(parts: list[str], styles: list[str]) -> str:
         return "".join(parts)
     last = "list.or" if "or" in styles else "list.comma" if "commas" in styles else "list.and"
     return message(last, first=message("list.separator").join(parts[:-1]), last=parts[-1])
+
+
+def definite(noun: Noun) -> str:
+    return _name(noun, ["the"])

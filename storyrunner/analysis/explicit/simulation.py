@@ -2,13 +2,14 @@
 
 import random
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
 from storyrunner.analysis.budget import Budget
 from storyrunner.analysis.cfg.graph import Kind
 from storyrunner.analysis.explicit.stepper import Stepper, Stop
 from storyrunner.analysis.proof.space import Choices, Trace
+from storyrunner.core.expression import Expr
 from storyrunner.core.steps import Offer
 
 _KEPT_AT_A_NODE = 6
@@ -72,6 +73,29 @@ class Simulator:
         self._is_world = any(not offer.place for node in stepper.cfg.nodes for offer in node.offers)
         self._uses: Counter[tuple[int, int]] = Counter()
         self._random = random.Random(0)
+
+    def pursue(self, targets: dict[int, Expr], work: int, start: Footprint | None = None) -> Footprint | None:
+        """The first stop of some way that comes to one of the nodes while its condition holds. None proves nothing."""
+        stepper, queue = self.stepper, [start or self.origin]
+        if stepper.meets(targets, *queue[0].stop):
+            return queue[0]
+        seen = {queue[0].stop}
+        for step in queue:
+            self.budget.spend("looking for a way")
+            work -= len(stepper.cfg.nodes[step.stop[0]].next)
+            for choice in stepper.choices(*step.stop) if work > 0 else ():
+                if stepper.passes(targets, *step.stop, choice):
+                    return self.step(step, choice)
+                if (after := self.step(step, choice)).stop not in seen:
+                    seen.add(after.stop)
+                    queue.append(after)
+        return None
+
+    def explore(self, work: int, wanted: Iterable[dict[int, Expr]] = ()) -> None:
+        """Pursue each of `wanted`, and every mark, written offer and ending that is still unseen."""
+        self.wander()
+        for targets in wanted:
+            self.pursue(targets, work // 20)
 
     def wander(self) -> None:
         """Walk for as long as that keeps finding more than a search would in the same time."""

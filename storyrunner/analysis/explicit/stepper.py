@@ -40,6 +40,7 @@ class Stepper:
         self._halts = [node.kind > _SET or (stop_at_marks and node.kind is _MARK) for node in cfg.nodes]
         for node in cfg.loop_heads:
             self._halts[node] = True
+        self._everywhere = [True] * len(cfg.nodes)
         # Each of these is worked out for a node when it is first needed.
         self._actions: list[Run | None] = [None] * len(cfg.nodes)
         self._ways: list[Ways | None] = [None] * len(cfg.nodes)
@@ -80,6 +81,20 @@ class Stepper:
         if here.kind is not _DICE:
             return self.advance(here.next[choice], values)
         return self.advance(here.next[0], values if here.rolled is None else self._store(values, here.rolled, choice))
+
+    def meets(self, targets: dict[int, Expr], node: int, values: int) -> bool:
+        return node in targets and bool(self.run(targets[node])(values))
+
+    def passes(self, targets: dict[int, Expr], node: int, values: int, choice: int) -> bool:
+        """Whether a choice meets a target on its way to the next stop, or there."""
+        usual, self._halts = self._halts, self._everywhere
+        try:
+            node, values = self.take(node, values, choice)
+            while not (met := self.meets(targets, node, values)) and not usual[node]:
+                node, values = self.take(node, values, 0)
+        finally:
+            self._halts = usual
+        return met
 
     def advance(self, node: int, values: int, leaving: bool = False) -> Stop:
         nodes, halts, actions = self.cfg.nodes, self._halts, self._actions

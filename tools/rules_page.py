@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Write docs/rules.md from the definitions of the rules. Run it after changing one."""
+"""Write docs/rules.md from the rules' modules. Run it after changing one."""
 
 from pathlib import Path
 

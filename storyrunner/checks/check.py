@@ -4,12 +4,12 @@ import os
 from collections import deque
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from itertools import filterfalse
 from typing import Any, Literal
 
-from storyrunner.checks.ignoring import Ignores
-from storyrunner.checks.links import link_findings
-from storyrunner.checks.tidiness import tidiness_findings
+from storyrunner.checks.context import Context
 from storyrunner.findings.finding import Finding, in_reading_order
+from storyrunner.findings.rule import all_rules
 from storyrunner.story import Draft, Story, draft_of, read_draft
 from storyrunner.support.memory import collector_paused, resident
 
@@ -58,18 +58,17 @@ def check_draft(
     if model is None:
         return Report(path, "skipped", draft.findings, _DOES_NOT_LOAD)
     with collector_paused():
-        ignores = Ignores(model)
-        found = draft.findings + tidiness_findings(model, draft.findings)
+        context, rules = Context(model, draft.findings), all_rules().values()
+        found = draft.findings + context.run(rule for rule in rules if not rule.proof)
         if quick or draft.has_errors:
-            found += link_findings(model, draft.findings, ignores)
+            # The gravest last: at one place, it follows from the others.
+            found += context.run(rule for rule in reversed(rules) if rule.proof)
             report = Report(path, "skipped", [], _DOES_NOT_LOAD if draft.has_errors else _QUICK)
         else:
-            from storyrunner.checks.proof_run import Attempt
+            from storyrunner.checks.proof_run import ProofRun
 
-            attempt = Attempt(draft.story(), ignores, seconds, megabytes, progress)
-            proved = attempt.run(keep)
-            report = Report(path, "complete" if attempt.is_complete else "incomplete", proved, attempt.coverage)
-    report.findings = in_reading_order(
-        [*(finding for finding in found if not ignores.hides(finding)), *report.findings]
-    )
+            proof = ProofRun(draft.story(), context, seconds, megabytes, progress)
+            proved = proof.run(keep)
+            report = Report(path, "complete" if proof.is_complete else "incomplete", proved, proof.coverage)
+    report.findings = in_reading_order([*filterfalse(context.ignores.hides, found), *report.findings])
     return report

@@ -2,8 +2,8 @@
 
 from collections import defaultdict
 
-from storyrunner.findings.definitions import PLAY_RULES
 from storyrunner.findings.finding import Finding
+from storyrunner.findings.rule import all_rules
 from storyrunner.model.story import Model
 from storyrunner.support.places import Place, Source
 
@@ -33,6 +33,4 @@ class Ignores:
         )
 
     def hides(self, finding: Finding) -> bool:
-        """A story that cannot be read cannot be played, so those errors are never ignored."""
-        may_hide = finding.severity == "warning" or finding.rule in PLAY_RULES
-        return may_hide and self.covers(finding.rule, finding.place, finding.state)
+        return all_rules()[finding.rule].can_be_ignored and self.covers(finding.rule, finding.place, finding.state)

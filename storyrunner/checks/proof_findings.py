@@ -8,12 +8,21 @@ from storyrunner.analysis.cfg.liveness import Reads
 from storyrunner.analysis.proof.properties import Question
 from storyrunner.analysis.proof.prover import Prover
 from storyrunner.analysis.proof.space import Trace
-from storyrunner.checks import wording
+from storyrunner.checks.rules import (
+    broken_promise,
+    cannot_win,
+    dead_end,
+    endless_loop,
+    huge_number,
+    never_fires,
+    never_offered,
+    trap,
+    unreachable,
+    unwinnable,
+)
 from storyrunner.core.steps import Fail, Offer, Site, State
-from storyrunner.core.text import sketch
 from storyrunner.findings.finding import Finding
-from storyrunner.model.story import DEATH
-from storyrunner.support.words import code, series, shorten
+from storyrunner.support.words import code, series
 
 if TYPE_CHECKING:
     from storyrunner.checks.witnesses import Leg
@@ -21,11 +30,7 @@ if TYPE_CHECKING:
 _ROOMY = 256
 
 
-def _label(offer: Offer) -> str:
-    return sketch(offer.label) or offer.typed
-
-
-class Writer:
+class FindingBuilder:
     def __init__(self, prover: Prover) -> None:
         self.program = prover.subjects.program
         self.prover = prover
@@ -38,9 +43,8 @@ class Writer:
             return self._unwitnessed(*question)
         finding = self._located(question, trace, [])
         if trace.too_long and question.rule == "fault" and question.subject.is_limit:
-            finding.rule = "huge-number"
-            finding.message = finding.message.replace(" passes ", " could, by a way too long to write down, pass ", 1)
-        elif trace.too_long:
+            return huge_number.finding(finding)
+        if trace.too_long:
             finding.message += " The way there is too long to write down: it runs a number far up or down its range."
             finding.help += f" {self.bounds_advice()}".rstrip()
         return finding
@@ -70,12 +74,12 @@ class Writer:
             return self._endless_loop(trace.last[0], [id for leg in legs for id in leg.through])
         state = last.origin.state
         if rule == "dead-end":
-            return wording.dead_end(state.id, state.place, bool(last.origin.offers or self.program.options))
+            return dead_end.finding(state.id, state.place, bool(last.origin.offers or self.program.options))
         if rule == "trap":
-            return wording.trap(state.id, state.place)
+            return trap.finding(state.id, state.place)
         if rule == "unwinnable":
             return self._unwinnable(trace.last_move(self.cfg), bool(legs and legs[-1].needs), state)
-        return wording.broken_promise(subject.kind, subject.written, subject.place, state.id)
+        return broken_promise.finding(subject.kind, subject.written, subject.place, state.id)
 
     def _slots(self, trace: Trace, before: int | None, tested: int) -> list[int]:
         """The values that matter: those that the last move changed, then those that are tested where it ends."""
@@ -90,37 +94,31 @@ class Writer:
         names: list[Any] = self.prover.subjects.loop_names[node]
         first = names[0]
         if isinstance(first, Site):
-            return wording.endless_chain(first.name, first.place, entered[-1] if entered else first.state)
-        return wording.endless_loop([state.id for state in names], first.place)
+            return endless_loop.chain_finding(first.name, first.place, entered[-1] if entered else first.state)
+        return endless_loop.finding([state.id for state in names], first.place)
 
     def _unwinnable(self, move: Offer | None, needs_luck: bool, state: State) -> Finding:
         if move is None:
-            return wording.unwinnable("bad luck at the very start", state.place, state.id)
-        cause = f'"{shorten(_label(move))}"' + " and bad luck" * needs_luck
-        return wording.unwinnable(cause, move.place or state.place, move.state or state.id)
+            return unwinnable.finding(None, True, state.place, state.id)
+        label = never_offered.label_of(move)
+        return unwinnable.finding(label, needs_luck, move.place or state.place, move.state or state.id)
 
     def _unwitnessed(self, rule: str, subject: Any) -> Finding:
         subjects = self.prover.subjects
         if rule == "cannot-win":
             wins = [state for state in self.program.states if state.ending == "win"]
-            return wording.cannot_win([state.id for state in wins], wins[0].place)
+            return cannot_win.finding([state.id for state in wins], wins[0].place)
         if rule == "unreachable":
-            is_death = subject.id == DEATH and self.program.health is not None
-            return wording.unreachable(subject.id, subject.place, bool(subjects.entries[subject]), is_death)
+            has_health = self.program.health is not None
+            return unreachable.finding(subject.id, subject.place, bool(subjects.entries[subject]), has_health)
         if rule == "never-fires":
-            return wording.never_fires(subject.name, subject.place, subject.state)
+            return never_fires.finding(subject.name, subject.place, subject.state)
         if rule == "broken-promise":
-            return wording.broken_promise(subject.kind, subject.written, subject.place, None)
-        return wording.never_offered(_label(subject), subject.place, subject.state, self._why_not_offered(subject))
-
-    def _why_not_offered(self, offer: Offer) -> str:
-        if offer.thing is not None and offer.open is self.program.world.things[offer.thing].in_sight:
-            return "its thing is never in sight, or another option takes its command"
-        if offer.open.op != "const" or not offer.open.value:
-            return "its `if` never holds while the story waits there" + ", or another takes its command" * bool(
-                offer.commands
-            )
-        return "another option always takes its command" if offer.commands else "the story never waits there"
+            return broken_promise.finding(subject.kind, subject.written, subject.place, None)
+        things = self.program.world.things
+        return never_offered.offer_finding(
+            subject, subject.thing is not None and subject.open is things[subject.thing].in_sight
+        )
 
     def bounds_advice(self) -> str:
         roomy = [var for var in self.cfg.vars if var.kind in ("number", "visits") and var.high - var.low > _ROOMY]
@@ -128,3 +126,6 @@ class Writer:
         visits = [code(f"visits({var.name})") for var in roomy if var.kind == "visits"][:8]
         advice = [f"Give {series(numbers)} a smaller range, with `min` and `max` under `vars`."] if numbers else []
         return " ".join(advice + [f"Compare {series(visits)} only with plain numbers."] * bool(visits))
+
+
+Writer = FindingBuilder

@@ -1,4 +1,4 @@
-"""One attempt at a proof, with its findings and witnesses, held within its time and memory."""
+"""One run of the proof, with its findings and witnesses, held within its time and memory."""
 
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
@@ -9,13 +9,13 @@ from storyrunner.analysis.cfg.reduce import cfg_for_limits, cfg_for_proof
 from storyrunner.analysis.proof.properties import Question
 from storyrunner.analysis.proof.prover import SECONDS_TO_PRINT_A_FINDING, Prover
 from storyrunner.analysis.proof.space import Trace
-from storyrunner.checks import undecided
-from storyrunner.checks.ignoring import Ignores
-from storyrunner.checks.links import link_findings
-from storyrunner.checks.proof_findings import Writer
+from storyrunner.checks.context import Context
+from storyrunner.checks.coverage import coverage, rules_to_prove
+from storyrunner.checks.proof_findings import FindingBuilder
+from storyrunner.checks.rules import cannot_win, undecided, unreachable
 from storyrunner.core.limits import MAX_WITHOUT_WAITING
 from storyrunner.findings.finding import Finding
-from storyrunner.story import Story, model_of, program_of
+from storyrunner.story import Story, program_of
 from storyrunner.support.memory import resident
 from storyrunner.support.places import Place
 
@@ -28,11 +28,11 @@ _LEAST_BYTES = 16 << 20
 _NO_WITNESS = " To see the way there, allow more with `--budget` or `--memory`."
 
 
-class Attempt:
+class ProofRun:
     def __init__(
-        self, story: Story, ignores: Ignores, seconds: float, megabytes: int, progress: Callable[[str], None] | None
+        self, story: Story, context: Context, seconds: float, megabytes: int, progress: Callable[[str], None] | None
     ) -> None:
-        self._story, self._model, self._ignores, self._progress = story, model_of(story), ignores, progress
+        self._story, self._context, self._ignores, self._progress = story, context, context.ignores, progress
         # Python and the story count against the memory, but however large they are, the proof gets a little.
         held = resident()
         self._most_resident = max(megabytes << 20, held + max(megabytes << 17, _LEAST_BYTES))
@@ -40,29 +40,29 @@ class Attempt:
         self._provers: list[Prover] = []
         """The proof of the story, and if it might meet one of the product's limits, a second for those alone."""
         self._findings: list[Finding] = []
-        self._unwitnessed: dict[int, tuple[Writer, Question, Trace]] = {}
+        self._unwitnessed: dict[int, tuple[FindingBuilder, Question, Trace]] = {}
         """By position in the findings."""
         self.is_complete = False
         self.coverage = ""
 
     def run(self, keep: Callable[[Iterable[Finding]], object]) -> list[Finding]:
         """None of the findings is ignored."""
-        model, ignores, budget = self._model, self._ignores, self._budget
+        model, ignores, budget = self._context.model, self._ignores, self._budget
         with suppress(OutOfBudget):
             budget.enforce(self._prove, self._most_resident)
         cause = "time" if budget.left <= 0 else "memory"
-        writers = [Writer(prover) for prover in self._provers]
-        if writers:
-            self._note_answers(writers)
+        builders = [FindingBuilder(prover) for prover in self._provers]
+        if builders:
+            self._note_answers(builders)
             questions = [question for prover in self._provers for question in prover.open_questions()]
-            if len(writers) == 1 and writers[0].cfg.is_near_limits:
+            if len(builders) == 1 and builders[0].cfg.is_near_limits:
                 questions += [Question(rule) for rule in ("fault", "endless-loop") if not ignores.covers(rule)]
         else:
-            questions = [Question(rule) for rule in undecided.rules_to_prove(model) if not ignores.covers(rule)]
+            questions = [Question(rule) for rule in rules_to_prove(model) if not ignores.covers(rule)]
         if questions:
             questions = self._settle_by_links(questions)
         self.is_complete = not questions and not model.unconverted
-        self.coverage = undecided.coverage(model, {question.rule for question in questions}, ignores)
+        self.coverage = coverage(model, {question.rule for question in questions}, ignores)
         if self._unwitnessed:
             overtime = Budget(
                 budget.left + _OVERTIME - len(self._findings) * SECONDS_TO_PRINT_A_FINDING, 0, self._progress
@@ -75,7 +75,7 @@ class Attempt:
         if questions:
             more = f"more than {budget.seconds:g} seconds with `--budget`"
             more += "" if cause == "time" else ", and more memory with `--memory`"
-            help = f"{writers[0].bounds_advice() if writers else ''} Allow {more}.".lstrip()
+            help = f"{builders[0].bounds_advice() if builders else ''} Allow {more}.".lstrip()
             findings += undecided.open_findings(questions, cause, help, model.states[model.start].place, ignores)
         return findings + undecided.unconverted_findings(model, ignores)
 
@@ -97,20 +97,20 @@ class Attempt:
             # A search backward would go round a long loop once for each pass.
             self._provers[-1].prove(3 * MAX_WITHOUT_WAITING * any(rule == "endless-loop" for rule, _ in limits))
 
-    def _note_answers(self, writers: list[Writer]) -> None:
+    def _note_answers(self, builders: list[FindingBuilder]) -> None:
         # Aliases and copies of one piece of the story have one cause. The first finding has the shortest way.
-        distinct: dict[tuple[str, int, str, str], tuple[Finding, Writer, Question, Trace | None]] = {}
-        for writer in writers:
-            for question, answer in writer.prover.answers.items():
+        distinct: dict[tuple[str, int, str, str], tuple[Finding, FindingBuilder, Question, Trace | None]] = {}
+        for builder in builders:
+            for question, answer in builder.prover.answers.items():
                 for trace in answer:
-                    found = writer.finding(question, trace)
+                    found = builder.finding(question, trace)
                     key = (found.file, found.place.start, found.rule, found.message)
                     if found.rule == question.rule or not self._ignores.hides(found):
-                        distinct.setdefault(key, (found, writer, question, trace))
+                        distinct.setdefault(key, (found, builder, question, trace))
         for key in sorted(distinct, key=lambda key: key[:2]):
-            found, writer, question, trace = distinct[key]
+            found, builder, question, trace = distinct[key]
             if trace and not trace.too_long:
-                self._unwitnessed[len(self._findings)] = writer, question, trace
+                self._unwitnessed[len(self._findings)] = builder, question, trace
             self._findings.append(found)
 
     def _settle_by_links(self, questions: list[Question]) -> list[Question]:
@@ -119,24 +119,23 @@ class Attempt:
         settled, linked = set(), list[Finding]()
         with suppress(OutOfBudget):
             overtime = Budget(self._budget.left + _OVERTIME / 2, 0)
-            overtime.enforce(lambda: linked.extend(link_findings(self._model, [], self._ignores)))
+            overtime.enforce(lambda: linked.extend(self._context.run((unreachable.RULE, cannot_win.RULE))))
         for finding in linked:
-            if finding.rule in ("unreachable", "cannot-win"):
-                settled.add((finding.rule, finding.place if finding.rule == "unreachable" else None))
-                if (finding.rule, finding.place) not in known and not self._ignores.hides(finding):
-                    self._findings.append(finding)
+            settled.add((finding.rule, finding.place if finding.rule == "unreachable" else None))
+            if (finding.rule, finding.place) not in known and not self._ignores.hides(finding):
+                self._findings.append(finding)
         return [question for question in questions if (question.rule, question.place) not in settled]
 
     def _witnesses(self, budget: Budget) -> Iterator[Finding]:
         """Puts each witnessed finding in place of its bare one, for as long as there will be room to print it."""
         moves, total = 0, len(self._unwitnessed)
-        for number, (position, (writer, question, trace)) in enumerate(list(self._unwitnessed.items())):
+        for number, (position, (builder, question, trace)) in enumerate(list(self._unwitnessed.items())):
             budget.spend(f"writing down the ways: {number:,} of {total:,}")
             is_full = moves * _BYTES_TO_PRINT_A_MOVE > self._most_resident * _SPARE_MEMORY
             if is_full or budget.left < moves * _SECONDS_TO_PRINT_A_MOVE:
                 return
-            trace = writer.prover.tidied(question, trace, budget.share(1 / (1 + (total - number) / 2)))
-            finding = self._findings[position] = writer.witnessed(question, trace)
+            trace = builder.prover.tidied(question, trace, budget.share(1 / (1 + (total - number) / 2)))
+            finding = self._findings[position] = builder.witnessed(question, trace)
             del self._unwitnessed[position]
             moves += len(finding.witness.steps) if finding.witness else 0
             yield finding

@@ -3,13 +3,13 @@
 import click
 
 from storyrunner.cli import console
-from storyrunner.findings.definitions import ALL_RULES
 from storyrunner.findings.pages import explanation, rule_list
+from storyrunner.findings.rule import all_rules
 from storyrunner.support.words import closest, code
 
 
 def _complete_rule(context: click.Context, parameter: click.Parameter, begun: str) -> list[str]:
-    return [rule for rule in ALL_RULES if rule.startswith(begun)]
+    return [rule for rule in all_rules() if rule.startswith(begun)]
 
 
 @click.command()
@@ -24,9 +24,9 @@ def command(rule: str | None) -> int:
         return 0
     # People paste the whole of `error[dead-end]:`.
     name = rule.rpartition("[")[2].strip("]: ").lower()
-    if name not in ALL_RULES:
-        meant = closest(name, ALL_RULES)
+    if name not in all_rules():
+        meant = closest(name, all_rules())
         help = f"Did you mean `{meant}`?" if meant else "`storyrunner explain` lists the rules."
         raise console.Problem(f"There is no rule {code(rule)}.", help)
-    console.out(explanation(ALL_RULES[name]))
+    console.out(explanation(all_rules()[name]))
     return 0

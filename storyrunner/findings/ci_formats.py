@@ -6,8 +6,8 @@ from typing import Any
 from urllib.parse import quote
 
 from storyrunner import __version__
-from storyrunner.findings.definitions import ALL_RULES
 from storyrunner.findings.finding import Finding
+from storyrunner.findings.rule import all_rules
 from storyrunner.findings.text_format import inert, witness_lines
 
 
@@ -52,7 +52,7 @@ def sarif(findings: list[Finding], is_whole: bool = True) -> dict[str, Any]:
             "help": {"text": rule.advice},
             "defaultConfiguration": {"level": rule.severity},
         }
-        for rule in ALL_RULES.values()
+        for rule in all_rules().values()
     ]
     run = {
         "tool": {"driver": {"name": "storyrunner", "version": __version__, "rules": rules}},
@@ -73,7 +73,7 @@ def _sarif_result(finding: Finding) -> dict[str, Any]:
     text = _full_text(finding).replace("{", "{{").replace("}", "}}").replace("](", "] (")
     return {
         "ruleId": finding.rule,
-        "ruleIndex": list(ALL_RULES).index(finding.rule),
+        "ruleIndex": list(all_rules()).index(finding.rule),
         "level": finding.severity,
         "message": {"text": text},
         "locations": [{"physicalLocation": {"artifactLocation": {"uri": uri}, "region": region}}],

@@ -6,12 +6,18 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple, NoReturn
 
-from storyrunner.findings.definitions import ALL_RULES, Severity
+from storyrunner.findings.rule import Severity, all_rules
 from storyrunner.support.places import Place
 from storyrunner.support.words import printable
 
 Roll = bool | int
 """One piece of fixed luck: whether a chance comes up, the total of some dice, or which of a `one_of`."""
+
+STRAY_RETURN = (
+    "This `return` has no place to go back to.",
+    "Reach this state with `call` instead of `to`, or replace this `return` with a `to`.",
+)
+"""The message and the help of a fault that play, the proof and the links can all find."""
 
 
 class WitnessStep(NamedTuple):
@@ -70,7 +76,7 @@ class Finding:
     @property
     def severity(self) -> Severity:
         rule = self.questions[0].rule if self.questions else self.rule
-        return ALL_RULES[rule].severity if rule in ALL_RULES else "error"
+        return all_rules()[rule].severity if rule in all_rules() else "error"
 
     @property
     def file(self) -> str:

@@ -2,18 +2,14 @@
 
 import textwrap
 
-from storyrunner.findings.definitions import PLAY_RULES, RULES, WALKTHROUGH, Rule
+from storyrunner.findings.rule import Rule, all_rules
 
 _WIDTH = 79
 
-GROUPS = {
-    "Rules about the file": [rule for rule in RULES.values() if rule.id not in PLAY_RULES],
-    "Rules about play": [rule for rule in RULES.values() if rule.id in PLAY_RULES],
-    "Walkthroughs": [WALKTHROUGH],
-}
+_TITLES = {"file": "Rules about the file", "play": "Rules about play", "walkthrough": "Walkthroughs"}
 
 _INTRODUCTION = """\
-<!-- Made by tools/rules_page.py from storyrunner/rules/definitions.py. Edit the definitions, not this page. -->
+<!-- Made by tools/rules_page.py from storyrunner/checks/rules/. Edit the rules there, not this page. -->
 
 # Rules
 
@@ -23,9 +19,13 @@ every roll; `--quick` reports only the cases of them that the links alone show.
 """
 
 
+def _groups() -> dict[str, list[Rule]]:
+    return {title: [rule for rule in all_rules().values() if rule.about == about] for about, title in _TITLES.items()}
+
+
 def rule_list() -> str:
     lines = []
-    for title, rules in GROUPS.items():
+    for title, rules in _groups().items():
         lines += ["", title]
         for rule in rules:
             start = f"  {rule.id:<16} {rule.severity:<8} "
@@ -36,7 +36,7 @@ def rule_list() -> str:
 def explanation(rule: Rule) -> str:
     parts = [f"{rule.id} ({rule.severity})", *(textwrap.fill(words, _WIDTH) for words in (rule.summary, rule.advice))]
     parts += [_example_heading(rule), textwrap.indent(rule.example.rstrip(), "    ")]
-    if rule.id in RULES and (rule.severity == "warning" or rule.id in PLAY_RULES):
+    if rule.can_be_ignored:
         ignore = f"If it is meant, write `ignore: {rule.id}` where the finding points, or at the top of the story."
         parts.append(textwrap.fill(ignore, _WIDTH, break_on_hyphens=False))
     return "\n\n".join(parts)
@@ -44,9 +44,9 @@ def explanation(rule: Rule) -> str:
 
 def rules_page() -> str:
     lines = [_INTRODUCTION, "| Rule | Severity | Meaning |", "|---|---|---|"]
-    for rules in GROUPS.values():
+    for rules in _groups().values():
         lines += (f"| [`{rule.id}`](#{rule.id}) | {rule.severity} | {rule.summary} |" for rule in rules)
-    for title, rules in GROUPS.items():
+    for title, rules in _groups().items():
         lines.append(f"\n## {title}")
         for rule in rules:
             lines.append(f"\n### {rule.id}\n\n**{rule.severity.capitalize()}.** {rule.summary} {rule.advice}\n")
@@ -56,4 +56,4 @@ def rules_page() -> str:
 
 
 def _example_heading(rule: Rule) -> str:
-    return "This walkthrough fails:" if rule is WALKTHROUGH else "This story breaks the rule:"
+    return "This walkthrough fails:" if rule.about == "walkthrough" else "This story breaks the rule:"

@@ -5,11 +5,11 @@ from pathlib import Path
 import pytest
 
 from storyrunner.cli import check
-from storyrunner.findings.definitions import RULES
+from storyrunner.findings.rule import story_rules
 from tests.helpers import CASES
 
 SOUND = "states:\n  hall:\n    text: Dust.\n    options: {Leave: out}\n  out: {ending: win}\n"
-STUCK, WARNED = RULES["dead-end"].example, RULES["unused"].example
+STUCK, WARNED = story_rules()["dead-end"].example, story_rules()["unused"].example
 MAIN = "include:\n  - parts/*.yaml\nstates:\n  gate:\n    options: {Enter: yard}\n"
 PART = "states:\n  yard:\n    options: {Back: gate, Stay: home}\n  home: {ending: win}\n"
 
@@ -33,7 +33,7 @@ def checked(command):
         (WARNED, ["--strict"], 1, "FAILED a.yaml: 1 warning."),
         (STUCK, [], 1, "FAILED a.yaml: 1 error. The proof is complete"),
         (STUCK, ["--quick"], 0, "unproved a.yaml: no problems. The proof was skipped (--quick)"),
-        (RULES["syntax"].example, [], 1, "FAILED a.yaml: 1 error. The proof was skipped"),
+        (story_rules()["syntax"].example, [], 1, "FAILED a.yaml: 1 error. The proof was skipped"),
         (SOUND, ["--budget", "0"], 1, "FAILED a.yaml: 1 error and 1 warning. The proof is incomplete"),
         (
             SOUND + "ignore: undecided",
@@ -96,7 +96,7 @@ def test_wrong_usage(command, write, options):
 
 
 def test_a_missing_path_hides_no_other_result(command, write):
-    write({"a.yaml": RULES["syntax"].example, "empty/notes.txt": ""})
+    write({"a.yaml": story_rules()["syntax"].example, "empty/notes.txt": ""})
     done = command("check", "gone.yaml", "empty", "a.yaml")
     assert done.status == 2
     assert "`gone.yaml`" in done.err
@@ -199,7 +199,7 @@ def witness_files(done):
 
 def test_every_witness_is_a_walkthrough_that_passes(command, write):
     rules = ("dead-end", "fault", "endless-loop", "trap", "unwinnable", "broken-promise")
-    write({f"in/{rule}.yaml": RULES[rule].example for rule in rules})
+    write({f"in/{rule}.yaml": story_rules()[rule].example for rule in rules})
     write({"in/opening.yaml": "states:\n  a: {events: {chance: 1, return: true}, ending: win}"})
     files = witness_files(command("check", "in", CASES / "stories", "--witnesses", "out", "--format=json", "--jobs=1"))
     assert {f"out/{name}-1.walk.yaml" for name in (*rules, "opening")} < set(files)
@@ -222,7 +222,9 @@ def test_a_witness_folder_that_is_a_file(command, write):
 
 
 def test_the_output_is_the_same_on_any_number_of_cores(cli, write):
-    write({f"{rule}.yaml": RULES[rule].example for rule in ("unwinnable", "syntax", "dead-end", "trap", "unused")})
+    write(
+        {f"{rule}.yaml": story_rules()[rule].example for rule in ("unwinnable", "syntax", "dead-end", "trap", "unused")}
+    )
     first, second = (cli("check", ".", "--jobs", jobs, env={"PYTHONHASHSEED": str(jobs)}) for jobs in (1, 3))
     assert (first.returncode, first.stdout, first.stderr) == (second.returncode, second.stdout, second.stderr)
     assert "error[dead-end]" in first.stdout

@@ -8,7 +8,7 @@ import sys
 
 import pytest
 
-from storyrunner.findings.definitions import RULES
+from storyrunner.findings.rule import story_rules
 from storyrunner.support import workers
 
 METHODS = ["spawn"] if os.name == "nt" else ["spawn", "fork"]
@@ -36,7 +36,7 @@ if __name__ == "__main__":
 @pytest.fixture
 def start(write, tmp_path):
     def start(method, *names):
-        write({"driver.py": DRIVER, **dict.fromkeys(names, RULES["unused"].example)})
+        write({"driver.py": DRIVER, **dict.fromkeys(names, story_rules()["unused"].example)})
         pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
         return subprocess.Popen(
             [sys.executable, "driver.py", method, *names], cwd=tmp_path, start_new_session=True, **pipes
@@ -81,7 +81,7 @@ def test_where_no_process_can_be_started_the_stories_are_checked_in_this_one(com
         raise BlockingIOError(errno.EAGAIN, "Resource temporarily unavailable")
 
     monkeypatch.setattr(workers, "ProcessPool", refuse)
-    write(dict.fromkeys(["b.yaml", "a.yaml"], RULES["unused"].example))
+    write(dict.fromkeys(["b.yaml", "a.yaml"], story_rules()["unused"].example))
     done = command("check", "--quick", "--jobs", 2, "b.yaml", "a.yaml")
     assert (done.status, done.err) == (0, "")
     assert [line.split()[1] for line in done.out.splitlines() if line.startswith("unproved")] == ["b.yaml:", "a.yaml:"]

@@ -2,12 +2,12 @@ import json
 
 import pytest
 
-from storyrunner.findings.definitions import ALL_RULES, RULES, WALKTHROUGH
 from storyrunner.findings.pages import rules_page
+from storyrunner.findings.rule import all_rules, story_rules
 from tests.helpers import ROOT
 
 
-@pytest.mark.parametrize("rule", RULES.values(), ids=RULES)
+@pytest.mark.parametrize("rule", story_rules().values(), ids=story_rules())
 def test_each_example_breaks_its_rule(command, write, rule):
     write({"a.yaml": rule.example.encode("cp1252" if rule.id == "encoding" else "utf-8")})
     budget = 0.05 if rule.id == "undecided" else 60
@@ -18,7 +18,7 @@ def test_each_example_breaks_its_rule(command, write, rule):
 
 
 def test_the_example_walkthrough_fails(command, write):
-    write({"a.walk.yaml": WALKTHROUGH.example})
+    write({"a.walk.yaml": all_rules()["walkthrough"].example})
     assert command("test", "a.walk.yaml").out.startswith("error[walkthrough]")
 
 
@@ -28,11 +28,14 @@ def test_the_page_of_rules_is_current():
 
 def test_every_rule_is_listed_and_explained(command):
     listed = command("explain").out.split()
-    for rule in ALL_RULES.values():
+    for rule in all_rules().values():
         done = command("explain", rule.id)
         assert rule.id in listed
         assert done.status == 0
-        assert all("".join(part.split()) in "".join(done.out.split()) for part in rule)
+        assert all(
+            "".join(part.split()) in "".join(done.out.split())
+            for part in (rule.severity, rule.summary, rule.advice, rule.example)
+        )
 
 
 def test_a_rule_may_be_pasted_from_a_finding(command):

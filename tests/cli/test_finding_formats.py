@@ -6,9 +6,9 @@ import jsonschema
 import pytest
 
 from storyrunner.findings.ci_formats import github_line, sarif
-from storyrunner.findings.definitions import RULES
 from storyrunner.findings.finding import Finding, Witness, WitnessStep
 from storyrunner.findings.json_format import json_text
+from storyrunner.findings.rule import story_rules
 from storyrunner.findings.text_format import format_finding, witness_lines
 from storyrunner.support.places import Place, Source
 
@@ -105,7 +105,7 @@ def test_no_story_can_command_a_terminal_or_a_ci_log(command, write, form):
 
 
 def test_github_output_is_only_annotations(command, write):
-    write({"a.yaml": RULES["unused"].example, "b.yaml": RULES["dead-end"].example})
+    write({"a.yaml": story_rules()["unused"].example, "b.yaml": story_rules()["dead-end"].example})
     done = command("check", ".", "--jobs=1", "--format=github")
     assert [line.split(",")[0] for line in done.out.splitlines()] == ["::warning file=a.yaml", "::error file=b.yaml"]
     assert "Pick the lock" in done.out
@@ -121,7 +121,7 @@ def test_sarif_says_when_a_file_was_not_checked(command):
 def test_sarif_is_valid_by_its_schema(command, write):
     schema = json.loads(Path(SCHEMA).read_text(encoding="utf-8-sig"))
     validator = jsonschema.Draft7Validator(schema, format_checker=jsonschema.FormatChecker())
-    write({f"{rule.id} é.yaml": rule.example for rule in RULES.values() if rule.id != "undecided"})
+    write({f"{rule.id} é.yaml": rule.example for rule in story_rules().values() if rule.id != "undecided"})
     write({"a.walk.yaml": "story: trap é.yaml\nsteps: [Fly]"})
     for arguments in (["check", ".", "--jobs=1"], ["test", "."]):
         document = json.loads(command(*arguments, "--format=sarif").out)

@@ -3,17 +3,18 @@
 import click
 
 from storyrunner.cli import console
-from storyrunner.cli.options import force_option
+from storyrunner.cli.options import complete_story, force_option
 from storyrunner.cli.playing import opening
-from storyrunner.cli.playing.autosave import Autosave
 from storyrunner.cli.playing.display import BookPage, JsonPage, Page
 from storyrunner.cli.playing.keyboard import Keyboard
-from storyrunner.cli.playing.save_store import Shelf
-from storyrunner.cli.playing.session import Desk, Session
-from storyrunner.cli.recognise import has_walkthrough_name
-from storyrunner.cli.stories import bundled_stories, complete_story, find_story
+from storyrunner.cli.playing.loop import Loop
+from storyrunner.project.file_kinds import has_walkthrough_name
+from storyrunner.project.stories import bundled_stories, find_story
+from storyrunner.saves.store import SaveStore
+from storyrunner.session.session import Session
 from storyrunner.story import Story, model_of, program_of, read_draft
 from storyrunner.support.files import for_shell
+from storyrunner.support.problems import Problem
 from storyrunner.support.words import plural, printable
 
 _FILE = click.Path(readable=False)
@@ -63,21 +64,29 @@ def command(
         if (path := choose_story(page, keyboard)) is None:
             return 0
     loaded = _load(path)
-    shelf, recorder = Shelf(path, program_of(loaded)), None
+    store, recorder = SaveStore(path, program_of(loaded)), None
     if record is not None:
-        from storyrunner.cli.playing.recorder import open_recorder
+        from storyrunner.cli.playing.walkthroughs import open_recorder
 
         recorder = open_recorder(record, path, loaded, walk, force)
-    desk = Desk(page, keyboard, shelf, Autosave(shelf) if isinstance(page, BookPage) else None, recorder)
-    sit = _seating(desk, path, loaded, watch)
-    session: Session | None
-    if walk:
-        session = opening.by_walkthrough(desk, sit, loaded, walk)
-    elif load is not None:
-        session = opening.from_save(desk, sit, program_of(loaded), seed, load)
+    if watch:
+        from storyrunner.cli.playing.watching import WatchingLoop
+        from storyrunner.session.reloading import ReloadingSession
+        from storyrunner.session.watcher import Watcher
+
+        watcher = Watcher(path, model_of(loaded).files)
+        loop: Loop = WatchingLoop(page, keyboard, ReloadingSession(page, store, recorder), watcher)
     else:
-        session = opening.afresh(desk, sit, program_of(loaded), seed)
-    return session.run() if session else 0
+        loop = Loop(page, keyboard, Session(page, store, recorder))
+    if walk:
+        from storyrunner.cli.playing.walkthroughs import play_through
+
+        play_through(loop, loaded, walk)
+    elif load is not None:
+        opening.from_save(loop, seed, load)
+    elif not opening.afresh(loop, seed):
+        return 0
+    return loop.run()
 
 
 def _check_usage(seed: int | None, load: str | None, replay: str | None, record: str | None) -> None:
@@ -92,19 +101,9 @@ def _load(path: str) -> Story:
     draft = read_draft(path)
     if draft.has_errors and has_walkthrough_name(path):
         help = f"To play it, type `storyrunner play --replay {for_shell(path)}`."
-        raise console.Problem(f"`{path}` is a walkthrough, not a story.", help, status=1)
+        raise Problem(f"`{path}` is a walkthrough, not a story.", help, status=1)
     story = draft.story()
     if draft.findings:
         warnings = plural(len(draft.findings), "warning")
         console.err(printable(f"This story has {warnings}: see `storyrunner check {for_shell(path)}`."))
     return story
-
-
-def _seating(desk: Desk, path: str, story: Story, watch: bool) -> opening.Sit:
-    if not watch:
-        return lambda play: Session(desk, play)
-    from storyrunner.cli.playing.watched_session import WatchedSession
-    from storyrunner.cli.playing.watcher import Watcher
-
-    watcher = Watcher(path, model_of(story).files)
-    return lambda play: WatchedSession(desk, play, watcher)

@@ -2,7 +2,7 @@
 
 import re
 import tomllib
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import cache
 from pathlib import Path
 
@@ -21,14 +21,24 @@ _HOLE = re.compile(r"\{(\w+)(?::([\w ]+))?\}")
 
 def message(id: str, /, **holes: Hole) -> str:
     """Only the entry is read as a template: what fills a hole stays as it is, braces and all."""
-    entry = CATALOGUE[id]
-    if not isinstance(entry, str):
-        entry = entry["one" if _is_one(holes[entry["by"]]) else "other"]
-    words, rest = parse(entry)
+    words, rest = parse(template(id, holes))
     for name, styles, after in rest:
-        value = holes[name]
-        words += (value if type(value) is str and not styles else _fill(value, styles)) + after
+        words += fill(holes[name], styles) + after
     return words
+
+
+def sentences(*parts: str) -> str:
+    """Whole sentences, one after another. Empty ones are left out."""
+    return message("list.between_sentences").join(filter(None, parts))
+
+
+def definite(noun: Noun) -> str:
+    return _name(noun, ["the"])
+
+
+def template(id: str, holes: Mapping[str, Hole]) -> str:
+    entry = CATALOGUE[id]
+    return entry if isinstance(entry, str) else entry["one" if _is_one(holes[entry["by"]]) else "other"]
 
 
 @cache
@@ -44,7 +54,7 @@ def _is_one(value: Hole) -> bool:
     return len(value) == 1 if isinstance(value, Sequence) else not is_plural(value)
 
 
-def _fill(value: Hole, styles: list[str]) -> str:
+def fill(value: Hole, styles: list[str]) -> str:
     if isinstance(value, int):
         return f"{value:,}" if "grouped" in styles else str(value)
     if isinstance(value, str) or not isinstance(value, Sequence):
@@ -68,7 +78,3 @@ def _join(parts: list[str], styles: list[str]) -> str:
         return "".join(parts)
     last = "list.or" if "or" in styles else "list.comma" if "commas" in styles else "list.and"
     return message(last, first=message("list.separator").join(parts[:-1]), last=parts[-1])
-
-
-def definite(noun: Noun) -> str:
-    return _name(noun, ["the"])

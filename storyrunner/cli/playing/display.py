@@ -11,14 +11,23 @@ from itertools import zip_longest
 from storyrunner.cli import console
 from storyrunner.cli.playing.transliteration import showable
 from storyrunner.cli.playing.typesetter import Typesetter
+from storyrunner.cli.wrapping import columns
 from storyrunner.findings.text_format import format_finding
+from storyrunner.messages import message
 from storyrunner.rendering.describe import describe
 from storyrunner.rendering.paragraphs import Paragraph, say
 from storyrunner.runtime.playthrough import Playthrough
 from storyrunner.support.words import printable
 
 
-class BookPage:
+class _Console:
+    def warn(self, text: str) -> None:
+        console.err(printable(message("page.warning", text=text)))
+
+
+class BookPage(_Console):
+    has_reader = True
+
     def __init__(self, plain: bool) -> None:
         self._plain = plain or not console.is_terminal(sys.stdout) or os.environ.get("TERM") == "dumb"
         self._encoding = getattr(sys.stdout, "encoding", None) or "utf-8"
@@ -41,11 +50,11 @@ class BookPage:
         if play.taken and not (paragraphs or play.menu or play.turn.ending or play.fault):
             # With no menu either, nothing would show that the move was made, or where it led.
             has_moved = self._shown is not None and self._shown[0] != play.turn.state
-            paragraphs = describe(play.situation) if has_moved else [say("Done.", "notice")]
+            paragraphs = describe(play.situation) if has_moved else [say(message("page.done"), "notice")]
         blocks = [setter.paragraph(paragraph) for paragraph in _without_bare_headings(paragraphs)]
         if play.fault:
             blocks.append([showable(format_finding(play.fault), self._encoding)])
-            blocks.append(setter.paragraph(say("That is a mistake in the story. The game is as it was.", "refusal")))
+            blocks.append(setter.paragraph(say(message("page.fault"), "refusal")))
         if play.turn.ending and moment != self._shown:
             blocks.append(setter.ending(play.turn.ending))
         self._shown = moment
@@ -62,10 +71,10 @@ class BookPage:
         ]
         status = setter.aside(play.status) if play.status and not play.turn.asking else []
         if play.turn.ending:
-            return [status, setter.aside(say("You can type undo, load, restart or quit."))]
+            return [status, setter.aside(say(message("page.after_the_end")))]
         if play.is_stuck:
-            ways = f"{'undo, ' if play.history or play.has_earlier_moves else ''}load, restart or quit"
-            return [menu, status, setter.aside(say(f"There is no way on from here. Type {ways}."))]
+            id = "page.stuck" if play.history or play.has_earlier_moves else "page.stuck_from_the_start"
+            return [menu, status, setter.aside(say(message(id)))]
         return [menu, status]
 
     def show_title(self, title: str) -> None:
@@ -77,7 +86,7 @@ class BookPage:
 
     def take_leave(self, play: Playthrough, kept: bool) -> None:
         self.show(play, with_menu=False)
-        self.tell(say("Your place is kept. Goodbye." if kept else "Goodbye.", "notice"))
+        self.tell(say(message("page.goodbye_kept" if kept else "page.goodbye"), "notice"))
 
     def retype(self, line: str) -> None:
         """Show a line of a walkthrough as if the player had typed it."""
@@ -86,12 +95,12 @@ class BookPage:
 
     @contextmanager
     def thinking(self) -> Iterator[None]:
-        words = "" if self._plain else f"{self.typesetter.margin}Thinking..."
+        words = "" if self._plain else self.typesetter.margin + message("hint.thinking")
         console.out(words, end="")
         try:
             yield
         finally:
-            console.out(words and f"\r{' ' * len(words)}\r", end="")
+            console.out(words and f"\r{' ' * columns(words)}\r", end="")
 
     def tell(self, *paragraphs: Paragraph) -> None:
         self.write(map(self.typesetter.paragraph, paragraphs))
@@ -110,9 +119,10 @@ class BookPage:
         console.out(showable(line, self._encoding))
 
 
-class JsonPage:
+class JsonPage(_Console):
     """Standard output holds nothing but turns."""
 
+    has_reader = False
     prompt = ""
 
     def show(self, play: Playthrough, with_menu: bool = True) -> None:

@@ -3,11 +3,12 @@
 import re
 from typing import NamedTuple
 
-from storyrunner.cli.console import Problem
 from storyrunner.cli.playing.display import BookPage
 from storyrunner.cli.playing.keyboard import Keyboard
-from storyrunner.cli.stories import bundled_stories
+from storyrunner.messages import message
+from storyrunner.project.stories import bundled_stories
 from storyrunner.rendering.paragraphs import say
+from storyrunner.support.problems import Problem
 from storyrunner.support.words import closest
 
 _TITLE = re.compile(r"""^title: *(["']?)(.+?)\1 *$""", re.MULTILINE)
@@ -31,10 +32,11 @@ def choose_story(page: BookPage, keyboard: Keyboard) -> str | None:
         for number, name in enumerate(paths, 1)
         for answer in (str(number), f"{number}.", name, covers[name].title)
     }
-    page.tell(say("Which story would you like to read?", "heading"))
+    page.tell(say(message("opening.which_story"), "heading"))
     setter = page.typesetter
     page.write(
-        setter.choice(number, len(covers), say(f"{title} ({name})")) + setter.aside(say(blurb), indent=3)
+        setter.choice(number, len(covers), say(message("opening.story", title=title, name=name)))
+        + setter.aside(say(blurb), indent=3)
         for number, (name, (title, blurb)) in enumerate(covers.items(), 1)
     )
     while (line := keyboard.read(page.ask())) is not None:
@@ -43,7 +45,7 @@ def choose_story(page: BookPage, keyboard: Keyboard) -> str | None:
             break
         if meant := answer if answer in answers else closest(answer, answers) if len(answer) > 3 else None:
             return paths[answers[meant]]
-        page.tell(say(f"Type a number from 1 to {len(paths)}, or quit.", "refusal"))
+        page.tell(say(message("opening.pick_a_story", count=len(paths)), "refusal"))
     return None
 
 

@@ -6,7 +6,9 @@ from typing import NamedTuple
 from storyrunner.cli.playing.transliteration import showable
 from storyrunner.cli.wrapping import columns, wrap
 from storyrunner.core.text import EMPHASIS, STRONG
+from storyrunner.messages import message, sentences
 from storyrunner.rendering.paragraphs import Paragraph, say
+from storyrunner.rendering.sentences import compose
 
 MEASURE = 76
 """Longer lines are hard to read, however wide the terminal is."""
@@ -15,7 +17,7 @@ _ENDLESS = 1 << 30
 
 BOLD, FAINT, ITALIC, RED, GREEN, YELLOW, CYAN = "1", "2", "3", "31", "32", "33", "36"
 _INKS = {"title": BOLD, "byline": ITALIC, "chapter": BOLD, "heading": BOLD, "notice": CYAN, "refusal": YELLOW}
-_ENDINGS = {"win": ("You have won.", GREEN), "lose": ("You have lost.", RED)}
+_ENDINGS = {"win": ("page.won", GREEN), "lose": ("page.lost", RED)}
 
 
 class Typesetter(NamedTuple):
@@ -46,25 +48,25 @@ class Typesetter(NamedTuple):
         numeral = f"{number:>{len(str(count))}}. "
         if reason is None:
             return self._block(label, "", numeral, CYAN)
-        why = ((" (locked: ", 0), *reason.runs, (")", 0)) if reason.runs else ((" (locked)", 0),)
-        return self._block(Paragraph("prose", (*label.runs, *why)), FAINT, numeral, FAINT)
+        locked = compose("menu.locked_because" if reason.runs else "menu.locked", label=label, reason=reason)
+        return self._block(locked, FAINT, numeral, FAINT)
 
     def aside(self, paragraph: Paragraph, indent: int = 0) -> list[str]:
         return self._block(paragraph, FAINT, " " * indent) if paragraph.text else []
 
     def ending(self, kind: str) -> list[str]:
-        verdict, ink = _ENDINGS.get(kind, ("", ""))
+        id, ink = _ENDINGS.get(kind, ("", ""))
+        verdict = id and message(id)
         if self.plain:
-            return self._block(say(f"The End. {verdict}".strip()))
-        return self._ruled("The End", f"{BOLD};{ink}".strip(";")) + (
-            self._centred(say(verdict), ink) if verdict else []
-        )
+            return self._block(say(sentences(message("page.the_end_plain"), verdict)))
+        rule = self._ruled(message("page.the_end"), f"{BOLD};{ink}".strip(";"))
+        return rule + self._centred(say(verdict), ink) if verdict else rule
 
     def _event(self, paragraph: Paragraph) -> list[str]:
         facts = [paragraph.label] if paragraph.label else []
-        facts += [f"{paragraph.health:+,} health"] if paragraph.health else []
+        facts += [message("page.health_change", change=f"{paragraph.health:+,}")] if paragraph.health else []
         if self.plain:
-            tag = ((f"{' ' if paragraph.runs else ''}[{', '.join(facts)}]", 0),) if facts else ()
+            tag = ((" " * bool(paragraph.runs) + message("page.event_facts", facts=facts), 0),) if facts else ()
             return self._block(paragraph._replace(runs=paragraph.runs + tag))
         ink = RED if paragraph.health < 0 else GREEN if paragraph.health else CYAN
         bar = showable("│ ", self.encoding)

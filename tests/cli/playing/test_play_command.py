@@ -7,7 +7,7 @@ import sys
 
 import pytest
 
-from storyrunner.cli.stories import bundled_stories
+from storyrunner.project.stories import bundled_stories
 from storyrunner.runtime import interpreter
 from tests.helpers import CASES
 

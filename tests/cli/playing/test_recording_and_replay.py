@@ -5,12 +5,12 @@ import pytest
 
 import storyrunner
 from storyrunner.cli.main import run
-from storyrunner.cli.playing import recording_file
 from storyrunner.cli.playing.keyboard import Keyboard
-from storyrunner.cli.playing.recorder import Recorder
 from storyrunner.runtime.playthrough import Playthrough
 from storyrunner.story import program_of
+from storyrunner.walkthrough import recording_file
 from storyrunner.walkthrough.reading import read_walkthrough
+from storyrunner.walkthrough.recorder import Recorder
 from tests.helpers import CASES
 
 RECORD = ("--json", "--record", "game.walk.yaml")

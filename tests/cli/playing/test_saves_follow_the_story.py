@@ -12,7 +12,7 @@ import pytest
 from storyrunner.cli.main import run
 from tests.helpers import ROOT
 
-VERSION_1 = ROOT / "tests" / "engine" / "version1"
+VERSION_1 = ROOT / "tests" / "runtime" / "version1"
 MILL = """\
 states:
   start: {text: The mill wheel turns in the dark., options: [{text: Go on, to: middle}]}

@@ -7,8 +7,8 @@ import sys
 
 import pytest
 
-from storyrunner.cli.playing.autosave import AUTOSAVES, MOST_IN_A_SITTING
 from storyrunner.runtime.playthrough import Playthrough
+from storyrunner.saves.autosave import AUTOSAVES, MOST_IN_A_SESSION
 from tests.helpers import ROOT
 
 JSON = ("--json",)
@@ -129,7 +129,7 @@ class TestAutosave:
     def test_a_hard_fight_pushes_out_neither_the_long_game_nor_those_of_other_days(self, sit, saves):
         sit("Board")
         sit("save", "Sign", "Ada", "Roll", *["load", "Roll"] * 150)
-        assert len(saves()) == MOST_IN_A_SITTING + 2
+        assert len(saves()) == MOST_IN_A_SESSION + 2
         assert last(sit, "load autosave")["state"] == "deck"
         assert last(sit, "load autosave-2")["values"]["name"] == "Ada"
 

@@ -3,22 +3,17 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from storyrunner.cli.console import Problem, file_problem, report_findings
-from storyrunner.cli.overwriting import check_output, is_replaceable
-from storyrunner.cli.playing.recording_file import Entry, RecordingFile, parting
-from storyrunner.cli.stories import bundled_stories
 from storyrunner.core.program import Program
 from storyrunner.findings.finding import Roll, StoryError
+from storyrunner.project.stories import bundled_stories
 from storyrunner.runtime.luck import WrongLuck
 from storyrunner.runtime.playthrough import Playthrough
-from storyrunner.story import Story, model_of
-from storyrunner.support.files import is_one_of
-from storyrunner.walkthrough.replay import Replay
-from storyrunner.walkthrough.script import Walkthrough
-from storyrunner.walkthrough.writing import is_recording, recorded_step, recording_head, story_reference
+from storyrunner.support.problems import file_problem
+from storyrunner.walkthrough.recording_file import Entry, RecordingFile, parting
+from storyrunner.walkthrough.writing import recorded_step, recording_head, story_reference
 
 _PAUSED = "A walkthrough cannot reach this point, so recording is paused. It goes on if you undo or restart."
-_RESTART = ("/restart",)
+RESTART = ("/restart",)
 
 
 class _Mark(NamedTuple):
@@ -65,7 +60,7 @@ class Recorder:
             self._trail.append(self._mark())
             if self._follower.program is not play.program:
                 self._start(play.program, ())
-            self._make(_RESTART, ())
+            self._make(RESTART, ())
             self._is_paused = False
         elif request == "undo" and not self._is_asking:
             self._undo()
@@ -82,7 +77,7 @@ class Recorder:
         if save is not None:
             self._trail.append(self._mark())
         if self._is_undoing:
-            # An undo that reaches past an edit is refused at first, and then made in the earlier edition.
+            # An undo that reaches past an edit is refused at first, and then made in the earlier version.
             self._undo()
         if save and mark and mark.follower.program is play.program is self._follower.program:
             self._follower.load(save)
@@ -154,29 +149,5 @@ class Recorder:
             follower.send(line, drawn)
             text += recorded_step(line, follower, state, drawn).encode()
             state = follower.turn.state
-        is_empty = last.is_empty and lines == _RESTART
+        is_empty = last.is_empty and lines == RESTART
         self._last = Entry(last, text, last.end + len(text), state, follower.moves, tuple(lines), luck, is_empty)
-
-
-def open_recorder(path: str, story_path: str, story: Story, walk: Walkthrough | None, force: bool) -> Recorder:
-    """`walk` is being replayed. Raises Problem or OSError if recording would lose something, or cannot be written."""
-    if walk and is_one_of(path, [walk.path]):
-        _check_nothing_is_cut(path, walk, story)
-    else:
-        check_output(path, force, model_of(story).files, "a recording", is_recording)
-    return Recorder(path, story_path)
-
-
-def _check_nothing_is_cut(path: str, walk: Walkthrough, story: Story) -> None:
-    """A walkthrough can be replayed and recorded further in its own file, if all that it holds is written again."""
-    replay = Replay(walk, story)
-    idle = [step for step in replay if step.line and not (replay.play.taken or replay.play.turn.asking)]
-    if replay.failures:
-        report_findings(replay.failures)
-        message = f"`{path}` is left as it is: recording over it would lose the steps from this one on."
-        raise Problem(message, "Mend that step, or record to another name.", status=1)
-    has_notes = "#" in walk.opening.place.source.text or any(step.expectations for step in (walk.opening, *walk.steps))
-    loses_steps = any((step.line,) != _RESTART for step in idle)
-    if loses_steps or (has_notes and not is_replaceable(path, lambda content: is_recording(content, with_luck=True))):
-        message = f"`{path}` is left as it is: it has comments, expectations or steps that recording would not keep."
-        raise Problem(message, "Record to another name.")

@@ -4,13 +4,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import chain
 
-from storyrunner.cli.playing.save_store import Shelf
+from storyrunner.messages import message
 from storyrunner.runtime.playthrough import Playthrough
 from storyrunner.runtime.saves import SaveError, parse_save
-from storyrunner.support.words import code
+from storyrunner.saves.store import SaveStore
 
 AUTOSAVES = ("autosave", *(f"autosave-{number}" for number in range(2, 100)))
-MOST_IN_A_SITTING = 20
+MOST_IN_A_SESSION = 20
 """So that one hard fight, loaded again and again, cannot push out the games of other days."""
 _SMALL_SAVE = 50_000
 _LETTERS_A_SECOND = 4_000_000
@@ -27,17 +27,17 @@ class _Game:
 
 
 class Autosave:
-    """Each game has an autosave of its own, and replaces only what this sitting has written or loaded."""
+    """Each game has an autosave of its own, and replaces only what this session has written or loaded."""
 
-    def __init__(self, shelf: Shelf) -> None:
-        self._shelf = shelf
+    def __init__(self, store: SaveStore) -> None:
+        self._store = store
         self._game = _Game()
         self._left: list[_Game] = []
         """The games that undo can go back to."""
         self._seen: dict[str, str] = {}
-        """What each file held when this sitting last read or wrote it."""
+        """What each file held when this session last read or wrote it."""
         self._effort: dict[str, int] = {}
-        """For each file that this sitting began, how many lines were played in it."""
+        """For each file that this session began, how many lines were played in it."""
         self._owners: dict[str, _Game] = {}
         self._unsaved: Playthrough | None = None
         self._lines = 0
@@ -61,10 +61,10 @@ class Autosave:
 
     def earlier_games(self) -> Iterator[tuple[str, Playthrough | SaveError]]:
         """The latest first. A new game will take the file of the latest, if that has nothing to go on with."""
-        for position, name in enumerate(filter(is_autosave, self._shelf.names())):
+        for position, name in enumerate(filter(is_autosave, self._store.names())):
             try:
-                text = self._shelf.read(name)
-                play = Playthrough(self._shelf.program, saved=text)
+                text = self._store.read(name)
+                play = Playthrough(self._store.program, saved=text)
             except SaveError as error:
                 yield name, error
                 continue
@@ -97,7 +97,7 @@ class Autosave:
 
     def make_sure(self, play: Playthrough) -> None:
         """Another game may have taken the file while this one waited."""
-        if self.is_current and self.name and not self._shelf.holds(self.name, self._seen.get(self.name)):
+        if self.is_current and self.name and not self._store.holds(self.name, self._seen.get(self.name)):
             self._unsaved = play
 
     def write(self) -> str | None:
@@ -107,32 +107,32 @@ class Autosave:
         game, text, was_failing = self._game, self._unsaved.save(), self._failing
         own, was_finished = game.name, game.is_finished
         try:
-            game.name = name = next(name for name, old in self._choices() if self._shelf.swap(name, old, text))
+            game.name = name = next(name for name, old in self._choices() if self._store.swap(name, old, text))
         except SaveError as error:
             self._failing = True
-            return None if was_failing else f"The game is not being saved automatically. {error}"
+            return None if was_failing else message("store.autosave_fails", reason=str(error))
         game.is_finished, self._seen[name], self._owners[name] = is_finished(self._unsaved), text, game
         if name in self._effort or name != own:
             self._effort[name] = self._effort.get(name, 0) + self._lines
         self._unsaved, self._failing, self._written, self._lines = None, False, True, 0
         if own and own != name and not was_finished:
-            return f"Another game has taken {code(own)}, so this one is kept as {code(name)}."
+            return message("store.autosave_taken", old=own, new=name)
         return None
 
     def _choices(self) -> Iterator[tuple[str, str | None]]:
         """Files to write to, each with what it must still hold."""
         if self.name and self.name in self._seen:
             yield self.name, self._seen[self.name]
-        used = list(filter(is_autosave, self._shelf.names()))
+        used = list(filter(is_autosave, self._store.names()))
         spare = [(name, None) for name in AUTOSAVES if name not in used]
-        slightest = sorted(self._effort, key=self._effort.__getitem__) if len(self._effort) >= MOST_IN_A_SITTING else []
-        oldest = ((name, self._shelf.peek(name)) for name in reversed(used))
+        slightest = sorted(self._effort, key=self._effort.__getitem__) if len(self._effort) >= MOST_IN_A_SESSION else []
+        oldest = ((name, self._store.peek(name)) for name in reversed(used))
         for name, old in chain(((name, self._seen.get(name)) for name in slightest), spare, oldest):
             self._effort.pop(name, None)
             # If undo goes back to the game that had this file, that game must find another.
             self._owners.pop(name, _Game()).name = None
             yield name, old
-        raise SaveError("Other games are using all of the autosaves.")
+        raise SaveError(message("store.autosaves_in_use"))
 
 
 def is_finished(play: Playthrough) -> bool:

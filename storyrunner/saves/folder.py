@@ -14,11 +14,11 @@ from itertools import chain, count, islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from storyrunner.cli.playing.fingerprint import Fingerprint, Likeness
-from storyrunner.cli.stories import STORY_SUFFIXES, bundled_stories
 from storyrunner.core.program import Program
 from storyrunner.findings.finding import StoryError
+from storyrunner.project.stories import STORY_SUFFIXES, bundled_stories
 from storyrunner.runtime.saves import MAX_SAVE, SaveError, parse_save, story_field
+from storyrunner.saves.fingerprint import Fingerprint, Likeness
 from storyrunner.story import load, program_of
 from storyrunner.support.files import write_atomically
 
@@ -66,7 +66,7 @@ class SaveFolder:
             self._describe(program)
         editions = dict.fromkeys([*self._editions, _checksum(self._field)])
         self._editions = list(editions)[-_EDITIONS_KEPT:]
-        record = {"path": self._story, "file": _file_id(self._story), "sample": self._print.sample}
+        record = {"path": self._story, "file": _file_id(self._story), "sample": self._fingerprint.sample}
         self._record = json.dumps(record | {"editions": self._editions})
         with suppress(OSError, ValueError):
             if self.path.is_dir() and not self._is_bundled:
@@ -86,7 +86,7 @@ class SaveFolder:
             save["story"] = self._field
 
     def _describe(self, program: Program) -> None:
-        self.program, self._print, self._field = program, Fingerprint(program), story_field(program)
+        self.program, self._fingerprint, self._field = program, Fingerprint(program), story_field(program)
 
     def _find(self) -> None:
         folders = []
@@ -110,7 +110,8 @@ class SaveFolder:
         for folder in folders:
             try:
                 record = json.loads((folder / _RECORD).read_bytes())
-                in_place, likeness = _is_one_file(record["path"], self._story), self._print.compare(record["sample"])
+                in_place = _is_one_file(record["path"], self._story)
+                likeness = self._fingerprint.compare(record["sample"])
                 record |= {"editions": list(map(int, record["editions"])), "file": record["file"]}
             except _UNREADABLE:
                 unrecorded.append(folder)
@@ -131,7 +132,7 @@ class SaveFolder:
             with suppress(*_UNREADABLE):
                 if save.stat().st_size <= MAX_SAVE:
                     story = parse_save(save.read_bytes())["story"]
-                    read[save] = story, self._print.compare_save(story)
+                    read[save] = story, self._fingerprint.compare_save(story)
         own = {save: story for save, (story, likeness) in read.items() if likeness.is_same(in_place=True)}
         fitting = [(story, likeness) for story, likeness in read.values() if likeness.is_same(in_place)]
         record = {"editions": list(map(_checksum, own.values()))}

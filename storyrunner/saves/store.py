@@ -7,12 +7,13 @@ from contextlib import suppress
 from functools import cached_property
 from urllib.parse import quote, unquote
 
-from storyrunner.cli.console import file_problem
-from storyrunner.cli.playing.save_folder import SaveFolder
 from storyrunner.core.program import Program
+from storyrunner.messages import message, sentences
 from storyrunner.runtime.saves import MAX_SAVE, SaveError, format_save, is_save, parse_save
+from storyrunner.saves.folder import SaveFolder
 from storyrunner.support.files import write_atomically
-from storyrunner.support.words import closest, code, nfc, series
+from storyrunner.support.problems import file_problem
+from storyrunner.support.words import closest, code, nfc
 
 QUICKSAVE = "quicksave"
 _SUFFIX = ".json"
@@ -22,7 +23,7 @@ _LONGEST_WRITE = 60
 _WINDOWS_DEVICE = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)$")
 
 
-class Shelf:
+class SaveStore:
     """The saves of one story. Every failure is a SaveError that a player can read."""
 
     def __init__(self, story_path: str, program: Program) -> None:
@@ -94,7 +95,7 @@ class Shelf:
     def write(self, name: str, text: str) -> None:
         path = self.path(name)
         if is_path(name) and os.path.exists(path) and (old := _read(path)) and not is_save(old):
-            raise SaveError(f"{code(name)} is not a save, so it is left as it is. Choose another name.")
+            raise SaveError(message("store.not_a_save", name=code(name)))
         try:
             if not is_path(name):
                 self._folder.make()
@@ -127,11 +128,11 @@ class Shelf:
         names = sorted(self.names(), key=lambda name: name.startswith("autosave"))
         if not names:
             other = self._folder.passed_over
-            aside = f" Those of a different story that was in this file are in `{other}`." if other else ""
-            return f"There are no saves of this story yet. Type save to make one.{aside}"
-        guess = f" Did you mean {code(meant)}?" if (meant := closest(name, names)) else ""
-        listed = series([*map(code, names[:20]), *(["older ones"] if names[20:] else [])])
-        return f"There is no save {code(name)}.{guess} You have {listed}."
+            return message("store.passed_over", folder=str(other)) if other else message("store.none")
+        saves = [*map(code, names[:20]), *([message("store.older")] if names[20:] else [])]
+        if near := closest(name, names):
+            return message("store.misspelt", name=code(name), near=code(near), saves=saves)
+        return message("store.unknown", name=code(name), saves=saves)
 
 
 def is_path(name: str) -> bool:
@@ -142,7 +143,7 @@ def _read(path: str) -> bytes:
     try:
         if os.path.exists(path) and not os.path.isfile(path):
             # A device or a pipe could keep the game waiting for ever.
-            raise SaveError(f"`{path}` is {'a folder' if os.path.isdir(path) else 'not a file'}. Name a save's file.")
+            raise SaveError(message("store.folder" if os.path.isdir(path) else "store.not_a_file", path=path))
         with open(path, "rb") as stream:
             return stream.read(min(os.fstat(stream.fileno()).st_size, MAX_SAVE) + 1)
     except (OSError, ValueError) as error:
@@ -151,9 +152,9 @@ def _read(path: str) -> bytes:
 
 def _unusable(path: str, error: OSError | ValueError) -> SaveError:
     if isinstance(error, ValueError):
-        return SaveError(f"{code(path)} cannot be the name of a file. Choose another name.")
+        return SaveError(message("store.bad_name", path=code(path)))
     problem = file_problem(error)
-    return SaveError(f"{problem.message} {problem.help}")
+    return SaveError(sentences(problem.message, problem.help))
 
 
 def _home() -> str:
@@ -164,7 +165,7 @@ def _home() -> str:
     try:
         return user_data_dir("storyrunner", appauthor=False)
     except RuntimeError:
-        raise SaveError("You have no home folder to keep saves in. Set STORYRUNNER_HOME to a folder.") from None
+        raise SaveError(message("store.no_home")) from None
 
 
 def _file_name(name: str) -> str:
@@ -172,5 +173,5 @@ def _file_name(name: str) -> str:
     words = nfc(" ".join(name.casefold().split()))
     safe = quote(words, safe=" ", errors="replace").replace(".", "%2E")
     if len(safe) > _LONGEST_FILE_NAME:
-        raise SaveError("That name is too long for a save. Choose a shorter one.")
+        raise SaveError(message("store.long_name"))
     return f"%{ord(safe[0]):02X}{safe[1:]}" if _WINDOWS_DEVICE.match(safe) else safe

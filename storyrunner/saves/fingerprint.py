@@ -4,9 +4,9 @@ import re
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from storyrunner.cli import starter
 from storyrunner.core.program import Program
 from storyrunner.core.text import sketch
+from storyrunner.project import starter
 from storyrunner.runtime.saves import file_name, text_digest
 
 _SAMPLES = 120

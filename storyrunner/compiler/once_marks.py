@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from storyrunner.compiler.slot_layout import Layout
 from storyrunner.core.program import OnceMark, Slot
-from storyrunner.core.text import sketch
+from storyrunner.core.text import stored_sketch
 from storyrunner.model.story import Event, Model, Option, actions_of
 from storyrunner.support.words import shorten
 
@@ -21,11 +21,11 @@ def lay_out_marks(layout: Layout) -> dict[Event, int]:
             event, within = pending.pop()
             if event.name is not None and (within or owner != ("event", event.name)):
                 continue
-            label = shorten(event.caption if isinstance(event, Option) else event.name or sketch(event.text), 200)
+            label = shorten(_label(event), 200)
             if event.once:
                 slots[event] = layout.add_slot(Slot("once", label, False))
                 mark = OnceMark(
-                    slots[event], owner, event.id, label, _digest(sketch(event.text)), _shape(event), within
+                    slots[event], owner, event.id, label, _digest(stored_sketch(event.text)), _shape(event), within
                 )
                 layout.program.marks.append(mark if event.name is None else mark._replace(label="", within="itself"))
             pending += ((child, f"in {label}") for child in reversed(event.children))
@@ -40,6 +40,12 @@ def _owners(model: Model) -> Iterator[tuple[tuple[str, str], tuple[Event, ...]]]
         yield ("event", id), (event,)
     for id, thing in model.things.items():
         yield ("thing", id), actions_of(thing)
+
+
+def _label(event: Event) -> str:
+    if isinstance(event, Option):
+        return stored_sketch(event.label) or event.exit or next(iter(event.commands), "")
+    return event.name or stored_sketch(event.text)
 
 
 def _shape(event: Event) -> str:

@@ -5,12 +5,15 @@ from collections.abc import Callable
 
 from storyrunner.compiler.slot_layout import Layout
 from storyrunner.core.expression import Expr, all_of, build, const, equals, negate, slot
+from storyrunner.core.operators import OPERATORS
 from storyrunner.core.program import Slot
 from storyrunner.core.steps import Assign, Branch, Fail, Roll, Site, Step
 from storyrunner.model.story import Formula
 
 Link = Callable[[Step], Step]
 DiceSlots = dict[tuple[int, int, int], int]
+
+_DIVISIONS = {op for op, operator in OPERATORS.items() if operator.divides}
 
 
 class Prelude:
@@ -31,7 +34,7 @@ class Prelude:
         return _join(self._links, step)
 
     def _hoist(self, expr: Expr, formula: Formula) -> Expr:
-        if not any(part.op in ("dice", "/", "%") for part in expr.walk()):
+        if not any(part.op == "dice" or part.op in _DIVISIONS for part in expr.walk()):
             return self._layout.lower(expr)
         if expr.op == "dice":
             return self._roll(*expr.value)
@@ -43,10 +46,10 @@ class Prelude:
                 args.append(self._only_if(all_of(args if expr.op == "and" else map(negate, args)), arg, formula))
             else:
                 args.append(self._hoist(arg, formula))
-        if expr.op in ("/", "%") and not (args[1].op == "const" and args[1].value):
+        if expr.op in _DIVISIONS and not (args[-1].op == "const" and args[-1].value):
             help = "Test the divisor with an `if` first, or divide by `max(1, …)`."
             fail = Fail(formula.place, "The story divides by zero here.", help, self._site.state)
-            self._links.append(lambda next: Branch(equals(args[1], 0), fail, next))
+            self._links.append(lambda next: Branch(equals(args[-1], 0), fail, next))
         return build(expr.op, *args)
 
     def _roll(self, count: int, sides: int) -> Expr:

@@ -1,7 +1,8 @@
 """Giving every value of a story its slot, and every expression its meaning over the slots."""
 
-from storyrunner.core.expression import FALSE, Expr, all_of, any_of, build, const, equals, negate, slot
+from storyrunner.core.expression import FALSE, TRUE, Expr, all_of, any_of, build, const, equals, negate, slot
 from storyrunner.core.limits import MAX_NUMBER, overflow
+from storyrunner.core.operators import QUERIES
 from storyrunner.core.program import CARRIED, HERE, NOWHERE, ROOM, STACK, Overflow, Program, Slot, Thing
 from storyrunner.core.steps import State
 from storyrunner.core.text import Text, rewrite
@@ -156,28 +157,30 @@ class Layout:
             return const(expr.value)
         if op == "name":
             return slot(self.program.variables[expr.value])
-        if op == "dark":
-            return self.world.dark
-        if op in ("won", "ended"):
-            endings = [
-                state for state in self.program.states if state.ending == "win" or (state.ending and op == "ended")
-            ]
-            return case(slot(HERE), {state.number: const(True) for state in endings})
-        if expr.args[0].op == "id":
-            return self._lower_function(op, *(arg.value for arg in expr.args))
+        if op in QUERIES:
+            return self._query(op, [arg.value for arg in expr.args])
         return build(op, *map(self.lower, expr.args))
 
-    def _lower_function(self, op: str, id: str, place: str | None = None) -> Expr:
-        if op == "has":
-            return self.has(self.things[id])
-        if op == "opened":
-            return slot(self.things[id].opened or 0)
-        if place == story.HERE:
-            return self.in_room(self.things[id])
-        if place is not None:
-            return build("==", slot(self.things[id].where), self.place(place))
-        if op == "at":
-            return equals(slot(HERE), self.states[id].number)
-        visits = slot(self.states[id].visits)
-        self.program.counted.add(visits.value)
-        return visits if op == "visits" else build(">", visits, const(0))
+    def _query(self, name: str, ids: list[str]) -> Expr:
+        match name, *ids:
+            case "visits", state:
+                self.program.counted.add(self.states[state].visits)
+                return slot(self.states[state].visits)
+            case "visited", _:
+                return build(">", self._query("visits", ids), const(0))
+            case "at", state:
+                return equals(slot(HERE), self.states[state].number)
+            case "at", thing, story.HERE:
+                return self.in_room(self.things[thing])
+            case "at", thing, place:
+                return build("==", slot(self.things[thing].where), self.place(place))
+            case "has", thing:
+                return self.has(self.things[thing])
+            case "opened", thing:
+                return slot(self.things[thing].opened or 0)
+            case ("dark",):
+                return self.world.dark
+            case ("won" | "ended",):
+                kinds = ("win",) if name == "won" else ("win", "lose", "neutral")
+                return case(slot(HERE), {each.number: TRUE for each in self.program.states if each.ending in kinds})
+        raise KeyError(name)

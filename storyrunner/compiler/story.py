@@ -22,6 +22,7 @@ from storyrunner.core.steps import (
     Step,
     Wait,
 )
+from storyrunner.core.text import digest
 from storyrunner.model.story import Model, Option, StateDef
 from storyrunner.parser.commands import Vocabulary
 from storyrunner.support.words import code
@@ -79,7 +80,11 @@ class _StoryCompiler:
 
     def _state(self, definition: StateDef, state: State) -> None:
         state.text = self.layout.text(definition.text)
-        state.settle = End(state) if definition.ending else self._settle(definition, state)
+        state.digest = digest(state.text)
+        if definition.ending:
+            state.settle = state.stop = End(state)
+        else:
+            state.settle = self._settle(definition, state)
         step = (definition.last and self.travel.leave(definition.last, None, definition.id)) or state.settle
         step = self.events.sequence(definition.events, step, definition.id)
         if definition.effects:
@@ -95,7 +100,7 @@ class _StoryCompiler:
         self.travel.entries[definition.id].next = state.opening = step
 
     def _settle(self, definition: StateDef, state: State) -> Step:
-        wait = Wait(state, self._offers(definition.own_options, state.claims, definition))
+        wait = state.stop = Wait(state, self._offers(definition.own_options, state.claims, definition))
         state.exits = wait.offers[len(definition.options) :]
         step: Step = wait
         if self.events.counts_moves:

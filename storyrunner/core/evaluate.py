@@ -3,22 +3,27 @@
 from collections.abc import Callable, Sequence
 from operator import itemgetter
 from typing import Any, TypeVar
+from weakref import WeakKeyDictionary
 
 from storyrunner.core.expression import COMPARISONS, OPERATIONS, Expr
 
 Run = Callable[[list[Any]], Any]
 Values = TypeVar("Values")
 
+# Kept beside the core, which is only data. A closure must not refer to its own expression, or neither would be freed.
+_RUNS: WeakKeyDictionary[Expr, Run] = WeakKeyDictionary()
+
 
 def evaluate(expr: Expr, values: list[Any]) -> Any:
-    return (expr.run or runner(expr))(values)
+    return expr.value if expr.op == "const" else runner(expr)(values)
 
 
 def runner(expr: Expr) -> Run:
     """The expression as nested closures, made once, so that no move has to walk its tree."""
-    if expr.run is None:
-        expr.run = _close(expr)
-    return expr.run
+    try:
+        return _RUNS[expr]
+    except KeyError:
+        return _RUNS.setdefault(expr, _close(expr))
 
 
 def _close(expr: Expr) -> Run:
@@ -29,8 +34,8 @@ def _close(expr: Expr) -> Run:
         return itemgetter(value)
     runs = [runner(arg) for arg in expr.args]
     if op == "case":
-        key = runs[0]
-        return lambda values: evaluate(value.get(key(values), expr.args[1]), values)
+        key, otherwise = runs[0], expr.args[1]
+        return lambda values: evaluate(value.get(key(values), otherwise), values)
     if op == "after":
         return _supposing(runs[0], value, runs[1])
     if op in COMPARISONS and expr.args[0].op == "slot" and expr.args[1].op == "const":
@@ -52,7 +57,7 @@ def close_operation(op: str, runs: Sequence[Callable[[Values], Any]]) -> Callabl
         return lambda values: operation(first(values))
     if len(runs) > 2:
         return lambda values: operation(*[run(values) for run in runs])
-    if op == "+":
+    if op == "+":  # The commonest, and twice as fast without the call.
         return lambda values: first(values) + last(values)
     return lambda values: operation(first(values), last(values))
 

@@ -2,42 +2,23 @@
 
 from __future__ import annotations
 
-import operator
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
+
+from storyrunner.core.operators import OPERATORS, Precedence
 
 Value = int | str
 """A truth value is a bool, which is an int."""
 
-COMPARISONS: dict[str, Callable[[Any, Any], Any]] = {
-    "==": operator.eq,
-    "!=": operator.ne,
-    "<": operator.lt,
-    "<=": operator.le,
-    ">": operator.gt,
-    ">=": operator.ge,
-}
-
-OPERATIONS: dict[str, Callable[..., Any]] = {
-    **COMPARISONS,
-    "not": operator.not_,
-    "neg": operator.neg,
-    "+": lambda *terms: sum(terms),
-    "*": operator.mul,
-    # The core tests a divisor first and faults, so these zeros are never seen. They keep expressions total.
-    "/": lambda a, b: a // b if b else 0,
-    "%": lambda a, b: a % b if b else 0,
-    "min": min,
-    "max": max,
-}
+OPERATIONS = {op: each.apply for op, each in OPERATORS.items()}
+COMPARISONS = {op: each.apply for op, each in OPERATORS.items() if each.precedence == Precedence.COMPARISON}
 
 
 class Expr:
     """An operator and its arguments.
 
-    Besides OPERATIONS there are `const` (value), `and` and `or` (any number of arguments) and `if`
-    (condition, then, else). A story also has `name`, `dice` (value: count, sides) and its functions, whose
-    arguments are `id`s. The core has instead:
+    Besides OPERATORS there is `const` (value). A story also has `name`, `dice` (value: count, sides) and
+    QUERIES, whose arguments are `id`s. The core has instead:
 
     - `slot`: the value in the slot numbered `value`;
     - `case`: the expression in the table `value` under the first argument, or else the second argument;
@@ -45,7 +26,7 @@ class Expr:
     - `text`: the story text `value`, as the whole of what is written to a variable that can only be shown.
     """
 
-    __slots__ = ("args", "end", "op", "run", "start", "value")
+    __slots__ = ("__weakref__", "args", "end", "op", "start", "value", "written")
 
     def __init__(self, op: str, args: tuple[Expr, ...] = (), value: Any = None, start: int = 0, end: int = 0) -> None:
         self.op = op
@@ -53,7 +34,8 @@ class Expr:
         self.value = value
         self.start = start
         self.end = end
-        self.run: Callable[[list[Any]], Any] | None = None
+        self.written = ""
+        """For an insert in the core's text, how the story spells it."""
 
     def walk(self) -> Iterator[Expr]:
         pending = [self]

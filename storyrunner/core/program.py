@@ -13,7 +13,7 @@ from storyrunner.support.places import Place
 
 # The slots that every story has.
 HERE = 0
-"""The number of the present state."""
+"""The number of the present state. In play it is the machine's model's `state`, which only `transitions` writes."""
 MOVED = 1
 """A move has been made, and `every_turn` is still to be tried."""
 ROOM = 2

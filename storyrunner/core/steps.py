@@ -48,6 +48,10 @@ class State:
     """The first step after it is entered."""
     settle: Step = UNLINKED
     """Step 3 of entering it: end, fall through or wait."""
+    stop: Step = UNLINKED
+    """Its Wait or End, at which the story stands between moves."""
+    digest: int = 0
+    """Of its text as the writer wrote it. Saves know their story by this, so a translation keeps it."""
 
     @property
     def heading(self) -> str:

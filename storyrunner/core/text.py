@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import zlib
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from storyrunner.core.expression import Expr
+from storyrunner.core.printing import spelled
 from storyrunner.support.words import nfc
 
 EMPHASIS, STRONG = 1, 2
@@ -52,8 +54,17 @@ def _rewrite(paragraph: Prose | When | Varying, change: Callable[[Expr], Expr]) 
         return When(change(paragraph.condition), rewrite(paragraph.text, change), rewrite(paragraph.otherwise, change))
     if isinstance(paragraph, Varying):
         return Varying(tuple(rewrite(text, change) for text in paragraph.texts), paragraph.salt)
-    runs = tuple((run if isinstance(run, str) else change(run), style) for run, style in paragraph.runs)
+    runs = tuple(
+        (run if isinstance(run, str) else as_insert(change(run), spelled(run)), style) for run, style in paragraph.runs
+    )
     return Prose(runs, paragraph.verbatim)
+
+
+def as_insert(expr: Expr, written: str) -> Expr:
+    """A copy, since the expression may be shared."""
+    insert = Expr(expr.op, expr.args, expr.value)
+    insert.written = written
+    return insert
 
 
 def expressions(text: Text) -> Iterator[Expr]:
@@ -83,16 +94,35 @@ def literal(text: Text) -> str | None:
     return words
 
 
-def sketch(text: Text) -> str:
-    """Any text as plain words, for messages and maps: a value shows as `{gold}`, and variations as `a / b`."""
-    return "\n\n".join(filter(None, map(_sketch, text)))
+def _spell(insert: Expr) -> str:
+    """`{"*"}` is the way to write a star, and is shown as one."""
+    if insert.op == "const" and isinstance(insert.value, str):
+        return insert.value
+    return f"{{{insert.written or spelled(insert)}}}"
 
 
-def _sketch(paragraph: Prose | When | Varying) -> str:
+def _blank(insert: Expr) -> str:
+    return f"{{{insert.value if insert.op == 'name' else '…'}}}"
+
+
+def sketch(text: Text, insert: Callable[[Expr], str] = _blank) -> str:
+    """Any text as plain words, for messages and maps: a value shows as `{gold * 2}`, and variations as `a / b`."""
+    if (words := literal(text)) is not None:
+        return words
+    return "\n\n".join(filter(None, (_sketch(paragraph, insert) for paragraph in text)))
+
+
+def stored_sketch(text: Text) -> str:
+    """The sketch by which saves know a text, so it can never change: only a bare name is spelt out."""
+    return sketch(text, _blank)
+
+
+def digest(text: Text) -> int:
+    return zlib.crc32(stored_sketch(text).encode("utf-8", "replace"))
+
+
+def _sketch(paragraph: Prose | When | Varying, insert: Callable[[Expr], str]) -> str:
     if isinstance(paragraph, Prose):
-        return "".join(
-            run if isinstance(run, str) else f"{{{run.value if run.op == 'name' else '…'}}}"
-            for run, _ in paragraph.runs
-        )
+        return "".join(run if isinstance(run, str) else insert(run) for run, _ in paragraph.runs)
     texts = (paragraph.text, paragraph.otherwise) if isinstance(paragraph, When) else paragraph.texts
-    return " / ".join(filter(None, map(sketch, texts)))
+    return " / ".join(filter(None, (sketch(text, insert) for text in texts)))

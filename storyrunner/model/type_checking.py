@@ -4,17 +4,17 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from storyrunner.core.expression import COMPARISONS, Expr
-from storyrunner.core.ranges import TRUTH, Range, range_of
+from storyrunner.core.operators import OPERATORS, QUERIES, TRUTH, Operator, Range, Type
 from storyrunner.model.fields import TRUTHS
 from storyrunner.model.names import Names
-from storyrunner.model.story import DEFAULT_BOUND, Type
+from storyrunner.model.story import DEFAULT_BOUND
 from storyrunner.support.places import Place
 from storyrunner.support.words import code
 from storyrunner.syntax.expressions import FUNCTIONS, MAX_VALUE
 from storyrunner.syntax.yaml.nodes import Scalar
 
 NOUNS = {"number": "a number", "flag": "a truth value", "text": "text"}
-TRUTH_OPERATORS = frozenset(("and", "or", "not", *COMPARISONS, *FUNCTIONS)) - {"min", "max", "visits"}
+TRUTH_OPERATORS = frozenset(op for table in (OPERATORS, QUERIES) for op in table if table[op].gives == "flag")
 
 
 class Use(NamedTuple):
@@ -86,20 +86,15 @@ class TypeChecker:
                 help = "Roll them in an effect, as in `set: {roll: 2d6}`, or in the `if` of an event under `then`."
                 self._report(expr, "Dice cannot be rolled here: a menu or a text must be the same each time.", help)
             return _Known("number", (expr.value[0], expr.value[0] * expr.value[1]))
-        if op in ("and", "or", "not"):
-            for arg in expr.args:
-                self._expect(arg, "flag")
-            return _Known("flag")
-        if op in ("==", "!="):
-            return self._equality(expr)
-        if op == "if":
-            self._expect(expr.args[0], "flag")
+        if op in QUERIES:
+            return self._query(expr)
+        operator = OPERATORS[op]
+        if operator.form == "choice":
+            self._expect(expr.args[0], operator.takes[0])
             first = self._infer(expr.args[1])
             second = self._expect(expr.args[2], first.type)
-            return _Known(second.type, range_of(op, (TRUTH, first.range, second.range)), first.free or second.free)
-        if op in FUNCTIONS and op not in ("min", "max"):
-            return self._function(expr)
-        return self._arithmetic(expr)
+            return _Known(second.type, operator.range(TRUTH, first.range, second.range), first.free or second.free)
+        return self._equality(expr) if operator.takes == (None, None) else self._operation(expr, operator)
 
     def _name(self, expr: Expr, help: str | None = None) -> _Known:
         model = self.names.model
@@ -129,26 +124,28 @@ class TypeChecker:
             self._report(expr, message, "Offer the answers as options, and set a flag for each.")
         return _Known("flag")
 
-    def _arithmetic(self, expr: Expr) -> _Known:
+    def _operation(self, expr: Expr, operator: Operator) -> _Known:
         args = []
-        for arg in expr.args:
-            args.append(self._expect(arg, "number"))
+        for arg, wanted in zip(expr.args, operator.wants(len(expr.args)), strict=True):
+            args.append(self._expect(arg, wanted))
             if expr.op in COMPARISONS and not args[-1].type:
-                return _Known("flag")
+                break
+        if operator.gives == "flag" and not operator.divides:
+            return _Known("flag")
         if not all(arg.type for arg in args):
             return _Known(None)
-        if expr.op in ("/", "%") and args[1].range[0] <= 0 <= args[1].range[1] and self.use.context != "rolled":
-            help = f"Give it a `min` of 1, or divide by {code(f'max(1, {self._written(expr.args[1])})')}."
-            self._report(expr.args[1], "This divisor could be 0, and a menu or a text must never fail.", help)
-        low, high = range_of(expr.op, [arg.range for arg in args])
-        # A sum is worked out from the left, so it can pass the limit on the way and come back.
-        steps = accumulate((arg.range for arg in args), lambda a, b: range_of("+", (a, b))) if expr.op == "+" else ()
-        if any(max(-least, most) > MAX_VALUE for least, most in ((low, high), *steps)):
+        if operator.divides and args[-1].range[0] <= 0 <= args[-1].range[1] and self.use.context != "rolled":
+            help = f"Give it a `min` of 1, or divide by {code(f'max(1, {self._written(expr.args[-1])})')}."
+            self._report(expr.args[-1], "This divisor could be 0, and a menu or a text must never fail.", help)
+        ranges = [arg.range for arg in args]
+        # A chain is worked out from the left, so it can pass the limit on the way and come back.
+        steps = [*accumulate(ranges, operator.range)] if operator.form == "chain" else [operator.range(*ranges)]
+        if any(max(-least, most) > MAX_VALUE for least, most in steps):
             help = "Give its variables a smaller `min` and `max`."
             self.names.log.stop("limit", self._place(expr), "This value could pass ±2⁶².", help)
-        return _Known("flag" if expr.op in COMPARISONS else "number", (low, high))
+        return _Known(operator.gives, steps[-1])
 
-    def _function(self, expr: Expr) -> _Known:
+    def _query(self, expr: Expr) -> _Known:
         op, names, context = expr.op, self.names, self.use.context
         ids = [(arg.value, self._place(arg)) for arg in expr.args]
         if op in ("won", "ended") and context != "promise":
@@ -167,4 +164,5 @@ class TypeChecker:
             if (state.last and state.last.returns) or (state.to is not None and not state.options):
                 message = f"The story never waits or ends in {code(state.id)}, so a promise never finds it there."
                 self._report(expr, message, f"Write `visited({self._written(expr.args[0])})`.")
-        return _Known("number", (0, DEFAULT_BOUND)) if op == "visits" else _Known("flag")
+        gives = QUERIES[op].gives
+        return _Known(gives, TRUTH if gives == "flag" else (0, DEFAULT_BOUND))

@@ -4,44 +4,20 @@ import re
 from typing import NamedTuple
 
 from storyrunner.core.expression import COMPARISONS, Expr
+from storyrunner.core.operators import INFIX, OPERATORS, PREFIX, QUERIES
 from storyrunner.support.words import closest, code, nfc, series
 
 MAX_DEPTH = 100
 MAX_TERMS = 100_000
 MAX_VALUE = 2**62
 
-FUNCTIONS = {
-    "min": "min(a, b)",
-    "max": "max(a, b)",
-    "visited": "visited(cave)",
-    "visits": "visits(cave)",
-    "at": "at(cave)` or `at(key, cave)",
-    "has": "has(key)",
-    "opened": "opened(box)",
-    "dark": "dark()",
-    "won": "won()",
-    "ended": "ended()",
-}
-_ARGUMENTS = {"min": (2,), "max": (2,), "at": (1, 2), "dark": (0,), "won": (0,), "ended": (0,)}
-_KEYWORDS = frozenset(("if", "else", "or", "and", "not", "true", "false"))
+_CALLED = {op: ", ".join("abcd"[: len(each.takes)]) for op, each in OPERATORS.items() if each.form == "function"}
+FUNCTIONS = {op: f"{op}({args})" for op, args in _CALLED.items()} | {op: each.example for op, each in QUERIES.items()}
+"""Each with an example."""
+_PRECEDENCE = {sign: OPERATORS[op].precedence for sign, op in INFIX.items()}
+_KEYWORDS = frozenset(filter(str.isalpha, (*INFIX, *PREFIX, "else", "true", "false")))
 _DICE = re.compile(r"([0-9]*)d([0-9]+)")
 _GROUPS = re.compile(r"(?:[,.'’_\s][0-9]{3}(?![0-9])){1,6}")
-_TOKEN = re.compile(
-    r"""(?P<text>"[^"]*"|'[^']*')|(?P<sign>&&|\|\||[=!]==?|[<>+-]=|=[<>]|<>|\*\*|//|[!-/:-@\[-^`{-~“”‘’„«»−–—≤≥≠×])"""
-    r"""|(?P<word>[^\s!-/:-@\[-^`{-~“”‘’„«»−–—≤≥≠×]+)"""
-)
-_STRENGTH = {
-    "if": 1,
-    "or": 2,
-    "and": 3,
-    **dict.fromkeys(COMPARISONS, 5),
-    "+": 6,
-    "-": 6,
-    "*": 7,
-    "/": 7,
-    "%": 7,
-}
-_NOT, _UNARY = 4, 8
 _MEANT = {
     "=": "==",
     "===": "==",
@@ -68,6 +44,11 @@ _MEANT = {
     "And": "and",
     "Or": "or",
 }
+_MARKS = r"!-/:-@\[-^`{-~“”‘’„«»−–—≤≥≠×"
+# Other languages' signs are read whole too, so that a message can quote them.
+_SIGNS = sorted((sign for sign in (*INFIX, *PREFIX, *_MEANT, "+=", "-=", "**") if not sign.isalpha()), key=len)
+_LONG_SIGNS = "|".join(re.escape(sign) for sign in reversed(_SIGNS) if len(sign) > 1)
+_TOKEN = re.compile(rf"""(?P<text>"[^"]*"|'[^']*')|(?P<sign>{_LONG_SIGNS}|[{_MARKS}])|(?P<word>[^\s{_MARKS}]+)""")
 
 
 class LanguageError(Exception):
@@ -140,28 +121,28 @@ class _Parser:
         if self._depth > MAX_DEPTH or self._brackets > MAX_DEPTH:
             raise self._too_deep(self.token.start, self.token.end)
         left = self._term(weakest)
-        while (strength := _STRENGTH.get(self.token.text, 0)) > weakest:
-            left = self._operation(left, strength)
+        while (precedence := _PRECEDENCE.get(self.token.text, 0)) > weakest:
+            left = self._operation(left, precedence)
         self._depth -= 1
         return left
 
-    def _operation(self, left: Expr, strength: int) -> Expr:
-        op = self.token.text
-        if op == "if":
+    def _operation(self, left: Expr, precedence: int) -> Expr:
+        op = INFIX[self.token.text]
+        form = OPERATORS[op].form
+        if form == "choice":
             self._advance()
-            condition = self._expression(strength)
+            condition = self._expression(precedence)
             self._expect("else")
-            return Expr("if", (condition, left, self._expression(0)), None, left.start, self._last.end)
+            return Expr(op, (condition, left, self._expression(0)), None, left.start, self._last.end)
         args = [left]
-        # A long sum or a long `and` is one wide node, so that it does not count as deep.
-        while _STRENGTH.get(self.token.text) == strength and (len(args) == 1 or op in ("and", "or", "+", "-")):
+        while INFIX.get(self.token.text) == op and (len(args) == 1 or form == "chain"):
             sign = self._advance()
-            right = self._expression(strength)
+            right = self._expression(precedence)
             args.append(Expr("neg", (right,), None, sign.start, right.end) if sign.text == "-" else right)
         if op in COMPARISONS and self.token.text in COMPARISONS:
             message = "Comparisons cannot be chained."
             raise LanguageError(self.token.start, self.token.end, message, "Write `1 < x and x < 5`.")
-        return Expr("+" if op == "-" else op, tuple(args), None, left.start, self._last.end)
+        return Expr(op, tuple(args), None, left.start, self._last.end)
 
     def _term(self, weakest: int) -> Expr:
         kind, text, start, end = self.token
@@ -169,10 +150,12 @@ class _Parser:
         if self._terms > MAX_TERMS:
             message = f"This expression has more than {MAX_TERMS:,} terms."
             raise LanguageError(start, end, message, "Keep a running total in a variable.", "limit")
-        if text in ("-", "+") or (text == "not" and weakest <= _NOT):
+        # A `+` in front is a sum of one term, and binds as `-` does.
+        sign = PREFIX.get("-" if text == "+" else text)
+        if sign and weakest <= OPERATORS[sign].precedence:
             self._advance()
-            inner = self._expression(_NOT if text == "not" else _UNARY)
-            return Expr("neg" if text == "-" else text, (inner,), None, start, self._last.end)
+            inner = self._expression(OPERATORS[sign].precedence)
+            return Expr(PREFIX.get(text, text), (inner,), None, start, self._last.end)
         if text == "(":
             self._advance()
             # Brackets add nothing to the depth of the tree, so they are counted apart.
@@ -210,9 +193,9 @@ class _Parser:
         while self.token.text != ")" and (not args or self.token.text == ","):
             if args:
                 self._advance()
-            args.append(self._expression(0) if name in ("min", "max") else self._id(name))
+            args.append(self._id(name) if name in QUERIES else self._expression(0))
         end = self._expect(")").end
-        if len(args) not in _ARGUMENTS.get(name, (1,)):
+        if len(args) not in (QUERIES[name].arity if name in QUERIES else (len(OPERATORS[name].takes),)):
             message = f"`{name}` has the wrong number of things in its brackets."
             raise LanguageError(start, end, message, f"Write it like `{FUNCTIONS[name]}`.")
         return Expr(name, tuple(args), None, start, end)

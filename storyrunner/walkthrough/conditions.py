@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from storyrunner.compiler.slot_layout import Layout
 from storyrunner.core.expression import Expr
+from storyrunner.core.operators import QUERIES
 from storyrunner.findings.finding import Log, StoryError
 from storyrunner.model.text_reading import PhraseReader
 from storyrunner.story import Story, model_of
@@ -47,6 +48,6 @@ class Conditions:
         return {node: self._lower(expr, node.text) for node, expr in read.items()}
 
     def _lower(self, expr: Expr, written: str) -> Condition:
-        terms = (part for part in expr.walk() if part.op == "name" or (part.args and part.args[0].op == "id"))
+        terms = (part for part in expr.walk() if part.op == "name" or (part.op in QUERIES and part.args))
         lower = self._layout.lower
         return Condition(lower(expr), {written[term.start : term.end]: lower(term) for term in terms})

@@ -115,10 +115,8 @@ class FindingBuilder:
             return never_fires.finding(subject.name, subject.place, subject.state)
         if rule == "broken-promise":
             return broken_promise.finding(subject.kind, subject.written, subject.place, None)
-        things = self.program.world.things
-        return never_offered.offer_finding(
-            subject, subject.thing is not None and subject.open is things[subject.thing].in_sight
-        )
+        in_sight = None if subject.thing is None else self.program.world.things[subject.thing].in_sight
+        return never_offered.offer_finding(subject, subject.open is in_sight)
 
     def bounds_advice(self) -> str:
         roomy = [var for var in self.cfg.vars if var.kind in ("number", "visits") and var.high - var.low > _ROOMY]

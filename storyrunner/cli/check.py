@@ -11,20 +11,19 @@ import click
 
 from storyrunner.checks.check import DEFAULT_MEGABYTES, DEFAULT_SECONDS, Report, check_draft
 from storyrunner.cli import console
-from storyrunner.cli.console import Problem
-from storyrunner.cli.folders import StorySearch, Target
-from storyrunner.cli.options import budget_option, count_option
+from storyrunner.cli.options import budget_option, complete_story, count_option
 from storyrunner.cli.reporting import Reporter, format_option
-from storyrunner.cli.stories import complete_story
 from storyrunner.findings.finding import Finding
 from storyrunner.findings.text_format import inert, summary
+from storyrunner.project.search import StorySearch, Target
 from storyrunner.story import read_draft
 from storyrunner.support.memory import collector_paused, collector_skipped
 from storyrunner.support.places import Place
+from storyrunner.support.problems import Problem, file_problem, internal_problem
 from storyrunner.support.words import series
 
 if TYPE_CHECKING:
-    from storyrunner.cli.witnesses import WitnessFolder
+    from storyrunner.walkthrough.witnesses import WitnessFolder
 
 
 class _Settings(NamedTuple):
@@ -79,7 +78,7 @@ def command(
         reporter.problem(problem)
     targets, folder = search.targets, None
     if witnesses is not None:
-        from storyrunner.cli.witnesses import WitnessFolder
+        from storyrunner.walkthrough.witnesses import WitnessFolder
 
         folder = WitnessFolder(witnesses or os.curdir, [target.path for target in targets])
     reports = []
@@ -109,7 +108,7 @@ def _check_all(targets: list[Target], settings: _Settings, jobs: int) -> Generat
                 outcome = _check_one(settings, target, show)
             yield outcome
         return
-    from storyrunner.cli.workers import Crash, in_parallel
+    from storyrunner.support.workers import Crash, in_parallel
 
     # Windows can wait for at most 63 processes at once.
     answers = in_parallel(
@@ -136,7 +135,7 @@ def _check_one(settings: _Settings, target: Target, show: Callable[[str], None] 
             if settings.folder:
                 settings.folder.write(target.path, findings)
         except OSError as error:
-            problem = console.file_problem(error)
+            problem = file_problem(error)
         deque(findings, 0)
 
     try:
@@ -144,12 +143,12 @@ def _check_one(settings: _Settings, target: Target, show: Callable[[str], None] 
             draft = read_draft(target.path)
             report = check_draft(target.name, draft, *settings[:3], lambda doing: show(f"{label}: {doing}"), keep)
     except OSError as error:
-        return _Outcome(None, console.file_problem(error))
+        return _Outcome(None, file_problem(error))
     except MemoryError:
         message = f"The computer ran out of memory while checking `{target.name}`."
         return _Outcome(None, Problem(message, "Try a lower `--memory`, or `--jobs 1`."))
     except Exception as error:
-        return _Outcome(None, console.internal_problem(error, f"checking `{target.name}`"))
+        return _Outcome(None, internal_problem(error, f"checking `{target.name}`"))
     for finding in report.findings:
         # A place may be a node, which would keep its whole tree alive, and carry it between processes.
         finding.place = Place(finding.place.source, finding.place.start, finding.place.end)

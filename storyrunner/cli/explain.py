@@ -5,6 +5,7 @@ import click
 from storyrunner.cli import console
 from storyrunner.findings.pages import explanation, rule_list
 from storyrunner.findings.rule import all_rules
+from storyrunner.support.problems import Problem
 from storyrunner.support.words import closest, code
 
 
@@ -27,6 +28,6 @@ def command(rule: str | None) -> int:
     if name not in all_rules():
         meant = closest(name, all_rules())
         help = f"Did you mean `{meant}`?" if meant else "`storyrunner explain` lists the rules."
-        raise console.Problem(f"There is no rule {code(rule)}.", help)
+        raise Problem(f"There is no rule {code(rule)}.", help)
     console.out(explanation(all_rules()[name]))
     return 0

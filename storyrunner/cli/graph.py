@@ -11,11 +11,11 @@ from typing import TYPE_CHECKING
 import click
 
 from storyrunner.cli import console
-from storyrunner.cli.console import Problem
-from storyrunner.cli.options import budget_option, count_option, force_option
-from storyrunner.cli.overwriting import check_output
-from storyrunner.cli.stories import complete_story, find_story
+from storyrunner.cli.options import budget_option, complete_story, count_option, force_option
+from storyrunner.project.stories import find_story
 from storyrunner.support.files import write_atomically
+from storyrunner.support.overwriting import check_output
+from storyrunner.support.problems import Problem
 from storyrunner.support.words import closest, code, printable, series
 
 if TYPE_CHECKING:
@@ -78,7 +78,7 @@ def command(
     if draft.model is None:
         raise StoryError(draft.findings)
     if output is not None:
-        check_output(output, force, draft.model.files, "a map", is_unedited_map)
+        check_output(output, force, draft.model.files, "a map", is_unedited_map, verb="graph")
         if not os.path.isdir(os.path.dirname(output) or "."):
             raise FileNotFoundError(errno.ENOENT, os.strerror(errno.ENOENT), output)
     chart = survey(draft.model)

@@ -8,6 +8,7 @@ import click
 from storyrunner.cli import console
 from storyrunner.findings.finding import Finding
 from storyrunner.findings.text_format import format_finding, inert
+from storyrunner.support.problems import Problem
 
 format_option = click.option(
     "--format",
@@ -31,8 +32,8 @@ class Reporter:
             # GitHub reads its commands as UTF-8, on Windows too.
             console.write_utf8()
 
-    def problem(self, problem: console.Problem) -> None:
-        console.report_problem(console.Problem(inert(problem.message), inert(problem.help)))
+    def problem(self, problem: Problem) -> None:
+        console.report_problem(Problem(inert(problem.message), inert(problem.help)))
         self.status = 2
 
     def findings(self, findings: list[Finding]) -> None:

@@ -49,7 +49,7 @@ def on_miss(event: Event, default: str | None = None) -> Outcome:
 
 def on_entry(state: StateDef) -> Outcome:
     """After a state's effects and text."""
-    return Outcome((), state.events, state.last and _jump(state.last, None))
+    return Outcome((), state.events, _jump(state.last, None) if state.last else None)
 
 
 def _jump(event: Event, default: str | None) -> Jump | None:

@@ -1,14 +1,13 @@
 """The link graph: where a story can lead, with no values followed. The link checks and the maps read it.
 
-It has every step that the story can take, and perhaps more. The story may have errors, and link to states that it lacks.
+It has every step that the story can take, and perhaps more. The story may have errors, such as broken links.
 """
 
-from collections.abc import Iterator
 from functools import cached_property
 from typing import Literal
 
 from storyrunner.model import flow
-from storyrunner.model.flow import Call, Go, Outcome, Return
+from storyrunner.model.flow import Call, Go, Jump, Outcome, Return
 from storyrunner.model.story import DEATH, Event, Model, Option, StateDef, actions_of, chain
 from storyrunner.support.graphs import reachable
 
@@ -30,19 +29,18 @@ def is_shut(option: Option) -> bool:
 
 
 def may_wait(state: StateDef) -> bool:
-    returns = isinstance(flow.on_entry(state).jump, Return)
-    return not state.ending and (state.to is None or bool(state.options)) and not returns
+    return not state.ending and (state.to is None or bool(state.options)) and not (state.last and state.last.returns)
 
 
 def is_quiet(state: StateDef) -> bool:
     """Nothing can take the reader away before the state settles."""
-    events = chain(state.entry_events)
-    return not flow.changes_health(state.effects) and not any(
-        e.leaves or flow.changes_health(e.effects) for e in events
-    )
+    is_eventful = any(event.leaves or flow.changes_health(event.effects) for event in chain(state.entry_events))
+    return not is_eventful and not flow.changes_health(state.effects)
 
 
 class LinkGraph:
+    """Links are worked out when they are asked for, and name states by their ids as written."""
+
     def __init__(self, model: Model) -> None:
         self.model = model
         self._defaults: dict[Event, str] = {
@@ -55,37 +53,38 @@ class LinkGraph:
     def miss(self, event: Event) -> Outcome:
         return flow.on_miss(event, self._defaults.get(event))
 
-    def links(self, node: Node) -> Iterator[Node | Go | Return]:
-        """What can come straight after a node. A `Go` names a state that may not exist."""
-        model = self.model
+    def links(self, node: Node) -> list[Node | Jump]:
+        """What can come straight after a node."""
+        if isinstance(node, Event):
+            return self._event_links(node)
         if isinstance(node, StateDef):
-            yield from (*node.own_options, *node.entry_events, *self._death(node))
-            if node.to is not None:
-                yield Go(node.to)
-            if may_wait(node):
-                yield "in a room" if node.room else "waiting"
-        elif isinstance(node, Event):
-            if isinstance(node, Option) and is_shut(node):
-                return
-            outcomes = [self.miss(node)] if cannot_fire(node) else [self.hit(node), self.miss(node)]
-            yield from (event for draw, events, _ in outcomes for event in draw + events)
-            yield from () if cannot_fire(node) else self._death(node)
-            for _, _, jump in outcomes:
-                if jump and jump.to is not None:
-                    yield Go(jump.to)
-                if isinstance(jump, Call):
-                    yield Go(jump.state)
-                elif isinstance(jump, Return):
-                    yield jump
-        elif node == "waiting":
-            yield from (*model.every_turn, *model.options)
-        else:
-            yield "waiting"
-            yield from (action for thing in model.things.values() for action in actions_of(thing))
+            return self._state_links(node)
+        if node == "waiting":
+            return [*self.model.every_turn, *self.model.options]
+        return ["waiting", *(action for thing in self.model.things.values() for action in actions_of(thing))]
 
-    def _death(self, node: StateDef | Event) -> list[StateDef]:
-        states = self.model.states
-        return [states[DEATH]] if node.effects and DEATH in states and flow.changes_health(node.effects) else []
+    def _state_links(self, state: StateDef) -> list[Node | Jump]:
+        links: list[Node | Jump] = [*state.own_options, *state.entry_events]
+        if self._may_kill(state):
+            links.append(Go(DEATH))
+        if state.to is not None:
+            links.append(Go(state.to))
+        if may_wait(state):
+            links.append("in a room" if state.room else "waiting")
+        return links
+
+    def _event_links(self, event: Event) -> list[Node | Jump]:
+        if isinstance(event, Option) and is_shut(event):
+            return []
+        miss = self.miss(event)
+        if cannot_fire(event):
+            return [*miss.events, miss.jump] if miss.jump else [*miss.events]
+        hit = self.hit(event)
+        jumps = (Go(DEATH) if self._may_kill(event) else None, hit.jump, miss.jump)
+        return [*hit.draw, *hit.events, *miss.events, *filter(None, jumps)]
+
+    def _may_kill(self, node: StateDef | Event) -> bool:
+        return bool(node.effects) and DEATH in self.model.states and flow.changes_health(node.effects)
 
 
 class Reach:
@@ -93,7 +92,7 @@ class Reach:
 
     def __init__(self, model: Model) -> None:
         self.model = model
-        self.graph = LinkGraph(model)
+        self._graph = LinkGraph(model)
         self.after: dict[Node, list[Node]] = {}
         self.uncertain: set[Node] = set()
         """These return, or lead to a state that does not exist."""
@@ -107,21 +106,27 @@ class Reach:
         """Each broken link is a slip for a known name, so what is not reached cannot be."""
 
     def _expand(self, node: Node) -> list[Node]:
-        states = self.model.states
         onward = self.after[node] = []
-        for link in self.graph.links(node):
-            if isinstance(link, Return):
-                self.uncertain.add(node)
-            elif not isinstance(link, Go):
+        for link in self._graph.links(node):
+            if not isinstance(link, tuple):
                 onward.append(link)
-            elif link.to in states:
-                onward.append(states[link.to])
-            else:
+                continue
+            if link.to is not None:
+                onward += self._resolve(link.to, node)
+            if isinstance(link, Call):
+                onward += self._resolve(link.state, node)
+            elif isinstance(link, Return):
                 self.uncertain.add(node)
-                self.unknown.add(link.to)
-                if meant := states.get(self.model.guesses.get(link.to, "")):
-                    onward.append(meant)
         return onward
+
+    def _resolve(self, id: str, source: Node) -> list[StateDef]:
+        """The state with this id, or the one that it is a slip for."""
+        states = self.model.states
+        if id not in states:
+            self.uncertain.add(source)
+            self.unknown.add(id)
+            id = self.model.guesses.get(id, id)
+        return [states[id]] if id in states else []
 
     def home(self, event: Event) -> str | None:
         """The state that an event is written in."""

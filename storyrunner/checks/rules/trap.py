@@ -28,7 +28,7 @@ def check(context: Context) -> Iterator[Finding]:
         return
     # What lies beyond an ignored trap is part of it, unless it also has a way in of its own.
     ignored = {state for state in trapped if context.ignores.covers(RULE.id, state.place, state.id)}
-    closed: set[Node] = set(filter(may_wait, ignored))
+    closed: set[Node] = {state for state in ignored if may_wait(state)}
     start: list[Node] = [model.states[model.start]]
     asked = reachable(start, lambda node: () if node in closed else reach.after[node]) - ignored
     leads_on: set[Node] = set()

@@ -34,8 +34,9 @@ class Game:
 
     @property
     def machine(self) -> Machine:
-        """The state machine, for attaching callbacks. The game fires its triggers."""
-        return self._play.machine.whole()
+        """The state machine that runs the game, for adding callbacks, conditions, models and triggers."""
+        self._play.machine.complete()
+        return self._play.machine
 
     def send(self, line: str) -> Turn:
         """Play a line: an option's number, its label, or a command."""

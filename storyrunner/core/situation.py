@@ -7,15 +7,13 @@ from storyrunner.core.evaluate import evaluate
 from storyrunner.core.expression import Expr, Value
 from storyrunner.core.moves import claimants, is_contested, keeps_command
 from storyrunner.core.program import CARRIED, HERE, ROOM, Program, Thing
-from storyrunner.core.steps import UNLINKED, Command, Offer, State, Step, Wait
+from storyrunner.core.steps import Command, Offer, State, Step, Wait
 
 
 class Situation:
     def __init__(self, program: Program) -> None:
         self.program = program
         self.values: list[Any] = [slot.start for slot in program.slots]
-        self.step: Step = UNLINKED
-        """The Wait or End at which the story stands."""
         self.variation = 0
         """Decides among the variations of a text. It changes only with a move."""
         self._things_by_slot = {thing.where: thing for thing in program.world.things}
@@ -36,6 +34,11 @@ class Situation:
     @property
     def state(self) -> State:
         return self.program.states[int(self.values[HERE])]
+
+    @property
+    def step(self) -> Step:
+        """The Wait or End at which the story stands."""
+        return self.state.stop
 
     @property
     def dark(self) -> bool:

@@ -1,4 +1,4 @@
-"""Running steps until the story waits or ends."""
+"""Running the core's steps. Only the machine changes the state, and it calls back here to enter one."""
 
 from collections.abc import Callable
 from typing import Any
@@ -7,13 +7,15 @@ from storyrunner.core import steps
 from storyrunner.core.evaluate import evaluate
 from storyrunner.core.expression import Expr, Value
 from storyrunner.core.limits import MAX_WITHOUT_WAITING, overrun
-from storyrunner.core.program import CARRIED, HERE, SEEN_DARK
+from storyrunner.core.program import CARRIED, SEEN_DARK
 from storyrunner.core.situation import Situation
 from storyrunner.core.steps import Offer, Site, State, Step
 from storyrunner.findings.finding import Finding
+from storyrunner.messages import message
 from storyrunner.rendering.describe import contents, describe, gains
 from storyrunner.rendering.paragraphs import Paragraph, render, say
 from storyrunner.runtime.luck import Luck
+from storyrunner.runtime.machine import StoryMachine
 
 MAX_TEXT = 10_000
 """A variable that is filled from itself could double on every move."""
@@ -30,19 +32,21 @@ class Fault(Exception):
         self.finding = finding
 
 
-class Runner:
-    def __init__(self, situation: Situation, luck: Luck, on_enter: Callable[[State], None]) -> None:
+class Interpreter:
+    def __init__(self, situation: Situation, luck: Luck, machine: StoryMachine) -> None:
         self.situation = situation
         self.luck = luck
         self.journal: Journal = []
         self.paragraphs: list[Paragraph] = []
         self.reached: set[State | Site | Offer] = set()
         """The states entered, the events fired and the offers taken."""
-        self.written = {HERE}
+        self.written: set[int] = set()
         """Every slot that may differ from its start, so that a save need not look at the whole story."""
         self.chapter: str | None = None
         """The chapter that the reader is in."""
-        self._on_enter = on_enter
+        self._machine = machine
+        self._next: Any = None
+        """The Enter, Wait or End that the steps have come to."""
         self._slots = situation.program.slots
         self._has_rooms = bool(situation.program.world.places)
         self._tells_gains = bool(situation.program.world.things) and not situation.program.adventure
@@ -59,19 +63,11 @@ class Runner:
             steps.Show: self._show,
             steps.Describe: self._describe,
             steps.Note: self._note,
-            steps.Enter: self._enter,
             steps.Fail: self._fail,
         }
 
     def run_opening(self) -> None:
-        program = self.situation.program
-        self.chapter = None
-        if program.title:
-            self.paragraphs.append(say(program.title, "title"))
-        if program.author:
-            self.paragraphs.append(say(f"by {program.author}", "byline"))
-        self.paragraphs += render(program.intro, self.situation)
-        self.run(program.start, opening=True)
+        self.run(self.situation.program.start, opening=True)
 
     def run_restored(self) -> None:
         """Show where a save stands, and go on if an edit has made that a state that does not wait."""
@@ -82,12 +78,15 @@ class Runner:
     def run(self, step: Step, opening: bool = False) -> None:
         """Raises Fault, leaving the journal to undo it."""
         self._opening = opening
-        situation, handlers, begun = self.situation, self._handlers, len(self.journal)
+        situation, begun = self.situation, len(self.journal)
         self._effort = self._health_change = 0
         carried = situation.contents(CARRIED) if self._tells_gains else None
-        while handler := handlers.get(type(step)):
-            step = handler(step)
-        situation.step = step
+        self._run_from(step)
+        if opening:
+            self._machine.go(self._next.state, "back", self._open)
+        # An entry only says where the story goes next. To fire that trigger itself would overflow the stack.
+        while type(self._next) is steps.Enter:
+            self._machine.go(self._next.state, "to", self._enter)
         if self._has_rooms and situation.state.room and situation.dark != situation.values[SEEN_DARK]:
             self._describe_state()
         if carried is not None and not situation.state.ending:
@@ -95,6 +94,35 @@ class Runner:
         if len(self.journal) - begun > _LONG_RUN:
             # Undo needs only the oldest value of each slot, however long the story ran without waiting.
             self.journal[begun:] = dict(reversed(self.journal[begun:])).items()
+
+    def _run_from(self, step: Step) -> None:
+        handlers = self._handlers
+        while handler := handlers.get(type(step)):
+            step = handler(step)
+        self._next = step
+
+    def _open(self) -> None:
+        program, self.chapter = self.situation.program, None
+        if program.title:
+            self.paragraphs.append(say(program.title, "title"))
+        if program.author:
+            self.paragraphs.append(say(message("game.byline", author=program.author), "byline"))
+        self.paragraphs += render(program.intro, self.situation)
+        self._enter()
+
+    def _enter(self) -> None:
+        """The state's callback: its visit, effects, text and events."""
+        step, state = self._next, self._next.state
+        if not step.resumed:
+            self._spend_effort()
+            self.reached.add(state)
+            values, slot = self.situation.values, state.visits
+            # No thing is kept in this slot, so the path that every move takes can do without `write`.
+            if (visits := values[slot]) < self._slots[slot].high:
+                self.journal.append((slot, visits))
+                self.written.add(slot)
+                values[slot] = visits + 1
+        self._run_from(step.next)
 
     def write(self, slot: int, value: Value) -> None:
         old = self.situation.values[slot]
@@ -176,21 +204,6 @@ class Runner:
             self.reached.add(step.site)
         else:
             self._spend_effort()
-        return step.next
-
-    def _enter(self, step: steps.Enter) -> Step:
-        state, values = step.state, self.situation.values
-        # No thing is kept in these slots, so they can do without `write` on the path that every move takes.
-        self.journal.append((HERE, values[HERE]))
-        values[HERE] = state.number
-        if not step.resumed:
-            self._spend_effort()
-            self.reached.add(state)
-            if (visits := values[state.visits]) < self._slots[state.visits].high:
-                self.journal.append((state.visits, visits))
-                self.written.add(state.visits)
-                values[state.visits] = visits + 1
-        self._on_enter(state)
         return step.next
 
     def _spend_effort(self) -> None:

@@ -1,140 +1,212 @@
-"""The `transitions` machine of one game."""
+"""The `transitions` machine that runs a game. docs/playing.md says what a program can do with it."""
 
-from collections.abc import Iterator
-from types import SimpleNamespace
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from functools import partial
 from typing import Any
 
-from transitions import Event, Machine, Transition
-from transitions import State as MachineState
+import transitions
+from transitions import Event, Machine, MachineError, Transition
+from transitions.core import listify
 
 from storyrunner.core import steps
 from storyrunner.core.moves import offers
 from storyrunner.core.program import HERE, Program
+from storyrunner.core.situation import Situation
 from storyrunner.core.steps import State, Step
-from storyrunner.runtime.story_cache import per_program
 from storyrunner.support.graphs import reachable
 
 
 class Vetoed(Exception):
-    """A condition that a program attached to the machine has refused a change of state."""
+    """A program has refused a change of state."""
 
 
-class _Trigger(Event):
-    """Gives its callbacks to the links that are added later too: those of `return`, undo and restart."""
+class Reader:
+    """The machine's model. Its `state` is stored once, in the slot where expressions read it."""
 
-    callbacks: tuple[tuple[str, Any], ...] = ()
+    def __init__(self, values: list[Any], names: dict[int, str], models: list[Any]) -> None:
+        self._values, self._names, self._models = values, names, models
+        self.firing: _StoryTrigger | None = None
+        """The trigger that the story is firing, until its state is reached."""
 
-    def add_callback(self, trigger: str, func: Any) -> None:
-        self.callbacks += ((trigger, func),)
+    @property
+    def state(self) -> str:
+        return self._names[self._values[HERE]]
+
+    @state.setter
+    def state(self, name: str) -> None:
+        if (firing := self.firing) and name == firing.dest:
+            self._values[HERE], self.firing = firing.target.number, None
+        elif name != self.state:
+            raise MachineError("Only a trigger can move the story. Add one of your own with `add_transition`.")
+        for model in self._models:
+            if model is not self:
+                model.state = name
+
+    def __getattr__(self, name: str) -> Any:
+        """A callback that is given by name is looked for in the models that a program has added."""
+        models = vars(self).get("_models", ())
+        found = [getattr(model, name) for model in models if model is not self and hasattr(model, name)]
+        if len(found) == 1:
+            return found[0]
+        if not found and not name.startswith(("on_enter_", "on_exit_")):
+            raise AttributeError(name)
+        return lambda *args, **kwargs: sum(not each(*args, **kwargs) for each in found) == 0
+
+
+class _NamedState(transitions.State):
+    """Its name is a plain attribute: the library reads it seven times in a trigger."""
+
+    name = value = ""
+
+    def __init__(self, name: str, on_enter: Callable[..., None]) -> None:
+        super().__init__(name, on_enter)
+        self.name = self.value = name
+
+
+class _StoryTrigger(Event):
+    """`to_ID` or `back_ID`. It has one transition for each state that it has been needed from."""
+
+    def __init__(self, name: str, machine: "StoryMachine", target: State) -> None:
+        super().__init__(name, machine)
+        self.target, self.dest, self._reader = target, machine.name_of(target), machine.reader
+        self._callbacks: tuple[tuple[Any, Any], ...] = ()
+
+    def link(self, source: str) -> Transition:
+        if source not in self.transitions:
+            super().add_transition(link := Transition(source, self.dest, conditions=self._is_taken))
+            for moment, callback in self._callbacks:
+                link.add_callback(moment, callback)
+        return self.transitions[source][0]
+
+    def _is_taken(self, *args: Any, **kwargs: Any) -> bool:
+        """Every link's guard: the story's own conditions and luck have led here."""
+        return self._reader.firing is self
+
+    def add_callback(self, trigger: Any, func: Any) -> None:
+        self._callbacks += ((trigger, func),)
         super().add_callback(trigger, func)
 
     def add_transition(self, transition: Transition) -> None:
-        for moment, callback in self.callbacks:
-            transition.add_callback(moment, callback)
+        """A second transition would never be tried, so the story's own takes its conditions and callbacks."""
+        if transition.dest != self.dest:
+            raise ValueError(f"`{self.name}` leads only to `{self.dest}`. Give your transition another trigger.")
+        for part in ("conditions", "prepare", "before", "after"):
+            getattr(self.link(str(transition.source)), part).extend(getattr(transition, part))
+
+
+class _ProgramTrigger(Event):
+    machine: "StoryMachine"
+
+    def add_transition(self, transition: Transition) -> None:
+        """The state is changed by a whole move, which can be undone, and which fails as one."""
+        if transition.dest is not None:
+            onward = self.machine.events.get(f"to_{transition.dest}")
+            if not isinstance(onward, _StoryTrigger):
+                raise ValueError(f"The story has no state `{transition.dest}`.")
+            jump = partial(self.machine.jump, onward.target)
+            transition.dest, transition.before = None, [*transition.before, lambda *args, **kwargs: jump()]
         super().add_transition(transition)
 
 
-class _BareTrigger(Event):
-    """For a machine that no program can reach. Looking for callbacks would take longer than the rest of a move."""
+class StoryMachine(Machine):
+    """It gets its states and transitions as they are first used, so that a large story starts at once."""
 
-    def trigger(self, model: Any, *args: Any, **kwargs: Any) -> bool:
-        model.state = self.transitions[model.state][0].dest
-        return True
+    event_cls = _ProgramTrigger
 
+    def __init__(self, situation: Situation, jump: Callable[[State], object]) -> None:
+        """`jump` makes the move that a program's own trigger asks for."""
+        super().__init__(model=None, initial=None, auto_transitions=False)
+        self.jump = jump
+        self._situation = situation
+        self._names: dict[int, str] = {}
+        self.reader = Reader(situation.values, self._names, self.models)
+        self._triggers: dict[tuple[str, State], _StoryTrigger] = {}
+        self._removed: set[tuple[str, str]] = set()
+        self._entry: Callable[[], None] | None = None
+        self.initial = self.name_of(situation.state)
 
-class _Chart:
-    """A machine that gets its states and transitions as they are first used, so that a story starts at once."""
-
-    def __init__(self, program: Program, trigger_type: type[Event]) -> None:
-        first = state_name(program.first)
-        self.machine = Machine(model=None, states=[first], initial=first, auto_transitions=False)
-        self.links: dict[tuple[str, State, State], Event] = {}
-        self._trigger_type = trigger_type
-
-    def trigger(self, how: str, target: State) -> Event:
-        machine, state = self.machine, state_name(target)
-        if state not in machine.states:
-            machine.states[state] = MachineState(state)
-        if (name := f"{how}_{state}") not in machine.events:
-            machine.events[name] = self._trigger_type(name, machine)
-        return machine.events[name]
-
-    def link(self, how: str, source: State, target: State) -> Event:
-        trigger = self.trigger(how, target)
-        trigger.add_transition(Transition(state_name(source), state_name(target)))
-        self.links[how, source, target] = trigger
-        return trigger
-
-
-_shared_chart = per_program(lambda program: _Chart(program, _BareTrigger))
-
-
-class StoryMachine:
-    """The games of a story are models of one machine, until a program asks for a game's own."""
-
-    def __init__(self, program: Program) -> None:
-        self._program = program
-        self._state = program.first
-        self._starting = False
-        self._chart = _shared_chart(program)
-        self._model: Any = SimpleNamespace(state=state_name(program.first))
-
-    def go(self, state: State, how: str = "to") -> None:
-        """`how` is `to` for the story's own links, and `back` for undo and restart. Raises Vetoed."""
-        if self._starting:
-            self._starting = False
-            self.return_to(state)
-            return
-        source, model = self._state, self._model
-        trigger = self._chart.links.get((how, source, state)) or self._chart.link(how, source, state)
-        if model is self._chart.machine:
-            # A program may have fired a trigger itself, but the story alone says where the game is.
-            model.set_state(state_name(source))
+    def go(self, state: State, how: str, entry: Callable[[], None] | None = None) -> None:
+        """Fire `to_ID` or `back_ID`, with `entry` as the state's first callback. Raises Vetoed."""
+        trigger, reader = self._triggers.get((how, state)) or self._trigger(how, state), self.reader
+        if (source := reader.state) not in trigger.transitions:
+            if (trigger.name, source) in self._removed:
+                raise Vetoed
+            trigger.link(source)
+        # A program may have replaced the list.
+        if self.models and self._enter not in (callbacks := self.states[trigger.dest].on_enter):
+            callbacks.insert(0, self._enter)
+        reader.firing, self._entry = trigger, entry
         try:
-            allowed = trigger.trigger(model)
+            if not trigger.trigger(reader):
+                raise Vetoed
         except BaseException:
-            self._state = state if model.state == state_name(state) else source
+            reader.firing = None
             raise
-        if allowed or model.state == state_name(state):
-            self._state = state
-        if not allowed:
-            raise Vetoed
 
-    def expect_start(self) -> None:
-        """The next state to be entered is the first, to which no link leads."""
-        self._starting = True
+    def _enter(self, *args: Any, **kwargs: Any) -> None:
+        if entry := self._entry:
+            entry()
 
     def return_to(self, state: State) -> None:
-        if state is not self._state:
+        if state is not self._situation.state:
             self.go(state, "back")
 
     def fall_back_to(self, state: State) -> None:
-        """Follow a game that has been put back after a failure. No callback can prevent that."""
-        self._starting = False
+        """Take back a move that has failed. No condition or callback can prevent that."""
         try:
-            self.return_to(state)
-        except Vetoed:
-            pass
+            with suppress(Vetoed):
+                self.return_to(state)
         finally:
-            self._state, self._model.state = state, state_name(state)
+            if state is not self._situation.state:
+                self.reader.firing = self._trigger("back", state)
+                self.set_state(self.name_of(state), self.reader)
 
-    def whole(self) -> Machine:
-        """The machine with every state and link, for a program to attach callbacks to."""
-        if self._model is not self._chart.machine:
-            chart = _Chart(self._program, _Trigger)
-            for state in self._program.states:
-                chart.trigger("to", state)
-                chart.trigger("back", state)
-            for source, target in _links(self._program):
-                chart.link("to", source, target)
-            chart.machine.add_model(chart.machine, initial=state_name(self._state))
-            self._chart, self._model = chart, chart.machine
-        return self._chart.machine
+    def name_of(self, state: State) -> str:
+        """The id, but for those that `transitions` would read as something else. No two ids share a name."""
+        if state.number not in self._names:
+            name = self._names[state.number] = f"{state.id} " if state.id.rstrip(" ") in ("*", "=", "") else state.id
+            self.add_states(_NamedState(name, self._enter))
+        return self._names[state.number]
 
+    def _trigger(self, how: str, state: State) -> _StoryTrigger:
+        if (how, state) not in self._triggers:
+            name = f"{how}_{self.name_of(state)}"
+            self.events[name] = self._triggers[how, state] = _StoryTrigger(name, self, state)
+        return self._triggers[how, state]
 
-def state_name(state: State) -> str:
-    """The id, but for those that `transitions` would read as something else. No two ids share a name."""
-    return f"{state.id} " if state.id.rstrip(" ") in ("*", "=", "") else state.id
+    def complete(self) -> None:
+        """Add every state and link, and bind the triggers, for a program to use."""
+        if self.models:
+            return
+        program = self._situation.program
+        for state in program.states:
+            self._trigger("to", state)
+            self._trigger("back", state)
+            self.states.move_to_end(self.name_of(state))
+        for source, target in _links(program):
+            self._trigger("to", target).link(self.name_of(source))
+        self.add_model(self.reader)
+
+    def add_model(self, model: Any, initial: Any = None) -> None:
+        """Every model is where the game is."""
+        super().add_model(model, self.reader.state)
+
+    def remove_transition(self, trigger: str, source: Any = "*", dest: Any = "*") -> None:
+        """A link of the story's stays closed until it is added again."""
+        event = self.events[trigger]
+        if not isinstance(event, _StoryTrigger):
+            super().remove_transition(trigger, source, dest)
+        elif dest == "*" or event.dest in listify(dest):
+            for name in self.states if source == "*" else listify(source):
+                event.transitions.pop(name, None)
+                self._removed.add((trigger, name))
+
+    def __getattr__(self, name: str) -> Any:
+        """It has its model's `state`, triggers and tests, like a machine that is its own model."""
+        if name == "state" or (not name.startswith("_") and name in vars(self.reader)):
+            return getattr(self.reader, name)
+        return super().__getattr__(name)
 
 
 def _links(program: Program) -> Iterator[tuple[State, State]]:

@@ -5,13 +5,12 @@ from storyrunner.core.situation import Situation
 from storyrunner.core.steps import Step, Wait
 from storyrunner.core.text import literal
 from storyrunner.rendering.menu import Entry, menu
-from storyrunner.runtime.story_cache import per_program
 from storyrunner.runtime.turn import Choice
 
 Menu = tuple[list[Entry], list[Choice]]
 
 
-class Menus:
+class MenuCache:
     def __init__(self) -> None:
         self._fixed: dict[Step, Menu | None] = {}
 
@@ -25,9 +24,6 @@ class Menus:
         if step not in self._fixed:
             self._fixed[step] = (entries, list(map(Choice, choices))) if _is_fixed(situation) else None
         return entries, choices
-
-
-menus_of = per_program(lambda program: Menus())
 
 
 def _is_fixed(situation: Situation) -> bool:

@@ -1,10 +1,14 @@
 """Lines in, turns out. `Game` is the public face of this; play, walkthroughs and witnesses use it directly."""
 
 from collections.abc import Callable, Iterable, Sequence
+from functools import cached_property
+from typing import TypeVar
 
-from storyrunner.core.program import CARRIED, HERE, Program
-from storyrunner.core.steps import End, Offer
+from storyrunner.core.expression import TRUE
+from storyrunner.core.program import CARRIED, Program
+from storyrunner.core.steps import Enter, Offer, State
 from storyrunner.findings.finding import Finding, Roll, StoryError
+from storyrunner.messages import message
 from storyrunner.parser.dispatcher import Dispatcher, Parser
 from storyrunner.parser.help import is_stuck
 from storyrunner.parser.outcomes import Move, Reply, Request
@@ -13,20 +17,15 @@ from storyrunner.rendering.menu import Entry, menu, status
 from storyrunner.rendering.paragraphs import Paragraph, say
 from storyrunner.runtime.interpreter import MAX_TEXT, Fault
 from storyrunner.runtime.machine import Vetoed
-from storyrunner.runtime.menu_cache import menus_of
+from storyrunner.runtime.menu_cache import MenuCache
 from storyrunner.runtime.saves import SaveError, SaveWriter, read_save
-from storyrunner.runtime.story_cache import per_program
 from storyrunner.runtime.timeline import Checkpoint, Timeline
 from storyrunner.runtime.turn import Choice, Turn
 from storyrunner.support.words import nfc, printable
 
 _HEADINGS = ("heading", "chapter")
-_BUSY = "The game is in the middle of a move. Send, undo or save after the callback has returned."
-_NO_MOVE = say(
-    "This save leaves you with no move: the story may have changed since it was made. Type restart to begin again.",
-    "notice",
-)
-_save_writer = per_program(SaveWriter)
+
+Order = TypeVar("Order")
 
 
 class Playthrough(Timeline):
@@ -42,7 +41,7 @@ class Playthrough(Timeline):
         saved: str | None = None,
     ) -> None:
         """Raises StoryError if the opening faults, WrongLuck if `luck` does not fit it, or SaveError."""
-        super().__init__(program, seed)
+        super().__init__(program, seed, self._jump)
         self.lists_everything = False
         """The `menu` command has asked for an adventure's moves to be listed."""
         self.reports_values = True
@@ -56,7 +55,7 @@ class Playthrough(Timeline):
         self.dispatcher = Dispatcher(self.situation, parser, lambda: menu(self.situation, self.lists_everything))
         self._asked: Offer | None = None
         self._busy = False
-        self._menus = menus_of(program)
+        self._menus = MenuCache()
         # What the latest line gave, beside `turn`.
         self.paragraphs: list[Paragraph] = []
         self.menu: list[Entry] = []
@@ -72,6 +71,7 @@ class Playthrough(Timeline):
         self._start_turn()
         if saved is not None:
             self.load(saved)
+            self.history.clear()
             return
         try:
             self._begin(luck)
@@ -93,15 +93,23 @@ class Playthrough(Timeline):
 
     def send_part(self, line: str, luck: Sequence[Roll] = ()) -> None:
         """Play a line as far as the first of the player's own commands."""
-        if self._busy:
-            raise RuntimeError(_BUSY)
+        self._play(self._obey, line, luck)
+        if self.after_part:
+            self.after_part(line, luck)
+
+    def _jump(self, state: State) -> None:
+        """The move that a program's own trigger makes."""
+        self._play(self._obey_trigger, Offer(TRUE, Enter(state, state.opening), ()))
+
+    def _play(self, obey: Callable[[Order, Checkpoint], bool], order: Order, luck: Sequence[Roll] = ()) -> None:
+        self._check_idle()
         self._start_turn()
         before, asked = self._checkpoint(), self._asked
         self._busy = True
         try:
             if luck:
                 self.luck.fixed.extend(luck)
-            ok = self._obey(line, before)
+            ok = obey(order, before)
             if luck:
                 self.luck.check_spent()
         except BaseException:
@@ -113,12 +121,17 @@ class Playthrough(Timeline):
             self._busy = False
         if self.taken:
             self.history.append(before)
+            self.undoable += 1
         if self.request and ok:
             self._grant(self.request)
         else:
             self._end_turn(ok)
-        if self.after_part:
-            self.after_part(line, luck)
+
+    def _check_idle(self) -> None:
+        if self._busy:
+            raise RuntimeError(
+                "The game is in the middle of a move. Send, undo or save after the callback has returned."
+            )
 
     @property
     def rest_of_line(self) -> str:
@@ -133,8 +146,7 @@ class Playthrough(Timeline):
         self._end_turn(self.turn.ok)
 
     def undo(self) -> Turn:
-        if self._busy:
-            raise RuntimeError(_BUSY)
+        self._check_idle()
         self._start_turn()
         return self._grant(Request("undo"))
 
@@ -151,10 +163,12 @@ class Playthrough(Timeline):
         return self.dispatcher.line_for(offer, self.menu)
 
     def save(self) -> str:
-        if self._busy:
-            raise RuntimeError(_BUSY)
-        writer = _save_writer(self.program)
-        return writer.write(self.situation, self.runner.written, self.seed, self.luck.state, self.moves)
+        self._check_idle()
+        return self._save_writer.write(self.situation, self.interpreter.written, self.seed, self.luck.state, self.moves)
+
+    @cached_property
+    def _save_writer(self) -> SaveWriter:
+        return SaveWriter(self.program)
 
     def load(self, text: str) -> Turn:
         """Raises SaveError, with the game as it was."""
@@ -164,20 +178,21 @@ class Playthrough(Timeline):
         self.request = request
         self.paragraphs += (say(notice, "notice") for notice in saved.notices)
         try:
-            self._take_up(saved)
+            with self._leaving():
+                self._take_up(saved)
         except Fault as fault:
             self.before_request = earlier
-            raise SaveError(f"The story cannot go on from this save.\n{fault.finding}") from None
+            raise SaveError(message("save.faults", fault=str(fault.finding))) from None
         self._forget_the_conversation()
         if self.is_stuck:
-            self.paragraphs.append(_NO_MOVE)
+            self.paragraphs.append(say(message("save.no_move"), "notice"))
         return self._end_turn(True)
 
     def _obey(self, line: str, before: Checkpoint) -> bool:
         if self._asked and not line.lstrip().startswith("/"):
             answer = nfc(printable(" ".join(line.split())))[:MAX_TEXT]
             if not answer:
-                return self._refuse("Type your answer, or /undo to choose again.")
+                return self._refuse(message("game.answer_or_undo"))
             offer, self._asked = self._asked, None
             return self._move(offer, before, answer)
         for outcome in self.dispatcher.understand(line, self.menu):
@@ -195,6 +210,11 @@ class Playthrough(Timeline):
                 self.request, self.before_request = outcome, self.paragraphs[:]
                 break
         return True
+
+    def _obey_trigger(self, offer: Offer, before: Checkpoint) -> bool:
+        if ok := self._move(offer, before):
+            self._forget_the_conversation()
+        return ok
 
     def _move(self, offer: Offer, before: Checkpoint, answer: str = "") -> bool:
         shown = len(self.paragraphs)
@@ -221,7 +241,7 @@ class Playthrough(Timeline):
             elif request.name in ("look", "help"):
                 ok = True
             else:
-                self._refuse(f"`{request.name}` works only in `storyrunner play`.")
+                self._refuse(message("game.only_in_play", command=request.name))
         finally:
             self._busy = False
             self._end_turn(ok)
@@ -230,7 +250,7 @@ class Playthrough(Timeline):
     def _undo(self) -> bool:
         if not self._asked:
             if not self.history:
-                return self._refuse("There is nothing to undo.")
+                return self._refuse(message("game.nothing_to_undo"))
             leaves = not self.undoable
             try:
                 self._step_back()
@@ -244,7 +264,8 @@ class Playthrough(Timeline):
     def _restart(self) -> bool:
         shown = len(self.paragraphs)
         try:
-            self._begin_again()
+            with self._leaving():
+                self._begin()
         except (Fault, Vetoed) as stop:
             return self._stopped(stop, shown)
         except BaseException:
@@ -256,7 +277,7 @@ class Playthrough(Timeline):
     def _stopped(self, stop: Fault | Vetoed, shown: int) -> bool:
         """Keep only the paragraphs that were `shown` before, and end the turn with the reason."""
         self.fault = stop.finding if isinstance(stop, Fault) else None
-        self.paragraphs[shown:] = [say(str(self.fault or "You cannot go that way now."), "refusal", verbatim=True)]
+        self.paragraphs[shown:] = [say(str(self.fault or message("game.vetoed")), "refusal", verbatim=True)]
         return False
 
     def _refuse(self, reason: str) -> bool:
@@ -268,7 +289,7 @@ class Playthrough(Timeline):
         self._asked = None
 
     def _start_turn(self) -> None:
-        self.paragraphs = self.runner.paragraphs = []
+        self.paragraphs = self.interpreter.paragraphs = []
         self.taken, self.before_request = [], []
         self.fault = self.request = None
         self.came_back = False
@@ -278,16 +299,16 @@ class Playthrough(Timeline):
         if asked and asked.ask is not None:
             asking, self.menu, choices = program.slots[asked.ask].name, [], list[Choice]()
             if not self.paragraphs:
-                self.paragraphs.append(say("Type your answer.", "notice"))
+                self.paragraphs.append(say(message("game.answer"), "notice"))
         else:
             asking, (self.menu, choices) = None, self._menus.now(situation, self.lists_everything)
         self.status = status(situation)
-        step, variables = situation.step, program.variables
+        state, variables = situation.state, program.variables
         self.turn = Turn(
-            program.states[situation.values[HERE]].id,
+            state.id,
             [paragraph.text for paragraph in self.paragraphs if paragraph.runs and paragraph.kind not in _HEADINGS],
             ok,
-            step.state.ending if type(step) is End else None,
+            state.ending,
             choices,
             dict(zip(variables, map(situation.values.__getitem__, variables.values()), strict=True))
             if variables and self.reports_values

@@ -2,7 +2,6 @@
 
 import json
 import os
-import zlib
 from collections.abc import Iterable
 from typing import Any, NamedTuple, TypeVar
 
@@ -22,11 +21,11 @@ from storyrunner.core.program import (
 )
 from storyrunner.core.situation import Situation
 from storyrunner.core.steps import State
-from storyrunner.core.text import sketch
+from storyrunner.messages import message
 from storyrunner.runtime.interpreter import MAX_TEXT
 from storyrunner.runtime.once_matching import match_marks
 from storyrunner.support.mixing import WORD
-from storyrunner.support.words import code, nfc, series, shorten
+from storyrunner.support.words import code, nfc, shorten
 
 FORMAT = 1
 MAX_SAVE = 64 * 1024 * 1024
@@ -43,7 +42,9 @@ class SaveError(Exception):
 
 
 class Saved(NamedTuple):
-    values: list[Value]
+    state: State
+    values: dict[int, Value]
+    """Every slot but the present state's."""
     seed: int
     luck: int
     moves: int
@@ -95,12 +96,12 @@ def format_save(save: dict[str, Any]) -> str:
 def _write_thing(situation: Situation, thing: Thing) -> dict[str, Any]:
     number = situation.values[thing.where]
     place = situation.program.world.places.get(number)
-    thing_id: dict[str, Any] = {"carried": True} if number == CARRIED else {}
+    saved: dict[str, Any] = {"carried": True} if number == CARRIED else {}
     if place:
-        thing_id["room" if isinstance(place, State) else "holder"] = place.id
+        saved["room" if isinstance(place, State) else "holder"] = place.id
     if thing.opened is not None:
-        thing_id["open"] = situation.values[thing.opened]
-    return thing_id
+        saved["open"] = situation.values[thing.opened]
+    return saved
 
 
 def _write_mark(mark: OnceMark, spent: bool) -> dict[str, Any]:
@@ -118,11 +119,11 @@ def file_name(program: Program) -> str:
 
 def _sample(states: list[State]) -> dict[str, int]:
     """Some states from all through the story, by which it can be known under another title."""
-    return {state.id: text_digest(state) for state in states[:: 1 + len(states) // _SAMPLED_STATES]}
+    return {state.id: state.digest for state in states[:: 1 + len(states) // _SAMPLED_STATES]}
 
 
 def text_digest(state: State) -> int:
-    return zlib.crc32(sketch(state.text).encode("utf-8", "replace"))
+    return state.digest
 
 
 def is_save(text: str | bytes) -> bool:
@@ -137,9 +138,9 @@ def read_save(program: Program, text: str) -> Saved:
     save = parse_save(text)
     version = _field(save, "format", int)
     if version > FORMAT:
-        raise SaveError("This save was made by a newer storyrunner. Upgrade to load it.")
+        raise SaveError(message("save.newer"))
     if version < 1:
-        raise _damaged("its `format` is wrong")
+        raise SaveError(message("save.wrong_field", field=code("format")))
     return _SaveReader(program, save).read()
 
 
@@ -147,22 +148,18 @@ def parse_save(text: str | bytes) -> dict[str, Any]:
     # Each comma or bracket can cost a hundred bytes once it is parsed.
     data = text.encode("utf-8", "surrogatepass") if isinstance(text, str) else text
     if len(data) > MAX_SAVE or sum(map(data.count, b",[{")) > MAX_PARTS:
-        raise SaveError("This file is larger than any save can be. Check that it is the right one.")
+        raise SaveError(message("save.too_large"))
     try:
         save = json.loads(data)
     except (ValueError, RecursionError):
-        raise _damaged("it is cut short, or is not JSON") from None
+        raise SaveError(message("save.not_json")) from None
     return save if isinstance(save, dict) else {}
-
-
-def _damaged(how: str) -> SaveError:
-    return SaveError(f"This save is damaged, or is not a save: {how}. Load another, or start again.")
 
 
 def _field(parent: Any, name: str, kind: type[Kind]) -> Kind:
     value = parent.get(name) if isinstance(parent, dict) else None
     if type(value) is not kind:
-        raise _damaged(f"its {code(name)} is missing or wrong")
+        raise SaveError(message("save.missing_field", field=code(name)))
     return value
 
 
@@ -179,7 +176,7 @@ class _SaveReader:
     def __init__(self, program: Program, save: dict[str, Any]) -> None:
         self.program = program
         self.save = save
-        self.values = [slot.start for slot in program.slots]
+        self.values = {number: slot.start for number, slot in enumerate(program.slots) if number != HERE}
         self.states = _by_any_id(program.states)
         self.things = _by_any_id(program.world.things)
         self.gone: list[str] = []
@@ -187,32 +184,27 @@ class _SaveReader:
 
     def read(self) -> Saved:
         self._check_story(_field(self.save, "story", dict))
-        self._read_places()
+        state = self._needed_state(_field(self.save, "state", str))
+        self._read_places(state)
         self._read_values(_field(self.save, "values", dict))
         self._read_visits(_field(self.save, "visits", dict))
         self._read_things(_field(self.save, "things", dict))
         self._read_marks(_field(self.save, "once", list))
-        notices = [
-            f"The story has changed since this save. {lead}: {_some(names)}."
-            for lead, names in (
-                ("Dropped, as no longer in it", self.gone),
-                ("Put back as at the start", self.reset),
-            )
-            if names
-        ]
+        notices = [message("save.dropped", names=_some(self.gone))] if self.gone else []
+        notices += [message("save.reset", names=_some(self.reset))] if self.reset else []
         moves = min(max(_field(self.save, "moves", int), 0), WORD)
-        return Saved(self.values, self._word("seed"), self._word("luck"), moves, notices)
+        return Saved(state, self.values, self._word("seed"), self._word("luck"), moves, notices)
 
     def _word(self, name: str) -> int:
         digits = _field(self.save, name, str)
         if not (digits.isascii() and digits.isdigit() and len(digits) <= 20):
-            raise _damaged(f"its `{name}` is wrong")
+            raise SaveError(message("save.wrong_field", field=code(name)))
         return int(digits) & WORD
 
     def _check_story(self, story: dict[str, Any]) -> None:
         """Any one of the title, the file's name and the states may have been edited, but not all."""
         title, sample = _optional(story, "title", str), _field(story, "sample", dict)
-        unchanged = sum(id in self.states and text_digest(self.states[id]) == text for id, text in sample.items())
+        unchanged = sum(id in self.states and self.states[id].digest == text for id, text in sample.items())
         # A name alone proves little: many files are `story.yaml`, and all that `loads` reads have one name.
         namesake = _field(story, "file", str) == file_name(self.program)
         kept = 2 * sum(id in self.states for id in sample) > len(sample)
@@ -221,23 +213,17 @@ class _SaveReader:
         else:
             same = (namesake and kept) or 3 * unchanged >= len(sample)
         if not same:
-            name = shorten(title or _field(story, "file", str))
-            raise SaveError(f'This save is from another story, "{name}". Play that story to load it.')
+            raise SaveError(message("save.other_story", title=shorten(title or _field(story, "file", str))))
 
     def _needed_state(self, id: str) -> State:
         if id not in self.states:
-            raise SaveError(
-                f"This save needs the state {code(id)}, which the story no longer has. "
-                f"If it was renamed, add {code(f'was: {id}')} to it."
-            )
+            raise SaveError(message("save.state_gone", state=code(id), was=code(f"was: {id}")))
         return self.states[id]
 
-    def _read_places(self) -> None:
-        state = self._needed_state(_field(self.save, "state", str))
-        self.values[HERE] = state.number
+    def _read_places(self, state: State) -> None:
         stack = _field(self.save, "remembered", list)
         if len(stack) > len(STACK):
-            raise _damaged("it remembers too many places")
+            raise SaveError(message("save.too_deep"))
         for slot, place in zip(STACK, reversed(stack), strict=False):
             self.values[slot] = remembered(
                 self._needed_state(_field(place, "state", str)), _field(place, "resume", bool)
@@ -257,7 +243,7 @@ class _SaveReader:
                 continue
             used.add(found)
             if type(saved[found]) not in _TYPES.values():
-                raise _damaged(f"the value of {code(found)} is wrong")
+                raise SaveError(message("save.wrong_value", name=code(found)))
             if type(saved[found]) is _TYPES[slot.kind]:
                 self.values[number] = _fit(saved[found], slot)
             else:
@@ -275,27 +261,27 @@ class _SaveReader:
                 self.gone.append(id)
 
     def _read_things(self, saved: dict[str, Any]) -> None:
-        for id, thing_id in saved.items():
+        for id, entry in saved.items():
             if not (thing := self.things.get(id)):
                 self.gone.append(id)
                 continue
-            place = self._place(thing, thing_id)
+            place = self._place(thing, entry)
             if place is None:
                 self.reset.append(thing.id)
             else:
                 self.values[thing.where] = place
-            if thing.opened is not None and (opened := _optional(thing_id, "open", bool)) is not None:
+            if thing.opened is not None and (opened := _optional(entry, "open", bool)) is not None:
                 self.values[thing.opened] = opened
 
-    def _place(self, thing: Thing, thing_id: Any) -> int | None:
+    def _place(self, thing: Thing, entry: Any) -> int | None:
         """None if the thing can no longer be there."""
-        if (room := _optional(thing_id, "room", str)) is not None:
+        if (room := _optional(entry, "room", str)) is not None:
             return (self.states[room].room or None) if room in self.states else None
-        if (id := _optional(thing_id, "holder", str)) is not None:
+        if (id := _optional(entry, "holder", str)) is not None:
             holder = self.things.get(id)
             fits = holder and not thing.is_character and (holder.is_character or not thing.inside)
             return (holder.inside or None) if holder and fits else None
-        if _optional(thing_id, "carried", bool):
+        if _optional(entry, "carried", bool):
             return None if thing.is_character else CARRIED
         return NOWHERE
 
@@ -307,7 +293,7 @@ class _SaveReader:
     def _mark(self, number: int, mark: Any) -> OnceMark:
         owner = _field(mark, "owner", list)
         if len(owner) != 2 or not all(isinstance(part, str) for part in owner):
-            raise _damaged("a `once` mark is wrong")
+            raise SaveError(message("save.wrong_mark"))
         kind, id = owner
         if kind == "event":
             id = self.program.renamed_events.get(id, id)
@@ -324,5 +310,5 @@ def _fit(value: Value, slot: Slot) -> Value:
     return value if isinstance(value, bool) else min(max(value, slot.low), slot.high)
 
 
-def _some(names: list[str]) -> str:
-    return series([*map(code, names[:12]), *(["more"] if len(names) > 12 else [])])
+def _some(names: list[str]) -> list[str]:
+    return [*map(code, names[:12]), *([message("save.more")] if len(names) > 12 else [])]

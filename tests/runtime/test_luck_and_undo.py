@@ -154,7 +154,7 @@ def test_undo_keeps_little_of_a_move_that_runs_long():
     playing = Playthrough(program_of(story(text)), 0)
     before = playing.save()
     playing.send("1")
-    assert len(playing.runner.journal) < 10
+    assert len(playing.interpreter.journal) < 10
     playing.undo()
     assert playing.save() == before
 

@@ -7,19 +7,23 @@ from storyrunner.compiler.once_marks import lay_out_marks
 from storyrunner.compiler.rolls import DiceSlots, Prelude
 from storyrunner.compiler.slot_layout import Layout
 from storyrunner.core.expression import TRUE, Expr, all_of, build, const, negate, slot
-from storyrunner.core.program import MOVED
-from storyrunner.core.steps import UNLINKED, Arm, Assign, Chance, Note, Offer, Pick, Show, Site, Step
-from storyrunner.core.text import literal, sketch
-from storyrunner.model.story import HEALTH, Effect, Event, Option
-from storyrunner.support.words import code, nfc, shorten
+from storyrunner.core.steps import UNLINKED, Arm, Assign, Chance, Note, Offer, Pick, Show, Site, Step, path_to
+from storyrunner.core.text import Message, Text, literal, plain
+from storyrunner.model.flow import Outcome, changes_health, is_sign, on_hit, on_miss
+from storyrunner.model.story import Effect, Event, Option
+from storyrunner.support.words import code, nfc
 
 
 def chance(odds: Fraction | None, yes: Step, no: Step, site: Site) -> Step:
     return yes if odds is None else Chance(odds, yes, no, site) if odds else no
 
 
-def changes_health(effects: tuple[Effect, ...]) -> bool:
-    return any(effect.name == HEALTH and effect.kind != "move" for effect in effects)
+def event_caption(event: Event, text: Text) -> Message:
+    if event.name is not None:
+        return Message("site.event", {"name": code(event.name)})
+    if text:
+        return Message("site.event_by_text", {"text": text})
+    return Message("site.event_by_line", {"line": event.place.line})
 
 
 class EventCompiler:
@@ -28,43 +32,48 @@ class EventCompiler:
     def __init__(self, layout: Layout, travel: Travel) -> None:
         self.layout = layout
         self.travel = travel
-        model = layout.model
-        self.counts_moves = bool(model.every_turn) or any(thing.wanders for thing in model.things.values())
         self._marks = lay_out_marks(layout)
         self._dice: DiceSlots = {}
         self._sites: dict[Event, Site] = {}
         self._attempts: dict[tuple[Event, Step], Note] = {}
         self._unfinished: list[tuple[Event, Step, Note]] = []
 
-    def sequence(self, events: tuple[Event, ...], after: Step, state: str | None) -> Step:
-        for event in reversed(events):
+    def sequence(self, events: tuple[Event, ...], after: Step, state: str | None, path: str) -> Step:
+        """`path` is where the list stands."""
+        for position in range(len(events), 0, -1):
+            event = events[position - 1]
             attempt = self._attempts.get((event, after))
             if not attempt:
-                attempt = self._attempts[event, after] = Note(self._site(event, state), False, UNLINKED)
+                site = self._site(event, state, f"{path}/{position}")
+                attempt = self._attempts[event, after] = Note(site, False, UNLINKED)
                 self._unfinished.append((event, after, attempt))
             after = attempt
         return after
+
+    def outcome(self, outcome: Outcome, after: Step, site: Site, key: str) -> Step:
+        """`key` is the one under which its events stand."""
+        step = self.travel.jump(outcome.jump, site.state) if outcome.jump else after
+        if outcome.events:
+            step = self.sequence(outcome.events, step, site.state, f"{site.path}/{key}")
+        return self._draw(outcome.draw, step, site) if outcome.draw else step
 
     def finish(self) -> None:
         while self._unfinished:
             event, after, attempt = self._unfinished.pop()
             site = attempt.site
-            miss = self.sequence(event.otherwise, after, site.state)
+            miss = self.outcome(on_miss(event), after, site, "else")
             step = chance(event.chance, self._fire(event, after, site), miss, site)
             if event.condition:
                 prelude = Prelude(self.layout, self._dice, site)
                 step = prelude.before(branch(prelude.lower(event.condition), step, miss))
             attempt.next = branch(self._unspent(event), step, miss)
 
-    def _site(self, event: Event, state: str | None) -> Site:
+    def _site(self, event: Event, state: str | None, path: str) -> Site:
         if event not in self._sites:
             if event.name is not None:
-                name, state = f"the event {code(event.name)}", None
-            elif event.text:
-                name = f'the event "{shorten(sketch(event.text), 40)}"'
-            else:
-                name = f"the event on line {event.place.line}"
-            self._sites[event] = Site(name, event.place, state)
+                path, state = path_to("events", event.name), None
+            caption = event_caption(event, self.layout.text(event.text))
+            self._sites[event] = Site(caption, event.place, state, path)
             self.layout.program.sites.append(self._sites[event])
         return self._sites[event]
 
@@ -75,32 +84,25 @@ class EventCompiler:
         return self.layout.lower(event.condition.expr) if event.condition else TRUE
 
     def _fire(self, event: Event, after: Step, site: Site) -> Step:
-        step = self._happen(event, self.travel.leave(event, event.to, site.state) or after, site)
+        step = self._happen(event, self.outcome(on_hit(event), after, site, "then"), site)
         return Note(site, True, Assign(((self._marks[event], TRUE),), step) if event.once else step)
 
-    def _happen(self, event: Event, last: Step, site: Site) -> Step:
-        step = self.sequence(event.then, last, site.state)
-        if event.one_of:
-            step = self._draw(event.one_of, step, site)
+    def _happen(self, event: Event, step: Step, site: Site) -> Step:
         set_apart = event.type is not None or changes_health(event.effects)
         if event.text or set_apart:
             is_speech = isinstance(event, Option) or event in self.layout.talks
-            step = Show(
-                self.layout.text(event.text),
-                step,
-                "prose" if is_speech and not set_apart else "event",
-                event.type,
-            )
+            text = self.layout.text(event.text)
+            step = Show(text, step, "prose" if is_speech and not set_apart else "event", event.type, site.path)
         return self.effects(event.effects, step, site)
 
     def _draw(self, events: tuple[Event, ...], after: Step, around: Site) -> Step:
-        sites = [self._site(event, around.state) for event in events]
+        sites = [self._site(event, around.state, f"{around.path}/one_of/{at}") for at, event in enumerate(events, 1)]
         arms = tuple(
             Arm(
                 all_of((self._unspent(event), self._condition(event))),
                 event.weight,
                 self._fire(event, after, site),
-                site.name,
+                site,
             )
             for event, site in zip(events, sites, strict=True)
         )
@@ -114,41 +116,42 @@ class EventCompiler:
             return after
         prelude = Prelude(self.layout, self._dice, site)
         # The order of keys never matters, so it must not decide which effect gets which roll.
-        writes = tuple(self._write(effect, prelude) for effect in sorted(effects, key=lambda effect: effect.name))
+        writes = tuple(self._write(effect, prelude, site) for effect in sorted(effects, key=lambda effect: effect.name))
         return prelude.before(Assign(writes, after))
 
-    def _write(self, effect: Effect, prelude: Prelude) -> tuple[int, Expr]:
+    def _write(self, effect: Effect, prelude: Prelude, site: Site) -> tuple[int, Expr]:
         layout = self.layout
         if effect.kind == "move":
             return layout.things[effect.name].where, layout.place(effect.destination)
         number = layout.program.variables[effect.name]
         if not effect.formula:
-            words = literal(effect.text)
-            return number, Expr("text", value=layout.text(effect.text)) if words is None else const(nfc(words))
+            if (words := literal(effect.text)) is not None:
+                return number, const(nfc(words))
+            text = Expr("text", value=layout.text(effect.text))
+            text.written = path_to(f"{site.path}/set", effect.name)
+            return number, text
         value = prelude.lower(effect.formula)
         return number, build("+", slot(number), value) if effect.kind == "add" else value
 
-    def moved(self, step: Step) -> Step:
-        return Assign(((MOVED, TRUE),), step) if self.counts_moves else step
-
-    def option(self, option: Option, state: str | None, default: str | None = None, visible: Expr = TRUE) -> Offer:
+    def option(self, option: Option, path: str, state: str | None, default: str | None, visible: Expr) -> Offer:
         """`default` is the `to` of the state whose option this is."""
-        travel, layout = self.travel, self.layout
-        to = default if option.to is None and not option.returns else option.to
-        step = travel.leave(option, to, state) or travel.back
-        if option.text or option.effects or option.then or option.one_of or option.type or option.chance is not None:
-            site = Site(f'"{shorten(option.caption, 40)}"', option.place, state)
-            step = self._happen(option, step, site)
+        layout, back = self.layout, self.travel.back
+        label = layout.text(option.label)
+        is_bare = not (option.text or option.effects or option.then or option.one_of or option.type or option.returns)
+        if is_bare and option.chance is None and option.call is None and option.to is not None:
+            # Most options only lead somewhere, and this spares them a site.
+            step = self.travel.arrive(option.to)
+        else:
+            site = Site(Message("site.option", {"label": label or plain(option.caption)}), option.place, state, path)
+            step = self._happen(option, self.outcome(on_hit(option, default), back, site, "then"), site)
             if option.chance is not None:
-                miss = self.sequence(
-                    option.otherwise, travel.back if default is None else travel.arrive(default), state
-                )
-                step = chance(option.chance, step, miss, site)
+                step = chance(option.chance, step, self.outcome(on_miss(option, default), back, site, "else"), site)
         if option.once:
             step = Assign(((self._marks[option], TRUE),), step)
-        offer = Offer(visible, self.moved(step), layout.text(option.label), option.place, state)
+        offer = Offer(visible, layout.world.moved(step), label, option.place, state)
+        offer.path = path
         if option.condition or option.once or option.locked is not None:
-            offer.is_sign = option.locked is not None and not option.condition
+            offer.is_sign = is_sign(option)
             condition = const(False) if offer.is_sign else self._condition(option)
             offer.open = all_of((visible, self._unspent(option), condition))
             if option.locked is not None:

@@ -8,6 +8,7 @@ from storyrunner.core.expression import Expr, all_of, build, const, equals, nega
 from storyrunner.core.operators import OPERATORS
 from storyrunner.core.program import Slot
 from storyrunner.core.steps import Assign, Branch, Fail, Roll, Site, Step
+from storyrunner.core.text import Message
 from storyrunner.model.story import Formula
 
 Link = Callable[[Step], Step]
@@ -47,8 +48,7 @@ class Prelude:
             else:
                 args.append(self._hoist(arg, formula))
         if expr.op in _DIVISIONS and not (args[-1].op == "const" and args[-1].value):
-            help = "Test the divisor with an `if` first, or divide by `max(1, …)`."
-            fail = Fail(formula.place, "The story divides by zero here.", help, self._site.state)
+            fail = Fail(formula.place, Message("fault.zero_divisor", {}), self._site.state)
             self._links.append(lambda next: Branch(equals(args[-1], 0), fail, next))
         return build(expr.op, *args)
 

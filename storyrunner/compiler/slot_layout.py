@@ -5,7 +5,7 @@ from storyrunner.core.limits import MAX_NUMBER, overflow
 from storyrunner.core.operators import QUERIES
 from storyrunner.core.program import CARRIED, HERE, NOWHERE, ROOM, STACK, Overflow, Program, Slot, Thing
 from storyrunner.core.steps import State
-from storyrunner.core.text import Text, rewrite
+from storyrunner.core.text import Text, is_fixed, rewrite
 from storyrunner.model import story
 from storyrunner.model.story import Model
 
@@ -148,7 +148,7 @@ class Layout:
         return slot(ROOM) if name == story.HERE else const(self._rooms.get(name) or self._holders[name])
 
     def text(self, text: Text) -> Text:
-        return rewrite(text, self.lower) if text else text
+        return text if is_fixed(text) else rewrite(text, self.lower)
 
     def lower(self, expr: Expr) -> Expr:
         """An expression with no dice in it, over slots."""

@@ -3,12 +3,12 @@
 from functools import cached_property
 from itertools import count
 
-from storyrunner.compiler.events import EventCompiler, changes_health
+from storyrunner.compiler.events import EventCompiler
 from storyrunner.compiler.jumps import FORGET, Travel, branch
 from storyrunner.compiler.slot_layout import Layout
 from storyrunner.compiler.things import ThingCompiler
-from storyrunner.core.expression import FALSE, TRUE, Expr, any_of, build, const, slot
-from storyrunner.core.program import MOVED, ROOM, STACK, Program, Promise
+from storyrunner.core.expression import FALSE, TRUE, any_of, build, const, slot
+from storyrunner.core.program import MOVED, ROOM, STACK, Program, Promise, Thing
 from storyrunner.core.steps import (
     Assign,
     Branch,
@@ -22,7 +22,8 @@ from storyrunner.core.steps import (
     Step,
     Wait,
 )
-from storyrunner.core.text import digest
+from storyrunner.core.text import Message
+from storyrunner.model.flow import changes_health, on_entry
 from storyrunner.model.story import Model, Option, StateDef
 from storyrunner.parser.commands import Vocabulary
 from storyrunner.support.words import code
@@ -42,11 +43,13 @@ class _StoryCompiler:
         self.model = model
         self.layout = Layout(model)
         self.program = self.layout.program
+        wanders = any(thing.wanders for thing in model.things.values())
+        self.program.world.counts_moves = bool(model.every_turn) or wanders
         self.travel = Travel(self.layout)
         self.events = EventCompiler(self.layout, self.travel)
         self.things = ThingCompiler(self.events)
         self._ranks = count(1)
-        every_turn = self.events.sequence(model.every_turn, self.travel.back, None)
+        every_turn = self.events.sequence(model.every_turn, self.travel.back, None, "story/every_turn")
         self._turn = Assign(((MOVED, FALSE),), every_turn)
         self._turn_in_room = Assign(((MOVED, FALSE),), self.things.wandering(every_turn))
 
@@ -60,10 +63,10 @@ class _StoryCompiler:
         for definition, state in zip(model.states.values(), program.states, strict=True):
             self._state(definition, state)
         for written, thing in zip(model.things.values(), program.world.things, strict=True):
-            thing.options = self._offers(written.options, program.world.claims, None, thing.in_sight, thing.number)
+            thing.options = self._offers(written.options, f"{thing.path}/options", program.world.claims, thing=thing)
             self.things.fill(written, thing)
         program.world.has_labels = any(offer.label for thing in program.world.things for offer in thing.options)
-        program.options = self._offers(model.options, program.claims, None)
+        program.options = self._offers(model.options, "story/options", program.claims)
         self.events.finish()
         self.travel.finish()
         program.start, program.first = self.travel.entries[model.start], layout.states[model.start]
@@ -79,31 +82,31 @@ class _StoryCompiler:
         return program
 
     def _state(self, definition: StateDef, state: State) -> None:
-        state.text = self.layout.text(definition.text)
-        state.digest = digest(state.text)
+        path = state.path
+        state.text = self.layout.text(definition.text) if state.written else (Message("game.death", {}),)
         if definition.ending:
             state.settle = state.stop = End(state)
         else:
-            state.settle = self._settle(definition, state)
-        step = (definition.last and self.travel.leave(definition.last, None, definition.id)) or state.settle
-        step = self.events.sequence(definition.events, step, definition.id)
-        if definition.effects:
+            state.settle = self._settle(definition, state, path)
+        if definition.effects or definition.events or definition.last:
+            site = Site(Message("site.state", {"state": code(state.id)}), state.place, state.id, path)
+            step = self.events.outcome(on_entry(definition), state.settle, site, "events")
             step = Describe(Show((), step, "event") if changes_health(definition.effects) else step)
-            step = self.events.effects(
-                definition.effects, step, Site(f"the state {code(definition.id)}", definition.place, definition.id)
-            )
+            step = self.events.effects(definition.effects, step, site)
         else:
-            step = Describe(step)
+            step = Describe(state.settle)
         if definition.room:
             state.dark_text = self.layout.text(definition.room.dark_text)
             step = Assign(((ROOM, const(state.room)),), Branch(_REMEMBERS, Assign(FORGET, step), step))
         self.travel.entries[definition.id].next = state.opening = step
 
-    def _settle(self, definition: StateDef, state: State) -> Step:
-        wait = state.stop = Wait(state, self._offers(definition.own_options, state.claims, definition))
-        state.exits = wait.offers[len(definition.options) :]
+    def _settle(self, definition: StateDef, state: State, path: str) -> Step:
+        options = self._offers(definition.options, f"{path}/options", state.claims, definition)
+        if definition.room:
+            state.exits = self._offers(definition.room.exits, f"{path}/exits", state.claims, definition)
+        wait = state.stop = Wait(state, options + state.exits)
         step: Step = wait
-        if self.events.counts_moves:
+        if self.program.world.counts_moves:
             step = Branch(slot(MOVED), self._turn_in_room if definition.room else self._turn, step)
         step = self.travel.unless_dead(state, step)
         if definition.to is None:
@@ -113,15 +116,16 @@ class _StoryCompiler:
     def _offers(
         self,
         options: tuple[Option, ...],
+        path: str,
         claims: Claims,
-        state: StateDef | None,
-        visible: Expr = TRUE,
-        thing: int | None = None,
+        state: StateDef | None = None,
+        thing: Thing | None = None,
     ) -> tuple[Offer, ...]:
+        id, default = (state.id, state.to) if state else (None, None)
         offers = []
-        for option in options:
-            offer = self.events.option(option, state.id if state else None, state.to if state else None, visible)
-            offer.thing = thing
+        for position, option in enumerate(options, 1):
+            offer = self.events.option(option, f"{path}/{position}", id, default, thing.in_sight if thing else TRUE)
+            offer.thing = thing.number if thing else None
             if option.commands or option.exit is not None:
                 self._claim(option, offer, claims)
             offers.append(offer)
@@ -132,10 +136,10 @@ class _StoryCompiler:
             command for written in option.commands for command in self._vocabulary.commands(written, offer.thing)
         ]
         if option.exit is None:
-            offer.typed = option.commands[0]
+            offer.command = option.commands[0]
         else:
             commands[:0] = self._vocabulary.exit_commands(option.exit)
-            offer.typed, offer.exit, offer.built_in = option.exit, option.exit, True
+            offer.command, offer.exit, offer.built_in = option.exit, option.exit, True
             offer.leads_to = None if option.to is None else self.layout.states[option.to]
         offer.commands = tuple(dict.fromkeys(commands))
         offer.rank = next(self._ranks)

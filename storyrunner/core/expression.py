@@ -35,7 +35,7 @@ class Expr:
         self.start = start
         self.end = end
         self.written = ""
-        """For an insert in the core's text, how the story spells it."""
+        """For an insert in the core's text, how the story spells it. For a `text`, its id."""
 
     def walk(self) -> Iterator[Expr]:
         pending = [self]

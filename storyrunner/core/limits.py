@@ -1,6 +1,7 @@
 """The limits that play, the proof and the odds share."""
 
 from storyrunner.core.steps import Fail
+from storyrunner.core.text import Message
 from storyrunner.support.places import Place
 from storyrunner.support.words import code
 
@@ -11,20 +12,9 @@ MAX_WITHOUT_WAITING = 100_000
 
 
 def overflow(name: str, place: Place) -> Fail:
-    message = f"{code(name)} passes ±{MAX_NUMBER:,}, the most that a number with no bounds can hold."
-    how = "`health: {start: …, max: …}`" if name == "health" else code(f"{name}: {{start: …, min: …, max: …}}")
-    return Fail(
-        place,
-        message,
-        f"Give it bounds at which it stops, as in {how}, or make it grow more slowly.",
-        None,
-        is_limit=True,
-    )
+    bounds = "`health: {start: …, max: …}`" if name == "health" else code(f"{name}: {{start: …, min: …, max: …}}")
+    return Fail(place, Message("fault.overflow", {"name": code(name), "limit": MAX_NUMBER, "bounds": bounds}), None)
 
 
 def overrun(place: Place, state: str | None) -> Fail:
-    message = (
-        f"The story enters states or tries events {MAX_WITHOUT_WAITING:,} times without waiting, and play gives up."
-    )
-    help = "Make this loop end sooner, or give a state on it an option. A sum can often do the work of a loop."
-    return Fail(place, message, help, state, "endless-loop", is_limit=True)
+    return Fail(place, Message("fault.overrun", {"limit": MAX_WITHOUT_WAITING}), state)

@@ -2,13 +2,26 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
-from storyrunner.core.expression import FALSE, Expr, Value
-from storyrunner.core.steps import UNLINKED, Command, Fail, Offer, Site, State, Step
-from storyrunner.core.text import Text
+from storyrunner.core.expression import FALSE, TRUE, Expr, Value, all_of, const, equals, negate, slot
+from storyrunner.core.steps import (
+    UNLINKED,
+    Assign,
+    Command,
+    Describe,
+    Fail,
+    Offer,
+    Show,
+    Site,
+    SlotNumber,
+    State,
+    Step,
+    Words,
+    path_to,
+)
+from storyrunner.core.text import Message, Text
 from storyrunner.support.places import Place
 
 # The slots that every story has.
@@ -34,8 +47,8 @@ def remembered(state: State, resume: bool) -> int:
 
 
 class Slot(NamedTuple):
-    kind: str
-    """`number`, `flag` or `text` for a variable; else `control`, `visits`, `once`, `dice`, `place`, `open`."""
+    kind: Literal["number", "flag", "text", "control", "visits", "once", "dice", "place", "open"]
+    """The first three are for variables."""
     name: str
     start: Value
     low: int = 0
@@ -54,7 +67,7 @@ class Overflow(NamedTuple):
 class OnceMark(NamedTuple):
     """All that a save can use to find a `once` again after the story is edited."""
 
-    slot: int
+    slot: SlotNumber
     owner: tuple[str, str]
     """`state`, `event`, `thing` or `story`, and its id."""
     id: str | None
@@ -73,18 +86,18 @@ class Thing:
 
     number: int
     id: str
-    name: str
-    article: str | None
+    name: Words
+    article: Words | None
     """None for `a` or `an`, and empty for a proper name."""
-    aliases: tuple[str, ...]
+    aliases: tuple[Words, ...]
     was: tuple[str, ...]
     is_character: bool
     keep: bool
-    where: int
+    where: SlotNumber
     """The slot that holds its place."""
     inside: int = 0
     """Its own number as a place, if it can hold things."""
-    opened: int | None = None
+    opened: SlotNumber | None = None
     """For a container, the slot that says whether it is open."""
     key: Thing | None = None
     description: Text = ()
@@ -94,6 +107,10 @@ class Thing:
     options: tuple[Offer, ...] = ()
     moves: dict[str, Offer] = field(default_factory=dict)
     """Its built-in moves by verb: take, open, talk, drop and close, where they apply."""
+
+    @property
+    def path(self) -> str:
+        return path_to("things", self.id)
 
 
 @dataclass(eq=False, repr=False)
@@ -105,15 +122,50 @@ class World:
     """The things' options, by command."""
     has_labels: bool = False
     """Whether any of those has a label. If none has, an adventure's menu need not look at what is in sight."""
-    put: Callable[[Thing, Thing], Offer | None] = lambda item, container: None
-    """Made when first asked for, since there is one for each item and each container."""
+    counts_moves: bool = False
+    """Whether anything happens on every turn, so that each move has to set MOVED."""
+    back: Step = UNLINKED
+    """Step 3 of the present state, whichever that is."""
+    _puts: dict[tuple[Thing, Thing], Offer] = field(default_factory=dict, init=False)
+
+    def put(self, item: Thing, container: Thing) -> Offer | None:
+        """Made when first asked for, and never stored, since there is one for each item and each container."""
+        if "drop" not in item.moves or item.inside or container.opened is None:
+            return None
+        if (item, container) not in self._puts:
+            can = all_of((equals(slot(item.where), CARRIED), slot(container.opened), container.in_sight))
+            self._puts[item, container] = self.change("put", item, can, item.where, const(container.inside), container)
+        return self._puts[item, container]
+
+    def change(self, verb: str, thing: Thing, can: Expr, written: int, value: Expr, into: Thing | None = None) -> Offer:
+        """A built-in move that writes one slot. One that only tidies is refused if it would leave the room dark."""
+        tidies = verb in ("drop", "put", "close")
+        if tidies and self.dark.op != "const":
+            can = all_of((can, negate(Expr("after", (self.dark, value), written))))
+        step = Describe(self.back, thing.number) if verb == "open" else self.back
+        step = Show((_about(f"done.{verb}", thing, into),), step)
+        offer = self.move(verb, thing, can, Assign(((written, value),), step), into)
+        offer.tidies = tidies
+        return offer
+
+    def move(self, verb: str, thing: Thing, can: Expr, step: Step, into: Thing | None = None) -> Offer:
+        command = Command(verb, thing.number, "in", into.number) if into else Command(verb, thing.number)
+        typed = _about(f"command.{verb}", thing, into)
+        return Offer(can, self.moved(step), (), commands=(command,), command=typed, built_in=True)
+
+    def moved(self, step: Step) -> Step:
+        return Assign(((MOVED, TRUE),), step) if self.counts_moves else step
+
+
+def _about(id: str, thing: Thing, container: Thing | None) -> Message:
+    return Message(id, {"thing": thing, "container": container} if container else {"thing": thing})
 
 
 @dataclass(eq=False, repr=False)
 class Program:
     place: Place
-    title: str | None
-    author: str | None
+    title: Words | None
+    author: Words | None
     adventure: bool
     verbs: dict[str, tuple[str, ...]]
     intro: Text = ()
@@ -121,12 +173,12 @@ class Program:
     start: Step = UNLINKED
     first: State = field(init=False)
     slots: list[Slot] = field(default_factory=list)
-    variables: dict[str, int] = field(default_factory=dict)
-    overflows: dict[int, Overflow] = field(default_factory=dict)
-    health: int | None = None
-    counted: set[int] = field(default_factory=set)
+    variables: dict[str, SlotNumber] = field(default_factory=dict)
+    overflows: dict[SlotNumber, Overflow] = field(default_factory=dict)
+    health: SlotNumber | None = None
+    counted: set[SlotNumber] = field(default_factory=set)
     """The slots of the visits that the story asks about."""
-    unchanging: set[int] = field(default_factory=set)
+    unchanging: set[SlotNumber] = field(default_factory=set)
     """The slots of things that never move."""
     states: list[State] = field(default_factory=list)
     options: tuple[Offer, ...] = ()

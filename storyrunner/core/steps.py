@@ -5,13 +5,24 @@ Expressions in steps never roll and never fail: dice and faults are steps of the
 
 from __future__ import annotations
 
+import zlib
 from dataclasses import dataclass, field
 from fractions import Fraction
-from typing import NamedTuple
+from typing import Annotated, Literal, NamedTuple
 
 from storyrunner.core.expression import FALSE, Expr
-from storyrunner.core.text import Text
+from storyrunner.core.text import Message, Text, stored_sketch
 from storyrunner.support.places import Place
+
+SlotNumber = Annotated[int, "slot"]
+ThingNumber = Annotated[int, "thing"]
+Words = Annotated[str, "words"]
+"""Plain words that a reader sees. In JSON they stand among the texts, where a translation can replace them."""
+
+
+def path_to(section: str, id: str) -> str:
+    """Where a state, thing or event stands, as the start of its texts' ids. It is escaped as in a JSON pointer."""
+    return f"{section}/{id.replace('~', '~0').replace('/', '~1')}"
 
 
 class Step:
@@ -29,17 +40,17 @@ class State:
     number: int
     id: str
     place: Place
-    visits: int
+    visits: SlotNumber
     """The slot that counts its visits."""
-    title: str | None
-    chapter: str | None
-    ending: str | None
+    title: Words | None
+    chapter: Words | None
+    ending: Literal["win", "lose", "neutral"] | None
     was: tuple[str, ...]
     written: bool
     text: Text = ()
     room: int = 0
     """Its number as a place for things, if it is a room."""
-    article: str | None = None
+    article: Words | None = None
     dark_text: Text = ()
     exits: tuple[Offer, ...] = ()
     claims: dict[Command, list[Offer]] = field(default_factory=dict)
@@ -50,31 +61,45 @@ class State:
     """Step 3 of entering it: end, fall through or wait."""
     stop: Step = UNLINKED
     """Its Wait or End, at which the story stands between moves."""
-    digest: int = 0
-    """Of its text as the writer wrote it. Saves know their story by this, so a translation keeps it."""
+    _digest: int | None = None
+
+    @property
+    def digest(self) -> int:
+        """Of its text as it was written. Saves know their story by this, so JSON keeps it apart from the words."""
+        return zlib.crc32(stored_sketch(self.text).encode("utf-8", "replace")) if self._digest is None else self._digest
 
     @property
     def heading(self) -> str:
         return self.title or self.id
 
+    @property
+    def path(self) -> str:
+        return path_to("states", self.id)
+
 
 @dataclass(slots=True, eq=False, repr=False)
 class Site:
-    """An event as the author wrote it, however many copies of its steps there are."""
+    """An event, option, state or wanderer as the author wrote it, however many copies of its steps there are."""
 
-    name: str
-    """How a message calls it, such as "the event `wave`"."""
+    caption: Message
     place: Place
     state: str | None
+    path: str = ""
+    """Where it stands in the story, such as `states/cave/events/2`."""
+
+    @property
+    def name(self) -> str:
+        """How a message calls it, such as "the event `wave`"."""
+        return str(self.caption)
 
 
 class Command(NamedTuple):
     """What is typed, with synonyms resolved. A noun is a thing's number, or words that name no thing."""
 
     verb: str
-    noun: int | str = ""
+    noun: ThingNumber | str = ""
     preposition: str = ""
-    noun2: int | str = ""
+    noun2: ThingNumber | str = ""
 
 
 ANY_DIRECTION = Command("any direction")
@@ -96,29 +121,35 @@ class Offer:
     """When it is shown with its reason instead."""
     reason: Text = ()
     commands: tuple[Command, ...] = ()
-    typed: str = ""
-    """Its first command, in words."""
+    command: Words | Message = ""
+    """Its first command, as it is spelt."""
     built_in: bool = False
     """An exit or a move on a thing, which an option with the same command replaces."""
     tidies: bool = False
     """A drop, put or close, which the random reader never makes."""
-    thing: int | None = None
+    thing: ThingNumber | None = None
     """The thing whose option it is."""
     exit: str | None = None
     leads_to: State | None = None
-    ask: int | None = None
+    ask: SlotNumber | None = None
     """The slot that the player fills."""
     rank: int = 0
     """Among offers with one command, the lowest comes first in the menu."""
     is_sign: bool = False
     """It is `locked` with no `if`, so it is meant never to open."""
+    path: str = ""
+    """Where it stands in the story, such as `states/cave/options/2`."""
+
+    @property
+    def typed(self) -> str:
+        return str(self.command)
 
 
 @dataclass(slots=True, eq=False, repr=False)
 class Assign(Step):
     """Work out all the values, then write each to its slot, clamped to the slot's range. See `Overflow`."""
 
-    writes: tuple[tuple[int, Expr], ...]
+    writes: tuple[tuple[SlotNumber, Expr], ...]
     next: Step
 
 
@@ -133,7 +164,7 @@ class Branch(Step):
 class Switch(Step):
     """Go by the value in a slot, which is always one of the keys."""
 
-    slot: int
+    slot: SlotNumber
     targets: dict[int, Step]
 
 
@@ -149,7 +180,7 @@ class Chance(Step):
 
 @dataclass(slots=True, eq=False, repr=False)
 class Roll(Step):
-    slot: int
+    slot: SlotNumber
     count: int
     sides: int
     next: Step
@@ -160,7 +191,12 @@ class Arm(NamedTuple):
     condition: Expr
     weight: int
     next: Step
-    outcome: str
+    subject: Site | State
+    """The event that is drawn, or the room that a character wanders to."""
+
+    @property
+    def outcome(self) -> str:
+        return self.subject.name if isinstance(self.subject, Site) else self.subject.heading
 
 
 @dataclass(slots=True, eq=False, repr=False)
@@ -176,9 +212,11 @@ class Pick(Step):
 class Show(Step):
     text: Text
     next: Step
-    kind: str = "prose"
-    """Or `event`, which is set apart with its label and the change in health since the last one."""
-    label: str | None = None
+    kind: Literal["prose", "event"] = "prose"
+    """An `event` is set apart with its label and the change in health since the last one."""
+    label: Words | None = None
+    path: str = ""
+    """That of the event or option which shows it."""
 
 
 @dataclass(slots=True, eq=False, repr=False)
@@ -186,7 +224,7 @@ class Describe(Step):
     """Show the present state: its heading and text, and in a room its things and exits."""
 
     next: Step
-    container: int | None = None
+    container: ThingNumber | None = None
     """Show instead what this thing holds."""
 
 
@@ -223,9 +261,23 @@ class End(Step):
 @dataclass(slots=True, eq=False, repr=False)
 class Fail(Step):
     place: Place
-    message: str
-    help: str
+    cause: Message
+    """An entry under `fault`, beside which stands its help."""
     state: str | None
-    rule: str = "fault"
-    is_limit: bool = False
-    """It is one of the product's limits, and no step of the story leads to it."""
+
+    @property
+    def message(self) -> str:
+        return str(self.cause)
+
+    @property
+    def help(self) -> str:
+        return str(self.cause._replace(id=f"{self.cause.id}_help"))
+
+    @property
+    def rule(self) -> str:
+        return "endless-loop" if self.cause.id == "fault.overrun" else "fault"
+
+    @property
+    def is_limit(self) -> bool:
+        """It is one of the product's limits, and no step of the story leads to it."""
+        return self.cause.id in ("fault.overflow", "fault.overrun")

@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
-import zlib
 from collections.abc import Callable, Iterator
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from storyrunner.core.expression import Expr
 from storyrunner.core.printing import spelled
-from storyrunner.support.words import nfc
+from storyrunner.messages import message
+from storyrunner.support.words import nfc, shorten
+
+if TYPE_CHECKING:
+    from storyrunner.core.program import Thing
 
 EMPHASIS, STRONG = 1, 2
 
@@ -33,7 +36,22 @@ class Varying(NamedTuple):
     """Stands for its owner and its position there, so that it falls by itself, and alike in any wording."""
 
 
-Text = tuple[Prose | When | Varying, ...]
+class Message(NamedTuple):
+    """An entry of the catalogue, and what fills its holes. It is put into words only when it is shown."""
+
+    id: str
+    holes: dict[str, str | int | Thing | Text]
+    """A text is quoted by its first few words."""
+
+    def __str__(self) -> str:
+        holes = {
+            name: shorten(sketch(hole), 40) if isinstance(hole, tuple) else hole for name, hole in self.holes.items()
+        }
+        return message(self.id, **holes)
+
+
+Paragraph = Prose | When | Varying | Message
+Text = tuple[Paragraph, ...]
 
 
 def plain(text: str) -> Text:
@@ -42,14 +60,25 @@ def plain(text: str) -> Text:
     return (tuple.__new__(Prose, (((text if text.isascii() else nfc(text), 0),), False)),) if text else ()
 
 
+def is_fixed(text: Text) -> bool:
+    """Whether it is always the same."""
+    for paragraph in text:
+        if type(paragraph) is not Prose:
+            return False
+        for run, _ in paragraph.runs:
+            if type(run) is not str:
+                return False
+    return True
+
+
 def rewrite(text: Text, change: Callable[[Expr], Expr]) -> Text:
     """The text with each of its expressions changed."""
-    if literal(text) is not None:
-        return text
     return tuple(_rewrite(paragraph, change) for paragraph in text)
 
 
-def _rewrite(paragraph: Prose | When | Varying, change: Callable[[Expr], Expr]) -> Prose | When | Varying:
+def _rewrite(paragraph: Paragraph, change: Callable[[Expr], Expr]) -> Paragraph:
+    if isinstance(paragraph, Message):
+        return paragraph
     if isinstance(paragraph, When):
         return When(change(paragraph.condition), rewrite(paragraph.text, change), rewrite(paragraph.otherwise, change))
     if isinstance(paragraph, Varying):
@@ -74,7 +103,7 @@ def expressions(text: Text) -> Iterator[Expr]:
         elif isinstance(paragraph, When):
             yield paragraph.condition
             yield from expressions(paragraph.text + paragraph.otherwise)
-        else:
+        elif isinstance(paragraph, Varying):
             for variation in paragraph.texts:
                 yield from expressions(variation)
 
@@ -117,12 +146,10 @@ def stored_sketch(text: Text) -> str:
     return sketch(text, _blank)
 
 
-def digest(text: Text) -> int:
-    return zlib.crc32(stored_sketch(text).encode("utf-8", "replace"))
-
-
-def _sketch(paragraph: Prose | When | Varying, insert: Callable[[Expr], str]) -> str:
+def _sketch(paragraph: Paragraph, insert: Callable[[Expr], str]) -> str:
     if isinstance(paragraph, Prose):
         return "".join(run if isinstance(run, str) else insert(run) for run, _ in paragraph.runs)
+    if isinstance(paragraph, Message):
+        return str(paragraph)
     texts = (paragraph.text, paragraph.otherwise) if isinstance(paragraph, When) else paragraph.texts
     return " / ".join(filter(None, (sketch(text, insert) for text in texts)))

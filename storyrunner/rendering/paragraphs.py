@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from storyrunner.core.situation import Situation
-from storyrunner.core.text import Prose, Text, When
+from storyrunner.core.text import Message, Prose, Text, When
 from storyrunner.rendering.inserts import filled
 from storyrunner.support.mixing import mix
 
@@ -50,6 +50,8 @@ def render(text: Text, situation: Situation, kind: str = "prose") -> list[Paragr
                 situation,
                 kind,
             )
+        elif isinstance(paragraph, Message):
+            paragraphs.append(say(str(paragraph), kind))
         else:
             which = mix(situation.variation ^ paragraph.salt << 32) % len(paragraph.texts)
             paragraphs += render(paragraph.texts[which], situation, kind)

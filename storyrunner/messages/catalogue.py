@@ -67,14 +67,16 @@ def fill(value: Hole, styles: list[str]) -> str:
 def _name(value: str | Noun, styles: list[str]) -> str:
     if isinstance(value, str):
         return value
-    id, article, name = (
-        with_article(value, "the" in styles) if "the" in styles or "a" in styles else ("", "", value.name)
-    )
-    return message(id, article=article, name=name) if id else name
+    if "the" not in styles and "a" not in styles:
+        return value.name
+    id, name = with_article(value.name, value.article, "the" in styles)
+    return message(id, article=value.article or "", name=name) if id else name
 
 
 def _join(parts: list[str], styles: list[str]) -> str:
     if len(parts) < 2:
         return "".join(parts)
-    last = "list.or" if "or" in styles else "list.comma" if "commas" in styles else "list.and"
-    return message(last, first=message("list.separator").join(parts[:-1]), last=parts[-1])
+    if "commas" in styles or "semicolons" in styles:
+        return message("list.comma" if "commas" in styles else "list.semicolon").join(parts)
+    first = message("list.comma").join(parts[:-1])
+    return message("list.or" if "or" in styles else "list.and", first=first, last=parts[-1])

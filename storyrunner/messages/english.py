@@ -9,8 +9,8 @@ _VOWEL_SOUND = re.compile(
     r"(?i:hour|heir|hono|honest|(?!eu|ewe|uni(?![mnd])|u[bfklrstv][aeiou]|onc?e\b|oui)[aeiouàáâäåæèéêëìíîïòóôöøœùúûü]\w)"
     r"|(?i:[aefhilmnorsx]\b)|[FHLMNRSX][B-DF-HJ-NP-TV-Z]+\b|8|1[18]\b"
 )
-HAS_ARTICLE = re.compile(r"(?:(an?|some)|the|your|my|his|her|their|our) ", re.IGNORECASE)
-IS_A_PHRASE = re.compile(r"(?:in|inside|on|at|by|under|outside|behind|beside|below|above|near) ", re.IGNORECASE)
+_HAS_ARTICLE = re.compile(r"(?:(an?|some)|the|your|my|his|her|their|our) ", re.IGNORECASE)
+_IS_A_PHRASE = re.compile(r"(?:in|inside|on|at|by|under|outside|behind|beside|below|above|near) ", re.IGNORECASE)
 _PLURAL_ARTICLES = frozenset(("some", "the", "several", "many", "a few", "two", "three", "four", "five", "your"))
 
 
@@ -23,20 +23,26 @@ class Noun(Protocol):
         """None for `a` or `an`, and empty for a proper name."""
 
 
-def with_article(noun: Noun, definite: bool) -> tuple[str, str, str]:
-    """The id of the entry that names it, if it needs one, and that entry's `article` and `name`."""
-    return _with_article(noun.name, noun.article, definite)
+@lru_cache(maxsize=4096)
+def with_article(name: str, article: str | None, definite: bool) -> tuple[str | None, str]:
+    """The id of the entry that gives a thing's name its article, if it needs one, and the name to put in that."""
+    if article is None and (own := _HAS_ARTICLE.match(name)):
+        return ("noun.the", name[own.end() :]) if definite and own[1] else (None, name)
+    if article == "":
+        return None, name
+    if definite and article != "your":
+        return "noun.the", name
+    return "noun.given" if article else "noun.an" if _VOWEL_SOUND.match(name) else "noun.a", name
 
 
 @lru_cache(maxsize=4096)
-def _with_article(name: str, article: str | None, definite: bool) -> tuple[str, str, str]:
-    if article is None and (own := HAS_ARTICLE.match(name)):
-        return ("noun.the", "", name[own.end() :]) if definite and own[1] else ("", "", name)
-    if article == "":
-        return "", "", name
-    if definite and article != "your":
-        return "noun.the", "", name
-    return "noun.given" if article else "noun.an" if _VOWEL_SOUND.match(name) else "noun.a", article or "", name
+def signpost(name: str, article: str | None) -> tuple[str, str]:
+    """The same for a room behind an exit: `west (to the kitchen)`, `up (to Paris)`, `out (On the Beach)`."""
+    if article is None and _IS_A_PHRASE.match(name):
+        return "exit.place", name
+    if article is None and _HAS_ARTICLE.match(name):
+        return "exit.to", name[0].lower() + name[1:]
+    return ("exit.to_the", name) if article is None else ("exit.to", f"{article} {name}" if article else name)
 
 
 def is_plural(noun: Noun) -> bool:

@@ -5,9 +5,9 @@ from storyrunner.parser.conjunctions import may_be_several
 from storyrunner.parser.grammar import plain_words
 from storyrunner.parser.lexicon import WAYS
 from storyrunner.parser.meta_commands import own_command
+from storyrunner.parser.outcomes import Question
 from storyrunner.parser.resolution import claimed
 from storyrunner.parser.scope import Scope, ordinal
-from storyrunner.parser.verb_results import Question
 
 
 def completed(scope: Scope, question: Question, line: str) -> Command | None:

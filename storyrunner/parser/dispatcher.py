@@ -7,7 +7,7 @@ first, then to the player's own commands, then to the table of built-in verbs.
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from functools import cached_property, lru_cache
-from itertools import islice
+from itertools import chain, islice
 
 from storyrunner.core.situation import Situation
 from storyrunner.core.steps import Command, Offer
@@ -20,13 +20,24 @@ from storyrunner.parser.exits import by_exit_word
 from storyrunner.parser.grammar import Intent
 from storyrunner.parser.help import help_for
 from storyrunner.parser.meta_commands import own_command, story_wins
-from storyrunner.parser.outcomes import Move, Outcome, Reply, Request, refuse
+from storyrunner.parser.outcomes import (
+    Answer,
+    Move,
+    Outcome,
+    Question,
+    Refusal,
+    Reply,
+    Request,
+    Why,
+    is_settled,
+    unclear,
+)
 from storyrunner.parser.refusals import explain_failure, is_verb
 from storyrunner.parser.resolution import claimed, interpret, is_far_fetched
 from storyrunner.parser.scope import Memory, Scope
-from storyrunner.parser.verb_results import Answer, Question, Refusal, Why, is_settled
 from storyrunner.rendering.describe import describe
 from storyrunner.rendering.menu import Entry
+from storyrunner.rendering.paragraphs import say
 
 Parser = Callable[[str], Intent | None]
 
@@ -54,7 +65,7 @@ class Dispatcher:
         self._memory, self._question = Memory(), None
 
     def understand(self, line: str, menu: list[Entry]) -> Iterable[Outcome]:
-        """Lazy: the engine makes each move before it asks for the next outcome."""
+        """Lazy: the game makes each move before it asks for the next outcome."""
         line = line.strip()
         question, self._question = self._question, None
         if entry := labels.by_number(line, menu):
@@ -164,7 +175,7 @@ class Dispatcher:
     def _grant(self, own: Request, later: str, menu: list[Entry]) -> Iterator[Outcome]:
         """The caller plays `later`, which ends the line, unless a request has cut the line short."""
         if len(own.then) > _LONGEST_CHAIN:
-            yield refuse("That is too much for one line. Type it in parts.")
+            yield from self._carry_out(unclear("line.too_long"))
         elif own.name not in ("look", "help"):
             yield own
         else:
@@ -175,7 +186,7 @@ class Dispatcher:
     def _again(self, menu: list[Entry]) -> Iterable[Outcome]:
         last = self._memory.last
         if last is None:
-            return (refuse("There is nothing to repeat yet."),)
+            return self._carry_out(unclear("line.nothing_to_repeat"))
         if isinstance(last, Command):
             return self._command(self._look(), last, "", menu)
         if entry := self._labelled(last, menu):
@@ -200,18 +211,12 @@ class Dispatcher:
             return self._pick(entry)
         if scope.wait and not self._parser and len(clauses := multiple_objects.clauses(scope, text)) > 1:
             return self._clauses(clauses, later)
-        if scope.in_room and not reading and multiple_objects.is_about_all(command):
-            self._memory.last = command
-            return (
-                outcome for answer in multiple_objects.each(self._look, command) for outcome in self._carry_out(answer)
-            )
-        if (
-            scope.in_room
-            and not reading
-            and is_verb(scope, command.verb)
-            and (singles := multiple_objects.listed(command))
-        ):
-            return (outcome for single in singles for outcome in self._command(self._look(), single, "", menu))
+        if scope.in_room and not reading:
+            if multiple_objects.is_about_all(command):
+                self._memory.last = command
+                return chain.from_iterable(map(self._carry_out, multiple_objects.each(self._look, command)))
+            if is_verb(scope, command.verb) and (singles := multiple_objects.listed(command)):
+                return chain.from_iterable(self._command(self._look(), single, "", menu) for single in singles)
         cause = reading.answer if reading and not is_far_fetched(scope, reading) else command
         answer = explain_failure(scope, cause, text, menu)
         if not isinstance(answer, Refusal) or answer.why is not Why.UNCLEAR:
@@ -220,7 +225,7 @@ class Dispatcher:
 
     def _clauses(self, clauses: list[str], later: str) -> Iterator[Outcome]:
         for position, clause in enumerate(clauses):
-            # The caller plays what follows a reply, and the engine what follows a request.
+            # The caller plays what follows a reply, and the game what follows a request.
             rest = " and ".join(clauses[position:]) + later if own_command(clause) else clause
             yield from self._piece(clause, rest, self._menu_now())
 
@@ -232,7 +237,7 @@ class Dispatcher:
             return (answer,)
         if isinstance(answer, Question):
             self._question = answer
-            return (refuse(answer.text),)
+            return (Reply([say(answer.text, "refusal")], ok=False),)
         return (Reply([answer.paragraph], ok=False) if isinstance(answer, Refusal) else answer,)
 
 

@@ -5,11 +5,10 @@ from storyrunner.core.steps import ANY_DIRECTION, Command, Offer
 from storyrunner.parser.commands import EXIT
 from storyrunner.parser.grammar import plain_words
 from storyrunner.parser.lexicon import NEAR_WAYS, PREPOSITIONS, WAYS
+from storyrunner.parser.outcomes import Answer, no, unclear
 from storyrunner.parser.scope import Scope
 from storyrunner.parser.tokens import fold
-from storyrunner.parser.verb_results import Answer, no, unclear
 from storyrunner.rendering.describe import exits
-from storyrunner.support.words import series
 
 
 def by_exit_word(scope: Scope, text: str) -> Answer | None:
@@ -33,14 +32,14 @@ def go(scope: Scope, command: Command) -> Answer | None:
         return by_name(scope, " ".join(plain_words(scope.things[command.noun].name)[-1:]))
     words = command.noun
     if not words:
-        return unclear(with_exits(scope, "Which way?"))
+        return unclear("go.where").then(exits(scope.situation))
     if way := WAYS.get(words) or NEAR_WAYS.get(words):
         answer = scope.try_command(Command("go", way)) or scope.try_command(ANY_DIRECTION) or by_name(scope, way)
-        return answer or no(with_exits(scope, f"You can't go {way} from here."))
+        return answer or no("go.no_exit", way=way).then(exits(scope.situation))
     if words == "back":
         came_from = [room for room in scope.memory.left if room is not scope.situation.state][:1]
         back = [offer for offer in scope.shown_exits() if offer.leads_to in came_from]
-        return _choose(scope, back) or no(with_exits(scope, "You can't simply go back from here."))
+        return _choose(scope, back) or no("go.no_way_back").then(exits(scope.situation))
     return by_name(scope, words)
 
 
@@ -60,12 +59,8 @@ def by_name(scope: Scope, phrase: str) -> Answer | None:
     return _choose(scope, whole or [offer for offer in names if any(map(words.issubset, names[offer]))])
 
 
-def with_exits(scope: Scope, sentence: str) -> str:
-    return f"{sentence} {exits(scope.situation)}".strip()
-
-
 def _choose(scope: Scope, offers: list[Offer]) -> Answer | None:
     offers = [offer for offer in offers if scope.situation.holds(offer.open)] or offers
     if len({offer.leads_to or offer for offer in offers}) > 1:
-        return unclear(f"Which way do you mean, {series([offer.exit or '' for offer in offers], 'or')}?")
+        return unclear("go.which", exits=[offer.exit or "" for offer in offers])
     return scope.try_exit(offers[0]) if offers else None

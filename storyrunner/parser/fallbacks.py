@@ -60,7 +60,7 @@ def other_shapes(scope: Scope, typed: Command) -> Iterator[Command]:
         yield from _giving(scope, verb, noun.split())
     # `pet the cat`, where the cat has an option whose command is just `pet`.
     offer = scope.situation.claimant(Command(verb))
-    if offer and offer.thing in ([noun] if isinstance(noun, int) else scope.named(noun)):
+    if offer and offer.thing in scope.named(noun):
         yield Command(verb)
 
 

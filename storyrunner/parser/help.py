@@ -3,19 +3,15 @@
 from collections.abc import Sequence
 
 from storyrunner.core.moves import offers
-from storyrunner.core.program import Program
 from storyrunner.core.situation import Situation
 from storyrunner.core.steps import Wait
+from storyrunner.messages import message
 from storyrunner.parser.commands import RESERVED, Vocabulary
 from storyrunner.parser.lexicon import SYNONYMS
 from storyrunner.parser.scope import Scope
 from storyrunner.parser.tokens import words_of
 from storyrunner.rendering.menu import Entry
 from storyrunner.rendering.paragraphs import Paragraph, say
-from storyrunner.support.words import series
-
-AFTER_THE_END = 'The story is over. You can "undo" your last move, "load" a save, "restart" or "quit".'
-NO_WAY_ON = 'There is no move from here. You can "undo" your last move, "load" a save, "restart" or "quit".'
 
 
 def is_stuck(situation: Situation) -> bool:
@@ -27,68 +23,57 @@ def is_stuck(situation: Situation) -> bool:
 def help_for(scope: Scope, menu: Sequence[Entry]) -> list[Paragraph]:
     program = scope.situation.program
     has_rooms = any(state.room for state in program.states)
-    lines = []
-    if not scope.wait:
-        lines.append(AFTER_THE_END)
-    elif is_stuck(scope.situation):
-        lines.append(NO_WAY_ON)
-    elif menu:
-        lines.append("Type the number of an option, or its words.")
-    elif not scope.in_room:
-        lines.append("Type what you want to do, in a word or two. The story's text suggests what to try.")
+    lines = [message(first)] if (first := _what_now(scope, menu)) else []
     if has_rooms:
         lines += _world(scope.vocabulary)
-    elif program.world.things:
-        lines.append("Your things: inventory (i), examine THING (x).")
-    if program.status is not None or program.health is not None:
-        lines.append("How you are doing: score or status.")
-    if has_rooms:
-        lines.append(
-            'Join commands with "then" or a full stop. "again" (g) repeats one, and "it" is the last thing named.'
-        )
-    if has_rooms and program.adventure:
-        lines.append("To play without typing: menu lists every move by number, and menu again hides them.")
-    lines.append(
-        "At any time: look, hint, undo, save [NAME], load [NAME], restart, help, quit (or 0). "
-        "If the story uses one of these words itself, put a / in front."
+    lines += _those_that_apply(
+        ("help.belongings", program.world.things and not has_rooms),
+        ("help.score", program.status is not None or program.health is not None),
+        ("help.joining", has_rooms),
+        ("help.menu", has_rooms and program.adventure),
+        ("help.own_commands", True),
     )
     return [say(line, "notice") for line in lines]
 
 
+def _what_now(scope: Scope, menu: Sequence[Entry]) -> str | None:
+    if not scope.wait:
+        return "help.story_over"
+    if is_stuck(scope.situation):
+        return "help.stuck"
+    return "help.options" if menu else None if scope.in_room else "help.free_text"
+
+
+def _those_that_apply(*entries: tuple[str, object]) -> list[str]:
+    return [message(id) for id, applies in entries if applies]
+
+
 def _world(vocabulary: Vocabulary) -> list[str]:
-    program = vocabulary.program
+    program, verbs = vocabulary.program, _own_verbs(vocabulary)
     things = program.world.things
-    lines = ["Moving: the word for an exit (n, s, e, w, ne, nw, se, sw, u, d, in, out), go to ROOM, go back."]
-    if things:
-        reading = ", read THING" if any(thing.read for thing in things) else ""
-        lines.append(f"Looking: look (l), examine THING (x){reading}, inventory (i).")
-    if handling := _handling(program):
-        lines.append(f"Things: {', '.join(handling)}.")
-    if any(thing.is_character for thing in things):
-        lines.append("Characters: talk to NAME.")
-    verbs = _own_verbs(vocabulary)
-    if verbs:
-        lines.append(f"This story also knows: {', '.join(sorted(verbs.values()))}.")
+    moves = {verb for thing in things for verb in thing.moves}
+    forms = _those_that_apply(
+        ("help.take", "take" in moves),
+        ("help.drop", "drop" in moves),
+        ("help.open", "open" in moves),
+        ("help.unlock", any(thing.key for thing in things)),
+        ("help.close", "close" in moves),
+    )
     synonyms = [
-        f"{series(words, 'or')} for {verb}"
+        message("help.synonym", words=words, verb=verb)
         for verb, words in program.verbs.items()
         if words and (command := vocabulary.read(verb)) and (command.verb in SYNONYMS or command.verb in verbs)
     ]
-    if synonyms:
-        lines.append(f"You can also say {'; '.join(synonyms)}.")
-    return lines
-
-
-def _handling(program: Program) -> list[str]:
-    moves = {verb for thing in program.world.things for verb in thing.moves}
-    forms = {
-        "take THING, take all": "take" in moves,
-        "drop THING, drop all": "drop" in moves,
-        "open THING": "open" in moves,
-        "unlock THING with KEY": any(thing.key for thing in program.world.things),
-        "close THING, put THING in THING": "close" in moves,
-    }
-    return [form for form, applies in forms.items() if applies]
+    looking = "help.looking_and_reading" if any(thing.read for thing in things) else "help.looking"
+    lines = (
+        (message("help.moving"), True),
+        (message(looking), things),
+        (message("help.handling", forms=forms), forms),
+        (message("help.talking"), any(thing.is_character for thing in things)),
+        (message("help.verbs", verbs=sorted(verbs.values())), verbs),
+        (message("help.synonyms", synonyms=synonyms), synonyms),
+    )
+    return [line for line, applies in lines if applies]
 
 
 def _own_verbs(vocabulary: Vocabulary) -> dict[str, str]:

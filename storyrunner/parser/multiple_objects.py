@@ -7,11 +7,10 @@ from storyrunner.core.program import CARRIED, Thing
 from storyrunner.core.steps import Command
 from storyrunner.parser.grammar import plain_words
 from storyrunner.parser.lexicon import EVERYTHING, OWN_COMMANDS
-from storyrunner.parser.outcomes import Move, Reply
+from storyrunner.parser.outcomes import Answer, Move, Refusal, Reply, no
 from storyrunner.parser.refusals import explain_failure, is_verb
 from storyrunner.parser.resolution import read
 from storyrunner.parser.scope import Scope
-from storyrunner.parser.verb_results import Answer, Refusal, no
 
 _ALL = re.compile(
     rf"(?:{'|'.join(EVERYTHING)})(?: (?!but |except )(?:of )?(?P<kind>.+?))?(?: (?:but|except) (?P<spared>.+))?"
@@ -52,7 +51,7 @@ def each(look: Callable[[], Scope], typed: Command) -> Iterator[Answer]:
         if noun != "" and not scope.sees(noun):
             yield explain_failure(scope, Command(typed.verb, noun), "", ())
             return
-    left_out = {thing_id for noun in spared for thing_id in scope.named(noun)}
+    left_out = {number for noun in spared for number in scope.named(noun)}
     wait, moved = scope.wait, False
     refusals: list[Refusal] = []
     wanted = set(scope.named(kind)) if kind else None
@@ -71,9 +70,8 @@ def each(look: Callable[[], Scope], typed: Command) -> Iterator[Answer]:
             if not isinstance(reading.answer, Move):
                 return
     if not moved:
-        dark = typed.verb == "take" and scope.situation.dark
-        nothing = "There is nothing here that you can take." if typed.verb == "take" else "You have nothing to spare."
-        refusal = refusals[0] if refusals else no("It is too dark to see anything." if dark else nothing)
+        none_to_take = "take.all_in_the_dark" if scope.situation.dark else "take.nothing"
+        refusal = refusals[0] if refusals else no(none_to_take if typed.verb == "take" else "drop.nothing")
         yield explain_failure(scope, refusal, "", ())
     elif refusals and scope.wait is wait:
         yield Reply(list(dict.fromkeys(refusal.paragraph for refusal in refusals)))
@@ -87,10 +85,10 @@ def _singular(scope: Scope, phrase: str) -> str:
 
 def _candidates(scope: Scope, typed: Command) -> list[Thing]:
     situation = scope.situation
-    named = [typed.noun2] if isinstance(typed.noun2, int) else scope.named(typed.noun2) if typed.noun2 else []
+    named = scope.named(typed.noun2)
     if typed.verb != "take":
         return [thing for thing in situation.contents(CARRIED) if not thing.keep and thing.number not in named]
-    places = {scope.things[thing_id].inside for thing_id in named} - {0}
+    places = {scope.things[number].inside for number in named} - {0}
     own = {CARRIED, *(thing.inside for thing in situation.contents(CARRIED))}
     loose = [thing for thing in scope.in_sight if not thing.is_character and thing.fixed is None]
     if places:

@@ -1,9 +1,11 @@
-"""What the dispatcher makes of a line. The engine carries these out in order, up to the first refusal."""
+"""What a typed command comes to."""
 
 from collections.abc import Sequence
+from enum import Enum
 from typing import NamedTuple
 
-from storyrunner.core.steps import Offer
+from storyrunner.core.steps import Command, Offer
+from storyrunner.messages import Hole, message, sentences
 from storyrunner.rendering.paragraphs import Paragraph, say
 
 
@@ -32,8 +34,50 @@ class Request(NamedTuple):
     """The rest of the line."""
 
 
+class Why(Enum):
+    LOCKED = 0
+    """The author's own reason, which nothing overrules."""
+    IMPOSSIBLE = 1
+    """The command is understood, so `anything else` may take it."""
+    UNCLEAR = 2
+
+
+class Refusal(NamedTuple):
+    paragraph: Paragraph
+    why: Why
+
+    def then(self, advice: str) -> "Refusal":
+        return Refusal(say(sentences(self.paragraph.text, advice), "refusal"), self.why)
+
+
+class Question(NamedTuple):
+    """The next line may fill in a noun of the command."""
+
+    text: str
+    command: Command
+    second: bool = False
+    """It is the second noun that is wanted."""
+    choices: tuple[int, ...] = ()
+    """The things that tie, if that is the trouble."""
+
+    def filled(self, noun: int | str) -> Command:
+        return self.command._replace(noun2=noun) if self.second else self.command._replace(noun=noun)
+
+
+Answer = Move | Reply | Refusal | Question
+"""What a verb makes of one command."""
 Outcome = Move | Reply | Request
+"""What the dispatcher makes of that. The game carries these out in order, up to the first reply that is not `ok`."""
 
 
-def refuse(reason: str) -> Reply:
-    return Reply([say(reason, "refusal")], ok=False)
+def no(id: str, /, **holes: Hole) -> Refusal:
+    return Refusal(say(message(id, **holes), "refusal"), Why.IMPOSSIBLE)
+
+
+def unclear(id: str, /, **holes: Hole) -> Refusal:
+    return Refusal(say(message(id, **holes), "refusal"), Why.UNCLEAR)
+
+
+def is_settled(answer: Answer | None) -> bool:
+    """Whether there is no need to look for another meaning."""
+    return answer is not None and (not isinstance(answer, Refusal) or answer.why is Why.LOCKED)

@@ -5,10 +5,10 @@ from collections.abc import Iterable, Sequence
 from storyrunner.core.moves import DIRECTIONS
 from storyrunner.core.program import Thing
 from storyrunner.core.steps import ANYTHING_ELSE, Command
+from storyrunner.messages import message
 from storyrunner.parser.commands import splits
-from storyrunner.parser.exits import with_exits
 from storyrunner.parser.grammar import plain_words
-from storyrunner.parser.help import AFTER_THE_END, NO_WAY_ON, is_stuck
+from storyrunner.parser.help import is_stuck
 from storyrunner.parser.lexicon import (
     EVERYTHING,
     GROUND,
@@ -20,13 +20,14 @@ from storyrunner.parser.lexicon import (
     SELF,
 )
 from storyrunner.parser.names import Fit
+from storyrunner.parser.outcomes import Answer, Question, Refusal, Why, is_settled, no, unclear
 from storyrunner.parser.scope import Scope, ordinal
-from storyrunner.parser.tokens import quote, words_of
-from storyrunner.parser.verb_results import Answer, Question, Refusal, Why, is_settled, no, unclear
+from storyrunner.parser.tokens import excerpt, words_of
 from storyrunner.parser.verbs import VERBS
-from storyrunner.rendering.english import definite, subject
+from storyrunner.rendering.describe import exits
 from storyrunner.rendering.menu import Entry, names_things
-from storyrunner.support.words import closest, series, shorten
+from storyrunner.rendering.paragraphs import say
+from storyrunner.support.words import closest, shorten
 
 _SMALL_WORDS = frozenset(("of", "and", "one", "thing", "room", *PREPOSITIONS, *DIRECTIONS, *GROUND, *SELF, *PRONOUNS))
 _QUOTES = '"“”'
@@ -42,13 +43,13 @@ def is_verb(scope: Scope, verb: str) -> bool:
 def explain_failure(scope: Scope, cause: Answer | Command | None, text: str, menu: Sequence[Entry]) -> Answer:
     """`cause` is a verb's refusal, a command that nothing has a use for, or None for a line that is no command."""
     if not scope.wait:
-        return unclear(AFTER_THE_END)
+        return unclear("help.story_over")
     if text.startswith("/"):
-        return unclear(f"{quote(text)} is not one of your own commands: {series(OWN_COMMANDS, 'or')}.")
+        return unclear("line.not_your_command", typed=excerpt(text), commands=OWN_COMMANDS)
     if not menu and not scope.in_room and is_stuck(scope.situation):
-        return unclear(NO_WAY_ON)
+        return unclear("help.stuck")
     if text.isdecimal():
-        return unclear(f"There is no option {quote(text)}. {_how_to_choose(menu)}")
+        return unclear("line.no_such_number", typed=excerpt(text)).then(_how_to_choose(menu))
     if cause is not None:
         answer = _explain(scope, cause, menu) if isinstance(cause, Command) else cause
         if isinstance(answer, Refusal) and answer.why is Why.IMPOSSIBLE:
@@ -56,10 +57,10 @@ def explain_failure(scope: Scope, cause: Answer | Command | None, text: str, men
         if scope.in_room or is_settled(answer):
             return answer
     elif not text:
-        return unclear(_how_to_choose(menu))
+        return Refusal(say(_how_to_choose(menu), "refusal"), Why.UNCLEAR)
     elif scope.in_room:
-        return unclear(f"This story does not understand {quote(text)}. {_how_to_choose(menu)}")
-    return unclear(_not_an_option(scope, text, menu))
+        return unclear("line.not_understood", typed=excerpt(text)).then(_how_to_choose(menu))
+    return unclear("line.not_an_option").then(_near_option(scope, text, menu))
 
 
 def _explain(scope: Scope, typed: Command, menu: Sequence[Entry]) -> Refusal | Question:
@@ -72,7 +73,7 @@ def _explain(scope: Scope, typed: Command, menu: Sequence[Entry]) -> Refusal | Q
             return _no_use(scope, split)
     missing = _missing(scope, typed)[0]
     if isinstance(missing, int):
-        return no(f"You can't see {definite(scope.things[missing])} now.")
+        return no("unseen.out_of_sight", thing=scope.things[missing])
     return _not_here(scope, typed, missing)
 
 
@@ -84,32 +85,32 @@ def _missing(scope: Scope, typed: Command) -> list[int | str]:
 def _unknown_verb(scope: Scope, typed: Command, menu: Sequence[Entry]) -> Refusal:
     words = " ".join(str(part) for part in typed if part != "")
     if words and (things := [thing for thing in scope.named(words) if thing in scope.seen]):
-        name = definite(scope.things[things[0]])
-        return unclear(f'What do you want to do with {name}? Start with a verb, as in "examine {name}".')
+        return unclear("line.no_verb", thing=scope.things[things[0]])
     word = (typed.verb.split() or [""])[0]
     if label := _near_label(words, menu):
-        return unclear(f"This story does not know {quote(words)}. Did you mean {label}?")
-    shown = [offer.exit or "" for offer in scope.shown_exits()]
+        return unclear("line.unknown_words", typed=excerpt(words)).then(label)
     in_view = sorted(command.verb for command in scope.claims if names_things(command, scope.seen))
-    near = closest(word, [*shown, *VERBS, *in_view, *DIRECTIONS, *OWN_COMMANDS, "get", "pick", "unlock"])
+    near = closest(word, [*_exit_words(scope), *VERBS, *in_view, *DIRECTIONS, *OWN_COMMANDS, "get", "pick", "unlock"])
     if near and words_of(near) == (word,):
-        return unclear(f"Type {quote(near)} on its own.")
-    advice = f"Did you mean {quote(near)}?" if near else 'Type "help" to see what it understands.'
-    return unclear(f"This story does not know the verb {quote(word)}. {advice}")
+        return unclear("line.stands_alone", word=excerpt(near))
+    return unclear("line.unknown_verb", typed=excerpt(word)).then(_did_you_mean(near) or message("advice.help"))
 
 
 def _no_such_way(scope: Scope, typed: Command) -> Refusal:
     situation = scope.situation
-    if isinstance(typed.noun, int) or (typed.noun and scope.sees(typed.noun)):
-        return no("That is right here.")
+    if isinstance(typed.noun, int) or scope.sees(typed.noun):
+        return no("go.right_here")
     words = typed.noun.split()
     if words and set(words) <= {*plain_words(situation.state.heading), *plain_words(situation.state.id)}:
-        return no("You are there already.")
-    shown = [offer.exit or "" for offer in scope.shown_exits()]
-    if near := closest(typed.noun, [*shown, *DIRECTIONS]):
-        return unclear(f"You can't go that way. Did you mean {quote(near)}?")
+        return no("go.already")
+    if near := closest(typed.noun, [*_exit_words(scope), *DIRECTIONS]):
+        return unclear("go.misspelt").then(_did_you_mean(near))
     refusal = no if all(_is_known(scope, word) for word in words) else unclear
-    return refusal(with_exits(scope, "You can't get there from here."))
+    return refusal("go.too_far").then(exits(situation))
+
+
+def _exit_words(scope: Scope) -> list[str]:
+    return [offer.exit or "" for offer in scope.shown_exits()]
 
 
 def _is_known(scope: Scope, word: str) -> bool:
@@ -121,47 +122,43 @@ def _is_known(scope: Scope, word: str) -> bool:
 
 def _not_here(scope: Scope, typed: Command, phrase: str) -> Refusal:
     if phrase in PRONOUNS:
-        meant = scope.memory.it if phrase in ("it", "them") else scope.memory.character
-        if meant is None:
-            return unclear(f"It is not clear what {quote(phrase)} means. Use a name.")
-        return no(f"You can't see {definite(scope.things[meant])} now.")
+        if (meant := scope.memory.meant_by(phrase)) is None:
+            return unclear("unseen.pronoun", typed=phrase)
+        return no("unseen.out_of_sight", thing=scope.things[meant])
     if phrase in EVERYTHING:
-        return unclear(f"{quote(phrase)} works only with take, drop and put. Name one thing.")
+        return unclear("unseen.everything", typed=phrase)
     scenery, words = scope.scenery(), phrase.split()
     named = scope.vocabulary.names.among(phrase)
     unknown = [] if named else [word for word in words if word not in scenery and not _is_known(scope, word)]
     if unknown:
         visible = [word for thing in scope.in_sight for name in (thing.name, *thing.aliases) for word in words_of(name)]
-        near = closest(unknown[0], visible)
-        advice = f" Did you mean {quote(near)}?" if near else ""
-        return unclear(f"This story does not know the word {quote(unknown[0])}.{advice}")
+        return unclear("line.unknown_word", typed=excerpt(unknown[0])).then(_did_you_mean(closest(unknown[0], visible)))
     if phrase in SELF or phrase in GROUND or phrase in DIRECTIONS:
         return _idle(typed)
     if "go" in KIN.get(typed.verb, ()) and not named and not scenery.issuperset(words):
-        return no(with_exits(scope, "You can't get there from here."))
+        return no("go.too_far").then(exits(scope.situation))
     if scope.in_room and scope.situation.dark:
-        return no("It is too dark to see that.")
+        return no("unseen.dark")
     if holder := _holder(scope, named):
-        return no(f"{subject(holder, 'has')} that, out of your reach.")
+        return no("unseen.held", holder=holder)
     if scenery.issuperset(words):
         if typed.verb in ("open", "unlock") and scope.situation.state.exits:
-            return no(with_exits(scope, "If that is a way out, just go that way."))
+            return no("open.way_out").then(exits(scope.situation))
         # The tower in the text is not the tower key.
-        if all(scope.vocabulary.names.fit(phrase, thing_id) is Fit.PART for thing_id in named):
+        if all(scope.vocabulary.names.fit(phrase, number) is Fit.PART for number in named):
             return _idle(typed)
-    what = f"any {shorten(phrase, 40)}" if named or len(words) == 1 else "any such thing"
-    return no(f"You can't see {what} here.")
+    return no("unseen.any" if named or len(words) == 1 else "unseen.any_such", typed=shorten(phrase, 40))
 
 
 def _idle(typed: Command) -> Refusal:
     is_sensing = typed.verb.partition(" ")[0] in _SENSES
-    return no("You notice nothing more." if is_sensing else "Nothing would come of that just now.")
+    return no("no_use.sensing" if is_sensing else "no_use.doing")
 
 
 def _holder(scope: Scope, things: Iterable[int]) -> Thing | None:
     """The character in sight who holds one of them, as `examine` would tell."""
     holders = {thing.inside: thing for thing in scope.in_sight if thing.is_character}
-    places = (scope.situation.values[scope.things[thing_id].where] for thing_id in things)
+    places = (scope.situation.values[scope.things[number].where] for number in things)
     return next((holders[place] for place in places if place in holders), None)
 
 
@@ -169,52 +166,54 @@ def _no_use(scope: Scope, typed: Command) -> Refusal | Question:
     """All that it names is in sight."""
     verb, noun, preposition, noun2 = typed
     # Written back, `turn on` would read `turn in`.
-    doing = verb if " " not in verb else "do that to"
+    is_one_word = " " not in verb
     verbs = (verb, *KIN.get(verb, ()))
     if noun == "" and not preposition:
         wanted = any(command.verb in verbs and isinstance(command.noun, int) for command in scope.claims)
         stands_alone = verb in NEEDS_NO_OBJECT or typed in scope.vocabulary.written
         if scope.in_room and (wanted or ((verb in VERBS or verb in KIN) and not stands_alone)):
-            return Question(f"What do you want to {doing}?", typed)
-        return no("Time passes only when you act.") if verb in ("wait", "z") else _idle(typed)
-    things = [noun] if isinstance(noun, int) else scope.named(noun) if noun else []
+            return Question(message("ask.object" if is_one_word else "ask.object_of_that", verb=verb), typed)
+        return no("no_use.waiting") if verb in ("wait", "z") else _idle(typed)
+    things = scope.named(noun)
     for command in sorted(scope.claims, key=str):
         if command.verb not in verbs or command.noun not in things or not scope.try_command(command):
             continue
-        name = definite(scope.things[int(command.noun)])
-        if command.noun in scope.seen and command.noun2 != "" and noun2 == "":
-            question = f"What do you want to {doing} {name} {command.preposition}?"
+        if command.noun not in scope.seen:
+            continue
+        thing = scope.things[int(command.noun)]
+        if command.noun2 != "" and noun2 == "":
+            id = "ask.second" if is_one_word else "ask.second_of_that"
+            question = message(id, verb=verb, thing=thing, preposition=command.preposition)
             return Question(question, command._replace(noun2=""), second=True)
-        if command.noun in scope.seen and command.noun2 == "" and preposition and " " not in verb:
-            return no(f'Not like that. Try just "{verb} {name}".')
-    if verb == "use":
-        return no('Say how you want to use it, with a verb such as "open", "light" or "give".')
-    return _idle(typed)
+        if command.noun2 == "" and preposition and is_one_word:
+            return no("no_use.too_much", verb=verb, thing=thing)
+    return no("no_use.use") if verb == "use" else _idle(typed)
 
 
-def _not_an_option(scope: Scope, line: str, menu: Sequence[Entry]) -> str:
+def _near_option(scope: Scope, line: str, menu: Sequence[Entry]) -> str:
     """For a state that is not a room, where there are no things or exits to speak of."""
     words = " ".join(words_of(line))
     if label := _near_label(words, menu):
-        return f"That is not one of the options. Did you mean {label}?"
+        return label
     # A command is no secret if the text has its words.
     shown = scope.scenery()
     spoken = [offer.typed for offer in (scope.wait.offers if scope.wait else ()) if scope.situation.is_shown(offer)]
     spoken = [typed for typed in spoken if typed and shown.issuperset(plain_words(typed))]
-    if words and (near := closest(words, [*spoken, *OWN_COMMANDS])) and near != words:
-        return f"That is not one of the options. Did you mean {quote(near)}?"
-    return f"That is not one of the options. {_how_to_choose(menu)}"
+    near = closest(words, [*spoken, *OWN_COMMANDS])
+    return _did_you_mean(near) if words and near and near != words else _how_to_choose(menu)
 
 
 def _how_to_choose(menu: Sequence[Entry]) -> str:
-    if not menu:
-        return 'Type what you want to do, in a word or two, or "help".'
-    numbers = "1" if len(menu) == 1 else "1 or 2" if len(menu) == 2 else f"a number from 1 to {len(menu)}"
-    return f'Type {numbers}, or "help".'
+    few = {0: "advice.no_options", 1: "advice.one_option", 2: "advice.two_options"}
+    return message(few.get(len(menu), "advice.many_options"), count=len(menu))
+
+
+def _did_you_mean(word: str | None) -> str:
+    return message("advice.word", word=excerpt(word)) if word else ""
 
 
 def _near_label(words: str, menu: Sequence[Entry]) -> str | None:
-    """The option that these words misspell, or are part of."""
+    """Asks about the option that these words misspell, or are part of."""
     labels = [" ".join(words_of(entry.label.text)) for entry in menu]
     wanted = set(plain_words(words))
     near = closest(words, labels)
@@ -222,4 +221,4 @@ def _near_label(words: str, menu: Sequence[Entry]) -> str | None:
     if near is None and len(holding) != 1:
         return None
     number = labels.index(holding[0] if near is None else near)
-    return f"{number + 1}, {quote(menu[number].label.text.strip(_QUOTES))}"
+    return message("advice.option", number=number + 1, label=excerpt(menu[number].label.text.strip(_QUOTES)))

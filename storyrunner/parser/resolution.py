@@ -3,17 +3,15 @@
 from typing import NamedTuple
 
 from storyrunner.core.steps import Command
+from storyrunner.messages import definite, message
 from storyrunner.parser.commands import is_direction, splits
 from storyrunner.parser.conjunctions import may_be_several
 from storyrunner.parser.exits import by_exit_word, by_name
 from storyrunner.parser.fallbacks import other_shapes, other_verbs
 from storyrunner.parser.names import Fit
-from storyrunner.parser.outcomes import Move, Reply
+from storyrunner.parser.outcomes import Answer, Move, Question, Refusal, Reply, Why, is_settled
 from storyrunner.parser.scope import Scope
-from storyrunner.parser.verb_results import Answer, Question, Refusal, Why, is_settled
 from storyrunner.parser.verbs import VERBS, Handler
-from storyrunner.rendering.english import definite
-from storyrunner.support.words import series
 
 
 class Reading(NamedTuple):
@@ -137,7 +135,7 @@ def _ask(scope: Scope, tied: list[Reading]) -> Reading | None:
             if isinstance(noun, int) and noun in scope.seen:
                 things.setdefault(definite(scope.things[noun]), noun)
         if len(things) > 1:
-            text = f"Which do you mean, {series(list(things), 'or')}?"
+            text = message("ask.which", things=[scope.things[thing] for thing in things.values()])
             return Reading(first.typed, Question(text, first.typed, second, tuple(things.values())), first.typed)
     return None
 

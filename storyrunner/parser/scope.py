@@ -3,7 +3,7 @@
 import re
 from collections.abc import Set
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 from storyrunner.core.moves import claimants
 from storyrunner.core.program import Thing
@@ -13,8 +13,7 @@ from storyrunner.parser.commands import Vocabulary, is_direction
 from storyrunner.parser.grammar import plain_words
 from storyrunner.parser.lexicon import ORDINALS, PRONOUNS
 from storyrunner.parser.names import Fit
-from storyrunner.parser.outcomes import Move
-from storyrunner.parser.verb_results import Refusal, Why
+from storyrunner.parser.outcomes import Move, Refusal, Why
 from storyrunner.rendering.menu import reason_for
 from storyrunner.rendering.paragraphs import render
 
@@ -31,6 +30,9 @@ class Memory:
     """The last two rooms where an exit was tried, newest first. An exit may fail, so one may be the present room."""
     last: str | Command | None = None
     """What `again` repeats."""
+
+    def meant_by(self, pronoun: str) -> int | None:
+        return self.it if pronoun in ("it", "them") else self.character
 
 
 def ordinal(word: str) -> int | None:
@@ -55,39 +57,33 @@ class Scope:
         self.things = situation.program.world.things
         self.wait = situation.step if isinstance(situation.step, Wait) else None
         self.in_room = bool(self.wait and self.wait.state.room)
-        self._seen: set[int] | None = None
-        self._claims: set[Command] | None = None
-        self._pool: set[int] | None = None
 
-    @property
+    @cached_property
     def seen(self) -> set[int]:
-        if self._seen is None:
-            self._seen = {thing.number for thing in self.situation.in_sight()}
-        return self._seen
+        return {thing.number for thing in self.situation.in_sight()}
 
     @property
     def in_sight(self) -> list[Thing]:
         return [self.things[thing] for thing in sorted(self.seen)]
 
-    @property
+    @cached_property
     def claims(self) -> set[Command]:
         """The commands of the options and exits that are here, open or not."""
-        if self._claims is None:
-            self._claims = {*self.wait.state.claims, *self.situation.program.claims} if self.wait else set()
-            for thing in self.seen if self.in_room else ():
-                for offer in self.things[thing].options:
-                    self._claims.update(offer.commands)
-        return self._claims
+        claims = {*self.wait.state.claims, *self.situation.program.claims} if self.wait else set()
+        near = self.seen if self.in_room else ()
+        return claims.union(*(offer.commands for thing in near for offer in self.things[thing].options))
 
-    @property
+    @cached_property
     def pool(self) -> set[int]:
         """The things in sight, and those that an option names: `call dog` needs no dog here."""
-        if self._pool is None:
-            self._pool = self.seen.union(noun for command in self.claims for noun in command if type(noun) is int)
-        return self._pool
+        return self.seen.union(noun for command in self.claims for noun in command if type(noun) is int)
 
-    def named(self, phrase: str) -> list[int]:
-        """Those of the pool that the phrase may mean, with the ones in sight first."""
+    def named(self, phrase: int | str) -> list[int]:
+        """The things that a noun may mean: for words, those of the pool, with the ones in sight first."""
+        if isinstance(phrase, int):
+            return [phrase]
+        if not phrase:
+            return []
         names = self.vocabulary.names
         anywhere = names.among(phrase)
         matching = anywhere & self.seen
@@ -115,7 +111,7 @@ class Scope:
         return []
 
     def _pronoun(self, word: str) -> list[int]:
-        meant = self.memory.it if word in ("it", "them") else self.memory.character
+        meant = self.memory.meant_by(word)
         if meant is not None and meant in self.pool:
             return [meant]
         return [] if word in ("it", "them") else [thing.number for thing in self.in_sight if thing.is_character]
@@ -124,16 +120,14 @@ class Scope:
         return sorted(things, key=lambda thing: (thing not in self.seen, thing))
 
     def sees(self, phrase: int | str) -> bool:
-        if isinstance(phrase, int):
-            return phrase in self.seen
-        return bool(phrase) and not self.seen.isdisjoint(self.named(phrase))
+        return not self.seen.isdisjoint(self.named(phrase))
 
     def remember(self, command: Command) -> None:
         """Settle what `it`, `him` and `her` mean from now on."""
         if is_direction(command) or not self.things:
             return
         for noun in (command.noun2, command.noun):
-            things = [noun] if isinstance(noun, int) else self.named(noun) if noun else []
+            things = self.named(noun)
             if len(things) == 1 and things[0] in self.seen:
                 self.memory.it = things[0]
                 if self.things[things[0]].is_character:

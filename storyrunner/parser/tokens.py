@@ -30,6 +30,6 @@ def without_articles(words: Sequence[str]) -> list[str]:
     return [word for word in words[:-1] if word not in ARTICLES] + list(words[-1:])
 
 
-def quote(text: str) -> str:
+def excerpt(text: str) -> str:
     """What the player typed, fit to be shown back."""
-    return f'"{shorten(printable(text), 40)}"'
+    return shorten(printable(text), 40)

@@ -1,4 +1,4 @@
-"""The built-in verbs. Each is a function, and a line in `VERBS`.
+"""The built-in verbs. Each is a function, a line in `VERBS`, and its sentences in the catalogue.
 
 A handler never changes anything. It gives a move that the compiler made, something to show or a refusal;
 or None if the command is not one for it.
@@ -9,13 +9,12 @@ from typing import NamedTuple
 
 from storyrunner.core.program import CARRIED, Thing
 from storyrunner.core.steps import Command, Offer
+from storyrunner.messages import message
 from storyrunner.parser.exits import go
 from storyrunner.parser.lexicon import GROUND, SELF
-from storyrunner.parser.outcomes import Reply
+from storyrunner.parser.outcomes import Answer, Question, Refusal, Reply, Why, no
 from storyrunner.parser.scope import Scope
-from storyrunner.parser.verb_results import Answer, Question, Refusal, Why, no
 from storyrunner.rendering import describe
-from storyrunner.rendering.english import definite, subject
 from storyrunner.rendering.menu import status
 from storyrunner.rendering.paragraphs import render, render_line, say
 
@@ -64,18 +63,16 @@ def _take(action: Action) -> Answer | None:
     if words and words not in GROUND and not scope.scenery().issuperset(words.split()):
         return None
     if holder and holder.inside and not action.is_in(holder.inside) and not action.is_in(CARRIED):
-        if holder.is_character:
-            return no(f"{subject(holder, 'does')} not have {definite(thing)}.")
-        return no(f"{subject(thing, 'is')} not in {definite(holder)}.")
+        return no("take.not_held" if holder.is_character else "take.not_inside", thing=thing, holder=holder)
     if made := action.move("take"):
         return made
     if action.is_in(CARRIED):
-        return no(f"You already have {definite(thing)}.")
+        return no("take.carried", thing=thing)
     if thing.is_character:
-        return no(f"{subject(thing)} would not care for that.")
+        return no("take.character", thing=thing)
     if thing.fixed and (reason := render_line(thing.fixed, scope.situation, "refusal")).runs:
         return Refusal(reason, Why.IMPOSSIBLE)
-    return no(f"You can't take {definite(thing)}.")
+    return no("take.fixed", thing=thing)
 
 
 def _cannot_let_go(action: Action) -> Refusal | None:
@@ -83,24 +80,19 @@ def _cannot_let_go(action: Action) -> Refusal | None:
     if not action.is_in(CARRIED):
         holder = situation.program.world.places.get(situation.values[thing.where])
         if isinstance(holder, Thing):
-            return no(f"You would have to take {definite(thing)} out of {definite(holder)} first.")
-        return no(f"You are not carrying {definite(thing)}.")
-    if thing.keep or not situation.program.adventure:
-        return no(f"You had better keep {definite(thing)}.")
-    return None
+            return no("drop.inside", thing=thing, holder=holder)
+        return no("drop.not_carried", thing=thing)
+    return no("drop.keep", thing=thing) if thing.keep or not situation.program.adventure else None
 
 
-_DARK = "That would leave you in the dark."
-
-
-def _unless_dark(action: Action) -> Refusal:
-    return no("Not in the dark: you might never find it again." if action.scope.situation.dark else _DARK)
+def _for_want_of_light(action: Action) -> Refusal:
+    return no("drop.in_the_dark" if action.scope.situation.dark else "drop.last_light")
 
 
 def _drop(action: Action) -> Answer | None:
     if action.preposition and action.words not in GROUND:
         return None
-    return action.move("drop") or _cannot_let_go(action) or _unless_dark(action)
+    return action.move("drop") or _cannot_let_go(action) or _for_want_of_light(action)
 
 
 def _put(action: Action) -> Answer | None:
@@ -108,20 +100,20 @@ def _put(action: Action) -> Answer | None:
     if words:
         return None
     if not container:
-        question = Question(f"What do you want to put {definite(thing)} in?", Command("put", thing.number, "in"), True)
+        question = Question(message("put.where", thing=thing), Command("put", thing.number, "in"), True)
         return _cannot_let_go(action) or question
     command = Command("put", thing.number, "in", container.number)
     if made := action.attempt(command, scope.situation.program.world.put(thing, container)):
         return made
     if container.opened is None:
-        return no(f"You can't put things in or on {definite(container)}.")
+        return no("put.no_container", thing=container)
     if action.is_in(container.inside):
-        return no(f"{subject(thing, 'is')} already there.")
+        return no("put.already", thing=thing)
     if thing.inside:
-        return no(f"{subject(thing)} will not fit in {'there' if thing is container else definite(container)}.")
+        return no("put.in_itself" if thing is container else "put.too_large", thing=thing, container=container)
     if not action.is_open(container):
-        return no(f"{subject(container, 'is')} closed.")
-    return _cannot_let_go(action) or _unless_dark(action)
+        return no("things.closed", thing=container)
+    return _cannot_let_go(action) or _for_want_of_light(action)
 
 
 def _open(action: Action) -> Answer | None:
@@ -131,18 +123,14 @@ def _open(action: Action) -> Answer | None:
     if (not key or key is thing.key) and (made := action.move("open")):
         return made
     if thing.opened is None:
-        if key and action.move("open"):
-            return no(f"{subject(key, 'is')} no use for that.")
-        return no(f"You can't open {definite(thing)}.")
+        return no("open.useless", key=key) if key and action.move("open") else no("open.no_container", thing=thing)
     if action.is_open(thing):
-        return no(f"{subject(thing, 'is')} already open.")
+        return no("open.already", thing=thing)
     if not key:
-        return no(f"{subject(thing, 'is')} locked.")
+        return no("open.locked", thing=thing)
     if not thing.key:
-        return no(f"{subject(thing, 'is')} not locked, only closed.")
-    if key is thing.key:
-        return no(f"You are not carrying {definite(key)}.")
-    return no(f"{subject(key, 'does')} not fit {definite(thing)}.")
+        return no("open.not_locked", thing=thing)
+    return no("drop.not_carried", thing=key) if key is thing.key else no("open.wrong_key", key=key, thing=thing)
 
 
 def _close(action: Action) -> Answer | None:
@@ -152,16 +140,14 @@ def _close(action: Action) -> Answer | None:
     if made := action.move("close"):
         return made
     if thing.opened is None:
-        return no(f"You can't close {definite(thing)}.")
+        return no("close.no_container", thing=thing)
     if not action.is_open(thing):
-        return no(f"{subject(thing, 'is')} already closed.")
-    if not action.scope.situation.program.adventure:
-        return no(f"There is no need to close {definite(thing)}.")
-    return _unless_dark(action)
+        return no("close.already", thing=thing)
+    return _for_want_of_light(action) if action.scope.situation.program.adventure else no("close.no_need", thing=thing)
 
 
 def _talk_to(action: Action) -> Answer:
-    return action.move("talk") or no(f"{subject(action.thing, 'has')} nothing to say.")
+    return action.move("talk") or no("talk.silent", thing=action.thing)
 
 
 def _talk(scope: Scope, command: Command) -> Answer | None:
@@ -169,8 +155,8 @@ def _talk(scope: Scope, command: Command) -> Answer | None:
         return _about_a_thing(_talk_to, "about", "for")(scope, command)
     company = [thing for thing in scope.in_sight if thing.is_character]
     if len(company) > 1:
-        return Question("Who do you want to talk to?", command)
-    return _talk_to(Action(scope, company[0], "", None, "")) if company else no("There is nobody here to talk to.")
+        return Question(message("talk.who"), command)
+    return _talk_to(Action(scope, company[0], "", None, "")) if company else no("talk.nobody")
 
 
 def _examine(action: Action) -> Answer:
@@ -179,7 +165,7 @@ def _examine(action: Action) -> Answer:
 
 def _read(action: Action) -> Answer:
     text = render(action.thing.read, action.scope.situation)
-    return Reply(text) if text else no(f"There is nothing to read on {definite(action.thing)}.")
+    return Reply(text) if text else no("things.unreadable", thing=action.thing)
 
 
 def _look(scope: Scope, command: Command) -> Answer | None:
@@ -197,7 +183,7 @@ def _inventory(scope: Scope, command: Command) -> Answer | None:
 def _score(scope: Scope, command: Command) -> Answer | None:
     if command != Command("score"):
         return None
-    return Reply([status(scope.situation) or say("This story keeps no score.", "notice")])
+    return Reply([status(scope.situation) or say(message("line.no_score"), "notice")])
 
 
 VERBS: dict[str, Handler] = {

@@ -4,9 +4,10 @@ from storyrunner.core.expression import TRUE
 from storyrunner.core.program import CARRIED, Thing
 from storyrunner.core.situation import Situation
 from storyrunner.core.steps import Command
-from storyrunner.rendering.english import capital, definite, indefinite, signpost, subject
+from storyrunner.messages import capital, message, sentences
+from storyrunner.messages.english import signpost
 from storyrunner.rendering.paragraphs import Paragraph, render, say
-from storyrunner.support.words import series
+from storyrunner.rendering.sentences import compose
 
 
 def describe(situation: Situation) -> list[Paragraph]:
@@ -21,7 +22,7 @@ def describe(situation: Situation) -> list[Paragraph]:
     if state is program.first and not program.adventure and situation.values[state.visits] == 1:
         brought = [thing for thing in situation.contents(CARRIED) if program.slots[thing.where].start == CARRIED]
         if brought:
-            paragraphs.append(say(f"You are carrying {_listed(brought)}."))
+            paragraphs.append(say(message("things.carried", things=brought)))
             paragraphs += (paragraph for thing in brought for paragraph in details(situation, thing))
     return paragraphs
 
@@ -30,13 +31,13 @@ def _room(situation: Situation) -> list[Paragraph]:
     state = situation.state
     paragraphs = [say(capital(state.heading), "heading")]
     if situation.dark:
-        paragraphs += render(state.dark_text, situation) or [say("It is too dark to see.")]
+        paragraphs += render(state.dark_text, situation) or [say(message("things.dark"))]
     else:
         paragraphs += render(state.text, situation)
         if things := situation.contents(state.room):
             # Items come before characters: a gull, some rope and the cook.
             things.sort(key=lambda thing: thing.is_character)
-            paragraphs.append(say(" ".join((f"You see {_listed(things)}.", *_open_ones(situation, things)))))
+            paragraphs.append(say(sentences(message("things.here", things=things), *_open_ones(situation, things))))
         if not situation.program.adventure:
             # What can be taken is described when it is.
             for thing in situation.in_sight():
@@ -47,13 +48,9 @@ def _room(situation: Situation) -> list[Paragraph]:
     return paragraphs
 
 
-def _listed(things: list[Thing]) -> str:
-    return series([indefinite(thing) for thing in things])
-
-
 def _open_ones(situation: Situation, things: list[Thing]) -> list[str]:
     return [
-        f"In {definite(thing)} you see {_listed(inside)}."
+        message("things.inside", thing=thing, things=inside)
         for thing in things
         if thing.opened is not None and situation.values[thing.opened] and (inside := situation.contents(thing.inside))
     ]
@@ -67,20 +64,24 @@ def exits(situation: Situation) -> str:
         is_open = offer.open is TRUE or situation.holds(offer.open)
         if is_open or situation.holds(offer.locked):
             word, room = offer.exit or "", offer.leads_to
+            ways[word] = word
             is_known = is_open and room and room.room and values[room.visits] and room is not state
-            ways[word] = signpost(word, room.heading, room.article) if room and is_known else word
-    return f"Exits: {series(list(ways.values()))}." if ways else ""
+            if room and is_known and room.heading.lower() not in word.lower():
+                id, name = signpost(room.heading, room.article)
+                ways[word] = message(id, exit=word, room=name)
+    return message("exit.all", exits=list(ways.values())) if ways else ""
 
 
 def inventory(situation: Situation) -> list[Paragraph]:
     things = situation.contents(CARRIED)
-    return [say(" ".join((f"You are carrying {_listed(things) or 'nothing'}.", *_open_ones(situation, things))))]
+    carried = message("things.carried" if things else "things.none_carried", things=things)
+    return [say(sentences(carried, *_open_ones(situation, things)))]
 
 
 def contents(situation: Situation, holder: Thing) -> list[Paragraph]:
     """For a container that has just been opened."""
     things = situation.contents(holder.inside)
-    paragraphs = [say(f"Inside you see {_listed(things)}." if things else "There is nothing inside.")]
+    paragraphs = [say(message("things.revealed" if things else "things.none_revealed", things=things))]
     if not situation.program.adventure:
         paragraphs += (
             paragraph for thing in things if "take" not in thing.moves for paragraph in details(situation, thing)
@@ -97,33 +98,30 @@ def gains(situation: Situation, carried_before: list[Thing]) -> list[Paragraph]:
 
 def examine(situation: Situation, thing: Thing) -> list[Paragraph]:
     paragraphs = render(thing.description, situation)
-    facts = [_holding(situation, thing)]
-    if not paragraphs and thing.read:
-        facts.append(f"There is something to read on {definite(thing)}.")
-    if told := " ".join(facts).strip():
+    is_readable = not paragraphs and thing.read
+    if told := sentences(_holding(situation, thing), message("things.readable", thing=thing) if is_readable else ""):
         paragraphs.append(say(told))
-    return paragraphs or [say(f"You see nothing special about {definite(thing)}.")]
+    return paragraphs or [say(message("things.nothing_special", thing=thing))]
 
 
 def _holding(situation: Situation, thing: Thing) -> str:
     things = situation.contents(thing.inside) if thing.inside else []
     if thing.opened is None:
-        return f"{subject(thing, 'has')} {_listed(things)}." if things else ""
+        return message("things.held", thing=thing, things=things) if things else ""
     if not situation.values[thing.opened]:
-        return f"{subject(thing, 'is')} closed."
-    return f"In {definite(thing)} you see {_listed(things)}." if things else f"{subject(thing, 'is')} empty."
+        return message("things.closed", thing=thing)
+    return message("things.inside" if things else "things.empty", thing=thing, things=things)
 
 
 def details(situation: Situation, thing: Thing) -> list[Paragraph]:
     """What `examine` and `read` would show, under the thing's name, unless an option has replaced them."""
     paragraphs: list[Paragraph] = []
-    for verb, text, lead in (("examine", thing.description, ""), ("read", thing.read, "reads")):
+    for verb, text in (("examine", thing.description), ("read", thing.read)):
         if text and not _is_replaced(situation, Command(verb, thing.number)) and (shown := render(text, situation)):
-            opening = f"{subject(thing, lead)}: "
             if shown[0].verbatim:
-                paragraphs += (say(opening.rstrip()), *shown)
+                paragraphs += (say(message(f"details.{verb}_below", thing=thing)), *shown)
             else:
-                paragraphs += (shown[0]._replace(runs=((opening, 0), *shown[0].runs)), *shown[1:])
+                paragraphs += (compose(f"details.{verb}", thing=thing, text=shown[0]), *shown[1:])
     if thing.is_character and (held := _holding(situation, thing)):
         paragraphs.append(say(held))
     return paragraphs

@@ -7,10 +7,10 @@ from storyrunner.core.expression import TRUE
 from storyrunner.core.moves import offers
 from storyrunner.core.situation import Situation
 from storyrunner.core.steps import ANY_DIRECTION, ANYTHING_ELSE, Command, Offer, Wait
-from storyrunner.rendering.english import capital, definite
+from storyrunner.messages import capital, message
 from storyrunner.rendering.paragraphs import Paragraph, render_line, say
 
-_PHRASES = {"take": "Take", "open": "Open", "talk": "Talk to", "examine": "Examine", "read": "Read"}
+_WORDED = ("take", "open", "talk", "examine", "read")
 
 
 class Entry(NamedTuple):
@@ -99,14 +99,14 @@ def _label_for_command(situation: Situation, offer: Offer, seen: set[int]) -> st
         is_listed = offer.thing is not None
     if not is_listed:
         return None
-    if first.verb in _PHRASES and first.noun in seen and not first.preposition:
-        return f"{_PHRASES[first.verb]} {definite(situation.program.world.things[int(first.noun)])}"
+    if first.verb in _WORDED and first.noun in seen and not first.preposition:
+        return capital(message(f"command.{first.verb}", thing=situation.program.world.things[int(first.noun)]))
     return capital(offer.typed)
 
 
 def _usual_label(offer: Offer) -> str:
     if offer.exit and offer.commands[0].verb == "go":
-        return f"Go {offer.commands[0].noun}"
+        return capital(message("command.go", way=offer.commands[0].noun))
     return capital(offer.exit or offer.typed)
 
 
@@ -118,4 +118,4 @@ def status(situation: Situation) -> Paragraph | None:
     if program.health is None:
         return None
     health, slot = max(0, situation.values[program.health]), program.slots[program.health]
-    return say(f"Health: {health}/{slot.high}" if slot.high < 1_000_000 else f"Health: {health}")
+    return say(message("menu.health_of" if slot.high < 1_000_000 else "menu.health", health=health, most=slot.high))

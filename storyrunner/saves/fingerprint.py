@@ -5,9 +5,9 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 from storyrunner.core.program import Program
-from storyrunner.core.text import sketch
+from storyrunner.core.text import stored_sketch
 from storyrunner.project import starter
-from storyrunner.runtime.saves import file_name, text_digest
+from storyrunner.runtime.saves import file_name
 
 _SAMPLES = 120
 _PHRASE = 16
@@ -56,8 +56,10 @@ class Fingerprint:
             *((state.place, state.text) for state in program.states if state.written),
         ]
         texts += ((offer.place or program.place, offer.label) for offer in program.written)
-        self._texts = [(place.source is program.place.source, " ".join(sketch(text).split())) for place, text in texts]
-        self._texts += ((False, " ".join(sketch(thing.description).split())) for thing in program.world.things)
+        self._texts = [
+            (place.source is program.place.source, " ".join(stored_sketch(text).split())) for place, text in texts
+        ]
+        self._texts += ((False, " ".join(stored_sketch(thing.description).split())) for thing in program.world.things)
         self.sample: dict[str, Any] = {
             "title": program.title,
             "states": _spread([state.id for state in program.states if state.written]),
@@ -109,7 +111,7 @@ class Fingerprint:
     @cached_property
     def _digests(self) -> dict[int, bool]:
         """For the text of each state, whether it is the writer's own."""
-        return {text_digest(state): sketch(state.text) not in _STARTER for state in self._program.states}
+        return {state.digest: stored_sketch(state.text) not in _STARTER for state in self._program.states}
 
 
 def _phrases(texts: list[str]) -> list[str]:

@@ -3,7 +3,7 @@
 
 from pathlib import Path
 
-from storyrunner.findings.pages import rules_page
+from storyrunner.findings.rule_docs import rules_page
 from storyrunner.support.files import write_atomically
 
 if __name__ == "__main__":

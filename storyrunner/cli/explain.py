@@ -3,8 +3,8 @@
 import click
 
 from storyrunner.cli import console
-from storyrunner.findings.pages import explanation, rule_list
 from storyrunner.findings.rule import all_rules
+from storyrunner.findings.rule_docs import explanation, rule_list
 from storyrunner.support.problems import Problem
 from storyrunner.support.words import closest, code
 

@@ -68,7 +68,7 @@ class Reporter:
 
             document = sarif(self._kept, self.status < 2)
         if self.form in ("json", "sarif"):
-            from storyrunner.findings.json_format import json_text
+            from storyrunner.findings.ci_formats import json_text
 
             console.out(json_text(document))
         return self.status

@@ -1,5 +1,6 @@
-"""Findings for code hosts: GitHub's workflow commands, and SARIF 2.1.0."""
+"""Findings for programs: JSON, GitHub's workflow commands, and SARIF 2.1.0."""
 
+import json
 import os
 from pathlib import Path
 from typing import Any
@@ -8,7 +9,12 @@ from urllib.parse import quote
 from storyrunner import __version__
 from storyrunner.findings.finding import Finding
 from storyrunner.findings.rule import all_rules
-from storyrunner.findings.text_format import inert, witness_lines
+from storyrunner.findings.text_format import LOG_COMMAND, inert, witness_lines
+
+
+def json_text(data: dict[str, Any]) -> str:
+    """ASCII, and with nothing in it that a CI log would obey. The data is unchanged."""
+    return LOG_COMMAND.sub(r"#\\u0023", json.dumps(data, indent=2))
 
 
 def github_line(finding: Finding) -> str:

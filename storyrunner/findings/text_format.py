@@ -2,7 +2,6 @@
 
 import re
 import textwrap
-import unicodedata
 
 from storyrunner.core.expression import show
 from storyrunner.findings.finding import Finding, Witness, WitnessStep
@@ -57,7 +56,11 @@ def _excerpt(place: Place) -> tuple[str, int, int]:
 
 
 def _width(text: str) -> int:
-    return sum(0 if unicodedata.combining(c) else 2 if unicodedata.east_asian_width(c) in "WF" else 1 for c in text)
+    if text.isascii():
+        return len(text)
+    from wcwidth import width
+
+    return int(width(text))
 
 
 def witness_lines(witness: Witness, whole: bool = False) -> list[str]:

@@ -1,4 +1,4 @@
-"""Writing the checker's findings and the odds onto a chart of the whole story."""
+"""Writing the checker's findings and the odds onto a diagram of the whole story."""
 
 from __future__ import annotations
 
@@ -10,7 +10,7 @@ from storyrunner.analysis.odds.outcomes import percent_range
 from storyrunner.findings.finding import Witness
 from storyrunner.findings.text_format import summary
 from storyrunner.maps import wording
-from storyrunner.maps.chart import Chart, Line, Link, Node
+from storyrunner.maps.diagram import Diagram, Line, Link, Node
 from storyrunner.support.words import plural, shorten
 
 if TYPE_CHECKING:
@@ -21,30 +21,30 @@ _MOST_MOVES = 6
 _PROOFS = {"incomplete": "is incomplete", "skipped": "was not run"}
 
 
-def mark_problems(chart: Chart, report: Report) -> None:
-    states = {node.state.id: node for node in chart.nodes if node.state}
+def mark_problems(diagram: Diagram, report: Report) -> None:
+    states = {node.state.id: node for node in diagram.nodes if node.state}
     elsewhere = Node("notice", "Problems in no one state")
-    routes = _Routes(chart)
+    routes = _Routes(diagram)
     for finding in report.findings:
         node = elsewhere if finding.state is None else states.get(finding.state, elsewhere)
         head = f"{finding.severity}: {finding.rule}"
         details = [Line(finding.message, "finding", 1)]
         if witness := finding.witness:
-            chart.paths.append(finding)
-            head += f" (path {len(chart.paths)})"
+            diagram.paths.append(finding)
+            head += f" (path {len(diagram.paths)})"
             details.append(Line(_moves(witness), "finding", 1))
             entered = (id for step in (witness.opening, *witness.steps) for id in (*step.through, step.state))
-            routes.mark([states[id] for id in entered], witness.moves, len(chart.paths))
+            routes.mark([states[id] for id in entered], witness.moves, len(diagram.paths))
         node.findings.append(finding)
         node.lines += (Line(head, finding.severity), *details)
     if elsewhere.findings:
-        chart.nodes.append(elsewhere)
+        diagram.nodes.append(elsewhere)
     found = f"{summary(report.findings).capitalize()} found"
     if report.proof == "complete":
-        chart.notes.append(f"{found}. The proof is complete.")
+        diagram.notes.append(f"{found}. The proof is complete.")
     else:
         doubt = f"The proof {_PROOFS[report.proof]}, so there may be problems that are not marked."
-        chart.notes.append(f"{doubt} {found} so far." if report.findings else doubt)
+        diagram.notes.append(f"{doubt} {found} so far." if report.findings else doubt)
 
 
 def _moves(witness: Witness) -> str:
@@ -57,10 +57,10 @@ def _moves(witness: Witness) -> str:
 class _Routes:
     """Finds the links behind a list of the states entered."""
 
-    def __init__(self, chart: Chart) -> None:
+    def __init__(self, diagram: Diagram) -> None:
         self.links: dict[tuple[Node | None, Node], list[Link]] = defaultdict(list)
         """By source and target. Links that start from no one state have the source None."""
-        for link in chart.links:
+        for link in diagram.links:
             self.links[link.source if link.source.state else None, link.target].append(link)
 
     def mark(self, nodes: list[Node], moves: list[str], number: int) -> None:
@@ -90,11 +90,11 @@ class _Routes:
             link.paths |= {number}
 
 
-def mark_odds(chart: Chart, odds: Odds) -> None:
+def mark_odds(diagram: Diagram, odds: Odds) -> None:
     from storyrunner.ending_odds import as_it_stands
 
     state_ranges = odds.state_ranges or {}
-    for node in chart.nodes:
+    for node in diagram.nodes:
         if not node.state:
             continue
         if ending := odds.endings.get(node.state.id):
@@ -105,16 +105,18 @@ def mark_odds(chart: Chart, odds: Odds) -> None:
             node.reach = odds.states[node.state.id]
             figures = [f"reached {_figure(node.reach, state_ranges.get(node.state.id))}"]
         node.lines[:0] = [Line(figure, "odds") for figure in figures]
-    chart.is_sampled = odds.method == "sampled" or odds.tuning_runs > 0
-    method = "Sampled odds" if chart.is_sampled else "Exact odds"
-    chart.notes.append(f"{method}: the shading is the chance that a reader who picks at random ever gets there.")
+    diagram.is_sampled = odds.method == "sampled" or odds.tuning_runs > 0
+    method = "Sampled odds" if diagram.is_sampled else "Exact odds"
+    diagram.notes.append(f"{method}: the shading is the chance that a reader who picks at random ever gets there.")
     if odds.tuning_runs:
-        chart.notes.append(f"Each range holds with 99% confidence, from {plural(odds.tuning_runs, 'random reading')}.")
+        diagram.notes.append(
+            f"Each range holds with 99% confidence, from {plural(odds.tuning_runs, 'random reading')}."
+        )
     if odds.unconverted:
-        chart.notes.append(as_it_stands(odds))
+        diagram.notes.append(as_it_stands(odds))
     if odds.unfinished or odds.runs:
-        chart.notes.append(f"No ending at all: {_figure(float(odds.unfinished), odds.unfinished_range)}.")
+        diagram.notes.append(f"No ending at all: {_figure(float(odds.unfinished), odds.unfinished_range)}.")
 
 
 def _figure(chance: float, between: Range | None) -> str:
-    return percent_range(*between) if between and between[0] < between[1] else wording.share(chance)
+    return percent_range(*between) if between and between[0] < between[1] else wording.rounded_chance(chance)

@@ -5,8 +5,8 @@ from typing import Any
 
 import graphviz
 
-from storyrunner.maps.chart import Chart
-from storyrunner.maps.charting import survey
+from storyrunner.maps.diagram import Diagram
+from storyrunner.maps.diagram_builder import build_diagram
 from storyrunner.maps.dot import draw
 from storyrunner.maps.graphviz_process import HOW_TO_INSTALL, NoGraphviz
 from storyrunner.maps.pictures import best_layout, picture
@@ -19,11 +19,11 @@ _SVG = "image/svg+xml"
 class _Map(graphviz.Digraph):  # type: ignore[misc]
     """Shows itself in a notebook within a time limit, with the bundled Graphviz if need be."""
 
-    chart: Chart
+    diagram: Diagram
 
     def copy(self) -> "_Map":
         twin: _Map = super().copy()
-        twin.chart = self.chart
+        twin.diagram = self.diagram
         return twin
 
     def _repr_mimebundle_(
@@ -32,7 +32,7 @@ class _Map(graphviz.Digraph):  # type: ignore[misc]
         if (include is not None and _SVG not in include) or _SVG in (exclude or ()):
             return {}
         try:
-            return {_SVG: picture(self.chart, "svg", drawn=self).content.decode("utf-8")}
+            return {_SVG: picture(self.diagram, "svg", drawn=self).content.decode("utf-8")}
         except NoGraphviz as error:
             return {"text/plain": f"{error} {HOW_TO_INSTALL}"}
 
@@ -50,7 +50,7 @@ def graph(
     `brief` leaves out conditions, effects and events. Raises ValueError for an unknown state or chapter.
     """
     drawn = _Map()
-    drawn.chart = select(survey(model_of(story)), around, depth, chapter)
+    drawn.diagram = select(build_diagram(model_of(story)), around, depth, chapter)
     if brief:
-        abridge(drawn.chart)
-    return draw(drawn.chart, best_layout(drawn.chart), drawn)
+        abridge(drawn.diagram)
+    return draw(drawn.diagram, best_layout(drawn.diagram), drawn)

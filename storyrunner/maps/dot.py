@@ -1,4 +1,4 @@
-"""A chart in Graphviz's language. Story text appears only inside labels, and only through `_escaped`."""
+"""A diagram in Graphviz's language. Story text appears only inside labels, and only through `_escaped`."""
 
 import html
 from collections import Counter
@@ -9,7 +9,7 @@ from typing import Literal
 import graphviz
 
 from storyrunner.maps import theme
-from storyrunner.maps.chart import Chart, Line, Link, Node
+from storyrunner.maps.diagram import Diagram, Line, Link, Node
 from storyrunner.maps.labels import LINK_WIDTH, NODE_WIDTH, arrows, entries, heading, wrapped
 from storyrunner.maps.legend import legend
 
@@ -51,29 +51,29 @@ _GAP = '<TR><TD HEIGHT="4"></TD></TR>'
 _TABLE = '<TABLE BORDER="0" CELLSPACING="0" CELLPADDING="{padding}">{rows}</TABLE>'
 
 
-def draw(chart: Chart, layout: Layout = "full", graph: graphviz.Digraph | None = None) -> graphviz.Digraph:
+def draw(diagram: Diagram, layout: Layout = "full", graph: graphviz.Digraph | None = None) -> graphviz.Digraph:
     """Fills `graph`, or a new one."""
     graph = graphviz.Digraph() if graph is None else graph
     graph.name = "story"
-    graph.graph_attr.update(_LAYOUTS[layout], fontname=_FONT, label=_banner(chart), labelloc="t", pad="0.25")
+    graph.graph_attr.update(_LAYOUTS[layout], fontname=_FONT, label=_banner(diagram), labelloc="t", pad="0.25")
     # The bundled Graphviz has no default label, which a node added by the caller would need.
     graph.node_attr.update(label=r"\N", fontname=_FONT, margin="0.14,0.07", height="0.4")
     graph.edge_attr.update(fontname=_FONT, arrowsize="0.75")
     # Ids are made up, since Graphviz reads a colon in one as a port.
-    names = {node: f"n{number}" for number, node in enumerate(chart.nodes)}
-    drawn = arrows(chart)
+    names = {node: f"n{number}" for number, node in enumerate(diagram.nodes)}
+    drawn = arrows(diagram)
     if layout == "grid":
-        for node, position in zip(chart.nodes, _grid(chart.nodes), strict=True):
+        for node, position in zip(diagram.nodes, _grid(diagram.nodes), strict=True):
             graph.node(names[node], pos=position, **_node_attributes(node))
     elif layout == "spread":
         graph.edge_attr["len"] = "6"
-        for node in chart.nodes:
+        for node in diagram.nodes:
             # This layout draws no clusters.
             chapter = [Line(f"in {node.chapter}", "note")] if node.chapter else []
             graph.node(names[node], **_node_attributes(replace(node, lines=chapter + node.lines)))
     else:
-        _add_nodes(graph, chart, names, Counter(end for arrow in drawn for end in (arrow.source, arrow.target)))
-    if layout == "full" and len(chart.nodes) + len(chart.links) > _MOST_FOR_POLISH:
+        _add_nodes(graph, diagram, names, Counter(end for arrow in drawn for end in (arrow.source, arrow.target)))
+    if layout == "full" and len(diagram.nodes) + len(diagram.links) > _MOST_FOR_POLISH:
         graph.graph_attr["nslimit"] = "2"
     elif layout == "full" and "newrank" in graph.graph_attr:
         # Lines inside clusters take longer to untangle.
@@ -83,16 +83,16 @@ def draw(chart: Chart, layout: Layout = "full", graph: graphviz.Digraph | None =
     return graph
 
 
-def _add_nodes(graph: graphviz.Digraph, chart: Chart, names: dict[Node, str], degrees: Counter[Node]) -> None:
-    chapters = chart.chapters()
-    if len(chapters.keys() - {None}) == 1 and any(node.kind == "stub" for node in chart.nodes):
+def _add_nodes(graph: graphviz.Digraph, diagram: Diagram, names: dict[Node, str], degrees: Counter[Node]) -> None:
+    chapters = diagram.chapters()
+    if len(chapters.keys() - {None}) == 1 and any(node.kind == "stub" for node in diagram.nodes):
         # A view within one chapter needs no frame, and Graphviz untangles it better without one.
-        chapters = {None: chart.nodes}
+        chapters = {None: diagram.nodes}
     if chapters.keys() != {None}:
         # The older ranking treats each cluster as one rigid block, and can fail on links between them.
         graph.graph_attr["newrank"] = "true"
     # Graphviz breaks loops in the order in which it meets the nodes, so this keeps the start at the top.
-    graph.body += [f"\t{names[node]}\n" for node in chart.nodes if node.is_start]
+    graph.body += [f"\t{names[node]}\n" for node in diagram.nodes if node.is_start]
     for number, (chapter, nodes) in enumerate(chapters.items()):
         home = graph if chapter is None else graphviz.Digraph(f"cluster_{number}")
         for node in nodes:
@@ -155,9 +155,9 @@ def _edge_attributes(arrow: Link, layout: Layout) -> dict[str, str]:
     return attributes
 
 
-def _banner(chart: Chart) -> str:
+def _banner(diagram: Diagram) -> str:
     """The title, the notes and the legend. As the graph's own label, they take no part in the layout."""
-    key = legend(chart)
+    key = legend(diagram)
     nodes = [
         f'<TD BORDER="1" COLOR="{look.border}" BGCOLOR="{look.fill}" FIXEDSIZE="TRUE" WIDTH="{len(name) * 5 + 18}" '
         f'HEIGHT="18">{_span(name, theme.FACES["note"])}</TD>'
@@ -168,8 +168,8 @@ def _banner(chart: Chart) -> str:
         for stroke, name in key.links
     ]
     words = [f"<TD>{_span(name, theme.FACES[style]._replace(size=9))}</TD>" for style, name in key.words]
-    rows = [_rows(wrapped([Line(chart.title, "title")], 60), size=20)]
-    rows.append(_rows(wrapped([Line(note, "note") for note in chart.notes], 100), size=11))
+    rows = [_rows(wrapped([Line(diagram.title, "title")], 60), size=20)]
+    rows.append(_rows(wrapped([Line(note, "note") for note in diagram.notes], 100), size=11))
     if cells := nodes + links + words:
         columns = ceil(len(cells) / ceil(len(cells) / _LEGEND_COLUMNS))
         grid = "".join(f"<TR>{''.join(cells[first : first + columns])}</TR>" for first in range(0, len(cells), columns))

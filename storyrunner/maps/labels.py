@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from wcwidth import wcwidth
 
-from storyrunner.maps.chart import Chart, Line, Link, LinkKind, Node
+from storyrunner.maps.diagram import Diagram, Line, Link, LinkKind, Node
 from storyrunner.support.words import printable, series
 
 NODE_WIDTH = 44
@@ -48,17 +48,17 @@ def entries(lines: list[Line]) -> list[list[Line]]:
     return groups
 
 
-def arrows(chart: Chart) -> list[Link]:
+def arrows(diagram: Diagram) -> list[Link]:
     """The links as they are drawn: those that run side by side are one arrow, and so is a two-way exit."""
     merged: dict[tuple[Node, Node, LinkKind], list[Link]] = {}
     # Graphviz draws two loops on one node over each other, so they are one arrow whatever their kinds.
     loops: dict[Node, LinkKind] = {}
-    for link in chart.links:
+    for link in diagram.links:
         if link.in_words:
             continue
         kind = loops.setdefault(link.source, link.kind) if link.source is link.target else link.kind
         merged.setdefault((link.source, link.target, kind), []).append(link)
-    distance = _distances(chart) if any(link.kind in ("exit", "bundle") for link in chart.links) else {}
+    distance = _distances(diagram) if any(link.kind in ("exit", "bundle") for link in diagram.links) else {}
     drawn = []
     for key in list(merged):
         if key not in merged:
@@ -80,11 +80,9 @@ def arrows(chart: Chart) -> list[Link]:
     return drawn
 
 
-def _distances(chart: Chart) -> dict[Node, int]:
-    onward: dict[Node, list[Node]] = {node: [] for node in chart.nodes}
-    for link in chart.links:
-        onward[link.source].append(link.target)
-    queue = [next((node for node in chart.nodes if node.is_start), chart.nodes[0])]
+def _distances(diagram: Diagram) -> dict[Node, int]:
+    onward = diagram.targets()
+    queue = [next((node for node in diagram.nodes if node.is_start), diagram.nodes[0])]
     distance = {queue[0]: 0}
     for node in queue:
         for target in onward[node]:
@@ -118,6 +116,7 @@ def wrapped(lines: list[Line], width: int) -> list[Line]:
 
 
 def _wrap(text: str, width: int) -> Iterator[str]:
+    """Not `wcwidth.wrap`, whose time grows faster than the length of a text with no spaces."""
     for paragraph in filter(str.strip, text.split("\n")):
         if len(paragraph) * (1 if paragraph.isascii() else 2) <= width:
             yield paragraph

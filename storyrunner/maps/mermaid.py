@@ -1,9 +1,9 @@
-"""A chart as a Mermaid flowchart, which GitHub and many editors draw inside Markdown."""
+"""A diagram as a Mermaid flowchart, which GitHub and many editors draw inside Markdown."""
 
 import re
 
 from storyrunner.maps import theme
-from storyrunner.maps.chart import Chart, Line, Link, Node
+from storyrunner.maps.diagram import Diagram, Line, Link, Node
 from storyrunner.maps.labels import LINK_WIDTH, NODE_WIDTH, arrows, heading, wrapped
 
 # Mermaid's own defaults, which a page cannot raise.
@@ -37,13 +37,13 @@ _STILL_SPECIAL = re.compile(r"(?<=\\)(?=n)|(?<=\$)(?=\$)|(?<=:)(?=fa-)|(?<=\ufb0
 _SETTINGS = ("---", "config: {flowchart: {wrappingWidth: 400}}", "---")
 
 
-def mermaid(chart: Chart) -> str:
-    names = {node: f"n{number}" for number, node in enumerate(chart.nodes)}
+def mermaid(diagram: Diagram) -> str:
+    names = {node: f"n{number}" for number, node in enumerate(diagram.nodes)}
     lines = [*_SETTINGS, "flowchart TD"]
-    banner = [Line(chart.title, "title"), *(Line(note, "note") for note in chart.notes)]
-    if chart.notes:
+    banner = [Line(diagram.title, "title"), *(Line(note, "note") for note in diagram.notes)]
+    if diagram.notes:
         lines += [f'  notes["{_label(banner, 60)}"]', "  style notes fill:none,stroke:none"]
-    for number, (chapter, nodes) in enumerate(chart.chapters().items()):
+    for number, (chapter, nodes) in enumerate(diagram.chapters().items()):
         declared = [f"  {names[node]}{_node(node)}" for node in nodes]
         if chapter is None:
             lines += declared
@@ -51,12 +51,12 @@ def mermaid(chart: Chart) -> str:
             title = _label([Line(chapter, "note")], 60)
             lines += [f'  subgraph c{number}["{title}"]', *(f"  {line}" for line in declared), "  end"]
             lines.append(f"  style c{number} fill:#f7f9fb,stroke:#cbd2d9,color:{theme.INK}")
-    drawn = arrows(chart)
+    drawn = arrows(diagram)
     lines += (f"  {names[arrow.source]} {_arrow(arrow)} {names[arrow.target]}" for arrow in drawn)
     if on_paths := [str(number) for number, arrow in enumerate(drawn) if arrow.paths]:
         lines.append(f"  linkStyle {','.join(on_paths)} stroke:{theme.PROBLEM},stroke-width:3px")
     looks: dict[theme.Look, list[str]] = {}
-    for node in chart.nodes:
+    for node in diagram.nodes:
         looks.setdefault(theme.look(node), []).append(names[node])
     for number, (look, members) in enumerate(looks.items()):
         style = f"fill:{look.fill},stroke:{look.border},stroke-width:{look.width:g}px,color:{theme.INK}"
@@ -65,8 +65,8 @@ def mermaid(chart: Chart) -> str:
     return "\n".join(lines) + "\n"
 
 
-def fits(chart: Chart, text: str) -> bool:
-    return len(text) <= _MOST_CHARACTERS and len(arrows(chart)) <= _MOST_ARROWS
+def fits(diagram: Diagram, text: str) -> bool:
+    return len(text) <= _MOST_CHARACTERS and len(arrows(diagram)) <= _MOST_ARROWS
 
 
 def _node(node: Node) -> str:

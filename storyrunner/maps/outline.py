@@ -1,9 +1,9 @@
-"""A chart as plain text, for a screen reader or a diff: one fact on a line, with no drawing and no line numbers."""
+"""A diagram as plain text, for a screen reader or a diff: one fact on a line, with no drawing and no line numbers."""
 
 from collections import defaultdict
 
 from storyrunner.findings.text_format import witness_lines
-from storyrunner.maps.chart import Chart, Line, Link, Node
+from storyrunner.maps.diagram import Diagram, Line, Link, Node
 from storyrunner.maps.labels import path_names, safe
 
 _KINDS = {
@@ -28,12 +28,12 @@ _LINKS = {
 _BULLETS = {"• ": "Option: ", "◇ ": "Item: ", "◆ ": "Character: "}
 
 
-def outline(chart: Chart) -> str:
+def outline(diagram: Diagram) -> str:
     leaving: dict[Node, list[Link]] = defaultdict(list)
-    for link in chart.links:
+    for link in diagram.links:
         leaving[link.source].append(link)
-    lines = [f"Map of {chart.title}" if chart.title else "Map", *chart.notes]
-    chapters = chart.chapters()
+    lines = [f"Map of {diagram.title}" if diagram.title else "Map", *diagram.notes]
+    chapters = diagram.chapters()
     for chapter, nodes in chapters.items():
         if len(chapters) > 1 or chapter is not None:
             lines += ["", "Outside the chapters" if chapter is None else f"Chapter: {chapter}"]
@@ -41,7 +41,7 @@ def outline(chart: Chart) -> str:
             if node.kind != "stub" or leaving[node]:
                 lines += ["", _heading(node), *map(_fact, node.lines)]
                 lines += (_link(link) for link in leaving[node] if link.kind != "home" and not link.in_words)
-    for number, finding in enumerate(chart.paths, 1):
+    for number, finding in enumerate(diagram.paths, 1):
         lines += ["", f"Path {number}, to {finding.rule}: {finding.message}"]
         lines += (f"  {line}" for line in (witness_lines(finding.witness, whole=True) if finding.witness else ()))
     return "".join(safe(line).replace("\n", " ") + "\n" for line in lines)

@@ -1,10 +1,10 @@
-"""Dividing a large chart into parts that each fit on a screen: its chapters, or else what its links suggest."""
+"""Dividing a large diagram into parts that each fit on a screen: its chapters, or else what its links suggest."""
 
 import heapq
 from collections import Counter
 from typing import NamedTuple
 
-from storyrunner.maps.chart import Chart, Link, Node
+from storyrunner.maps.diagram import Diagram, Link, Node
 from storyrunner.support.words import shorten
 
 LARGEST_CHAPTER = 80
@@ -17,11 +17,11 @@ class Part(NamedTuple):
     nodes: list[Node]
 
 
-def divide(chart: Chart) -> list[Part]:
+def divide(diagram: Diagram) -> list[Part]:
     """Every node is in exactly one part."""
-    chapters = chart.chapters()
+    chapters = diagram.chapters()
     inner_links: dict[str | None, list[Link]] = {chapter: [] for chapter in chapters}
-    for link in chart.links:
+    for link in diagram.links:
         if link.source.chapter == link.target.chapter and not link.in_words:
             inner_links[link.source.chapter].append(link)
     parts = []

@@ -1,4 +1,4 @@
-"""A picture of any chart within a time limit: the best layout that can be had, and a word on which it is."""
+"""A picture of any diagram within a time limit: the best layout that can be had, and a word on which it is."""
 
 import re
 import struct
@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import graphviz
 
-from storyrunner.maps.chart import Chart, Node
+from storyrunner.maps.diagram import Diagram
 from storyrunner.maps.dot import Layout, draw
 from storyrunner.maps.graphviz_process import LayoutError, render
 from storyrunner.maps.views import overview
@@ -35,21 +35,18 @@ class Picture(NamedTuple):
     """How it falls short of what was asked for."""
 
 
-def best_layout(chart: Chart) -> Layout:
-    if chart.is_overview:
-        is_crowded = len(chart.nodes) > _MOST_PARTS_IN_RANKS or len(chart.links) > 3 * len(chart.nodes)
+def best_layout(diagram: Diagram) -> Layout:
+    if diagram.is_overview:
+        is_crowded = len(diagram.nodes) > _MOST_PARTS_IN_RANKS or len(diagram.links) > 3 * len(diagram.nodes)
         return "grid" if is_crowded else "full"
-    return "spread" if _is_tangled(chart) else "full"
+    return "spread" if _is_tangled(diagram) else "full"
 
 
-def _is_tangled(chart: Chart) -> bool:
+def _is_tangled(diagram: Diagram) -> bool:
     """Whether the links would each cross many rows of a top-down layout, which is what makes one slow."""
-    onward: dict[Node, list[Node]] = {node: [] for node in chart.nodes}
-    for link in chart.links:
-        if not link.in_words:
-            onward[link.source].append(link.target)
+    onward = diagram.targets(with_worded=False)
     # Within a loop, `components` keeps the order of its depth-first search, which is how Graphviz ranks one.
-    parts = list(components(chart.nodes, onward.__getitem__))
+    parts = list(components(diagram.nodes, onward.__getitem__))
     place = {node: number for number, node in enumerate(node for part in reversed(parts) for node in part)}
     pairs = sorted({tuple(sorted((place[node], place[target]))) for node in onward for target in onward[node]})
     rows = [0] * len(place)
@@ -60,42 +57,44 @@ def _is_tangled(chart: Chart) -> bool:
 
 
 def picture(
-    chart: Chart,
+    diagram: Diagram,
     format: str,
     seconds: float = DEFAULT_SECONDS,
     progress: Callable[[str], None] = lambda doing: None,
     drawn: graphviz.Digraph | None = None,
 ) -> Picture:
-    """`drawn` is the chart in its best layout, if the caller has that already. Raises LayoutError if nothing works."""
+    """`drawn` is the diagram in its best layout, if the caller has it. Raises LayoutError if nothing works."""
     deadline = time.monotonic() + seconds
-    size, best = len(chart.nodes) + len(chart.links), best_layout(chart)
-    why = f"{plural(chart.state_count, 'state')} and {plural(len(chart.links), 'link')} are too many to draw in full"
+    size, best = len(diagram.nodes) + len(diagram.links), best_layout(diagram)
+    why = (
+        f"{plural(diagram.state_count, 'state')} and {plural(len(diagram.links), 'link')} are too many to draw in full"
+    )
     if size <= _MOST_FOR_FULL and best == "full":
         try:
             progress("Laying out the map")
-            return _rendered(drawn or draw(chart), format, seconds * _SHARE_FOR_FULL, [])
+            return _rendered(drawn or draw(diagram), format, seconds * _SHARE_FOR_FULL, [])
         except LayoutError as error:
             why = f"The full layout {error}"
-    if size <= _MOST_FOR_QUICK and not chart.is_overview:
+    if size <= _MOST_FOR_QUICK and not diagram.is_overview:
         why = "The links are too tangled to run from top to bottom" if best == "spread" else why
         note = f"{why}, so this is a quick layout, in which lines and labels may overlap."
         try:
             progress("Trying a quick layout")
-            quick = draw(_noted(chart, note), "spread" if best == "spread" else "quick")
+            quick = draw(_noted(diagram, note), "spread" if best == "spread" else "quick")
             return _rendered(quick, format, deadline - time.monotonic(), [note])
         except LayoutError as error:
             why = f"{why}, and a quick layout {error}"
     notes = []
-    if not chart.is_overview:
+    if not diagram.is_overview:
         notes = [f"{why}, so this is an overview."]
-        chart = _noted(overview(chart), notes[0])
+        diagram = _noted(overview(diagram), notes[0])
     progress("Drawing the overview")
-    layout: Layout = best_layout(chart) if notes else "grid"
-    return _rendered(draw(chart, layout), format, max(seconds, _SECONDS_FOR_GRID), notes)
+    layout: Layout = best_layout(diagram) if notes else "grid"
+    return _rendered(draw(diagram, layout), format, max(seconds, _SECONDS_FOR_GRID), notes)
 
 
-def _noted(chart: Chart, note: str) -> Chart:
-    return replace(chart, notes=[*chart.notes, note])
+def _noted(diagram: Diagram, note: str) -> Diagram:
+    return replace(diagram, notes=[*diagram.notes, note])
 
 
 def _rendered(graph: graphviz.Digraph, format: str, seconds: float, notes: list[str]) -> Picture:

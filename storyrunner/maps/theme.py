@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from storyrunner.maps.chart import LinkKind, Node, NodeKind, Style
+from storyrunner.maps.diagram import LinkKind, Node, NodeKind, Style
 
 INK = "#1f2933"
 GREY = "#5f6b77"

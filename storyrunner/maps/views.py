@@ -1,10 +1,10 @@
-"""Smaller charts cut from a larger one. Each says what it leaves out."""
+"""Smaller diagrams cut from a larger one. Each says what it leaves out."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import replace
 
-from storyrunner.maps.chart import Chart, Line, Link, Node
+from storyrunner.maps.diagram import Diagram, Line, Link, Node
 from storyrunner.maps.partition import Part, divide
 from storyrunner.support.words import closest, code, nfc, plural, series, shorten
 
@@ -24,39 +24,43 @@ class ViewError(ValueError):
         self.help = help
 
 
-def select(chart: Chart, around: str | None = None, depth: int | None = None, chapter: str | None = None) -> Chart:
+def select(
+    diagram: Diagram, around: str | None = None, depth: int | None = None, chapter: str | None = None
+) -> Diagram:
     """The states that meet all that is asked. A depth alone is counted from the start."""
     if around is None and depth is None and chapter is None:
-        return chart
-    kept, words = set(chart.nodes), []
+        return diagram
+    kept, words = set(diagram.nodes), []
     if chapter is not None:
-        kept = set(_chapter(chart, nfc(chapter)))
+        kept = set(_chapter(diagram, nfc(chapter)))
         words.append(f"in the chapter “{shorten(chapter)}”")
     if around is not None or depth is not None:
         depth = DEFAULT_DEPTH if depth is None else depth
-        centre = next(node for node in chart.nodes if node.is_start) if around is None else _state(chart, nfc(around))
+        centre = (
+            next(node for node in diagram.nodes if node.is_start) if around is None else _state(diagram, nfc(around))
+        )
         if centre not in kept:
             message = f"{code(centre.title)} is not in the chapter {code(chapter or '')}."
             raise ViewError(message, "Name a state of that chapter to draw around, or leave out the chapter.")
-        kept &= _near(chart, centre, depth)
+        kept &= _near(diagram, centre, depth)
         words.append(f"within {plural(depth, 'link')} of “{shorten(centre.title)}”")
-    nodes = [node for node in chart.nodes if node in kept or node.kind in ("anywhere", "notice")]
-    view = _cut(chart, nodes, chart.links)
-    view.notes.append(f"{view.state_count:,} of {plural(chart.state_count, 'state')}: those {series(words)}.")
+    nodes = [node for node in diagram.nodes if node in kept or node.kind in ("anywhere", "notice")]
+    view = _cut(diagram, nodes, diagram.links)
+    view.notes.append(f"{view.state_count:,} of {plural(diagram.state_count, 'state')}: those {series(words)}.")
     return view
 
 
-def _chapter(chart: Chart, name: str) -> list[Node]:
-    chapters = {chapter: nodes for chapter, nodes in chart.chapters().items() if chapter is not None}
+def _chapter(diagram: Diagram, name: str) -> list[Node]:
+    chapters = {chapter: nodes for chapter, nodes in diagram.chapters().items() if chapter is not None}
     if name in chapters:
         return chapters[name]
     help = _suggestion(name, chapters, "chapters") if chapters else "Give its states a `chapter` first."
     raise ViewError(f"This story has no chapter {code(name)}.", help)
 
 
-def _state(chart: Chart, id: str) -> Node:
-    states = {node.state.id: node for node in chart.nodes if node.state}
-    states |= {node.title: node for node in chart.nodes if node.kind == "missing"}
+def _state(diagram: Diagram, id: str) -> Node:
+    states = {node.state.id: node for node in diagram.nodes if node.state}
+    states |= {node.title: node for node in diagram.nodes if node.kind == "missing"}
     if id in states:
         return states[id]
     titled = {node.title: known for known, node in reversed(states.items())}
@@ -74,32 +78,32 @@ def _suggestion(word: str, names: Iterable[str], kind: str) -> str:
     return f"Its {kind} are {series(listed)}."
 
 
-def _near(chart: Chart, centre: Node, depth: int) -> set[Node]:
+def _near(diagram: Diagram, centre: Node, depth: int) -> set[Node]:
     neighbours = defaultdict(list)
-    for link in chart.links:
+    for link in diagram.links:
         if link.source.kind != "anywhere":
             neighbours[link.source].append(link.target)
             if not link.in_words or link.target is centre:
                 neighbours[link.target].append(link.source)
     near, rim = {centre}, {centre}
-    for _ in range(min(depth, len(chart.nodes))):
+    for _ in range(min(depth, len(diagram.nodes))):
         rim = {other for node in rim for other in neighbours[node]} - near
         near |= rim
     return near
 
 
-def cut_all(chart: Chart, parts: list[Part]) -> list[Chart]:
+def part_views(diagram: Diagram, parts: list[Part]) -> list[Diagram]:
     """A view of each part, in one pass over the links."""
     numbers = {node: number for number, part in enumerate(parts) for node in part.nodes}
     touching: list[list[Link]] = [[] for _ in parts]
-    for link in chart.links:
+    for link in diagram.links:
         for number in {numbers[link.source], numbers[link.target]}:
             touching[number].append(link)
     homes = {node: parts[number].title for node, number in numbers.items()}
-    return [_cut(chart, part.nodes, links, homes) for part, links in zip(parts, touching, strict=True)]
+    return [_cut(diagram, part.nodes, links, homes) for part, links in zip(parts, touching, strict=True)]
 
 
-def _cut(chart: Chart, nodes: list[Node], links: list[Link], homes: dict[Node, str] | None = None) -> Chart:
+def _cut(diagram: Diagram, nodes: list[Node], links: list[Link], homes: dict[Node, str] | None = None) -> Diagram:
     """These nodes, with stubs for the links that enter and leave them. `homes` names where other nodes are."""
     inside = set(nodes)
     touching = [link for link in links if link.source in inside or link.target in inside]
@@ -114,7 +118,7 @@ def _cut(chart: Chart, nodes: list[Node], links: list[Link], homes: dict[Node, s
         is_crowded = len(source.members) > 1 or len(target.members) > 1
         (crowded if is_crowded else kept).append(replace(link, source=source, target=target))
     all_nodes = [*dict.fromkeys(before.values()), *nodes, *dict.fromkeys(after.values())]
-    return replace(chart, nodes=all_nodes, links=kept + _bundles(crowded), notes=[*chart.notes])
+    return replace(diagram, nodes=all_nodes, links=kept + _bundles(crowded), notes=[*diagram.notes])
 
 
 def _stubs(
@@ -157,14 +161,14 @@ def _bundles(links: Iterable[Link]) -> list[Link]:
     ]
 
 
-def overview(chart: Chart, parts: list[Part] | None = None) -> Chart:
+def overview(diagram: Diagram, parts: list[Part] | None = None) -> Diagram:
     """A node for each part, in their order, and an arrow wherever links lead from one to another."""
-    nodes = [_summary(part) for part in parts or divide(chart)]
+    nodes = [_summary(part) for part in parts or divide(diagram)]
     homes = {member: node for node in nodes for member in node.members}
-    crossing = (link for link in chart.links if homes[link.source] is not homes[link.target] and not link.in_words)
+    crossing = (link for link in diagram.links if homes[link.source] is not homes[link.target] and not link.in_words)
     links = _bundles(replace(link, source=homes[link.source], target=homes[link.target]) for link in crossing)
-    note = f"Overview: {plural(chart.state_count, 'state')} in {plural(len(nodes), 'part')}."
-    return replace(chart, nodes=nodes, links=links, notes=[*chart.notes, note])
+    note = f"Overview: {plural(diagram.state_count, 'state')} in {plural(len(nodes), 'part')}."
+    return replace(diagram, nodes=nodes, links=links, notes=[*diagram.notes, note])
 
 
 def _summary(part: Part) -> Node:
@@ -182,12 +186,12 @@ def _summary(part: Part) -> Node:
     return Node("part", part.title, lines, is_start=is_start, reach=reach, members=tuple(part.nodes))
 
 
-def abridge(chart: Chart) -> None:
+def abridge(diagram: Diagram) -> None:
     """Keep only the names of states and options, and the marks for problems and odds."""
-    for node in chart.nodes:
+    for node in diagram.nodes:
         if not node.members:
             node.lines = [line for line in node.lines if line.style in ("call", "odds", "error", "warning")]
-    for link in chart.links:
+    for link in diagram.links:
         if link.kind != "bundle" and link.source.kind != "anywhere":
             link.lines = [line for line in link.lines if line.style in ("option", "call")]
-    chart.notes.append("Brief map: conditions, effects, events, things and options that stay are left out.")
+    diagram.notes.append("Brief map: conditions, effects, events, things and options that stay are left out.")

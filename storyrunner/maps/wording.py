@@ -4,14 +4,14 @@ import re
 from collections.abc import Iterable
 from fractions import Fraction
 
-from storyrunner.core.expression import COMPARISONS, Expr
+from storyrunner.core.expression import Expr
+from storyrunner.core.printing import spelled
 from storyrunner.core.text import Prose, Text, Varying, When, literal
-from storyrunner.maps.chart import Line
+from storyrunner.maps.diagram import Line
+from storyrunner.model.flow import is_certain
 from storyrunner.model.story import HERE, PLAYER, Effect, Event, Formula, Model, Option, ThingDef
 from storyrunner.support.words import series, shorten
 
-_STRENGTHS = {"if": 1, "or": 2, "and": 3, "not": 4, **dict.fromkeys(COMPARISONS, 5), "+": 6, "*": 7, "/": 7, "%": 7}
-_STRONGEST = 8
 _LOOSE_QUOTE = re.compile(r'["“”](?![^{]*\})')
 
 
@@ -22,7 +22,7 @@ def chance(exact: Fraction) -> str:
     return f"{float(exact * 100):.4f}".rstrip("0").rstrip(".") + "%"
 
 
-def share(figure: float) -> str:
+def rounded_chance(figure: float) -> str:
     """A computed chance, rounded, but never to 0% or 100% unless it is that."""
     if figure <= 0 or figure >= 1:
         return "0%" if figure <= 0 else "100%"
@@ -93,35 +93,33 @@ def event_head(event: Event, named: bool = True) -> str:
     return " ".join(filter(None, parts))
 
 
+def guards(event: Event, named: bool = True) -> str:
+    condition = event.condition and f"if {written(event.condition)}"
+    return ", ".join(filter(None, (condition, event_head(event, named))))
+
+
+def miss_label(event: Event) -> Line:
+    if event.chance is not None and (isinstance(event, Option) or not (event.condition or event.once)):
+        return Line(f"else {chance(1 - event.chance)}", "event")
+    if event.condition and event.chance is None and not event.once:
+        return Line(f"unless {written(event.condition)}", "condition")
+    return Line(f"else, after {guards(event) or 'an event'}", "event")
+
+
+def shares(draw: tuple[Event, ...]) -> list[tuple[Event, str]]:
+    """The events of a `one_of`, with their shares. Those are known only if all of them can always fire."""
+    if not all(map(is_certain, draw)):
+        return [(drawn, f"draw (weight {drawn.weight})") for drawn in draw]
+    total = sum(drawn.weight for drawn in draw)
+    return [(drawn, f"{chance(Fraction(drawn.weight, total))} draw") for drawn in draw]
+
+
 def darkness(dark: Formula) -> str:
     return "dark" if written(dark) == "true" else f"dark if {written(dark)}"
 
 
 def written(formula: Formula) -> str:
     return formula.written.strip()
-
-
-def spelled(expr: Expr, weakest: int = 0) -> str:
-    """An expression that is kept without its written form, as those in a text are."""
-    op, args, value = expr.op, expr.args, expr.value
-    strength = _STRENGTHS.get(op, _STRONGEST)
-    if strength < weakest:
-        return f"({spelled(expr)})"
-    if op == "name" or (op == "id" and (value.isidentifier() or value.isdigit())):
-        return str(value)
-    if op in ("const", "id"):
-        return (f"'{value}'" if '"' in value else f'"{value}"') if isinstance(value, str) else str(value).lower()
-    if op in ("not", "neg"):
-        return ("not " if op == "not" else "-") + spelled(args[0], strength)
-    if op == "if":
-        return f"{spelled(args[1], 2)} if {spelled(args[0], 2)} else {spelled(args[2])}"
-    if op not in _STRENGTHS:
-        return f"{op}({', '.join(map(spelled, args))})"
-    terms = [spelled(args[0], strength + (op in COMPARISONS))]
-    for term in args[1:]:
-        subtracts = op == "+" and term.op == "neg"
-        terms += ("-", spelled(term.args[0], strength + 1)) if subtracts else (op, spelled(term, strength + 1))
-    return " ".join(terms)
 
 
 def effects(model: Model, all_effects: Iterable[Effect]) -> str:
@@ -155,6 +153,10 @@ def _move(model: Model, effect: Effect) -> str:
     return f"move {name} to {room.heading if room else thing_name(model, effect.destination)}"
 
 
+def state_name(model: Model, id: str) -> str:
+    return model.states[id].heading if id in model.states else id
+
+
 def thing_name(model: Model, id: str) -> str:
     return model.things[id].name if id in model.things else id
 
@@ -169,7 +171,7 @@ def traits(model: Model, thing: ThingDef) -> str:
     if thing.light:
         found.append("light" if written(thing.light) == "true" else f"light if {written(thing.light)}")
     if thing.wanders:
-        rooms = [model.states[id].heading if id in model.states else id for id in thing.wanders.among]
+        rooms = [state_name(model, id) for id in thing.wanders.among]
         found.append(
             f"wanders {chance(thing.wanders.chance or Fraction(thing.wanders.chance is None))}: {series(rooms)}"
         )

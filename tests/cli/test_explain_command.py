@@ -2,8 +2,8 @@ import json
 
 import pytest
 
-from storyrunner.findings.pages import rules_page
 from storyrunner.findings.rule import all_rules, story_rules
+from storyrunner.findings.rule_docs import rules_page
 from tests.helpers import ROOT
 
 

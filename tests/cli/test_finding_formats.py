@@ -5,9 +5,8 @@ from pathlib import Path
 import jsonschema
 import pytest
 
-from storyrunner.findings.ci_formats import github_line, sarif
+from storyrunner.findings.ci_formats import github_line, json_text, sarif
 from storyrunner.findings.finding import Finding, Witness, WitnessStep
-from storyrunner.findings.json_format import json_text
 from storyrunner.findings.rule import story_rules
 from storyrunner.findings.text_format import format_finding, witness_lines
 from storyrunner.support.places import Place, Source

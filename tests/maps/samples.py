@@ -6,9 +6,10 @@ import re
 from textwrap import dedent
 from xml.etree import ElementTree
 
-from storyrunner.maps.charting import survey
+from storyrunner.maps.diagram_builder import build_diagram
 from storyrunner.maps.outline import outline
 from storyrunner.story import read_draft
+from tests.helpers import CASES
 
 AWKWARD = [
     "a:b",
@@ -72,13 +73,13 @@ EVERY_TEXT = _texts(
 )
 
 
-def chart_of(story):
-    return survey(read_draft("story.yaml", dedent(story) if isinstance(story, str) else json.dumps(story)).model)
+def diagram_of(story):
+    return build_diagram(read_draft("story.yaml", dedent(story) if isinstance(story, str) else json.dumps(story)).model)
 
 
 def facts(story):
     """The outline of the map, as the lines under each heading."""
-    blocks = (block.splitlines() for block in outline(chart_of(story)).split("\n\n")[1:])
+    blocks = (block.splitlines() for block in outline(diagram_of(story)).split("\n\n")[1:])
     return {heading: [line[2:] for line in lines] for heading, *lines in blocks}
 
 
@@ -107,3 +108,7 @@ def svg_lines(svg):
 
 def squeezed(text):
     return re.sub(r"\s", "", text)
+
+
+def case(name):
+    return (CASES / "stories" / f"{name}.yaml").read_text(encoding="utf-8")

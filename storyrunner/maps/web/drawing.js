@@ -31,7 +31,7 @@ function textBlock(groups) {
   for (const group of groups) {
     if (block.rows.length) block.height += GROUP_GAP;
     for (const [text, style, depth] of group) {
-      const face = chart.faces[style];
+      const face = diagram.faces[style];
       const indent = Math.min(depth, 8) * INDENT;
       ruler.font = fontOf(face);
       block.width = Math.max(block.width, indent + ruler.measureText(text).width);
@@ -109,9 +109,9 @@ function strokeAttributes(stroke) {
 
 /** @param {number} number @param {Sheet} sheet @returns {DrawnBox} */
 function measureNode(number, sheet) {
-  const node = chart.entries[number];
+  const node = diagram.entries[number];
   const [lookNumber, heading, lines] = sure(node.box);
-  const look = chart.looks[lookNumber];
+  const look = diagram.looks[lookNumber];
   const { chapter } = node;
   // A chapter's name that is too long for the box is still in the panel.
   const namesChapter =
@@ -149,8 +149,8 @@ function drawNode(box) {
 
 /** @param {DrawnEdge} edge */
 function drawArrow(edge) {
-  const own = chart.strokes[edge.kind];
-  const stroke = edge.paths.length ? { ...chart.pathStroke, dash: own.dash } : own;
+  const own = diagram.strokes[edge.kind];
+  const stroke = edge.paths.length ? { ...diagram.pathStroke, dash: own.dash } : own;
   /** @param {Tip} end @param {string} shape @param {string} fill */
   const tip = ({ x, y, angle }, shape, fill) =>
     svg("path", { d: shape, transform: `translate(${x},${y}) rotate(${angle})`, fill, stroke: stroke.colour });
@@ -178,7 +178,7 @@ function drawSheet(sheet, scene, aspect) {
   const boxes = new Map(sheet.nodes.map((number) => [number, measureNode(number, sheet)]));
   /** @type {DrawnEdge[]} */
   const edges = sheet.arrows.map(([source, target, kind, words, twoWay, paths]) => {
-    const block = textBlock(chart.labels[words]);
+    const block = textBlock(diagram.labels[words]);
     const size = { width: block.width + 6, height: block.height + 4, inset: 0 };
     const label = block.rows.length ? { block, ...size, x: 0, y: 0 } : null;
     const [from, to] = [sure(boxes.get(source)), sure(boxes.get(target))];

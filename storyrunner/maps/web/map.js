@@ -19,7 +19,7 @@ const PAN_STEP = 80;
 // Where there are several sheets, the first is the overview, and its nth box opens the nth of the rest.
 /** @type {Map<number | null, number>} */
 const sheetOf = new Map();
-chart.sheets.forEach((sheet, index) => sheet.nodes.forEach((number) => sheetOf.set(number, index)));
+diagram.sheets.forEach((sheet, index) => sheet.nodes.forEach((number) => sheetOf.set(number, index)));
 /** How each sheet was left, so that coming back does not undo a zoom. @type {Camera["view"][]} */
 const views = [];
 
@@ -55,7 +55,7 @@ function follow() {
   chosen = numbersByAddress.get(location.hash) ?? null;
   const asked = chosen === null ? Number(location.hash.match(/^#sheet=(\d+)$/)?.[1]) : sheetOf.get(chosen);
   // What has no box is shown beside the sheet that is open.
-  const index = asked === undefined ? (shown?.index ?? 0) : chart.sheets[asked] ? asked : 0;
+  const index = asked === undefined ? (shown?.index ?? 0) : diagram.sheets[asked] ? asked : 0;
   const stayInPanel = chosen !== null && panel.contains(document.activeElement);
   const isFirst = !shown;
   if (index !== shown?.index) openSheet(index);
@@ -69,7 +69,7 @@ function follow() {
 /** @param {number} index */
 function openSheet(index) {
   const left = shown?.index;
-  const sheet = chart.sheets[index];
+  const sheet = diagram.sheets[index];
   if (shown) views[left] = camera.view;
   frame.classList.remove("far");
   shown = { index, ...drawSheet(sheet, scene, camera.size.width / (camera.size.height || 1)) };
@@ -80,7 +80,7 @@ function openSheet(index) {
   cursor = shown.boxes.get(chosen ?? -1) || cameFrom || boxes.find((box) => box.first) || highest;
   if (views[index]) camera.view = views[index];
   else camera.open(cursor, shown.isOverview);
-  const way = index ? [anchor(addressOfSheet(0), chart.sheets[0].title), " › "] : [];
+  const way = index ? [anchor(addressOfSheet(0), diagram.sheets[0].title), " › "] : [];
   trail.replaceChildren(...way, Object.assign(html("span", "", sheet.title), { title: sheet.title }));
   notice.textContent = shown.lacksLabels ? "Too many links to label here. Click a state to read its links." : "";
 }
@@ -100,7 +100,7 @@ function showPanel(asResults, picked = -1) {
 
 // Brings forward the links of the chosen state and the paths to its problems, and rings what a search found.
 function highlight(centre = chosen) {
-  const paths = (chart.entries[centre ?? -1]?.findings ?? []).map((finding) => finding.path);
+  const paths = (diagram.entries[centre ?? -1]?.findings ?? []).map((finding) => finding.path);
   scene.classList.toggle("focused", shown.boxes.has(centre ?? -1));
   for (const { element, from, to, paths: own } of shown.edges) {
     element.classList.toggle(
@@ -141,7 +141,7 @@ function step([across, down]) {
 
 /** @param {number} number */
 function activate(number) {
-  const { kind, members = [] } = chart.entries[number];
+  const { kind, members = [] } = diagram.entries[number];
   if (kind === "part") go(addressOfSheet(sure(sheetOf.get(members[0]))));
   else go(addresses[kind === "stub" && members.length === 1 ? members[0] : number]);
 }

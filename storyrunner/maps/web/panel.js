@@ -34,12 +34,12 @@ function anchor(address, words) {
 
 /** @param {number} number */
 function entryLink(number) {
-  return anchor(addresses[number], chart.entries[number].title || '""');
+  return anchor(addresses[number], diagram.entries[number].title || '""');
 }
 
 /** A link, and what kind of entry it leads to. @param {number} number */
 function kindedLink(number) {
-  return [entryLink(number), " ", html("span", "quiet", KIND_NAMES[chart.entries[number].kind])];
+  return [entryLink(number), " ", html("span", "quiet", KIND_NAMES[diagram.entries[number].kind])];
 }
 
 /**
@@ -86,7 +86,7 @@ function section(title, items, draw, options) {
 function styled(style, depth, ...children) {
   const element = Object.assign(html("div", style === "prose" ? style : "", ...children), { dir: "auto" });
   element.style.marginInlineStart = `${Math.min(depth, 8) * 0.9}em`;
-  const { colour = "", bold = false, italic = false } = chart.faces[style] ?? {};
+  const { colour = "", bold = false, italic = false } = diagram.faces[style] ?? {};
   Object.assign(element.style, { color: colour, fontWeight: bold ? "600" : "", fontStyle: italic ? "italic" : "" });
   return element;
 }
@@ -103,13 +103,13 @@ function findingDetails({ severity, rule, message, help, place, path, way = [] }
   const element = html("div", "finding", head, html("div", "", message), path !== undefined && html("div", "way"));
   for (const step of steps) sure(element.lastElementChild).append(step);
   element.append(html("div", "", `help: ${help}`), html("div", "quiet", place));
-  element.style.borderColor = chart.faces[severity].colour;
+  element.style.borderColor = diagram.faces[severity].colour;
   return [element];
 }
 
 /** @param {number} number */
 function oddsOf(number) {
-  const { odds } = chart.entries[number];
+  const { odds } = diagram.entries[number];
   return odds && html("div", "odds", ...odds.map((figure) => styled("odds", 0, figure)));
 }
 
@@ -117,7 +117,7 @@ function oddsOf(number) {
 function grouped(numbers) {
   /** @type {Row[][]} */
   const groups = [];
-  for (const row of numbers.map((number) => chart.rows[number])) {
+  for (const row of numbers.map((number) => diagram.rows[number])) {
     if (row[2] && groups.length) groups[groups.length - 1].push(row);
     else groups.push([row]);
   }
@@ -126,7 +126,7 @@ function grouped(numbers) {
 
 /** @param {number} number @param {string} wanted What a search found here. */
 function entryPanel(number, wanted) {
-  const entry = chart.entries[number];
+  const entry = diagram.entries[number];
   const facts = [entry.id !== entry.title && entry.id, entry.start && "start", KIND_NAMES[entry.kind], entry.chapter];
   const unfolded = new Set([number]);
   /** @param {Row} row @returns {HTMLElement[]} */
@@ -135,7 +135,7 @@ function entryPanel(number, wanted) {
     const element = styled(style, indent + depth, lead && html("span", "quiet", `${lead} `), ...words);
     if (target === null || !users[target] || unfolded.has(target) || unfoldings === MOST_UNFOLDINGS) return [element];
     unfolded.add(target);
-    const inner = rowNumbersOf(target).map((row) => drawRow(chart.rows[row], indent + depth + 1, unfoldings + 1));
+    const inner = rowNumbersOf(target).map((row) => drawRow(diagram.rows[row], indent + depth + 1, unfoldings + 1));
     return [element, ...inner.flat()];
   };
   const sections = (entry.sections ?? []).flatMap(([title, rows]) => {
@@ -144,7 +144,7 @@ function entryPanel(number, wanted) {
     const firstPage = Math.max(PAGE_LENGTH, hit + 1);
     return section(title, groups, (group) => group.flatMap((row) => drawRow(row)), { firstPage });
   });
-  const waysIn = chart.waysIn.filter(([, target]) => target === number);
+  const waysIn = diagram.waysIn.filter(([, target]) => target === number);
   return [
     Object.assign(html("h2", "", entry.title), { dir: "auto" }),
     html("div", "quiet", facts.filter(Boolean).join(" · ")),
@@ -163,18 +163,18 @@ function legendEntries() {
   const sample = (...parts) =>
     svg("svg", { width: 38, height: 22, viewBox: "-19 -11 38 22", "aria-hidden": "true" }, ...parts);
   return [
-    ...chart.legend.nodes.map(([look, name]) => [sample(...drawShape(look, 34, 18)), name]),
-    ...chart.legend.links.map(([stroke, name]) => [
+    ...diagram.legend.nodes.map(([look, name]) => [sample(...drawShape(look, 34, 18)), name]),
+    ...diagram.legend.links.map(([stroke, name]) => [
       sample(svg("path", { d: "M-17,0H17", ...strokeAttributes(stroke) })),
       name,
     ]),
-    ...chart.legend.words.map(([style, name]) => [styled(style, 0, name)]),
+    ...diagram.legend.words.map(([style, name]) => [styled(style, 0, name)]),
   ];
 }
 
 /** @param {boolean} isOverview */
 function guidePanel(isOverview) {
-  const problems = chart.entries.flatMap(({ findings = [] }, number) => findings.map((each) => ({ ...each, number })));
+  const problems = diagram.entries.flatMap(({ findings = [] }, number) => findings.map((each) => ({ ...each, number })));
   problems.sort((a, b) => a.severity.localeCompare(b.severity));
   /** @param {(typeof problems)[0]} problem */
   const problem = ({ severity, rule, number }) => [styled(severity, 0, `${severity}: ${rule}`), entryLink(number)];
@@ -190,7 +190,7 @@ function guidePanel(isOverview) {
   const few = { firstPage: FIRST_FEW };
   return [
     html("p", "", isOverview ? "Click a part to see its states." : "Click a state to read it."),
-    ...chart.notes.map((note) => html("p", "", note)),
+    ...diagram.notes.map((note) => html("p", "", note)),
     ...section("Problems", problems, problem, few),
     ...section("Legend", legendEntries(), (entry) => entry, { className: "legend" }),
     ...section("Endings", ofKinds("win", "lose", "neutral"), (number) => [...kindedLink(number), oddsOf(number)], {

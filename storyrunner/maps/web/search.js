@@ -32,8 +32,8 @@ function remarksOf({ findings = [], chapter = "" }) {
 
 function buildIndex() {
   // A link's words are the title of another entry, and are found there.
-  foldedRows = chart.rows.map(([text, , , , target]) => (target === null ? fold(text) : ""));
-  searchable = chart.entries.flatMap((entry, number) => {
+  foldedRows = diagram.rows.map(([text, , , , target]) => (target === null ? fold(text) : ""));
+  searchable = diagram.entries.flatMap((entry, number) => {
     if (entry.kind === "stub" || entry.kind === "part") return [];
     const names = [entry.title, entry.id ?? ""].map(fold);
     return [{ number, names, rest: remarksOf(entry).map(fold).join("\n"), rows: rowNumbersOf(number) }];
@@ -90,9 +90,9 @@ function around(/** @type {string} */ text, /** @type {string} */ wanted) {
 function excerpt({ number, wanted }) {
   const rows = rowNumbersOf(number);
   const row = rows.find((each) => foldedRows[each].includes(wanted));
-  const pieces = row === undefined ? remarksOf(chart.entries[number]) : [chart.rows[row][0]];
+  const pieces = row === undefined ? remarksOf(diagram.entries[number]) : [diagram.rows[row][0]];
   const parts = pieces.map((piece) => around(piece, wanted)).find(Boolean);
-  const [before, words, after] = (parts ?? ["", "", chart.rows[rows[0]]?.[0] ?? ""]).map((part) => [...part]);
+  const [before, words, after] = (parts ?? ["", "", diagram.rows[rows[0]]?.[0] ?? ""]).map((part) => [...part]);
   const room = Math.max(0, EXCERPT_LENGTH - Math.min(before.length, EXCERPT_LEAD) - words.length);
   return [
     (before.length > EXCERPT_LEAD ? "…" : "") + before.slice(-EXCERPT_LEAD).join(""),

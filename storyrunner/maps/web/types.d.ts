@@ -1,4 +1,4 @@
-// What page.py writes. Entries, rows, labels and looks are referred to by their numbers in the Chart's lists.
+// What page.py writes. Entries, rows, labels and looks are referred to by their numbers in the Diagram's lists.
 
 type Line = [text: string, style: string, depth: number];
 type Row = [...Line, lead: string, target: number | null];
@@ -34,7 +34,7 @@ interface Entry {
   box?: [look: number, head: Line[], body: Line[][]];
 }
 
-interface Chart {
+interface Diagram {
   notes: string[];
   entries: Entry[];
   rows: Row[];

@@ -1,6 +1,6 @@
-"""The HTML map: one file that holds the chart as data, and the scripts in web/ that draw it.
+"""The HTML map: one file that holds the diagram as data, and the scripts in web/ that draw it.
 
-A large chart is divided into sheets. The browser lays out only the sheet on show, so writing the page takes time in
+A large diagram is divided into sheets. The browser lays out only the sheet on show, so writing the page takes time in
 proportion to the story, and needs no Graphviz.
 """
 
@@ -17,26 +17,26 @@ from typing import Any
 from storyrunner.findings.finding import Finding, Witness
 from storyrunner.findings.text_format import witness_lines
 from storyrunner.maps import theme
-from storyrunner.maps.chart import Chart, Line, Link, Node
+from storyrunner.maps.diagram import Diagram, Line, Link, Node
 from storyrunner.maps.labels import LINK_WIDTH, NODE_WIDTH, arrows, entries, heading, safe, wrapped
 from storyrunner.maps.legend import legend
+from storyrunner.maps.panel import Panel, Row, Sections, Subject
 from storyrunner.maps.partition import LARGEST_CHAPTER, divide
-from storyrunner.maps.transcript import Row, Sections, Subject, Transcript
-from storyrunner.maps.views import cut_all, overview
+from storyrunner.maps.views import overview, part_views
 from storyrunner.model.story import StateDef, ThingDef
 from storyrunner.support.memory import collector_paused
 from storyrunner.support.places import Place
 
-_SCRIPTS = ("chart.js", "layout.js", "drawing.js", "camera.js", "search.js", "panel.js", "map.js")
+_SCRIPTS = ("diagram.js", "layout.js", "drawing.js", "camera.js", "search.js", "panel.js", "map.js")
 
 
-def page(chart: Chart, as_overview: bool = False) -> str:
+def page(diagram: Diagram, as_overview: bool = False) -> str:
     with collector_paused():
-        data = json.dumps(_Data(chart).all(as_overview), ensure_ascii=False, separators=(",", ":"))
+        data = json.dumps(_PageData(diagram).all(as_overview), ensure_ascii=False, separators=(",", ":"))
     script = '"use strict";\n' + "\n".join(map(_asset, _SCRIPTS))
     style = _asset("map.css")
     return Template(_asset("page.html")).substitute(
-        title=html.escape(safe(chart.title) or "Map"),
+        title=html.escape(safe(diagram.title) or "Map"),
         # With no `<` in it, no story can end the element that holds it.
         data=data.replace("<", "\\u003c"),
         script=script,
@@ -54,37 +54,39 @@ def _hash(source: str) -> str:
     return "sha256-" + base64.b64encode(hashlib.sha256(source.encode()).digest()).decode()
 
 
-class _Data:
+class _PageData:
     """Entries, rows, labels and looks are listed once, and referred to by number. web/types.d.ts has the shapes."""
 
-    def __init__(self, chart: Chart) -> None:
-        self.chart = chart
-        self.numbers = {node: number for number, node in enumerate(chart.nodes)}
+    def __init__(self, diagram: Diagram) -> None:
+        self.diagram = diagram
+        self.numbers = {node: number for number, node in enumerate(diagram.nodes)}
         self.looks: dict[theme.Look, int] = {}
         self.labels: dict[tuple[Line, ...], int] = {}
         self.rows: dict[Row, int] = {}
         self.subjects: dict[Subject, int] = {}
         self.unlisted: list[Subject] = []
         """The things and named events that have no box, and whose entries follow those of the boxes."""
-        self.transcript = Transcript(chart.model, self._number_of)
-        self.path_numbers = {id(finding): number for number, finding in enumerate(chart.paths, 1)}
+        self.panel = Panel(diagram.model, self._number_of)
+        self.path_numbers = {id(finding): number for number, finding in enumerate(diagram.paths, 1)}
 
     def all(self, as_overview: bool) -> dict[str, Any]:
-        chart = self.chart
-        parts = divide(chart) if as_overview or len(chart.nodes) > LARGEST_CHAPTER else []
+        diagram = self.diagram
+        parts = divide(diagram) if as_overview or len(diagram.nodes) > LARGEST_CHAPTER else []
         if len(parts) > 1:
-            summary = overview(chart, parts)
+            summary = overview(diagram, parts)
             sheets = [self._sheet("Overview", summary)]
-            sheets += (self._sheet(part.title, view) for part, view in zip(parts, cut_all(chart, parts), strict=True))
+            sheets += (
+                self._sheet(part.title, view) for part, view in zip(parts, part_views(diagram, parts), strict=True)
+            )
         else:
-            summary, sheets = chart, [self._sheet("All states", chart)]
-        key = legend(chart)
+            summary, sheets = diagram, [self._sheet("All states", diagram)]
+        key = legend(diagram)
         listed = self._entries()
         return {
             "notes": [safe(note) for note in summary.notes],
             "entries": listed,
             "rows": [(safe(text), *rest) for text, *rest in self.rows],
-            "waysIn": [*dict.fromkeys(map(self._way_in, chart.links))],
+            "waysIn": [*dict.fromkeys(map(self._way_in, diagram.links))],
             "sheets": sheets,
             "labels": [_groups(list(lines), LINK_WIDTH) for lines in self.labels],
             "looks": [look._asdict() for look in self.looks],
@@ -99,19 +101,19 @@ class _Data:
         }
 
     def _entries(self) -> list[dict[str, Any]]:
-        model = self.chart.model
+        model = self.diagram.model
         for node, number in self.numbers.items():
             if subject := node.state or node.thing:
                 self.subjects[subject] = number
-        if self.chart.state_count == len(model.states):
+        if self.diagram.state_count == len(model.states):
             shared: list[Subject] = [*model.things.values(), *model.events.values()]
             for each in shared:
                 self._number_of(each)
         listed = [self._node(node) for node in self.numbers]
         # Writing one of these out can add more.
         listed += (self._subject(subject) for subject in self.unlisted)
-        story = {"kind": "story", "title": safe(self.chart.title) or "The story"}
-        return [*listed, story | {"sections": self._sections(self.transcript.story())}]
+        story = {"kind": "story", "title": safe(self.diagram.title) or "The story"}
+        return [*listed, story | {"sections": self._sections(self.panel.story())}]
 
     def _number_of(self, subject: Subject) -> int | None:
         """None for a state outside this view."""
@@ -127,7 +129,7 @@ class _Data:
             kind, id, title = "character" if subject.is_character else "item", subject.id, subject.name
         else:
             kind, id, title = "event", subject.name or "", subject.name or ""
-        sections = self._sections(self.transcript.of(subject))
+        sections = self._sections(self.panel.of(subject))
         return {
             "kind": kind,
             "id": safe(id),
@@ -146,9 +148,9 @@ class _Data:
     def _way_in(self, link: Link) -> tuple[int, int, str]:
         return self.numbers[link.source], self.numbers[link.target], safe(link.lines[0].text) if link.lines else ""
 
-    def _sheet(self, title: str, chart: Chart) -> dict[str, Any]:
-        numbers = [self.numbers.setdefault(node, len(self.numbers)) for node in chart.nodes]
-        return {"title": safe(title), "nodes": numbers, "arrows": [self._link(arrow) for arrow in arrows(chart)]}
+    def _sheet(self, title: str, diagram: Diagram) -> dict[str, Any]:
+        numbers = [self.numbers.setdefault(node, len(self.numbers)) for node in diagram.nodes]
+        return {"title": safe(title), "nodes": numbers, "arrows": [self._link(arrow) for arrow in arrows(diagram)]}
 
     def _link(self, link: Link) -> tuple[int, int, str, int, int, list[int]]:
         label = self.labels.setdefault(tuple(link.lines), len(self.labels))
@@ -159,7 +161,7 @@ class _Data:
         subject = node.state or node.thing
         fields: dict[str, Any] = self._subject(subject) if subject else {"title": safe(node.title)}
         if node.kind == "anywhere":
-            fields["sections"] = self._sections(self.transcript.anywhere())
+            fields["sections"] = self._sections(self.panel.anywhere())
         optional = {
             "kind": not node.thing and node.kind,
             "start": node.is_start,

@@ -4,9 +4,10 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
 from storyrunner.core.expression import show
+from storyrunner.core.printing import spelled
 from storyrunner.core.text import Prose, Text, When, literal
 from storyrunner.maps import wording
-from storyrunner.maps.event_exits import draws, guards
+from storyrunner.model.flow import Call, Go, Outcome, Return, on_entry, on_hit, on_miss
 from storyrunner.model.story import DEATH, Effect, Event, Model, Option, StateDef, ThingDef
 
 
@@ -24,9 +25,10 @@ class Row(NamedTuple):
 Subject = StateDef | ThingDef | Event
 Sections = dict[str, Iterable[Row]]
 _NOT_CONVERTED = "Left out by the import"
+_ARROWS = {Go: "→", Call: "on its return →", Return: "instead →"}
 
 
-class Transcript:
+class Panel:
     """A thing or a named event is written out once and linked to, so the rows grow only with the story."""
 
     def __init__(self, model: Model, number_of: Callable[[Subject], int | None]) -> None:
@@ -72,8 +74,7 @@ class Transcript:
             dark = [Row(wording.darkness(room.dark), "condition")] if room.dark else []
             sections["In the dark"] = [*dark, *self._text(room.dark_text)]
         if state.effects or state.entry_events:
-            last = self._departure(state.last, 0) if state.last else ()
-            sections["On entering"] = [*self._effects(state.effects, 0), *self._events(state.events), *last]
+            sections["On entering"] = [*self._effects(state.effects, 0), *self._outcome(on_entry(state), 0)]
         sections["Options"] = self._options(state.options)
         sections["With no other way on" if state.options else "Then"] = self._link(state.to, "→")
         if room:
@@ -118,7 +119,7 @@ class Transcript:
                 yield from self._text(option.locked, 1, "locked:")
             if option.chance is not None or option.type:
                 yield Row(wording.event_head(option), "event", 1)
-            yield from self._outcome(option, 1)
+            yield from self._body(option, 1)
 
     def _events(self, events: Iterable[Event], depth: int = 0, lead: str = "") -> Iterator[Row]:
         for event in events:
@@ -128,28 +129,26 @@ class Transcript:
                 yield Row(event.name, "event", depth, lead or "event", self.number_of(event))
 
     def _event(self, event: Event, depth: int, lead: str = "") -> Iterator[Row]:
-        yield Row(f"{lead} {guards(event, named=False)}".strip() or "always", "event", depth)
-        yield from self._outcome(event, depth + 1)
+        yield Row(f"{lead} {wording.guards(event, named=False)}".strip() or "always", "event", depth)
+        yield from self._body(event, depth + 1)
 
-    def _outcome(self, event: Event, depth: int) -> Iterator[Row]:
-        """In the order in which it happens."""
-        if event.effects or event.text or event.one_of or event.then:
-            yield from self._effects(event.effects, depth)
-            yield from self._text(event.text, depth)
-            for drawn, share in draws(event):
-                yield from self._event(drawn, depth, share)
-            yield from self._events(event.then, depth, "then")
-        yield from self._departure(event, depth)
-        if event.otherwise:
-            yield from self._events(event.otherwise, depth, "else")
+    def _body(self, event: Event, depth: int) -> Iterator[Row]:
+        yield from self._effects(event.effects, depth)
+        yield from self._text(event.text, depth)
+        yield from self._outcome(on_hit(event), depth, "then")
+        yield from self._outcome(on_miss(event), depth, "else")
 
-    def _departure(self, event: Event, depth: int) -> Iterator[Row]:
-        if event.call is not None:
-            yield from self._link(event.call, "calls", depth)
-        if event.returns:
+    def _outcome(self, outcome: Outcome, depth: int, lead: str = "") -> Iterator[Row]:
+        draw, events, jump = outcome
+        for drawn, share in wording.shares(draw):
+            yield from self._event(drawn, depth, share)
+        yield from self._events(events, depth, lead)
+        if isinstance(jump, Call):
+            yield from self._link(jump.state, "calls", depth)
+        elif isinstance(jump, Return):
             yield Row("return", "call", depth)
-        lead = "instead →" if event.returns else "→" if event.call is None else "on its return →"
-        yield from self._link(event.to, lead, depth)
+        if jump:
+            yield from self._link(jump.to, _ARROWS[type(jump)], depth)
 
     def _link(self, id: str | None, lead: str, depth: int = 0) -> list[Row]:
         if id is None:
@@ -173,7 +172,7 @@ class Transcript:
                 yield Row(self._words[id(paragraph)], "prose", depth, lead)
                 continue
             if isinstance(paragraph, When):
-                branches = [(f"if {wording.spelled(paragraph.condition)}", paragraph.text)]
+                branches = [(f"if {spelled(paragraph.condition)}", paragraph.text)]
                 branches += [("otherwise", paragraph.otherwise)] * bool(paragraph.otherwise)
             else:
                 branches = [("or" if number else "either", each) for number, each in enumerate(paragraph.texts)]

@@ -9,8 +9,8 @@ import time
 
 import pytest
 
-from storyrunner.maps.page import page
-from tests.maps.samples import EVERY_TEXT, chart_of
+from storyrunner.maps.html_page import page
+from tests.maps.samples import EVERY_TEXT, diagram_of
 from tools.generate import generate
 
 client = pytest.importorskip("websockets.sync.client")
@@ -80,7 +80,7 @@ def tab(tmp_path_factory):
 @pytest.fixture
 def show(tab, tmp_path):
     def open_story(story, width=1200, height=800):
-        (tmp_path / "map.html").write_text(page(chart_of(story)), encoding="utf-8")
+        (tmp_path / "map.html").write_text(page(diagram_of(story)), encoding="utf-8")
         tab.errors.clear()
         tab.open(tmp_path / "map.html", width, height)
         return tab

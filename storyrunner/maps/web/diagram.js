@@ -1,4 +1,4 @@
-// The chart, and the look-ups that the other scripts share.
+// The diagram, and the look-ups that the other scripts share.
 
 /** For what is always there, though its type cannot say so. @template T @param {T | null | undefined} value */
 function sure(value) {
@@ -6,8 +6,8 @@ function sure(value) {
   return value;
 }
 
-/** @type {Chart} */
-const chart = JSON.parse(sure(document.getElementById("chart")).textContent);
+/** @type {Diagram} */
+const diagram = JSON.parse(sure(document.getElementById("diagram")).textContent);
 
 // These are written out once, and the states that have them link to them.
 const SHARED_KINDS = ["item", "character", "event"];
@@ -15,7 +15,7 @@ const SHARED_KINDS = ["item", "character", "event"];
 // An entry's address is its id, so that it outlives edits to the story.
 /** @type {Map<string, number>} */
 const numbersByAddress = new Map();
-const addresses = chart.entries.map(({ kind, id }, number) => {
+const addresses = diagram.entries.map(({ kind, id }, number) => {
   const byId = id && `#${SHARED_KINDS.includes(kind) ? kind : "state"}=${encodeURIComponent(id)}`;
   const address = kind === "story" ? "#story" : byId && !numbersByAddress.has(byId) ? byId : `#node=${number}`;
   numbersByAddress.set(address, number);
@@ -24,20 +24,20 @@ const addresses = chart.entries.map(({ kind, id }, number) => {
 
 /** The numbers of the entries that are of these kinds. @param {string[]} kinds */
 function ofKinds(...kinds) {
-  return [...chart.entries.keys()].filter((number) => kinds.includes(chart.entries[number].kind));
+  return [...diagram.entries.keys()].filter((number) => kinds.includes(diagram.entries[number].kind));
 }
 
 /** @param {number} number */
 function rowNumbersOf(number) {
-  return (chart.entries[number].sections ?? []).flatMap(([, rows]) => rows);
+  return (diagram.entries[number].sections ?? []).flatMap(([, rows]) => rows);
 }
 
 /** For each thing and named event, the entries that link to it. @type {Set<number>[]} */
 const users = [];
-chart.entries.forEach((_, number) => {
+diagram.entries.forEach((_, number) => {
   for (const row of rowNumbersOf(number)) {
-    const target = chart.rows[row][4];
-    if (target !== null && SHARED_KINDS.includes(chart.entries[target].kind)) (users[target] ??= new Set()).add(number);
+    const target = diagram.rows[row][4];
+    if (target !== null && SHARED_KINDS.includes(diagram.entries[target].kind)) (users[target] ??= new Set()).add(number);
   }
 });
 

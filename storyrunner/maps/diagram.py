@@ -70,7 +70,7 @@ class Link:
 
 
 @dataclass(eq=False)
-class Chart:
+class Diagram:
     title: str
     nodes: list[Node]
     links: list[Link]
@@ -89,6 +89,13 @@ class Chart:
     @property
     def is_overview(self) -> bool:
         return any(node.kind == "part" for node in self.nodes)
+
+    def targets(self, with_worded: bool = True) -> dict[Node, list[Node]]:
+        onward: dict[Node, list[Node]] = {node: [] for node in self.nodes}
+        for link in self.links:
+            if with_worded or not link.in_words:
+                onward[link.source].append(link.target)
+        return onward
 
     def chapters(self) -> dict[str | None, list[Node]]:
         grouped: dict[str | None, list[Node]] = {}

@@ -13,13 +13,13 @@ import storyrunner
 from storyrunner.checks.check import check_draft
 from storyrunner.findings.text_format import witness_lines
 from storyrunner.maps.annotations import mark_odds, mark_problems
-from storyrunner.maps.charting import survey
-from storyrunner.maps.page import page
+from storyrunner.maps.diagram_builder import build_diagram
+from storyrunner.maps.html_page import page
 from storyrunner.maps.views import select
 from storyrunner.model.keys import SECTIONS
 from storyrunner.story import read_draft
 from tests.helpers import CASES, STORIES
-from tests.maps.samples import AWKWARD, EVERY_TEXT, LONG_WORDS, chart_of, named, tangle
+from tests.maps.samples import AWKWARD, EVERY_TEXT, LONG_WORDS, diagram_of, named, tangle
 from tools.generate import generate
 
 playwright = pytest.importorskip("playwright.sync_api")
@@ -43,7 +43,7 @@ def tab():
 
 @pytest.fixture
 def show(tab, tmp_path):
-    """Opens a chart. The test fails if the page has an error, or asks for any other file."""
+    """Opens a diagram. The test fails if the page has an error, or asks for any other file."""
     file = tmp_path / "map.html"
     complaints = []
     listeners = {
@@ -52,8 +52,8 @@ def show(tab, tmp_path):
         "request": lambda request: request.url.startswith(file.as_uri()) or complaints.append(request.url),
     }
 
-    def open_chart(chart, address="", size=DESK):
-        file.write_text(page(chart), encoding="utf-8")
+    def open_chart(diagram, address="", size=DESK):
+        file.write_text(page(diagram), encoding="utf-8")
         tab.set_viewport_size(size)
         tab.goto("about:blank")
         tab.goto(file.as_uri() + address)
@@ -72,7 +72,7 @@ def box(tab, name):
 
 
 def test_a_click_shows_a_states_text_options_and_place(show):
-    tab = show(survey(read_draft(FERRY).model))
+    tab = show(build_diagram(read_draft(FERRY).model))
     box(tab, "deck").click()
     line = FERRY.read_text().splitlines().index("  deck:") + 1
     for words in ("Spray stings your face.", "Go below", "health −6", "A wave throws you", f"ferry.yaml:{line}:3"):
@@ -85,20 +85,20 @@ def test_a_click_shows_a_states_text_options_and_place(show):
 
 def test_the_page_does_not_give_away_the_writers_folders(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    assert CASES.name not in page(survey(read_draft(FERRY).model))
+    assert CASES.name not in page(build_diagram(read_draft(FERRY).model))
 
 
 def test_a_finding_shows_its_fix_and_its_moves(show):
     draft = read_draft(CASES / "stories" / "well.yaml")
-    chart = survey(draft.model)
-    mark_problems(chart, check_draft("well.yaml", draft))
-    tab = show(chart, "#state=bottom")
-    expect(tab.locator(".finding")).to_contain_text(chart.paths[0].help)
+    diagram = build_diagram(draft.model)
+    mark_problems(diagram, check_draft("well.yaml", draft))
+    tab = show(diagram, "#state=bottom")
+    expect(tab.locator(".finding")).to_contain_text(diagram.paths[0].help)
     expect(tab.locator(".step")).to_contain_text(["1. Take the rope", "2. Climb down (luck: the event"])
 
 
 def test_pan_and_zoom(show):
-    tab = show(survey(read_draft(FERRY).model))
+    tab = show(build_diagram(read_draft(FERRY).model))
     title = box(tab, "deck").locator(".head")
     before = title.bounding_box()
     tab.mouse.move(before["x"] + 5, before["y"] + 5)
@@ -115,7 +115,7 @@ def test_pan_and_zoom(show):
 
 
 def test_a_large_story_from_the_keyboard(show):
-    tab = show(chart_of(generate("book", 1000)))
+    tab = show(diagram_of(generate("book", 1000)))
     expect(tab.locator(".node")).to_have_count(21)
     for key in ("ArrowRight", "ArrowRight", "Enter"):
         tab.keyboard.press(key)
@@ -137,7 +137,7 @@ def test_a_large_story_from_the_keyboard(show):
 
 
 def test_a_stub_leads_to_its_state_and_a_long_search_says_what_is_left(show):
-    tab = show(chart_of(generate("book", 120)), "#state=s49")
+    tab = show(diagram_of(generate("book", 120)), "#state=s49")
     box(tab, "to s50").dispatch_event("click")
     expect(tab.locator("#trail")).to_have_text("Overview › Chapter 2")
     tab.fill("#search", "way 2")
@@ -147,7 +147,7 @@ def test_a_stub_leads_to_its_state_and_a_long_search_says_what_is_left(show):
 
 
 def test_any_text_appears_as_itself(show):
-    tab = show(chart_of(named([*AWKWARD, LONG_WORDS])))
+    tab = show(diagram_of(named([*AWKWARD, LONG_WORDS])))
     assert tab.title() == AWKWARD[0]
     drawn = tab.locator("#map text").all_text_contents()
     assert [drawn.count(name) for name in AWKWARD] == [2] * len(AWKWARD)
@@ -157,12 +157,12 @@ def test_any_text_appears_as_itself(show):
 
 
 def test_a_sheet_too_dense_for_labels_says_so(show):
-    tab = show(chart_of(tangle(60, links=12)))
+    tab = show(diagram_of(tangle(60, links=12)))
     expect(tab.locator(".node")).to_have_count(60)
     expect(tab.locator("#notice")).to_contain_text("Too many links")
 
 
-_EACH_SHEET = """() => chart.sheets.map((sheet, index) => {
+_EACH_SHEET = """() => diagram.sheets.map((sheet, index) => {
     openSheet(index);
     return [...shown.boxes.values(), ...shown.edges.map((edge) => edge.label).filter(Boolean)]
         .map(({ node, x, y, width, height }) => [node?.id ?? null, x, y, width, height]);
@@ -171,20 +171,22 @@ _EACH_SHEET = """() => chart.sheets.map((sheet, index) => {
 
 @pytest.mark.parametrize("story", ["saltmarsh", "lighthouse", tangle(150)], ids=["saltmarsh", "lighthouse", "tangle"])
 def test_every_state_is_on_one_sheet_and_nothing_overlaps(show, story):
-    chart = survey(read_draft(STORIES / f"{story}.yaml").model) if isinstance(story, str) else chart_of(story)
-    sheets = show(chart).evaluate(_EACH_SHEET)
+    diagram = (
+        build_diagram(read_draft(STORIES / f"{story}.yaml").model) if isinstance(story, str) else diagram_of(story)
+    )
+    sheets = show(diagram).evaluate(_EACH_SHEET)
     drawn = [id for sheet in sheets for id, *_ in sheet if id]
-    assert sorted(drawn) == sorted(node.state.id for node in chart.nodes if node.state)
+    assert sorted(drawn) == sorted(node.state.id for node in diagram.nodes if node.state)
     for sheet in sheets:
         for (_, x, y, width, height), (_, x2, y2, width2, height2) in itertools.combinations(sheet, 2):
             assert abs(x - x2) >= (width + width2) / 2 or abs(y - y2) >= (height + height2) / 2
 
 
 def test_a_place_has_the_same_separators_on_every_system(monkeypatch):
-    chart = survey(read_draft("tales\\a.yaml", "states: {a: {ending: win}}").model)
+    diagram = build_diagram(read_draft("tales\\a.yaml", "states: {a: {ending: win}}").model)
     with monkeypatch.context() as patch:
-        patch.setattr("storyrunner.maps.page.os", SimpleNamespace(path=ntpath, sep="\\"))
-        assert '"place":"tales/a.yaml:1:10"' in page(chart)
+        patch.setattr("storyrunner.maps.html_page.os", SimpleNamespace(path=ntpath, sep="\\"))
+        assert '"place":"tales/a.yaml:1:10"' in page(diagram)
 
 
 def test_the_sample_has_every_key_that_holds_words():
@@ -196,7 +198,7 @@ def test_the_sample_has_every_key_that_holds_words():
 def test_every_text_is_found_and_shown(show):
     draft = read_draft("story.yaml", json.dumps(EVERY_TEXT))
     assert not draft.has_errors
-    tab = show(survey(draft.model))
+    tab = show(build_diagram(draft.model))
     for words in re.findall("<.*?>", json.dumps(EVERY_TEXT)):
         tab.fill("#search", words)
         tab.keyboard.press("Enter")
@@ -212,7 +214,7 @@ def test_a_view_holds_its_own_texts_and_no_others():
           a: {chapter: One, events: rain, give: gift, options: [b]}
           b: {chapter: Two, text: The end., events: snow, items: secret}
     """
-    written = page(select(chart_of(story), chapter="One"))
+    written = page(select(diagram_of(story), chapter="One"))
     texts = ("Wrapped in silk.", "It pours.", "Under the floor.", "It snows.", "The end.")
     assert [text for text in texts if text in written] == ["Wrapped in silk.", "It pours."]
 
@@ -220,7 +222,7 @@ def test_a_view_holds_its_own_texts_and_no_others():
 def test_a_text_that_aliases_repeat_is_written_once():
     states = "".join(f"  s{n}: {{options: [{{text: Go, result: *long, to: s0}}]}}\n" for n in range(50))
     story = "states:\n" + states.replace("*long", f"&long {LONG_WORDS}", 1)
-    assert page(chart_of(story)).count(LONG_WORDS) == 1
+    assert page(diagram_of(story)).count(LONG_WORDS) == 1
 
 
 def test_search_passes_over_how_a_text_was_typed(show):
@@ -241,7 +243,7 @@ def test_search_passes_over_how_a_text_was_typed(show):
         "Pay {gold * 2} now": "{gold*2}",
     }
     states = {f"s{n}": {"text": text} for n, text in enumerate(typed)}
-    tab = show(chart_of({"vars": {"gold": 1}, "states": states}))
+    tab = show(diagram_of({"vars": {"gold": 1}, "states": states}))
     for number, query in enumerate(typed.values()):
         tab.fill("#search", query)
         assert tab.locator("#panel a").all_text_contents() == [f"s{number}"], query
@@ -256,11 +258,11 @@ def test_a_path_has_the_luck_and_the_values_as_check_prints_them(show):
         states: {a: {options: [{text: Dig, chance: 25, add: {gold: 3}}, home]}, home: {ending: win}}
     """
     draft = read_draft("story.yaml", story)
-    chart = survey(draft.model)
-    mark_problems(chart, check_draft("story.yaml", draft))
-    tab = show(chart)
+    diagram = build_diagram(draft.model)
+    mark_problems(diagram, check_draft("story.yaml", draft))
+    tab = show(diagram)
     tab.locator("#panel a").first.click()
-    expect(tab.locator(".way > div")).to_have_text(witness_lines(chart.paths[0].witness))
+    expect(tab.locator(".way > div")).to_have_text(witness_lines(diagram.paths[0].witness))
     expect(tab.locator(".way")).to_contain_text(re.compile("Dig.*luck: .*25%.*gold is 3"))
 
 
@@ -268,20 +270,20 @@ def test_a_path_has_the_luck_and_the_values_as_check_prints_them(show):
 @pytest.mark.parametrize("way", [{}, {"to": "end"}])
 def test_a_call_is_listed_once(show, callers, way):
     states = {f"s{n}": {"options": [{"text": "Attack", "call": "duel", **way}]} for n in range(callers)}
-    tab = show(chart_of({"states": states | {"end": {"ending": "win"}, "duel": {"return": True}}}), "#state=s0")
+    tab = show(diagram_of({"states": states | {"end": {"ending": "win"}, "duel": {"return": True}}}), "#state=s0")
     listed = tab.inner_text("#panel")
     assert (listed.count("Attack"), listed.count("duel"), listed.count("end")) == (1, 1, len(way))
 
 
 def test_the_list_of_endings_has_the_odds(show):
     draft = read_draft("story.yaml", "states: {a: {options: [b, c, c]}, b: {ending: win}, c: {ending: lose}}")
-    chart = survey(draft.model)
-    mark_odds(chart, storyrunner.odds(draft.story()))
-    expect(show(chart).locator(".endings li").first).to_have_text("b winning endingat random 33.3%best play 100%")
+    diagram = build_diagram(draft.model)
+    mark_odds(diagram, storyrunner.odds(draft.story()))
+    expect(show(diagram).locator(".endings li").first).to_have_text("b winning endingat random 33.3%best play 100%")
 
 
 def test_back_returns_to_the_search_and_to_the_place_in_it(show):
-    tab = show(chart_of(generate("book", 120)), "#state=s3")
+    tab = show(diagram_of(generate("book", 120)), "#state=s3")
     tab.locator("#search").press_sequentially("way 2")
     tab.get_by_role("button", name="Show more").click()
     result = tab.locator("#panel").get_by_role("link", name="s77", exact=True)
@@ -298,7 +300,7 @@ def test_back_returns_to_the_search_and_to_the_place_in_it(show):
 
 
 def test_the_zoom_stays_where_fit_put_it(show):
-    tab = show(chart_of(generate("book", 120)), "#sheet=1", PHONE)
+    tab = show(diagram_of(generate("book", 120)), "#sheet=1", PHONE)
     tab.click("#zoom-fit")
     fitted = tab.get_attribute("#scene", "transform")
     tab.get_by_role("link", name="Overview").click()
@@ -313,7 +315,7 @@ def test_the_zoom_stays_where_fit_put_it(show):
 
 @pytest.mark.parametrize(("strays", "is_tap"), [([4], True), ([4, -4, 4, -4, 9], True), ([10, 20, 40], False)])
 def test_a_finger_that_strays_a_little_still_taps(show, strays, is_tap):
-    tab = show(chart_of("states: {hall: {options: [yard]}, yard: {ending: win}}"), size=PHONE)
+    tab = show(diagram_of("states: {hall: {options: [yard]}, yard: {ending: win}}"), size=PHONE)
     yard = box(tab, "WIN, yard")
     before = yard.bounding_box()
     x, y = before["x"] + before["width"] / 2, before["y"] + before["height"] / 2
@@ -331,7 +333,7 @@ def test_the_header_fits_on_a_phone(show):
     story = tangle(90)
     for number, state in enumerate(story["states"].values()):
         state["chapter"] = f"In which a great deal happens, and is told at length, {number // 45}"
-    tab = show(chart_of(story | {"title": "A title that is far too long for a phone"}), "#sheet=1", PHONE)
+    tab = show(diagram_of(story | {"title": "A title that is far too long for a phone"}), "#sheet=1", PHONE)
     for part in ("h1", "#search", "#trail a", "#trail span"):
         expect(tab.locator(part)).to_be_in_viewport(ratio=1)
     assert tab.locator("#trail span").bounding_box()["width"] > 200

@@ -1,0 +1,72 @@
+"""The link graph and the maps, held against the compiled core."""
+
+import json
+from dataclasses import fields
+
+import pytest
+
+from storyrunner.core.program import HERE
+from storyrunner.core.steps import Enter, Pick, Step, Switch, Wait
+from storyrunner.maps.diagram_builder import build_diagram
+from storyrunner.model.flow import Call, Jump
+from storyrunner.model.links import LinkGraph, Reach
+from storyrunner.model.story import DEATH, StateDef
+from storyrunner.story import loads, model_of, program_of, read_draft
+from storyrunner.support.graphs import reachable
+from tests.oracle.generate import generate
+
+
+def entered_next_in_core(program, state):
+    """Whichever way each condition and roll goes. Death and the far end of a return are left out."""
+
+    def after(step):
+        if isinstance(step, Enter):
+            return []
+        if isinstance(step, Switch):
+            return [step.targets[state.number]] if step.slot == HERE else []
+        if isinstance(step, Wait):
+            things = program.world.things if state.room else ()
+            of_things = [offer for thing in things for offer in (*thing.options, *thing.moves.values())]
+            offers = (*step.offers, *of_things, *program.options)
+            return [offer.next for offer in offers if offer.open.op != "const" or offer.open.value]
+        arms = [arm.next for arm in step.arms] if isinstance(step, Pick) else []
+        return arms + [value for field in fields(step) if isinstance(value := getattr(step, field.name), Step)]
+
+    return {step.state.id for step in reachable([state.opening], after) if isinstance(step, Enter)} - {DEATH}
+
+
+def entered_next_in_graph(graph, state):
+    def after(node):
+        return [] if isinstance(node, Jump | StateDef) else graph.links(node)
+
+    jumps = [node for node in reachable(graph.links(state), after) if isinstance(node, Jump)]
+    return {jump.state if isinstance(jump, Call) else jump.to for jump in jumps} - {None, DEATH}
+
+
+def entered_next_on_map(diagram, state):
+    """Only a room can use the links of things, but those may be drawn in any room."""
+    sources = [n for n in diagram.nodes if n.state is state or not n.state or (state.room and n.state.room)]
+    return {link.target.state.id for link in diagram.links if link.source in sources and link.target.state}
+
+
+def test_the_graph_and_the_map_have_every_way_that_the_core_has_and_few_more():
+    in_core = in_graph = 0
+    for seed in range(150):
+        story = loads(json.dumps(generate(seed)))
+        model, program = model_of(story), program_of(story)
+        graph, diagram = LinkGraph(model), build_diagram(model)
+        for written, state in zip(model.states.values(), program.states, strict=True):
+            compiled, linked = entered_next_in_core(program, state), entered_next_in_graph(graph, written)
+            assert compiled <= linked, (seed, state.id)
+            assert compiled <= entered_next_on_map(diagram, written), (seed, state.id)
+            in_core, in_graph = in_core + len(compiled), in_graph + len(linked)
+    assert in_core > 0.9 * in_graph > 1000
+
+
+@pytest.mark.parametrize(
+    ("link", "reached", "is_whole"),
+    [("celar", ["hall", "cellar"], True), ("nowhere_at_all", ["hall"], False)],
+)
+def test_a_broken_link_leads_to_the_state_that_was_meant(link, reached, is_whole):
+    reach = Reach(read_draft("story.yaml", f"states: {{hall: {{options: [{link}]}}, cellar: {{ending: win}}}}").model)
+    assert ([state.id for state in reach.states], reach.is_whole, reach.unknown) == (reached, is_whole, {link})

@@ -6,7 +6,6 @@ from storyrunner.cli import console
 from storyrunner.cli.options import force_option
 from storyrunner.support.files import write_atomically
 from storyrunner.support.overwriting import check_output
-from storyrunner.support.problems import Problem
 from storyrunner.support.words import printable
 
 
@@ -30,17 +29,13 @@ def command(files: tuple[str, ...], output: str, name: str | None, force: bool) 
     """
     # Imported here so that `storyrunner --help`, which loads every command, stays quick.
     from storyrunner.twine.importer import convert
-    from storyrunner.twine.passages import TwineError
-    from storyrunner.twine.reading.library import read_story
+    from storyrunner.twine.reading.story_files import read_story
     from storyrunner.twine.report import lists, problems, summary
 
     check_output(output, force, files, verb="import")
-    try:
-        story = read_story(files, name)
-        check_output(output, force, story.files, verb="import")  # Only now are the files of a folder known.
-        result = convert(story)
-    except TwineError as error:
-        raise Problem(str(error), error.help) from None
+    story = read_story(files, name)
+    check_output(output, force, story.files, verb="import")  # Only now are the files of a folder known.
+    result = convert(story)
     write_atomically(output, result.yaml)
     console.out(printable("\n".join(lists(result))))
     for line in problems(result):

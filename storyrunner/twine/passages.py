@@ -1,12 +1,11 @@
 """A Twine story as its files hold it: named passages, not yet parsed."""
 
 import re
-from array import array
-from bisect import bisect_left
-from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
+from storyrunner.support.places import Place, Source
+from storyrunner.support.problems import Problem
 from storyrunner.support.words import nfc
 
 UNTITLED = "Untitled Passage"
@@ -15,12 +14,11 @@ _BLOCK = re.compile(r".{1,100000}[^\x00-\x7f]*", re.DOTALL)
 _NO_BREAK_SPACE = re.compile("[\xa0\u2007\u202f]")
 
 
-class TwineError(Exception):
+class TwineError(Problem):
     """The input cannot be imported at all."""
 
     def __init__(self, place: str, message: str, help: str) -> None:
-        super().__init__(f"{place}: {message}")
-        self.help = help
+        super().__init__(f"{place}: {message}", help)
 
 
 @dataclass(frozen=True)
@@ -51,8 +49,8 @@ class Passage:
         return Origin(self, 0, len(self.text))
 
     @cached_property
-    def line_ends(self) -> Sequence[int]:
-        return array("I", map(re.Match.start, re.finditer("\n", self.text)))
+    def source(self) -> Source:
+        return Source(self.name, self.text)
 
 
 @dataclass(frozen=True)
@@ -66,7 +64,7 @@ class Origin:
     @property
     def line(self) -> int:
         """Counted from the top of the passage, as Twine's editor shows it."""
-        return bisect_left(self.passage.line_ends, self.start) + 1
+        return Place(self.passage.source, self.start, self.end).line
 
     @property
     def place(self) -> str:

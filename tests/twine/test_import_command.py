@@ -5,7 +5,7 @@ import pytest
 
 import storyrunner
 from storyrunner.twine.importer import convert
-from storyrunner.twine.reading.library import read_text
+from storyrunner.twine.reading.story_files import read_text
 
 CASES = Path(__file__).parent.parent / "cases" / "twine"
 

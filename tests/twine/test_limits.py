@@ -4,7 +4,7 @@ import pytest
 
 from storyrunner.twine.conversion import routes
 from storyrunner.twine.passages import TwineError
-from storyrunner.twine.reading.library import read_story
+from storyrunner.twine.reading.story_files import read_story
 from storyrunner.twine.syntax import markup
 
 

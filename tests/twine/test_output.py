@@ -12,9 +12,9 @@ import storyrunner
 from storyrunner.story import model_of
 from storyrunner.twine.conversion.formulas import clean
 from storyrunner.twine.importer import convert
-from storyrunner.twine.reading.library import read_text
+from storyrunner.twine.reading.story_files import read_text
 from storyrunner.twine.report import lists
-from storyrunner.twine.writing.document import Map, dump
+from storyrunner.twine.writing.yaml_emitter import Map, dump
 
 
 def rules(story, tmp_path):
@@ -76,7 +76,7 @@ def test_it_reads_as_a_person_would_write_it(harlowe):
 
 def test_a_passage_that_is_shown_in_several_places_is_written_once(harlowe):
     story = harlowe('A.\n(display: "Toll")\n[[B]]\n:: B\nB.\n(display: "Toll")\n:: Toll\n(set: $n to it + 1)Toll $n.')
-    assert (story.yaml.count("Toll {n}."), story.result.states, story.text("B")) == (1, 2, "B.\n\nToll 2.")
+    assert (story.yaml.count("Toll {n}."), len(story.result.writer.states), story.text("B")) == (1, 2, "B.\n\nToll 2.")
 
 
 def test_a_link_follows_its_condition_as_it_stood_at_that_point(harlowe):
@@ -120,7 +120,7 @@ def test_an_ending_shows_what_its_links_would_reveal(harlowe):
 def test_a_case_with_last_words_and_no_link_is_an_ending(harlowe, tmp_path):
     story = harlowe("(set: $n to it + 1)(if: $n > 1)[You win.](else:)[[[Start]]]")
     assert story.play("Start").ending == "neutral"
-    assert ([p.name for p in story.result.part_endings], rules(story, tmp_path)) == (["Start"], [])
+    assert ([p.passage.name for p in story.result.writer.part_endings], rules(story, tmp_path)) == (["Start"], [])
 
 
 def test_a_case_that_the_writer_forgot_is_left_for_check_to_find(harlowe, tmp_path):
@@ -130,7 +130,7 @@ def test_a_case_that_the_writer_forgot_is_left_for_check_to_find(harlowe, tmp_pa
 
 def test_conditions_that_cover_every_case_need_no_ending(harlowe):
     story = harlowe("(set: $n to (random: 1, 9))(if: $n > 4)[High. [[End]]](if: $n <= 4)[Low. [[End]]]\n:: End")
-    assert (story.result.states, story.result.part_endings) == (2, [])
+    assert (len(story.result.writer.states), story.result.writer.part_endings) == (2, [])
 
 
 @pytest.mark.parametrize(
@@ -206,7 +206,7 @@ def test_curly_quotes_in_words_are_not_blamed(sugarcube, source):
 
 def test_a_broken_link_is_the_only_thing_that_does_not_load(harlowe):
     story = harlowe("[[Nowhere]]")
-    assert [(name, origin.place) for name, origin in story.result.broken_links] == [("Nowhere", "story.twee:4")]
+    assert [(name, origin.place) for name, origin in story.result.story.broken_links] == [("Nowhere", "story.twee:4")]
     with pytest.raises(storyrunner.StoryError) as caught:
         story.play()
     assert [finding.rule for finding in caught.value.findings if finding.severity == "error"] == ["unknown-name"]

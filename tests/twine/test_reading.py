@@ -4,8 +4,8 @@ import unicodedata
 import pytest
 
 from storyrunner.twine.passages import TwineError
-from storyrunner.twine.reading import library
-from storyrunner.twine.reading.library import read_story, read_text
+from storyrunner.twine.reading import story_files
+from storyrunner.twine.reading.story_files import read_story, read_text
 
 TWEE = """:: StoryTitle
 Café
@@ -61,7 +61,7 @@ def test_headers(header, name, tags):
 def test_spaces_at_the_ends_of_a_name_tell_passages_apart(harlowe):
     story = harlowe("[[a->Door ]] [[b->Door]] [[c-> Door  ]] [[d->Loft]]\n:: Door\\ \n1\n:: Door\n2\n:: \\ Loft\n3")
     assert [story.text(label) for label in "abd"] == ["1", "2", "3"]
-    assert (story.text("c"), story.result.notices) == ("2", [])
+    assert (story.text("c"), story.result.twine.notices) == ("2", [])
 
 
 def test_a_twee_3_name_may_end_like_a_twee2_position():
@@ -222,7 +222,7 @@ def test_what_is_not_a_story_is_refused_with_its_cause(tmp_path, name, data, mes
 
 
 def test_the_limit_on_size_counts_all_files(tmp_path, monkeypatch):
-    monkeypatch.setattr(library, "MAX_BYTES", 10)
+    monkeypatch.setattr(story_files, "MAX_BYTES", 10)
     for name in "ab":
         (tmp_path / f"{name}.tw").write_text(":: A\nxx")
     assert "b.tw: The files to import pass the limit" in refusal([tmp_path])

@@ -86,7 +86,7 @@ def test_widgets_are_written_out(sugarcube):
 def test_an_include_may_be_named_by_a_variable(sugarcube):
     story = sugarcube('<<set $w to either("Sun", "Rain")>><<include $w>>\n:: Sun\nHot.\n:: Rain\nWet.')
     assert {story.text(seed=seed) for seed in range(20)} == {"Hot.", "Wet."}
-    assert story.result.states == 1
+    assert len(story.result.writer.states) == 1
 
 
 @pytest.mark.parametrize(
@@ -132,7 +132,7 @@ def test_undo_and_restart_are_left_to_play_unless_undo_is_the_only_way_out(sugar
         '[[Note]] [[End]] <<back>>\n:: Note\n<<back>>\n:: End\n<<link "Again">><<run Engine.restart()>><</link>>'
     )
     assert story.play("Note", "Back", "End").ending == "neutral"
-    assert story.result.left_to_play == ["restart", "undo"]
+    assert story.result.story.left_to_play == {"restart", "undo"}
 
 
 def test_what_a_script_plainly_states_is_read(sugarcube):

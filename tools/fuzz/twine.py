@@ -11,7 +11,7 @@ import atheris
 with atheris.instrument_imports(include=["storyrunner.twine"]):
     from storyrunner.twine.importer import convert
     from storyrunner.twine.passages import TwineError
-    from storyrunner.twine.reading.library import read_text
+    from storyrunner.twine.reading.story_files import read_text
     from storyrunner.twine.report import lists, summary
 
 from storyrunner import StoryError, loads
@@ -112,7 +112,7 @@ def import_and_load(text, file="story.twee"):
         loads(result.yaml)
     except StoryError as error:
         errors = [finding for finding in error.findings if finding.severity == "error"]
-        if not result.broken_links or any(finding.rule != "unknown-name" for finding in errors):
+        if not result.story.broken_links or any(finding.rule != "unknown-name" for finding in errors):
             raise AssertionError(f"{text}\n--- does not load:\n{result.yaml}") from error
 
 

@@ -8,30 +8,15 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
 
-from storyrunner.twine.conversion import facts
-from storyrunner.twine.conversion.folding import fold_step, negated
+from storyrunner.twine.conversion import queries
+from storyrunner.twine.conversion.constant_folding import fold_step, negated
 from storyrunner.twine.conversion.validation import UNDECIDED
 from storyrunner.twine.conversion.variables import Variables, in_passage
+from storyrunner.twine.notes import Remark
 from storyrunner.twine.passages import Origin
-from storyrunner.twine.syntax.terms import FALSE, TRUE, Const, Op, Term, Var, op, parts
-from storyrunner.twine.syntax.tree import (
-    Body,
-    Goto,
-    If,
-    Link,
-    Node,
-    Pick,
-    Print,
-    Remark,
-    Set,
-    Shared,
-    Text,
-    bodies,
-    plain_text,
-    transform,
-    walk,
-    with_bodies,
-)
+from storyrunner.twine.terms import FALSE, TRUE, Const, Op, Term, Var, op, parts
+from storyrunner.twine.traversal import bodies, contains, find, plain_text, transform, with_bodies
+from storyrunner.twine.tree import Body, Goto, If, Link, Node, Pick, Print, Set, Shared, Text
 
 LIFTED = "\ue000"
 """Marks where a link stood, so that a bullet or a number that is left alone on its line can go too."""
@@ -47,7 +32,7 @@ class Option:
 
 def keep_labels_in_sentences(body: Body) -> Body:
     """A link's words stay in the text if they are part of a sentence. Links that do nothing go."""
-    return _Labels().place(body, False) if facts.contains(body, Link) else body
+    return _Labels().place(body, False) if contains(body, Link) else body
 
 
 class _Labels:
@@ -58,12 +43,12 @@ class _Labels:
         nodes: list[Node] = []
         for index, node in enumerate(body):
             if isinstance(node, Link | If | Pick | Shared):
-                ahead = facts.line_goes_on(body, index + 1)
+                ahead = queries.line_goes_on(body, index + 1)
                 goes_on = line_goes_on if ahead is None else ahead
                 nodes += self._link(node, goes_on) if isinstance(node, Link) else [self._choice(node, goes_on)]
                 continue
             if isinstance(node, Text):
-                self._in_sentence = facts.leaves_sentence_open(node.text, self._in_sentence)
+                self._in_sentence = queries.leaves_sentence_open(node.text, self._in_sentence)
             self._in_sentence |= isinstance(node, Print)
             nodes.append(node)
         return nodes
@@ -84,14 +69,14 @@ class _Labels:
     def _link(self, link: Link, goes_on: bool) -> Body:
         stays = link.in_prose and (self._in_sentence or goes_on)
         nodes = list(self.place(link.label, goes_on) if stays else [Text(LIFTED)])
-        if link.ask or facts.contains(link.body, Goto, Set, Link) or facts.has_words(link.body):
+        if link.ask or contains(link.body, Goto, Set, Link) or queries.has_words(link.body):
             return [*nodes, replace(link, body=_Labels().place(link.body, False))]
-        notes = facts.notes([link])
+        notes = queries.notes([link])
         label = plain_text(link.label)
         return [*nodes, *notes, *([Remark(f"Left out: the link “{label}”.")] if label and not link.aside else ())]
 
 
-class Lifter:
+class OptionLifter:
     def __init__(self, body: Body, variables: Variables, number: int, revisited: bool) -> None:
         self._variables = variables
         self._number = number
@@ -99,27 +84,26 @@ class Lifter:
         self._flags: dict[Var, Origin] = {}
         self._in_doubt = False
         self.options: list[Option] = []
-        staying = [n for n in walk(body) if isinstance(n, Link) and not facts.always_leaves(n.body)]
+        staying = [link for link in find(body, Link) if not queries.always_leaves(link.body)]
         self._changed_by_clicks = {name for link in staying for name in _writes_on_the_spot(link.body)}
-        self._changed_by_clicks.update(filter(None, map(facts.written, staying)))
+        self._changed_by_clicks.update(filter(None, map(queries.written, staying)))
         lifted = self._lift(body, [], lambda name: False)
         needless = self._flags.keys() - {part for o in self.options for test in o.conditions for part in parts(test)}
         self.body = _without([*(Set(flag, FALSE, origin) for flag, origin in self._flags.items()), *lifted], needless)
         for option in self.options:
             option.body = _without(option.body, needless)
 
-    def _flag(self, verb: str, body: Body, origin: Origin) -> Var:
-        link = next(node for node in walk(body) if isinstance(node, Link))
+    def _flag(self, verb: str, link: Link) -> Var:
         stem = " ".join([verb, *plain_text(link.label).lower().replace(".", " ").replace("'", "").split()[:3]])
         name = in_passage(f"_{stem}", self._number)
         if Var(name) in self._flags:
             name = in_passage(f"_{stem} {len(self._flags)}", self._number)
         flag = self._variables.declare_flag(name)
-        self._flags[flag] = origin
+        self._flags[flag] = link.origin
         return flag
 
     def _lift(self, body: Body, conditions: list[Term], changes_later: Callable[[str], bool]) -> Body:
-        if not facts.contains(body, Link):
+        if not contains(body, Link):
             return body
         last_change = {name: index for index, node in enumerate(body) for name in _writes_on_the_spot([node])}
 
@@ -132,7 +116,7 @@ class Lifter:
                 self._offer(node, conditions)
             elif isinstance(node, Shared):
                 nodes.append(Shared(node.name, self._lift(node.body, conditions, partial(changes, index + 1))))
-            elif isinstance(node, If | Pick) and facts.contains([node], Link):
+            elif isinstance(node, If | Pick) and contains([node], Link):
                 nodes.append(self._choice(node, conditions, partial(changes, index), partial(changes, index + 1)))
             else:
                 nodes.append(node)
@@ -148,14 +132,13 @@ class Lifter:
             test = branch.condition
             if test == UNDECIDED:
                 was_in_doubt, self._in_doubt = self._in_doubt, True
-                branches.append(
-                    replace(branch, body=self._lift(branch.body, missed if steady else outer, changes_after))
-                )
+                body = self._lift(branch.body, missed if steady else outer, changes_after)
+                branches.append(replace(branch, body=body))
                 self._in_doubt = was_in_doubt
                 continue
             if test:
-                names = facts.variables([test])
-                steady &= not (facts.is_rolled(test) or names & self._changed_by_clicks or any(map(changes, names)))
+                names = queries.variables([test])
+                steady &= not (queries.is_rolled(test) or names & self._changed_by_clicks or any(map(changes, names)))
             if steady:
                 body = self._lift(branch.body, [*missed, test] if test else missed, changes_after)
             else:
@@ -165,24 +148,24 @@ class Lifter:
         return If(tuple(branches))
 
     def _remembered(self, body: Body, changes_after: Callable[[str], bool], outer: list[Term] | None = None) -> Body:
-        link = next((node for node in walk(body) if isinstance(node, Link)), None)
+        link = next(find(body, Link), None)
         if not link or self._in_doubt:
             return self._lift(body, outer or [], changes_after)
-        flag = self._flag("can", body, link.origin)
+        flag = self._flag("can", link)
         return [Set(flag, TRUE, link.origin), *self._lift(body, [flag], changes_after)]
 
     def _offer(self, link: Link, conditions: list[Term]) -> None:
         needed = [test for test in conditions[:-1] if not _implies(conditions[-1], test)] + conditions[-1:]
         option = Option(link, [*needed, *filter(None, [link.gate])], link.body)
         self.options.append(option)
-        if facts.always_leaves(link.body):
+        if queries.always_leaves(link.body):
             return
-        reveals = facts.contains(link.body, Link)
+        reveals = contains(link.body, Link)
         if not reveals and not self._revisited:
             option.once = not link.repeats
         elif reveals or not link.repeats:
             # Twine offers the link again at each visit, which `once` would not.
-            clicked = self._flag("chose", [link], link.origin)
+            clicked = self._flag("chose", link)
             if not link.repeats:
                 option.conditions.append(negated(clicked))
             was_in_doubt, self._in_doubt = self._in_doubt, False
@@ -219,7 +202,7 @@ def _writes_on_the_spot(body: Body) -> set[str]:
     names: set[str] = set()
     for node in body:
         if isinstance(node, Set):
-            names.add(facts.written(node) or "")
+            names.add(queries.written(node) or "")
         elif isinstance(node, If):
             names.update(*(_writes_on_the_spot(b.body) for b in node.branches if b.condition != UNDECIDED))
         elif isinstance(node, Pick | Shared):

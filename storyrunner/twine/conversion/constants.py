@@ -3,12 +3,14 @@
 import re
 from collections import Counter
 
-from storyrunner.twine.conversion.book import Book
-from storyrunner.twine.conversion.facts import root
-from storyrunner.twine.conversion.folding import fold, is_data
+from storyrunner.twine.conversion.constant_folding import fold, is_data
+from storyrunner.twine.conversion.parsed_story import ParsedStory
+from storyrunner.twine.conversion.queries import root
+from storyrunner.twine.notes import Lost, Reason
 from storyrunner.twine.syntax.harlowe_macros import STYLING
-from storyrunner.twine.syntax.terms import UNKNOWN, Const, Op, Term, Var, parts
-from storyrunner.twine.syntax.tree import Include, Loop, Lost, Node, Reason, Set, terms_read, walk
+from storyrunner.twine.terms import UNKNOWN, Const, Op, Term, Var, is_op, parts
+from storyrunner.twine.traversal import terms_read, walk
+from storyrunner.twine.tree import Include, Loop, Node, Set
 
 _FIXED_DATA = ("$setup", "$settings")
 _MENTION = re.compile(r"(?:\$|\bvariables(?:\(\))?\.)(\w+)")
@@ -31,13 +33,13 @@ def is_style(term: Term) -> bool:
     return False
 
 
-def find_constants(book: Book) -> dict[str, Term]:
+def find_constants(parsed: ParsedStory) -> dict[str, Term]:
     """Tables, styles and parts of `setup` that are set once and never changed, by name."""
     values: dict[str, Term] = {}
     assignments: Counter[str] = Counter()
     changing: set[str] = set()
     read: set[str] = set()
-    for node in walk([*book.first_values, *(node for tree in book.trees.values() for node in tree)]):
+    for node in walk([*parsed.first_values, *parsed.everything]):
         if isinstance(node, Set):
             target = fold(node.target)
             name = target.name if isinstance(target, Var) else root(target)
@@ -52,7 +54,7 @@ def find_constants(book: Book) -> dict[str, Term]:
         for part in (part for term in _terms(node) for part in parts(term)):
             if isinstance(part, Var):
                 read.add(part.name)
-            elif isinstance(part, Op) and part.name in ("method", "contains") and part.args:
+            elif is_op(part, "method", "contains") and part.args:
                 changing.add(root(part.args[0]))
     return {
         name: value

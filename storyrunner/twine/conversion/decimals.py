@@ -1,20 +1,20 @@
 """A story's numbers are whole, so a variable that holds decimals counts in tenths or hundredths."""
 
-from collections.abc import Iterable
 from fractions import Fraction
 
-from storyrunner.twine.conversion.folding import fold_step, is_number
-from storyrunner.twine.syntax.terms import Const, Op, Term, Var, op, rewrite
-from storyrunner.twine.syntax.tree import Body, Node, Print, Set, Text, transform, walk, when, with_terms
+from storyrunner.twine.conversion.constant_folding import fold_step, is_number
+from storyrunner.twine.terms import Const, Op, Term, Var, op, rewrite
+from storyrunner.twine.traversal import find, transform, with_terms
+from storyrunner.twine.tree import Body, Node, Print, Set, Text, when
 
 _UNITS = {10: "tenths", 100: "hundredths", 1000: "thousandths"}
 
 
 class Decimals:
-    def __init__(self, trees: Iterable[Body]) -> None:
+    def __init__(self, story: Body) -> None:
         self._scales: dict[str, int] = {}
-        for node in (node for tree in trees for node in walk(tree)):
-            if isinstance(node, Set) and isinstance(node.target, Var):
+        for node in find(story, Set):
+            if isinstance(node.target, Var):
                 for value in _summed_fractions(node.value):
                     scale = next((scale for scale in _UNITS if scale % value.denominator == 0), max(_UNITS))
                     self._scales[node.target.name] = max(scale, self._scales.get(node.target.name, 0))
@@ -31,7 +31,7 @@ class Decimals:
                 return [Set(self._counter(name), self._scaled(value, self._scales[name]), origin)]
             case Print(Var(name)) if name in self._scales:
                 return _with_point(node, self._counter(name), self._scales[name])
-        return [with_terms(node, lambda term: rewrite(term, self._in_units))]
+        return [with_terms(node, self._in_units)]
 
     def _in_units(self, term: Term) -> Term:
         if isinstance(term, Var) and term.name in self._scales:

@@ -5,46 +5,34 @@ from dataclasses import replace
 from storyrunner.twine.passages import Origin
 from storyrunner.twine.syntax import controls
 from storyrunner.twine.syntax.markup import PARAGRAPH
-from storyrunner.twine.syntax.terms import FALSE, TRUE, Const, Op, Term
-from storyrunner.twine.syntax.tree import (
-    Body,
-    Group,
-    If,
-    Link,
-    Node,
-    Print,
-    Role,
-    Set,
-    Text,
-    walk,
-    with_bodies,
-    with_else,
-)
+from storyrunner.twine.terms import FALSE, TRUE, Const, Op, Term, is_op
+from storyrunner.twine.traversal import find, with_bodies
+from storyrunner.twine.tree import Body, Group, If, Link, Node, Print, Role, Set, Text, with_else
 
 _MOST_QUESTIONS = 12
 
 
 def ask_questions(body: Body) -> Body:
     """The body with each dialog box turned into links."""
-    return _ask_questions(body, (), _MOST_QUESTIONS) if any(map(is_question, walk(body))) else body
+    return _ask_questions(body, (), _MOST_QUESTIONS) if asks(body) else body
 
 
-def is_question(node: Node) -> bool:
-    return isinstance(node, Set) and isinstance(node.value, Op) and node.value.name in ("prompt", "answer", "confirm")
+def asks(body: Body) -> bool:
+    return any(is_op(change.value, "prompt", "answer", "confirm") for change in find(body, Set))
 
 
 def _ask_questions(body: Body, tail: Body, room: int) -> Body:
     """A dialog box holds up the rest of the passage, which so becomes what happens on answering it."""
     done: list[Node] = []
     for index, node in enumerate(body):
-        if not room or not any(map(is_question, walk([node]))):
+        if not room or not asks([node]):
             done.append(node)
             continue
         rest = [*body[index + 1 :], *tail]
         if isinstance(node, Set):
-            single = isinstance(node.value, Op) and node.value.name == "prompt"
+            single = is_op(node.value, "prompt")
             return [*done, *_question(node, _ask_questions(rest, (), room - 1 if single else room // 3))]
-        if isinstance(node, If) and not any(map(is_question, walk(rest))):
+        if isinstance(node, If) and not asks(rest):
             branches = (replace(b, body=_ask_questions(b.body, rest, room - 1)) for b in with_else(node))
             return [*done, If(tuple(branches))]
         done.append(_ask_inside(node, room - 1))

@@ -5,28 +5,15 @@ from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 
-from storyrunner.twine.conversion import facts
-from storyrunner.twine.conversion.folding import fold_step, negated
+from storyrunner.twine.conversion import queries
+from storyrunner.twine.conversion.constant_folding import fold_step, negated
 from storyrunner.twine.conversion.formulas import Untranslatable, as_kind
 from storyrunner.twine.conversion.validation import UNDECIDED
 from storyrunner.twine.conversion.variables import Variables
 from storyrunner.twine.syntax.markup import PARAGRAPH
-from storyrunner.twine.syntax.terms import FALSE, TRUE, Const, Op, Term, Var, joined, op, parts, rewrite
-from storyrunner.twine.syntax.tree import (
-    Body,
-    Goto,
-    If,
-    Link,
-    Node,
-    Pick,
-    Print,
-    Set,
-    Shared,
-    Text,
-    bodies,
-    transform,
-    walk,
-)
+from storyrunner.twine.terms import FALSE, TRUE, Const, Op, Term, Var, is_op, joined, op, parts, rewrite
+from storyrunner.twine.traversal import bodies, contains, find, transform
+from storyrunner.twine.tree import Body, Goto, If, Link, Node, Pick, Print, Set, Shared, Text
 
 _MOST_EFFORT = 3000
 _KINDS = {
@@ -50,10 +37,7 @@ def kind_of_ending(tags: tuple[str, ...]) -> str:
 
 def can_be_read_through(body: Body) -> bool:
     """All that its links do is to show more text."""
-    links = (node for node in walk(body) if isinstance(node, Link))
-    return not any(
-        link.ask or link.gate or facts.contains(link.body, Set, Goto) for link in links if link.body or link.ask
-    )
+    return not any(link.ask or (link.gate and link.body) or contains(link.body, Set, Goto) for link in find(body, Link))
 
 
 def read_through(body: Body) -> Body:
@@ -63,13 +47,13 @@ def read_through(body: Body) -> Body:
 
 def way_out(body: Body) -> Term:
     """When the passage jumps, or shows a link that can lead out of it."""
-    return _when(body, lambda node: isinstance(node, Goto | Link) and facts.contains([node], Goto))
+    return _when(body, lambda node: isinstance(node, Goto | Link) and contains([node], Goto))
 
 
 def has_last_words(body: Body, way_out: Term, variables: Variables) -> bool:
     """There are words for a case that has no way out. Without them it is a slip, for `check` to find."""
     cases = [node for node in body if isinstance(node, If | Pick)]
-    speaks = _when(cases, lambda node: isinstance(node, Text | Print) and facts.has_words([node]))
+    speaks = _when(cases, lambda node: isinstance(node, Text | Print) and queries.has_words([node]))
     return may_hold(_both(speaks, negated(way_out)), variables) is True
 
 
@@ -81,7 +65,7 @@ def _when(body: Body, wanted: Callable[[Node], bool]) -> Term:
         if not isinstance(node, If | Pick | Shared):
             continue
         outcomes = [_when(inner, wanted) for inner in bodies(node)]
-        if facts.is_total(node) and set(outcomes) == {TRUE}:
+        if queries.is_total(node) and set(outcomes) == {TRUE}:
             return TRUE
         if not isinstance(node, If):
             cases.append(outcomes[0] if len(set(outcomes)) == 1 else op("either", *outcomes))
@@ -130,7 +114,7 @@ def _assuming(unknown: Term, value: Const, term: Term) -> Term:
 
 
 def _is_unknown(term: Term) -> bool:
-    return isinstance(term, Var) or (isinstance(term, Op) and term.name in ("visits", "random"))
+    return isinstance(term, Var) or (is_op(term, "visits", "random"))
 
 
 def _trial_values(unknown: Term, condition: Term, variables: Variables) -> list[Const]:

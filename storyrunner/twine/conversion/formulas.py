@@ -6,17 +6,16 @@ from math import lcm
 from typing import NamedTuple
 
 from storyrunner.core.expression import COMPARISONS
+from storyrunner.core.operators import INFIX, OPERATORS, Precedence
 from storyrunner.model.story import DEFAULT_BOUND
 from storyrunner.support.words import nfc, printable
 from storyrunner.syntax.emphasis import marks
 from storyrunner.syntax.expressions import MAX_VALUE
-from storyrunner.twine.conversion.facts import is_rolled
-from storyrunner.twine.conversion.folding import fold_step, negated
+from storyrunner.twine.conversion.constant_folding import fold_step, negated
+from storyrunner.twine.conversion.queries import is_rolled
 from storyrunner.twine.conversion.variables import Kind, Variable, Variables, is_choice_of_constants
-from storyrunner.twine.syntax.terms import Const, Op, Term, Value, Var, op, shown
+from storyrunner.twine.terms import Const, Op, Term, Value, Var, is_op, op, shown
 
-_IF, _OR, _AND, _NOT, _COMPARE, _SUM, _PRODUCT, _SIGN, _ATOM = range(9)
-_STRENGTH = {"or": _OR, "and": _AND, "+": _SUM, "-": _SUM, "*": _PRODUCT, "/": _PRODUCT, "%": _PRODUCT}
 _MOST_SIDES = 1000
 _MOST_OUTCOMES = 20
 
@@ -27,7 +26,7 @@ class Untranslatable(Exception):
 
 class Code(NamedTuple):
     text: str
-    strength: int = _ATOM
+    strength: int = Precedence.ATOM
     size: int = 1
     """No value that it can take is larger."""
 
@@ -73,7 +72,7 @@ class Formulas:
 
     def conjunct(self, term: Term) -> str:
         """A condition that is fit to stand beside `and`."""
-        return self._flag(term).at_least(_AND)
+        return self._flag(term).at_least(Precedence.AND)
 
     def write(self, term: Term, kind: Kind) -> str:
         return self._code(term, kind).text
@@ -105,7 +104,7 @@ class Formulas:
 
     def _name(self, term: Var) -> Code:
         size = max(DEFAULT_BOUND, self._variable(term).largest)
-        return Code(self.variables.name(term.name) if self.naming else "name", _ATOM, size)
+        return Code(self.variables.name(term.name) if self.naming else "name", Precedence.ATOM, size)
 
     def _either(self, outcomes: tuple[Term, ...], kind: Kind) -> Code:
         numbers = sorted(o.value for o in outcomes if isinstance(o, Const) and type(o.value) is int)
@@ -115,7 +114,7 @@ class Formulas:
             raise Untranslatable
         code = self._code(outcomes[-1], kind)
         for count, outcome in enumerate(reversed(outcomes[:-1]), 2):
-            code = _choice(Code(f"d{count} == 1", _COMPARE), self._code(outcome, kind), code)
+            code = _choice(Code(f"d{count} == 1", Precedence.COMPARISON), self._code(outcome, kind), code)
         return code
 
     def _flag(self, term: Term) -> Code:
@@ -123,7 +122,7 @@ class Formulas:
             case Const() | Op("if" | "either"):
                 return self._code(term, "flag")
             case Op("and" | "or" as name, (left, right)):
-                strength = _STRENGTH[name]
+                strength = OPERATORS[INFIX[name]].precedence
                 sides = (self._flag(side).at_least(strength) for side in (left, right))
                 return Code(f" {name} ".join(sides), strength)
             case Op("not", (Op("not", (inner,)),)):
@@ -132,9 +131,11 @@ class Formulas:
                 return self._compare("==", inner, Const(0 if kind == "number" else ""))
             case Op("not", (inner,)):
                 code = self._flag(inner)
-                if code.text.startswith("not ") and code.strength == _NOT:
-                    return Code(code.text[4:], _NOT if code.text[4:].startswith("not ") else _COMPARE)
-                return Code(f"not {code.at_least(_SUM)}", _NOT)
+                if code.text.startswith("not ") and code.strength == Precedence.NOT:
+                    return Code(
+                        code.text[4:], Precedence.NOT if code.text[4:].startswith("not ") else Precedence.COMPARISON
+                    )
+                return Code(f"not {code.at_least(Precedence.SUM)}", Precedence.NOT)
             case Op(name, (left, right)) if name in COMPARISONS:
                 return self._compare(name, left, right)
             case Var() if self._variable(term).kind == "flag":
@@ -150,7 +151,7 @@ class Formulas:
             case (Op("visits", (state,)), ">" | "!=", Const(0)) | (Op("visits", (state,)), ">=", Const(1)):
                 return self._visits("visited", state)
             case (Op("visits", (state,)), "==" | "<=", Const(0)) | (Op("visits", (state,)), "<", Const(1)):
-                return Code(f"not {self._visits('visited', state).text}", _NOT)
+                return Code(f"not {self._visits('visited', state).text}", Precedence.NOT)
             case Op("trim" | "lower" | "upper", (Var(name) as inner,)), _, Const(str(text)) if (
                 self.variables.is_password(name)
             ):
@@ -170,7 +171,7 @@ class Formulas:
             first, second = self._code(left, kind), self._code(right, kind)
         else:
             raise Untranslatable
-        return Code(f"{first.at_least(_SUM)} {sign} {second.at_least(_SUM)}", _COMPARE)
+        return Code(f"{first.at_least(Precedence.SUM)} {sign} {second.at_least(Precedence.SUM)}", Precedence.COMPARISON)
 
     def _is_comparable(self, text: Term) -> bool:
         return not self._variable(text).free if isinstance(text, Var) else is_choice_of_constants(text)
@@ -181,7 +182,7 @@ class Formulas:
         name = shown(state.value)
         if name not in self._states:
             return _literal(False if function == "visited" else 0)
-        return Code(f"{function}({name if name.isidentifier() else quoted(name)})", _ATOM, DEFAULT_BOUND)
+        return Code(f"{function}({name if name.isidentifier() else quoted(name)})", Precedence.ATOM, DEFAULT_BOUND)
 
     def _whole(self, term: Term) -> Code:
         return self._code(term, "number")
@@ -209,7 +210,7 @@ class Formulas:
                 return _binary(name, self._whole(left), self._whole(right)), 1
             case Op("negative", (inner,)):
                 code, denominator = self._ratio(inner)
-                return Code(f"-{code.at_least(_ATOM)}", _SIGN, code.size), denominator
+                return Code(f"-{code.at_least(Precedence.ATOM)}", Precedence.SIGN, code.size), denominator
             case Op("abs", (inner,)) if not is_rolled(inner):
                 return self._ratio(op("max", inner, op("negative", inner)))
             case Op("floor" | "ceil" | "round" | "trunc" as name, (inner,)):
@@ -223,7 +224,7 @@ class Formulas:
         raise Untranslatable
 
     def _rounding(self, name: str, term: Term) -> Code:
-        if name == "floor" and isinstance(term, Op) and term.name == "/" and not isinstance(term.args[1], Const):
+        if name == "floor" and is_op(term, "/") and not isinstance(term.args[1], Const):
             return _binary("/", self._whole(term.args[0]), self._whole(term.args[1]))
         numerator, denominator = self._ratio(term)
         if name == "trunc" and denominator > 1 and not is_rolled(term):
@@ -238,7 +239,7 @@ def _literal(value: bool | int | str) -> Code:
         return Code(quoted(value))
     if isinstance(value, bool):
         return Code(shown(value))
-    return _checked(Code(str(value), _SIGN if value < 0 else _ATOM, abs(value)))
+    return _checked(Code(str(value), Precedence.SIGN if value < 0 else Precedence.ATOM, abs(value)))
 
 
 def _checked(code: Code) -> Code:
@@ -248,20 +249,21 @@ def _checked(code: Code) -> Code:
 
 
 def _choice(test: Code, chosen: Code, other: Code) -> Code:
-    text = f"{chosen.at_least(_OR)} if {test.at_least(_OR)} else {other.text}"
-    return _checked(Code(text, _IF, max(chosen.size, other.size)))
+    text = f"{chosen.at_least(Precedence.OR)} if {test.at_least(Precedence.OR)} else {other.text}"
+    return _checked(Code(text, Precedence.IF, max(chosen.size, other.size)))
 
 
 def _binary(name: str, left: Code, right: Code) -> Code:
     if name in ("min", "max"):
-        return _checked(Code(f"{name}({left.text}, {right.text})", _ATOM, max(left.size, right.size)))
-    strength = _STRENGTH[name]
-    size = {"*": left.size * right.size, "/": left.size, "%": right.size}.get(name, left.size + right.size)
+        return _checked(Code(f"{name}({left.text}, {right.text})", Precedence.ATOM, max(left.size, right.size)))
+    strength = OPERATORS[INFIX[name]].precedence
+    total = left.size + right.size
+    size = {"+": total, "-": total, "*": left.size * right.size, "/": left.size, "%": right.size}[name]
     return _checked(Code(f"{left.at_least(strength)} {name} {right.at_least(strength + 1)}", strength, size))
 
 
 def _times(code: Code, factor: int) -> Code:
-    if code.text.lstrip("-").isdecimal() and code.strength >= _SIGN:
+    if code.text.lstrip("-").isdecimal() and code.strength >= Precedence.SIGN:
         return _literal(int(code.text) * factor)
     return code if factor == 1 else _binary("*", code, _literal(factor))
 
@@ -274,7 +276,7 @@ def _dice(low: int, high: int) -> Code:
     sides = high - low + 1
     if not 1 <= sides <= _MOST_SIDES:
         raise Untranslatable
-    die = Code(f"d{sides}", _ATOM, sides)
+    die = Code(f"d{sides}", Precedence.ATOM, sides)
     return die if low == 1 else _binary("+" if low > 1 else "-", die, _literal(abs(low - 1)))
 
 

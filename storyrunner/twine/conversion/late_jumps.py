@@ -5,24 +5,11 @@ from dataclasses import replace
 from functools import partial
 from itertools import islice
 
-from storyrunner.twine.conversion import facts
-from storyrunner.twine.syntax.terms import Const, Var, op
-from storyrunner.twine.syntax.tree import (
-    Body,
-    Branch,
-    Goto,
-    If,
-    Link,
-    Lost,
-    Node,
-    Print,
-    Reason,
-    Set,
-    Text,
-    walk,
-    when,
-    with_bodies,
-)
+from storyrunner.twine.conversion import queries
+from storyrunner.twine.notes import Lost, Reason
+from storyrunner.twine.terms import Const, Var, op
+from storyrunner.twine.traversal import contains, walk, with_bodies
+from storyrunner.twine.tree import Body, Branch, Goto, If, Link, Node, Print, Set, Text, when
 
 _MOST_COPIED = 40
 _LEAVING = Var("_leaving by")
@@ -36,7 +23,7 @@ def finish_before_leaving(body: Body) -> Body:
     """The body with its jumps made to come last."""
     skipped = [node.origin for node in body if isinstance(node, Goto)][:-1]
     notes = [Lost(Reason.UNLIKE, origin, "A later jump wins, so its passage is not run.") for origin in skipped]
-    body = [*notes, *map(_inside_links, body)]
+    body = [*notes, *_inside_links(body)]
     try:
         return _copied_forward(body, ())
     except _TooLong:
@@ -45,21 +32,21 @@ def finish_before_leaving(body: Body) -> Body:
 
 def _copied_forward(body: Body, tail: Body) -> Body:
     """All that follows each jump, and then `tail`, is copied in front of it."""
-    if not facts.jumps(body):
+    if not queries.jumps(body):
         return body
     done: list[Body] = []
     later: deque[Node] = deque(tail)
     for run in reversed(_runs(body)):
-        if facts.jumps(run) and any(islice(walk(later), _MOST_COPIED, None)):
+        if queries.jumps(run) and any(islice(walk(later), _MOST_COPIED, None)):
             raise _TooLong
         done.append([new for node in run for new in _finished(node, later)])
-        later.extendleft(reversed(facts.only(done[-1], Set, Goto)))
+        later.extendleft(reversed(queries.only(done[-1], Set, Goto)))
     return [node for run in reversed(done) for node in run]
 
 
 def _finished(node: Node, later: Body) -> Body:
     if isinstance(node, Goto):
-        return list(later) if facts.always_leaves(later) else [*later, node]
+        return list(later) if queries.always_leaves(later) else [*later, node]
     return [node if isinstance(node, Link) else with_bodies(node, partial(_copied_forward, tail=later))]
 
 
@@ -72,7 +59,7 @@ def _put_off(body: Body) -> Body:
         for node in nodes:
             if isinstance(node, Goto):
                 done.append(note(node))
-            elif jumps and isinstance(node, Text | Print) and facts.has_words([node]):
+            elif jumps and isinstance(node, Text | Print) and queries.has_words([node]):
                 done.append(when(op("==", _LEAVING, Const(0)), [node], jumps[0].origin))
             else:
                 done.append(node if isinstance(node, Link) else with_bodies(node, noted))
@@ -87,9 +74,11 @@ def _put_off(body: Body) -> Body:
     return [Set(_LEAVING, Const(0), jumps[0].origin), *rest, If(tuple(jumps))]
 
 
-def _inside_links(node: Node) -> Node:
-    if not isinstance(node, Link):
-        return node if isinstance(node, Text) else with_bodies(node, lambda body: [_inside_links(n) for n in body])
+def _inside_links(body: Body) -> Body:
+    return [_finished_link(node) if isinstance(node, Link) else with_bodies(node, _inside_links) for node in body]
+
+
+def _finished_link(node: Link) -> Link:
     # The link's own target is followed at once, so any jump inside the link comes later and wins.
     own = [last for last in node.body[-1:] if isinstance(last, Goto) and last.origin == node.origin]
     return replace(node, body=[*finish_before_leaving(node.body[: len(node.body) - len(own)]), *own])
@@ -100,7 +89,7 @@ def _runs(body: Body) -> list[list[Node]]:
     runs: list[list[Node]] = []
     in_row = False
     for node in body:
-        is_bare_jump = facts.jumps([node]) and not facts.contains([node], Set, Link) and not facts.has_words([node])
+        is_bare_jump = queries.jumps([node]) and not contains([node], Set, Link) and not queries.has_words([node])
         if in_row and (is_bare_jump or (isinstance(node, Text) and not node.text.strip())):
             runs[-1].append(node)
         else:

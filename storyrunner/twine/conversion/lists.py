@@ -1,36 +1,28 @@
 """Arrays. One that is used as a bag of things becomes a flag for each, and a fixed row a variable for each."""
 
-from collections.abc import Iterable
-
-from storyrunner.twine.conversion.facts import variables
-from storyrunner.twine.conversion.folding import negated
+from storyrunner.twine.conversion import queries
+from storyrunner.twine.conversion.constant_folding import negated
 from storyrunner.twine.passages import Origin
-from storyrunner.twine.syntax.terms import FALSE, TRUE, Const, Op, Term, Var, joined, op, parts, rewrite, shown
-from storyrunner.twine.syntax.tree import Body, Node, Print, Set, Text, terms_read, transform, walk, when, with_terms
+from storyrunner.twine.terms import FALSE, TRUE, Const, Op, Term, Var, joined, op, shown
+from storyrunner.twine.traversal import find, transform, with_terms
+from storyrunner.twine.tree import Body, Node, Print, Set, Text, when
 
 _MOST_MEMBERS = 200
 _MOST_LISTED = 25
 
 
 class Lists:
-    def __init__(self, trees: Iterable[Body]) -> None:
+    def __init__(self, story: Body) -> None:
         members: dict[str, dict[Const, None]] = {}
-        tested: set[str] = set()
         resized: set[str] = set()
-        indexed: set[str] = set()
-        for node in (node for tree in trees for node in walk(tree)):
-            if isinstance(node, Set) and isinstance(node.target, Var) and (steps := _steps(node.target, node.value)):
+        for node in find(story, Set):
+            if isinstance(node.target, Var) and (steps := _steps(node.target, node.value)):
                 items = members.setdefault(node.target.name, {})
                 items.update((item, None) for _, things in steps for item in things if isinstance(item, Const))
                 if steps[0][0] != "=" or len(steps) > 1:
                     resized.add(node.target.name)
-            for term in terms_read(node):
-                indexed.update(name.rpartition(".")[0] for name in variables([term]))
-                tested.update(
-                    part.args[0].name
-                    for part in parts(term)
-                    if isinstance(part, Op) and part.name == "contains" and isinstance(part.args[0], Var)
-                )
+        tested = queries.subjects_of("contains", story) if members else set()
+        indexed = {name.rpartition(".")[0] for name in queries.reads(story)} if members else set()
         self._bags = {n: list(items) for n, items in members.items() if n in tested and 0 < len(items) <= _MOST_MEMBERS}
         self._rows = (indexed & members.keys()) - resized - self._bags.keys()
 
@@ -47,7 +39,7 @@ class Lists:
                 return self._listing(name, between, origin) or [node]
             case Print(Var(name), origin) if name in self._bags:
                 return self._listing(name, ", ", origin) or [node]
-        return [with_terms(node, lambda term: rewrite(term, self._test))]
+        return [with_terms(node, self._test)]
 
     def _changes(self, bag: str, steps: list[tuple[str, tuple[Term, ...]]], origin: Origin) -> Body:
         held: dict[Const, Term] = {}

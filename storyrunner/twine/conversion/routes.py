@@ -4,75 +4,64 @@ import re
 from collections.abc import Callable
 
 from storyrunner.support.words import nfc
-from storyrunner.twine.conversion.book import Book
-from storyrunner.twine.conversion.facts import own_links, writes
-from storyrunner.twine.conversion.folding import fold
-from storyrunner.twine.conversion.values import Cases, Values
+from storyrunner.twine.conversion.constant_folding import fold_step
+from storyrunner.twine.conversion.parsed_story import ParsedStory
+from storyrunner.twine.conversion.queries import operations, own_links, writes
+from storyrunner.twine.conversion.values import Values, case_split
+from storyrunner.twine.notes import Lost, Reason
 from storyrunner.twine.passages import UNTITLED, Origin
 from storyrunner.twine.syntax.controls import PLAY_COMMANDS, UNDO
-from storyrunner.twine.syntax.terms import Const, Op, Term, Var, shown, substitute, uses
-from storyrunner.twine.syntax.tree import (
-    Body,
-    Goto,
-    Link,
-    Lost,
-    Node,
-    Reason,
-    Set,
-    terms_read,
-    transform,
-    walk,
-    with_terms,
-)
+from storyrunner.twine.terms import Const, Op, Term, Var, shown, substitute, uses
+from storyrunner.twine.traversal import concatenated, find, transform, with_terms
+from storyrunner.twine.tree import Body, Goto, Link, Node, Set
 
 PREVIOUS = Var("$previous passage")
 _WAS = Op("previous")
 _MOST_TARGETS = 50_000
-Pages = dict[str, Body]
+Bodies = dict[str, Body]
 
 
 def destinations(body: Body) -> list[str]:
-    gotos = (node.target for node in walk(body) if isinstance(node, Goto))
-    return [shown(target.value) for target in gotos if isinstance(target, Const)]
+    return [shown(goto.target.value) for goto in find(body, Goto) if isinstance(goto.target, Const)]
 
 
 class Router:
-    def __init__(self, book: Book, included: set[str]) -> None:
+    def __init__(self, parsed: ParsedStory, included: set[str]) -> None:
         self._included = included
-        self._book = book
-        self._room = _MOST_TARGETS + 10 * len(book.passages)
-        self._numbers = sorted({int(n) for name in book.passages for n in re.findall("[0-9]{1,6}", name)})
+        self._parsed = parsed
+        self._room = _MOST_TARGETS + 10 * len(parsed.passages)
+        self._numbers = sorted({int(n) for name in parsed.passages for n in re.findall("[0-9]{1,6}", name)})
         self.left_to_play: set[str] = set()
         """Which of the commands of play the story had links for."""
 
-    def route(self, pages: Pages) -> Pages:
-        links = (node.body for body in pages.values() for node in walk(body) if isinstance(node, Link))
-        changed = {name for body in links if writes(body) for name in destinations(body)}
+    def route(self, pages: Bodies) -> Bodies:
+        links = find(concatenated(pages.values()), Link)
+        changed = {name for link in links if writes(link.body) for name in destinations(link.body)}
         pages = {n: self._without_commands(body, n in changed or bool(writes(body))) for n, body in pages.items()}
-        looking_back = {name for name, body in pages.items() if _looks_back(body)}
+        looking_back = {name for name, body in pages.items() if any(operations(body, "previous"))}
         sources = _sources(self._states_only(pages), looking_back)
         # A passage name that is kept for later, as in `$back to previous()`, is one of the names before it.
         kept = [
             Set(node.target, substitute(node.value, _WAS, Const(source)), node.origin)
             for name in looking_back
-            for node in walk(pages[name])
-            if isinstance(node, Set) and uses(node.value, "previous")
+            for node in find(pages[name], Set)
+            if uses(node.value, "previous")
             for source in sources[name]
         ]
-        self._values = Values([*pages.values(), kept])
+        self._values = Values(concatenated([*pages.values(), kept]))
         pages = self._states_only({name: transform(body, self._fixed) for name, body in pages.items()})
         return self._route_back(pages, looking_back & pages.keys()) if looking_back else pages
 
-    def _states_only(self, pages: Pages) -> Pages:
+    def _states_only(self, pages: Bodies) -> Bodies:
         """A passage that is only ever shown inside others needs no state."""
         needless = self._included.difference(*map(destinations, pages.values()))
         return {name: body for name, body in pages.items() if name not in needless}
 
     def _without_commands(self, body: Body, changes: bool) -> Body:
         """Play has its own `undo`, `restart` and saves. But an undo that is the only way out leads back."""
-        if not any(isinstance(node, Goto) and node.target in PLAY_COMMANDS for node in walk(body)):
+        if not any(goto.target in PLAY_COMMANDS for goto in find(body, Goto)):
             return body
-        jumps = [node for node in walk(own_links(body)) if isinstance(node, Goto)]
+        jumps = list(find(own_links(body), Goto))
         only_undoes = all(jump.target == UNDO for jump in jumps)
 
         def change(node: Node) -> Body:
@@ -90,7 +79,7 @@ class Router:
         if not isinstance(node, Goto) or uses(node.target, "previous"):
             return [node]
         if isinstance(node.target, Const):
-            return [Goto(Const(self._book.named(nfc(shown(node.target.value))) or UNTITLED), node.origin)]
+            return [Goto(Const(self._parsed.named(nfc(shown(node.target.value))) or UNTITLED), node.origin)]
         return self._spell_out(node.target, node.origin, self._candidates)
 
     def _candidates(self, name: str) -> list[Const]:
@@ -102,17 +91,15 @@ class Router:
     def _spell_out(self, target: Term, origin: Origin, candidates: Callable[[str], list[Const]]) -> Body:
         def leaf(name: Const) -> Body | None:
             self._room -= 1
-            return [Goto(Const(shown(name.value)), origin)] if shown(name.value) in self._book.passages else None
+            return [Goto(Const(shown(name.value)), origin)] if shown(name.value) in self._parsed.passages else None
 
         if self._room < 0:
             return [Lost(Reason.LIMIT, origin, "Too many links lead to a passage that a variable names.")]
-        return Cases(candidates, leaf, origin).spell_out(target) or [Lost(Reason.TARGET, origin)]
+        return case_split(target, candidates, leaf, origin) or [Lost(Reason.TARGET, origin)]
 
-    def _route_back(self, pages: Pages, looking_back: set[str]) -> Pages:
+    def _route_back(self, pages: Bodies, looking_back: set[str]) -> Bodies:
         sources = _sources(pages, looking_back)
-        routed = dict(pages)
-        for name in looking_back:
-            routed[name] = self._back_from(pages[name], [Const(source) for source in sources[name]])
+        routed = pages | {name: self._back_from(pages[name], [*map(Const, sources[name])]) for name in looking_back}
         remembering = {name for name in looking_back if len(sources[name]) > 1}
         return {name: _remember(name, body, remembering) for name, body in routed.items()}
 
@@ -121,7 +108,7 @@ class Router:
 
         def change(node: Node) -> Body:
             was_computed = isinstance(node, Goto) and not isinstance(node.target, Const)
-            node = with_terms(node, lambda term: fold(substitute(term, _WAS, previous)))
+            node = with_terms(node, lambda term: previous if term == _WAS else fold_step(term))
             if not isinstance(node, Goto) or not was_computed:
                 return [node]
             return self._spell_out(
@@ -131,11 +118,7 @@ class Router:
         return transform(body, change)
 
 
-def _looks_back(body: Body) -> bool:
-    return any(uses(term, "previous") for node in walk(body) for term in terms_read(node))
-
-
-def _sources(pages: Pages, wanted: set[str]) -> dict[str, dict[str, None]]:
+def _sources(pages: Bodies, wanted: set[str]) -> dict[str, dict[str, None]]:
     """For each of the wanted passages, the others from which the reader can come to it."""
     sources: dict[str, dict[str, None]] = {name: {} for name in wanted}
     for name, body in pages.items() if wanted else ():
@@ -143,7 +126,7 @@ def _sources(pages: Pages, wanted: set[str]) -> dict[str, dict[str, None]]:
             if target in sources and target != name:
                 sources[target][name] = None
     for name, body in pages.items() if wanted else ():
-        if name in wanted and any(isinstance(n, Goto) and uses(n.target, "previous") for n in walk(body)):
+        if name in wanted and any(uses(goto.target, "previous") for goto in find(body, Goto)):
             for source in wanted.intersection(sources[name]):
                 sources[source][name] = None
     return sources

@@ -1,11 +1,11 @@
 """What is known, at one point of one passage, about the names in an expression."""
 
 from storyrunner.support.words import nfc
-from storyrunner.twine.conversion.book import Book
+from storyrunner.twine.conversion.constant_folding import fold, fold_step, is_data
 from storyrunner.twine.conversion.constants import is_style
-from storyrunner.twine.conversion.folding import fold, fold_step, is_data
+from storyrunner.twine.conversion.parsed_story import ParsedStory
 from storyrunner.twine.passages import Passage
-from storyrunner.twine.syntax.terms import TRUE, Const, Op, Term, Var, op, rewrite, uses
+from storyrunner.twine.terms import TRUE, Const, Op, Term, Var, is_op, op, rewrite, uses
 
 TURNS = Var("$turns played")
 """The space keeps it apart from any variable of the writer's."""
@@ -14,8 +14,8 @@ _MOST_KNOWN = 200
 
 
 class Scope:
-    def __init__(self, book: Book, passage: Passage, constants: dict[str, Term]) -> None:
-        self._book = book
+    def __init__(self, parsed: ParsedStory, passage: Passage, constants: dict[str, Term]) -> None:
+        self._parsed = parsed
         self._here = Const(passage.name)
         self._constants = constants
         self.known: dict[str, Term] = {}
@@ -31,7 +31,7 @@ class Scope:
 
     def place(self, target: Term) -> Term:
         """The variable that is assigned to, with its keys worked out."""
-        if isinstance(target, Op) and target.name in ("get", "nth"):
+        if is_op(target, "get", "nth"):
             return fold_step(op(target.name, self.place(target.args[0]), self.value(target.args[1])))
         return target
 
@@ -54,17 +54,17 @@ class Scope:
             case Op("passage"):
                 return self._here
             case Op("call", (Const(str(name)), *given)) | Op("method", (Var("$setup"), Const(str(name)), *given)) if (
-                name in self._book.functions
+                name in self._parsed.functions
             ):
-                return self.value(self._book.functions[name].applied(given))
+                return self.value(self._parsed.functions[name].applied(given))
             case Op("turns"):
                 return TURNS
             case Op("applies", (changer,)):
                 return TRUE if is_style(changer) else changer
             case Op("name", (Const(written) as literal, computed)):
-                return literal if written in self._book.passages else computed
-            case Op("tags", (Const(str(name)),)) if name in self._book.passages:
-                return op("list", *map(Const, self._book.passages[name].tags))
+                return literal if written in self._parsed.passages else computed
+            case Op("tags", (Const(str(name)),)) if name in self._parsed.passages:
+                return op("list", *map(Const, self._parsed.passages[name].tags))
             case Op("contains", (Op("history", ()), Const(str(name)))):
                 return op(">", op("visits", Const(nfc(name))), Const(int(Const(name) == self._here)))
             case Op("count", (Op("history", ()), Const(str(name)))):
@@ -74,7 +74,7 @@ class Scope:
                 return op("-", TURNS, Const(1))
             case Op("nth", (Op("history", ()), Const(-1))):
                 return Op("previous")
-            case Op("and" | "or", sides) if any(isinstance(s, Op) and s.name == "contains" for s in sides):
+            case Op("and" | "or", sides) if any(is_op(s, "contains") for s in sides):
                 # `includesAll` and its like have just been split into single tests.
                 return fold(op(term.name, *map(self._resolve, sides)))
         return term

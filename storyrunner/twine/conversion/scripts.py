@@ -4,12 +4,14 @@ import re
 from collections.abc import Container, Iterator, Sequence
 from typing import NamedTuple
 
-from storyrunner.twine.conversion.facts import is_rolled
+from storyrunner.twine.conversion.queries import is_rolled
+from storyrunner.twine.notes import Lost, Reason
 from storyrunner.twine.passages import Origin
-from storyrunner.twine.syntax import controls, twinescript
-from storyrunner.twine.syntax.terms import UNKNOWN, Const, Op, Term, Var, op, parts, rewrite, uses
-from storyrunner.twine.syntax.tokens import STRING
-from storyrunner.twine.syntax.tree import Goto, Link, Lost, Node, Reason, Set, Text, when
+from storyrunner.twine.syntax import controls
+from storyrunner.twine.syntax.expression_parser import STRING
+from storyrunner.twine.syntax.sugarcube_expressions import expression
+from storyrunner.twine.terms import UNKNOWN, Const, Op, Term, Var, is_op, op, parts, rewrite, uses
+from storyrunner.twine.tree import Goto, Link, Node, Set, Text, when
 
 _ASSIGNMENT = re.compile(r"^(?:window\.)?((?:setup|State\.variables)(?:\.\w+)*+\s*=[^;=]{1,20000}+);", re.MULTILINE)
 _SETTING = re.compile(rf"Setting\.add(?:Toggle|List|Range)\(\s*({STRING})\s*,\s*\{{([^{{}}]{{0,1000}})")
@@ -53,7 +55,7 @@ def functions(script: Origin) -> Iterator[tuple[str, Function]]:
         position = 0
         while step := _STEP.match(match[4], position):
             position = step.end()
-            value = _with_names(twinescript.expression(step[2]), values)
+            value = _with_names(expression(step[2]), values)
             if not step[1]:
                 if not uses(value, "call", "method", "="):
                     yield match[1] or match[2], Function(re.findall(r"\w+", match[3]), value)
@@ -80,15 +82,14 @@ def joins_lines(script: Origin) -> bool:
 def first_values(script: Origin) -> Iterator[Set]:
     """The plain data that it puts in `setup` and in variables, and the defaults of its settings."""
     for match in _ASSIGNMENT.finditer(script.source):
-        for node in controls.statement(twinescript.expression(match[1]), Origin(script.passage, *match.span())):
+        for node in controls.statement(expression(match[1]), Origin(script.passage, *match.span())):
             if isinstance(node, Set) and all(
-                isinstance(part, Const) or (isinstance(part, Op) and part.name in ("list", "record", "negative"))
-                for part in parts(node.value)
+                isinstance(part, Const) or (is_op(part, "list", "record", "negative")) for part in parts(node.value)
             ):
                 yield node
     for match in _SETTING.finditer(script.source):
         found = _DEFAULT.search(match[2]) or _FIRST_LISTED.search(match[2])
-        value = twinescript.expression(found[1] if found else "false")
+        value = expression(found[1] if found else "false")
         if isinstance(value, Const):
             yield Set(Var(f"$settings.{match[1][1:-1]}"), value, Origin(script.passage, *match.span()))
 

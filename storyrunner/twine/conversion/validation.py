@@ -3,35 +3,18 @@
 import re
 from collections.abc import Callable
 from dataclasses import replace
-from functools import partial
+from functools import cached_property, partial
 
-from storyrunner.twine.conversion import facts
-from storyrunner.twine.conversion.folding import fold_step, negated
+from storyrunner.twine.conversion import queries
+from storyrunner.twine.conversion.constant_folding import fold_step, negated
 from storyrunner.twine.conversion.formulas import Formulas, Untranslatable
-from storyrunner.twine.conversion.values import Cases
+from storyrunner.twine.conversion.values import case_split
 from storyrunner.twine.conversion.variables import Variable, in_passage, temporary_name
+from storyrunner.twine.notes import Lost, Reason
 from storyrunner.twine.passages import Origin
-from storyrunner.twine.syntax.terms import FALSE, TRUE, Const, Op, Term, Var, joined, op, parts, shown
-from storyrunner.twine.syntax.tree import (
-    Body,
-    Branch,
-    Goto,
-    If,
-    Link,
-    Lost,
-    Node,
-    Pick,
-    Print,
-    Reason,
-    Set,
-    Text,
-    bodies,
-    terms_read,
-    unshared,
-    walk,
-    when,
-    with_bodies,
-)
+from storyrunner.twine.terms import FALSE, TRUE, Const, Op, Term, Var, is_op, joined, op, shown
+from storyrunner.twine.traversal import bodies, concatenated, contains, find, unshared, walk, with_bodies
+from storyrunner.twine.tree import Body, Branch, Goto, If, Link, Node, Pick, Print, Set, Text, when
 
 UNDECIDED = FALSE
 """Stands for a condition that could not be converted. Those that are truly false are gone by now."""
@@ -42,16 +25,15 @@ _MOST_COPIED = 50_000
 _COMMAND = re.compile(r"[^\W_]+(?: [^\W_]+)*")
 
 
-class Vetter:
-    def __init__(self, formulas: Formulas, unset_is_zero: bool, trees: list[Body]) -> None:
+class Validator:
+    def __init__(self, formulas: Formulas, unset_is_zero: bool, story: Body) -> None:
         self._formulas = formulas
         self._variables = formulas.variables
         self._unset_is_zero = unset_is_zero
-        self._trees = trees
         self._room = _MOST_COPIED
-        self._answers: dict[str, dict[Const, None]] | None = None
+        self._story = story
 
-    def vet(self, body: Body, number: int) -> Body:
+    def validate(self, body: Body, number: int) -> Body:
         """`number` tells this passage's temporary variables from those of the others."""
         self._number, self._helpers, self._nesting = number, 0, 0
         return self._body(body)
@@ -84,7 +66,7 @@ class Vetter:
         if self._nesting > _MOST_NESTING:
             flat = _without_conditions(body)
             places = [node.origin for node in flat if isinstance(node, Set | Print | Goto | Link)]
-            places += [branch.origin for node in walk(body) if isinstance(node, If) for branch in node.branches]
+            places += [branch.origin for node in find(body, If) for branch in node.branches]
             if flat != list(body):
                 detail = "Conditions nest too deeply here, so the inner ones are ignored. Join them with `and`."
                 kept = [node for node in _offer_jumps(flat) if not isinstance(node, Set)]
@@ -130,13 +112,9 @@ class Vetter:
             case value if value == node.target:
                 return [Text("")]
         if not variable.free:
-            values = self._variables.values
-            if not all(map(values.are_all_known, facts.variables([node.value]))):
+            if not all(map(self._variables.values.are_all_known, queries.variables([node.value]))):
                 return None
-            cases = Cases(
-                lambda name: [*values.of(name), self._blank(name)], lambda v: [replace(node, value=v)], origin
-            )
-            spelt = cases.spell_out(node.value)
+            spelt = case_split(node.value, self._candidates, lambda v: [replace(node, value=v)], origin)
             return spelt and self._body(spelt)
         before: list[Node] = []
         pieces: list[Term] = []
@@ -148,11 +126,12 @@ class Vetter:
             pieces.append(next((n.value for n in shown_piece[-1:] if isinstance(n, Print)), piece))
         return [*before, replace(node, value=op("template", *pieces))]
 
-    def _blank(self, name: str) -> Const:
-        return Const("" if self._variables.kind_of(Var(name)) == "text" else 0)
+    def _candidates(self, name: str) -> list[Const]:
+        """The values that it is given, and the one that it starts with."""
+        return [*self._variables.values.of(name), Const("" if self._variables.kind_of(Var(name)) == "text" else 0)]
 
     def _pieces(self, term: Term) -> list[Term]:
-        if isinstance(term, Op) and term.name in ("+", "text") and self._variables.kind_of(term) == "text":
+        if is_op(term, "+", "text") and self._variables.kind_of(term) == "text":
             return [piece for side in term.args for piece in self._pieces(side)]
         return [term]
 
@@ -168,7 +147,7 @@ class Vetter:
                 nodes += printed
             else:
                 # Printed text can hold links and macros.
-                is_number = self._variables.kind_of(piece) == "number" and not facts.may_do_more(piece)
+                is_number = self._variables.kind_of(piece) == "number" and not queries.may_do_more(piece)
                 nodes += [Lost(Reason.VALUE, node.origin, inert=is_number), Text(_GAP, node.style)]
         return nodes
 
@@ -178,7 +157,7 @@ class Vetter:
         notes = kind and self._attempt(lambda: self._formulas.write(node.value, kind), node.origin)
         if kind is None or notes is None:
             return None
-        if not facts.is_rolled(node.value):
+        if not queries.is_rolled(node.value):
             return [Lost(Reason.ROUNDED, node.origin, inert=True), node] if notes else [node]
         if kind == "text" and not self._comes_apart(node.value):
             return None
@@ -187,7 +166,7 @@ class Vetter:
 
     def _comes_apart(self, text: Term) -> bool:
         """Whether `_set_text` can break it into smaller terms. If not, it would only hand it back here."""
-        is_fork = isinstance(text, Op) and text.name in ("either", "if") and len(text.args) > 1
+        is_fork = is_op(text, "either", "if") and len(text.args) > 1
         return is_fork or self._pieces(text) != [text]
 
     def _if(self, node: If) -> Body:
@@ -207,9 +186,8 @@ class Vetter:
             elif condition == TRUE:
                 others = node.branches[index + 1 :]
                 unused = self._nested([If(others)], 4) if others else ()
-                branches.append(
-                    Branch(UNDECIDED, [Lost(Reason.CONDITION, origin, "It is taken as true."), *unused], origin)
-                )
+                lost = Lost(Reason.CONDITION, origin, "It is taken as true.")
+                branches.append(Branch(UNDECIDED, [lost, *unused], origin))
             else:
                 notes.append(Lost(Reason.CONDITION, origin, "Only a part of it is tested."))
             branches.append(Branch(None if isinstance(condition, Const) else condition, body, origin))
@@ -230,16 +208,16 @@ class Vetter:
                 guesses = [self._best_guess(side, origin) for side in sides]
                 decisive = Const(name == "or")
                 return decisive if decisive in guesses else fold_step(op(name, *guesses))
-        return Const(isinstance(condition, Op) and condition.name == "!=")
+        return Const(is_op(condition, "!="))
 
     def _shortened(self, branches: list[Branch]) -> Body:
         """A long chain would nest too deep as `else` within `else`, so it becomes a row of tests."""
-        if len(branches) <= _LONGEST_CHAIN or all(facts.always_leaves(branch.body) for branch in branches[:-1]):
+        if len(branches) <= _LONGEST_CHAIN or all(queries.always_leaves(branch.body) for branch in branches[:-1]):
             return [If(tuple(branches))]
         tests = [branch.condition for branch in branches if branch.condition]
         origin = branches[0].origin
         none_held = joined("and", [negated(test) for test in tests])
-        stable = facts.variables(tests).isdisjoint(facts.writes([If(tuple(branches))]))
+        stable = queries.variables(tests).isdisjoint(queries.writes([If(tuple(branches))]))
         if stable and _exclude_each_other(tests) and len(tests) < 200:
             return [when(branch.condition or none_held, branch.body, origin) for branch in branches]
         done = self._helper("matched", Variable("flag"))
@@ -254,9 +232,9 @@ class Vetter:
         label = self._body(unshared(link.label))
         before = [node for node in label if isinstance(node, Set | Lost)]
         label = [node for node in label if not isinstance(node, Set | Lost)]
-        if any(isinstance(n, Set | Link | Goto) or facts.rolls(n) for n in walk(label)):
+        if any(isinstance(n, Set | Link | Goto) or queries.rolls(n) for n in walk(label)):
             before.append(Lost(Reason.VALUE, link.origin))
-            label = [node for node in walk(label) if isinstance(node, Text)]
+            label = list(find(label, Text))
         nesting, self._nesting = self._nesting, 0
         link = replace(link, label=label, body=self._body(link.body))
         self._nesting = nesting
@@ -270,20 +248,19 @@ class Vetter:
             return [*before, *self._password(link, name)]
         return [*before, Lost(Reason.VALUE, link.origin), replace(link, ask=None)]
 
-    def _right_answers(self, name: str) -> list[Const]:
-        """The texts that the story compares this variable with."""
-        if self._answers is None:
-            self._answers = {}
-            for part in (p for tree in self._trees for n in walk(tree) for t in terms_read(n) for p in parts(t)):
-                if isinstance(part, Op) and part.name in ("==", "!="):
-                    answers = [side for side in part.args if isinstance(side, Const) and side.kind is str]
-                    for compared in facts.variables([part]):
-                        self._answers.setdefault(compared, {}).update(dict.fromkeys(answers))
-        return [answer for answer in self._answers.get(name, ()) if answer.value]
+    @cached_property
+    def _answers(self) -> dict[str, dict[Const, None]]:
+        """The texts that the story compares each variable with."""
+        answers: dict[str, dict[Const, None]] = {}
+        for test in queries.operations(self._story, "==", "!="):
+            texts = [side for side in test.args if isinstance(side, Const) and side.kind is str and side.value]
+            for compared in queries.variables([test]):
+                answers.setdefault(compared, {}).update(dict.fromkeys(texts))
+        return answers
 
     def _password(self, link: Link, name: str) -> Body:
         """Each answer that the story tests for is a command, which the menu does not give away."""
-        origin, answers = link.origin, self._right_answers(name)
+        origin, answers = link.origin, self._answers.get(name, {})
         # What follows is copied for each answer, so questions within questions multiply.
         copied = len(answers) * sum(1 for _ in walk([link]))
         if copied > self._room:
@@ -312,19 +289,19 @@ def _without_conditions(body: Body) -> list[Node]:
     nodes: list[Node] = []
     for node in body:
         is_leaf = isinstance(node, Link) or not bodies(node)
-        nodes += [node] if is_leaf else _without_conditions([inner for each in bodies(node) for inner in each])
+        nodes += [node] if is_leaf else _without_conditions(concatenated(bodies(node)))
     return nodes
 
 
 def _exclude_each_other(tests: list[Term]) -> bool:
-    sides = [test.args for test in tests if isinstance(test, Op) and test.name == "=="]
+    sides = [test.args for test in tests if is_op(test, "==")]
     subjects, marks = {left for left, _ in sides}, {right for _, right in sides if isinstance(right, Const)}
     blanks = sum(not mark.value for mark in marks)
     return len(marks) == len(tests) and blanks < 2 and len(subjects) == 1 and isinstance(subjects.pop(), Var)
 
 
 def _has_doubtful_way_out(node: Node) -> bool:
-    if isinstance(node, If) and any(b.condition == UNDECIDED and facts.contains(b.body, Goto) for b in node.branches):
+    if isinstance(node, If) and any(b.condition == UNDECIDED and contains(b.body, Goto) for b in node.branches):
         return True
     return not isinstance(node, Link) and any(_has_doubtful_way_out(n) for body in bodies(node) for n in body)
 

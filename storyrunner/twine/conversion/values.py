@@ -1,22 +1,24 @@
 """The values that each variable can have, for turning a computed name into a choice between fixed ones."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 
-from storyrunner.twine.conversion.facts import variables
-from storyrunner.twine.conversion.folding import fold
+from storyrunner.twine.conversion.constant_folding import fold
+from storyrunner.twine.conversion.queries import variables
 from storyrunner.twine.passages import Origin
-from storyrunner.twine.syntax.terms import Const, Op, Term, Var, op, parts, rewrite, substitute
-from storyrunner.twine.syntax.tree import Body, Branch, If, Link, Pick, Set, walk, when
+from storyrunner.twine.terms import Const, Op, Term, Var, is_op, op, parts, rewrite, substitute
+from storyrunner.twine.traversal import walk
+from storyrunner.twine.tree import Body, Branch, If, Link, Pick, Set, when
 
 _MOST_CASES = 5000
 Leaf = Callable[[Const], Body | None]
 
 
 class Values:
-    def __init__(self, trees: Iterable[Body], simplified: Callable[[Term], Term] = fold) -> None:
+    def __init__(self, story: Body, simplified: Callable[[Term], Term] = fold) -> None:
         self._sources: dict[str, list[Term]] = {}
         self._known: dict[str, tuple[list[Const], bool]] = {}
-        for node in (node for tree in trees for node in walk(tree)):
+        for node in walk(story):
             if isinstance(node, Set):
                 self._note(fold(node.target), simplified(node.value))
             elif isinstance(node, Link) and node.ask:
@@ -57,47 +59,35 @@ class Values:
         return self._known[name]
 
 
-class Cases:
-    """Spells out a term as conditions and draws that end in constants."""
+def case_split(whole: Term, candidates: Callable[[str], Sequence[Const]], leaf: Leaf, origin: Origin) -> Body | None:
+    """The term as conditions and draws that end in constants. None if no constant has a leaf, or too many do."""
+    budget = _MOST_CASES
 
-    def __init__(self, candidates: Callable[[str], Sequence[Const]], leaf: Leaf, origin: Origin) -> None:
-        self._candidates = candidates
-        self._leaf = leaf
-        self._origin = origin
-        self._budget = _MOST_CASES
-
-    def spell_out(self, term: Term) -> Body | None:
-        """None if the term has no case for which the leaf gives a body, or too many cases."""
-        body = self._body(term, 4)
-        return body if self._budget >= 0 else None
-
-    def _body(self, term: Term, depth: int) -> Body | None:
-        self._budget -= 1
+    def split(term: Term, depth: int) -> Body | None:
+        nonlocal budget
+        budget -= 1
         if isinstance(term, Const):
-            return self._leaf(term)
-        if self._budget < 0 or not depth:
+            return leaf(term)
+        if budget < 0 or not depth:
             return None
-        if isinstance(term, Op) and term.name == "if":
-            chosen, other = self._body(term.args[1], depth - 1), self._body(term.args[2], depth)
-            if chosen is None or other is None:
-                return None
-            return [when(term.args[0], chosen, self._origin, other)]
+        if is_op(term, "if"):
+            chosen, other = split(term.args[1], depth - 1), split(term.args[2], depth)
+            return None if chosen is None or other is None else [when(term.args[0], chosen, origin, other)]
         if draw := next((part for part in parts(term) if _outcomes(part)), None):
-            drawn = [self._body(fold(_once(term, draw, outcome)), depth - 1) for outcome in _outcomes(draw)]
+            drawn = [split(fold(_once(term, draw, outcome)), depth - 1) for outcome in _outcomes(draw)]
             return None if None in drawn else [Pick(tuple(body or () for body in drawn))]
-        names = sorted(variables([term]))
-        return self._by_value(term, Var(names[0]), depth) if names else None
-
-    def _by_value(self, term: Term, variable: Var, depth: int) -> Body | None:
-        cases = [
-            (value, body)
-            for value in self._candidates(variable.name)
-            if (body := self._body(fold(substitute(term, variable, value)), depth - 1)) is not None
+        branches = [
+            Branch(op("==", Var(name), value), body, origin)
+            for name in sorted(variables([term]))[:1]
+            for value in candidates(name)
+            if (body := split(fold(substitute(term, Var(name), value)), depth - 1)) is not None
         ]
-        if len(cases) < 2:
-            return cases[0][1] if cases else None
-        branches = [Branch(op("==", variable, value), body, self._origin) for value, body in cases[:-1]]
-        return [If((*branches, Branch(None, cases[-1][1], self._origin)))]
+        if len(branches) < 2:
+            return branches[0].body if branches else None
+        return [If((*branches[:-1], replace(branches[-1], condition=None)))]
+
+    cases = split(whole, 4)
+    return cases if budget >= 0 else None
 
 
 def _outcomes(term: Term) -> Sequence[Term]:

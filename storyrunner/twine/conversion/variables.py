@@ -8,10 +8,11 @@ from typing import Literal
 from storyrunner.core.expression import COMPARISONS
 from storyrunner.support.words import nfc
 from storyrunner.syntax.expressions import is_name
-from storyrunner.twine.conversion.facts import root, variables
+from storyrunner.twine.conversion.queries import root, variables
 from storyrunner.twine.conversion.values import Values
-from storyrunner.twine.syntax.terms import Const, Op, Term, Var, parts
-from storyrunner.twine.syntax.tree import Body, If, Link, Node, Print, Set, terms_read, walk
+from storyrunner.twine.terms import Const, Op, Term, Var, parts
+from storyrunner.twine.traversal import terms_read, walk
+from storyrunner.twine.tree import Body, If, Link, Node, Print, Set
 
 Kind = Literal["flag", "number", "text"]
 _NUMERIC = {"-", "*", "/", "%", "negative", "random", "min", "max", "abs", "floor", "ceil", "round", "trunc", "visits"}
@@ -30,15 +31,15 @@ class Variable:
 
 
 class Variables:
-    def __init__(self, trees: list[Body], touched_by_lost_code: set[str]) -> None:
+    def __init__(self, story: Body, touched_by_lost_code: set[str]) -> None:
         self.all: dict[str, Variable] = {}
-        self.values = Values(trees)
+        self.values = Values(story)
         self.assigned: set[str] = set()
         self.compared: set[str] = set()
         self.shown: set[str] = set()
         self._named: dict[tuple[str, Kind, bool] | str, Variable] = {}
         self._taken: set[str] = {"health"}
-        nodes = [node for tree in trees for node in walk(tree)]
+        nodes = list(walk(story))
         self._type_assigned(nodes)
         self._out_of_sight = touched_by_lost_code | self.assigned | {"$setup", "$settings"}
         for node in nodes:

@@ -3,9 +3,10 @@
 import re
 from collections.abc import Sequence
 
+from storyrunner.twine.notes import Lost, Reason
 from storyrunner.twine.passages import Origin
-from storyrunner.twine.syntax.terms import Const, Op, Term, Var, op, parts
-from storyrunner.twine.syntax.tree import Body, Goto, Link, Lost, Print, Reason, Set, Text, when
+from storyrunner.twine.terms import Const, Op, Term, Var, op, parts
+from storyrunner.twine.tree import Body, Goto, Link, Print, Set, Text, when
 
 UNDO = Op("undo")
 PLAY_COMMANDS = (UNDO, Op("restart"), Op("save"), Op("load"))
@@ -55,7 +56,6 @@ def chooser(target: Term, choices: Sequence[tuple[Term, Term]], origin: Origin) 
     """A list or a cycling link over (label, value) pairs, of which the first is chosen to begin with."""
     if not choices:
         return [Lost(Reason.MACRO, origin)]
-    buttons = [radio_button(target, value, [Print(label, origin)], origin) for label, value in choices]
+    buttons = [node for label, value in choices for node in radio_button(target, value, [Print(label, origin)], origin)]
     first_label, first_value = choices[0]
-    start: Body = [Set(target, first_value, origin), Print(first_label, origin)]
-    return [*start, *(node for button in buttons for node in button)]
+    return [Set(target, first_value, origin), Print(first_label, origin), *buttons]

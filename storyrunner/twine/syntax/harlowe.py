@@ -3,29 +3,16 @@
 import re
 from dataclasses import replace
 
+from storyrunner.twine.notes import Lost, Reason, Remark
 from storyrunner.twine.passages import Origin
 from storyrunner.twine.syntax import harlowe_macros as macros
+from storyrunner.twine.syntax.expression_parser import STRING
+from storyrunner.twine.syntax.harlowe_expressions import POSSESSIVE, arguments, macro_name
 from storyrunner.twine.syntax.harlowe_macros import Macro
-from storyrunner.twine.syntax.harlowe_terms import POSSESSIVE, arguments, macro_name
-from storyrunner.twine.syntax.markup import COMMON, Markup, Run, pattern, split_link
-from storyrunner.twine.syntax.terms import FALSE, TRUE, UNKNOWN, Const, Term, Var, joined, op, uses
-from storyrunner.twine.syntax.tokens import STRING
-from storyrunner.twine.syntax.tree import (
-    Body,
-    Branch,
-    Group,
-    If,
-    Include,
-    Lost,
-    Node,
-    Print,
-    Reason,
-    Remark,
-    Role,
-    Set,
-    Text,
-    walk,
-)
+from storyrunner.twine.syntax.markup import COMMON, Markup, Run, link_to, pattern, split_link
+from storyrunner.twine.terms import FALSE, TRUE, UNKNOWN, Const, Term, Var, joined, op, uses
+from storyrunner.twine.traversal import contains
+from storyrunner.twine.tree import Body, Branch, Group, If, Include, Node, Print, Role, Set, Text, when
 
 _MACRO = r"\([A-Za-z0-9][\w-]*+:(?!/)"
 _VARIABLE = r"\$\w*[^\W\d]\w*+|(?<!\w)_[^\W\d_]\w*+(?<!_)"
@@ -62,10 +49,6 @@ class Harlowe(Markup):
         self._braces = 0
         return self.sequence()
 
-    def on_verbatim(self, match: re.Match[str], run: Run) -> None:
-        inside = self.until(match[0])
-        run.nodes.append(Text(match[0] if inside is None else inside))
-
     def on_collapse(self, match: re.Match[str], run: Run) -> None:
         if match[0] == "{" and self.find("}") < 0:
             self.say(match[0], run)
@@ -97,13 +80,11 @@ class Harlowe(Markup):
     def _hook(self, attached: bool) -> Body:
         """The hook or the link that starts here."""
         start = self.position
-        if link := _LINK.match(self.text, start):
-            self.position = link.end()
-            return self.link(link[0][2:-2], self.origin(start))
+        if link := self.passed(_LINK):
+            return self.link(link[2:-2], self.origin(start))
         self.position = self.text.index("[", start) + 1
         opener = self.text[start : self.position]
-        if open_ended := _OPEN_ENDED.match(self.text, self.position):
-            self.position = open_ended.end()
+        open_ended = self.passed(_OPEN_ENDED)
         self._open_hooks += 1
         body = self.sequence()
         self._open_hooks -= 1
@@ -129,7 +110,7 @@ class Harlowe(Markup):
         pieces = [Const(n.text) if isinstance(n, Text) else n.value if isinstance(n, Print) else UNKNOWN for n in nodes]
         # A passage may have a name that only looks like code, so the name as written is kept too.
         name = Const(written) if pieces == [Const(target)] else op("name", Const(target), joined("+", pieces))
-        return self.link_to(self.inline(label, origin), name, (), origin)
+        return link_to(self.inline(label, origin), name, (), origin)
 
     def on_variable(self, match: re.Match[str], run: Run) -> None:
         variable = Macro("", [Var(match[0])], self.origin(match.start()))
@@ -147,7 +128,7 @@ class Harlowe(Markup):
             self.position = match.end()
             self.say(match[0], run)
         elif name in macros.COMMANDS or not self._attach(macro, run):
-            run.nodes += macros.command(macro, self)
+            run.nodes += macros.command(macro)
 
     def _macro(self, start: int) -> Macro | None:
         colon = self.text.index(":", start)
@@ -170,7 +151,7 @@ class Harlowe(Markup):
             self.position = hook.start(1)
             body = self._hook(attached=True)
         elif first.name and (command := self._next_command()):
-            body = macros.command(command, self)
+            body = macros.command(command)
         else:
             self.position = back
             return False
@@ -207,14 +188,14 @@ def _continue_conditional(sequel: Macro, body: Body, run: Run) -> None:
     earlier = reversed(range(max(0, len(run.nodes) - 200), len(run.nodes)))
     index = next((i for i in earlier if isinstance(run.nodes[i], If)), None)
     if index is None:
-        run.nodes.append(If((Branch(UNKNOWN, body, sequel.origin),)))
+        run.nodes.append(when(UNKNOWN, body, sequel.origin))
         return
     chain, gap = run.nodes[index], run.nodes[index + 1 :]
     assert isinstance(chain, If)
     if chain.branches[-1].condition is None:
         # After an `(else:)`, another is shown when that one was not.
         shown = op("and", op("not", _none_of(chain)), condition or TRUE)
-        run.nodes.append(If((Branch(shown, body, sequel.origin),)))
+        run.nodes.append(when(shown, body, sequel.origin))
     elif all(isinstance(node, Remark) or (isinstance(node, Text) and not node.text.strip()) for node in gap):
         spacing = [node for node in gap if isinstance(node, Text)]
         *before, last = chain.branches
@@ -223,18 +204,16 @@ def _continue_conditional(sequel: Macro, body: Body, run: Run) -> None:
         run.nodes[index:] = [*(node for node in gap if isinstance(node, Remark)), If(joined_up)]
         run.openings = [(key, at, wrap) for key, at, wrap in run.openings if at < index]
     else:
-        _continue_after_gap(index, Branch(condition, body, sequel.origin), run)
+        _continue_after_gap(chain, index, Branch(condition, body, sequel.origin), run)
 
 
 def _none_of(chain: If) -> Term:
     return joined("and", [op("not", b.condition) for b in chain.branches if b.condition])
 
 
-def _continue_after_gap(index: int, branch: Branch, run: Run) -> None:
-    chain, origin = run.nodes[index], branch.origin
-    assert isinstance(chain, If)
-    missed = _none_of(chain)
-    if uses(missed, "random", "either") or any(isinstance(n, Set | Include) for n in walk(run.nodes[index:])):
+def _continue_after_gap(chain: If, index: int, branch: Branch, run: Run) -> None:
+    missed, origin = _none_of(chain), branch.origin
+    if uses(missed, "random", "either") or contains(run.nodes[index:], Set, Include):
         # The conditions may not give the same answer twice, so the answer is remembered.
         flag = Var(f"_shown_{origin.line}_{index}")
         marked = [replace(b, body=[Set(flag, TRUE, origin), *b.body]) for b in chain.branches]

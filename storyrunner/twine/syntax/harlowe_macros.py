@@ -3,27 +3,14 @@
 import re
 from dataclasses import dataclass
 
+from storyrunner.twine.notes import Lost, Reason
 from storyrunner.twine.passages import Origin
 from storyrunner.twine.syntax import controls
-from storyrunner.twine.syntax.harlowe_terms import call
-from storyrunner.twine.syntax.markup import PARAGRAPH, Markup, outside_link
-from storyrunner.twine.syntax.terms import UNKNOWN, Const, Op, Term, Var, op, shown
-from storyrunner.twine.syntax.tree import (
-    Body,
-    Goto,
-    Group,
-    Include,
-    Link,
-    Loop,
-    Lost,
-    Print,
-    Reason,
-    Role,
-    Set,
-    Text,
-    walk,
-    when,
-)
+from storyrunner.twine.syntax.harlowe_expressions import call
+from storyrunner.twine.syntax.markup import PARAGRAPH, Markup, link_to, outside_link
+from storyrunner.twine.terms import UNKNOWN, Const, Op, Term, Var, is_op, op, shown
+from storyrunner.twine.traversal import contains
+from storyrunner.twine.tree import Body, Goto, Group, Include, Link, Loop, Print, Role, Set, Text, when
 
 # These change only how a hook looks or appears.
 STYLING = frozenset(
@@ -53,11 +40,11 @@ _VALUES = {
 _GO_ON_CLICK = {"clickgoto", "mouseovergoto", "mouseoutgoto"}
 _CHOOSERS = {"cyclinglink", "seqlink", "sequencelink", "dropdown"}
 _SOUND = {"track", "newtrack", "masteraudio", "playlist", "newplaylist", "group", "newgroup"}
+_PLAY_COMMANDS = {"undo": "undo", "restart": "restart", "reload": "restart", "savegame": "save", "loadgame": "load"}
 COMMANDS = {
     *("set", "put", "move", "print", "goto", "redirect", "display", "linkgoto", "linkshow", "linkundo"),
-    *("undo", "restart", "reload", "show", "hide", "stop", "input", "inputbox", "checkbox", "alert"),
-    *("dialog", "enchant", "change", "gotourl", "openurl", "savegame", "loadgame", "metadata"),
-    *(_VALUES | _GO_ON_CLICK | _CHOOSERS | _SOUND),
+    *("show", "hide", "stop", "input", "inputbox", "checkbox", "alert", "dialog", "enchant", "change", "gotourl"),
+    *("openurl", "metadata", *_PLAY_COMMANDS, *_VALUES, *_GO_ON_CLICK, *_CHOOSERS, *_SOUND),
 }
 KNOWN = COMMANDS | _CHANGERS
 
@@ -74,7 +61,7 @@ def condition(macro: Macro) -> Term:
     return macro.args[0] if len(macro.args) == 1 else UNKNOWN
 
 
-def command(macro: Macro, markup: Markup) -> Body:
+def command(macro: Macro) -> Body:
     """A macro with no hook."""
     name, origin = macro.name, macro.origin
     match name, macro.args:
@@ -89,19 +76,15 @@ def command(macro: Macro, markup: Markup) -> Body:
         case "display", [target]:
             return [Include(target, origin)]
         case "linkgoto" | "linkrevealgoto", [label, *_]:
-            return markup.link_to([Print(label, origin)], macro.args[-1], (), origin)
+            return link_to([Print(label, origin)], macro.args[-1], (), origin)
         case _, [anchor, target] if name in _GO_ON_CLICK:
             return _click(anchor, [Goto(target, origin)], origin)
         case "linkshow", [label, *regions]:
             return [Link([Print(label, origin)], _each_region(Role.SHOW, regions, origin), origin)]
         case "linkundo", [label, *_]:
-            return [Link([Print(label, origin)], controls.statement(controls.UNDO, origin), origin)]
-        case "undo", _:
-            return controls.statement(controls.UNDO, origin)
-        case "restart" | "reload", _:
-            return controls.statement(Op("restart"), origin)
-        case "savegame" | "loadgame", _:
-            return controls.statement(Op(name[:4]), origin)
+            return [Link([Print(label, origin)], [Goto(controls.UNDO, origin)], origin)]
+        case _ if name in _PLAY_COMMANDS:
+            return [Goto(Op(_PLAY_COMMANDS[name]), origin)]
         case "show" | "hide", regions:
             return _each_region(Role.SHOW if name == "show" else Role.CLEAR, regions, origin)
         case "stop", _:
@@ -134,7 +117,7 @@ def change(macro: Macro, body: Body, markup: Markup) -> Body:
         case "", [variable]:
             return [when(op("applies", variable), body, origin)]
         case "if", [Op("macro", (Const("savegame"), *_))]:
-            return [when(Const(True), controls.statement(Op("save"), origin), origin)]
+            return [when(Const(True), [Goto(Op("save"), origin)], origin)]
         case "if", [Op("contains", (Op("macro", (Const("savedgames"),)), _))]:
             return [when(Const(False), body, origin)]
         case "if", _:
@@ -178,11 +161,11 @@ def change(macro: Macro, body: Body, markup: Markup) -> Body:
 
 def _repeats_logic(body: Body) -> bool:
     stops = any(node is _STOP or isinstance(node, Goto) for node in body)
-    return not stops and any(isinstance(node, Set | Include | Link | Goto) for node in walk(body))
+    return not stops and contains(body, Set, Include, Link, Goto)
 
 
 def _each_region(role: Role, regions: list[Term], origin: Origin) -> Body:
-    names = [region.args[0] for region in regions if isinstance(region, Op) and region.name == "region"]
+    names = [region.args[0] for region in regions if is_op(region, "region")]
     return [Group(role, (), origin, shown(name.value)) for name in names if isinstance(name, Const)]
 
 

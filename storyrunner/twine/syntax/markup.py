@@ -5,10 +5,12 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import ClassVar
 
+from storyrunner.twine.notes import Lost, Reason, Remark
 from storyrunner.twine.passages import Origin, Passage
 from storyrunner.twine.reading.published import attributes, unescape
-from storyrunner.twine.syntax.terms import Const, Term
-from storyrunner.twine.syntax.tree import Body, Goto, Group, Link, Lost, Node, Reason, Remark, Role, Text, walk
+from storyrunner.twine.terms import Const, Term
+from storyrunner.twine.traversal import contains
+from storyrunner.twine.tree import Body, Goto, Group, Link, Node, Role, Text
 
 _MOST_NESTING = 100
 _MOST_PIECES = 20_000
@@ -17,12 +19,12 @@ _MOST_OPEN_MARKS = 12
 PARAGRAPH = Text("\n\n")
 COMMON = {
     "comment": r"<!--",
-    "tag": r"""</?[A-Za-z][\w:-]*+(?:\s(?:[^<>"']++|"[^"]{0,2000}+"|'[^']{0,2000}+'|["'])*+)?/?>""",
+    "tag": r"""</?(?P<name>[A-Za-z][\w:-]*+)(?:\s(?:[^<>"']++|"[^"]{0,2000}+"|'[^']{0,2000}+'|["'])*+)?/?>""",
     "entity": r"&#?\w{1,32};",
     "address": r"\b(?:https?|ftp)://[^\s<>\"'\[\]()]+",
 }
+_CLOSERS = {"<!--": "-->", "/*": "*/", "/%": "%/", "{{{": "}}}", "<nowiki>": "</nowiki>"}
 _ADDRESS = re.compile(r"(?:https?|ftp|file)://|mailto:", re.IGNORECASE)
-_TAG_NAME = re.compile(r"</?([\w:-]+)")
 _SPACES = re.compile(r"\s+")
 _INVISIBLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
 _HEADINGS = {"h1", "h2", "h3", "h4", "h5", "h6"}
@@ -164,6 +166,12 @@ class Markup:
         inside, self.position = self.text[self.position : end], end + len(closer)
         return inside
 
+    def passed(self, pattern: re.Pattern[str]) -> str:
+        """What the pattern matches here, which is passed."""
+        match = pattern.match(self.text, self.position)
+        self.position = match.end() if match else self.position
+        return match[0] if match else ""
+
     def mistake(self, start: int, detail: str) -> Lost:
         """A mistake in the markup, which takes the rest of its line with it."""
         end = self.find("\n")
@@ -182,8 +190,12 @@ class Markup:
         run.nodes.append(Text(unescape(match[0])))
 
     def on_comment(self, match: re.Match[str], run: Run) -> None:
-        inside = self.until({"<!--": "-->", "/*": "*/", "/%": "%/"}[match[0]])
+        inside = self.until(_CLOSERS[match[0]])
         run.nodes.append(Text(match[0]) if inside is None else Remark(inside.strip()))
+
+    def on_verbatim(self, match: re.Match[str], run: Run) -> None:
+        inside = self.until(_CLOSERS.get(match[0], match[0]))
+        run.nodes.append(Text(match[0] if inside is None else inside))
 
     def on_rule(self, match: re.Match[str], run: Run) -> None:
         run.nodes.append(PARAGRAPH)
@@ -222,29 +234,22 @@ class Markup:
 
     def link(self, inside: str, origin: Origin) -> Body:
         label, target = split_link(inside)
-        return self.link_to(self.inline(label, origin), Const(target), (), origin)
-
-    def link_to(self, label: Body, target: Term, effects: Body, origin: Origin) -> Body:
-        if isinstance(target, Const) and isinstance(target.value, str) and _ADDRESS.match(target.value.strip()):
-            return outside_link(label, target.value.strip())
-        return [Link(label, [*effects, Goto(target, origin)], origin)]
+        return link_to(self.inline(label, origin), Const(target), (), origin)
 
     def on_tag(self, match: re.Match[str], run: Run) -> None:
-        head = _TAG_NAME.match(match[0])
-        assert head, "the pattern for a tag starts with a name"
-        name = head[1].lower()
+        name = match["name"].lower()
         if match[0].startswith("</"):
             run.close(f"<{name}")
             if name in _BLOCKS:
                 run.nodes.append(PARAGRAPH)
             return
-        details = attributes(match[0][head.end() :])
+        details = attributes(self.text[match.end("name") : match.end()])
         origin = self.origin(match.start())
         if any(key.startswith("on") for key in details) or details.get("href", "").startswith("javascript:"):
             run.nodes.append(Lost(Reason.SCRIPT, origin))
         if name in _OPAQUE or (name in _EMPTY and "data-passage" not in details):
             if name in _OPAQUE and not match[0].endswith("/>"):
-                self.until(f"</{head[1]}>")
+                self.until(f"</{match['name']}>")
             run.nodes.append(Lost((_OPAQUE | _EMPTY)[name], self.origin(match.start())))
             return
         if name in ("img", "area"):
@@ -269,11 +274,11 @@ class Markup:
             body = [Group(_STYLES[name], body, origin)]
         if "data-passage" in details:
             effects = self.setter(details["data-setter"], origin) if "data-setter" in details else ()
-            body = self.link_to(body, Const(details["data-passage"].strip()), effects, origin)
+            body = link_to(body, Const(details["data-passage"].strip()), effects, origin)
         elif _ADDRESS.match(details.get("href", "")):
             body = outside_link(body, details["href"])
         is_hidden = "hidden" in details or _INVISIBLE.search(details.get("style", ""))
-        if is_hidden and any(isinstance(node, Link) for node in walk(body)):
+        if is_hidden and contains(body, Link):
             body = [Lost(Reason.UNLIKE, origin, "The links that it hides are offered."), *body]
         if "id" in details:
             body = [Group(Role.REGION, body, origin, "#" + details["id"])]
@@ -295,6 +300,12 @@ def split_link(inside: str) -> tuple[str, str]:
     else:
         label = target = inside
     return label.strip() or target.strip(), target
+
+
+def link_to(label: Body, target: Term, effects: Body, origin: Origin) -> Body:
+    if isinstance(target, Const) and isinstance(target.value, str) and _ADDRESS.match(target.value.strip()):
+        return outside_link(label, target.value.strip())
+    return [Link(label, [*effects, Goto(target, origin)], origin)]
 
 
 def outside_link(label: Body, address: str) -> Body:

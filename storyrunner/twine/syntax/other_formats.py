@@ -2,8 +2,9 @@
 
 import re
 
+from storyrunner.twine.notes import Lost, Reason
 from storyrunner.twine.syntax.markup import COMMON, Markup, Run, pattern
-from storyrunner.twine.syntax.tree import Lost, Node, Reason, Text
+from storyrunner.twine.tree import Node, Text
 
 
 class OtherFormat(Markup):

@@ -3,14 +3,16 @@
 import re
 from collections import Counter
 
+from storyrunner.twine.notes import Lost, Reason
 from storyrunner.twine.passages import Origin
-from storyrunner.twine.syntax import controls, twinescript
+from storyrunner.twine.syntax import controls
 from storyrunner.twine.syntax import sugarcube_macros as macros
-from storyrunner.twine.syntax.markup import COMMON, Markup, Run, pattern, split_link
+from storyrunner.twine.syntax.expression_parser import LONGEST_CODE, STRING
+from storyrunner.twine.syntax.markup import COMMON, Markup, Run, link_to, pattern, split_link
+from storyrunner.twine.syntax.sugarcube_expressions import expression, statements
 from storyrunner.twine.syntax.sugarcube_macros import Clause
-from storyrunner.twine.syntax.terms import UNKNOWN, Const, Term, op
-from storyrunner.twine.syntax.tokens import LONGEST_CODE, STRING
-from storyrunner.twine.syntax.tree import Body, Group, Lost, Node, Print, Reason, Role, Text
+from storyrunner.twine.terms import UNKNOWN, Const, Term, op
+from storyrunner.twine.tree import Body, Group, Node, Print, Role, Text
 
 _LINE_STRING = r"""(?<!\\)(?:"(?:[^"\\\n]++|\\.)*+"|'(?:[^'\\\n]++|\\.)*+')"""
 _NAME = r"<<(?:/?[A-Za-z][\w-]*+|[=-])"
@@ -21,7 +23,6 @@ _VARIABLE = rf"(?:\$|(?<!\w)_)[A-Za-z][A-Za-z0-9_$]*+(?:\.[A-Za-z_$][A-Za-z0-9_$
 _CODE = re.compile(r"""[$_][A-Za-z]|setup\.|["']|(?:previous|passage|either)\(""")
 _CUSTOM_STYLE = re.compile(r"(?:[ \t]*(?:[.#][\w.#-]++|[\w-]++[ \t]*:[^;|\n]{0,500}+)[ \t]*;)*")
 _LABEL_AFTER = re.compile(r"[^<\n\[$]{0,300}")
-_VERBATIM = {'"""': '"""', "{{{": "}}}", "<nowiki>": "</nowiki>"}
 
 
 class SugarCube(Markup):
@@ -51,20 +52,14 @@ class SugarCube(Markup):
     def on_dollar(self, match: re.Match[str], run: Run) -> None:
         run.nodes.append(Text("$"))
 
-    def on_verbatim(self, match: re.Match[str], run: Run) -> None:
-        inside = self.until(_VERBATIM[match[0]])
-        run.nodes.append(Text(match[0] if inside is None else inside))
-
     def on_variable(self, match: re.Match[str], run: Run) -> None:
-        run.nodes.append(Print(twinescript.expression(match[0]), self.origin(match.start())))
+        run.nodes.append(Print(expression(match[0]), self.origin(match.start())))
 
     def on_custom_style(self, match: re.Match[str], run: Run) -> None:
         if run.close("@@"):
             return
-        styles = _CUSTOM_STYLE.match(self.text, self.position)
-        assert styles, "the pattern matches nothing too"
-        self.position = styles.end()
-        name, origin = re.search(r"(?<![:\s])#[\w-]+|^#[\w-]+", styles[0]), self.origin(match.start())
+        styles = self.passed(_CUSTOM_STYLE)
+        name, origin = re.search(r"(?<![:\s])#[\w-]+|^#[\w-]+", styles), self.origin(match.start())
         run.open("@@", lambda body: [Group(Role.REGION, body, origin, name[0])] if name else body)
 
     def on_image(self, match: re.Match[str], run: Run) -> None:
@@ -80,8 +75,7 @@ class SugarCube(Markup):
             run.nodes += self.link(f"{title}|{link}", origin)
 
     def link(self, inside: str, origin: Origin) -> Body:
-        label, target, effects = self.link_parts(inside, origin)
-        return self.link_to(label, target, effects, origin)
+        return link_to(*self.link_parts(inside, origin), origin)
 
     def link_parts(self, inside: str, origin: Origin) -> tuple[Body, Term, Body]:
         """The label, target and effects of `[[label|target][setter]]`."""
@@ -89,15 +83,15 @@ class SugarCube(Markup):
         label, target = map(str.strip, split_link(link))
         name: Term = Const(target)
         # A passage may have a name that only looks like code, so the name as written is kept too.
-        if _CODE.match(target) and (computed := twinescript.expression(target)) != UNKNOWN:
+        if _CODE.match(target) and (computed := expression(target)) != UNKNOWN:
             name = op("name", name, computed)
-        value = twinescript.expression(label) if _CODE.match(label) else UNKNOWN
+        value = expression(label) if _CODE.match(label) else UNKNOWN
         is_code = value != UNKNOWN and not isinstance(value, Const)
         shown = [Print(value, origin)] if is_code else self.inline(label, origin)
         return shown, name, self.setter(setter, origin)
 
     def setter(self, source: str, origin: Origin) -> Body:
-        return [n for term in twinescript.statements(source) for n in controls.statement(term, origin)]
+        return [n for term in statements(source) for n in controls.statement(term, origin)]
 
     def on_macro(self, match: re.Match[str], run: Run) -> None:
         clause = self._clause(match)
@@ -167,10 +161,7 @@ class SugarCube(Markup):
 
     def label_after(self) -> str:
         """The words that follow a checkbox or a radio button, which name it."""
-        words = _LABEL_AFTER.match(self.text, self.position)
-        assert words, "the pattern matches nothing too"
-        self.position = words.end()
-        return words[0].strip()
+        return self.passed(_LABEL_AFTER).strip()
 
 
 def _never_closed(clause: Clause) -> Lost:

@@ -1,15 +1,18 @@
 """What each of SugarCube's macros means."""
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Protocol
+from typing import TYPE_CHECKING
 
+from storyrunner.twine.notes import Lost, Reason, has_curly_quotes
 from storyrunner.twine.passages import Origin
-from storyrunner.twine.syntax import controls, twinescript
-from storyrunner.twine.syntax.quotes import has_curly_quotes
-from storyrunner.twine.syntax.terms import TRUE, UNKNOWN, Const, Op, Term, Var, joined, op, shown
-from storyrunner.twine.syntax.tokens import STRING
-from storyrunner.twine.syntax.tree import (
+from storyrunner.twine.syntax import controls
+from storyrunner.twine.syntax.expression_parser import STRING
+from storyrunner.twine.syntax.markup import link_to
+from storyrunner.twine.syntax.sugarcube_expressions import expression, statements
+from storyrunner.twine.terms import TRUE, UNKNOWN, Const, Op, Term, Var, joined, op, shown
+from storyrunner.twine.tree import (
     Body,
     Branch,
     Goto,
@@ -18,15 +21,16 @@ from storyrunner.twine.syntax.tree import (
     Include,
     Link,
     Loop,
-    Lost,
     Node,
     Print,
-    Reason,
     Role,
     Set,
     Text,
     when,
 )
+
+if TYPE_CHECKING:
+    from storyrunner.twine.syntax.sugarcube import SugarCube
 
 _REVEALS = ("linkreplace", "linkappend", "linkprepend")
 _WRAPPERS = ("nobr", "capture", "type", "do")
@@ -71,83 +75,76 @@ class Clause:
         return [_argument(word) for word in self.words]
 
 
-class Reader(Protocol):
-    def link_parts(self, inside: str, origin: Origin) -> tuple[Body, Term, Body]: ...
-    def link_to(self, label: Body, target: Term, effects: Body, origin: Origin) -> Body: ...
-    def setter(self, source: str, origin: Origin) -> Body: ...
-    def label_after(self) -> str: ...
-
-
 def _argument(word: str) -> Term:
     if word[0] == "`":
-        return twinescript.expression(word[1:-1])
-    return twinescript.expression(word) if word[0] in "\"'" or _BARE_VALUE.match(word) else Const(word)
+        return expression(word[1:-1])
+    return expression(word) if word[0] in "\"'" or _BARE_VALUE.match(word) else Const(word)
 
 
 def _variable(name: Term) -> Term:
     """Form controls name their variable in quotes."""
-    return twinescript.expression(shown(name.value)) if isinstance(name, Const) else name
+    return expression(shown(name.value)) if isinstance(name, Const) else name
 
 
-def _link_parts(clause: Clause, reader: Reader) -> tuple[Body, Term | None, Body]:
+def _link_parts(clause: Clause, markup: "SugarCube") -> tuple[Body, Term | None, Body]:
     """The label, target and effects, from `[[label|target]]`, an image link, or `"label" "target"`."""
     words, args, origin = clause.words, clause.args, clause.origin
     if not words:
         return (), None, ()
     if words[0].startswith("[["):
-        return reader.link_parts(words[0][2:-2], origin)
+        return markup.link_parts(words[0][2:-2], origin)
     if words[0].startswith("[") and words[0].endswith("]]"):
         link = words[0][:-2].partition("][")[2]
-        label, target, effects = reader.link_parts(link or "Picture", origin)
+        label, target, effects = markup.link_parts(link or "Picture", origin)
         return [Lost(Reason.MEDIA, origin), *label], target if link else None, effects
     has_target = len(args) > 1 and words[1] not in ("t8n", "transition", "class", "id")
     return [Print(args[0], origin)], args[1] if has_target else None, ()
 
 
-def _target(clause: Clause, reader: Reader) -> Term:
+def _target(clause: Clause, markup: "SugarCube") -> Term:
     if clause.source.startswith("[["):
-        return _link_parts(clause, reader)[1] or UNKNOWN
+        return _link_parts(clause, markup)[1] or UNKNOWN
     is_call = re.match(r"(?:either|previous|passage)\(", clause.source)
-    return twinescript.expression(clause.source) if is_call else next(iter(clause.args), UNKNOWN)
+    return expression(clause.source) if is_call else next(iter(clause.args), UNKNOWN)
 
 
-def single(clause: Clause, reader: Reader) -> Body:
+def single(clause: Clause, markup: "SugarCube") -> Body:
     """A macro with no closing tag."""
     name, origin = clause.name, clause.origin
     if name in ("set", "run", "remember"):
-        return reader.setter(clause.source, origin)
+        return markup.setter(clause.source, origin)
     if name in ("print", "=", "-"):
-        return [Print(twinescript.expression(clause.source), origin)]
+        return [Print(expression(clause.source), origin)]
     match name, clause.args:
         case "unset", _:
             names = re.findall(r"[$_][\w$.]+", clause.source)
-            return [Set(twinescript.expression(variable), Const(None), origin) for variable in names]
+            return [Set(expression(variable), Const(None), origin) for variable in names]
         case "goto", _:
-            return [Goto(_target(clause, reader), origin)]
+            return [Goto(_target(clause, markup), origin)]
         case "include" | "display", _:
-            return [Include(_target(clause, reader), origin)]
+            return [Include(_target(clause, markup), origin)]
         case "back" | "return", _:
-            label, target, effects = _link_parts(clause, reader)
+            label, target, effects = _link_parts(clause, markup)
             back = controls.UNDO if name == "back" else Op("previous")
-            return reader.link_to(label or [Text(name.title())], target or back, effects, origin)
+            return link_to(label or [Text(name.title())], target or back, effects, origin)
         case "choice", [first, *rest]:
             label, target, effects = [Print(rest[0] if rest else first, origin)], first, ()
             if clause.source.startswith("[["):
-                label, target, effects = _link_parts(clause, reader)
+                label, target, effects = _link_parts(clause, markup)
             unlike = Lost(Reason.UNLIKE, origin, "The choices stay on offer after one is taken.")
-            return [unlike, *reader.link_to(label, target or UNKNOWN, effects, origin)]
+            return [unlike, *link_to(label, target or UNKNOWN, effects, origin)]
         case "actions", [_, *_]:
-            return [node for word in clause.words for node in _action(Clause(name, word, origin), reader)]
+            return [node for word in clause.words for node in _action(Clause(name, word, origin), markup)]
         case "textbox" | "textarea", [variable, initial, *rest]:
             onward = [Goto(rest[0], origin)] if rest and rest[0] != Const("autofocus") else []
             return controls.text_box(_variable(variable), initial, origin, onward)
         case "checkbox", [variable, off, on, *rest]:
             target = _variable(variable)
-            box = controls.checkbox(target, off, on, [Text(reader.label_after() or controls.described(target))], origin)
+            box = controls.checkbox(target, off, on, [Text(markup.label_after() or controls.described(target))], origin)
             start = on if Const("checked") in rest else off
             return box if Const("autocheck") in rest else [Set(target, start, origin), *box]
         case "radiobutton", [variable, value, *rest]:
-            target, words = _variable(variable), reader.label_after()
+            target, words = _variable(variable), markup.label_after()
             button = controls.radio_button(target, value, [Text(words) if words else Print(value, origin)], origin)
             return [Set(target, value, origin), *button] if Const("checked") in rest else button
         case "remove", [Const(str(selector))]:
@@ -161,25 +158,24 @@ def single(clause: Clause, reader: Reader) -> Body:
     return [Include(Const(name), origin, widget=True, arguments=tuple(clause.args))]
 
 
-def _action(clause: Clause, reader: Reader) -> Body:
+def _action(clause: Clause, markup: "SugarCube") -> Body:
     """A link that is offered until its passage has been seen."""
-    label, target, effects = _link_parts(clause, reader)
+    label, target, effects = _link_parts(clause, markup)
     target = target or clause.args[0]
     unseen = op("==", op("visits", target), Const(0))
-    return [Text("\n"), when(unseen, reader.link_to(label, target, effects, clause.origin), clause.origin)]
+    return [Text("\n"), when(unseen, link_to(label, target, effects, clause.origin), clause.origin)]
 
 
-def container(clauses: list[Clause], whole: Origin, reader: Reader) -> Body:
+def container(clauses: list[Clause], whole: Origin, markup: "SugarCube") -> Body:
     """A macro with a closing tag. `whole` spans all of it."""
     first = clauses[0]
     name, origin, body = first.name, first.origin, first.body
     if name == "if":
-        conditions = [None if c.name == "else" else twinescript.expression(c.source) for c in clauses]
-        return [If(tuple(Branch(test, c.body, c.origin) for test, c in zip(conditions, clauses, strict=True)))]
+        return [_chain(clauses, lambda clause: expression(clause.source))]
     if name == "switch":
-        return _switch(twinescript.expression(first.source), clauses[1:], origin)
+        return _switch(expression(first.source), clauses[1:], origin)
     if name == "for":
-        return _loop(first, whole, reader)
+        return _loop(first, whole, markup)
     if name in _WRAPPERS:
         return body
     if name in ("silently", "silent"):
@@ -191,11 +187,11 @@ def container(clauses: list[Clause], whole: Origin, reader: Reader) -> Body:
     if name in ("createplaylist", "createaudiogroup"):
         return [Lost(Reason.MEDIA, whole)]
     if name in ("link", "button", "click"):
-        label, target, effects = _link_parts(first, reader)
+        label, target, effects = _link_parts(first, markup)
         effects = [Group(Role.SILENT, body, origin), *effects]
         if target is None:
             return [Link(label, effects, origin, repeats=True)]
-        return reader.link_to(label, target, effects, origin)
+        return link_to(label, target, effects, origin)
     match name, first.args:
         case _, [text, *_] if name in _REVEALS:
             return [Link([Print(text, origin)], body, origin)]
@@ -215,26 +211,26 @@ def _switch(subject: Term, cases: list[Clause], origin: Origin) -> Body:
     if not isinstance(subject, Var | Const):
         # It is worked out once, which matters if it is random.
         before, subject = [Set(Var("_switch"), subject, origin)], Var("_switch")
-    tests = [
-        UNKNOWN if has_curly_quotes(case.source) else joined("or", [op("==", subject, value) for value in case.args])
-        for case in cases
-    ]
-    branches = [
-        Branch(None if case.name == "default" else test, case.body, case.origin)
-        for test, case in zip(tests, cases, strict=True)
-    ]
-    return [*before, If(tuple(branches))]
+
+    def matches(case: Clause) -> Term:
+        return UNKNOWN if has_curly_quotes(case.source) else joined("or", [op("==", subject, v) for v in case.args])
+
+    return [*before, _chain(cases, matches)]
 
 
-def _loop(clause: Clause, whole: Origin, reader: Reader) -> Body:
+def _chain(clauses: list[Clause], test: Callable[[Clause], Term]) -> If:
+    return If(tuple(Branch(None if c.name in ("else", "default") else test(c), c.body, c.origin) for c in clauses))
+
+
+def _loop(clause: Clause, whole: Origin, markup: "SugarCube") -> Body:
     if over := _RANGE.fullmatch(clause.source):
         key = Var(over[1]) if over[1] else None
-        return [Loop(clause.body, whole, items=twinescript.expression(over[3]), key=key, item=Var(over[2]))]
+        return [Loop(clause.body, whole, items=expression(over[3]), key=key, item=Var(over[2]))]
     parts = clause.source.split(";")
     start, test, step = parts if len(parts) == 3 else ("", clause.source, "")
-    body = [*clause.body, *reader.setter(step, clause.origin)]
-    condition = twinescript.expression(test) if test.strip() else TRUE
-    return [*reader.setter(start, clause.origin), Loop(body, whole, condition)]
+    body = [*clause.body, *markup.setter(step, clause.origin)]
+    condition = expression(test) if test.strip() else TRUE
+    return [*markup.setter(start, clause.origin), Loop(body, whole, condition)]
 
 
 def _chooser(target: Term, options: list[Clause], whole: Origin) -> Body:
@@ -249,10 +245,10 @@ def _chooser(target: Term, options: list[Clause], whole: Origin) -> Body:
 def script(origin: Origin) -> Body:
     """JavaScript is never run. The passages that it names in `Engine.play` are offered as links."""
     inside = origin.source.partition(">>")[2].rpartition("<<")[0]
-    match twinescript.statements(inside) if len(inside) < 500 else None:
+    match statements(inside) if len(inside) < 500 else None:
         case [Op("restart" | "undo" | "save" | "play") as command]:
             return controls.statement(command, origin)
     literals = (name for call in _PLAY.findall(inside) for name in re.findall(STRING, call))
-    targets = dict.fromkeys(map(twinescript.expression, literals))
+    targets = dict.fromkeys(map(expression, literals))
     links = [Link([Print(name, origin)], [Goto(name, origin)], origin, in_prose=False) for name in targets]
     return [Lost(Reason.SCRIPT, origin), *links]

@@ -4,8 +4,9 @@ import textwrap
 from collections.abc import Iterable
 
 from storyrunner.twine.conversion.formulas import clean
+from storyrunner.twine.notes import Lost, Reason, Remark
 from storyrunner.twine.passages import Origin
-from storyrunner.twine.syntax.tree import Lost, Node, Reason, Remark
+from storyrunner.twine.tree import Node
 
 _MOST_LINES = 400
 _LONGEST_LINE = 2000

@@ -2,19 +2,20 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import NamedTuple
 
-from storyrunner.twine.conversion import facts
+from storyrunner.twine.conversion import queries
 from storyrunner.twine.conversion.choices import Option
-from storyrunner.twine.conversion.folding import fold_step, negated
+from storyrunner.twine.conversion.constant_folding import fold_step, negated
 from storyrunner.twine.conversion.formulas import Formulas, Untranslatable, as_kind, chance, clean
 from storyrunner.twine.conversion.validation import UNDECIDED
-from storyrunner.twine.syntax.terms import Const, Op, Term, Var, op, shown
-from storyrunner.twine.syntax.tree import Body, Branch, Goto, If, Pick, Set, Shared
+from storyrunner.twine.terms import Const, Op, Term, Var, op, shown
+from storyrunner.twine.tree import Body, Branch, Goto, If, Pick, Set, Shared
 from storyrunner.twine.writing.comments import Commenter
-from storyrunner.twine.writing.document import Formula, Item, Map, Prose, Row, comments_in
-from storyrunner.twine.writing.order import MOST_SIDE_BY_SIDE, Sorter, Speech, Step, go_together
 from storyrunner.twine.writing.prose import ProseWriter, escaped
+from storyrunner.twine.writing.step_order import MOST_SIDE_BY_SIDE, Speech, Step, StepSorter, go_together
+from storyrunner.twine.writing.yaml_emitter import Formula, Item, Map, Prose, Row, comments_in
 
 
 class Keys(NamedTuple):
@@ -36,18 +37,13 @@ class EventWriter:
         self._versions: Counter[str] = Counter()
 
     def block(self, body: Body, keys: Keys) -> Map:
-        sorter = Sorter(body)
+        sorter = StepSorter(body)
         steps = sorter.steps
         block = Map(comments=self._commenter.lines(sorter.notes))
         last = steps.pop() if steps and isinstance(steps[-1], Goto) else None
         start = self._open(block, steps, 0, keys.text)
         if events := self._events(steps, start, block.comments):
-            if (
-                keys is not STATE
-                and len(events) == 1
-                and isinstance(events[0], Map)
-                and [*events[0].entries] == ["one_of"]
-            ):
+            if keys is not STATE and [list(event.entries) for event in events] == [["one_of"]]:
                 block.entries |= events[0].entries
             else:
                 block.entries[keys.events] = _tidied(events)
@@ -57,7 +53,7 @@ class EventWriter:
 
     def option(self, option: Option) -> Map:
         link, block = option.link, self.block(option.body, OPTION)
-        notes = facts.notes(link.label)
+        notes = queries.notes(link.label)
         entries: dict[str, Item] = {}
         if link.command:
             entries["command"] = link.command
@@ -92,7 +88,7 @@ class EventWriter:
             start += 1
         return start
 
-    def _events(self, steps: list[Step], start: int, comments: list[str]) -> list[Item]:
+    def _events(self, steps: list[Step], start: int, comments: list[str]) -> list[Map]:
         """Comments that have no event to stand above are added to `comments`."""
         events: list[Map] = []
         while start < len(steps):
@@ -108,11 +104,7 @@ class EventWriter:
                 events.append(self._by_name(step))
             elif isinstance(step, Pick):
                 events.append(Map({"one_of": self._draw(step)}))
-            elif (
-                events
-                and [*events[-1].entries][-1:] in (["text"], ["set"], ["add"], ["clear"])
-                and _is_certain(events[-1])
-            ):
+            elif events and _can_lead_on(events[-1]):
                 events[-1].entries["to"] = _target(step)
             else:
                 events.append(Map({"to": _target(step)}))
@@ -157,7 +149,7 @@ class EventWriter:
                 return events + self._flat(branch.body)
             event = self.block(branch.body, EVENT)
             rest = branches[index + 1 :]
-            if facts.always_leaves(branch.body) or (condition == UNDECIDED and event.entries):
+            if queries.always_leaves(branch.body) or (condition == UNDECIDED and event.entries):
                 events.append(self._tested(condition, event))
                 continue
             otherwise = self._conditional(rest)
@@ -169,19 +161,17 @@ class EventWriter:
                 event = self._tested(condition, event)
                 if otherwise:
                     event.entries["else"] = _one_or_all(otherwise)
-            elif len(otherwise) == 1 and _is_certain(otherwise[0]):
-                event = self._tested(
-                    negated(condition), Map(otherwise[0].entries, event.comments + otherwise[0].comments)
-                )
             else:
-                event = self._tested(negated(condition), Map({"then": list(otherwise)}, event.comments))
+                is_simple = len(otherwise) == 1 and _is_certain(otherwise[0])
+                only = otherwise[0] if is_simple else Map({"then": [*otherwise]})
+                event = self._tested(negated(condition), Map(only.entries, event.comments + only.comments))
             return [*events, event]
         return events
 
     def _flat(self, body: Body) -> list[Map]:
-        sorter = Sorter(body)
+        sorter = StepSorter(body)
         comments = self._commenter.lines(sorter.notes)
-        events = [event for event in self._events(sorter.steps, 0, comments) if isinstance(event, Map)] or [Map()]
+        events = self._events(sorter.steps, 0, comments) or [Map()]
         events[0].comments[:0] = comments
         return events
 
@@ -224,19 +214,20 @@ class EventWriter:
         return effects
 
     def _added(self, variable: Var, value: Term) -> Formula | None:
-        """Only the whole value has been vetted, and a part of it may be past writing by itself."""
-        amount = _amount(variable, value)
-        try:
-            return None if amount is None else Formula(self._formulas.write(amount, "number"))
-        except Untranslatable:
-            return None
+        """What the assignment adds, if that is all it does, and that part can be written by itself."""
+        match value:
+            case Op("+" | "-" as sign, (left, right)) if left == variable:
+                amount = right if sign == "+" else fold_step(op("negative", right))
+                with suppress(Untranslatable):
+                    return Formula(self._formulas.write(amount, "number"))
+        return None
 
 
 def _names(names: list[Item]) -> Item:
     return names[0] if len(names) == 1 else Row(names)
 
 
-def _tidied(events: Sequence[Item]) -> Row | list[Item]:
+def _tidied(events: Sequence[Item]) -> list[Item]:
     """An event that only calls another is just its name, and one that is a conditional text takes its `if`."""
     tidied: list[Item] = []
     for event in events:
@@ -254,24 +245,17 @@ def _tidied(events: Sequence[Item]) -> Row | list[Item]:
 
 def _one_or_all(events: list[Map]) -> Item:
     tidied = _tidied(events)
-    items = tidied.items if isinstance(tidied, Row) else tidied
-    return items[0] if len(items) == 1 else tidied
+    return tidied[0] if len(tidied) == 1 else tidied
 
 
 def _is_certain(event: Map) -> bool:
     return "if" not in event.entries and "chance" not in event.entries
 
 
+def _can_lead_on(event: Map) -> bool:
+    return _is_certain(event) and next(reversed(event.entries), None) in ("text", "set", "add", "clear")
+
+
 def _target(goto: Goto) -> str:
     assert isinstance(goto.target, Const)
     return shown(goto.target.value)
-
-
-def _amount(variable: Var, value: Term) -> Term | None:
-    """What the assignment adds, if that is all it does."""
-    match value:
-        case Op("+", (left, amount)) if left == variable:
-            return amount
-        case Op("-", (left, amount)) if left == variable:
-            return fold_step(op("negative", amount))
-    return None

@@ -5,13 +5,14 @@ from dataclasses import replace
 from itertools import groupby
 from typing import NamedTuple
 
-from storyrunner.twine.conversion import facts
+from storyrunner.twine.conversion import queries
 from storyrunner.twine.conversion.choices import LIFTED
-from storyrunner.twine.conversion.folding import negated
+from storyrunner.twine.conversion.constant_folding import negated
 from storyrunner.twine.conversion.formulas import Formulas, Untranslatable, clean, quoted
-from storyrunner.twine.syntax.terms import Const, Op, Term, op, shown, uses
-from storyrunner.twine.syntax.tree import Body, If, Node, Pick, Print, Text, bodies, walk, with_bodies, with_else
-from storyrunner.twine.writing.document import WIDTH, Formula, Item, Map, Prose
+from storyrunner.twine.terms import Const, Op, Term, is_op, op, shown, uses
+from storyrunner.twine.traversal import bodies, raw_text, transform, walk
+from storyrunner.twine.tree import Body, If, Node, Pick, Print, Text, with_else
+from storyrunner.twine.writing.yaml_emitter import WIDTH, Formula, Item, Map, Prose
 
 _LONGEST_INLINE = 400
 _MOST_COPIES = 8
@@ -45,16 +46,8 @@ class ProseWriter:
         return paragraphs[0] if len(paragraphs) == 1 and isinstance(paragraphs[0], str) else paragraphs
 
     def label(self, body: Body) -> Item | None:
-        def on_one_line(nodes: Body) -> Body:
-            return [
-                Text(node.text.replace("\n", " "), node.style)
-                if isinstance(node, Text)
-                else with_bodies(node, on_one_line)
-                for node in nodes
-            ]
-
         styles = {node.style for node in walk(body) if isinstance(node, Text | Print)}
-        nodes = on_one_line(body)
+        nodes = transform(body, lambda n: [Text(n.text.replace("\n", " "), n.style) if isinstance(n, Text) else n])
         if len(styles) == 1:
             nodes = [replace(node, style="") if isinstance(node, Text | Print) else node for node in nodes]
         return self.text(nodes)
@@ -86,17 +79,16 @@ class ProseWriter:
             elif isinstance(node, Text | Print):
                 line.append(node)
             elif isinstance(node, If | Pick):
-                shares_line = facts.has_words(line[-20:]) or facts.line_goes_on(nodes, index) or False
+                shares_line = queries.has_words(line[-20:]) or queries.line_goes_on(nodes, index) or False
                 if shares_line and self._inline(node) is not None:
                     line.append(node)
                     continue
                 rest, after = _rest_of_line(nodes, index)
-                count = len(bodies(node)) + (not facts.is_total(node))
+                count = len(bodies(node)) + (not queries.is_total(node))
+                inner_copies = copies
                 if copies > 1 and len(line) + len(rest) < 50 and _breaks_a_sentence(line, node, rest):
                     node, line, index = _around(node, line, rest), [], after
                     inner_copies = copies // max(count, 2)
-                else:
-                    inner_copies = copies
                 done += _finish(runs + self._runs(line))
                 runs, line = [], []
                 done += self._conditional(node, inner_copies)
@@ -133,7 +125,7 @@ class ProseWriter:
 
     def _as_term(self, body: Body) -> Term:
         if all(isinstance(node, Text) for node in body):
-            text = _SPACES.sub(" ", clean("".join(n.text for n in body if isinstance(n, Text))).replace(LIFTED, ""))
+            text = _SPACES.sub(" ", clean(raw_text(body)).replace(LIFTED, ""))
             quoted(text)
             return Const(text)
         match [node for node in body if node != Text("")]:
@@ -171,7 +163,7 @@ class ProseWriter:
 
 def _respaced(term: Term, space_before: bool, space_after: bool) -> Term:
     """So that there is one space between words, whichever text is chosen."""
-    if isinstance(term, Op) and term.name == "if":
+    if is_op(term, "if"):
         return op("if", term.args[0], *(_respaced(side, space_before, space_after) for side in term.args[1:]))
     if not isinstance(term, Const):
         return term
@@ -188,7 +180,7 @@ def _is_blank(node: Node) -> bool:
 
 def _blank_for(node: Node) -> Text:
     """What stands for a choice between spaces, line breaks and the places where links were."""
-    text = "".join(inner.text for inner in walk([node]) if isinstance(inner, Text))
+    text = raw_text([node])
     return Text((LIFTED if LIFTED in text else "") + ("\n" if "\n" in text else " " if " " in text else ""))
 
 
@@ -209,11 +201,11 @@ def _rest_of_line(nodes: list[Node], start: int) -> tuple[list[Node], int]:
 
 
 def _breaks_a_sentence(before: list[Node], node: Node, after: list[Node]) -> bool:
-    opened = facts.ends_mid_sentence(before)
+    opened = queries.ends_mid_sentence(before)
     words_before = "".join(n.text for n in before if isinstance(n, Text)).replace(LIFTED, "").strip()
     leads_in = opened or (bool(words_before) and words_before[-1] not in ".!?…")
     punctuation_follows = any(isinstance(n, Text) and n.text.strip(LIFTED + " ") for n in after)
-    return leads_in or (facts.ends_mid_sentence([node], opened) and (punctuation_follows or facts.has_words(after)))
+    return leads_in or (queries.ends_mid_sentence([node], opened) and (punctuation_follows or queries.has_words(after)))
 
 
 def _around(node: If | Pick, before: list[Node], after: list[Node]) -> If | Pick:

@@ -5,24 +5,25 @@ from dataclasses import replace
 
 from storyrunner.model import keys
 from storyrunner.support.graphs import components
-from storyrunner.twine.conversion import endings, facts
-from storyrunner.twine.conversion.book import SPECIAL_TAGS
-from storyrunner.twine.conversion.choices import Lifter, Option, keep_labels_in_sentences
-from storyrunner.twine.conversion.folding import negated
-from storyrunner.twine.conversion.story import Converted, Page
-from storyrunner.twine.syntax.terms import FALSE, joined
-from storyrunner.twine.syntax.tree import Goto
-from storyrunner.twine.writing.document import Item, Map, Prose, comments_in
+from storyrunner.twine.conversion import endings, queries
+from storyrunner.twine.conversion.choices import Option, OptionLifter, keep_labels_in_sentences
+from storyrunner.twine.conversion.constant_folding import negated
+from storyrunner.twine.conversion.parsed_story import SPECIAL_TAGS
+from storyrunner.twine.conversion.pipeline import Conversion, ConvertedPassage
+from storyrunner.twine.terms import FALSE, joined
+from storyrunner.twine.traversal import contains
+from storyrunner.twine.tree import Goto
 from storyrunner.twine.writing.events import STATE, EventWriter
+from storyrunner.twine.writing.yaml_emitter import Item, Map, Prose, comments_in
 
 
 class StateWriter:
-    def __init__(self, story: Converted, events: EventWriter) -> None:
+    def __init__(self, story: Conversion, events: EventWriter) -> None:
         self._story = story
         self._events = events
         self.states: dict[str, Map] = {}
-        self.endings: list[Page] = []
-        self.part_endings: list[Page] = []
+        self.endings: list[ConvertedPassage] = []
+        self.part_endings: list[ConvertedPassage] = []
         """Passages that have a way out only sometimes, and end the story otherwise."""
         loops = (part for part in components(story.pages, story.onward.__getitem__) if len(part) > 1)
         self._revisited = {name for part in loops for name in part}
@@ -31,14 +32,14 @@ class StateWriter:
         for page in story.pages.values():
             self._write(page)
 
-    def _write(self, page: Page) -> None:
+    def _write(self, page: ConvertedPassage) -> None:
         name, variables = page.passage.name, self._story.formulas.variables
-        own = facts.own_links(page.body)
+        own = queries.own_links(page.body)
         way_out = endings.way_out(own)
-        stops = not facts.always_leaves(own) and endings.may_hold(negated(way_out), variables) is not False
-        is_ending = stops and endings.can_be_read_through(own) and (way_out == FALSE or facts.has_words(own))
+        stops = not queries.always_leaves(own) and endings.may_hold(negated(way_out), variables) is not False
+        is_ending = stops and endings.can_be_read_through(own) and (way_out == FALSE or queries.has_words(own))
         body = endings.read_through(keep_labels_in_sentences(own)) if is_ending else keep_labels_in_sentences(page.body)
-        lifter = Lifter(body, variables, page.number, name in self._revisited)
+        lifter = OptionLifter(body, variables, page.number, name in self._revisited)
         state = self.states[name] = self._events.block(lifter.body, STATE)
         self._add_tags(page, state)
         options = _ask_on_the_way(lifter.options)
@@ -56,10 +57,10 @@ class StateWriter:
             if onward:
                 state.entries["to"] = onward
 
-    def _add_ending(self, page: Page, state: Map, options: list[Option], written: list[Map]) -> None:
+    def _add_ending(self, page: ConvertedPassage, state: Map, options: list[Option], written: list[Map]) -> None:
         """An ending has no options, so a passage that has some ends in a state of its own."""
         name = f"{page.passage.name} (end)"
-        while name in self._story.book.passages or name in self._story.broken_targets or name in self.states:
+        while name in self._story.parsed.passages or name in self._story.broken_targets or name in self.states:
             name += "+"
         ending = Map({"ending": endings.kind_of_ending(page.passage.tags)})
         if "chapter" in state.entries:
@@ -68,7 +69,7 @@ class StateWriter:
         if all("to" in option.entries for option in written) and not any(option.link.aside for option in options):
             state.entries["to"] = name
             return
-        exits = [o for o in options if not o.link.aside and facts.contains(o.link.body, Goto)]
+        exits = [o for o in options if not o.link.aside and contains(o.link.body, Goto)]
         closed = [negated(joined("and", option.conditions)) for option in exits]
         if FALSE not in closed:
             test: dict[str, Item] = {"if": self._events.all_of(closed)} if closed else {}
@@ -76,17 +77,11 @@ class StateWriter:
         if closed:
             ending.entries["ignore"] = "unreachable"
 
-    def _add_tags(self, page: Page, state: Map) -> None:
+    def _add_tags(self, page: ConvertedPassage, state: Map) -> None:
         """The tag that the passage shares with most others is its chapter, unless the tag has another job."""
         tags = [tag for tag in page.passage.tags if tag not in SPECIAL_TAGS]
-        everywhere = len(self._story.pages)
-        fit = [
-            tag
-            for tag in tags
-            if not endings.kind_of_tag(tag)
-            and tag not in self._story.tested_tags
-            and self._tag_counts[tag] < everywhere
-        ]
+        taken = {tag for tag in tags if endings.kind_of_tag(tag) or tag in self._story.tested_tags}
+        fit = [tag for tag in tags if tag not in taken and self._tag_counts[tag] < len(self._story.pages)]
         chapter = max(fit, key=self._tag_counts.__getitem__, default=None)
         if chapter:
             state.entries = {"chapter": chapter, **state.entries}
@@ -100,7 +95,7 @@ def _ask_on_the_way(options: list[Option]) -> list[Option]:
     if len(own) != 2:
         return options
     box, onward = own
-    if not box.link.ask or box.body or onward.link.ask or box.conditions or not facts.always_leaves(onward.body):
+    if not box.link.ask or box.body or onward.link.ask or box.conditions or not queries.always_leaves(onward.body):
         return options
     return [replace(onward, link=replace(onward.link, ask=box.link.ask)), *(o for o in options if o.link.aside)]
 

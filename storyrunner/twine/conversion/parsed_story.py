@@ -4,13 +4,14 @@ import re
 
 from storyrunner.support.words import code
 from storyrunner.twine.conversion import scripts
-from storyrunner.twine.conversion.facts import contains
+from storyrunner.twine.notes import Lost, Reason
 from storyrunner.twine.passages import Notice, Passage, TwineError, TwineStory
 from storyrunner.twine.syntax.harlowe import Harlowe
 from storyrunner.twine.syntax.markup import Markup
 from storyrunner.twine.syntax.other_formats import OtherFormat
 from storyrunner.twine.syntax.sugarcube import SugarCube
-from storyrunner.twine.syntax.tree import Body, Goto, Group, Include, Link, Lost, Reason, Role, walk
+from storyrunner.twine.traversal import concatenated, contains, find
+from storyrunner.twine.tree import Body, Goto, Group, Include, Link, Role
 
 _CODE_TAGS = {"script": Reason.SCRIPT, "stylesheet": Reason.STYLE} | dict.fromkeys(
     ("Twine.image", "Twine.audio", "Twine.video", "Twine.vtt"), Reason.MEDIA
@@ -32,7 +33,7 @@ _SUGARCUBE_PARTS = {
 SPECIAL_TAGS = frozenset({*_HARLOWE_PARTS, "nobr", "widget", "init", "bookmark", "noreturn", "start"})
 
 
-class Book:
+class ParsedStory:
     def __init__(self, story: TwineStory) -> None:
         self.notices = story.notices
         self.format, self.markup = self._dialect(story)
@@ -59,12 +60,8 @@ class Book:
         if self.markup is Harlowe:
             for passages in self._parts.values():
                 passages.sort(key=lambda passage: passage.name)
-        self.widgets = {
-            node.name: node
-            for tree in self.trees.values()
-            for node in walk(tree)
-            if isinstance(node, Group) and node.role is Role.WIDGET
-        }
+        self.everything = concatenated(self.trees.values())
+        self.widgets = {group.name: group for group in find(self.everything, Group) if group.role is Role.WIDGET}
         self._trimmed = {name.strip(): name for name in self.passages}
         self.start = self._start(story)
 

@@ -1,29 +1,13 @@
 """Questions about a tree: what it reads and writes, and whether it leaves."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
-from storyrunner.twine.conversion.folding import LUCK
-from storyrunner.twine.syntax.terms import Const, Op, Term, Var, parts, uses
-from storyrunner.twine.syntax.tree import (
-    Body,
-    Goto,
-    If,
-    Link,
-    Lost,
-    Node,
-    Pick,
-    Print,
-    Remark,
-    Set,
-    Shared,
-    Text,
-    bodies,
-    terms_read,
-    transform,
-    walk,
-    with_bodies,
-)
+from storyrunner.twine.conversion.constant_folding import LUCK
+from storyrunner.twine.notes import Lost, Remark
+from storyrunner.twine.terms import Const, Op, Term, Var, is_op, parts, uses
+from storyrunner.twine.traversal import all_terms, bodies, terms_read, transform, walk, with_bodies
+from storyrunner.twine.tree import Body, Goto, If, Link, Node, Pick, Print, Set, Shared, Text
 
 
 def variables(terms: Iterable[Term]) -> set[str]:
@@ -31,7 +15,16 @@ def variables(terms: Iterable[Term]) -> set[str]:
 
 
 def reads(body: Body) -> set[str]:
-    return variables(term for node in walk(body) for term in terms_read(node))
+    return variables(all_terms(body))
+
+
+def operations(body: Body, *names: str) -> Iterator[Op]:
+    return (part for term in all_terms(body) for part in parts(term) if isinstance(part, Op) and part.name in names)
+
+
+def subjects_of(operation: str, body: Body) -> set[str]:
+    """The variables that stand first in that operation anywhere in the body."""
+    return {found.args[0].name for found in operations(body, operation) if isinstance(found.args[0], Var)}
 
 
 def written(node: Node) -> str | None:
@@ -51,7 +44,7 @@ def is_self_update(node: Node) -> bool:
 
 def root(term: Term) -> str:
     """`$hero`, for `$hero.gold` and `$hero[$key]`. Empty if the term is no part of a variable."""
-    while isinstance(term, Op) and term.name in ("get", "nth"):
+    while is_op(term, "get", "nth"):
         term = term.args[0]
     return term.name.partition(".")[0] if isinstance(term, Var) else ""
 
@@ -77,10 +70,6 @@ def rolls(node: Node) -> bool:
 def notes(body: Body) -> list[Lost | Remark]:
     """All in the body that becomes a comment."""
     return [node for node in walk(body) if isinstance(node, Lost | Remark)]
-
-
-def contains(body: Body, *kinds: type) -> bool:
-    return not set(kinds).isdisjoint(map(type, walk(body)))
 
 
 def has_words(body: Body) -> bool:

@@ -3,26 +3,11 @@
 import re
 from dataclasses import dataclass
 
-from storyrunner.twine.conversion import facts
+from storyrunner.twine.conversion import queries
 from storyrunner.twine.conversion.choices import LIFTED
-from storyrunner.twine.syntax.tree import (
-    Body,
-    Goto,
-    If,
-    Lost,
-    Node,
-    Pick,
-    Print,
-    Remark,
-    Set,
-    Shared,
-    Text,
-    plain_text,
-    terms_read,
-    unshared,
-    walk,
-    with_bodies,
-)
+from storyrunner.twine.notes import Lost, Remark
+from storyrunner.twine.traversal import contains, plain_text, raw_text, terms_read, unshared, walk, with_bodies
+from storyrunner.twine.tree import Body, Goto, If, Node, Pick, Print, Set, Shared, Text
 
 
 @dataclass
@@ -40,9 +25,11 @@ _SENTENCE_END = re.compile(r"\n|[.!?…][\"”’]? ")
 
 def go_together(changes: list[Set], change: Set) -> bool:
     """Whether one more change can stand beside these, where all happen at once."""
-    name, read = facts.written(change), facts.variables([change.value])
+    name, read = queries.written(change), queries.variables([change.value])
     return all(
-        facts.written(other) != name and facts.written(other) not in read and name not in facts.variables([other.value])
+        queries.written(other) != name
+        and queries.written(other) not in read
+        and name not in queries.variables([other.value])
         for other in changes
     )
 
@@ -53,7 +40,7 @@ def only_prose(body: Body) -> Body:
 
 def _is_prose(node: Node) -> bool:
     """It can be part of a text, which never changes anything and never rolls."""
-    return not any(isinstance(inner, Set | Goto) or facts.rolls(inner) for inner in walk([node]))
+    return not any(isinstance(inner, Set | Goto) or queries.rolls(inner) for inner in walk([node]))
 
 
 def _shows_anything(body: Body) -> bool:
@@ -63,7 +50,7 @@ def _shows_anything(body: Body) -> bool:
     )
 
 
-class Sorter:
+class StepSorter:
     def __init__(self, body: Body) -> None:
         self.steps: list[Step] = []
         self.notes: list[Lost | Remark] = []
@@ -88,32 +75,31 @@ class Sorter:
         elif isinstance(node, Shared):
             self._share(node, body, index)
         elif not isinstance(node, If | Pick) or _is_prose(node):
-            self.notes += facts.notes([node])
+            self.notes += queries.notes([node])
             for prose in only_prose([node]):
                 self._say(prose)
-        elif not facts.contains([node], Goto) and not _shows_anything([node]):
+        elif not contains([node], Goto) and not _shows_anything([node]):
             self._change(node)
-            self._say(Text("\n" if any(isinstance(n, Text) and "\n" in n.text for n in walk([node])) else ""))
+            self._say(Text("\n" if "\n" in raw_text([node]) else ""))
         elif not self._take_apart(node, self._in_sentence(body, index)):
             self._flush()
             self.steps.append(node)
 
     def _in_sentence(self, body: Body, index: int) -> bool:
         """The node at this index shares a sentence with the text before or after it."""
-        if facts.ends_mid_sentence(self._sentence[-20:]):
+        if queries.ends_mid_sentence(self._sentence[-20:]):
             return True
-        return bool(facts.line_goes_on(body, index + 1)) and facts.ends_mid_sentence([body[index]])
+        return bool(queries.line_goes_on(body, index + 1)) and queries.ends_mid_sentence([body[index]])
 
     def _share(self, node: Shared, body: Body, index: int) -> None:
         """It becomes a named event, unless that would break up a text that is fine as it is."""
         in_sentence = self._in_sentence(body, index)
-        if not _is_prose(node) and not facts.contains([node], Goto) and not _shows_anything([node]):
+        if not _is_prose(node) and not contains([node], Goto) and not _shows_anything([node]):
             self._change(node)
             return
         # A state keeps its first words as its own `text`, which is what `look` and the maps show.
-        is_worth_it = len(plain_text([node])) > _WORTH_A_NAME and bool(
-            self.steps or _shows_anything(self._earlier[-50:])
-        )
+        follows_words = self.steps or _shows_anything(self._earlier[-50:])
+        is_worth_it = follows_words and len(plain_text([node])) > _WORTH_A_NAME
         if not in_sentence and (is_worth_it or not _is_prose(node)):
             self._flush()
             self.steps.append(node)
@@ -125,22 +111,24 @@ class Sorter:
     def _take_apart(self, node: If | Pick, in_sentence: bool) -> bool:
         """Take apart a choice that both says and changes things, so that its sentence stays in one piece."""
         inside = list(walk([node]))
-        if not in_sentence or any(isinstance(n, Goto | Pick) or (isinstance(n, If) and facts.rolls(n)) for n in inside):
+        if not in_sentence or any(
+            isinstance(n, Goto | Pick) or (isinstance(n, If) and queries.rolls(n)) for n in inside
+        ):
             return False
         read: set[str] = set()
         written: set[str] = set()
         read_after_change = changed_after_read = False
         for inner in inside:
-            if name := facts.written(inner):
+            if name := queries.written(inner):
                 changed_after_read |= name in read
                 written.add(name)
             else:
-                read |= (names := facts.variables(terms_read(inner)))
+                read |= (names := queries.variables(terms_read(inner)))
                 read_after_change |= not written.isdisjoint(names)
         if read_after_change and changed_after_read:
             return False
-        self.notes += facts.notes([node])
-        halves = [*only_prose([node]), *facts.only([node], Set)]
+        self.notes += queries.notes([node])
+        halves = [*only_prose([node]), *queries.only([node], Set)]
         for half in reversed(halves) if read_after_change else halves:
             if isinstance(half, If) and not _is_prose(half):
                 self._change(half)
@@ -150,7 +138,7 @@ class Sorter:
 
     def _change(self, node: Set | If | Pick | Shared) -> None:
         self._waiting.append(node)
-        self._waiting_writes |= facts.writes([node])
+        self._waiting_writes |= queries.writes([node])
 
     def _say(self, node: Node) -> None:
         if isinstance(node, Text):
@@ -161,7 +149,7 @@ class Sorter:
                 self._sentence, self._sentence_reads = [], set()
             self._sentence.append(Text(node.text[cut:], node.style))
             return
-        read = facts.reads([node])
+        read = queries.reads([node])
         if not read.isdisjoint(self._waiting_writes):
             if not self._waiting_writes.isdisjoint(self._sentence_reads):
                 last_read = max(place for place, earlier in enumerate(self._sentence) if not isinstance(earlier, Text))
@@ -189,7 +177,7 @@ class Sorter:
         first = [step for step in self.steps[:MOST_SIDE_BY_SIDE] if isinstance(step, Set)]
         while self._waiting and len(first) == len(self.steps) < MOST_SIDE_BY_SIDE:
             change = self._waiting[0]
-            if not isinstance(change, Set) or facts.written(change) in read or not go_together(first, change):
+            if not isinstance(change, Set) or queries.written(change) in read or not go_together(first, change):
                 break
             first.append(change)
             self.steps.append(self._waiting.pop(0))

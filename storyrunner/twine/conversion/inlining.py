@@ -7,18 +7,20 @@ from dataclasses import replace
 from itertools import groupby
 
 from storyrunner.support.words import code, nfc
-from storyrunner.twine.conversion import facts
-from storyrunner.twine.conversion.book import Book
+from storyrunner.twine.conversion import queries
+from storyrunner.twine.conversion.constant_folding import fold, is_data
 from storyrunner.twine.conversion.constants import find_constants
-from storyrunner.twine.conversion.dialogs import is_question
-from storyrunner.twine.conversion.folding import fold, is_data
+from storyrunner.twine.conversion.dead_code import never_shown
+from storyrunner.twine.conversion.dialogs import asks
+from storyrunner.twine.conversion.parsed_story import ParsedStory
 from storyrunner.twine.conversion.scope import Scope
-from storyrunner.twine.conversion.unreachable import never_shown
-from storyrunner.twine.conversion.values import Cases, Values
+from storyrunner.twine.conversion.values import Values, case_split
+from storyrunner.twine.notes import Lost, Reason, Remark
 from storyrunner.twine.passages import Origin, Passage
 from storyrunner.twine.syntax.markup import PARAGRAPH
-from storyrunner.twine.syntax.terms import UNKNOWN, Const, Op, Term, Var, op, shown
-from storyrunner.twine.syntax.tree import (
+from storyrunner.twine.terms import UNKNOWN, Const, Op, Term, Var, is_op, op, shown
+from storyrunner.twine.traversal import contains, find, raw_text
+from storyrunner.twine.tree import (
     Body,
     Branch,
     Goto,
@@ -27,17 +29,13 @@ from storyrunner.twine.syntax.tree import (
     Include,
     Link,
     Loop,
-    Lost,
     Node,
     Pick,
     Print,
-    Reason,
-    Remark,
     Role,
     Set,
     Shared,
     Text,
-    walk,
     when,
 )
 
@@ -52,30 +50,26 @@ _TERMS_PER_NODE = 10
 _TOO_MUCH = "Includes, widgets and loops nest too deeply or add too much here. Use fewer of them."
 
 
-class Expander:
-    def __init__(self, book: Book) -> None:
-        self.book = book
+class Inliner:
+    def __init__(self, parsed: ParsedStory) -> None:
+        self.parsed = parsed
         self.included: set[str] = set()
         self.widgets_used: set[str] = set()
-        self.constants = find_constants(book)
-        self._values = Values(book.trees.values(), Scope(book, book.start, self.constants).anywhere)
-        self._story_room = 5 * _PASSAGE_GROWTH + _STORY_GROWTH * len(book.trees)
-        self._uses = Counter(
-            node.name for tree in book.trees.values() for node in walk(tree) if isinstance(node, Include)
-        )
+        self.constants = find_constants(parsed)
+        self._values = Values(parsed.everything, Scope(parsed, parsed.start, self.constants).anywhere)
+        self._story_room = 5 * _PASSAGE_GROWTH + _STORY_GROWTH * len(parsed.trees)
+        self._uses = Counter(include.name for include in find(parsed.everything, Include))
 
     def expand(self, body: Body, passage: Passage, silent: bool = False) -> list[Node]:
         """The body as it runs while the reader is at this passage."""
-        self._scope = Scope(self.book, passage, self.constants)
+        self._scope = Scope(self.parsed, passage, self.constants)
         self._silent, self._style = silent, ""
         self._depth = self._copying = 0
         self._room = _PASSAGE_GROWTH
         self._callers = [passage.name]
         self._in_link = False
         self._contents: Body = ()
-        self._changed_by_links = {
-            name for node in walk(body) if isinstance(node, Link) for name in facts.writes(node.body)
-        }
+        self._changed_by_links = {name for link in find(body, Link) for name in queries.writes(link.body)}
         return self._body(body)
 
     def _body(self, body: Body) -> list[Node]:
@@ -193,14 +187,14 @@ class Expander:
 
     def _set(self, target: Term, value: Term, origin: Origin) -> Body:
         if not isinstance(target, Var):
-            self._scope.forget(facts.root(target))
+            self._scope.forget(queries.root(target))
             return [Set(target, UNKNOWN, origin)]
         if target.name in self.constants or target == value:
             return ()
-        self._scope.forget(facts.root(target))
+        self._scope.forget(queries.root(target))
         if target.temporary and self._scope.learn(target, value) and not isinstance(value, Const):
             return ()
-        if isinstance(value, Op) and value.name == "record" and value.args:
+        if is_op(value, "record") and value.args:
             entries = zip(value.args[::2], value.args[1::2], strict=False)
             return [node for key, part in entries for node in self._set(fold(op("get", target, key)), part, origin)]
         return [Set(target, value, origin)]
@@ -233,32 +227,35 @@ class Expander:
                     return self._markup("".join(map(shown, written)), origin)
                 return [node for piece in pieces for node in self._print(piece, origin)]
             case Var(name) if self._values.are_all_known(name) and any(map(_has_markup, self._values.of(name))):
-                cases = Cases(lambda _: [*self._values.of(name), Const(None)], lambda v: [Print(v, origin)], origin)
-                return self._copy(cases.spell_out(value) or _too_much(origin), origin)
+                values = [*self._values.of(name), Const(None)]
+                cases = case_split(value, lambda _: values, lambda v: [Print(v, origin)], origin)
+                return self._copy(cases or _too_much(origin), origin)
         return () if self._silent else [Print(value, origin, self._style)]
 
     def _markup(self, text: str, origin: Origin) -> Body:
         """Twine reads a printed string as markup."""
-        if not self.book.markup.PATTERN.search(text):
+        if not self.parsed.markup.PATTERN.search(text):
             return self._node(Text(text))
-        return self._copy(self.book.markup(origin.passage, text, origin).parse(), origin)
+        return self._copy(self.parsed.markup(origin.passage, text, origin).parse(), origin)
 
     def _include(self, include: Include) -> Body:
         name, origin = self._value(include.name), include.origin
         if not self._has_room():
             return _too_much(origin)
         if not isinstance(name, Const):
-            known = self.book.passages
-            cases = Cases(self._values.of, lambda v: [Include(v, origin)] if v.value in known else None, origin)
-            return self._body(cases.spell_out(name) or [Lost(Reason.TARGET, origin)])
-        passage = self.book.passages.get(nfc(shown(name.value)))
+            known = self.parsed.passages
+            cases = case_split(
+                name, self._values.of, lambda v: [Include(v, origin)] if v.value in known else None, origin
+            )
+            return self._body(cases or [Lost(Reason.TARGET, origin)])
+        passage = self.parsed.passages.get(nfc(shown(name.value)))
         if not passage:
             return [Lost(Reason.MISSING, origin, f"There is no passage {code(shown(name.value))} to show.")]
         if self._in_link and passage.name == self._callers[0]:
             return [Goto(name, origin)]
         self.included.add(passage.name)
         is_shared = self._uses[name] > 1 or origin.passage is passage
-        return self._call(passage.name, self.book.trees[passage], origin, is_shared)
+        return self._call(passage.name, self.parsed.trees[passage], origin, is_shared)
 
     def _call(self, name: str, body: Body, origin: Origin, is_shared: bool) -> Body:
         if name in self._callers:
@@ -266,20 +263,20 @@ class Expander:
         self._callers.append(name)
         nodes = self._copy(body, origin)
         self._callers.pop()
-        stands_alone = is_shared and not any(isinstance(node, Group) or is_question(node) for node in walk(nodes))
+        stands_alone = is_shared and not contains(nodes, Group) and not asks(nodes)
         return [Shared(name.strip("<>") or name, nodes)] if stands_alone and nodes else nodes
 
     def _widget(self, call: Include) -> Body:
         assert isinstance(call.name, Const)
-        widget = self.book.widgets.get(shown(call.name.value))
+        widget = self.parsed.widgets.get(shown(call.name.value))
         if not widget:
             return [Lost(Reason.MACRO, call.origin), *self._body(call.contents or self._likely_link(call))]
         self.widgets_used.add(widget.name)
         nodes: list[Node] = []
         arguments = [self._value(argument) for argument in call.arguments]
         for index, argument in enumerate(arguments):
-            changes = not is_data(argument) and facts.variables([argument]) & facts.writes(widget.body)
-            if changes or facts.is_rolled(argument):
+            changes = not is_data(argument) and queries.variables([argument]) & queries.writes(widget.body)
+            if changes or queries.is_rolled(argument):
                 arguments[index] = Var(f"_{widget.name}_{index + 1}")
                 nodes.append(Set(arguments[index], argument, call.origin))
         outer = self._scope.arguments, self._contents
@@ -292,7 +289,7 @@ class Expander:
     def _likely_link(self, call: Include) -> Body:
         """An unknown macro that is given some words and a passage most likely leads there."""
         match call.arguments:
-            case [Const(str()) as words, *_, Const(str(name)) as target] if name in self.book.passages:
+            case [Const(str()) as words, *_, Const(str(name)) as target] if name in self.parsed.passages:
                 return [Link([Print(words, call.origin)], [Goto(target, call.origin)], call.origin)]
         return ()
 
@@ -304,7 +301,7 @@ class Expander:
             if not isinstance(items, Op) or items.name != "list" or not loop.item:
                 return [Lost(Reason.VALUE, loop.origin)]
             for index, item in enumerate(items.args):
-                if isinstance(item, Op) and item.name == "spread":
+                if is_op(item, "spread"):
                     return [Lost(Reason.VALUE, loop.origin)]
                 names = [Set(n, v, loop.origin) for n, v in ((loop.key, Const(index)), (loop.item, item)) if n]
                 nodes += self._copy([*names, *loop.body], loop.origin)
@@ -324,7 +321,7 @@ def _joined_up(nodes: list[Node]) -> list[Node]:
     joined: list[Node] = []
     for style, run in groupby(nodes, key=lambda node: node.style if isinstance(node, Text) else None):
         same = list(run)
-        joined += same if style is None else [Text("".join(n.text for n in same if isinstance(n, Text)), style)]
+        joined += same if style is None else [Text(raw_text(same), style)]
     return joined
 
 
@@ -338,7 +335,7 @@ def _has_markup(term: Term) -> bool:
 
 def _text_pieces(term: Term) -> list[Term]:
     """What a sum joins, if it is plainly a joining of text. Otherwise just the term."""
-    if isinstance(term, Op) and term.name == "+":
+    if is_op(term, "+"):
         left, right = _text_pieces(term.args[0]), _text_pieces(term.args[1])
         if any(p.name == "text" if isinstance(p, Op) else isinstance(p, Const) and p.kind is str for p in left + right):
             return left + right

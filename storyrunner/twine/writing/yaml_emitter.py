@@ -34,14 +34,11 @@ class Map:
     spaced: bool = False
 
 
-@dataclass
-class Row:
+class Row(list["Item"]):
     """A list that goes on one line if it fits."""
 
-    items: "list[Item]"
 
-
-Item = str | Map | Row | list["Item"]
+Item = str | Map | list["Item"]
 
 
 def dump(document: Map) -> str:
@@ -75,7 +72,7 @@ def _flow(item: Item) -> str | None:
     if isinstance(item, Map) and not item.entries and not item.comments:
         return "{}"
     if isinstance(item, Row):
-        return f"[{', '.join(_scalar(str(each), True) for each in item.items)}]"
+        return f"[{', '.join(_scalar(str(each), True) for each in item)}]"
     if isinstance(item, Map) and item.compact and not item.comments:
         pairs = [(key, value) for key, value in item.entries.items() if isinstance(value, str) and "\n" not in value]
         if len(pairs) == len(item.entries):
@@ -88,9 +85,8 @@ def _entry(head: str, item: Item, indent: str) -> Iterator[str]:
     inner = indent + "  "
     if isinstance(item, str):
         line = f"{indent}{head} {_scalar(item)}"
-        yield from (
-            _block(f"{indent}{head}", item, inner) if isinstance(item, Prose) and _needs_block(item, line) else [line]
-        )
+        is_block = isinstance(item, Prose) and item and ("\n" in item or len(line) > WIDTH or '\\"' in line)
+        yield from _block(f"{indent}{head}", item, inner) if is_block else [line]
     elif (flow := _flow(item)) and (len(indent) + len(head) + len(flow) < WIDTH or flow == "{}"):
         yield f"{indent}{head} {flow}"
     elif isinstance(item, Map) and head == "-" and item.entries:
@@ -102,7 +98,7 @@ def _entry(head: str, item: Item, indent: str) -> Iterator[str]:
         yield from _map(item, inner)
     else:
         yield f"{indent}{head}"
-        for each in item.items if isinstance(item, Row) else item:
+        for each in item:
             yield from _entry("-", each, inner)
 
 
@@ -116,10 +112,6 @@ def _map(item: Map, indent: str) -> Iterator[str]:
             yield from _entry(":", value, indent)
         else:
             yield from _entry(f"{_scalar(key)}:", value, indent)
-
-
-def _needs_block(text: str, line: str) -> bool:
-    return bool(text) and ("\n" in text or len(line) > WIDTH or '\\"' in line)
 
 
 def _block(head: str, text: str, indent: str) -> Iterator[str]:

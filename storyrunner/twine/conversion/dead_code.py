@@ -2,8 +2,10 @@
 
 from dataclasses import replace
 
-from storyrunner.twine.conversion.facts import always_leaves, contains, notes
-from storyrunner.twine.syntax.tree import Body, Goto, Link, Lost, Node, Remark, plain_text, transform, with_bodies
+from storyrunner.twine.conversion.queries import always_leaves, notes
+from storyrunner.twine.notes import Lost, Remark
+from storyrunner.twine.traversal import contains, plain_text, transform, with_bodies
+from storyrunner.twine.tree import Body, Goto, Link, Node
 
 
 def without_unreachable(body: Body) -> Body:

@@ -1,10 +1,12 @@
 """Harlowe's expressions: what stands between a macro's colon and its closing bracket."""
 
 import re
+from collections.abc import Callable
+from functools import partial
 
 from storyrunner.core.expression import COMPARISONS
-from storyrunner.twine.syntax.terms import UNKNOWN, Const, Op, Term, Var, op, substitute
-from storyrunner.twine.syntax.tokens import END, STRING, Tokens, Unreadable, number, string_value
+from storyrunner.twine.syntax.expression_parser import END, STRING, ExpressionParser, Unreadable, by_precedence
+from storyrunner.twine.terms import UNKNOWN, Const, Op, Term, Var, is_op, op, substitute
 
 POSSESSIVE = r"(?<=[\w)\]\"'])['’]s(?=[\s(])"
 _TOKEN = re.compile(
@@ -18,8 +20,8 @@ _TOKEN = re.compile(
     |(?P<sign>\.\.\.|[=!]==?|[<>+\-*/]=|&&|\|\||[-+*/%<>=!.,()\[\]])""",
     re.VERBOSE | re.DOTALL,
 )
-_COMPARING = 3
-_LEVELS: list[dict[str, str]] = [
+_COMPARING, _TIGHTEST = 3, 5
+_BINARY = by_precedence(
     {"to": "=", "=": "=", "into": "into", "+=": "+=", "-=": "-=", "*=": "*=", "/=": "/="},
     {"where": "where", "via": "where"},
     {"and": "and", "&&": "and", "or": "or", "||": "or"},
@@ -27,8 +29,11 @@ _LEVELS: list[dict[str, str]] = [
     | {name: name for name in ("contains", "is in", "is not in", "does not contain", "<", "<=", ">", ">=")},
     {"+": "+", "-": "-"},
     {"*": "*", "/": "/", "%": "%"},
-]
-_BINARY = {text: (level, name) for level, names in enumerate(_LEVELS) for text, name in names.items()}
+)
+_PREFIXES: dict[str, Callable[[Term], Term]] = {"+": lambda term: term} | {
+    sign: partial(op, {"!": "not", "-": "negative", "...": "spread", "2bind": "bind"}.get(sign, sign))
+    for sign in ("not", "!", "-", "...", "bind", "2bind", "each")
+}
 _IT = Op("it")
 _VISITS = op("visits", Op("passage"))
 _WORDS: dict[str, Term] = {
@@ -60,82 +65,52 @@ def arguments(source: str) -> list[Term]:
     """An assignment is the operation `=`, and a macro with no plain value is the operation `macro`."""
     try:
         parser = _Parser(source + ")")
-        found = parser.arguments()
+        found = parser.listed(parser.expression, ")")
     except Unreadable:
         return [UNKNOWN]
-    return found if parser.tokens.ahead is END else [UNKNOWN]
+    return found if parser.ahead is END else [UNKNOWN]
 
 
-class _Parser:
-    def __init__(self, source: str) -> None:
-        self.tokens = Tokens(_TOKEN, source)
+class _Parser(ExpressionParser):
+    TOKEN, BINARY, PREFIXES = _TOKEN, _BINARY, _PREFIXES
 
-    def arguments(self) -> list[Term]:
-        return self.tokens.listed(self._binary, ")")
+    @property
+    def sign(self) -> str:
+        return super().sign.lower()
 
-    def _operator(self) -> tuple[int, str] | None:
-        return _BINARY.get(" ".join(self.tokens.ahead.text.lower().split()))
-
-    def _binary(self, lowest: int = 0) -> Term:
+    def binary(self, lowest: int, left: Term | None = None) -> Term:
         # `$a > 1 and < 5` leaves out the left side of a comparison.
-        opening = self._operator()
-        term = _IT if opening and opening[0] == _COMPARING else self._unary()
-        while (found := self._operator()) and found[0] >= lowest:
-            self.tokens.take()
-            level, name = found
-            following = self._operator()
-            if name in ("==", "!=") and following and following[1] in ("<", "<=", ">", ">="):
-                self.tokens.take()
-                compared = op(following[1], term, self._above(level))
-                term = compared if name == "==" else op("not", compared)
-            else:
-                term = _combine(name, term, self._above(level))
-        return term
+        is_elided = self.sign in _BINARY and _BINARY[self.sign][0] == _COMPARING
+        return super().binary(lowest, _IT if is_elided else left)
+
+    def infix(self, left: Term, level: int, name: str) -> Term:
+        if name in ("==", "!=") and self.sign in ("<", "<=", ">", ">="):
+            compared = op(self.take().text, left, self._above(level))
+            return compared if name == "==" else op("not", compared)
+        return _combine(name, left, self._above(level))
 
     def _above(self, level: int) -> Term:
-        return self.tokens.nested(lambda: self._binary(level + 1))
+        return self.nested(lambda: self.binary(level + 1))
 
-    def _unary(self) -> Term:
-        sign = self.tokens.ahead.text.lower()
-        if sign not in ("not", "!", "-", "+", "...", "bind", "2bind", "each"):
-            return self._postfix(self._primary())
-        self.tokens.take()
-        term = self.tokens.nested(self._unary)
-        name = {"!": "not", "-": "negative", "...": "spread", "2bind": "bind"}.get(sign, sign)
-        return term if sign == "+" else op(name, term)
+    def postfix(self, term: Term) -> Term:
+        term = super().postfix(term)
+        while self.ahead.kind == "possessive":
+            self.take()
+            term = super().postfix(_part(term, self.primary()))
+        return _part(self._above(_TIGHTEST), term) if self.skip("of") else term
 
-    def _postfix(self, term: Term) -> Term:
-        while True:
-            if self.tokens.ahead.kind == "possessive":
-                self.tokens.take()
-                term = _part(term, self._primary())
-            elif self.tokens.skip("of"):
-                return _part(self._above(len(_LEVELS)), term)
-            elif self.tokens.skip("["):
-                term = op("get", term, self.tokens.nested(self._binary, "]"))
-            elif self.tokens.skip("."):
-                name = self.tokens.take().text
-                if self.tokens.skip("("):
-                    term = op("join" if name == "join" else "method", term, *self.arguments())
-                else:
-                    term = _part(term, op("word", Const(name)))
-            else:
-                return term
+    def member(self, owner: Term, name: str, args: list[Term] | None) -> Term:
+        if args is None:
+            return _part(owner, op("word", Const(name)))
+        return op("join" if name == "join" else "method", owner, *args)
 
-    def _primary(self) -> Term:
-        kind, text = self.tokens.take()
-        if kind == "number":
-            return number(text)
-        if kind == "string":
-            return Const(string_value(text))
+    def atom(self, kind: str, text: str) -> Term:
         if kind == "macro":
-            return call(macro_name(text[1:-1]), self.arguments())
-        if text == "(":
-            return self.tokens.nested(self._binary, ")")
+            return call(macro_name(text[1:-1]), self.listed(self.expression, ")"))
         if kind != "word":
             raise Unreadable
         if text == "its":
-            return _part(_IT, self.tokens.nested(self._primary))
+            return _part(_IT, self.nested(self.primary))
         if text[0] == "?":
             return op("region", Const(macro_name(text[1:])))
         return Var(text) if text[0] in "$_" else _WORDS.get(text.lower(), op("word", Const(text)))
@@ -194,7 +169,7 @@ def _combine(name: str, left: Term, right: Term) -> Term:
 
 def _completed(right: Term, left: Term) -> Term:
     """What `it`, or the bare `2` in `$a is 1 or 2`, stands for."""
-    while isinstance(left, Op) and left.name in ("and", "or"):
+    while is_op(left, "and", "or"):
         left = left.args[1]
     if not isinstance(left, Op) or left.name not in (*COMPARISONS, "contains"):
         return right

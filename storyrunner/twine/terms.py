@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
+from typing import TypeGuard
 
 Value = bool | int | Fraction | str | None
 
@@ -67,6 +68,10 @@ def parts(term: Term) -> Iterator[Term]:
         yield part
         if isinstance(part, Op):
             pending.extend(reversed(part.args))
+
+
+def is_op(term: Term, *names: str) -> TypeGuard[Op]:
+    return isinstance(term, Op) and term.name in names
 
 
 def uses(term: Term, *names: str) -> bool:

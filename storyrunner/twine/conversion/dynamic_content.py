@@ -2,28 +2,16 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import count
 
 from storyrunner.twine.conversion.dialogs import ask_questions
-from storyrunner.twine.conversion.facts import contains, jumps
+from storyrunner.twine.conversion.queries import jumps
+from storyrunner.twine.notes import Lost, Reason
 from storyrunner.twine.passages import TwineError
 from storyrunner.twine.syntax.markup import PARAGRAPH
-from storyrunner.twine.syntax.terms import Const, Var, op
-from storyrunner.twine.syntax.tree import (
-    Body,
-    Group,
-    Link,
-    Lost,
-    Node,
-    Reason,
-    Role,
-    Set,
-    Text,
-    bodies,
-    plain_text,
-    transform,
-    walk,
-    with_bodies,
-)
+from storyrunner.twine.terms import Const, Var, op
+from storyrunner.twine.traversal import bodies, contains, find, plain_text, transform, walk, with_bodies
+from storyrunner.twine.tree import Body, Group, Link, Node, Role, Set, Text
 
 _MOST_MOVES = 200
 _MOST_CLICKS = 1000
@@ -35,11 +23,11 @@ def settle_page(body: Body) -> Body:
     if not any(isinstance(node, Group) or (isinstance(node, Link) and node.anchor) for node in walk(body)):
         return body
     body = _wait_for_timers(_show_hidden(_move_clicks(body)))
-    return _Regions(body).dissolve(body, {})
+    return _dissolve_regions(body)
 
 
 def _groups(body: Body, *roles: Role) -> Iterator[Group]:
-    return (node for node in walk(body) if isinstance(node, Group) and node.role in roles)
+    return (group for group in find(body, Group) if group.role in roles)
 
 
 def _move_clicks(body: Body) -> Body:
@@ -126,7 +114,7 @@ def _wait_for_timers(body: Body) -> Body:
         return body
     timers = [group for group in _groups(body, Role.LATER) if jumps(group.body)]
     inside_timers = {id(node) for timer in timers for node in walk(timer.body)}
-    has_rivals = any(isinstance(n, Link) and not n.aside and id(n) not in inside_timers for n in walk(body))
+    has_rivals = any(not link.aside and id(link) not in inside_timers for link in find(body, Link))
 
     def change(nodes: Body) -> Body:
         changed: list[Node] = []
@@ -144,35 +132,31 @@ def _wait_for_timers(body: Body) -> Body:
     return change(body)
 
 
-class _Regions:
+def _dissolve_regions(page: Body) -> Body:
     """A region with links in it gets a variable that says which of its contents is on the page."""
+    cleared = {group.name for group in _groups(page, Role.CLEAR)}
+    tracked = cleared & {group.name for group in _groups(page, Role.REGION, Role.CLEAR) if contains(group.body, Link)}
+    versions = count(1)
 
-    def __init__(self, body: Body) -> None:
-        cleared = {group.name for group in _groups(body, Role.CLEAR)}
-        self._tracked = {
-            group.name
-            for group in _groups(body, Role.REGION, Role.CLEAR)
-            if group.name in cleared and contains(group.body, Link)
-        }
-        self._versions = 0
-
-    def dissolve(self, body: Body, showing: dict[str, int]) -> Body:
+    def dissolve(body: Body, showing: dict[str, int]) -> Body:
         nodes: list[Node] = []
         for node in body:
             if not isinstance(node, Group):
                 if isinstance(node, Link) and showing:
                     tests = [op("==", _version(name), Const(number)) for name, number in showing.items()]
                     node = replace(node, gate=tests[0] if len(tests) == 1 else op("and", *tests[-2:]))
-                nodes.append(with_bodies(node, lambda inner: self.dissolve(inner, showing)))
-            elif node.name not in self._tracked:
-                nodes += self.dissolve(node.body, showing)
+                nodes.append(with_bodies(node, lambda inner: dissolve(inner, showing)))
+            elif node.name not in tracked:
+                nodes += dissolve(node.body, showing)
             elif node.role is Role.CLEAR:
-                self._versions += 1
-                nodes.append(Set(_version(node.name), Const(self._versions), node.origin))
-                nodes += self.dissolve(node.body, {node.name: self._versions})
+                version = next(versions)
+                nodes.append(Set(_version(node.name), Const(version), node.origin))
+                nodes += dissolve(node.body, {node.name: version})
             else:
-                nodes += self.dissolve(node.body, {**showing, node.name: 0})
+                nodes += dissolve(node.body, {**showing, node.name: 0})
         return nodes
+
+    return dissolve(page, {})
 
 
 def _version(region: str) -> Var:

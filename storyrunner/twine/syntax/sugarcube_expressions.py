@@ -1,10 +1,19 @@
 """SugarCube's expressions: JavaScript, with words such as `to` and `gte` for operators."""
 
 import re
+from collections.abc import Callable
+from functools import partial
 
 from storyrunner.twine.syntax.controls import UNDO
-from storyrunner.twine.syntax.terms import UNKNOWN, Const, Op, Term, Var, joined, op
-from storyrunner.twine.syntax.tokens import END, STRING, Tokens, Unreadable, number, string_value
+from storyrunner.twine.syntax.expression_parser import (
+    END,
+    STRING,
+    ExpressionParser,
+    Unreadable,
+    by_precedence,
+    string_value,
+)
+from storyrunner.twine.terms import UNKNOWN, Const, Op, Term, Var, joined, op
 
 _TOKEN = re.compile(
     rf"""\s+|/\*.*?(?:\*/|\Z)|//[^\n]*
@@ -15,15 +24,24 @@ _TOKEN = re.compile(
     |(?P<sign>[=!]==?|[<>+\-*/%]=|&&|\|\||\?\?|\+\+|--|\*\*|[-+*/%<>=!?:.,;()\[\]{{}}])""",
     re.VERBOSE | re.DOTALL,
 )
-_LEVELS: list[dict[str, str]] = [
+_BINARY = by_precedence(
     {"||": "or", "or": "or", "??": "default"},
     {"&&": "and", "and": "and"},
     dict.fromkeys(("==", "===", "is", "eq"), "==") | dict.fromkeys(("!=", "!==", "isnot", "is not", "neq"), "!="),
     {"<": "<", "lt": "<", "<=": "<=", "lte": "<=", ">": ">", "gt": ">", ">=": ">=", "gte": ">="},
     {"+": "+", "-": "-"},
     {"*": "*", "/": "/", "%": "%"},
-]
-_BINARY = {text: (level, name) for level, names in enumerate(_LEVELS) for text, name in names.items()}
+)
+_PREFIXES: dict[str, Callable[[Term], Term]] = {
+    **dict.fromkeys(("!", "not"), partial(op, "not")),
+    "-": partial(op, "negative"),
+    "+": lambda term: term,
+    "++": lambda term: op("=", term, op("+", term, Const(1))),
+    "--": lambda term: op("=", term, op("-", term, Const(1))),
+    "def": partial(op, "defined"),
+    "ndef": lambda term: op("not", op("defined", term)),
+    "typeof": partial(op, "typeof"),
+}
 _WORDS: dict[str, Term] = {
     "true": Const(True),
     "false": Const(False),
@@ -57,92 +75,52 @@ def statements(source: str) -> list[Term]:
     try:
         parser = _Parser(source)
         found = []
-        while parser.tokens.ahead is not END:
-            if not parser.tokens.skip(";") and not parser.tokens.skip(","):
-                found.append(parser.assignment())
+        while parser.ahead is not END:
+            if not parser.skip(";") and not parser.skip(","):
+                found.append(parser.expression())
     except Unreadable:
         return [UNKNOWN]
     return found
 
 
-class _Parser:
-    def __init__(self, source: str) -> None:
-        self.tokens = Tokens(_TOKEN, source)
+class _Parser(ExpressionParser):
+    TOKEN, BINARY, PREFIXES = _TOKEN, _BINARY, _PREFIXES
 
-    def assignment(self) -> Term:
-        term = self._binary(0)
-        if self.tokens.skip("?"):
-            return op("if", term, self._inner(":"), self._inner())
-        if self.tokens.skip("=") or self.tokens.skip("to"):
-            return op("=", term, self._inner())
-        if self.tokens.ahead.text in ("+=", "-=", "*=", "/=", "%="):
-            return op("=", term, op(self.tokens.take().text[0], term, self._inner()))
+    def expression(self) -> Term:
+        term = self.binary(0)
+        if self.skip("?"):
+            return op("if", term, self.nested(self.expression, ":"), self.nested(self.expression))
+        if self.skip("=") or self.skip("to"):
+            return op("=", term, self.nested(self.expression))
+        if self.ahead.text in ("+=", "-=", "*=", "/=", "%="):
+            return op("=", term, op(self.take().text[0], term, self.nested(self.expression)))
         return term
 
-    def _inner(self, closer: str = "") -> Term:
-        return self.tokens.nested(self.assignment, closer)
+    def postfix(self, term: Term) -> Term:
+        term = super().postfix(term)
+        return _PREFIXES[self.take().text](term) if self.sign in ("++", "--") else term
 
-    def _binary(self, lowest: int) -> Term:
-        term = self._unary()
-        while (found := _BINARY.get(" ".join(self.tokens.ahead.text.split()))) and found[0] >= lowest:
-            self.tokens.take()
-            term = op(found[1], term, self._binary(found[0] + 1))
-        return term
+    def member(self, owner: Term, name: str, args: list[Term] | None) -> Term:
+        return _property(owner, name) if args is None else _method(owner, name, args)
 
-    def _unary(self) -> Term:
-        sign = self.tokens.ahead.text
-        if sign not in ("!", "not", "-", "+", "def", "ndef", "++", "--", "typeof"):
-            return self._postfix(self._primary())
-        self.tokens.take()
-        term = self.tokens.nested(self._unary)
-        if sign in ("++", "--"):
-            return op("=", term, op(sign[0], term, Const(1)))
-        if sign in ("def", "ndef", "typeof"):
-            defined = op("defined", term)
-            return {"def": defined, "ndef": op("not", defined), "typeof": op("typeof", term)}[sign]
-        return term if sign == "+" else op("negative" if sign == "-" else "not", term)
-
-    def _postfix(self, term: Term) -> Term:
-        while True:
-            if self.tokens.skip("."):
-                name = self.tokens.take().text
-                called = self.tokens.skip("(")
-                term = _method(term, name, self._list(")")) if called else _property(term, name)
-            elif self.tokens.skip("["):
-                term = op("get", term, self._inner("]"))
-            elif self.tokens.ahead.text in ("++", "--"):
-                return op("=", term, op(self.tokens.take().text[0], term, Const(1)))
-            else:
-                return term
-
-    def _primary(self) -> Term:
-        kind, text = self.tokens.take()
-        if kind == "number":
-            return number(text)
-        if kind == "string":
-            return Const(string_value(text))
+    def atom(self, kind: str, text: str) -> Term:
         if kind == "template":
             pieces = enumerate(re.split(r"\$\{([^{}]*)\}", text[1:-1]))
             return joined("+", [op("text", expression(p)) if i % 2 else Const(p) for i, p in pieces])
         if kind == "word":
-            if self.tokens.skip("("):
-                return _function(text, self._list(")"))
+            if self.skip("("):
+                return _function(text, self.listed(self.expression, ")"))
             return Var(text) if text[0] in "$_" and text[1:] else _WORDS.get(text, op("global", Const(text)))
-        if text == "(":
-            return self._inner(")")
         if text == "[":
-            return op("list", *self._list("]"))
+            return op("list", *self.listed(self.expression, "]"))
         if text == "{":
-            return op("record", *(part for entry in self.tokens.listed(self._entry, "}") for part in entry))
+            return op("record", *(part for entry in self.listed(self._entry, "}") for part in entry))
         raise Unreadable
 
-    def _list(self, closer: str) -> list[Term]:
-        return self.tokens.listed(self.assignment, closer)
-
     def _entry(self) -> tuple[Term, Term]:
-        kind, key = self.tokens.take()
-        self.tokens.expect(":")
-        return Const(string_value(key) if kind == "string" else key), self.assignment()
+        kind, key = self.take()
+        self.expect(":")
+        return Const(string_value(key) if kind == "string" else key), self.expression()
 
 
 def _function(name: str, args: list[Term]) -> Term:

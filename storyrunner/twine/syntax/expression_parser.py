@@ -1,17 +1,19 @@
-"""What the two expression parsers share: a stream of tokens, and literals."""
+"""A precedence-climbing parser, to which each story format gives its tokens, operators and kinds of value."""
 
 import re
+from abc import ABC, abstractmethod
 from collections.abc import Callable
 from fractions import Fraction
-from typing import NamedTuple, TypeVar
+from typing import ClassVar, NamedTuple, TypeVar
 
-from storyrunner.twine.syntax.terms import MOST_DEPTH, Const
+from storyrunner.twine.terms import MOST_DEPTH, Const, Term, op
 
 # An escaped quote starts no string. Otherwise each of a row of them would be scanned to the end of the text.
 STRING = r"""(?<!\\)(?:"(?:[^"\\]++|\\.)*+"|'(?:[^'\\]++|\\.)*+')"""
 _ESCAPE = re.compile(r"\\(u[0-9a-fA-F]{4}|x[0-9a-fA-F]{2}|.)", re.DOTALL)
 LONGEST_CODE = 1_000_000
 _MOST_TOKENS = 100_000
+_MOST_DIGITS = 18
 _Part = TypeVar("_Part")
 _LETTERS = {"n": "\n", "t": " ", "r": "", "\n": ""}
 
@@ -28,15 +30,24 @@ class Token(NamedTuple):
 END = Token("end", "")
 
 
-class Tokens:
-    def __init__(self, pattern: re.Pattern[str], source: str) -> None:
+def by_precedence(*levels: dict[str, str]) -> dict[str, tuple[int, str]]:
+    """Each level maps operators as written to their names. The loosest comes first."""
+    return {text: (level, name) for level, names in enumerate(levels) for text, name in names.items()}
+
+
+class ExpressionParser(ABC):
+    TOKEN: ClassVar[re.Pattern[str]]
+    BINARY: ClassVar[dict[str, tuple[int, str]]]
+    PREFIXES: ClassVar[dict[str, Callable[[Term], Term]]]
+
+    def __init__(self, source: str) -> None:
         if len(source) > LONGEST_CODE:
             raise Unreadable
         self._tokens: list[Token] = []
         position = 0
         source = source.rstrip()
         while position < len(source):
-            match = pattern.match(source, position)
+            match = self.TOKEN.match(source, position)
             if not match or len(self._tokens) > _MOST_TOKENS:
                 raise Unreadable
             if match.lastgroup:
@@ -48,6 +59,11 @@ class Tokens:
     @property
     def ahead(self) -> Token:
         return self._tokens[-1] if self._tokens else END
+
+    @property
+    def sign(self) -> str:
+        """The next token, as the tables would spell it."""
+        return " ".join(self.ahead.text.split())
 
     def take(self) -> Token:
         if not self._tokens:
@@ -84,6 +100,51 @@ class Tokens:
                 self.expect(",")
         return found
 
+    def expression(self) -> Term:
+        return self.binary(0)
+
+    def binary(self, lowest: int, left: Term | None = None) -> Term:
+        term = left or self.unary()
+        while (found := self.BINARY.get(self.sign)) and found[0] >= lowest:
+            self.take()
+            term = self.infix(term, *found)
+        return term
+
+    def infix(self, left: Term, level: int, name: str) -> Term:
+        return op(name, left, self.binary(level + 1))
+
+    def unary(self) -> Term:
+        if prefix := self.PREFIXES.get(self.sign):
+            self.take()
+            return prefix(self.nested(self.unary))
+        return self.postfix(self.primary())
+
+    def postfix(self, term: Term) -> Term:
+        while True:
+            if self.skip("["):
+                term = op("get", term, self.nested(self.expression, "]"))
+            elif self.skip("."):
+                name = self.take().text
+                term = self.member(term, name, self.listed(self.expression, ")") if self.skip("(") else None)
+            else:
+                return term
+
+    def primary(self) -> Term:
+        kind, text = self.take()
+        if kind == "number" and len(text) <= _MOST_DIGITS:
+            return Const(Fraction(text))
+        if kind == "string":
+            return Const(string_value(text))
+        return self.nested(self.expression, ")") if text == "(" else self.atom(kind, text)
+
+    @abstractmethod
+    def member(self, owner: Term, name: str, args: list[Term] | None) -> Term:
+        """`owner.name`, or `owner.name(args)`."""
+
+    @abstractmethod
+    def atom(self, kind: str, text: str) -> Term:
+        """The value that starts with this token, which has been taken. Raises Unreadable if none does."""
+
 
 def string_value(literal: str) -> str:
     def character(escape: re.Match[str]) -> str:
@@ -92,9 +153,3 @@ def string_value(literal: str) -> str:
     text = _ESCAPE.sub(character, literal[1:-1])
     # JavaScript writes an emoji as two escapes.
     return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
-
-
-def number(literal: str) -> Const:
-    if len(literal) > 18:
-        raise Unreadable
-    return Const(Fraction(literal))

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from fractions import Fraction
 from typing import Any
 
-from storyrunner.twine.syntax.terms import FALSE, TRUE, Const, Op, Term, Var, joined, op, parts, rewrite, shown, uses
+from storyrunner.twine.terms import FALSE, TRUE, Const, Op, Term, Var, is_op, joined, op, parts, rewrite, shown, uses
 
 _LARGEST = 10**15
 _LONGEST = 10_000
@@ -56,7 +56,7 @@ def negated(condition: Term) -> Term:
 
 def is_data(term: Term) -> bool:
     """A constant, or a list or record of constants."""
-    return all(isinstance(p, Const) or (isinstance(p, Op) and p.name in ("list", "record")) for p in parts(term))
+    return all(isinstance(p, Const) or (is_op(p, "list", "record")) for p in parts(term))
 
 
 def is_number(term: Term) -> bool:

@@ -1,0 +1,151 @@
+"""The steps that take a parsed Twine story to passages which a story can express, in their order."""
+
+from collections import deque
+from dataclasses import dataclass
+
+from storyrunner.twine.conversion import queries
+from storyrunner.twine.conversion.constants import mentioned_in
+from storyrunner.twine.conversion.dead_code import without_unreachable
+from storyrunner.twine.conversion.decimals import Decimals
+from storyrunner.twine.conversion.defined_flags import DefinedFlags
+from storyrunner.twine.conversion.dynamic_content import settle_page
+from storyrunner.twine.conversion.formulas import Formulas
+from storyrunner.twine.conversion.header_and_footer import HeaderAndFooter, what_it_does, what_it_shows
+from storyrunner.twine.conversion.inlining import Inliner
+from storyrunner.twine.conversion.late_jumps import finish_before_leaving
+from storyrunner.twine.conversion.lists import Lists
+from storyrunner.twine.conversion.parsed_story import ParsedStory
+from storyrunner.twine.conversion.routes import Bodies, Router, destinations
+from storyrunner.twine.conversion.scope import TURNS
+from storyrunner.twine.conversion.temporaries import localise
+from storyrunner.twine.conversion.validation import Validator
+from storyrunner.twine.conversion.variables import Variables
+from storyrunner.twine.notes import Lost, Remark
+from storyrunner.twine.passages import Origin, Passage
+from storyrunner.twine.syntax.harlowe import Harlowe
+from storyrunner.twine.syntax.markup import PARAGRAPH
+from storyrunner.twine.syntax.sugarcube import SugarCube
+from storyrunner.twine.terms import Const, Var, is_op, op, parts, shown, uses
+from storyrunner.twine.traversal import all_terms, concatenated, find, unshared
+from storyrunner.twine.tree import Body, Goto, Node, Set, Text, when
+
+# Keys that no passage can have, for the two bodies that are no passage's.
+_STARTUP, _STATUS = " startup", " status"
+
+
+@dataclass
+class ConvertedPassage:
+    passage: Passage
+    body: Body
+    number: int
+
+
+class Conversion:
+    def __init__(self, parsed: ParsedStory) -> None:
+        self.parsed = parsed
+        self.notes: list[Lost | Remark] = []
+        """Those of the start-up passages and the status line, which belong to no state."""
+        self.start_values: dict[str, Const] = {}
+        self._inliner = Inliner(parsed)
+        bodies = self._expand()
+        for step in (Lists, DefinedFlags, Decimals):
+            converter = step(concatenated(bodies.values()))
+            bodies = {name: converter.convert(body) for name, body in bodies.items()}
+        router = Router(parsed, self._inliner.included - {parsed.start.name})
+        routed = router.route(bodies)
+        bodies = {name: routed[name] for name in (_STARTUP, _STATUS, *parsed.passages) if name in routed}
+        self.left_to_play = router.left_to_play
+        starting = self._start_up(bodies)
+        self._count_turns(bodies)
+        self.pages: dict[str, ConvertedPassage] = {}
+        self.formulas = self._validate(bodies, starting)
+        self.onward = {n: [t for t in destinations(page.body) if t in self.pages] for n, page in self.pages.items()}
+        self.broken_links = self._broken_links()
+        self.broken_targets = {name for name, _ in self.broken_links}
+        tag_tests = (term for term in all_terms(parsed.everything) if uses(term, "tags"))
+        self.tested_tags = {shown(part.value) for term in tag_tests for part in parts(term) if isinstance(part, Const)}
+        self.unused_widgets = [w for name, w in parsed.widgets.items() if name not in self._inliner.widgets_used]
+
+    def _expand(self) -> Bodies:
+        parsed, expand = self.parsed, self._inliner.expand
+        around = HeaderAndFooter(parsed)
+        startup = [
+            *parsed.first_values,
+            *concatenated(parsed.trees[p] for p in parsed.part("widget") + parsed.part("startup")),
+        ]
+        bodies: Bodies = {
+            _STARTUP: unshared(settle_page(expand(startup, parsed.start, silent=parsed.markup is SugarCube))),
+            _STATUS: what_it_shows(unshared(settle_page(expand(around.status, parsed.start)))),
+        }
+        wanted = dict.fromkeys([*parsed.ordinary, parsed.start])
+        pending = deque(wanted)
+        while pending:
+            passage = pending.popleft()
+            page = expand([*around.before, *parsed.trees[passage], *around.after], passage)
+            body = settle_page(page + what_it_does(expand(around.sidebar, passage)))
+            bodies[passage.name] = finish_before_leaving(body) if parsed.markup is SugarCube else body
+            # A header or a start-up passage is a state too if a link leads to it.
+            for target in filter(None, map(parsed.passages.get, map(parsed.named, destinations(body)))):
+                if target not in wanted:
+                    wanted[target] = None
+                    pending.append(target)
+        return bodies
+
+    def _start_up(self, bodies: Bodies) -> Body:
+        """Plain first values become start values. The rest happens on the first visit to the first passage."""
+        starting: list[Node] = []
+        rest: list[Node] = []
+        touched: set[str] = set()
+        for node in bodies.pop(_STARTUP):
+            name = queries.written(node)
+            if isinstance(node, Lost | Remark):
+                self.notes.append(node)
+            elif isinstance(node, Set) and name and name[0] == "$" and name not in touched and not _is_computed(node):
+                starting.append(node)
+            else:
+                rest.append(node)
+                touched |= queries.reads([node]) | queries.writes([node])
+        if queries.has_words(rest) or not all(isinstance(node, Text) for node in rest):
+            start = self.parsed.start
+            if any(start.name in destinations(body) for body in bodies.values()):
+                rest = [when(op("==", op("visits", Const(start.name)), Const(1)), rest, Origin(start, 0, 0))]
+            bodies[start.name] = [*rest, PARAGRAPH, *bodies[start.name]]
+        return starting
+
+    def _count_turns(self, bodies: Bodies) -> None:
+        if any(TURNS.name in queries.reads(body) for body in bodies.values()):
+            count = Set(TURNS, op("+", TURNS, Const(1)), Origin(self.parsed.start, 0, 0))
+            bodies.update({name: [count, *body] for name, body in bodies.items() if name != _STATUS})
+
+    def _validate(self, bodies: Bodies, starting: Body) -> Formulas:
+        status = bodies.pop(_STATUS)
+        for number, (name, body) in enumerate(bodies.items(), 1):
+            passage = self.parsed.passages[name]
+            self.pages[name] = ConvertedPassage(
+                passage, localise(without_unreachable(body), number, Origin(passage, 0, 0)), number
+            )
+        story = concatenated([starting, *(page.body for page in self.pages.values()), status])
+        lost = set(find([*story, *self.notes, *self.parsed.set_aside], Lost))
+        formulas = Formulas(Variables(story, {name for each in lost for name in mentioned_in(each)}), set(self.pages))
+        validator = Validator(formulas, self.parsed.markup is Harlowe, story)
+        for page in self.pages.values():
+            page.body = validator.validate(page.body, page.number)
+        for node in validator.validate(starting, 0):
+            if isinstance(node, Set) and isinstance(node.target, Var) and isinstance(node.value, Const):
+                self.start_values[node.target.name] = node.value
+            elif isinstance(node, Lost):
+                self.notes.append(node)
+        self.status = validator.validate(status, 0)
+        self.notes += queries.notes(self.status)
+        formulas.naming = True
+        return formulas
+
+    def _broken_links(self) -> list[tuple[str, Origin]]:
+        gotos = (goto for page in self.pages.values() for goto in find(page.body, Goto))
+        targets = ((shown(goto.target.value), goto.origin) for goto in gotos if isinstance(goto.target, Const))
+        return list(dict.fromkeys((name, origin) for name, origin in targets if name not in self.pages))
+
+
+def _is_computed(change: Set) -> bool:
+    """Its value is worked out from others. An array is not: it stays behind wherever it stands."""
+    return not isinstance(change.value, Const) and not is_op(change.value, "list", "record", "unknown")

@@ -1,0 +1,130 @@
+"""Walking and rebuilding a tree."""
+
+import operator
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
+from typing import TypeVar
+
+from storyrunner.twine.notes import Lost, Remark
+from storyrunner.twine.terms import Term, rewrite
+from storyrunner.twine.tree import (
+    Body,
+    Branch,
+    Goto,
+    Group,
+    If,
+    Include,
+    Link,
+    Loop,
+    Node,
+    Pick,
+    Print,
+    Set,
+    Shared,
+    Text,
+)
+
+_Kind = TypeVar("_Kind")
+_LEAVES = frozenset((Text, Print, Set, Goto, Lost, Remark))
+
+
+def bodies(node: Node) -> Sequence[Body]:
+    if type(node) in _LEAVES:
+        return ()
+    if isinstance(node, If):
+        return [branch.body for branch in node.branches]
+    if isinstance(node, Pick):
+        return node.bodies
+    if isinstance(node, Link):
+        return node.label, node.body
+    if isinstance(node, Include):
+        return (node.contents,)
+    return (node.body,) if isinstance(node, Loop | Group | Shared) else ()
+
+
+def walk(body: Body) -> Iterator[Node]:
+    """Every node, in reading order."""
+    pending = list(reversed(body))
+    while pending:
+        node = pending.pop()
+        yield node
+        if type(node) not in _LEAVES:
+            for inner in reversed(bodies(node)):
+                pending.extend(reversed(inner))
+
+
+def find(body: Body, kind: type[_Kind]) -> Iterator[_Kind]:
+    return (node for node in walk(body) if isinstance(node, kind))
+
+
+def concatenated(many: Iterable[Body]) -> list[Node]:
+    return [node for body in many for node in body]
+
+
+def contains(body: Body, *kinds: type) -> bool:
+    return not set(kinds).isdisjoint(map(type, walk(body)))
+
+
+def with_bodies(node: Node, change: Callable[[Body], Body]) -> Node:
+    if isinstance(node, If):
+        return If(tuple(Branch(b.condition, change(b.body), b.origin) for b in node.branches))
+    if isinstance(node, Pick):
+        return Pick(tuple(map(change, node.bodies)))
+    if isinstance(node, Link):
+        label, body = change(node.label), change(node.body)
+        return node if _same(label, node.label) and _same(body, node.body) else replace(node, label=label, body=body)
+    if isinstance(node, Loop | Group | Shared):
+        return replace(node, body=change(node.body))
+    return node
+
+
+def _same(first: Body, second: Body) -> bool:
+    return len(first) == len(second) and all(map(operator.is_, first, second))
+
+
+def transform(body: Body, change: Callable[[Node], Iterable[Node]]) -> list[Node]:
+    """The body with each node replaced by what the change makes of it, from the inside out."""
+    nodes: list[Node] = []
+    for node in body:
+        nodes += change(node if type(node) in _LEAVES else with_bodies(node, lambda inner: transform(inner, change)))
+    return nodes
+
+
+def terms_read(node: Node) -> Sequence[Term]:
+    """The expressions that the node itself works out."""
+    if isinstance(node, Text):
+        return ()
+    if isinstance(node, (Print, Set)):
+        return (node.value,)
+    if isinstance(node, If):
+        return [branch.condition for branch in node.branches if branch.condition]
+    if isinstance(node, Link):
+        return (node.gate,) if node.gate else ()
+    return (node.target,) if isinstance(node, Goto) else ()
+
+
+def all_terms(body: Body) -> Iterator[Term]:
+    return (term for node in walk(body) for term in terms_read(node))
+
+
+def with_terms(node: Node, change: Callable[[Term], Term]) -> Node:
+    """The node with the change made to each part of its `terms_read`, from the inside out."""
+    if isinstance(node, Print | Set):
+        return replace(node, value=rewrite(node.value, change))
+    if isinstance(node, If):
+        return If(tuple(replace(b, condition=b.condition and rewrite(b.condition, change)) for b in node.branches))
+    if isinstance(node, Link) and node.gate:
+        return replace(node, gate=rewrite(node.gate, change))
+    return Goto(rewrite(node.target, change), node.origin) if isinstance(node, Goto) else node
+
+
+def unshared(body: Body) -> list[Node]:
+    return transform(body, lambda node: node.body if isinstance(node, Shared) else [node])
+
+
+def raw_text(body: Body) -> str:
+    return "".join(node.text for node in find(body, Text))
+
+
+def plain_text(body: Body) -> str:
+    return " ".join(raw_text(body).split())

@@ -1,0 +1,144 @@
+"""What a passage says and does, in the order in which it happens."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import Enum, auto
+
+from storyrunner.twine.notes import Lost, Remark
+from storyrunner.twine.passages import Origin
+from storyrunner.twine.terms import Term
+
+
+@dataclass(frozen=True, slots=True)
+class Text:
+    """Prose. A line feed in it is a line break that the reader sees."""
+
+    text: str
+    style: str = ""
+    """The mark to put around it: nothing, `*` or `**`."""
+
+
+@dataclass(frozen=True, slots=True)
+class Print:
+    value: Term
+    origin: Origin
+    style: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Set:
+    target: Term
+    value: Term
+    origin: Origin
+
+
+@dataclass(frozen=True, slots=True)
+class Branch:
+    condition: Term | None
+    """None for the `else`."""
+    body: "Body"
+    origin: Origin
+
+
+@dataclass(frozen=True, slots=True)
+class If:
+    branches: tuple[Branch, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Pick:
+    """One of the bodies, drawn evenly."""
+
+    bodies: tuple["Body", ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Shared:
+    """A passage or a widget that is written out here and in other places too."""
+
+    name: str
+    body: "Body"
+
+
+@dataclass(frozen=True, slots=True)
+class Link:
+    """Something to click. One that leads to a passage has a Goto at the end of its body."""
+
+    label: "Body"
+    body: "Body"
+    origin: Origin
+    repeats: bool = False
+    in_prose: bool = True
+    """The label stands in the passage's text at this point."""
+    anchor: str = ""
+    """The words, or the `?region`, elsewhere in the passage on which the reader clicks."""
+    ask: Term | None = None
+    command: str = ""
+    gate: Term | None = None
+    """It is on the page only while this holds."""
+    aside: bool = False
+    """Part of the frame around every passage, and so no way out of this one."""
+
+
+@dataclass(frozen=True, slots=True)
+class Goto:
+    target: Term
+    origin: Origin
+
+
+@dataclass(frozen=True, slots=True)
+class Include:
+    """Another passage shown here, or a widget: a macro that the story defines."""
+
+    name: Term
+    origin: Origin
+    widget: bool = False
+    arguments: tuple[Term, ...] = ()
+    contents: "Body" = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Loop:
+    """Runs while the condition holds or, with `items`, once for each of them."""
+
+    body: "Body"
+    origin: Origin
+    condition: Term | None = None
+    items: Term | None = None
+    key: Term | None = None
+    item: Term | None = None
+
+
+class Role(Enum):
+    EMPHASIS = auto()
+    STRONG = auto()
+    SILENT = auto()  # Its effects happen, but nothing in it is seen.
+    UPDATE = auto()  # Put into the page from inside something silent.
+    LATER = auto()  # Happens after a pause.
+    REGION = auto()  # A named part of the page.
+    HIDDEN = auto()  # A region that waits to be shown.
+    WIDGET = auto()  # The definition of a widget.
+    SHOW = auto()  # Shows the hidden region of this name.
+    CLEAR = auto()  # Takes the region of this name off the page, and puts its own body there.
+
+
+@dataclass(frozen=True, slots=True)
+class Group:
+    role: Role
+    body: "Body"
+    origin: Origin
+    name: str = ""
+
+
+Node = Text | Print | Set | If | Pick | Shared | Link | Goto | Include | Loop | Group | Lost | Remark
+Body = Sequence[Node]
+
+
+def when(condition: Term, body: Body, origin: Origin, otherwise: Body = ()) -> If:
+    rest = (Branch(None, otherwise, origin),) if otherwise else ()
+    return If((Branch(condition, body, origin), *rest))
+
+
+def with_else(node: If) -> tuple[Branch, ...]:
+    """Its branches, with an empty `else` added if it has none."""
+    return (*node.branches, Branch(None, (), node.branches[0].origin)) if node.branches[-1].condition else node.branches

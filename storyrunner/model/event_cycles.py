@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from storyrunner.findings.finding import Log
+from storyrunner.model.flow import on_hit, on_miss
 from storyrunner.model.keys import VOCABULARY
 from storyrunner.model.story import Event, Model, every_event
 from storyrunner.support.graphs import components
@@ -73,7 +74,7 @@ def _check_cycle(part: list[Event], members: set[Event], log: Log) -> None:
 
 def _followed(event: Event) -> Iterator[Event]:
     """The children after which the event still has something to do."""
-    if event.then or event.leaves:
-        yield from event.one_of
-    yield from event.then if event.leaves else event.then[:-1]
-    yield from event.otherwise[:-1]
+    for draw, events, jump in (on_hit(event), on_miss(event)):
+        if events or jump:
+            yield from draw
+        yield from events if jump else events[:-1]

@@ -5,9 +5,10 @@ from collections import abc
 from itertools import islice
 from typing import cast
 
+from storyrunner import messages
 from storyrunner.core.text import plain
-from storyrunner.findings.definitions import RULES
 from storyrunner.findings.finding import Finding, Log, StoryError
+from storyrunner.findings.rule import story_rules
 from storyrunner.model import keys
 from storyrunner.model.event_cycles import MAX_EVENTS, check_chains, check_size, count_written_events
 from storyrunner.model.events import EventReader
@@ -47,7 +48,7 @@ class _ModelLog(Log):
         self._yaml = yaml
 
     def add(self, rule: str, place: Place, message: str, help: str) -> None:
-        self.errors += RULES[rule].severity == "error"
+        self.errors += story_rules()[rule].severity == "error"
         if rule == "limit" or not self._yaml.is_mended(place):
             self._outer.state = self.state
             self._outer.add(rule, place, message, help)
@@ -94,9 +95,8 @@ class _StoryReader:
             message = "This file has no states to start in."
             log.add("bad-value", top["include"], message, "Name the first state with `start`.")
         if model.has_health and DEATH not in model.states:
-            model.states[DEATH] = StateDef(
-                DEATH, model.variables[HEALTH].place, text=plain("You have died."), ending="lose", written=False
-            )
+            text, place = plain(messages.message("game.death")), model.variables[HEALTH].place
+            model.states[DEATH] = StateDef(DEATH, place, text=text, ending="lose", written=False)
         start = self.events.link(top.get("start"))
         model.start = next(iter(model.states)) if start is None else start
         self._fill_top_level(top)

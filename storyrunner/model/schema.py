@@ -7,7 +7,7 @@ exists, is left to `check`.
 
 from typing import Any
 
-from storyrunner.findings.definitions import RULES
+from storyrunner.findings.rule import story_rules
 from storyrunner.model import keys
 from storyrunner.model.fields import TRUTHS
 
@@ -94,7 +94,7 @@ _SHAPES: dict[str, Schema] = {
     "ending": {"anyOf": [_word("win", "lose", "neutral"), _TRUTH]},
     "style": _word("choices", "adventure"),
     "type": _word("number", "flag", "text"),
-    "rules": _list({"enum": [*RULES, None]}),
+    "rules": _list({"enum": [*story_rules(), None]}),
     "health": _by_kind(_ref("health"), _WHOLE),
     "flags": _list(_by_kind(_named(_TRUTH), _SCALAR)),
     "assignments": _list(_by_kind(_named(_ref("text")), _SCALAR)),

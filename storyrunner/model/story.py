@@ -11,10 +11,10 @@ from fractions import Fraction
 from typing import Literal, NamedTuple
 
 from storyrunner.core.expression import Expr, Value
+from storyrunner.core.operators import Type as Type
 from storyrunner.core.text import Text, sketch
 from storyrunner.support.places import Place
 
-Type = Literal["number", "flag", "text"]
 Ending = Literal["win", "lose", "neutral"]
 
 DEFAULT_BOUND = 1_000_000

@@ -6,7 +6,6 @@ from collections.abc import Iterator
 
 from storyrunner.core.evaluate import evaluate
 from storyrunner.core.expression import show
-from storyrunner.findings.definitions import WALKTHROUGH
 from storyrunner.findings.finding import Finding
 from storyrunner.runtime.playthrough import Playthrough
 from storyrunner.runtime.turn import Choice, Turn
@@ -35,7 +34,7 @@ Mismatch = tuple[str, str]
 def failures_of(step: Step, play: Playthrough, conditions: dict[Scalar, Condition]) -> list[Finding]:
     """Only the last of them quotes the story, which said the same to all."""
     found = list(_mismatches(step, play, conditions))
-    findings = [Finding(WALKTHROUGH.id, place, message, help, play.turn.state) for place, (message, help) in found]
+    findings = [Finding("walkthrough", place, message, help, play.turn.state) for place, (message, help) in found]
     if findings and not play.fault:
         findings[-1].message += "\n" + "\n".join(_what_it_said(play.turn))
     return findings

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 
-from storyrunner.findings.definitions import WALKTHROUGH
 from storyrunner.findings.finding import Finding, StoryError
 from storyrunner.runtime.luck import WrongLuck
 from storyrunner.runtime.playthrough import Playthrough
@@ -65,7 +64,7 @@ class Replay:
                 return
         help = "List what the story draws here, in order: `yes` or `no` for a chance, a number for dice or a `one_of`."
         message = f"This luck does not fit. {wrong}"
-        self.failures = [Finding(WALKTHROUGH.id, step.luck_place or step.place, message, help)]
+        self.failures = [Finding("walkthrough", step.luck_place or step.place, message, help)]
 
     def _stop_at_opening(self, fault: Finding) -> None:
         self.opening_fault = fault
@@ -74,7 +73,7 @@ class Replay:
             step.place for step in steps[:1]
         ]
         if not opening.expects("fault"):
-            self.failures = [Finding(WALKTHROUGH.id, opening.place, *unexpected_fault(fault), fault.state)]
+            self.failures = [Finding("walkthrough", opening.place, *unexpected_fault(fault), fault.state)]
         elif others:
             message = "The story meets its fault before the first move, so there is no game to go on with."
-            self.failures = [Finding(WALKTHROUGH.id, others[0], message, "Remove this.", fault.state)]
+            self.failures = [Finding("walkthrough", others[0], message, "Remove this.", fault.state)]

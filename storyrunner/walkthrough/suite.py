@@ -55,7 +55,7 @@ class Suite:
             result.findings += (finding for finding in error.findings if finding.severity == "error")
             return result
         if sum(1 for _ in replay):
-            subject.reached |= replay.play.runner.reached
+            subject.reached |= replay.play.interpreter.reached
         result.findings += replay.failures
         result.passed = not replay.failures
         result.stopped_at = replay.number if replay.failures else None

@@ -5,10 +5,10 @@ from itertools import product
 
 from storyrunner.core.moves import DIRECTIONS
 from storyrunner.core.steps import ANY_DIRECTION, ANYTHING_ELSE, Command, Offer
-from storyrunner.parser.commands import EXIT, RESERVED
 from storyrunner.parser.lexicon import NEEDS_NO_OBJECT, ORDINALS
 from storyrunner.parser.scope import Scope
 from storyrunner.parser.tokens import words_of
+from storyrunner.parser.vocabulary import EXIT, RESERVED
 from storyrunner.rendering.menu import Entry
 from storyrunner.support.words import printable
 

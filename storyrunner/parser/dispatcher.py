@@ -13,7 +13,6 @@ from storyrunner.core.situation import Situation
 from storyrunner.core.steps import Command, Offer
 from storyrunner.parser import labels, multiple_objects
 from storyrunner.parser.canonical_lines import lines_for
-from storyrunner.parser.commands import Vocabulary
 from storyrunner.parser.conjunctions import may_be_several
 from storyrunner.parser.disambiguation import completed
 from storyrunner.parser.exits import by_exit_word
@@ -35,6 +34,7 @@ from storyrunner.parser.outcomes import (
 from storyrunner.parser.refusals import explain_failure, is_verb
 from storyrunner.parser.resolution import claimed, interpret, is_far_fetched
 from storyrunner.parser.scope import Memory, Scope
+from storyrunner.parser.vocabulary import Vocabulary
 from storyrunner.rendering.describe import describe
 from storyrunner.rendering.menu import Entry
 from storyrunner.rendering.paragraphs import say

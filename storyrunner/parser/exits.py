@@ -2,12 +2,12 @@
 
 from storyrunner.core.moves import DIRECTIONS
 from storyrunner.core.steps import ANY_DIRECTION, Command, Offer
-from storyrunner.parser.commands import EXIT
 from storyrunner.parser.grammar import plain_words
 from storyrunner.parser.lexicon import NEAR_WAYS, PREPOSITIONS, WAYS
 from storyrunner.parser.outcomes import Answer, no, unclear
 from storyrunner.parser.scope import Scope
 from storyrunner.parser.tokens import fold
+from storyrunner.parser.vocabulary import EXIT
 from storyrunner.rendering.describe import exits
 
 

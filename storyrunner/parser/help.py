@@ -6,10 +6,10 @@ from storyrunner.core.moves import offers
 from storyrunner.core.situation import Situation
 from storyrunner.core.steps import Wait
 from storyrunner.messages import message
-from storyrunner.parser.commands import RESERVED, Vocabulary
 from storyrunner.parser.lexicon import SYNONYMS
 from storyrunner.parser.scope import Scope
 from storyrunner.parser.tokens import words_of
+from storyrunner.parser.vocabulary import RESERVED, Vocabulary
 from storyrunner.rendering.menu import Entry
 from storyrunner.rendering.paragraphs import Paragraph, say
 

@@ -6,7 +6,6 @@ from storyrunner.core.moves import DIRECTIONS
 from storyrunner.core.program import Thing
 from storyrunner.core.steps import ANYTHING_ELSE, Command
 from storyrunner.messages import message
-from storyrunner.parser.commands import splits
 from storyrunner.parser.grammar import plain_words
 from storyrunner.parser.help import is_stuck
 from storyrunner.parser.lexicon import (
@@ -24,6 +23,7 @@ from storyrunner.parser.outcomes import Answer, Question, Refusal, Why, is_settl
 from storyrunner.parser.scope import Scope, ordinal
 from storyrunner.parser.tokens import excerpt, words_of
 from storyrunner.parser.verbs import VERBS
+from storyrunner.parser.vocabulary import splits
 from storyrunner.rendering.describe import exits
 from storyrunner.rendering.menu import Entry, names_things
 from storyrunner.rendering.paragraphs import say

@@ -4,7 +4,6 @@ from typing import NamedTuple
 
 from storyrunner.core.steps import Command
 from storyrunner.messages import definite, message
-from storyrunner.parser.commands import is_direction, splits
 from storyrunner.parser.conjunctions import may_be_several
 from storyrunner.parser.exits import by_exit_word, by_name
 from storyrunner.parser.fallbacks import other_shapes, other_verbs
@@ -12,6 +11,7 @@ from storyrunner.parser.names import Fit
 from storyrunner.parser.outcomes import Answer, Move, Question, Refusal, Reply, Why, is_settled
 from storyrunner.parser.scope import Scope
 from storyrunner.parser.verbs import VERBS, Handler
+from storyrunner.parser.vocabulary import is_direction, splits
 
 
 class Reading(NamedTuple):

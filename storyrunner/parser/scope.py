@@ -9,11 +9,11 @@ from storyrunner.core.moves import claimants
 from storyrunner.core.program import Thing
 from storyrunner.core.situation import Situation
 from storyrunner.core.steps import Command, Offer, State, Wait
-from storyrunner.parser.commands import Vocabulary, is_direction
 from storyrunner.parser.grammar import plain_words
 from storyrunner.parser.lexicon import ORDINALS, PRONOUNS
 from storyrunner.parser.names import Fit
 from storyrunner.parser.outcomes import Move, Refusal, Why
+from storyrunner.parser.vocabulary import Vocabulary, is_direction
 from storyrunner.rendering.menu import reason_for
 from storyrunner.rendering.paragraphs import render
 

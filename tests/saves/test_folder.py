@@ -12,7 +12,11 @@ import pytest
 from storyrunner.cli.main import run
 from tests.helpers import ROOT
 
+pytest_plugins = ["tests.playing"]
+
 VERSION_1 = ROOT / "tests" / "runtime" / "version1"
+
+
 MILL = """\
 states:
   start: {text: The mill wheel turns in the dark., options: [{text: Go on, to: middle}]}
@@ -25,6 +29,8 @@ states:
   middle: {text: Earth rises over the crater rim., options: [{text: Go on, to: end}]}
   end: {text: You plant a small and silly flag., ending: win}
 """
+
+
 titles = pytest.mark.parametrize("title", ["", "title: A Tale\n"], ids=["untitled", "titled"])
 
 

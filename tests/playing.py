@@ -1,3 +1,5 @@
+"""Fixtures for tests that run `storyrunner play`. They assert nothing, so PYTEST_DONT_REWRITE."""
+
 import json
 import os
 import sys
@@ -8,6 +10,7 @@ import pytest
 
 from storyrunner.cli.main import run
 
+JSON = ("--json",)
 FERRY = """\
 title: The Ferry
 health: 10
@@ -64,3 +67,7 @@ def sit(ferry, tmp_path_factory, monkeypatch, capsys):
         return SimpleNamespace(status=status, out=out, err=err, turns=turns)
 
     return run_play
+
+
+def last(sit, *lines, flags=()):
+    return sit(*lines, flags=(*JSON, *flags)).turns[-1]

@@ -11,6 +11,7 @@ from storyrunner.project.stories import bundled_stories
 from storyrunner.runtime import interpreter
 from tests.helpers import CASES
 
+pytest_plugins = ["tests.playing"]
 JSON = ("--json", "--seed", "1")
 
 

@@ -1,3 +1,5 @@
+"""Recording a game while it is played, and replaying one."""
+
 import json
 import random
 
@@ -12,6 +14,8 @@ from storyrunner.walkthrough import recording_file
 from storyrunner.walkthrough.reading import read_walkthrough
 from storyrunner.walkthrough.recorder import Recorder
 from tests.helpers import CASES
+
+pytest_plugins = ["tests.playing"]
 
 RECORD = ("--json", "--record", "game.walk.yaml")
 REPLAY = ("--json", "--replay", "game.walk.yaml")

@@ -1,29 +1,18 @@
-"""How the commands of options and the words of exits are matched."""
-
-import json
+"""How the commands of options are matched."""
 
 import pytest
 
-from tests.helpers import game, play
-
-THINGS = {
-    "key": {"name": "brass door key", "aliases": ["opener"]},
-    "box": {"closed": True, "key": "key", "holds": ["coin"]},
-    "bag": {"holds": []},
-    "coin": {},
-    "dog": {},
-}
+from tests.helpers import play
+from tests.parser.worlds import option, refused, room, said
 
 
-def room(*options, exits=(), **top):
-    ways = {word: f"to {word}" for word in exits}
-    hall = {"items": ["box", "bag"], "options": list(options), "exits": ways}
-    states = {"hall": hall} | {state: {"ending": "win"} for state in ways.values()}
-    return game(json.dumps({"style": "adventure", "items": THINGS, "inventory": ["key"], "states": states} | top))
-
-
-def option(command, **keys):
-    return {"command": command, "result": f"Did {command}."} | keys
+@pytest.mark.parametrize(
+    "line", ["smite the goblin using my sword", "lay into goblin with sword", "hit him with it", "use sword on goblin"]
+)
+def test_an_option_with_two_objects(house, line):
+    play(house, "n")
+    refused(house, "attack goblin with sword")
+    assert said(play(house, "take sword", line)) == "It flees."
 
 
 @pytest.mark.parametrize(
@@ -76,43 +65,6 @@ def test_a_locked_option_replaces_a_move_and_a_closed_one_does_not():
 def test_the_first_open_option_is_the_move():
     playing = room(option("wave", text="Wave", locked="No."), option("wave", once=True), option("wave", result="Last."))
     assert [play(playing, "wave").text for _ in range(2)] == [["Did wave."], ["Last."]]
-
-
-WORDS = ["get", "take", "a", "the door", "door", "up", "climb up", "go home", "home", "left?", "left!", "on", "in", "l"]
-
-
-@pytest.mark.parametrize("word", WORDS)
-def test_exit_words_stay_apart(word):
-    assert play(room(exits=WORDS, verbs={"go": ["climb"]}), word).state == f"to {word}"
-
-
-def test_an_exit_does_not_take_the_synonyms_of_its_word():
-    assert play(room(exits=["l", "i"]), "look", "inventory").state == "hall"
-
-
-@pytest.mark.parametrize(("command", "line"), [("swim", "go swim"), ("go swim", "swim"), ("n", "go north")])
-def test_an_option_replaces_an_exit(command, line):
-    assert play(room(option(command), exits=["swim", "north"]), line).state == "hall"
-
-
-def test_any_direction():
-    playing = room(option("any direction"), exits=["north"])
-    assert play(playing, "sw").text == play(playing, "go up").text == ["Did any direction."]
-    assert not playing.send("go sideways").ok
-    assert play(playing, "n").state == "to north"
-
-
-@pytest.mark.parametrize("line", ["east", "take coin", "take key", "open bag", "sing", "eat box"])
-def test_anything_else_takes_what_would_be_refused(line):
-    assert play(room(option("anything else")), line).text == ["Did anything else."]
-
-
-@pytest.mark.parametrize(
-    "line",
-    ["xyzzy", "take xyzzy", "", "7", "take", "pray", "look", "help", "i", "x box", "undo", "save", "save box", "quit"],
-)
-def test_anything_else_leaves_the_rest(line):
-    assert "Did anything else." not in room(option("anything else"), option("pray", locked="No.")).send(line).text
 
 
 @pytest.mark.parametrize(("verbs", "line"), [({"steal": ["take"]}, "steal"), ({"get": ["nab"], "nab": ["bag"]}, "bag")])

@@ -8,6 +8,7 @@ import time
 
 import pytest
 
+pytest_plugins = ["tests.playing"]
 pty = pytest.importorskip("pty")
 termios = pytest.importorskip("termios")
 

@@ -1,0 +1,151 @@
+"""The commands that an author's `command` or exit word stands for."""
+
+from collections.abc import Iterator
+from functools import cached_property, lru_cache
+from itertools import islice
+
+from storyrunner.core.moves import DIRECTIONS
+from storyrunner.core.program import Program
+from storyrunner.core.steps import ANY_DIRECTION, ANYTHING_ELSE, Command
+from storyrunner.parser.conjunctions import Joins
+from storyrunner.parser.grammar import Grammar, Intent, plain_words
+from storyrunner.parser.lexicon import PREPOSITIONS, WAYS
+from storyrunner.parser.names import Names
+from storyrunner.parser.tokens import fold, words_of
+
+EXIT = "exit word"
+"""The verb of the command that is an exit's word to the letter. No typed verb can be this."""
+RESERVED = (ANY_DIRECTION, ANYTHING_ELSE)
+_MOST_SPLITS = 8
+
+
+def is_direction(command: Command) -> bool:
+    return command.verb == "go" and command.noun in DIRECTIONS and not command.preposition
+
+
+def splits(command: Command) -> Iterator[Command]:
+    """The ways to divide its words between the nouns, since a name such as `ship in a bottle` holds a preposition."""
+    yield command
+    verb, noun, preposition, noun2 = command
+    if preposition and isinstance(noun, str) and isinstance(noun2, str):
+        words = f"{noun} {preposition} {noun2}".split()
+        later = (at for at in range(len(noun.split()) + 1, len(words)) if words[at] in PREPOSITIONS)
+        for at in islice(later, _MOST_SPLITS):
+            yield Command(verb, " ".join(words[:at]), words[at], " ".join(words[at + 1 :]))
+        yield Command(verb, " ".join(words))
+
+
+class Vocabulary:
+    """The verbs and the names of one story."""
+
+    def __init__(self, program: Program) -> None:
+        self.program = program
+        self.grammar = Grammar(program.verbs, (name for group in self._names_of_things() for name in group))
+        self.read = lru_cache(maxsize=512)(self._read)
+        """By the built-in grammar, with the nouns still in words."""
+        self._exit_words: dict[Command, str] = {}
+
+    @cached_property
+    def names(self) -> Names:
+        return Names(self.program.world.things)
+
+    @cached_property
+    def joins(self) -> Joins:
+        rooms = ((state.title,) for state in self.program.states if state.room and state.title)
+        return Joins((*self._names_of_things(), *rooms))
+
+    def _names_of_things(self) -> Iterator[tuple[str, ...]]:
+        return ((thing.name, *thing.aliases) for thing in self.program.world.things)
+
+    @cached_property
+    def written(self) -> set[Command]:
+        """Every command of the story's options and exits. Like all that follow, it needs the story compiled."""
+        return {command for offer in self.program.written for command in offer.commands}
+
+    @cached_property
+    def phrases(self) -> set[str]:
+        """Their nouns that name no thing."""
+        return {noun for command in self.written for noun in (command.noun, command.noun2) if isinstance(noun, str)}
+
+    @cached_property
+    def named(self) -> set[int]:
+        """The things that they name."""
+        return {noun for command in self.written for noun in (command.noun, command.noun2) if isinstance(noun, int)}
+
+    @cached_property
+    def written_verbs(self) -> set[str]:
+        return {command.verb for command in self.written} - {EXIT, ANY_DIRECTION.verb, ANYTHING_ELSE.verb}
+
+    @cached_property
+    def verbs(self) -> set[str]:
+        """Those and the built-in ones, each also without its particle."""
+        verbs = (*self.written_verbs, *self.grammar.verbs.values())
+        return {form for verb in verbs for form in (verb, verb.partition(" ")[0])}
+
+    @cached_property
+    def other_words(self) -> set[str]:
+        """The words of the story's commands and rooms that name no thing."""
+        rooms = (state.heading for state in self.program.states if state.room)
+        return {word for phrase in {*self.phrases, *rooms} for word in plain_words(phrase)}
+
+    def _read(self, text: str) -> Command | None:
+        intent = self.grammar(text)
+        return intent and Command(intent.verb, intent.noun or "", intent.preposition or "", intent.noun2 or "")
+
+    def adopt(self, intent: Intent) -> Command:
+        """What another parser gave, in the spellings that the built-in grammar would have given."""
+        verb, noun, preposition, noun2 = (" ".join(plain_words(part or "")) for part in intent)
+        verb = self.grammar.verbs.get(verb, verb)
+        if verb in WAYS and not noun:
+            verb, noun = "go", verb
+        return Command(verb, WAYS.get(noun, noun) if verb == "go" else noun, preposition, noun2)
+
+    def commands(self, written: str, owner: int | None = None) -> tuple[Command, ...]:
+        """One for each thing that a noun can mean. `owner` is the thing whose option this is. Never empty."""
+        reserved = Command(" ".join(words_of(written)))
+        command = self.read(written)
+        if not command or reserved in RESERVED:
+            return (reserved,)
+        if is_direction(command) or not (command.noun or command.noun2):
+            return (command,)
+        readings = [self._with_things(split, owner) for split in splits(command)]
+        best = min(
+            readings, key=lambda commands: sum(isinstance(noun, str) and noun != "" for noun in commands[0][1::2])
+        )
+        if not any(isinstance(noun, int) for noun in best[0]):
+            best = readings[0]
+        return tuple(dict.fromkeys(map(self.simplest, best)))
+
+    def _with_things(self, command: Command, owner: int | None) -> list[Command]:
+        def meanings(phrase: int | str) -> list[int | str]:
+            things = self.names.written(phrase, owner) if phrase and isinstance(phrase, str) else []
+            return [*things] or [phrase]
+
+        seconds = meanings(command.noun2)
+        return [command._replace(noun=noun, noun2=noun2) for noun in meanings(command.noun) for noun2 in seconds]
+
+    def simplest(self, command: Command) -> Command:
+        """`take key from box` is `take key`, and `unlock box with key` is `open box` if that is its key."""
+        verb, noun, preposition, noun2 = command
+        if isinstance(noun, int) and preposition:
+            if verb == "take" and preposition == "from":
+                return Command("take", noun)
+            key = self.program.world.things[noun].key
+            if verb in ("open", "unlock") and preposition == "with" and key and key.number == noun2:
+                return Command("open", noun)
+        return command
+
+    def exit_commands(self, word: str) -> tuple[Command, ...]:
+        """A direction, or else the word to the letter and what `go WORD` and `WORD` mean as commands.
+
+        Such a meaning belongs to the first exit word that has it, so that `get` and `take` stay two exits.
+        """
+        letters = fold(word)
+        if way := WAYS.get(" ".join(words_of(letters.removeprefix("go ")))):
+            return (Command("go", way),)
+        meanings = [
+            command
+            for command in dict.fromkeys((*self.commands(f"go {word}"), *self.commands(word)))
+            if not is_direction(command) and self._exit_words.setdefault(command, letters) == letters
+        ]
+        return (Command(EXIT, letters), *meanings)

@@ -126,7 +126,7 @@ class World:
     """Whether anything happens on every turn, so that each move has to set MOVED."""
     back: Step = UNLINKED
     """Step 3 of the present state, whichever that is."""
-    _puts: dict[tuple[Thing, Thing], Offer] = field(default_factory=dict, init=False)
+    _puts: dict[tuple[Thing, Thing], Offer] = field(default_factory=dict, metadata={"stored": False})
 
     def put(self, item: Thing, container: Thing) -> Offer | None:
         """Made when first asked for, and never stored, since there is one for each item and each container."""

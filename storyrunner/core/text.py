@@ -134,7 +134,7 @@ def _blank(insert: Expr) -> str:
     return f"{{{insert.value if insert.op == 'name' else '…'}}}"
 
 
-def sketch(text: Text, insert: Callable[[Expr], str] = _blank) -> str:
+def sketch(text: Text, insert: Callable[[Expr], str] = _spell) -> str:
     """Any text as plain words, for messages and maps: a value shows as `{gold * 2}`, and variations as `a / b`."""
     if (words := literal(text)) is not None:
         return words

@@ -8,7 +8,7 @@ from typing import Any, assert_never
 
 from storyrunner.core.expression import Expr, Value, const
 from storyrunner.core.operators import OPERATORS
-from storyrunner.core.program import Program, Thing
+from storyrunner.core.program import Program, Slot, Thing
 from storyrunner.core.serialisation.shapes import (
     FORMAT,
     MOST_EXACT,
@@ -93,8 +93,8 @@ class _Reader:
             self._at(data, name, self._each, lambda row, blanks: self._fill(row, next(blanks)), iter(self._rows[kind]))
         program: Program = self._at(data, "story", self._fill, object.__new__(Program))
         validator = Validator(program, self._rows)
-        # The story itself was noted last, and the others lean on what is checked of it.
-        for trail, record in (self._records.pop(), *self._records):
+        # The story and its slots first, since the other checks lean on theirs.
+        for trail, record in sorted(self._records, key=lambda noted: not isinstance(noted[1], Program | Slot)):
             self.trail = trail
             validator.check(record)
         return program

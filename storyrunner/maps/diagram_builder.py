@@ -119,7 +119,8 @@ class _DiagramBuilder:
             self._jump(node, jump, "option" if option.exit is None else "exit", label)
         elif not is_diverted or not all(child.only_steers() for child in root.children):
             _list(node, label, depth)
-        self._exits(node, tree, "event", head)
+        if root.children:
+            self._exits(node, tree, "event", head)
         may_fail = option.chance not in (None, 1) and not root.leaves_if_not_fired()
         if may_fail and (fallback := self.graph.miss(option).jump) and (is_diverted or fallback != jump):
             self._jump(node, fallback, "event", [*head, wording.miss_label(option)])

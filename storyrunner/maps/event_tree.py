@@ -89,8 +89,10 @@ class EventTree:
         tree = Subtree(event, lead, jump)
         spent = event in self._seen and self._repeats > _MOST_REPEATS
         tree.is_elided = spent or event in self._above or len(self._above) > _DEEPEST
-        if not tree.is_elided:
-            self._seen.add(event)
+        if tree.is_elided:
+            return tree
+        self._seen.add(event)
+        if event.children:
             self._above.append(event)
             tree.draw = [self._unfold(drawn, share) for drawn, share in wording.shares(draw)]
             tree.then = [self._unfold(child, "then") for child in then]

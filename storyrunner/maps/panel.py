@@ -133,14 +133,16 @@ class Panel:
         yield from self._body(event, depth + 1)
 
     def _body(self, event: Event, depth: int) -> Iterator[Row]:
-        yield from self._effects(event.effects, depth)
-        yield from self._text(event.text, depth)
+        if event.effects or event.text:
+            yield from self._effects(event.effects, depth)
+            yield from self._text(event.text, depth)
         yield from self._outcome(on_hit(event), depth, "then")
-        yield from self._outcome(on_miss(event), depth, "else")
+        if event.otherwise:
+            yield from self._outcome(on_miss(event), depth, "else")
 
     def _outcome(self, outcome: Outcome, depth: int, lead: str = "") -> Iterator[Row]:
         draw, events, jump = outcome
-        for drawn, share in wording.shares(draw):
+        for drawn, share in wording.shares(draw) if draw else ():
             yield from self._event(drawn, depth, share)
         yield from self._events(events, depth, lead)
         if isinstance(jump, Call):

@@ -38,6 +38,12 @@ def is_quiet(state: StateDef) -> bool:
     return not is_eventful and not flow.changes_health(state.effects)
 
 
+def _is_bare_link(option: Option) -> bool:
+    """Most options are, and need no node of their own."""
+    is_sure = option.condition is None and option.chance is None and option.locked is None
+    return is_sure and option.call is None and not (option.returns or option.effects or option.then or option.one_of)
+
+
 class LinkGraph:
     """Links are worked out when they are asked for, and name states by their ids as written."""
 
@@ -64,7 +70,11 @@ class LinkGraph:
         return ["waiting", *(action for thing in self.model.things.values() for action in actions_of(thing))]
 
     def _state_links(self, state: StateDef) -> list[Node | Jump]:
-        links: list[Node | Jump] = [*state.own_options, *state.entry_events]
+        states = self.model.states
+        links: list[Node | Jump] = [
+            states[o.to] if o.to in states and _is_bare_link(o) else o for o in state.own_options
+        ]
+        links += state.entry_events
         if self._may_kill(state):
             links.append(Go(DEATH))
         if state.to is not None:

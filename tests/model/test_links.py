@@ -39,8 +39,9 @@ def entered_next_in_graph(graph, state):
     def after(node):
         return [] if isinstance(node, Jump | StateDef) else graph.links(node)
 
-    jumps = [node for node in reachable(graph.links(state), after) if isinstance(node, Jump)]
-    return {jump.state if isinstance(jump, Call) else jump.to for jump in jumps} - {None, DEATH}
+    ends = [node for node in reachable(graph.links(state), after) if isinstance(node, Jump | StateDef)]
+    ids = {end.id if isinstance(end, StateDef) else end.state if isinstance(end, Call) else end.to for end in ends}
+    return ids - {None, DEATH}
 
 
 def entered_next_on_map(diagram, state):

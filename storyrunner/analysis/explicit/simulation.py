@@ -1,43 +1,28 @@
-"""Quick walks through a story. Whatever they reach needs no proof, and a search can stop where they have been."""
+"""Ways through a story, found by random walks and by guided search. Whatever they reach needs no proof."""
 
-import random
-from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
-from typing import NamedTuple
+from collections import Counter, defaultdict
+from collections.abc import Callable, Hashable, Iterable, Iterator
+from functools import cached_property
+from itertools import count
 
 from storyrunner.analysis.budget import Budget
 from storyrunner.analysis.cfg.graph import Kind
+from storyrunner.analysis.explicit.footprints import Footprint as Footprint
+from storyrunner.analysis.explicit.footprints import Tracker
+from storyrunner.analysis.explicit.guided_search import GuidedSearch
+from storyrunner.analysis.explicit.relaxed_plan import Targets
 from storyrunner.analysis.explicit.stepper import Stepper, Stop
-from storyrunner.analysis.proof.space import Choices, Trace
-from storyrunner.core.expression import Expr
-from storyrunner.core.steps import Offer
+from storyrunner.analysis.proof.space import Trace
+from storyrunner.core.expression import TRUE
+from storyrunner.core.steps import Enter, Note, Offer
 
-_KEPT_AT_A_NODE = 6
 _ROUND = 2_000
-_STEPS_A_SEARCH = 50
-_STEPS_A_WORLD_SEARCH = 3_000
+_STEPS_A_DISCOVERY = 50
 _RETRIES = 40
-_LONGEST = 30_000
 _TIDYING = 0.003
-
-
-class Footprint(NamedTuple):
-    """A stop that was reached, and how."""
-
-    stop: Stop
-    previous: "Footprint | None" = None
-    choice: int = 0
-    length: int = 0
-
-    def trace(self) -> Trace:
-        return Trace(self._choices, self.stop)
-
-    def _choices(self) -> Choices:
-        choices, step = [], self
-        while step.previous:
-            choices.append((step.previous.stop[0], step.choice))
-            step = step.previous
-        return choices[::-1]
+_WALK_ON = 30
+_ATTEMPT = 20_000
+_WORK_A_NODE = 20
 
 
 def onward_by_luck(trace: Trace, move: int | None, stepper: Stepper, is_hopeful: Callable[[Stop], bool]) -> Trace:
@@ -55,97 +40,144 @@ def onward_by_luck(trace: Trace, move: int | None, stepper: Stepper, is_hopeful:
     return Trace(lambda: trace.choices + step.trace().choices, step.stop, trace.is_shortest)
 
 
-class Simulator:
-    def __init__(self, stepper: Stepper, budget: Budget) -> None:
-        self.stepper = stepper
-        self.budget = budget
-        self.origin = Footprint(stepper.start())
-        self.footprints: dict[int, list[Footprint]] = {self.origin.stop[0]: [self.origin]}
-        """A few for each node, of which the first is the nearest to the start."""
-        self.offered: set[Offer] = set()
-        """Those that have been seen open."""
-        self._purposeful = {
-            number: [way for way, offer in enumerate(node.offers) if not offer.tidies]
-            for number, node in enumerate(stepper.cfg.nodes)
-            if any(offer.tidies for offer in node.offers)
-        }
-        self._discoveries = [self.origin]
-        self._is_world = any(not offer.place for node in stepper.cfg.nodes for offer in node.offers)
-        self._uses: Counter[tuple[int, int]] = Counter()
-        self._random = random.Random(0)
+class Simulator(Tracker):
+    """Work is counted in steps, so the same calls always find the same ways."""
 
-    def pursue(self, targets: dict[int, Expr], work: int, start: Footprint | None = None) -> Footprint | None:
-        """The first stop of some way that comes to one of the nodes while its condition holds. None proves nothing."""
-        stepper, queue = self.stepper, [start or self.origin]
-        if stepper.meets(targets, *queue[0].stop):
-            return queue[0]
-        seen = {queue[0].stop}
-        for step in queue:
-            self.budget.spend("looking for a way")
-            work -= len(stepper.cfg.nodes[step.stop[0]].next)
-            for choice in stepper.choices(*step.stop) if work > 0 else ():
-                if stepper.passes(targets, *step.stop, choice):
-                    return self.step(step, choice)
-                if (after := self.step(step, choice)).stop not in seen:
-                    seen.add(after.stop)
-                    queue.append(after)
+    def __init__(self, stepper: Stepper, budget: Budget) -> None:
+        super().__init__(stepper, budget)
+        self._uses: Counter[tuple[int, int]] = Counter()
+        self._wanted: list[Targets] = []
+        self._exploring = self._explore()
+        self._allowed = 0
+
+    @cached_property
+    def _search(self) -> GuidedSearch:
+        return GuidedSearch(self)
+
+    def pursue(
+        self, targets: Targets, work: int, start: Footprint | None = None, within: Callable[[Stop], bool] | None = None
+    ) -> Footprint | None:
+        """A way to the targets, up to the stop at or just after them, by stops that are `within`. None proves nothing."""
+        start, until, width = start or self.origin, self.work + work, 1
+        if self.stepper.meets(targets, *start.stop):
+            return start
+        while self.work < until and width <= work and (plan := self._search.plan(targets, start.stop, width)):
+            share = min(until - self.work, max(self._allowance(width), work // 2))
+            if found := self._search.attempt(targets, start, plan, width, share, within):
+                return found
+            width *= 2
         return None
 
-    def explore(self, work: int, wanted: Iterable[dict[int, Expr]] = ()) -> None:
-        """Pursue each of `wanted`, and every mark, written offer and ending that is still unseen."""
-        self.wander()
-        for targets in wanted:
-            self.pursue(targets, work // 20)
+    def explore(self, work: int, wanted: Iterable[Targets] = ()) -> None:
+        """Pursue each of `wanted`, and every ending, written offer and mark that is unseen. Another call goes on.
+
+        An attempt is never cut short, so what one call overspends is taken from the next.
+        """
+        self._wanted = list(wanted)
+        self._allowed += work
+        for before in iter(lambda: self.work, None):
+            if self._allowed <= 0 or not next(self._exploring, False):
+                return
+            self._allowed -= self.work - before
 
     def wander(self) -> None:
-        """Walk for as long as that keeps finding more than a search would in the same time."""
-        size = len(self.stepper.cfg.nodes)
-        steps = max(_ROUND, min(size * 3, _LONGEST) if self._is_world else size // 4)
-        while True:
-            known = self._known()
-            self.roam(steps)
-            if (self._known() - known) * (_STEPS_A_WORLD_SEARCH if self._is_world else _STEPS_A_SEARCH) < steps:
-                return
+        self.explore(50_000)
 
     def roam(self, steps: int) -> None:
-        """In a world, each puzzle needs the last one solved, so walks go on from where others got to."""
-        while steps > 0:
-            if self._is_world:
-                steps -= self.walk(self._promising(), _ROUND // 2)
-            else:
-                steps -= self.walk(self.origin, max(_ROUND, len(self.stepper.cfg.nodes)) // 4)
+        self.explore(steps)
 
-    def _promising(self) -> Footprint:
-        """Mostly one of the latest places at which a new move came to be open."""
-        return self._discoveries[-1 - int(self._random.random() ** 3 * len(self._discoveries))]
+    def _allowance(self, width: int) -> int:
+        return width * (_ATTEMPT + _WORK_A_NODE * len(self.stepper.cfg.nodes))
+
+    def _explore(self) -> Iterator[bool]:
+        """In rounds, each wider than the last: walks for as long as they pay, then an attempt at each target."""
+        size = len(self.stepper.cfg.nodes)
+        for width in (1 << doublings for doublings in count()):
+            known, before = -_ROUND, self.work
+            while (self._known() - known) * _STEPS_A_DISCOVERY >= self.work - before:
+                known, before = self._known(), self.work
+                while self.work < before + max(_ROUND, size // 4):
+                    self.walk(self.origin, max(_ROUND, size) // 4)
+                yield True
+            is_hopeful = False
+            for targets in self._unseen():
+                is_hopeful |= self._attempt(targets, width)
+                yield True
+            if not is_hopeful:
+                return
 
     def _known(self) -> int:
         return self.stepper.passed.count(1) + len(self.offered)
 
-    def walk(self, step: Footprint, most: int) -> int:
-        """Go on from a footprint, backing away from endings. Gives the number of steps taken."""
-        stepper, nodes, uses, chance = self.stepper, self.stepper.cfg.nodes, self._uses, self._random.random
-        retries = 0
-        for taken in range(1, most):
-            node, values = step.stop
-            if taken % 500 == 1:
-                self.budget.spend("walking through the story")
-            choices: Sequence[int] = ()
-            if node in self._purposeful and chance() > _TIDYING:
-                choices = [way for way in self._purposeful[node] if stepper.is_open(node, values, way)]
-            choices = choices or stepper.choices(node, values)
+    @cached_property
+    def _sights(self) -> dict[Hashable, Targets]:
+        """Where each ending, written offer and mark is, however many copies it has. The endings come first."""
+        nodes, sights = self.stepper.cfg.nodes, defaultdict[Hashable, Targets](dict)
+        for number in self.stepper.cfg.of_kind(Kind.END):
+            sights[nodes[number].origin.state][number] = TRUE
+        for number, node in enumerate(nodes):
+            step = node.origin
+            if node.kind is Kind.MARK and (node.enters or type(step) is Note):
+                sights[step.state if type(step) is Enter else (step.site, step.fired)][number] = TRUE
+            for offer, condition in zip(node.offers, node.conditions, strict=False):
+                if offer.place:
+                    sights[offer][number] = condition
+        return sights
+
+    def _unseen(self) -> Iterator[Targets]:
+        passed = self.stepper.passed
+        for targets in self._wanted:
+            if not self._is_met(targets):
+                yield targets
+        for sight, targets in self._sights.items():
+            if isinstance(sight, Offer):
+                if sight not in self.offered and not self._is_met(targets):
+                    yield targets
+            elif not any(passed[node] or node in self.footprints for node in targets):
+                yield targets
+
+    def _is_met(self, targets: Targets) -> bool:
+        near = (step for node in targets for step in self.footprints.get(node, ()))
+        met = next((step for step in near if self.stepper.meets(targets, *step.stop)), None)
+        if met:
+            self._arrive(met, targets)
+        return met is not None
+
+    def _attempt(self, targets: Targets, width: int) -> bool:
+        """From the most promising footprint, and then from the start. Says whether a wider attempt might do better."""
+        search = self._search
+        if not (plan := search.plan(targets, self.origin.stop, width)):
+            return False
+        best = search.most_promising(plan)
+        for start in (best, self.origin) if best is not self.origin else (best,):
+            if found := search.attempt(targets, start, plan, width, self._allowance(width)):
+                self._arrive(found, targets)
+                return False
+        return True
+
+    def _arrive(self, step: Footprint, targets: Targets) -> None:
+        """What is behind a door that was hard to open is best seen at once."""
+        self.pin(step)
+        node = self.stepper.cfg.nodes[step.stop[0]]
+        for choice in self.choices(step.stop) if node.offers else ():
+            if node.conditions[choice] is targets.get(step.stop[0]) is not TRUE:
+                self.walk(self.step(step, choice), _WALK_ON)
+        self.walk(step, _WALK_ON)
+
+    def walk(self, step: Footprint, work: int) -> None:
+        """Go on at random from a footprint, with a taste for what is new, backing away from endings."""
+        uses, chance, retries, until = self._uses, self.random.random, 0, self.work + work
+        while self.work < until:
+            node = step.stop[0]
+            choices = self.choices(step.stop, chance() < _TIDYING) or self.choices(step.stop)
             if not choices:
                 retries += 1
-                if retries > _RETRIES + most // 20:
-                    return taken
+                self.spend(1)
+                if retries > _RETRIES + work // 20:
+                    return
                 for _ in range(2 + int(chance() * min(retries, _RETRIES) * 2)):
                     step = step.previous or step
                 continue
-            if nodes[node].kind is Kind.WAIT:
-                known = len(self.offered)
-                self.offered.update([nodes[node].offers[choice] for choice in choices])
-                if len(self.offered) > known:
-                    self._discoveries.append(step)
             choice = choices[int(chance() * len(choices))]
             if len(choices) > 1:
                 rival = choices[int(chance() * len(choices))]
@@ -153,7 +185,6 @@ class Simulator:
                     choice = rival
                 uses[node, choice] += 1
             step = self.step(step, choice)
-        return most
 
     def finds_loop(self, start: Stop, is_inside: Callable[[Stop], bool]) -> bool:
         """Whether a short walk that stays inside comes round to a wait again, having entered a state."""
@@ -162,22 +193,11 @@ class Simulator:
         for _ in range(_ROUND):
             if stepper.cfg.nodes[stop[0]].kind is Kind.WAIT and entries_by_wait.setdefault(stop, entries) < entries:
                 return True
-            choices = [way for way in stepper.choices(*stop) if way in self._purposeful.get(stop[0], (way,))]
+            choices = self.choices(stop, tidies=False)
             if not choices:
                 return False
             before = stepper.entries
-            onward = stepper.take(*stop, self._random.choice(choices))
+            onward = stepper.take(*stop, self.random.choice(choices))
             if is_inside(onward) and stepper.choices(*onward):
                 stop, entries = onward, entries + stepper.entries - before
         return False
-
-    def step(self, step: Footprint, choice: int) -> Footprint:
-        step = Footprint(self.stepper.take(*step.stop, choice), step, choice, step.length + 1)
-        kept = self.footprints.setdefault(step.stop[0], [])
-        if len(kept) < _KEPT_AT_A_NODE:
-            kept.append(step)
-        else:
-            kept[1 + int(self._random.random() * (_KEPT_AT_A_NODE - 1))] = step
-        if step.length < kept[0].length:
-            kept[0] = step
-        return step

@@ -1,6 +1,8 @@
 """Running a CFG one situation at a time, with all its values packed into one number."""
 
-from collections.abc import Callable, Sequence
+from bisect import bisect_right
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from functools import cache
 from typing import Any
 
@@ -23,11 +25,11 @@ class Stepper:
     def __init__(self, cfg: CFG, stop_at_marks: bool = False) -> None:
         self.cfg = cfg
         self.shifts: list[int] = []
-        self._fields: list[int] = []
+        self.fields: list[int] = []
         self.first_values = width = 0
         for var in cfg.vars:
             self.shifts.append(width)
-            self._fields.append((1 << var.bits) - 1 << width)
+            self.fields.append((1 << var.bits) - 1 << width)
             self.first_values |= var.start - var.low << width
             width += var.bits
         self.width = width
@@ -40,7 +42,8 @@ class Stepper:
         self._halts = [node.kind > _SET or (stop_at_marks and node.kind is _MARK) for node in cfg.nodes]
         for node in cfg.loop_heads:
             self._halts[node] = True
-        self._everywhere = [True] * len(cfg.nodes)
+        self._watched: dict[int, Expr] = {}
+        self.has_met = False
         # Each of these is worked out for a node when it is first needed.
         self._actions: list[Run | None] = [None] * len(cfg.nodes)
         self._ways: list[Ways | None] = [None] * len(cfg.nodes)
@@ -49,7 +52,14 @@ class Stepper:
         self._last_mask = (0, 0)
 
     def value(self, values: int, var: int) -> int:
-        return ((values & self._fields[var]) >> self.shifts[var]) + self.cfg.vars[var].low
+        return ((values & self.fields[var]) >> self.shifts[var]) + self.cfg.vars[var].low
+
+    def differing(self, bits: int) -> Iterator[int]:
+        """The variables that have any of these bits."""
+        while bits:
+            var = bisect_right(self.shifts, bits.bit_length() - 1) - 1
+            bits &= ~self.fields[var]
+            yield var
 
     def start(self) -> Stop:
         return self.advance(0, self.first_values)
@@ -80,25 +90,27 @@ class Stepper:
             return self.advance(node, values, leaving=True)
         if here.kind is not _DICE:
             return self.advance(here.next[choice], values)
-        return self.advance(here.next[0], values if here.rolled is None else self._store(values, here.rolled, choice))
+        return self.advance(here.next[0], values if here.rolled is None else self.store(values, here.rolled, choice))
 
     def meets(self, targets: dict[int, Expr], node: int, values: int) -> bool:
         return node in targets and bool(self.run(targets[node])(values))
 
-    def passes(self, targets: dict[int, Expr], node: int, values: int, choice: int) -> bool:
-        """Whether a choice meets a target on its way to the next stop, or there."""
-        usual, self._halts = self._halts, self._everywhere
+    @contextmanager
+    def watching(self, targets: dict[int, Expr]) -> Iterator[None]:
+        """Meanwhile, a run that comes to one of the nodes while its condition holds sets `has_met`."""
+        self._watched = targets
         try:
-            node, values = self.take(node, values, choice)
-            while not (met := self.meets(targets, node, values)) and not usual[node]:
-                node, values = self.take(node, values, 0)
+            yield
         finally:
-            self._halts = usual
-        return met
+            self._watched = {}
 
     def advance(self, node: int, values: int, leaving: bool = False) -> Stop:
-        nodes, halts, actions = self.cfg.nodes, self._halts, self._actions
-        while leaving or not halts[node]:
+        nodes, halts, actions, watched = self.cfg.nodes, self._halts, self._actions, self._watched
+        while True:
+            if node in watched and self.meets(watched, node, values):
+                self.has_met = True
+            if halts[node] and not leaving:
+                break
             leaving = False
             here = nodes[node]
             if here.kind is _MARK:
@@ -133,20 +145,20 @@ class Stepper:
         while differing:
             var = differing.bit_length() - 1
             differing ^= 1 << var
-            mask ^= self._fields[var]
+            mask ^= self.fields[var]
         self._last_mask = live, mask
         return mask
 
-    def _store(self, values: int, number: int, value: int) -> int:
+    def store(self, values: int, number: int, value: int) -> int:
         var = self.cfg.vars[number]
-        return values & ~self._fields[number] | min(max(value, var.low), var.high) - var.low << self.shifts[number]
+        return values & ~self.fields[number] | min(max(value, var.low), var.high) - var.low << self.shifts[number]
 
     def _setter(self, node: int) -> Run:
         kept, constants, computed = -1, 0, []
         for number, expr in self.cfg.nodes[node].writes:
-            kept &= ~self._fields[number]
+            kept &= ~self.fields[number]
             if expr.op == "const":
-                constants = self._store(constants, number, expr.value)
+                constants = self.store(constants, number, expr.value)
             else:
                 var = self.cfg.vars[number]
                 computed.append((self.run(expr), var.low, var.high, self.shifts[number]))
@@ -167,10 +179,10 @@ class Stepper:
             constant = expr.value
             return lambda values: constant
         if expr.op == "slot":
-            field, shift, low = self._fields[expr.value], self.shifts[expr.value], self.cfg.vars[expr.value].low
+            field, shift, low = self.fields[expr.value], self.shifts[expr.value], self.cfg.vars[expr.value].low
             return lambda values: ((values & field) >> shift) + low
         if expr.op in COMPARISONS and expr.args[0].op == "slot" and expr.args[1].op == "const":
             var, compare = expr.args[0].value, COMPARISONS[expr.op]
-            field, shifted = self._fields[var], expr.args[1].value - self.cfg.vars[var].low << self.shifts[var]
+            field, shifted = self.fields[var], expr.args[1].value - self.cfg.vars[var].low << self.shifts[var]
             return lambda values: compare(values & field, shifted)
         return close_operation(expr.op, [self.run(arg) for arg in expr.args])

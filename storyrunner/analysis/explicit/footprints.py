@@ -1,0 +1,81 @@
+"""What runs of a story have reached, and how."""
+
+import random
+from collections import Counter
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from storyrunner.analysis.budget import Budget
+from storyrunner.analysis.explicit.stepper import Stepper, Stop
+from storyrunner.analysis.proof.space import Choices, Trace
+from storyrunner.core.steps import Offer
+
+_KEPT_AT_A_NODE = 6
+_WAYS_A_STEP = 8
+"""Looking at so many ways of a menu is as much work as one step."""
+
+
+class Footprint(NamedTuple):
+    """A stop that was reached, and how."""
+
+    stop: Stop
+    previous: "Footprint | None" = None
+    choice: int = 0
+    length: int = 0
+
+    def trace(self) -> Trace:
+        return Trace(self._choices, self.stop)
+
+    def _choices(self) -> Choices:
+        choices, step = [], self
+        while step.previous:
+            choices.append((step.previous.stop[0], step.choice))
+            step = step.previous
+        return choices[::-1]
+
+
+class Tracker:
+    """Takes steps, counts them as work, and remembers what they reach."""
+
+    def __init__(self, stepper: Stepper, budget: Budget) -> None:
+        self.stepper = stepper
+        self.budget = budget
+        self.origin = Footprint(stepper.start())
+        self.footprints: dict[int, list[Footprint]] = {self.origin.stop[0]: [self.origin]}
+        """A few for each node, of which the first is the nearest to the start."""
+        self.offered: set[Offer] = set()
+        """Those that have been seen open."""
+        self.work = self._next_look = 0
+        self.random = random.Random(0)
+        self._pinned = Counter[int]()
+
+    def spend(self, work: int) -> None:
+        self.work += work
+        if self.work >= self._next_look:
+            self._next_look = self.work + 500
+            self.budget.spend("looking for ways through the story")
+
+    def choices(self, stop: Stop, tidies: bool = True) -> Sequence[int]:
+        choices = self.stepper.choices(*stop)
+        if offers := self.stepper.cfg.nodes[stop[0]].offers:
+            self.work += len(offers) // _WAYS_A_STEP
+            self.offered.update([offers[choice] for choice in choices])
+            return choices if tidies else [choice for choice in choices if not offers[choice].tidies]
+        return choices
+
+    def step(self, step: Footprint, choice: int) -> Footprint:
+        self.spend(1)
+        step = Footprint(self.stepper.take(*step.stop, choice), step, choice, step.length + 1)
+        kept = self.footprints.setdefault(step.stop[0], [])
+        if len(kept) < _KEPT_AT_A_NODE + self._pinned.get(step.stop[0], 0):
+            kept.append(step)
+        else:
+            kept[-1 - int(self.random.random() * (_KEPT_AT_A_NODE - 1))] = step
+        if step.length < kept[0].length:
+            kept[0] = step
+        return step
+
+    def pin(self, step: Footprint) -> None:
+        """Keep it among the footprints for good."""
+        self.footprints[step.stop[0]].insert(1, step)
+        self._pinned[step.stop[0]] += 1

@@ -1,0 +1,198 @@
+"""Finding one way to a target: best-first search by a relaxed plan, pruned by novelty, that repeats what works."""
+
+from bisect import bisect_right
+from collections import Counter, defaultdict
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from contextlib import suppress
+from functools import cached_property
+from heapq import heappop, heappush
+from itertools import count
+from math import inf
+
+from storyrunner.analysis.cfg.graph import Kind
+from storyrunner.analysis.explicit.distance import Distances
+from storyrunner.analysis.explicit.footprints import Footprint, Tracker
+from storyrunner.analysis.explicit.relaxed_plan import Plan, Relaxation, Targets
+from storyrunner.analysis.explicit.stepper import Stop
+
+_LONGEST_ROUND = 60
+_VALUES_TOLD_APART = 32
+"""So that a counter is not new for ever."""
+_TOO_LATE = 1 << 200
+_WAIT, _DICE = Kind.WAIT, Kind.DICE
+
+
+class _Over(Exception):
+    """The target is met, or the work is spent."""
+
+
+class GuidedSearch:
+    def __init__(self, tracker: Tracker) -> None:
+        self._tracker, self._stepper, self._cfg = tracker, tracker.stepper, tracker.stepper.cfg
+        self._distances = Distances(tracker.stepper)
+        self._parts = self._distances.parts
+        self._shared: dict[tuple[Stop, int], Relaxation] = {}
+        self._most_work: float = inf
+        self._found: Footprint | None = None
+        self._within: Callable[[Stop], bool] | None = None
+        self._last_part = 0
+
+    @cached_property
+    def _looping(self) -> set[int]:
+        return {node for loop in self._cfg.loops for node in loop}
+
+    def plan(self, targets: Targets, start: Stop, width: int) -> Plan | None:
+        """Many targets are pursued from one start, so they share its relaxation."""
+        if (start, width) not in self._shared:
+            self._shared = {(start, width): self._relax(start, width, Counter())}
+        return self._shared[start, width].plan(targets)
+
+    def most_promising(self, plan: Plan) -> Footprint:
+        """Of the footprints on the plan's route."""
+        tracker, estimate = self._tracker, self._estimator(plan)
+        waits = (node for node in sorted(plan.route) if self._cfg.nodes[node].kind is _WAIT)
+        near = [tracker.origin, *(step for node in waits for step in tracker.footprints.get(node, ()))]
+        tracker.spend(len(near) // 4)
+        return min(near, key=lambda step: (estimate(step), self._parts[step.stop[0]], step.length))
+
+    def _relax(self, stop: Stop, width: int, doubts: Counter[object]) -> Relaxation:
+        noise = self._tracker.random.random if width > 1 else float
+        return Relaxation(self._distances, stop, self._tracker.spend, noise, doubts)
+
+    def attempt(
+        self,
+        targets: Targets,
+        start: Footprint,
+        plan: Plan | None,
+        width: int,
+        work: int,
+        within: Callable[[Stop], bool] | None = None,
+    ) -> Footprint | None:
+        """Climb as far as the plan leads, plan again from there, and so on. A wider attempt misses less."""
+        self._most_work, self._found, self._within = self._tracker.work + work, None, within
+        self._last_part = min(self._parts.get(node, len(self._cfg.parts)) for node in targets)
+        doubts, tries = Counter[object](), Counter[Hashable]()
+        with self._stepper.watching(targets), suppress(_Over):
+            while plan and tries.total() - len(tries) <= width:
+                tries[plan.gaps] += 1
+                before, start = start, self._climb(plan, start, width)
+                if start is before and not plan.gaps:
+                    break
+                if start is before or tries[plan.gaps] > 1:
+                    doubts.update({self._cfg.nodes[node].origin for node in plan.writers})
+                plan = self._relax(start.stop, width, doubts).plan(targets, self._may_lead_on)
+        return self._found
+
+    def _may_lead_on(self, node: int) -> bool:
+        return self._parts[node] >= self._last_part
+
+    def _climb(self, plan: Plan, start: Footprint, width: int) -> Footprint:
+        """The best situation found. A stop is expanded only if it is among the best few to have one of its features."""
+        tracker, nodes, parts = self._tracker, self._cfg.nodes, self._parts
+        estimate, on_route = self._estimator(plan), {parts[node] for node in plan.route}
+        records: dict[Hashable, list[int]] = defaultdict(list)
+        best = start
+        least = lowest = estimate(start)
+        deadline: float = inf
+        patience = width * (200 + len(nodes))
+        # Of equal estimates, the furthest along the plan's route comes first, and then the fewest moves.
+        queue = [(least, 0, 0, 0, start, start)]
+        seen, order, repeated = {start.stop}, count(1), start
+
+        def add(step: Footprint, moves: int, wait: Footprint) -> None:
+            if step.stop not in seen and (part := parts[step.stop[0]]) >= self._last_part:
+                seen.add(step.stop)
+                ahead = part if part in on_route else len(nodes)
+                heappush(queue, (estimate(step), ahead, moves, next(order), step, wait))
+
+        while queue and tracker.work < deadline:
+            left, _, moves, _, step, wait = heappop(queue)
+            is_novel, kind = False, nodes[step.stop[0]].kind
+            for feature in self._features(step, wait):
+                rivals = records[feature]
+                if (rank := bisect_right(rivals, left)) < (width if kind is _WAIT else 2 * width):
+                    rivals.insert(rank, left)
+                    del rivals[2 * width :]
+                    is_novel = True
+            if not is_novel or kind > _WAIT:
+                continue
+            if kind is _WAIT:
+                wait, moves = step, moves + 1
+            if left < lowest:
+                lowest, deadline = left, tracker.work + patience if best is not start else inf
+                if step is not repeated:
+                    repeated = self._repeat(step, start, estimate)
+                    add(repeated, moves, wait)
+            if left < least and (kind is _WAIT or step.stop[0] in self._looping):
+                best, least, deadline = step, left, tracker.work + patience
+            for choice in self._choices(step.stop, width, plan.tidies or width > 1):
+                if after := self._step(step, choice):
+                    is_idle = kind is _WAIT and nodes[step.stop[0]].offers[choice].tidies and estimate(after) >= left
+                    if width > 2 or not is_idle:
+                        add(after, moves, wait)
+        return best
+
+    def _estimator(self, plan: Plan) -> Callable[[Footprint], int]:
+        known: dict[int, tuple[int, int]] = {}
+
+        def estimate(step: Footprint) -> int:
+            values = step.stop[1] & plan.mask
+            if values not in known:
+                self._tracker.work += plan.size // 8
+                known[values] = plan.estimate(values)
+            left, last_chance = known[values]
+            return left + _TOO_LATE if self._parts[step.stop[0]] < last_chance else left
+
+        return estimate
+
+    def _features(self, step: Footprint, wait: Footprint) -> Iterator[Hashable]:
+        """Its node, and each value that changed without the story moving on. Luck is judged within its own move."""
+        node, values = step.stop
+        if self._cfg.nodes[node].kind is _WAIT:
+            yield node
+            scope: Hashable = self._parts[node]
+            is_staying = scope == self._parts[wait.stop[0]]
+        else:
+            yield (scope := (node, wait.stop))
+            is_staying = node in self._looping
+        for var in self._stepper.differing(values ^ wait.stop[1]) if is_staying else ():
+            yield scope, var, self._stepper.value(values, var) % _VALUES_TOLD_APART
+
+    def _choices(self, stop: Stop, width: int, tidies: bool) -> Sequence[int]:
+        choices = self._tracker.choices(stop, tidies)
+        if self._cfg.nodes[stop[0]].kind is _DICE and len(choices) > 3 * width:
+            return [choices[0], choices[-1], *self._tracker.random.sample(choices[1:-1], 3 * width - 2)]
+        return choices
+
+    def _step(self, step: Footprint, choice: int) -> Footprint | None:
+        self._stepper.has_met = False
+        after = self._tracker.step(step, choice)
+        has_met = self._stepper.has_met
+        if self._tracker.work > self._most_work and not has_met:
+            raise _Over
+        if self._within and not self._within(after.stop):
+            return None
+        if has_met:
+            self._found = after
+            raise _Over
+        return after
+
+    def _repeat(self, step: Footprint, start: Footprint, estimate: Callable[[Footprint], int]) -> Footprint:
+        """Go round again while that gains. A better round may come to be possible, so it pauses now and then."""
+        lap, earlier = list[tuple[int, int]](), step
+        while earlier is not start and earlier.previous and len(lap) < _LONGEST_ROUND:
+            lap.append((earlier.previous.stop[0], earlier.choice))
+            earlier = earlier.previous
+            if earlier.stop[0] == step.stop[0] and estimate(earlier) > estimate(step):
+                break
+        else:
+            return step
+        for _ in range(8 + (step.length - start.length) // len(lap) // 2):
+            after: Footprint | None = step
+            for node, choice in reversed(lap):
+                is_open = after and after.stop[0] == node and self._stepper.is_open(*after.stop, choice)
+                after = self._step(after, choice) if after and is_open else None
+            if not after or estimate(after) >= estimate(step):
+                break
+            step = after
+        return step

@@ -13,10 +13,10 @@ Condition = tuple[Expr, bool]
 
 _OPPOSITES = {"<": ">=", ">=": "<", ">": "<=", "<=": ">", "==": "!=", "!=": "=="}
 _GAPS: dict[str, Callable[[int], int]] = {
-    "<": lambda excess: excess + 1 if excess >= 0 else 0,
-    "<=": lambda excess: excess if excess > 0 else 0,
-    ">": lambda excess: 1 - excess if excess <= 0 else 0,
-    ">=": lambda excess: -excess if excess < 0 else 0,
+    "<": lambda excess: excess + 1,
+    "<=": lambda excess: excess,
+    ">": lambda excess: 1 - excess,
+    ">=": lambda excess: -excess,
     "==": abs,
     "!=": lambda excess: int(not excess),
 }
@@ -28,7 +28,7 @@ class Atom(NamedTuple):
     """A condition with no `and`, `or` or `not` at its top."""
 
     gap: Run
-    """0 where it holds, given the best of rolls."""
+    """0 where it holds, given the best of rolls, or less if it holds with room to spare."""
     reads: tuple[int, ...]
     last_chance: int
     """The last part of the story in which what it reads is written."""

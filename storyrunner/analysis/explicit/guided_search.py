@@ -18,6 +18,7 @@ from storyrunner.analysis.explicit.stepper import Stop
 _LONGEST_ROUND = 60
 _VALUES_TOLD_APART = 32
 """So that a counter is not new for ever."""
+_MARGIN = 0.25
 _TOO_LATE = 1 << 200
 _WAIT, _DICE = Kind.WAIT, Kind.DICE
 
@@ -49,7 +50,7 @@ class GuidedSearch:
 
     def most_promising(self, plan: Plan) -> Footprint:
         """Of the footprints on the plan's route."""
-        tracker, estimate = self._tracker, self._estimator(plan)
+        tracker, estimate = self._tracker, self._estimator(plan, 0)
         waits = (node for node in sorted(plan.route) if self._cfg.nodes[node].kind is _WAIT)
         near = [tracker.origin, *(step for node in waits for step in tracker.footprints.get(node, ()))]
         tracker.spend(len(near) // 4)
@@ -89,7 +90,7 @@ class GuidedSearch:
     def _climb(self, plan: Plan, start: Footprint, width: int) -> Footprint:
         """The best situation found. A stop is expanded only if it is among the best few to have one of its features."""
         tracker, nodes, parts = self._tracker, self._cfg.nodes, self._parts
-        estimate, on_route = self._estimator(plan), {parts[node] for node in plan.route}
+        estimate, on_route = self._estimator(plan, _MARGIN * (width > 1)), {parts[node] for node in plan.route}
         records: dict[Hashable, list[int]] = defaultdict(list)
         best = start
         least = lowest = estimate(start)
@@ -132,14 +133,14 @@ class GuidedSearch:
                         add(after, moves, wait)
         return best
 
-    def _estimator(self, plan: Plan) -> Callable[[Footprint], int]:
+    def _estimator(self, plan: Plan, margin: float) -> Callable[[Footprint], int]:
         known: dict[int, tuple[int, int]] = {}
 
         def estimate(step: Footprint) -> int:
             values = step.stop[1] & plan.mask
             if values not in known:
                 self._tracker.work += plan.size // 8
-                known[values] = plan.estimate(values)
+                known[values] = plan.estimate(values, margin)
             left, last_chance = known[values]
             return left + _TOO_LATE if self._parts[step.stop[0]] < last_chance else left
 

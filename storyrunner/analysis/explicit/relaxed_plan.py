@@ -21,7 +21,7 @@ Rule = tuple[Fact, Sequence[Fact], int]
 """A fact, those from which it follows, and what that step costs."""
 
 # Costs, in moves. They choose the plan that asks least of the values.
-_GUARDED = 2
+_GUARDED = 3
 _UNMET = 20
 _TIDYING = 1_000
 _UNPROMISING = 500
@@ -51,16 +51,18 @@ class Plan:
     """The nodes that it counts on to close the gaps."""
     tidies: bool = False
 
-    def estimate(self, values: int) -> tuple[int, int]:
+    def estimate(self, values: int, margin: float) -> tuple[int, int]:
         """What is left to do, and the last part of the story in which all of that can still be done.
 
-        What a subgoal needs counts only until there is progress on the subgoal itself.
+        What a subgoal needs counts only until there is progress on the subgoal itself. It aims past each
+        threshold by a `margin` of the way there, since the story may take some of that back.
         """
         total, last_chance, pending, seen = 0, 0, list(self.goals), set(self.goals)
         for goal in pending:
-            if not (gap := goal.atom.gap(values)):
+            gap = goal.atom.gap(values)
+            total += max(gap + int(goal.first_gap * margin), 0) * goal.weight
+            if gap <= 0:
                 continue
-            total += gap * goal.weight
             last_chance = max(last_chance, goal.atom.last_chance)
             if gap >= goal.first_gap:
                 for need in goal.needs:
@@ -148,7 +150,7 @@ class Relaxation:
                 postponed = True
             elif onward not in costs:
                 needs = (number,) if test is TRUE else (number, _plain(test, True))
-                cost = is_move * (1 + _GUARDED * (test is not TRUE) + int(self._noise() * _UNMET))
+                cost = is_move * (1 if test is TRUE else _GUARDED + int(self._noise() * _UNMET))
                 self._add((onward, needs, cost + tidily * _TIDYING))
                 if tidily:
                     self._tidying.add(onward)
@@ -164,7 +166,7 @@ class Relaxation:
                 self._add((condition, needs, 0))
             return None
         atom = self._distances.atom(*condition)
-        if not atom.gap(self._values):
+        if atom.gap(self._values) <= 0:
             self._costs[condition] = 0
             return 0
         for var in atom.reads:
@@ -201,7 +203,7 @@ class Relaxation:
             for condition in dict.fromkeys(self._atoms(self._conditions(fact, plan.route))):
                 if condition not in subgoals:
                     atom = self._distances.atom(*condition)
-                    gap = atom.gap(self._values)
+                    gap = max(atom.gap(self._values), 0)
                     # To spoil what already holds costs less than a subgoal gains, since the plan may call for it.
                     subgoals[condition] = _Subgoal(atom, gap, _WHOLE // (gap or 3) or 1)
                     pending += [(subgoals[condition].needs, condition)] * bool(gap)

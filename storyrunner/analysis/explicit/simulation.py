@@ -57,7 +57,7 @@ class Simulator(Tracker):
     def pursue(
         self, targets: Targets, work: int, start: Footprint | None = None, within: Callable[[Stop], bool] | None = None
     ) -> Footprint | None:
-        """A way to the targets, up to the stop at or just after them, by stops that are `within`. None proves nothing."""
+        """A way by stops that are `within`, up to the first stop at or after a target. None proves nothing."""
         start, until, width = start or self.origin, self.work + work, 1
         if self.stepper.meets(targets, *start.stop):
             return start

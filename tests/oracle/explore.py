@@ -24,7 +24,7 @@ class Exploration:
             if len(self.depth) - (FAULT in self.depth) - (NEVER_WAITS in self.depth) > limit:
                 raise TooBig
             self.moves[situation] = self.interpreter.moves(situation)
-            for outcome, _ in self.results(situation):
+            for outcome, *_ in self.results(situation):
                 self.sources[outcome].add(situation)
                 if outcome not in self.depth:
                     self.depth[outcome] = self.depth[situation] + 1

@@ -8,7 +8,7 @@ from fractions import Fraction
 from functools import lru_cache
 from typing import NamedTuple
 
-from tests.oracle.expressions import distribution
+from tests.oracle.expressions import distribution, nodes
 from tests.oracle.menu import Menus
 from tests.oracle.situation import FAULT, NEVER_WAITS, Frozen, Situation, TooBig
 from tests.oracle.story import Event, Story
@@ -21,6 +21,8 @@ MOST_REMEMBERED = 8
 class Result(NamedTuple):
     outcome: Situation | str  # or FAULT, or NEVER_WAITS
     entered: frozenset  # the states entered on the way
+    lucky: bool  # whether the move itself drew on luck, before wanderers and `every_turn`
+    after_turn: bool  # whether those had begun
 
 
 class Move(NamedTuple):
@@ -48,17 +50,23 @@ class Point(NamedTuple):
     tasks: tuple
     turn_due: bool  # wanderers and `every_turn` have yet to follow this move
     entered: frozenset
+    lucky: bool = False
 
     def first(self, *tasks, now=None):
         """Do these tasks before the others."""
-        return Point(now or self.now, tasks + self.tasks, self.turn_due, self.entered)
+        return self._replace(now=now or self.now, tasks=tasks + self.tasks)
 
     def only(self, *tasks, now=None):
         """Do these tasks, and forget the others."""
-        return Point(now or self.now, tasks, self.turn_due, self.entered)
+        return self._replace(now=now or self.now, tasks=tasks)
 
     def stop(self, outcome):
-        return Result(outcome, self.entered)
+        return Result(outcome, self.entered, self.lucky, not self.turn_due)
+
+    def drawing(self, *expressions, chance=1):
+        """The same point, marked if it rolls dice in these, or has such a chance."""
+        has_dice = any(node[0] == "dice" for expression in expressions for node in nodes(expression))
+        return self._replace(lucky=True) if self.turn_due and (has_dice or 0 < chance < 1) else self
 
 
 def surely(point):
@@ -176,7 +184,7 @@ class Interpreter:
             count = min(now.visits[id] + 1, self.story.visit_caps[id])
             now = now._replace(visits=now.visits.but({id: count}))
         tasks = (("apply", state.effects), *trying(state.events), ("step_three",))
-        return surely(Point(now, tasks, point.turn_due, point.entered | {id}))
+        return surely(point._replace(now=now, tasks=tasks, entered=point.entered | {id}))
 
     def resume(self, point, id):
         if self.dying(point.now, id):
@@ -196,7 +204,7 @@ class Interpreter:
             return surely(point.stop(now))
         wandering = [("wander", id) for id, thing in story.things.items() if thing.wander_among]
         tasks = (*(wandering if state.is_room else ()), *trying(story.every_turn), ("step_three",))
-        return surely(Point(now, tasks, False, point.entered))
+        return surely(point._replace(tasks=tasks, turn_due=False))
 
     def wander(self, point, id):
         thing, now = self.story.things[id], point.now
@@ -210,7 +218,7 @@ class Interpreter:
     # Options and events
 
     def pick(self, point, option):
-        now = _spend(point.now, option)
+        point, now = point.drawing(chance=option.chance), _spend(point.now, option)
         if option.ask:
             now = now._replace(values=now.values.but({option.ask: ANSWER}))
         failure = trying(option.otherwise)
@@ -225,6 +233,7 @@ class Interpreter:
         if isinstance(event, str):
             event = self.story.named[event]
         self.tried.add(event.path)
+        point = point.drawing(event.condition, chance=event.chance)
         fails = point.first(*trying(event.otherwise))
         if event.path in point.now.spent:
             return surely(fails)
@@ -238,6 +247,7 @@ class Interpreter:
 
     def draw(self, point, arms):
         self.tried.update(arm.path for arm in arms)
+        point = point.drawing(chance=0.5)
         able = [arm for arm in arms if arm.path not in point.now.spent and self.holds(arm.condition, point.now)]
         total = sum(arm.weight for arm in able)
         return [(Fraction(arm.weight, total), point.first(("fire", arm))) for arm in able] or surely(point)
@@ -257,6 +267,7 @@ class Interpreter:
     def apply(self, point, event):
         if not event.writes and not event.moves:
             return surely(point)
+        point = point.drawing(*(expression for _, expression in event.writes))
         now, before = point.now, View(self.story, point.now)
         branches, ways = [], [(1, {})]
         for name, expression in event.writes:

@@ -2,7 +2,8 @@
 
 from dataclasses import dataclass
 
-from tests.oracle.explore import Exploration, closure
+from tests.oracle.drifting import drifting
+from tests.oracle.explore import Exploration
 from tests.oracle.situation import FAULT, NEVER_WAITS, TooBig
 
 
@@ -23,6 +24,8 @@ class Verdict:
     broken_promises: dict  # index -> fewest moves, or None for `possible`
     first_trapped: dict  # state id -> fewest moves to be trapped there, having not been trapped before
     losing_moves: dict  # (the option's path, or None if nobody wrote the move; the state it leads to) -> fewest moves
+    perhaps_unwinnable: int | None  # if no luck is that of a fight, where `unwinnable` takes all of it to be
+    is_clear: bool  # whether that makes no difference
 
     @property
     def rules(self):
@@ -64,7 +67,7 @@ def judge(data, limit=3000):
     entered = {state for move in moves for result in move.results for state in result.entered}
     offered = {move.option for move in moves}
     trapped = trapped if kinds or seen.story.has_health else set()
-    wandering = _able_to_wander(seen, lost) if wins else set()
+    wandering, perhaps = (drifting(seen, lost if wins else set(), surely) for surely in (True, False))
     return Verdict(
         situations=len(seen.moves),
         dead_ends={
@@ -86,6 +89,8 @@ def judge(data, limit=3000):
         broken_promises=_broken_promises(seen, waiting),
         first_trapped={state: moves for (_, state), moves in reversed(_ways_in(seen, trapped).items())},
         losing_moves=_ways_in(seen, wandering),
+        perhaps_unwinnable=seen.fewest_moves(perhaps),
+        is_clear=wandering == perhaps,
     )
 
 
@@ -99,24 +104,6 @@ def _ways_in(seen, region):
                 if result.outcome in region:
                     ways.setdefault((move.option and move.option.path, result.outcome.state), depth)
     return ways
-
-
-def _able_to_wander(seen, among):
-    """The situations from which the player can enter states for ever, staying `among` those given.
-
-    In a finite graph that is the same as reaching a cycle with an entry on it. Throw out those that
-    cannot enter a state and go on, until none is left to throw out.
-    """
-    while True:
-        entering = [
-            situation
-            for situation in among
-            if any(entered and outcome in among for outcome, entered in seen.results(situation))
-        ]
-        able = closure(entering, {situation: seen.sources[situation] & among for situation in among})
-        if able == among:
-            return able
-        among = able
 
 
 def _options_due(story, entered, waiting):

@@ -47,6 +47,10 @@ class Node:
     offers: tuple[Offer, ...] = ()
     promises: tuple[Expr, ...] = ()
     """Where the story waits or ends: the condition of each of its promises."""
+    depth: int = 0
+    """How many places are remembered."""
+    in_turn: bool = False
+    """The reader's move is over, and `every_turn` or the wanderers have begun."""
 
     @property
     def enters(self) -> bool:

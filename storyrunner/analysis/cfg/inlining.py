@@ -1,15 +1,15 @@
 """Core to CFG: drop what is only shown, and copy shared steps for each state that runs them.
 
 The copies keep one state's values from seeming to matter in another. Remembered places are built into the
-copies too, unless there are too many ways to stack them; then they stay variables.
+copies too, unless there are too many ways to stack them. Then only the depth is, with a variable for each level.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from storyrunner.analysis.budget import Budget, OutOfBudget
-from storyrunner.analysis.cfg.graph import ALWAYS, CFG, Kind, Node
-from storyrunner.analysis.cfg.specialise import CONTROLS, Context, Specialiser
+from storyrunner.analysis.cfg.graph import ALWAYS, CFG, Kind, Node, Var
+from storyrunner.analysis.cfg.specialise import Context, Specialiser
 from storyrunner.core import steps
 from storyrunner.core.expression import FALSE, TRUE, Expr, Value, any_of, build, const, equals, negate, slot
 from storyrunner.core.moves import is_move, offers
@@ -20,6 +20,10 @@ Keep = Callable[[steps.Enter | steps.Note], bool]
 
 _BYTES_A_NODE = 2_000
 SPARE_COPIES = 1_500
+
+
+def _depth(context: Sequence[int | None]) -> int:
+    return len(STACK) - context[STACK[0] :].count(0)
 
 
 class _TooManyStacks(Exception):
@@ -46,9 +50,11 @@ class _Inliner:
         self._numbers: dict[tuple[Step, Context], int] = {}
         self._pending: list[tuple[Node, Step, Context]] = []
         self._entries_left = len(program.states) * 4 + SPARE_COPIES
-        self._places: dict[int, None] = {}
-        """Each value that is known to be remembered, when remembered places are variables."""
+        self._stacks_known = True
+        self._frames: dict[int, tuple[int, dict[int, int]]] = {}
+        """For each level of the stack, its variable and the value that stands for each place that is put there."""
         self._returns: list[tuple[Node, steps.Switch, Context]] = []
+        self._turns_begun = False
         self._fillers: dict[type, Callable[[Node, Any, Context], None]] = {
             steps.Enter: self._enter,
             steps.Note: self._note,
@@ -64,9 +70,8 @@ class _Inliner:
         }
 
     def inline(self, start: Step, stacks_known: bool) -> CFG:
-        stack = [int(self.values[number]) for number in STACK]
-        self._places = dict.fromkeys(filter(None, stack))
-        context = (0, int(self.values[MOVED]), None, None, *(stack if stacks_known else [None] * len(stack)))
+        self._stacks_known = stacks_known
+        context = (0, int(self.values[MOVED]), None, None, *(int(self.values[number]) for number in STACK))
         first = Node(Kind.MARK, None, [])
         self.nodes.append(first)
         first.next = [self._node(start, self._in(self.program.states[int(self.values[HERE])], context))]
@@ -80,6 +85,11 @@ class _Inliner:
                     filled = 0
                     self._check_size()
             self._link_returns()
+        for var, places in self._frames.values():
+            self.expressions.vars[var].high = len(places) - 1
+        for (_, context), number in self._numbers.items():
+            self.nodes[number].depth = _depth(context)
+            self.nodes[number].in_turn = self._turns_begun and not context[MOVED]
         return CFG(self.nodes, self.expressions.finish())
 
     def _check_size(self) -> None:
@@ -100,7 +110,11 @@ class _Inliner:
                 break
             if type(step) is steps.Describe or type(step) is steps.Show:
                 step = step.next
-            elif type(step) is steps.Switch and (known := context[step.slot]) is not None:
+            elif type(step) is steps.Switch:
+                if (known := context[step.slot] or 0) < 0:
+                    # Every `return` at one level goes to the same places, whichever state it is in.
+                    context = (0, context[MOVED], None, *context[3:])
+                    break
                 step = step.targets[known]
             elif type(step) is steps.Branch and (test := self.rewrite(step.condition, context)).op == "const":
                 step = step.yes if test.value else step.no
@@ -114,7 +128,7 @@ class _Inliner:
         return number
 
     def _enter(self, node: Node, step: steps.Enter, context: Context) -> None:
-        if context[STACK[0]]:
+        if context[STACK[0]] and self._stacks_known:
             self._entries_left -= 1
             if self._entries_left < 0:
                 raise _TooManyStacks
@@ -138,12 +152,20 @@ class _Inliner:
             if expr.op == "text":
                 continue
             value = self.rewrite(expr, context)
-            if number < CONTROLS and context[number] is not None and (number == MOVED or number in STACK):
+            if number == MOVED or number in STACK:
                 changed[number] = int(value.value)
-                continue
-            writes.append((self.expressions.var(number), value))
-            if number == STACK[0] and value.op == "const" and value.value:
-                self._places[value.value] = None
+                self._turns_begun |= number == MOVED
+            else:
+                writes.append((self.expressions.var(number), value))
+        newest = changed[STACK[0]]
+        if not self._stacks_known and newest and newest > 0 and changed[STACK[0] :] != list(context[STACK[0] :]):
+            level = _depth(changed)
+            if level not in self._frames:
+                self._frames[level] = len(self.expressions.vars), {}
+                self.expressions.vars.append(Var(STACK[0], f"remembered {level}", "control", 0, 0, 0))
+            var, places = self._frames[level]
+            writes.append((var, const(places.setdefault(newest, len(places)))))
+            changed[STACK[0]] = -level
         node.writes = tuple(writes)
         node.next = [self._node(step.next, tuple(changed))]
 
@@ -157,12 +179,12 @@ class _Inliner:
         self._returns.append((node, step, context))
 
     def _link_returns(self) -> None:
-        """A return can lead to any place that is remembered anywhere, and going there may show up more."""
+        """A return can lead to any place that is remembered at its level, and going there may show up more."""
         for node, step, context in self._returns:
-            places = list(self._places)
+            var, numbered = self._frames[_depth(context)]
+            places = list(numbered)
             node.next += (self._node(step.targets[place], context) for place in places[len(node.next) :])
-            newest = slot(self.expressions.var(step.slot))
-            node.conditions = tuple(equals(newest, place) for place in places)
+            node.conditions = tuple(equals(slot(var), number) for number in range(len(places)))
 
     def _chance(self, node: Node, step: steps.Chance, context: Context) -> None:
         node.kind, node.conditions = Kind.DRAW, ALWAYS * 2

@@ -13,7 +13,7 @@ from storyrunner.analysis.cfg.liveness import live_variables
 from storyrunner.analysis.explicit.stepper import Stepper, Stop
 from storyrunner.core import limits
 from storyrunner.core.expression import build, const, slot
-from storyrunner.core.steps import Enter, Fail, Note, Step, Switch
+from storyrunner.core.steps import Enter, Fail, Note, Step
 from storyrunner.support.graphs import components, reachable
 
 _SHARE = 25
@@ -108,9 +108,7 @@ class _Trials:
     def lasts(self, loop: list[int], enough: int) -> bool:
         inside = set(loop)
         starts = [stop for stop in self.stops if stop[0] in inside]
-        # The start's values stand in for a way in that was not found, unless a `return` would make no sense of them.
-        if not starts and all(type(node.origin) is not Switch for node in self.nodes):
-            starts = [self.stepper.advance(loop[0], self.stepper.first_values)]
+        starts = starts or [self.stepper.advance(loop[0], self.stepper.first_values)]
         spread = starts[:: 1 + len(starts) // 50]
         return any(self._lasts(stop, inside, enough) for stop in spread for _ in range(_TRIALS))
 

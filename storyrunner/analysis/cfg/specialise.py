@@ -8,7 +8,10 @@ from storyrunner.core.expression import FALSE, Expr, Value, all_of, any_of, buil
 from storyrunner.core.program import STACK, Program
 
 Context = tuple[int | None, ...]
-"""The values of the slots that every story has, or None for one that is left to a variable."""
+"""The values of the slots that every story has, or None for one that is left to a variable.
+
+A remembered place that is left to a variable is minus its level, which tells it from an empty one.
+"""
 
 CONTROLS = STACK.stop
 

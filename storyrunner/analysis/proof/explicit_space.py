@@ -1,22 +1,21 @@
 """The sets of stops that an explicit-state search has found, for the proof's questions."""
 
-from collections.abc import Iterable, Iterator
-from functools import cached_property
-from itertools import islice
+from collections.abc import Callable, Iterable, Iterator
+from functools import cache, cached_property, partial
 
 from storyrunner.analysis.cfg.graph import Kind
 from storyrunner.analysis.explicit.simulation import onward_by_luck
 from storyrunner.analysis.explicit.state_search import ExplicitSearch
 from storyrunner.analysis.explicit.stepper import Stop
-from storyrunner.analysis.proof.space import Gate, Trace
+from storyrunner.analysis.proof.space import Allows, Gate, Trace
 from storyrunner.core.expression import TRUE, Expr
 from storyrunner.support.graphs import components, reachable
-
-_MOST_LOSING_MOVES = 20
 
 
 class ExplicitSpace:
     """Regions are sets of stops by number. Unless the listing is whole, only `where` and `way_to` mean anything."""
+
+    lists_all = True
 
     def __init__(self, explicit: ExplicitSearch) -> None:
         self._explicit = explicit
@@ -53,10 +52,44 @@ class ExplicitSpace:
     def without(self, region: set[int], other: set[int]) -> set[int]:
         return region - other
 
-    def reaching(self, region: set[int]) -> set[int]:
-        return reachable(region, self._before.__getitem__) if region else region
+    def both(self, region: set[int], other: set[int]) -> set[int]:
+        return region & other
 
-    def ways_into(self, region: set[int], gate: Gate) -> Iterator[Trace]:
+    def nodes_of(self, region: set[int]) -> set[int]:
+        return {self._explicit.stops[number][0] for number in region}
+
+    def reaching(self, region: set[int], *, allows: Allows | None = None) -> set[int]:
+        if not region or not allows:
+            return region and reachable(region, self._before.__getitem__)
+        return reachable(region, self._before_by(allows))
+
+    def _before_by(self, allows: Allows) -> Callable[[int], Iterator[int]]:
+        after = cache(partial(self._after_by, allows))
+        return lambda number: (other for other in self._before[number] if number in after(other))
+
+    def _after_by(self, allows: Allows, number: int) -> set[int]:
+        node, values = self._explicit.stops[number]
+        is_dice = self._stepper.cfg.nodes[node].kind is Kind.DICE
+        links = zip(self._stepper.choices(node, values), self._after[number], strict=True)
+        return {other for choice, other in links if allows(node, 0 if is_dice else choice)}
+
+    def before_move(self, waits: set[int], allows: Allows) -> set[int]:
+        before = self._before_by(allows)
+        near = reachable(waits, lambda number: (other for other in before(number) if not self._waits(other)))
+        return {other for number in near for other in before(number) if self._waits(other)}
+
+    def cycling(self, waits: set[int], allows: Allows) -> set[int]:
+        @cache
+        def after(number: int) -> set[int]:
+            return {other for other in self._after_by(allows, number) if other in waits or not self._waits(other)}
+
+        found = set[int]()
+        for part in map(set, components(waits, after)):
+            if any(not (part & after(number)).isdisjoint(self._entering.get(number, ())) for number in part):
+                found |= part & waits
+        return found
+
+    def ways_into(self, region: set[int], gate: Gate, around: set[int]) -> Iterator[Trace]:
         explicit, stepper, before = self._explicit, self._stepper, self._before
         arrivals = self.at(gate.waits, region)
         near = reachable(arrivals, lambda number: (other for other in before[number] if not self._waits(other)))
@@ -67,7 +100,7 @@ class ExplicitSpace:
         if 0 in near and gate.allows(None):
             yield onward_by_luck(explicit.trace(0), None, stepper, is_near)
         tried = set()
-        for number in sorted({other for later in near for other in before[later] if self._waits(other)} - region):
+        for number in sorted({other for later in near for other in before[later] if self._waits(other)} - around):
             stop = explicit.stops[number]
             for choice, other in zip(stepper.choices(*stop), self._after[number], strict=True):
                 if other in near and (move := stepper.cfg.nodes[stop[0]].offers[choice]) not in tried:
@@ -75,23 +108,8 @@ class ExplicitSpace:
                     if gate.allows(move):
                         yield onward_by_luck(explicit.trace(number), choice, stepper, is_near)
 
-    def ways_to_drift(self, lost: set[int], gates: list[Gate]) -> list[Trace]:
-        """One for each move that can lose the game."""
-        drifting = self.reaching(self._cycling(lost)) & lost
-        traces = [trace for gate in gates for trace in islice(self.ways_into(drifting, gate), _MOST_LOSING_MOVES)]
-        return traces[:_MOST_LOSING_MOVES]
-
     def _waits(self, number: int) -> bool:
         return self._stepper.cfg.nodes[self._explicit.stops[number][0]].kind is Kind.WAIT
-
-    def _cycling(self, region: set[int]) -> set[int]:
-        found = set[int]()
-        for part in components(region & self._entering.keys(), lambda number: region.intersection(self._after[number])):
-            members = set(part)
-            enters = any(not members.isdisjoint(self._entering.get(number, ())) for number in part)
-            if enters and any(map(self._waits, part)):
-                found |= members
-        return found
 
     def way_to(self, region: set[int]) -> Trace | None:
         return self._explicit.trace(min(region)) if region else None

@@ -7,6 +7,7 @@ from typing import Any, Generic, NamedTuple
 
 from storyrunner.analysis.cfg.graph import CFG, Kind
 from storyrunner.analysis.proof.space import Gate, Region, Space, Trace
+from storyrunner.analysis.proof.unwinnable import Circles, LostGames
 from storyrunner.core.expression import FALSE, TRUE, Expr, any_of, negate
 from storyrunner.core.program import Program
 from storyrunner.core.steps import Enter, Fail, Note, Offer, Site, State
@@ -63,7 +64,7 @@ class Subjects:
                 self.stuck[step.state][number] = negate(any_of(node.conditions))
 
     def asks(self, rule: str, subject: Any = None) -> bool:
-        """Whether a finding that nodes at the subject would be reported."""
+        """Whether a finding that points at the subject would be reported."""
         question = Question(rule, subject)
         return not self._is_ignored(rule, question.place, question.state)
 
@@ -119,11 +120,19 @@ class Subjects:
             "endless-loop": bool(self.cfg.loops),
             "trap": any(state.ending for state in program.states) or program.health is not None,
             "cannot-win": bool(wins) and self.asks("cannot-win", wins[0]),
-            "unwinnable": bool(wins) and len(self.wins) < len(self.ends),
+            "unwinnable": bool(wins) and len(self.wins) < len(self.ends) and self._may_drift,
         }
         questions = [Question(rule) for rule in applies if applies[rule]]
         questions += [Question("broken-promise", promise) for promise in program.promises if promise.kind != "never"]
         return [question for question in questions if self.asks(*question)]
+
+    @cached_property
+    def circles(self) -> Circles:
+        return Circles(self.program, self.cfg)
+
+    @property
+    def _may_drift(self) -> bool:
+        return self.asks("unwinnable") and bool(self.circles.loops or self.circles.holds)
 
     def waits_asked(self, rule: str) -> set[int]:
         return {node for node in self.waits if self.asks(rule, self.cfg.nodes[node].origin.state)}
@@ -199,10 +208,6 @@ class Examiner(Generic[Region]):
         stops.update(node for loop in cfg.loops for node in loop if cfg.nodes[node].kind > Kind.SET)
         return space.without(space.at(sorted(stops)), resting)
 
-    @cached_property
-    def _ending(self) -> Region:
-        return self.space.reaching(self.space.at(self.subjects.ends))
-
     def _endless_loops(self) -> Answer:
         space, subjects = self.space, self.subjects
         asked = {node for node, names in subjects.loop_names.items() if subjects.asks("endless-loop", names[0])}
@@ -212,21 +217,21 @@ class Examiner(Generic[Region]):
         space, subjects = self.space, self.subjects
         stuck = {node: condition for conditions in subjects.stuck.values() for node, condition in conditions.items()}
         worse = space.either(space.where(stuck), space.at(self.cfg.of_kind(Kind.FAULT)), self._doomed)
-        endless = space.without(space.at(subjects.waits), self._ending)
-        trapped = space.without(endless, space.reaching(worse)) if endless else endless
+        # One search for both, since from nearly everywhere one or the other can be reached, and that is a small set.
+        trapped = space.without(space.at(subjects.waits), space.reaching(space.either(space.at(subjects.ends), worse)))
         asked = subjects.waits_asked("trap")
         if len(asked) == len(subjects.waits):
             return self._one_for_each_cause(asked, lambda left: space.way_to(space.at(left, trapped)))
         # What lies beyond an ignored trap is part of it, unless it also has a way in of its own.
         return self._one_for_each_cause(
-            asked, lambda left: next(space.ways_into(trapped, Gate(left, lambda move: True)), None)
+            asked, lambda left: next(space.ways_into(trapped, Gate(left, lambda move: True), trapped), None)
         )
 
     def _lost_games(self) -> Answer:
         space, subjects = self.space, self.subjects
         if not self._can_win:
             return []
-        lost = space.without(self._ending, space.reaching(space.at(subjects.wins)))
+        lost = LostGames(subjects.circles, space, subjects.wins)
         waits, asked = set(subjects.waits), subjects.waits_asked("unwinnable")
 
         def is_unwritten(move: Offer | None) -> bool:
@@ -235,10 +240,10 @@ class Examiner(Generic[Region]):
         def is_asked(move: Offer | None) -> bool:
             return not is_unwritten(move) and subjects.asks("unwinnable", move)
 
-        # The finding nodes at the losing move, or if nobody wrote that, at the state where it leaves the reader.
+        # The finding points at the losing move, or if nobody wrote that, at the state where it leaves the reader.
         if asked == waits:
-            return space.ways_to_drift(lost, [Gate(waits, lambda move: is_unwritten(move) or is_asked(move))])
-        return space.ways_to_drift(lost, [Gate(waits, is_asked), Gate(asked, is_unwritten)])
+            return lost.ways([Gate(waits, lambda move: is_unwritten(move) or is_asked(move))])
+        return lost.ways([Gate(waits, is_asked), Gate(asked, is_unwritten)])
 
     def _one_for_each_cause(self, left: set[int], way_to: Callable[[set[int]], Trace | None]) -> Iterator[Trace]:
         """Ways to the nodes that are `left`. What lies beyond one has the same cause, and is left no more."""

@@ -14,6 +14,8 @@ Region = TypeVar("Region")
 
 Choices = list[tuple[int, int]]
 """The node and the choice at each stop."""
+Allows = Callable[[int, int], bool]
+"""Whether a search may follow a link, given its node and its position there."""
 
 
 class Trace(NamedTuple):
@@ -46,6 +48,9 @@ class Gate(NamedTuple):
 class Space(Protocol[Region]):
     """Each method may raise OutOfBudget."""
 
+    lists_all: bool
+    """Whether `ways_into` gives a way for each move, and not only the first."""
+
     def where(self, conditions: dict[int, Expr]) -> Region:
         """The stops at each of these nodes at which its condition holds."""
 
@@ -56,19 +61,23 @@ class Space(Protocol[Region]):
 
     def without(self, region: Region, other: Region) -> Region: ...
 
-    def reaching(self, region: Region) -> Region:
+    def both(self, region: Region, other: Region) -> Region: ...
+
+    def nodes_of(self, region: Region) -> Iterable[int]: ...
+
+    def reaching(self, region: Region, *, allows: Allows | None = None) -> Region:
         """The stops from which some moves and some luck lead into the region, and the region itself."""
 
-    def ways_into(self, region: Region, gate: Gate) -> Iterator[Trace]:
-        """Ways through the gate to a first wait in a region that no way leads out of and back into.
+    def before_move(self, waits: Region, allows: Allows) -> Region:
+        """The waits from which one move, with some luck, leads to one of these."""
+
+    def cycling(self, waits: Region, allows: Allows) -> Region:
+        """Some of the waits that can go on entering states for ever among these. All such waits can reach them."""
+
+    def ways_into(self, region: Region, gate: Gate, around: Region) -> Iterator[Trace]:
+        """Ways through the gate to a wait in the region, by a move from outside `around`, which holds the region.
 
         There is at most one for each move, the nearest first. None at all is a proof that there is none.
-        """
-
-    def ways_to_drift(self, lost: Region, gates: list[Gate]) -> list[Trace]:
-        """Ways through a gate to a first wait from which the reader can wait and enter states in the region for ever.
-
-        No way out of the region may lead back in. An empty list is a proof that there is none.
         """
 
     def way_to(self, region: Region) -> Trace | None:

@@ -4,7 +4,7 @@ from bisect import bisect_left
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from functools import cache, cached_property, partial
-from itertools import islice
+from typing import NamedTuple
 
 from oxidd.bcdd import BCDDFunction as Diagram
 
@@ -13,7 +13,7 @@ from storyrunner.analysis.explicit.simulation import Footprint, Simulator, onwar
 from storyrunner.analysis.explicit.state_search import ExplicitSearch
 from storyrunner.analysis.explicit.stepper import Stop
 from storyrunner.analysis.explicit.trace_shortening import without_detours
-from storyrunner.analysis.proof.space import Gate, Trace
+from storyrunner.analysis.proof.space import Allows, Gate, Trace
 from storyrunner.analysis.symbolic.acceleration import Region, accelerate
 from storyrunner.analysis.symbolic.bit_vectors import work_on
 from storyrunner.analysis.symbolic.encoding import Backward, Encoding
@@ -30,7 +30,18 @@ _LINKS_A_PAUSE = 17
 _LONGEST_CRAWL = 3_000_000
 
 
+class _Scope(NamedTuple):
+    """What a search keeps to."""
+
+    within: Region | None = None
+    allows: Allows | None = None
+    hidden: Diagram | None = None
+    """The bits of variables that are taken to hold whatever suits. The search then finds too much, never too little."""
+
+
 class SymbolicSpace:
+    lists_all = False
+
     def __init__(
         self,
         encode: Callable[[], Encoding],
@@ -45,7 +56,7 @@ class SymbolicSpace:
         self.cfg = cfg = simulator.stepper.cfg
         self._pause = pause
         self._order = Order(cfg, self.encoding.levels)
-        self._reaching: dict[object, Region] = {}
+        self._reaching: dict[object, tuple[Region, bool]] = {}
         self._accelerations = self._links_followed = 0
         self._hopeless: Region = {}
         """The widest region that a search has shown no reader to reach. Questions often overlap."""
@@ -94,45 +105,58 @@ class SymbolicSpace:
     def without(self, region: Region, other: Region) -> Region:
         return self._tidy((node, values & ~other.get(node, self._false)) for node, values in region.items())
 
+    def both(self, region: Region, other: Region) -> Region:
+        return self._tidy((node, values & other[node]) for node, values in region.items() if node in other)
+
+    def nodes_of(self, region: Region) -> Iterable[int]:
+        return region.keys()
+
     def _tidy(self, sets: Iterable[tuple[int, Diagram]]) -> Region:
         return {node: values for node, values in sets if values != self._false and node not in self._never}
 
-    def reaching(self, region: Region, within: Region | None = None) -> Region:
-        key = frozenset(region.items()) if within is None else None
-        found = self._reaching.get(key)
-        if found is None:
-            found = dict(region)
-            deque(self._spread(found, within, may_accelerate=True), 0)
-            if key:
-                self._reaching[key] = found
+    def reaching(self, region: Region, within: Region | None = None, *, allows: Allows | None = None) -> Region:
+        """A search that is cut off goes on from where it was when it is next asked for."""
+        key = frozenset(region.items()) if within is None and allows is None else None
+        found, is_whole = self._reaching.get(key) or (dict(region), False)
+        if key:
+            self._reaching[key] = found, is_whole
+        if not is_whole:
+            deque(self._spread(found, _Scope(within, allows), may_accelerate=True), 0)
+        if key:
+            self._reaching[key] = found, True
         return found
 
     def _spread(
-        self, found: Region, within: Region | None, may_accelerate: bool, most_sweeps: int | None = None
+        self, found: Region, scope: _Scope, may_accelerate: bool, most_sweeps: int | None = None
     ) -> Iterator[tuple[int, Diagram]]:
         """Grow the region backward, giving each set as it grows."""
+        within, allows, hidden = scope
         worklist = Worklist(self._order, found)
         accelerations_due: dict[int, int] = {}
         for links in worklist:
             if worklist.sweep == most_sweeps:
                 return
             for source, way, node in links:
-                if source not in self._never and (within is None or source in within):
-                    self._links_followed += 1
-                    if self._links_followed % _LINKS_A_PAUSE == 0:
-                        self._pause(_LINKS_A_PAUSE * work_on(found[node]))
-                    backward = self._backward(source, way)
-                    if self._gain(found, source, backward(found[node]) if backward else found[node], within):
+                if source in self._never or (within is not None and source not in within):
+                    continue
+                if found.get(source) != self.encoding.true and (allows is None or allows(source, way)):
+                    values = self._before(source, way, found[node])
+                    if self._gain(found, source, values if hidden is None else values.exists(hidden), within):
                         worklist.add(source)
                         yield source, found[source]
             if may_accelerate and worklist.sweep >= accelerations_due.get(worklist.part, FIRST_ACCELERATION):
                 accelerations_due[worklist.part] = worklist.sweep * 3 // 2 + 1
-                for node, values in self._accelerate(
-                    self.cfg.parts[worklist.part], found, within, 3 + worklist.sweep // 4
-                ):
+                for node, values in self._accelerate(self.cfg.parts[worklist.part], found, scope, worklist.sweep):
                     if self._gain(found, node, values, within):
                         worklist.add(node)
                         yield node, found[node]
+
+    def _before(self, source: int, way: int, values: Diagram) -> Diagram:
+        self._links_followed += 1
+        if self._links_followed % _LINKS_A_PAUSE == 0:
+            self._pause(_LINKS_A_PAUSE * work_on(values))
+        backward = self._backward(source, way)
+        return backward(values) if backward else values
 
     def _gain(self, found: Region, node: int, values: Diagram, within: Region | None) -> bool:
         old = found.get(node, self._false)
@@ -142,13 +166,11 @@ class SymbolicSpace:
         found[node] = values
         return True
 
-    def _accelerate(
-        self, part: list[int], found: Region, within: Region | None, sweeps: int
-    ) -> list[tuple[int, Diagram]]:
-        inside, target = self.at(part, within), self.at(part, found)
+    def _accelerate(self, part: list[int], found: Region, scope: _Scope, sweeps: int) -> list[tuple[int, Diagram]]:
+        inside, target = self.at(part, scope.within), self.at(part, found)
 
         def reaching(region: Region) -> Region:
-            deque(self._spread(region, inside, False, sweeps), 0)
+            deque(self._spread(region, scope._replace(within=inside), False, 3 + sweeps // 4), 0)
             return region
 
         counters = {var for node in part for var, _ in self.cfg.nodes[node].writes} & self.encoding.mirrored
@@ -159,73 +181,64 @@ class SymbolicSpace:
                     self._accelerations += 1
         return list(target.items())
 
-    def ways_into(self, region: Region, gate: Gate) -> Iterator[Trace]:
-        """Only one."""
-        nodes, arrivals = self.cfg.nodes, self.at(gate.waits, region)
-        passing = self.at(number for number, node in enumerate(nodes) if node.kind < Kind.WAIT)
-        near = self.reaching(arrivals, passing | arrivals)
+    def _near(self, waits: Region, allows: Allows = lambda number, way: True) -> Region:
+        """The stops from which luck alone can lead to one of the waits."""
+        nodes = self.cfg.nodes
+        return self.reaching(waits, allows=lambda number, way: nodes[number].kind < Kind.WAIT and allows(number, way))
+
+    def before_move(self, waits: Region, allows: Allows) -> Region:
+        near, into = self._near(waits, allows), self._order.into
+        links = (link for node in near for tier in into[node].values() for link in tier)
+        moves = [link for link in links if self.cfg.nodes[link[0]].kind is Kind.WAIT and allows(*link[:2])]
+        return self._tidy(
+            self.either(*({wait: self._before(wait, way, near[node])} for wait, way, node in moves)).items()
+        )
+
+    def cycling(self, waits: Region, allows: Allows) -> Region:
+        """Keep only what can enter a state and then wait without leaving what is kept, until nothing more goes."""
+        nodes = self.cfg.nodes
+        while waits:
+            kept = self.at(number for number, node in enumerate(nodes) if node.kind < Kind.WAIT) | waits
+            waiting = self.reaching(waits, kept, allows=allows)
+            entering = self.reaching(self.at((n for n in waiting if nodes[n].enters), waiting), kept, allows=allows)
+            before, waits = waits, self.at(waits, entering)
+            if waits == before:
+                break
+        return waits
+
+    def ways_into(self, region: Region, gate: Gate, around: Region) -> Iterator[Trace]:
+        nodes, near = self.cfg.nodes, self._near(self.at(gate.waits, region))
         is_near = partial(self._has, near)
         if gate.allows(None) and is_near(self.simulator.origin.stop):
             yield onward_by_luck(self.explicit.trace(0), None, self.stepper, is_near)
             return
         # For each move, where it can be made from outside the region and lead in.
         brinks = {
-            (number, way): self.without({number: self.encoding.truth(test) & near[onward]}, region)
+            (number, way): self.without({number: self.encoding.truth(test) & near[onward]}, around)
             for number in self.cfg.of_kind(Kind.WAIT)
             for way, (test, onward) in enumerate(zip(nodes[number].conditions, nodes[number].next, strict=False))
             if onward in near and gate.allows(nodes[number].offers[way])
         }
         trace = self.way_to(self.either(*brinks.values()))
         if trace and trace.too_long:
-            yield self._far_way_into(region, gate, next(move for move in brinks if self.is_reached(brinks[move])))
+            yield self._far_way_into(
+                region, gate, around, next(move for move in brinks if self.is_reached(brinks[move]))
+            )
         elif trace:
             way = next(way for (_, way), brink in brinks.items() if self._has(brink, trace.last))
             yield onward_by_luck(trace, way, self.stepper, is_near)
 
-    def _far_way_into(self, region: Region, gate: Gate, move: tuple[int, int]) -> Trace:
+    def _far_way_into(self, region: Region, gate: Gate, around: Region, move: tuple[int, int]) -> Trace:
         """Finds at which of the gate's waits a move arrives, when the way to the move cannot be written down."""
         number, way = move
         node = self.cfg.nodes[number]
-        passing = self.at(number for number, node in enumerate(self.cfg.nodes) if node.kind < Kind.WAIT)
 
         def arrives(wait: int) -> bool:
-            near = self.reaching({wait: region[wait]}, passing | {wait: region[wait]})
+            near = self._near({wait: region[wait]})
             brink = self.encoding.truth(node.conditions[way]) & near.get(node.next[way], self._false)
-            return self.is_reached(self.without({number: brink}, region))
+            return self.is_reached(self.without({number: brink}, around))
 
         return Trace(lambda: [move], (next(filter(arrives, sorted(gate.waits & region.keys()))), 0), too_long=True)
-
-    def ways_to_drift(self, lost: Region, gates: list[Gate]) -> list[Trace]:
-        """Only one. The nearest way is usually it, which spares the longer searches."""
-        waits = self.cfg.of_kind(Kind.WAIT)
-
-        def is_wanted(trace: Trace) -> bool:
-            move = trace.last_move(self.cfg)
-            return not trace.too_long and any(trace.last[0] in gate.waits and gate.allows(move) for gate in gates)
-
-        if not (trace := self.way_to(self.at(waits, lost))):
-            return []
-        if is_wanted(trace) and self.simulator.finds_loop(trace.last, partial(self._has, lost)):
-            return [trace]
-        drifting = self.at(waits, self.reaching(self._cycling(lost), lost))
-        if not (trace := self.way_to(drifting)):
-            return []
-        return [trace] if is_wanted(trace) else list(islice((t for g in gates for t in self.ways_into(drifting, g)), 1))
-
-    def _cycling(self, region: Region) -> Region:
-        """Keep only what can both wait and enter a state without leaving what is kept, until nothing more goes."""
-        nodes, found = self.cfg.nodes, {}
-        for part in self.cfg.parts:
-            waits = [node for node in part if nodes[node].kind is Kind.WAIT]
-            entries = [node for node in part if nodes[node].enters]
-            kept = self.at(part, region) if waits and entries else {}
-            while kept:
-                waiting = self.reaching(self.at(waits, kept), kept)
-                before, kept = kept, self.reaching(self.at(entries, waiting), waiting)
-                if kept == before:
-                    break
-            found.update(kept)
-        return found
 
     def can_pass(self, nodes: list[int]) -> bool:
         if any(self.stepper.passed[node] or node in self.simulator.footprints for node in nodes):
@@ -268,7 +281,7 @@ class SymbolicSpace:
             return None
         found, accelerations, effort = dict(region), self._accelerations, 0
         history: History = {node: [(0, values)] for node, values in region.items()}
-        for time, (node, values) in enumerate(self._spread(found, None, may_accelerate), 1):
+        for time, (node, values) in enumerate(self._spread(found, _Scope(), may_accelerate), 1):
             history.setdefault(node, []).append((time, values))
             if footprint := self._met(node, values):
                 return self._descend(footprint, history) if self._accelerations == accelerations else footprint

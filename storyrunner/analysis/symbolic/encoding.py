@@ -1,9 +1,10 @@
 """A CFG's values, conditions and steps as decision diagrams."""
 
 from collections.abc import Callable
-from functools import cache, reduce
+from functools import cache, partial, reduce
 
 from oxidd.bcdd import BCDDFunction as Diagram
+from oxidd.util import BooleanOperator
 
 from storyrunner.analysis.budget import Budget
 from storyrunner.analysis.cfg.graph import Kind
@@ -16,6 +17,8 @@ from storyrunner.core.ranges import Range
 
 Backward = Callable[[Diagram], Diagram]
 """From the values after a step, to those before it that can lead to them."""
+
+Writes = tuple[tuple[int, Expr], ...]
 
 MIRRORED = 9
 _MOST_CACHED = 1 << 21
@@ -55,6 +58,8 @@ class Encoding:
         self.number = cache(self._number)
         self._variable = cache(self._read)
         self._assignment = cache(self._assign)
+        self._stored = cache(self._store)
+        self.bits_of = cache(self._bits_of)
 
     def _reading(self, var: int, bit: int) -> tuple[int, int, int, int]:
         """How to get a level's bit from packed values, which count from the CFG's low and not from `ranges`."""
@@ -74,22 +79,40 @@ class Encoding:
         """None if the way changes and tests nothing."""
         node = self.cfg.nodes[number]
         if node.kind is Kind.SET and node.writes:
-            return self._assignment(node.writes)
+            return partial(self._before_writes, node.writes)
         if node.kind is Kind.DICE and node.rolled is not None:
-            rolled = reduce(Diagram.__and__, map(self.manager.var, self.levels[node.rolled]), self.true)
+            rolled = self.bits_of(node.rolled)
             return lambda after: after.exists(rolled)
         return None if node.conditions[way] is TRUE else self.truth(node.conditions[way]).__and__
 
-    def _assign(self, writes: tuple[tuple[int, Expr], ...]) -> Backward | None:
-        pairs: list[tuple[int, Diagram]] = []
-        for var, expr in writes:
-            low, high = self.ranges[var]
-            stored = self.vectors.add(self.vectors.clamp(self.number(expr), low, high), self.vectors.constant(-low))
-            pairs += zip(self.levels[var], stored.widened(len(self.levels[var])), strict=True)
-        if not pairs:
-            return None
+    def _before_writes(self, writes: Writes, after: Diagram) -> Diagram:
+        """Arithmetic is dear, so it is built only for the variables that the set depends on."""
+        if after == self.true:
+            return after
+        needed = tuple(write for write in writes if self.depends_on(after, write[0]))
+        return self._assignment(needed)(after) if needed else after
+
+    def depends_on(self, diagram: Diagram, var: int) -> bool:
+        return diagram.exists(self.bits_of(var)) != diagram
+
+    def _bits_of(self, var: int) -> Diagram:
+        return reduce(Diagram.__and__, map(self.manager.var, self.levels[var]), self.true)
+
+    def _assign(self, writes: Writes) -> Backward:
+        pairs = [pair for write in writes for pair in self._stored(*write)]
+        if all(expr.op == "const" for _, expr in writes):
+            # A substitution takes time for every level, whether or not the set has it.
+            literals = (self.manager.var(level).equiv(bit) for level, bit in pairs)
+            written = reduce(Diagram.__and__, (self.bits_of(var) for var, _ in writes))
+            values = reduce(Diagram.__and__, literals)
+            return lambda after: after.apply_exists(BooleanOperator.AND, values, written)
         substitution = Diagram.make_substitution(pairs)
         return lambda after: after.substitute(substitution)
+
+    def _store(self, var: int, expr: Expr) -> list[tuple[int, Diagram]]:
+        low, high = self.ranges[var]
+        stored = self.vectors.add(self.vectors.clamp(self.number(expr), low, high), self.vectors.constant(-low))
+        return list(zip(self.levels[var], stored.widened(len(self.levels[var])), strict=True))
 
     def _read(self, var: int) -> Number:
         vectors, (low, high) = self.vectors, self.ranges[var]

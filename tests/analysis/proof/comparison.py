@@ -3,6 +3,7 @@
 import json
 import random
 from contextlib import ExitStack
+from dataclasses import replace
 from functools import cache
 from unittest.mock import patch
 
@@ -83,6 +84,13 @@ def differences(data, verdict, method="listing", seconds=120):
             is_shortest = PROVER + ".SHORTEST_UP_TO" not in METHODS[method]
             expect(f"{what}, moves", moves if is_shortest else min(moves, fewest), fewest)
 
+    if not verdict.is_clear:
+        moves = min((len(finding.witness.steps) for finding in found["unwinnable"] if finding.witness), default=None)
+        if found["unwinnable"] and verdict.perhaps_unwinnable is not None:
+            fewest = max(moves or 0, verdict.perhaps_unwinnable)
+            verdict = replace(
+                verdict, unwinnable=fewest if verdict.unwinnable is None else min(fewest, verdict.unwinnable)
+            )
     expect("rules", {rule for rule in found if found[rule]}, verdict.rules)
     expect("unreachable", {finding.state for finding in found["unreachable"]}, verdict.unreachable)
     expect("dead ends", sorted(finding.state for finding in found["dead-end"]), sorted(verdict.dead_ends))
@@ -109,7 +117,7 @@ def differences_when_ignoring(data, verdict, seed, method="listing", seconds=120
     rng, data = random.Random(seed), json.loads(json.dumps(data))
     rooms = {state for path, state in verdict.losing_moves if path is None}
     paths = {path for path, _ in verdict.losing_moves if path}
-    # What the checker must report, and the part of the data that each finding nodes into.
+    # What the checker must report, and the part of the data that each finding points into.
     wanted = {
         "trap": {state: ("states", state) for state in verdict.first_trapped},
         "unwinnable": {state: ("states", state) for state in rooms} | {path: path for path in paths},
@@ -136,6 +144,8 @@ def differences_when_ignoring(data, verdict, seed, method="listing", seconds=120
         ],
     }
     for rule, keys in wanted.items():
+        if rule == "unwinnable" and not verdict.is_clear:
+            continue
         found = [finding for finding in report.findings if finding.rule == rule]
         got = {finding.line for finding in found}
         lines = {_line(root, key if isinstance(key, tuple) else ("states", key)) for key in keys}

@@ -32,6 +32,9 @@ class ExplicitSpace:
                 before[other].append(number)
         return before
 
+    def forget(self) -> None:
+        vars(self).pop("_before", None)
+
     def where(self, conditions: dict[int, Expr]) -> set[int]:
         stops, region = self._explicit.stops, set[int]()
         for node, condition in conditions.items():

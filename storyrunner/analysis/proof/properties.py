@@ -147,6 +147,11 @@ class Examiner(Generic[Region]):
         self._sightings = subjects.sightings
         self._states = {state.id: state for state in subjects.program.states}
 
+    def forget(self) -> None:
+        """Give up all regions, to make room."""
+        vars(self).pop("_doomed", None)
+        self.space.forget()
+
     def answer(self, question: Question) -> Answer:
         if question in self._sightings:
             trace = self.space.way_to(self.space.where(self._sightings[question]))

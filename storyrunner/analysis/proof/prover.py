@@ -1,11 +1,14 @@
 """Which method to try when. Each settles what it can, and leaves the rest to the other."""
 
 from collections import defaultdict
+from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from math import inf
+from typing import TYPE_CHECKING, Any
 
 from storyrunner.analysis.budget import Budget, OutOfBudget
-from storyrunner.analysis.cfg.graph import CFG, Kind
+from storyrunner.analysis.cfg.graph import CFG, Kind, Var
 from storyrunner.analysis.explicit.simulation import Simulator
 from storyrunner.analysis.explicit.state_search import ExplicitSearch
 from storyrunner.analysis.explicit.stepper import Stepper, Stop
@@ -17,6 +20,9 @@ from storyrunner.core.expression import TRUE, Expr
 from storyrunner.core.program import Program
 from storyrunner.core.steps import Offer
 
+if TYPE_CHECKING:
+    from storyrunner.analysis.symbolic.backward_search import SymbolicSpace
+
 SHORTEST_UP_TO = 100_000
 """Up to this many situations, a witness has the fewest moves possible."""
 
@@ -24,13 +30,21 @@ FIRST_EXPLICIT_WORK = 10_000
 """The work of listing before any search, beyond that of following each link once."""
 
 # Turns are counted in work, not time, so that a proof that completes gives the same findings on each run.
-SEARCH_TURN = 50_000
+FIRST_SLICE = 20_000
+"""The work that each question gets in the first round, beyond that of following each link a few times."""
+_SLICE_GROWTH = 3
+_WHOLE_STORY_SLICES = 4
 _EXPLICIT_TURN = 25_000
-_WALKING_TURN = 4_000
+_MOST_WORK_FOR_SHORTEST = 600_000
 _NODES_A_SECOND = 300_000
 _TIDIED_AT_ONCE = 20
 _PRINTED_IN_NO_TIME = 5_000
 SECONDS_TO_PRINT_A_FINDING = 100e-6
+_GRAVITY = ("cannot-win", "dead-end", "fault", "endless-loop", "trap", "broken-promise", "unwinnable", "unreachable")
+
+
+class _SliceOver(Exception):
+    """A question has had its share of this round."""
 
 
 class Prover:
@@ -57,19 +71,17 @@ class Prover:
         self._untidy: set[Question] = set()
         self._size = sum(len(node.next) for node in cfg.nodes)
         self._doing = "proving the ranges of numbers"
-        self._turn_left = SEARCH_TURN + 30 * self._size
+        self._slice_left = 0
+        self._spaces: list[SymbolicSpace] = []
 
     def prove(self, first_work: int = 0) -> None:
         """`first_work` is for listing before any search, beyond the usual."""
         with suppress(OutOfBudget):
             if not self._list(FIRST_EXPLICIT_WORK + self._size + first_work):
-                self.simulator.wander()
-                self._note_footprints()
+                self._explore(FIRST_SLICE + 4 * self._size)
                 self._search()
-                if self.open_questions():
-                    self._list()
-                elif any(trace and not trace.is_shortest for answer in self.answers.values() for trace in answer):
-                    self._list(most_situations=SHORTEST_UP_TO)
+                if any(trace and not trace.is_shortest for answer in self.answers.values() for trace in answer):
+                    self._list(_MOST_WORK_FOR_SHORTEST, SHORTEST_UP_TO)
         if not self.explicit.is_whole:
             self._note_listed()
             self._note_footprints()
@@ -120,36 +132,68 @@ class Prover:
             offered.update(offer for offer, test in zip(here.offers, here.conditions, strict=True) if test is TRUE)
         return offered
 
-    def _search(self) -> None:
-        from oxidd.util import DDMemoryError
+    def _explore(self, work: int) -> None:
+        sightings = self.subjects.sightings
+        self.simulator.explore(work, [sightings[question] for question in sightings if question not in self._settled])
+        self._note_footprints()
 
+    def _search(self) -> None:
+        """In rounds of growing slices, so that one hard question cannot starve the others."""
+        if not self.open_questions():
+            return
         from storyrunner.analysis.symbolic.encoding import room_for_nodes
-        from storyrunner.analysis.symbolic.invariant_inference import proven_space
+        from storyrunner.analysis.symbolic.invariant_inference import RangeInference
 
         nodes = room_for_nodes(self.budget, _NODES_A_SECOND)
-        with suppress(OutOfBudget, DDMemoryError):
-            space = proven_space(self.simulator, self.explicit, nodes, self._pause)
-            examiner = Examiner(self.subjects, space, self.simulator.offered)
-            questions = self.open_questions()
+        inference = RangeInference(self.simulator, self.explicit, nodes, self._pause)
+        examiner: Examiner[Any] | None = None
+        work = FIRST_SLICE + 8 * self._size
+        while True:
+            self._doing = "proving the ranges of numbers"
+            self._in_slice(inference.prove, work, inference.forget)
+            if not examiner or examiner.space is not inference.space:
+                examiner = Examiner(self.subjects, inference.space, self.simulator.offered)
+            self._spaces = [inference.space]
+            questions, spent = sorted(self.open_questions(), key=_gravity), 0
             for number, question in enumerate(questions, 1):
                 self._doing = f"proving: question {number:,} of {len(questions):,}"
-                with suppress(DDMemoryError):
-                    if question not in self._settled:
-                        self._settle(question, examiner.answer(question))
                 if question not in self._settled:
-                    examiner = Examiner(self.subjects, space, self.simulator.offered)
-                    space.forget()
+                    share = work * (1 if question.subject else _WHOLE_STORY_SLICES)
+                    self._in_slice(partial(self._ask, examiner, question), share, examiner.forget)
+                    spent += share - self._slice_left
+            if self.open_questions():
+                self._explore(max(work, spent // 2))
+            if not self.open_questions() or self._list(max(work, spent // 4)):
+                return
+            inference.space.abstracts = True
+            work *= _SLICE_GROWTH
+
+    def _ask(self, examiner: Examiner[Any], question: Question) -> None:
+        self._settle(question, examiner.answer(question))
+
+    def _in_slice(self, job: Callable[[], None], work: int, forget: Callable[[], None]) -> None:
+        from oxidd.util import DDMemoryError
+
+        self._slice_left, is_full = work, False
+        try:
+            job()
+        except _SliceOver:
+            pass
+        except DDMemoryError:
+            is_full = True
+        # Not while the error is being handled: its traceback holds on to diagrams.
+        if is_full:
+            forget()
 
     def _pause(self, work: int) -> None:
-        """Called by the search. Now and then the walks and the listing have a turn, which may get there first."""
         self.budget.spend(self._doing)
-        self._turn_left -= work
-        if self._turn_left < 0:
-            self._turn_left = SEARCH_TURN
-            self.simulator.roam(_WALKING_TURN)
-            self._note_footprints()
-            if self._list(_EXPLICIT_TURN):
-                raise OutOfBudget
+        self._slice_left -= work
+        if self._slice_left < 0:
+            raise _SliceOver
+
+    def entangled(self) -> list[Var]:
+        """The variables that made the diagrams large, the worst first."""
+        return [self.cfg.vars[var] for space in self._spaces for var, _ in space.entangled.most_common()]
 
     def _note_listed(self) -> None:
         stops, run = self.explicit.stops, self.stepper.run
@@ -179,3 +223,7 @@ class Prover:
     def _shows(self, question: Question, stop: Stop) -> bool:
         condition = self.subjects.sightings[question].get(stop[0])
         return condition is not None and bool(self.stepper.run(condition)(stop[1]))
+
+
+def _gravity(question: Question) -> int:
+    return _GRAVITY.index(question.rule) if question.rule in _GRAVITY else len(_GRAVITY)

@@ -51,6 +51,9 @@ class Space(Protocol[Region]):
     lists_all: bool
     """Whether `ways_into` gives a way for each move, and not only the first."""
 
+    def forget(self) -> None:
+        """Give up whatever can be worked out again."""
+
     def where(self, conditions: dict[int, Expr]) -> Region:
         """The stops at each of these nodes at which its condition holds."""
 

@@ -1,13 +1,14 @@
 """Proof by searching backward with decision diagrams: at each node, from which values can a target be reached?"""
 
 from bisect import bisect_left
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Callable, Iterable, Iterator
 from functools import cache, cached_property, partial
 from typing import NamedTuple
 
 from oxidd.bcdd import BCDDFunction as Diagram
 
+from storyrunner.analysis.cfg.cones import Cones
 from storyrunner.analysis.cfg.graph import Kind
 from storyrunner.analysis.explicit.simulation import Footprint, Simulator, onward_by_luck
 from storyrunner.analysis.explicit.state_search import ExplicitSearch
@@ -27,6 +28,7 @@ FIRST_ACCELERATION = 24
 """The sweeps through one part after which a search is thought to be crawling."""
 _WALK_ON = 40
 _LINKS_A_PAUSE = 17
+_FIRST_CENSUS, _LAST_CENSUS = 10, 200
 _LONGEST_CRAWL = 3_000_000
 
 
@@ -53,9 +55,14 @@ class SymbolicSpace:
         self.simulator = simulator
         self.explicit = explicit
         self.stepper = simulator.stepper
-        self.cfg = cfg = simulator.stepper.cfg
+        self.cfg = simulator.stepper.cfg
         self._pause = pause
-        self._order = Order(cfg, self.encoding.levels)
+        self.abstracts = False
+        """Whether to try a search on a few variables first. It pays only when the whole search is hard."""
+        self.entangled = Counter[int]()
+        """How much of the larger diagrams each variable has filled."""
+        self._next_census = _FIRST_CENSUS
+        self._too_coarse: set[object] = set()
         self._reaching: dict[object, tuple[Region, bool]] = {}
         self._accelerations = self._links_followed = 0
         self._hopeless: Region = {}
@@ -66,6 +73,14 @@ class SymbolicSpace:
     @cached_property
     def encoding(self) -> Encoding:
         return self._encode()
+
+    @cached_property
+    def _order(self) -> Order:
+        return Order(self.cfg, self.encoding.levels)
+
+    @cached_property
+    def _cones(self) -> Cones:
+        return Cones(self.cfg)
 
     @cached_property
     def _false(self) -> Diagram:
@@ -80,7 +95,7 @@ class SymbolicSpace:
 
         Collecting dead nodes will not do: oxidd ignores that while its own collector is running.
         """
-        self._reaching, self._hopeless = {}, {}
+        self._reaching, self._hopeless, self._too_coarse = {}, {}, set()
         if "encoding" in vars(self):
             # It refers to itself, and Python's collector may be paused.
             vars(self.encoding).clear()
@@ -154,7 +169,11 @@ class SymbolicSpace:
     def _before(self, source: int, way: int, values: Diagram) -> Diagram:
         self._links_followed += 1
         if self._links_followed % _LINKS_A_PAUSE == 0:
-            self._pause(_LINKS_A_PAUSE * work_on(values))
+            work = work_on(values)
+            if self._next_census <= work <= _LAST_CENSUS:
+                self._next_census = work * 2
+                self.entangled = self.encoding.census(values)
+            self._pause(_LINKS_A_PAUSE * work)
         backward = self._backward(source, way)
         return backward(values) if backward else values
 
@@ -279,6 +298,8 @@ class SymbolicSpace:
             return min(met, key=lambda footprint: footprint.length)
         if not self.without(region, self._hopeless):
             return None
+        if self.abstracts and may_accelerate and self._is_out_of_reach(region):
+            return None
         found, accelerations, effort = dict(region), self._accelerations, 0
         history: History = {node: [(0, values)] for node, values in region.items()}
         for time, (node, values) in enumerate(self._spread(found, _Scope(), may_accelerate), 1):
@@ -290,10 +311,30 @@ class SymbolicSpace:
             effort += 0 if may_accelerate else values.node_count() + 20
             if effort > _LONGEST_CRAWL:
                 return None
+        self._note_hopeless(found)
+        return None
+
+    def _note_hopeless(self, found: Region) -> None:
         if len(found) >= len(self._hopeless):
             self._hopeless = found
         self._never.update(node for node, values in found.items() if values == self.encoding.true)
-        return None
+
+    def _is_out_of_reach(self, region: Region) -> bool:
+        """Whether that shows on a few variables, even if all the rest hold whatever suits. False proves nothing."""
+        encoding = self.encoding
+        for visible in self._cones.around({var for values in set(region.values()) for var in encoding.census(values)}):
+            if (key := (frozenset(region.items()), visible)) in self._too_coarse:
+                continue
+            hidden = encoding.all_bits(var for var in range(len(self.cfg.vars)) if var not in visible)
+            found = dict(region)
+            for node, values in self._spread(found, _Scope(hidden=hidden), may_accelerate=True):
+                if self._met(node, values) or (node == 0 and encoding.holds(values, self.stepper.first_values)):
+                    self._too_coarse.add(key)
+                    break
+            else:
+                self._note_hopeless(found)
+                return True
+        return False
 
     def _met(self, node: int, values: Diagram) -> Footprint | None:
         footprints = self.simulator.footprints.get(node, ())

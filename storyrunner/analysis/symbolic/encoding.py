@@ -1,6 +1,7 @@
 """A CFG's values, conditions and steps as decision diagrams."""
 
-from collections.abc import Callable
+from collections import Counter
+from collections.abc import Callable, Iterable
 from functools import cache, partial, reduce
 
 from oxidd.bcdd import BCDDFunction as Diagram
@@ -21,6 +22,7 @@ Backward = Callable[[Diagram], Diagram]
 Writes = tuple[tuple[int, Expr], ...]
 
 MIRRORED = 9
+_MOST_COUNTED = 50_000
 _MOST_CACHED = 1 << 21
 _FEWEST_NODES = 1 << 17
 _TRUTH_OPS = frozenset(("and", "or", "not", *COMPARISONS))
@@ -53,6 +55,7 @@ class Encoding:
         self.manager.add_vars(len(bits))
         for level, (var, bit) in reversed(list(enumerate(bits))):
             self.levels[var][bit] = level
+        self._owners = [var for var, _ in bits]
         self._readings = [self._reading(var, bit) for var, bit in bits]
         self.truth = cache(self._truth)
         self.number = cache(self._number)
@@ -96,7 +99,22 @@ class Encoding:
         return diagram.exists(self.bits_of(var)) != diagram
 
     def _bits_of(self, var: int) -> Diagram:
-        return reduce(Diagram.__and__, map(self.manager.var, self.levels[var]), self.true)
+        return self.all_bits([var])
+
+    def all_bits(self, variables: Iterable[int]) -> Diagram:
+        levels = sorted((level for var in variables for level in self.levels[var]), reverse=True)
+        return reduce(Diagram.__and__, map(self.manager.var, levels), self.true)
+
+    def census(self, diagram: Diagram) -> Counter[int]:
+        """How many nodes each variable has in a diagram, or in the first part of a very large one."""
+        counts, seen, queue = Counter[int](), {diagram}, [diagram]
+        for node in queue:
+            if (level := node.node_var()) is not None and len(seen) < _MOST_COUNTED:
+                counts[self._owners[level]] += 1
+                fresh = [child for child in node.cofactors() or () if child not in seen]
+                seen.update(fresh)
+                queue += fresh
+        return counts
 
     def _assign(self, writes: Writes) -> Backward:
         pairs = [pair for write in writes for pair in self._stored(*write)]

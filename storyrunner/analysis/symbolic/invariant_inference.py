@@ -20,25 +20,59 @@ WIDE = 8
 _MARGINS = (1, 8)
 
 
+class RangeInference:
+    """`space` is sound at all times: it has the stated ranges until narrower ones are proved."""
+
+    def __init__(
+        self, simulator: Simulator, explicit: ExplicitSearch, nodes: int, pause: Callable[[int], None]
+    ) -> None:
+        self._simulator, self._stepper, variables = simulator, simulator.stepper, simulator.stepper.cfg.vars
+        self._explicit, self._nodes, self._pause = explicit, nodes, pause
+        self._stated = [(var.low, var.high) for var in variables]
+        self.space = self._space_for(self._stated)
+        self._wide = [n for n, var in enumerate(variables) if var.bits > WIDE and var.kind in ("number", "visits")]
+        self._failures = {(number, side): 0 for number in self._wide for side in "<>"}
+        self._trial: tuple[list[Range], SymbolicSpace] | None = None
+
+    def _space_for(self, ranges: list[Range]) -> SymbolicSpace:
+        encode = partial(Encoding, self._stepper, ranges, self._nodes, self._pause)
+        return SymbolicSpace(encode, self._simulator, self._explicit, self._pause)
+
+    def prove(self) -> None:
+        """If this is cut off, a later call takes it up again."""
+        while self._wide:
+            if not self._trial:
+                ranges = self._stated.copy()
+                for number in self._wide:
+                    failures = self._failures[number, "<"], self._failures[number, ">"]
+                    ranges[number] = _guess(self._simulator, number, *failures)
+                self._trial = ranges, self._space_for(ranges)
+            ranges, space = self._trial
+            space.abstracts = True
+            # Up to the first write that leaves a range the guessed story is the real one, so that write is found.
+            escapes = ((edge, _escapes(self._stepper, ranges, *edge)) for edge in self._failures)
+            if broken := next(
+                (edge for edge, where in escapes if where and space.is_reached(space.where(where))), None
+            ):
+                self._failures[broken] += 1
+                self.forget()
+            else:
+                self.space.forget()
+                self.space, self._wide, self._trial = space, [], None
+                space.abstracts = False
+
+    def forget(self) -> None:
+        if self._trial:
+            self._trial[1].forget()
+        self._trial = None
+
+
 def proven_space(
     simulator: Simulator, explicit: ExplicitSearch, nodes: int, pause: Callable[[int], None]
 ) -> SymbolicSpace:
-    stepper, cfg = simulator.stepper, simulator.stepper.cfg
-    wide = [number for number, var in enumerate(cfg.vars) if var.bits > WIDE and var.kind in ("number", "visits")]
-    edges = [(number, side) for number in wide for side in "<>"]
-    failures = dict.fromkeys(edges, 0)
-    while True:
-        ranges = [(var.low, var.high) for var in cfg.vars]
-        for number in wide:
-            ranges[number] = _guess(simulator, number, failures[number, "<"], failures[number, ">"])
-        space = SymbolicSpace(partial(Encoding, stepper, ranges, nodes, pause), simulator, explicit, pause)
-        # Up to the first write that leaves a range the guessed story is the real one, so that write is found.
-        escapes = {edge: _escapes(stepper, ranges, *edge) for edge in edges}
-        broken = next((edge for edge, where in escapes.items() if where and space.is_reached(space.where(where))), None)
-        if broken is None:
-            return space
-        failures[broken] += 1
-        space.forget()
+    inference = RangeInference(simulator, explicit, nodes, pause)
+    inference.prove()
+    return inference.space
 
 
 def _guess(simulator: Simulator, number: int, low_failures: int, high_failures: int) -> Range:

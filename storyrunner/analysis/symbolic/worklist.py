@@ -50,7 +50,8 @@ class Order:
             meeting = reads.of(node.conditions[way])
             for var, expr in node.writes:
                 meeting |= 1 << var | reads.of(expr)
-            return min((meeting & ~dice).bit_count(), _TIERS)
+            is_dear = any(part.op in ("*", "/", "%") for _, expr in node.writes for part in expr.walk())
+            return min((meeting & ~dice).bit_count() + is_dear, _TIERS)
 
         waiting = {
             (number, way, other): _TIERS + 1 + carrying[number] if number in carrying else cost(node, way)

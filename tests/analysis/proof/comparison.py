@@ -18,8 +18,8 @@ from tests.oracle.generate import generate
 from tests.oracle.judge import judge
 
 PROVER = "storyrunner.analysis.proof.prover"
-NO_LISTING = {f"{PROVER}.FIRST_EXPLICIT_WORK": -(10**9), f"{PROVER}.SHORTEST_UP_TO": -1, f"{PROVER}.SEARCH_TURN": 10**9}
-NO_WALKS = {"storyrunner.analysis.explicit.simulation.Simulator.wander": lambda simulator: None}
+NO_LISTING = {f"{PROVER}.FIRST_EXPLICIT_WORK": -(10**9), f"{PROVER}.SHORTEST_UP_TO": -1, f"{PROVER}.FIRST_SLICE": 10**9}
+NO_WALKS = {"storyrunner.analysis.explicit.simulation.Simulator.explore": lambda *_: None}
 # Replaying an endless loop to play's real limit takes a second or two.
 SHORT_LOOPS = {"storyrunner.runtime.interpreter.MAX_WITHOUT_WAITING": 2_000}
 METHODS = {

@@ -28,6 +28,15 @@ if TYPE_CHECKING:
     from storyrunner.checks.witnesses import Leg
 
 _ROOMY = 256
+_MOST_TANGLED = 6
+_FEWER_NUMBERS = "Let numbers move in larger steps over a smaller range, and test fewer of them in one condition."
+_FEWER_FLAGS = "Test fewer flags in one condition, or clear them when their chapter is over."
+_FEWER_PLACES = "Give `keep: true` to items that the reader need not put down."
+_TANGLED = {
+    **dict.fromkeys(("number", "visits"), _FEWER_NUMBERS),
+    **dict.fromkeys(("flag", "once", "text"), _FEWER_FLAGS),
+    **dict.fromkeys(("place", "open"), _FEWER_PLACES),
+}
 
 
 class FindingBuilder:
@@ -124,6 +133,17 @@ class FindingBuilder:
         visits = [code(f"visits({var.name})") for var in roomy if var.kind == "visits"][:8]
         advice = [f"Give {series(numbers)} a smaller range, with `min` and `max` under `vars`."] if numbers else []
         return " ".join(advice + [f"Compare {series(visits)} only with plain numbers."] * bool(visits))
+
+    def advice(self) -> str:
+        """What kept the proof from finishing, and what to change."""
+        tangled = [var for var in self.prover.entangled() if var.kind in _TANGLED][:_MOST_TANGLED]
+        if not tangled:
+            return self.bounds_advice()
+        names = dict.fromkeys(f"visits({var.name})" if var.kind == "visits" else var.name for var in tangled)
+        fixes = dict.fromkeys(_TANGLED[var.kind] for var in tangled)
+        how = "together" if len(names) > 1 else "value by value"
+        cause = f"The proof had to follow {series([*map(code, names)])} {how}."
+        return " ".join([cause, *fixes, self.bounds_advice()]).rstrip()
 
 
 Writer = FindingBuilder

@@ -75,7 +75,7 @@ class ProofRun:
         if questions:
             more = f"more than {budget.seconds:g} seconds with `--budget`"
             more += "" if cause == "time" else ", and more memory with `--memory`"
-            help = f"{builders[0].bounds_advice() if builders else ''} Allow {more}.".lstrip()
+            help = f"{builders[0].advice() if builders else ''} Allow {more}.".lstrip()
             findings += undecided.open_findings(questions, cause, help, model.states[model.start].place, ignores)
         return findings + undecided.unconverted_findings(model, ignores)
 

@@ -10,7 +10,7 @@ import pytest
 
 from storyrunner.analysis.budget import Budget, OutOfBudget
 from storyrunner.analysis.proof.prover import Prover
-from storyrunner.checks.proof_findings import Writer
+from storyrunner.checks.proof_findings import FindingBuilder
 from storyrunner.support.memory import resident
 from tests.analysis.proof.comparison import METHODS, checked
 from tests.checks.test_findings import HARD
@@ -35,7 +35,7 @@ def test_a_search_that_cannot_be_interrupted_is_left_behind(monkeypatch, blocked
 
 
 def test_findings_are_kept_when_there_is_no_time_for_their_witnesses(monkeypatch, blocked):
-    monkeypatch.setattr(Writer, "witnessed", blocked)
+    monkeypatch.setattr(FindingBuilder, "witnessed", blocked)
     result = report("states: {a: {options: [b, c, d]}, b: {}, c: {}, d: {ending: win}}", seconds=0.5)
     assert result.proof == "complete"
     assert [(finding.state, finding.witness) for finding in result.findings] == [("b", None), ("c", None)]

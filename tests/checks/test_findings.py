@@ -9,7 +9,7 @@ import storyrunner
 from storyrunner.analysis.budget import OutOfBudget
 from storyrunner.analysis.explicit.state_search import ExplicitSearch
 from storyrunner.analysis.symbolic.backward_search import SymbolicSpace
-from storyrunner.findings.definitions import PLAY_RULES
+from tests.analysis.proof.comparison import PLAY_RULES
 from tests.helpers import CASES, report
 from tools.generate import generate
 

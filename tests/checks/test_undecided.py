@@ -45,8 +45,8 @@ def test_open_questions_are_one_finding_for_each_severity(cut_short):
     assert asked(checked)["error"] == [("cannot-win", ""), ("trap", "")]
     assert "- whether a reader can enter `left` or `right`" in checked.findings[1].message
     assert checked.coverage == (
-        "The proof is incomplete: it settled dead ends, faults, endless loops and idle events, "
-        "but not traps, winning, losing unawares, unreachable states or idle options."
+        "The proof is incomplete: it settled dead ends, faults, endless loops, losing unawares and idle events, "
+        "but not traps, winning, unreachable states or idle options."
     )
 
 
@@ -60,7 +60,7 @@ def test_an_ignored_rule_is_not_asked(cut_short):
 def test_ignoring_undecided_on_a_part_accepts_only_the_questions_about_that_part(cut_short):
     assert asked(cut_short(desk="ignore: [undecided, trap]", left="ignore: undecided")) == {
         "error": [("cannot-win", ""), ("trap", "")],
-        "warning": [("unreachable", "right"), ("unwinnable", "")],
+        "warning": [("unreachable", "right")],
     }
 
 

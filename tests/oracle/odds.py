@@ -71,7 +71,7 @@ def _row(moves, number):
     return [
         Step(_wide(Fraction(chance, len(moves))), number[outcome], entered)
         for move in moves
-        for (outcome, entered), chance in move.results.items()
+        for (outcome, entered, *_), chance in move.results.items()
     ]
 
 

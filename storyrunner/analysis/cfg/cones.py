@@ -7,6 +7,8 @@ from storyrunner.analysis.cfg.graph import CFG, Kind
 from storyrunner.analysis.cfg.liveness import Reads
 
 _WIDENINGS = 2
+WIDEST = 0.8
+"""A cone with a larger share of the variables saves too little."""
 
 
 class Cones:
@@ -26,7 +28,7 @@ class Cones:
         """Ever wider sets that hold the variables, none of them near to all that there are."""
         cone = frozenset(variables | self._always)
         for _ in range(1 + _WIDENINGS):
-            if len(cone) > 0.8 * len(self._cfg.vars):
+            if len(cone) > WIDEST * len(self._cfg.vars):
                 return
             yield cone
             if (wider := cone | self._deciding(cone)) == cone:

@@ -1,6 +1,6 @@
 """Which method to try when. Each settles what it can, and leaves the rest to the other."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
@@ -32,6 +32,7 @@ FIRST_EXPLICIT_WORK = 10_000
 # Turns are counted in work, not time, so that a proof that completes gives the same findings on each run.
 FIRST_SLICE = 20_000
 """The work that each question gets in the first round, beyond that of following each link a few times."""
+_SLICE_FOR_A_LINK = 8
 _SLICE_GROWTH = 3
 _WHOLE_STORY_SLICES = 4
 _EXPLICIT_TURN = 25_000
@@ -147,19 +148,26 @@ class Prover:
         nodes = room_for_nodes(self.budget, _NODES_A_SECOND)
         inference = RangeInference(self.simulator, self.explicit, nodes, self._pause)
         examiner: Examiner[Any] | None = None
-        work = FIRST_SLICE + 8 * self._size
+        overflows = Counter[Question]()
+        work = FIRST_SLICE + _SLICE_FOR_A_LINK * self._size
         while True:
             self._doing = "proving the ranges of numbers"
             self._in_slice(inference.prove, work, inference.forget)
             if not examiner or examiner.space is not inference.space:
                 examiner = Examiner(self.subjects, inference.space, self.simulator.offered)
             self._spaces = [inference.space]
-            questions, spent = sorted(self.open_questions(), key=_gravity), 0
+            # A second try starts with empty diagrams, and on a few variables. A third would gain nothing.
+            questions, spent = sorted((q for q in self.open_questions() if overflows[q] < 2), key=_gravity), 0
+            if not questions:
+                self._list(inf if self.open_questions() else 0)
+                return
             for number, question in enumerate(questions, 1):
                 self._doing = f"proving: question {number:,} of {len(questions):,}"
                 if question not in self._settled:
                     share = work * (1 if question.subject else _WHOLE_STORY_SLICES)
-                    self._in_slice(partial(self._ask, examiner, question), share, examiner.forget)
+                    overflows[question] += self._in_slice(
+                        partial(self._ask, examiner, question), share, examiner.forget
+                    )
                     spent += share - self._slice_left
             if self.open_questions():
                 self._explore(max(work, spent // 2))
@@ -171,7 +179,8 @@ class Prover:
     def _ask(self, examiner: Examiner[Any], question: Question) -> None:
         self._settle(question, examiner.answer(question))
 
-    def _in_slice(self, job: Callable[[], None], work: int, forget: Callable[[], None]) -> None:
+    def _in_slice(self, job: Callable[[], None], work: int, forget: Callable[[], None]) -> bool:
+        """Says whether the job filled the memory."""
         from oxidd.util import DDMemoryError
 
         self._slice_left, is_full = work, False
@@ -184,6 +193,7 @@ class Prover:
         # Not while the error is being handled: its traceback holds on to diagrams.
         if is_full:
             forget()
+        return is_full
 
     def _pause(self, work: int) -> None:
         self.budget.spend(self._doing)

@@ -43,6 +43,8 @@ class _Scope(NamedTuple):
 
 class SymbolicSpace:
     lists_all = False
+    abstracts = False
+    """Whether to try a search on a few variables first. It pays only when the whole search is hard."""
 
     def __init__(
         self,
@@ -57,8 +59,6 @@ class SymbolicSpace:
         self.stepper = simulator.stepper
         self.cfg = simulator.stepper.cfg
         self._pause = pause
-        self.abstracts = False
-        """Whether to try a search on a few variables first. It pays only when the whole search is hard."""
         self.entangled = Counter[int]()
         """How much of the larger diagrams each variable has filled."""
         self._next_census = _FIRST_CENSUS

@@ -43,14 +43,14 @@ class Encoding:
         self.stepper = stepper
         self.cfg = stepper.cfg
         self.ranges = ranges
-        self.manager = new_manager(nodes, min(_MOST_CACHED, 1 << 12 + stepper.width // 3), 2 * stepper.width)
+        self.manager = new_manager(nodes, min(_MOST_CACHED, 1 << 12 + stepper.width // 3), 3 * stepper.width)
         self.false, self.true = self.manager.false(), self.manager.true()
         self.vectors = BitVectors(self.false, pause)
         widths = [(high - low).bit_length() for low, high in ranges]
         self.mirrored = {var for var, width in enumerate(widths) if width > MIRRORED}
-        """Each bit of these has a spare one on the level below it, for `accelerations`."""
+        """Each bit of these has two spare ones below it: a mirror for acceleration, and its value after a write."""
         order = bit_order(self.cfg, widths)
-        bits = [(var, bit) for var, bit in order for _ in range(2 if var in self.mirrored else 1)]
+        bits = [(var, bit) for var, bit in order for _ in range(3 if var in self.mirrored else 1)]
         self.levels = [[0] * width for width in widths]
         self.manager.add_vars(len(bits))
         for level, (var, bit) in reversed(list(enumerate(bits))):
@@ -62,6 +62,7 @@ class Encoding:
         self._variable = cache(self._read)
         self._assignment = cache(self._assign)
         self._stored = cache(self._store)
+        self._relation = cache(self._relate)
         self.bits_of = cache(self._bits_of)
 
     def _reading(self, var: int, bit: int) -> tuple[int, int, int, int]:
@@ -124,8 +125,20 @@ class Encoding:
             written = reduce(Diagram.__and__, (self.bits_of(var) for var, _ in writes))
             values = reduce(Diagram.__and__, literals)
             return lambda after: after.apply_exists(BooleanOperator.AND, values, written)
-        substitution = Diagram.make_substitution(pairs)
-        return lambda after: after.substitute(substitution)
+        # To substitute a sum takes time as the square of its width, so a wide one goes through a relation.
+        wide = {level for var, _ in writes if var in self.mirrored for level in self.levels[var]}
+        primed = {level: self.manager.var(level + 2) for level in sorted(wide, reverse=True)}
+        substitution = Diagram.make_substitution((level, primed.get(level, bit)) for level, bit in pairs)
+        if not wide:
+            return lambda after: after.substitute(substitution)
+        relation = reduce(Diagram.__and__, (self._relation(*write) for write in writes if write[0] in self.mirrored))
+        new = reduce(Diagram.__and__, primed.values())
+        return lambda after: after.substitute(substitution).apply_exists(BooleanOperator.AND, relation, new)
+
+    def _relate(self, var: int, expr: Expr) -> Diagram:
+        return reduce(
+            Diagram.__and__, (self.manager.var(level + 2).equiv(bit) for level, bit in self._stored(var, expr))
+        )
 
     def _store(self, var: int, expr: Expr) -> list[tuple[int, Diagram]]:
         low, high = self.ranges[var]

@@ -59,7 +59,6 @@ class RangeInference:
             else:
                 self.space.forget()
                 self.space, self._wide, self._trial = space, [], None
-                space.abstracts = False
 
     def forget(self) -> None:
         if self._trial:

@@ -8,7 +8,7 @@ from storyrunner.support.words import shorten
 def finding(move: str | None, needs_luck: bool, place: Place, state: str) -> Finding:
     """`move` is the label of the move that lost the game, or None if the opening did."""
     cause = "bad luck at the very start" if move is None else f'"{shorten(move)}"' + " and bad luck" * needs_luck
-    message = f"After {cause} the story can no longer be won, but the reader can play on for ever without knowing."
+    message = f"After {cause} the story can no longer be won, but the reader can play on without knowing."
     return Finding(RULE.id, place, message, "Give them a way to recover, or end the story soon after.", state)
 
 
@@ -17,8 +17,9 @@ RULE = Rule(
     severity="warning",
     about="play",
     rank=220,
-    summary="The reader can lose the game without knowing it, and play on for ever.",
-    advice="Give them a way to recover, or end the story soon after the move that lost it.",
+    summary="The reader can lose the game without knowing it, and then go round in circles or be held in one place.",
+    advice="Give them a way to recover, or end the story soon after the move that lost it. A clock that runs out, or "
+    "a top-level option to give up, is not enough. A branch that only goes forward to a sad ending is not reported.",
     example="""
         states:
           inn:

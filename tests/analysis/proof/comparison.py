@@ -8,8 +8,8 @@ from functools import cache
 from unittest.mock import patch
 
 from storyrunner.checks.check import check_draft
-from storyrunner.findings.definitions import PLAY_RULES
 from storyrunner.findings.finding import Log
+from storyrunner.findings.rule import all_rules
 from storyrunner.story import read_draft
 from storyrunner.syntax.decoding import text_source
 from storyrunner.syntax.yaml.nodes import Mapping
@@ -17,6 +17,7 @@ from storyrunner.syntax.yaml.reader import Reader
 from tests.oracle.generate import generate
 from tests.oracle.judge import judge
 
+PLAY_RULES = {id for id, rule in all_rules().items() if rule.about == "play"}
 PROVER = "storyrunner.analysis.proof.prover"
 NO_LISTING = {f"{PROVER}.FIRST_EXPLICIT_WORK": -(10**9), f"{PROVER}.SHORTEST_UP_TO": -1, f"{PROVER}.FIRST_SLICE": 10**9}
 NO_WALKS = {"storyrunner.analysis.explicit.simulation.Simulator.explore": lambda *_: None}
@@ -34,6 +35,15 @@ METHODS = {
         "storyrunner.analysis.symbolic.encoding.MIRRORED": 1,
         "storyrunner.analysis.symbolic.backward_search.FIRST_ACCELERATION": 0,
     },
+    "diagrams, on a few variables first": NO_LISTING
+    | NO_WALKS
+    | {
+        "storyrunner.analysis.symbolic.backward_search.SymbolicSpace.abstracts": True,
+        "storyrunner.analysis.cfg.cones.WIDEST": 1,
+    },
+    "diagrams, in thin slices": NO_LISTING
+    | NO_WALKS
+    | {f"{PROVER}.FIRST_SLICE": 1, f"{PROVER}._SLICE_FOR_A_LINK": 0, f"{PROVER}.Prover._list": lambda *_: False},
     "remembered places as variables": {"storyrunner.analysis.cfg.inlining.SPARE_COPIES": -(10**9)},
     "diagrams, remembered places as variables": NO_LISTING
     | NO_WALKS

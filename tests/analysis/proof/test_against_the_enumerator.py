@@ -8,7 +8,8 @@ import pytest
 import storyrunner
 from storyrunner.analysis.cfg import bounds, inlining, liveness, reduce, specialise
 from storyrunner.analysis.cfg.graph import Kind
-from storyrunner.analysis.symbolic import backward_search, bit_vectors, invariant_inference
+from storyrunner.analysis.proof import unwinnable
+from storyrunner.analysis.symbolic import backward_search, bit_vectors, encoding, invariant_inference, worklist
 from storyrunner.core.expression import FALSE
 from tests.analysis.proof.comparison import SHORT_LOOPS, differences, differences_when_ignoring, judged, methods_for
 from tests.oracle.generate import generate
@@ -67,7 +68,7 @@ def test_play_goes_only_where_the_enumerator_goes(monkeypatch):
 def _follow(seed):
     """Play at random, keeping every situation that the enumerator says could look like this. Gives the moves made."""
     data, rng = generate(seed), random.Random(seed)
-    oracle = Interpreter(data, most_nodes=2_000)
+    oracle = Interpreter(data, most_points=2_000)
     try:
         outcomes = set(oracle.start().outcomes)
         try:
@@ -182,7 +183,49 @@ def _compare_the_wrong_way(monkeypatch):
     monkeypatch.setattr(bit_vectors.BitVectors, "less", lambda self, first, second: ~sound(self, second, first))
 
 
+def _take_hidden_values_to_be_unkind(monkeypatch):
+    sound = backward_search.SymbolicSpace._spread
+
+    def faulty(self, found, scope, *rest, **options):
+        if scope.hidden is None:
+            return sound(self, found, scope, *rest, **options)
+        within = dict.fromkeys(range(len(self.cfg.nodes)), scope.hidden)
+        return sound(self, found, scope._replace(hidden=None, within=within), *rest, **options)
+
+    monkeypatch.setattr(backward_search.SymbolicSpace, "_spread", faulty)
+
+
+def _skip_dear_links(monkeypatch):
+    def cheap(order):
+        for tiers in order.into:
+            tiers.pop(4, None)
+
+    sound = worklist.Order.__init__
+    monkeypatch.setattr(worklist.Order, "__init__", lambda order, *rest: sound(order, *rest) or cheap(order))
+
+
+def _take_a_cut_off_search_for_whole(monkeypatch):
+    sound = backward_search.SymbolicSpace.reaching
+
+    def faulty(self, *arguments, **options):
+        self._reaching = {key: (found, True) for key, (found, _) in self._reaching.items()}
+        return sound(self, *arguments, **options)
+
+    monkeypatch.setattr(backward_search.SymbolicSpace, "reaching", faulty)
+
+
 PLANTED = {
+    "hiding variables": ("diagrams, on a few variables first", _take_hidden_values_to_be_unkind),
+    "tiers of links": ("diagrams", _skip_dear_links),
+    "taking a search up again": ("diagrams, in thin slices", _take_a_cut_off_search_for_whole),
+    "skipping writes": (
+        "diagrams alone, guessing every range",
+        lambda monkeypatch: monkeypatch.setattr(encoding.Encoding, "depends_on", lambda self, after, var: var % 2),
+    ),
+    "taking luck for a fight": (
+        "listing",
+        lambda monkeypatch: monkeypatch.setattr(unwinnable.Circles, "is_idle", lambda self, number, way: way == 0),
+    ),
     "forgetting values": ("listing", _forget_what_writes_read),
     "narrowing ranges": ("listing", _after(bounds, "narrow_ranges", _lower_the_top)),
     "capping counters": ("listing", _after(bounds, "cap_counters", _lower_the_top)),

@@ -25,7 +25,7 @@ from storyrunner.core.steps import (
 from storyrunner.core.text import Message
 from storyrunner.model.flow import changes_health, on_entry
 from storyrunner.model.story import Model, Option, StateDef
-from storyrunner.parser.commands import Vocabulary
+from storyrunner.parser.vocabulary import Vocabulary
 from storyrunner.support.words import code
 
 Claims = dict[Command, list[Offer]]

@@ -1,1 +1,0 @@
-from storyrunner.parser.vocabulary import Vocabulary as Vocabulary

@@ -33,7 +33,8 @@ class Situation:
 
     @property
     def state(self) -> State:
-        return self.program.states[int(self.values[HERE])]
+        number: int = self.values[HERE]
+        return self.program.states[number]
 
     @property
     def step(self) -> Step:

@@ -10,6 +10,7 @@ from storyrunner.core.limits import MAX_WITHOUT_WAITING, overrun
 from storyrunner.core.program import CARRIED, SEEN_DARK
 from storyrunner.core.situation import Situation
 from storyrunner.core.steps import Offer, Site, State, Step
+from storyrunner.core.text import literal
 from storyrunner.findings.finding import Finding
 from storyrunner.messages import message
 from storyrunner.rendering.describe import contents, describe, gains
@@ -53,6 +54,8 @@ class Interpreter:
         self._health_change = 0
         self._effort = 0
         self._opening = False
+        self._descriptions: dict[State, list[Paragraph]] = {}
+        """Of the states that always read the same."""
         self._handlers: dict[type, Callable[[Any], Step]] = {
             steps.Assign: self._assign,
             steps.Branch: self._branch,
@@ -81,7 +84,7 @@ class Interpreter:
         situation, begun = self.situation, len(self.journal)
         self._effort = self._health_change = 0
         carried = situation.contents(CARRIED) if self._tells_gains else None
-        self._run_from(step)
+        self._next = step if type(step) is steps.Enter else self._run_from(step)
         if opening:
             self._machine.go(self._next.state, "back", self._open)
         # An entry only says where the story goes next. To fire that trigger itself would overflow the stack.
@@ -95,11 +98,11 @@ class Interpreter:
             # Undo needs only the oldest value of each slot, however long the story ran without waiting.
             self.journal[begun:] = dict(reversed(self.journal[begun:])).items()
 
-    def _run_from(self, step: Step) -> None:
+    def _run_from(self, step: Step) -> Step:
         handlers = self._handlers
         while handler := handlers.get(type(step)):
             step = handler(step)
-        self._next = step
+        return step
 
     def _open(self) -> None:
         program, self.chapter = self.situation.program, None
@@ -122,7 +125,7 @@ class Interpreter:
                 self.journal.append((slot, visits))
                 self.written.add(slot)
                 values[slot] = visits + 1
-        self._run_from(step.next)
+        self._next = self._run_from(step.next)
 
     def write(self, slot: int, value: Value) -> None:
         old = self.situation.values[slot]
@@ -195,7 +198,11 @@ class Interpreter:
         if state.chapter and state.chapter != self.chapter:
             self.chapter = state.chapter
             self.paragraphs.append(say(state.chapter, "chapter"))
-        self.paragraphs += describe(self.situation)
+        if (shown := self._descriptions.get(state)) is None:
+            shown = describe(self.situation)
+            if not state.room and state is not self.situation.program.first and literal(state.text) is not None:
+                self._descriptions[state] = shown
+        self.paragraphs += shown
         if state.room:
             self.write(SEEN_DARK, self.situation.dark)
 

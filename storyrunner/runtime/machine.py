@@ -25,9 +25,10 @@ class Reader:
     """The machine's model. Its `state` is stored once, in the slot where expressions read it."""
 
     def __init__(self, values: list[Any], names: dict[int, str], models: list[Any]) -> None:
-        self._values, self._names, self._models = values, names, models
+        self._values, self._names, self.models = values, names, models
         self.firing: _StoryTrigger | None = None
         """The trigger that the story is firing, until its state is reached."""
+        self.entry: Callable[[], None] | None = None
 
     @property
     def state(self) -> str:
@@ -39,13 +40,24 @@ class Reader:
             self._values[HERE], self.firing = firing.target.number, None
         elif name != self.state:
             raise MachineError("Only a trigger can move the story. Add one of your own with `add_transition`.")
-        for model in self._models:
+        for model in self.models:
             if model is not self:
                 model.state = name
 
+    def enter(self, *args: Any, **kwargs: Any) -> None:
+        """Every state's first callback."""
+        if self.entry:
+            self.entry()
+
+
+class _Leader(Reader):
+    """A callback that is given by name is looked for in the models that a program has added.
+
+    It is a class apart because `__getattr__` slows every other attribute too.
+    """
+
     def __getattr__(self, name: str) -> Any:
-        """A callback that is given by name is looked for in the models that a program has added."""
-        models = vars(self).get("_models", ())
+        models = vars(self).get("models", ())
         found = [getattr(model, name) for model in models if model is not self and hasattr(model, name)]
         if len(found) == 1:
             return found[0]
@@ -123,7 +135,6 @@ class StoryMachine(Machine):
         self.reader = Reader(situation.values, self._names, self.models)
         self._triggers: dict[tuple[str, State], _StoryTrigger] = {}
         self._removed: set[tuple[str, str]] = set()
-        self._entry: Callable[[], None] | None = None
         self.initial = self.name_of(situation.state)
 
     def go(self, state: State, how: str, entry: Callable[[], None] | None = None) -> None:
@@ -134,19 +145,15 @@ class StoryMachine(Machine):
                 raise Vetoed
             trigger.link(source)
         # A program may have replaced the list.
-        if self.models and self._enter not in (callbacks := self.states[trigger.dest].on_enter):
-            callbacks.insert(0, self._enter)
-        reader.firing, self._entry = trigger, entry
+        if reader.models and reader.enter not in (callbacks := self.states[trigger.dest].on_enter):
+            callbacks.insert(0, reader.enter)
+        reader.firing, reader.entry = trigger, entry
         try:
             if not trigger.trigger(reader):
                 raise Vetoed
         except BaseException:
             reader.firing = None
             raise
-
-    def _enter(self, *args: Any, **kwargs: Any) -> None:
-        if entry := self._entry:
-            entry()
 
     def return_to(self, state: State) -> None:
         if state is not self._situation.state:
@@ -166,7 +173,7 @@ class StoryMachine(Machine):
         """The id, but for those that `transitions` would read as something else. No two ids share a name."""
         if state.number not in self._names:
             name = self._names[state.number] = f"{state.id} " if state.id.rstrip(" ") in ("*", "=", "") else state.id
-            self.add_states(_NamedState(name, self._enter))
+            self.add_states(_NamedState(name, self.reader.enter))
         return self._names[state.number]
 
     def _trigger(self, how: str, state: State) -> _StoryTrigger:
@@ -190,6 +197,7 @@ class StoryMachine(Machine):
 
     def add_model(self, model: Any, initial: Any = None) -> None:
         """Every model is where the game is."""
+        self.reader.__class__ = _Leader
         super().add_model(model, self.reader.state)
 
     def remove_transition(self, trigger: str, source: Any = "*", dest: Any = "*") -> None:

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
-from typing import TypeVar
 
 from storyrunner.core.expression import TRUE
 from storyrunner.core.program import CARRIED, Program
@@ -24,8 +23,7 @@ from storyrunner.runtime.turn import Choice, Turn
 from storyrunner.support.words import nfc, printable
 
 _HEADINGS = ("heading", "chapter")
-
-Order = TypeVar("Order")
+_BUSY = "The game is in the middle of a move. Send, undo or save after the callback has returned."
 
 
 class Playthrough(Timeline):
@@ -41,7 +39,7 @@ class Playthrough(Timeline):
         saved: str | None = None,
     ) -> None:
         """Raises StoryError if the opening faults, WrongLuck if `luck` does not fit it, or SaveError."""
-        super().__init__(program, seed, self._jump)
+        super().__init__(program, seed, self.send_part)
         self.lists_everything = False
         """The `menu` command has asked for an adventure's moves to be listed."""
         self.reports_values = True
@@ -91,25 +89,17 @@ class Playthrough(Timeline):
             self.preface(shown)
         return self.turn
 
-    def send_part(self, line: str, luck: Sequence[Roll] = ()) -> None:
-        """Play a line as far as the first of the player's own commands."""
-        self._play(self._obey, line, luck)
-        if self.after_part:
-            self.after_part(line, luck)
-
-    def _jump(self, state: State) -> None:
-        """The move that a program's own trigger makes."""
-        self._play(self._obey_trigger, Offer(TRUE, Enter(state, state.opening), ()))
-
-    def _play(self, obey: Callable[[Order, Checkpoint], bool], order: Order, luck: Sequence[Roll] = ()) -> None:
-        self._check_idle()
+    def send_part(self, line: str | State, luck: Sequence[Roll] = ()) -> None:
+        """Play a line as far as the first of the player's own commands. A program's own trigger sends a state."""
+        if self._busy:
+            raise RuntimeError(_BUSY)
         self._start_turn()
         before, asked = self._checkpoint(), self._asked
         self._busy = True
         try:
             if luck:
                 self.luck.fixed.extend(luck)
-            ok = obey(order, before)
+            ok = self._obey(line, before) if isinstance(line, str) else self._jump(line, before)
             if luck:
                 self.luck.check_spent()
         except BaseException:
@@ -126,12 +116,8 @@ class Playthrough(Timeline):
             self._grant(self.request)
         else:
             self._end_turn(ok)
-
-    def _check_idle(self) -> None:
-        if self._busy:
-            raise RuntimeError(
-                "The game is in the middle of a move. Send, undo or save after the callback has returned."
-            )
+        if self.after_part and isinstance(line, str):
+            self.after_part(line, luck)
 
     @property
     def rest_of_line(self) -> str:
@@ -146,7 +132,8 @@ class Playthrough(Timeline):
         self._end_turn(self.turn.ok)
 
     def undo(self) -> Turn:
-        self._check_idle()
+        if self._busy:
+            raise RuntimeError(_BUSY)
         self._start_turn()
         return self._grant(Request("undo"))
 
@@ -163,7 +150,8 @@ class Playthrough(Timeline):
         return self.dispatcher.line_for(offer, self.menu)
 
     def save(self) -> str:
-        self._check_idle()
+        if self._busy:
+            raise RuntimeError(_BUSY)
         return self._save_writer.write(self.situation, self.interpreter.written, self.seed, self.luck.state, self.moves)
 
     @cached_property
@@ -211,8 +199,8 @@ class Playthrough(Timeline):
                 break
         return True
 
-    def _obey_trigger(self, offer: Offer, before: Checkpoint) -> bool:
-        if ok := self._move(offer, before):
+    def _jump(self, state: State, before: Checkpoint) -> bool:
+        if ok := self._move(Offer(TRUE, Enter(state, state.opening), ()), before):
             self._forget_the_conversation()
         return ok
 
@@ -296,14 +284,14 @@ class Playthrough(Timeline):
 
     def _end_turn(self, ok: bool) -> Turn:
         situation, program, asked = self.situation, self.program, self._asked
+        state, variables = situation.state, program.variables
         if asked and asked.ask is not None:
             asking, self.menu, choices = program.slots[asked.ask].name, [], list[Choice]()
             if not self.paragraphs:
                 self.paragraphs.append(say(message("game.answer"), "notice"))
         else:
-            asking, (self.menu, choices) = None, self._menus.now(situation, self.lists_everything)
+            asking, (self.menu, choices) = None, self._menus.now(situation, state, self.lists_everything)
         self.status = status(situation)
-        state, variables = situation.state, program.variables
         self.turn = Turn(
             state.id,
             [paragraph.text for paragraph in self.paragraphs if paragraph.runs and paragraph.kind not in _HEADINGS],

@@ -117,7 +117,7 @@ class _ProgramTrigger(Event):
             if not isinstance(onward, _StoryTrigger):
                 raise ValueError(f"The story has no state `{transition.dest}`.")
             jump = partial(self.machine.jump, onward.target)
-            transition.dest, transition.before = None, [*transition.before, lambda *args, **kwargs: jump()]
+            transition.dest, transition.after = None, [lambda *args, **kwargs: jump(), *transition.after]
         super().add_transition(transition)
 
 

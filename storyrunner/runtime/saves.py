@@ -122,10 +122,6 @@ def _sample(states: list[State]) -> dict[str, int]:
     return {state.id: state.digest for state in states[:: 1 + len(states) // _SAMPLED_STATES]}
 
 
-def text_digest(state: State) -> int:
-    return state.digest
-
-
 def is_save(text: str | bytes) -> bool:
     """Whether it is a save of any story, in any format."""
     try:

@@ -33,7 +33,7 @@ class Timeline:
         self.situation = Situation(program)
         self.luck = Luck(0)
         self.machine = StoryMachine(self.situation, jump)
-        self.interpreter = self.runner = Interpreter(self.situation, self.luck, self.machine)
+        self.interpreter = Interpreter(self.situation, self.luck, self.machine)
 
     def situation_before(self, undos: int) -> Situation:
         """A copy of the situation that this many undos would bring back."""

@@ -2,7 +2,9 @@
 
 import pytest
 
-from tests.helpers import game, play
+from storyrunner.runtime.playthrough import Playthrough
+from storyrunner.story import program_of
+from tests.helpers import game, play, story
 
 
 def opening(events, top=""):
@@ -255,3 +257,19 @@ def test_the_intro_is_at_the_start_wherever_that_is_in_the_file():
         states: {a: {ending: win}, b: {options: [a]}}
     """)
     assert playing.turn.text == play(playing, "1", "restart").text == ["false true"]
+
+
+def test_an_event_carries_its_type_and_the_health_that_really_changed():
+    playing = Playthrough(
+        program_of(
+            story("""
+                health: 10
+                states:
+                  a:
+                    set: {health: 8}
+                    events: [{type: combat, text: Ow., health: -3}, {health: 50}, {text: Full., health: 1}]
+            """)
+        )
+    )
+    shown = [(paragraph.text, paragraph.label, paragraph.health) for paragraph in playing.paragraphs]
+    assert shown == [("Ow.", "combat", -3), ("", None, 5), ("Full.", None, 0)]

@@ -13,6 +13,7 @@ from storyrunner.checks.rules import (
     cannot_win,
     dead_end,
     endless_loop,
+    fault,
     huge_number,
     never_fires,
     never_offered,
@@ -78,7 +79,7 @@ class FindingBuilder:
         rule, subject = question
         last = self.cfg.nodes[trace.last[0]]
         if isinstance(subject, Fail):
-            return Finding(rule, subject.place, subject.message, subject.help, subject.state)
+            return fault.finding(subject)
         if rule == "endless-loop":
             return self._endless_loop(trace.last[0], [id for leg in legs for id in leg.through])
         state = last.origin.state
@@ -144,6 +145,3 @@ class FindingBuilder:
         how = "together" if len(names) > 1 else "value by value"
         cause = f"The proof had to follow {series([*map(code, names)])} {how}."
         return " ".join([cause, *fixes, self.bounds_advice()]).rstrip()
-
-
-Writer = FindingBuilder

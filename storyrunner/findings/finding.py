@@ -13,12 +13,6 @@ from storyrunner.support.words import printable
 Roll = bool | int
 """One piece of fixed luck: whether a chance comes up, the total of some dice, or which of a `one_of`."""
 
-STRAY_RETURN = (
-    "This `return` has no place to go back to.",
-    "Reach this state with `call` instead of `to`, or replace this `return` with a `to`.",
-)
-"""The message and the help of a fault that play, the proof and the links can all find."""
-
 
 class WitnessStep(NamedTuple):
     lines: tuple[str, ...]

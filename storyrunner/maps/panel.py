@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from storyrunner.core.expression import show
 from storyrunner.core.printing import spelled
-from storyrunner.core.text import Prose, Text, When, literal
+from storyrunner.core.text import Prose, Text, Varying, When, literal, sketch
 from storyrunner.maps import wording
 from storyrunner.model.flow import Call, Go, Outcome, Return, on_entry, on_hit, on_miss
 from storyrunner.model.story import DEATH, Effect, Event, Model, Option, StateDef, ThingDef
@@ -168,9 +168,9 @@ class Panel:
 
     def _text(self, text: Text, depth: int = 0, lead: str = "") -> Iterator[Row]:
         for paragraph in text:
-            if isinstance(paragraph, Prose):
+            if not isinstance(paragraph, When | Varying):
                 if id(paragraph) not in self._words:
-                    self._words[id(paragraph)] = wording.words((paragraph,))
+                    self._words[id(paragraph)] = sketch((paragraph,))
                 yield Row(self._words[id(paragraph)], "prose", depth, lead)
                 continue
             if isinstance(paragraph, When):

@@ -4,9 +4,7 @@ import re
 from collections.abc import Iterable
 from fractions import Fraction
 
-from storyrunner.core.expression import Expr
-from storyrunner.core.printing import spelled
-from storyrunner.core.text import Prose, Text, Varying, When, literal
+from storyrunner.core.text import Text, sketch
 from storyrunner.maps.diagram import Line
 from storyrunner.model.flow import is_certain
 from storyrunner.model.story import HERE, PLAYER, Effect, Event, Formula, Model, Option, ThingDef
@@ -31,30 +29,9 @@ def rounded_chance(figure: float) -> str:
     return f"{figure * 100:.1f}".removesuffix(".0") + "%"
 
 
-def words(text: Text) -> str:
-    """Any text without its emphasis: a value stays in its braces, and alternatives are `a / b`."""
-    if (plain := literal(text)) is not None:
-        return plain
-    return "\n\n".join(filter(None, (_prose(each) if isinstance(each, Prose) else _either(each) for each in text)))
-
-
-def _prose(paragraph: Prose) -> str:
-    return "".join([run if isinstance(run, str) else _insert(run) for run, _ in paragraph.runs])
-
-
-def _insert(expr: Expr) -> str:
-    """`{"*"}` is the way to write a star, and is shown as one."""
-    return expr.value if expr.op == "const" and isinstance(expr.value, str) else f"{{{spelled(expr)}}}"
-
-
-def _either(paragraph: When | Varying) -> str:
-    texts = (paragraph.text, paragraph.otherwise) if isinstance(paragraph, When) else paragraph.texts
-    return " / ".join(filter(None, map(words, texts)))
-
-
 def opening(text: Text) -> str:
     """Enough of a text to know it by."""
-    whole = " ".join(_LOOSE_QUOTE.sub("", words(text)[:1000]).split())
+    whole = " ".join(_LOOSE_QUOTE.sub("", sketch(text)[:1000]).split())
     start = shorten(whole, 28)
     if start != whole:
         start = start.rpartition(" ")[0].rstrip(",;:.") or start[:-1]
@@ -66,7 +43,7 @@ def opening(text: Text) -> str:
 
 
 def option_head(option: Option) -> list[Line]:
-    label = words(option.label)
+    label = sketch(option.label)
     if option.exit and label not in ("", option.exit):
         label = f"{option.exit}: {label}"
     guards = ["once"] if option.once else []
@@ -130,7 +107,7 @@ def _effect(model: Model, effect: Effect) -> str:
     if effect.kind == "move":
         return _move(model, effect)
     if not effect.formula:
-        return f'{effect.name} = "{words(effect.text)}"'
+        return f'{effect.name} = "{sketch(effect.text)}"'
     value = written(effect.formula)
     if effect.kind == "set":
         verb = {"true": "set", "false": "clear"}.get(value)

@@ -7,7 +7,7 @@ from urllib.parse import unquote
 import pytest
 
 import storyrunner
-from storyrunner.findings.definitions import RULES
+from storyrunner.findings.rule import story_rules
 from tests.helpers import ROOT
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -34,7 +34,7 @@ def blocks_in(page):
     text = page.read_text(encoding="utf-8")
     for found in _BLOCK.finditer(text):
         line = text.count("\n", 0, found.start("text"))
-        faults = set(re.findall(r"[\w-]+", found["note"] or "")) & RULES.keys()
+        faults = set(re.findall(r"[\w-]+", found["note"] or "")) & story_rules().keys()
         yield Block(f"{page.name}:{line}", found["language"], found["text"], faults)
 
 

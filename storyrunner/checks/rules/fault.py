@@ -1,10 +1,17 @@
 from collections.abc import Iterator
 
 from storyrunner.checks.context import Context
-from storyrunner.findings.finding import STRAY_RETURN, Finding
+from storyrunner.core.steps import Fail
+from storyrunner.core.text import Message
+from storyrunner.findings.finding import Finding
 from storyrunner.findings.rule import Property, Rule
 from storyrunner.model.links import cannot_fire, is_false
 from storyrunner.model.story import Option
+
+
+def finding(fail: Fail) -> Finding:
+    """Play reports faults too, so their words are in the catalogue."""
+    return Finding(fail.rule, fail.place, fail.message, fail.help, fail.state)
 
 
 def check(context: Context) -> Iterator[Finding]:
@@ -13,7 +20,7 @@ def check(context: Context) -> Iterator[Finding]:
     if not reach.unknown and all(event.call is None for event in reach.events):
         for event in reach.events:
             if event.returns and not (is_false if isinstance(event, Option) else cannot_fire)(event):
-                yield Finding(RULE.id, event.place, *STRAY_RETURN, reach.home(event))
+                yield finding(Fail(event.place, Message("fault.stray_return", {}), reach.home(event)))
 
 
 RULE = Rule(

@@ -21,59 +21,50 @@ def is_stuck(situation: Situation) -> bool:
 
 
 def help_for(scope: Scope, menu: Sequence[Entry]) -> list[Paragraph]:
-    program = scope.situation.program
+    program, stuck = scope.situation.program, is_stuck(scope.situation)
     has_rooms = any(state.room for state in program.states)
-    lines = [message(first)] if (first := _what_now(scope, menu)) else []
-    if has_rooms:
-        lines += _world(scope.vocabulary)
-    lines += _those_that_apply(
-        ("help.belongings", program.world.things and not has_rooms),
-        ("help.score", program.status is not None or program.health is not None),
-        ("help.joining", has_rooms),
-        ("help.menu", has_rooms and program.adventure),
-        ("help.own_commands", True),
+    can_choose = scope.wait and not stuck and (menu or not scope.in_room)
+    lines = _that_apply(
+        (message("help.story_over"), not scope.wait),
+        (message("help.stuck"), stuck),
+        (message("help.options" if menu else "help.free_text"), can_choose),
+        *(_world(scope.vocabulary) if has_rooms else [(message("help.belongings"), program.world.things)]),
+        (message("help.score"), program.status is not None or program.health is not None),
+        (message("help.joining"), has_rooms),
+        (message("help.menu"), has_rooms and program.adventure),
+        (message("help.own_commands"), True),
     )
     return [say(line, "notice") for line in lines]
 
 
-def _what_now(scope: Scope, menu: Sequence[Entry]) -> str | None:
-    if not scope.wait:
-        return "help.story_over"
-    if is_stuck(scope.situation):
-        return "help.stuck"
-    return "help.options" if menu else None if scope.in_room else "help.free_text"
+def _that_apply(*lines: tuple[str, object]) -> list[str]:
+    return [line for line, applies in lines if applies]
 
 
-def _those_that_apply(*entries: tuple[str, object]) -> list[str]:
-    return [message(id) for id, applies in entries if applies]
-
-
-def _world(vocabulary: Vocabulary) -> list[str]:
+def _world(vocabulary: Vocabulary) -> list[tuple[str, object]]:
     program, verbs = vocabulary.program, _own_verbs(vocabulary)
     things = program.world.things
     moves = {verb for thing in things for verb in thing.moves}
-    forms = _those_that_apply(
-        ("help.take", "take" in moves),
-        ("help.drop", "drop" in moves),
-        ("help.open", "open" in moves),
-        ("help.unlock", any(thing.key for thing in things)),
-        ("help.close", "close" in moves),
+    forms = _that_apply(
+        (message("help.take"), "take" in moves),
+        (message("help.drop"), "drop" in moves),
+        (message("help.open"), "open" in moves),
+        (message("help.unlock"), any(thing.key for thing in things)),
+        (message("help.close"), "close" in moves),
     )
     synonyms = [
         message("help.synonym", words=words, verb=verb)
         for verb, words in program.verbs.items()
         if words and (command := vocabulary.read(verb)) and (command.verb in SYNONYMS or command.verb in verbs)
     ]
-    looking = "help.looking_and_reading" if any(thing.read for thing in things) else "help.looking"
-    lines = (
+    return [
         (message("help.moving"), True),
-        (message(looking), things),
+        (message("help.looking_and_reading" if any(thing.read for thing in things) else "help.looking"), things),
         (message("help.handling", forms=forms), forms),
         (message("help.talking"), any(thing.is_character for thing in things)),
         (message("help.verbs", verbs=sorted(verbs.values())), verbs),
         (message("help.synonyms", synonyms=synonyms), synonyms),
-    )
-    return [line for line, applies in lines if applies]
+    ]
 
 
 def _own_verbs(vocabulary: Vocabulary) -> dict[str, str]:

@@ -57,10 +57,14 @@ class Scope:
         self.things = situation.program.world.things
         self.wait = situation.step if isinstance(situation.step, Wait) else None
         self.in_room = bool(self.wait and self.wait.state.room)
+        self._seen: set[int] | None = None
 
-    @cached_property
+    @property
     def seen(self) -> set[int]:
-        return {thing.number for thing in self.situation.in_sight()}
+        # Most commands ask for it, and `cached_property` would make each a twentieth slower.
+        if self._seen is None:
+            self._seen = {thing.number for thing in self.situation.in_sight()}
+        return self._seen
 
     @property
     def in_sight(self) -> list[Thing]:

@@ -56,10 +56,9 @@ class Fingerprint:
             *((state.place, state.text) for state in program.states if state.written),
         ]
         texts += ((offer.place or program.place, offer.label) for offer in program.written)
-        self._texts = [
-            (place.source is program.place.source, " ".join(stored_sketch(text).split())) for place, text in texts
-        ]
-        self._texts += ((False, " ".join(stored_sketch(thing.description).split())) for thing in program.world.things)
+        sourced = [(place.source is program.place.source, text) for place, text in texts]
+        sourced += ((False, thing.description) for thing in program.world.things)
+        self._texts = [(is_main, " ".join(stored_sketch(text).split())) for is_main, text in sourced]
         self.sample: dict[str, Any] = {
             "title": program.title,
             "states": _spread([state.id for state in program.states if state.written]),

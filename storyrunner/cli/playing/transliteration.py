@@ -1,23 +1,29 @@
 """Spelling text in the characters that a terminal has."""
 
-import codecs
 import unicodedata
+from functools import cache
 
 from storyrunner.support.words import nfc, printable
 
 
 def showable(text: str, encoding: str) -> str:
     """Text that a terminal with this encoding can show, and will not obey."""
-    return nfc(printable(text)).encode(encoding, "anyascii").decode(encoding)
+    text = printable(text)
+    return text if _fits(text, encoding) else "".join(_respell(letter, encoding) for letter in nfc(text))
 
 
-def _respell(error: UnicodeError) -> tuple[str, int]:
+def _fits(text: str, encoding: str) -> bool:
+    try:
+        text.encode(encoding)
+    except UnicodeError:
+        return False
+    return True
+
+
+@cache
+def _respell(letter: str, encoding: str) -> str:
+    if _fits(letter, encoding):
+        return letter
     from anyascii import anyascii
 
-    assert isinstance(error, UnicodeEncodeError)
-    letters = error.object[error.start : error.end]
-    spelt = (anyascii(letter) or ("" if unicodedata.category(letter) in ("Mn", "Cf") else "?") for letter in letters)
-    return "".join(spelt), error.end
-
-
-codecs.register_error("anyascii", _respell)
+    return anyascii(letter) or ("" if unicodedata.category(letter) in ("Mn", "Cf") else "?")

@@ -4,6 +4,7 @@ import gc
 import io
 import sys
 from importlib import import_module
+from keyword import iskeyword
 from typing import NoReturn
 
 import click
@@ -15,17 +16,7 @@ from storyrunner.support.memory import collector_skipped
 from storyrunner.support.problems import Problem, file_problem, internal_problem
 from storyrunner.support.words import closest, printable
 
-_COMMANDS = {
-    "play": "play",
-    "new": "new",
-    "check": "check",
-    "test": "test",
-    "graph": "graph",
-    "odds": "odds",
-    "import": "import_",
-    "explain": "explain",
-    "schema": "schema",
-}
+_COMMANDS = ("play", "new", "check", "test", "graph", "odds", "import", "explain", "schema")
 
 
 class _LazyGroup(click.Group):
@@ -39,8 +30,9 @@ class _LazyGroup(click.Group):
             if not ctx.resilient_parsing and (meant := closest(cmd_name, _COMMANDS)):
                 ctx.fail(f"There is no command `{cmd_name}`. Did you mean `{meant}`?")
             return None
+        module = f"{cmd_name}_" if iskeyword(cmd_name) else cmd_name
         with collector_skipped():
-            command: click.Command = import_module(f"storyrunner.cli.{_COMMANDS[cmd_name]}").command
+            command: click.Command = import_module(f"storyrunner.cli.{module}").command
         command.name = cmd_name
         return command
 

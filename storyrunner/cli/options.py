@@ -48,5 +48,5 @@ def complete_story(context: click.Context, parameter: click.Parameter, begun: st
     from click.shell_completion import CompletionItem
 
     folder = os.path.dirname(begun)
-    names = [*bundled_stories(), *(os.path.join(folder, file) for file in story_files(folder or "."))]
+    names = [*bundled_stories(), *(os.path.join(folder, file) for file in story_files(folder))]
     return [CompletionItem(name) for name in names if name.startswith(begun)] or [CompletionItem(begun, type="file")]

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from storyrunner.core.expression import Expr, const
 from storyrunner.core.text import expressions, literal
+from storyrunner.model import keys
 from storyrunner.model.fields import TRUTHS, Fields
 from storyrunner.model.lints.amounts import check_amount, check_new_value
 from storyrunner.model.lints.stray_dashes import has_braces
@@ -15,7 +16,7 @@ from storyrunner.model.variables import declare
 from storyrunner.support.words import code, nfc
 from storyrunner.syntax.yaml.nodes import Mapping, Node, Scalar, elements, is_null
 
-_KEYS = frozenset(("set", "clear", "add", "health", "give", "remove", "move"))
+_KEYS = frozenset(keys.EFFECTS)
 _ZERO = re.compile(r"[-+]?\s*0+")
 
 
@@ -29,9 +30,7 @@ class EffectReader:
     def read(self, fields: Fields) -> tuple[Effect, ...]:
         if _KEYS.isdisjoint(fields):
             return ()
-        effects = tuple(
-            effect for key in fields if key in _KEYS for effect in self._effects(key, fields[key]) if effect
-        )
+        effects = tuple(each for key in fields if key in _KEYS for each in self._effects(key, fields[key]) if each)
         if len(effects) > 1:
             self._check_order(effects)
         return effects
@@ -54,6 +53,7 @@ class EffectReader:
         elif key == "move":
             yield from (self._move(id, *entry) for id, entry in reader.entries(node, "key: cellar"))
         else:
+            assert key in ("give", "remove"), key
             for id in reader.scalars(node, "the id of a thing"):
                 if thing := reader.names.thing(nfc(id.text), id, "item" if key == "give" else "item or character"):
                     yield Effect("move", thing.id, id, destination=PLAYER if key == "give" else None)
@@ -81,7 +81,7 @@ class EffectReader:
         if variable and isinstance(value, Scalar):
             check_new_value(variable, value, self.log)
         if variable and variable.type == "text":
-            text = self.reader.text(self.reader.lookalikes.text(value))
+            text = self.reader.text(self.reader.misread.text(value))
             variable.free |= literal(text) is None
             return Effect("set", name, key, text=text)
         formula = self.reader.formula(value, variable.type if variable else None, "rolled")

@@ -1,5 +1,7 @@
 """Reading events and options."""
 
+from collections.abc import Callable
+
 from storyrunner.core.text import Text, plain
 from storyrunner.model import keys
 from storyrunner.model.effects import EffectReader
@@ -17,6 +19,21 @@ class EventReader:
         self.model = reader.model
         self.log = reader.log
         self.effects = EffectReader(reader)
+        self._by_shape: dict[str, Callable[[Node], object]] = {
+            **{shape: getattr(reader, shape) for shape in ("line", "text", "id", "ids", "whole", "truth", "chance")},
+            "lines": reader.ids,
+            "events": self.events,
+            "options": self.options,
+        }
+
+    def fill_fields(self, target: object, fields: Fields, table: dict[str, keys.Key]) -> None:
+        """Read each key for which the table names a field. A key that is not written leaves the field's default."""
+        for name, key in table.items():
+            if name in fields and key.field:
+                if key.shape == "expression":
+                    setattr(target, key.field, self.reader.formula(fields[name], "flag", key.context))
+                else:
+                    setattr(target, key.field, self._by_shape[key.shape](fields[name]))
 
     def link(self, node: Node | None) -> str | None:
         if type(node) is Scalar and node.text in self.model.states and node.text not in NULLS:
@@ -45,21 +62,17 @@ class EventReader:
         fields = self.reader.fields(node, section)
         event.text = self.reader.text(fields.get("text"))
         event.weight = self.reader.whole(fields.get("weight"), 1) or 1
-        event.was = self.reader.ids(fields.get("was"))
-        self._shared(event, node, fields, "" if section is keys.DRAW else "rolled")
+        self._shared(event, node, fields, section)
         return event
 
-    def _shared(self, event: Event, node: Node, fields: Fields, context: str) -> None:
+    def _shared(self, event: Event, node: Node, fields: Fields, section: Section) -> None:
         reader, get = self.reader, fields.get
-        event.condition = reader.formula(get("if"), "flag", context)
-        event.chance = reader.chance(get("chance"))
-        event.once = reader.truth(get("once"))
+        self.fill_fields(event, fields, section.keys)
         event.effects = self.effects.read(fields)
         event.one_of = tuple(self._draw(element) for element in elements(get("one_of")))
         event.then = self.events(get("then"))
         event.otherwise = self.events(get("else"))
         event.type = reader.line(get("type"), is_prose=False)
-        event.id = reader.id(get("id"))
         event.to = self.link(get("to"))
         self.call_or_return(event, fields)
         reader.silence(get("ignore"), event.place, node)
@@ -161,11 +174,9 @@ class EventReader:
         option.label = reader.text(fields.get("text"))
         option.text = reader.text(fields.get("result"))
         option.locked = reader.text(fields["locked"]) if "locked" in fields else None
-        option.commands = tuple(
-            self._command(command) for command in reader.scalars(fields.get("command"), "a command")
-        )
+        option.commands = tuple(map(self._command, reader.scalars(fields.get("command"), "a command")))
         option.ask = self._ask(fields.get("ask"))
-        self._shared(option, node, fields, "")
+        self._shared(option, node, fields, keys.OPTION)
         if "else" in fields and "chance" not in fields:
             help = "Add a `chance`. To branch on a condition, write `then: {if: …, to: …, else: {to: …}}`."
             self.log.add("bad-value", fields["else"], "An option's `else` is for when its `chance` fails.", help)

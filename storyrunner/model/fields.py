@@ -7,7 +7,7 @@ from fractions import Fraction
 from storyrunner.findings.finding import Log
 from storyrunner.model import keys
 from storyrunner.model.keys import Section
-from storyrunner.model.lints.misread_values import SUSPECT_KEYS, Lookalikes
+from storyrunner.model.lints.misread_values import SUSPECT_KEYS, MisreadValues
 from storyrunner.model.lints.punctuation import corrected, report_swallowed_brace, report_tight_colon, warn_if_cut
 from storyrunner.support.places import Place
 from storyrunner.support.words import closest, code, did_you_mean, nfc, series
@@ -58,7 +58,7 @@ def _key_meant(name: str, section: Section, around: Mapping, home: Section | Non
 class FieldReader:
     def __init__(self, log: Log) -> None:
         self.log = log
-        self.lookalikes = Lookalikes(log)
+        self.misread = MisreadValues(log)
         self.lost: list[Place] = []
         """What could not be read. A name that is written there may well be defined there."""
         self._misindented: Mapping | None = None
@@ -66,6 +66,12 @@ class FieldReader:
 
     def wrong(self, node: Node, wanted: str, help: str) -> None:
         self.log.add("bad-value", node, f"Expected {wanted} here, but found {describe(node)}.", help)
+
+    def check_format(self, root: Mapping, noun: str, newest: int) -> None:
+        version = root.entries.get("format", (root, None))[1]
+        if version and not is_null(version) and (self.whole(version, 1) or 1) > newest:
+            message = f"This {noun} is in a newer format than {newest}, the newest that this storyrunner reads."
+            self.log.stop("bad-value", version, message, "Upgrade storyrunner.")
 
     def fields(self, node: Node, section: Section) -> Fields:
         """The known keys that have values. A misspelt key is read as the one meant, to find more mistakes."""
@@ -77,7 +83,7 @@ class FieldReader:
             known = name if name in section.keys else self._unknown_key(key, value, section, node)
             if known and (type(value) is not Scalar or value.style or value.text not in NULLS):
                 is_clear = type(value) is Scalar and known not in SUSPECT_KEYS and value.style not in ("|", ">")
-                found[known] = value if is_clear else self.lookalikes.vet(known, value, section, node)
+                found[known] = value if is_clear else self.misread.check(known, value, section, node)
             elif known and isinstance(value, Scalar) and not value.text and known in keys.VOCABULARY.prose:
                 warn_if_cut(value, self.log)
         return found

@@ -9,6 +9,10 @@ class Key(NamedTuple):
     shape: str
     """What the value is. A plural such as `events` is a list, or one element alone."""
     description: str
+    field: str = ""
+    """The attribute of the model that takes the value. With none, a reader has its own code for the key."""
+    context: str = ""
+    """For an expression, what the type checker allows there."""
 
 
 class Section(NamedTuple):
@@ -20,7 +24,7 @@ def _without(keys: dict[str, Key], *names: str) -> dict[str, Key]:
     return {name: key for name, key in keys.items() if name not in names}
 
 
-_WAS = Key("ids", "Former ids, so that older saves still load.")
+_WAS = Key("ids", "Former ids, so that older saves still load.", "was")
 _IGNORE = Key("rules", "Rules that the checker keeps quiet about here.")
 _UNCONVERTED = Key("lines", "Logic that an import left out. The proof is incomplete until this is removed.")
 
@@ -33,7 +37,7 @@ _DEFINITIONS = {
     "characters": Key("characters by id", "People and creatures."),
 }
 
-_EFFECTS = {
+EFFECTS = {
     "set": Key("assignments", "Flags to make true, or names with their new values."),
     "clear": Key("ids", "Flags to make false."),
     "add": Key("amounts", "Numbers, with the amount to add to each."),
@@ -50,44 +54,53 @@ _LEAVING = {
 }
 
 _EVENT = {
-    "if": Key("expression", "A condition that must hold."),
-    "chance": Key("chance", "Percent from 0 to 100, or a fraction such as 1/6."),
-    "once": Key("truth", "It can happen only once."),
+    "if": Key("expression", "A condition that must hold.", "condition", "rolled"),
+    "chance": Key("chance", "Percent from 0 to 100, or a fraction such as 1/6.", "chance"),
+    "once": Key("truth", "It can happen only once.", "once"),
     "text": Key("text", "What is shown when it fires."),
-    **_EFFECTS,
+    **EFFECTS,
     "one_of": Key("draws", "Events of which one is drawn, by weight."),
     "then": Key("events", "Events to try after it fires."),
     "else": Key("events", "Events to try when it does not fire."),
     **_LEAVING,
     "type": Key("line", "A label such as combat, shown beside the text and on maps."),
-    "id": Key("id", "Keeps its `once` mark in saves, whatever else is edited."),
+    "id": Key("id", "Keeps its `once` mark in saves, whatever else is edited.", "id"),
     "ignore": _IGNORE,
 }
 
 _THING = {
     "name": Key("line", "What it is called. The default is its id."),
     "article": Key("line", "The word before its name, such as the or some. For a proper name, none."),
-    "aliases": Key("lines", "Other names that the player may type."),
-    "description": Key("text", "Shown by examine."),
-    "options": Key("options", "Offered while it is in sight."),
+    "aliases": Key("lines", "Other names that the player may type.", "aliases"),
+    "description": Key("text", "Shown by examine.", "description"),
+    "options": Key("options", "Offered while it is in sight.", "options"),
     "holds": Key("ids", "The items that it holds. On an item, even [] makes a container."),
     "was": _WAS,
+}
+
+ROOM = {
+    "exits": Key("exits", "Words such as north or swim, each with a state or an option."),
+    "items": Key("ids", "The items that start in this room."),
+    "characters": Key("ids", "The characters who start in this room."),
+    "article": Key("line", "The word before the room's title. For a proper name, none."),
+    "dark": Key("expression", "A condition under which the room is dark.", "dark", "light"),
+    "dark_text": Key("text", "Shown in place of the text in the dark.", "dark_text"),
 }
 
 STORY = Section(
     "the top level",
     {
         "states": _DEFINITIONS["states"],
-        "title": Key("line", "Shown before the first state."),
-        "author": Key("line", "Shown under the title."),
-        "intro": Key("text", "Shown once, before the first state."),
+        "title": Key("line", "Shown before the first state.", "title"),
+        "author": Key("line", "Shown under the title.", "author"),
+        "intro": Key("text", "Shown once, before the first state.", "intro"),
         "start": Key("id", "The first state. The default is the first one in this file."),
         "format": Key("whole", "The version of the story format: 1."),
         "health": Key("health", "Health at the start, which is also the most, or `start` and `max`."),
-        "status": Key("text", "Shown before each prompt. The default is the health."),
+        "status": Key("text", "Shown before each prompt. The default is the health.", "status"),
         **_DEFINITIONS,
-        "every_turn": Key("events", "Events tried once after each move."),
-        "options": Key("options", "Options offered in every state that waits for a move."),
+        "every_turn": Key("events", "Events tried once after each move.", "every_turn"),
+        "options": Key("options", "Options offered in every state that waits for a move.", "options"),
         "promises": Key("promises", "What the checker must prove."),
         "include": Key("lines", "Files or globs, inside the story's folder, that add to it."),
         "ignore": _IGNORE,
@@ -98,41 +111,37 @@ STORY = Section(
     },
 )
 INCLUDED = Section("an included file", _DEFINITIONS)
-STATE = Section(
-    "a state",
-    {
-        "text": Key("text", "What is shown on entering."),
-        "options": Key("options", "What the player can do here."),
-        "events": Key("events", "Events tried on entering, in order."),
-        **_EFFECTS,
-        **_LEAVING,
-        "to": Key("id", "Where the story goes when none of the state's own options is open."),
-        "ending": Key("ending", "The story ends here: win, lose or neutral."),
-        "title": Key("line", "For headings and maps. The default is the id."),
-        "chapter": Key("line", "The chapter, for headings and maps."),
-        "was": _WAS,
-        "ignore": _IGNORE,
-        "unconverted": _UNCONVERTED,
-        "exits": Key("exits", "Words such as north or swim, each with a state or an option."),
-        "items": Key("ids", "The items that start in this room."),
-        "characters": Key("ids", "The characters who start in this room."),
-        "article": Key("line", "The word before the room's title. For a proper name, none."),
-        "dark": Key("expression", "A condition under which the room is dark."),
-        "dark_text": Key("text", "Shown in place of the text in the dark."),
-    },
-)
+STATE_ALONE = {
+    "text": Key("text", "What is shown on entering.", "text"),
+    "options": Key("options", "What the player can do here."),
+    "events": Key("events", "Events tried on entering, in order."),
+    **EFFECTS,
+    **_LEAVING,
+    "to": Key("id", "Where the story goes when none of the state's own options is open."),
+    "ending": Key("ending", "The story ends here: win, lose or neutral."),
+    "title": Key("line", "For headings and maps. The default is the id."),
+    "chapter": Key("line", "The chapter, for headings and maps.", "chapter"),
+    "was": _WAS,
+    "ignore": _IGNORE,
+    "unconverted": _UNCONVERTED,
+}
+STATE = Section("a state", STATE_ALONE | ROOM)
 EVENT = Section("an event", _EVENT)
 NAMED_EVENT = Section("an event", {**_EVENT, "was": _WAS})
 DRAW = Section(
     "an event in a `one_of`",
-    {**_without(_EVENT, "chance", "else"), "weight": Key("whole", "How many shares of the draw it has.")},
+    {
+        **_without(_EVENT, "chance", "else"),
+        "if": _EVENT["if"]._replace(context=""),
+        "weight": Key("whole", "How many shares of the draw it has."),
+    },
 )
 OPTION = Section(
     "an option",
     {
         **_EVENT,
         "text": Key("text", "The label in the menu."),
-        "if": Key("expression", "The option is open only while this holds."),
+        "if": Key("expression", "The option is open only while this holds.", "condition"),
         "else": Key("events", "Events to try when its chance fails."),
         "result": Key("text", "What is shown when it fires."),
         "locked": Key("text", "Show the option with this reason while its `if` is false."),
@@ -176,10 +185,10 @@ ITEM = Section(
     {
         **_THING,
         "fixed": Key("text", "It cannot be taken: true, or the refusal to show."),
-        "keep": Key("truth", "Once carried, it cannot be dropped or put away."),
-        "read": Key("text", "Shown by read."),
-        "light": Key("expression", "A condition under which it gives light."),
-        "closed": Key("truth", "The container starts closed."),
+        "keep": Key("truth", "Once carried, it cannot be dropped or put away.", "keep"),
+        "read": Key("text", "Shown by read.", "read"),
+        "light": Key("expression", "A condition under which it gives light.", "light", "light"),
+        "closed": Key("truth", "The container starts closed.", "closed"),
         "key": Key("id", "The item that the player needs to open the container."),
     },
 )

@@ -107,10 +107,8 @@ class Names:
         if not thing:
             self.unknown(kind, id, place, self.model.things)
         elif kind == ("item" if thing.is_character else "character"):
-            message = (
-                f"{code(id)} is {'a character, not an item' if thing.is_character else 'an item, not a character'}."
-            )
-            self.log.add("bad-value", place, message, f"Name one of the story's `{kind}s` here.")
+            is_not = "a character, not an item" if thing.is_character else "an item, not a character"
+            self.log.add("bad-value", place, f"{code(id)} is {is_not}.", f"Name one of the story's `{kind}s` here.")
             return None
         return thing
 

@@ -49,7 +49,7 @@ class _ModelLog(Log):
 
     def add(self, rule: str, place: Place, message: str, help: str) -> None:
         self.errors += story_rules()[rule].severity == "error"
-        if rule == "limit" or not self._yaml.is_mended(place):
+        if rule == "limit" or not self._yaml.is_repaired(place):
             self._outer.state = self.state
             self._outer.add(rule, place, message, help)
             self._outer.state = None
@@ -111,7 +111,7 @@ class _StoryReader:
             self._fill_state(state, node, fields)
         self.events.effects.settle_flags()
         self.reader.check_types()
-        self.reader.lookalikes.finish(model)
+        self.reader.misread.finish(model)
         check_chains(model, log)
         return model
 
@@ -133,10 +133,7 @@ class _StoryReader:
         if not isinstance(root, Mapping) or not any(map(_is_near_top_level, islice(root.entries, MAX_ERRORS))):
             problem = "This file is empty." if is_null(root) else "This is not a story: it has no `states`."
             self.log.stop("bad-value", root, problem, _SMALLEST)
-        version = root.entries.get("format", (root, None))[1]
-        if version and not is_null(version) and (self.reader.whole(version, 1) or 1) > FORMAT:
-            message = f"This story is in a newer format than {FORMAT}, the newest that this storyrunner reads."
-            self.log.stop("bad-value", version, message, "Upgrade storyrunner.")
+        self.reader.check_format(root, "story", FORMAT)
         return self.reader.fields(root, keys.STORY)
 
     def _include(self, node: Node | None, is_file: bool) -> None:
@@ -215,18 +212,13 @@ class _StoryReader:
 
     def _fill_top_level(self, top: Fields) -> None:
         model, reader, get = self.model, self.reader, top.get
-        model.title = reader.line(get("title"))
-        model.author = reader.line(get("author"))
-        model.intro = reader.text(get("intro"))
-        model.status = reader.text(top["status"]) if "status" in top else None
-        model.every_turn = self.events.events(get("every_turn"))
-        model.options = self.events.options(get("options"))
+        self.events.fill_fields(model, top, keys.STORY.keys)
         model.adventure = reader.word(get("style"), ("choices", "adventure")) == "adventure"
         model.inventory = self.world.contents(get("inventory"))
         for verb, (_, words) in reader.entries(get("verbs"), "take: [pinch]"):
             model.verbs[verb] = reader.ids(words)
             if isinstance(words, Scalar):
-                reader.lookalikes.check_list(words)
+                reader.misread.check_list(words)
         reader.silence(get("ignore"))
         self._note_unconverted(get("unconverted"), None)
         for element in elements(get("promises")):
@@ -236,8 +228,7 @@ class _StoryReader:
 
     def _fill_state(self, state: StateDef, node: Node, fields: Fields) -> None:
         reader, events, get = self.reader, self.events, fields.get
-        state.chapter = reader.line(get("chapter"))
-        state.text = reader.text(get("text"))
+        events.fill_fields(state, fields, keys.STATE_ALONE)
         state.effects = events.effects.read(fields)
         state.options = events.options(get("options"))
         if len(fields) == ("chapter" in fields) + ("text" in fields) + ("options" in fields):
@@ -245,7 +236,6 @@ class _StoryReader:
         state.events = events.events(get("events"))
         state.to = events.link(get("to"))
         state.ending = self._ending(get("ending"))
-        state.was = reader.ids(get("was"))
         reader.silence(get("ignore"), state.place, node)
         self._note_unconverted(get("unconverted"), state.id)
         if leaving := get("call") or get("return"):

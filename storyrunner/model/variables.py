@@ -29,10 +29,9 @@ def read_health(reader: PhraseReader, node: Node) -> None:
             reader.log.add("bad-value", node, message, "Raise the `max`.")
     else:
         start = most = reader.whole(node, 1) or 1
-    high, open_sides = most or MAX_NUMBER, (not most, not most)
-    reader.model.variables[HEALTH] = Variable(
-        HEALTH, node, "number", start, -high, high, read=True, open_sides=open_sides
-    )
+    high = most or MAX_NUMBER
+    health = Variable(HEALTH, node, "number", start, -high, high, read=True, open_sides=(not most, not most))
+    reader.model.variables[HEALTH] = health
 
 
 def read_flags(reader: PhraseReader, node: Node | None) -> None:

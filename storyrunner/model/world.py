@@ -21,9 +21,9 @@ class WorldReader:
 
     def thing_fields(self, thing: ThingDef, node: Node) -> Fields:
         if isinstance(node, Mapping):
-            return self.reader.fields(node, keys.CHARACTER if thing.is_character else keys.ITEM)
-        self.reader.lookalikes.check_switch("description", node)
-        return {} if is_null(node) else {"description": self.reader.lookalikes.text(node)}
+            return self.reader.fields(node, _section(thing))
+        self.reader.misread.check_switch("description", node)
+        return {} if is_null(node) else {"description": self.reader.misread.text(node)}
 
     def contents(self, node: Node | None, kind: str = "item", holder: ThingDef | None = None) -> tuple[str, ...]:
         """The things that start in one place."""
@@ -47,21 +47,13 @@ class WorldReader:
         room.exits = self.events.exits(fields.get("exits"))
         room.things = self.contents(fields.get("items")) + self.contents(fields.get("characters"), "character")
         room.article = self._article(fields.get("article"))
-        room.dark = self.reader.formula(fields.get("dark"), "flag", "light")
-        room.dark_text = self.reader.text(fields.get("dark_text"))
+        self.events.fill_fields(room, fields, keys.ROOM)
 
     def fill_thing(self, thing: ThingDef, fields: Fields) -> None:
         reader, get = self.reader, fields.get
         thing.name = reader.line(get("name")) or thing.id
         thing.article = self._article(get("article"))
-        thing.aliases = reader.ids(get("aliases"))
-        thing.description = reader.text(get("description"))
-        thing.options = self.events.options(get("options"))
-        thing.was = reader.ids(get("was"))
-        thing.keep = reader.truth(get("keep"))
-        thing.read = reader.text(get("read"))
-        thing.light = reader.formula(get("light"), "flag", "light")
-        thing.closed = reader.truth(get("closed"))
+        self.events.fill_fields(thing, fields, _section(thing).keys)
         if thing.holds is not None:
             thing.holds = self.contents(get("holds"), holder=thing)
         elif needs_container := get("closed") if thing.closed else get("key"):
@@ -94,6 +86,10 @@ class WorldReader:
     def _article(self, node: Node | None) -> str | None:
         article = self.reader.line(node, is_prose=False)
         return "" if article and article.lower() == "none" else article
+
+
+def _section(thing: ThingDef) -> keys.Section:
+    return keys.CHARACTER if thing.is_character else keys.ITEM
 
 
 def _is_paragraph(talk: Mapping, named: dict[str, Event]) -> bool:

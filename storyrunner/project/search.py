@@ -14,6 +14,7 @@ from storyrunner.project.file_kinds import (
     text_of,
 )
 from storyrunner.project.stories import STORY_SUFFIXES, find_story
+from storyrunner.support.files import files_under, names_in
 from storyrunner.support.problems import Problem, file_problem
 from storyrunner.support.words import closest
 
@@ -40,16 +41,8 @@ class _Search:
         self._found.setdefault(os.path.realpath(path), Target(name or path, path))
 
     def _files_in(self, folder: str, suffixes: tuple[str, ...]) -> Iterator[str]:
-        """In the same order on every system. Hidden files and installed packages are not the writer's."""
-        for inner, folders, files in os.walk(folder, onerror=lambda error: self.problems.append(file_problem(error))):
-            if "pyvenv.cfg" in files and inner != folder:
-                folders.clear()
-                continue
-            folders[:] = sorted(name for name in folders if not name.startswith(".") and name != "node_modules")
-            for file in sorted(files):
-                path = os.path.join(inner, file).removeprefix(os.curdir + os.sep)
-                if file.lower().endswith(suffixes) and not file.startswith(".") and os.path.isfile(path):
-                    yield path
+        paths = files_under(folder, lambda error: self.problems.append(file_problem(error)))
+        return (path.removeprefix(os.curdir + os.sep) for path in paths if path.lower().endswith(suffixes))
 
 
 class WalkthroughSearch(_Search):
@@ -166,9 +159,5 @@ class StorySearch(_Search):
 
 
 def _files_directly_in(folder: str) -> list[str]:
-    try:
-        names = sorted(os.listdir(folder or os.curdir))
-    except (OSError, ValueError):
-        return []
-    names = [name for name in names if name.lower().endswith(STORY_SUFFIXES) and not name.startswith(".")]
+    names = [name for name in names_in(folder) if name.lower().endswith(STORY_SUFFIXES) and not name.startswith(".")]
     return [os.path.normpath(os.path.join(folder, name)) for name in names]

@@ -2,6 +2,7 @@
 
 import os
 
+from storyrunner.support.files import names_in
 from storyrunner.support.problems import Problem
 from storyrunner.support.words import closest, series
 
@@ -37,16 +38,12 @@ def find_story(name: str) -> str:
         help = f"Name a story in it, such as `{inside[0]}`." if inside else "Name a story's file."
         raise Problem(f"`{name}` is a folder, not a story.", help)
     folder, file = os.path.split(name)
-    near = closest(file, story_files(folder or "."))
+    near = closest(file, story_files(folder))
     meant = os.path.join(folder, near) if near else closest(name, bundled)
-    help = (
-        f"Did you mean `{meant}`?" if meant else f"Check the path, or name a bundled story: {series([*bundled], 'or')}."
-    )
+    names = series([*bundled], "or")
+    help = f"Did you mean `{meant}`?" if meant else f"Check the path, or name a bundled story: {names}."
     raise Problem(f"There is no file or bundled story `{name}`.", help)
 
 
 def story_files(folder: str) -> list[str]:
-    try:
-        return sorted(file for file in os.listdir(folder) if file.endswith(STORY_SUFFIXES) and ".walk." not in file)
-    except (OSError, ValueError):
-        return []
+    return [file for file in names_in(folder) if file.endswith(STORY_SUFFIXES) and ".walk." not in file]

@@ -1,4 +1,4 @@
-"""Files on any system: writing one so that an interruption never leaves half of it, and naming one in a command."""
+"""Files on any system: listing them, naming one in a command, and writing one whole or not at all."""
 
 import contextlib
 import os
@@ -6,7 +6,7 @@ import re
 import shlex
 import stat
 import time
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator
 
 _PAUSES = (0.01, 0.05, 0.2)
 
@@ -22,6 +22,24 @@ def for_shell(path: str) -> str:
 def is_one_of(path: str, files: Iterable[str]) -> bool:
     """Whether writing there would replace one of these files, under whatever name or link."""
     return os.path.exists(path) and any(os.path.exists(file) and os.path.samefile(file, path) for file in files)
+
+
+def names_in(folder: str) -> list[str]:
+    try:
+        return sorted(os.listdir(folder or os.curdir))
+    except (OSError, ValueError):
+        return []
+
+
+def files_under(folder: str | os.PathLike[str], onerror: Callable[[OSError], None] | None = None) -> Iterator[str]:
+    """In the same order on every system. Hidden files and installed packages are not the writer's."""
+    for inner, folders, files in os.walk(folder, onerror=onerror):
+        if "pyvenv.cfg" in files and inner != os.fspath(folder):
+            folders.clear()
+            continue
+        folders[:] = sorted(name for name in folders if not name.startswith(".") and name != "node_modules")
+        paths = (os.path.join(inner, name) for name in sorted(files) if not name.startswith("."))
+        yield from filter(os.path.isfile, paths)
 
 
 def write_atomically(path: str | os.PathLike[str], content: str | bytes) -> None:

@@ -4,6 +4,7 @@ import re
 from array import array
 from bisect import bisect_right
 from collections.abc import Sequence
+from dataclasses import dataclass
 from functools import cached_property
 
 
@@ -27,15 +28,13 @@ class Source:
         return self.text[start:] if end < 0 else self.text[start:end]
 
 
+@dataclass(slots=True, eq=False, repr=False)
 class Place:
     """A run of characters. Lines and columns count from 1, and are worked out only when asked for."""
 
-    __slots__ = ("end", "source", "start")
-
-    def __init__(self, source: Source, start: int, end: int) -> None:
-        self.source = source
-        self.start = start
-        self.end = end
+    source: Source
+    start: int
+    end: int
 
     @property
     def line(self) -> int:

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from storyrunner.core.program import Program
 from storyrunner.core.steps import Offer, Site, State
 from storyrunner.core.text import sketch
-from storyrunner.model.story import Event, Model, actions_of, chain
+from storyrunner.model.story import Event, Model, Option, chain, every_event
 from storyrunner.support.places import Place
 from storyrunner.support.words import code, shorten
 
@@ -51,9 +51,7 @@ def coverage(model: Model, program: Program, reached: Collection[Reached]) -> di
 
 
 def _options(model: Model, program: Program) -> Iterator[tuple[Offer, Part]]:
-    written = [option for state in model.states.values() for option in state.own_options]
-    written += (option for thing in model.things.values() for option in thing.options)
-    captions = {option.place: option.caption for option in (*written, *model.options)}
+    captions = {option.place: option.caption for option in every_event(model) if isinstance(option, Option)}
     for offer in program.written:
         # A `locked` with no `if` is never meant to be picked.
         if offer.place and not offer.is_sign:
@@ -61,9 +59,7 @@ def _options(model: Model, program: Program) -> Iterator[tuple[Offer, Part]]:
 
 
 def _events(model: Model, program: Program) -> Iterator[tuple[Site | None, Part]]:
-    roots = [event for state in model.states.values() for event in (*state.events, *state.own_options)]
-    roots += (event for thing in model.things.values() for event in actions_of(thing))
-    written = {event.place: event for event in chain((*roots, *model.every_turn, *model.options))}
+    written = {event.place: event for event in chain(every_event(model))}
     for site in program.sites:
         yield site, _event_part(written[site.place], site.state)
     # An event that nothing uses is not compiled.
@@ -76,9 +72,8 @@ def _event_part(event: Event, state: str | None) -> Part:
         return Part(event.name, code(event.name), state, event.place)
     if text := sketch(event.text):
         return _quoted(shorten(text), state, event.place)
-    return Part(
-        "", _within("the one with no text" if event.to is None else f"to {code(event.to)}", state), state, event.place
-    )
+    words = "the one with no text" if event.to is None else f"to {code(event.to)}"
+    return Part("", _within(words, state), state, event.place)
 
 
 def _quoted(name: str, state: str | None, place: Place) -> Part:

@@ -4,6 +4,7 @@ import os
 import re
 from pathlib import PurePath
 
+from storyrunner.support.files import names_in
 from storyrunner.support.words import nfc
 
 # How Python holds the bytes of a name that the system's encoding cannot read.
@@ -27,10 +28,3 @@ def on_disk(folder: str, written: str) -> str:
         alike = [other for other in names if nfc(as_written(other)) == nfc(name)]
         path = os.path.join(path, alike[0] if len(alike) == 1 else name)
     return path
-
-
-def names_in(folder: str) -> list[str]:
-    try:
-        return sorted(os.listdir(folder or os.curdir))
-    except (OSError, ValueError):
-        return []

@@ -6,13 +6,14 @@ import re
 from storyrunner.findings.finding import Finding, Log, Roll, StoryError
 from storyrunner.model.fields import TRUTHS, FieldReader, Fields
 from storyrunner.model.keys import Key, Section
+from storyrunner.support.files import names_in
 from storyrunner.support.memory import collector_paused
 from storyrunner.support.places import Place
 from storyrunner.support.words import closest, code, nfc
 from storyrunner.syntax.decoding import read_source
 from storyrunner.syntax.yaml.nodes import Mapping, Node, Scalar, Vocabulary, elements, is_null
 from storyrunner.syntax.yaml.reader import Reader
-from storyrunner.walkthrough.file_names import names_in, on_disk
+from storyrunner.walkthrough.file_names import on_disk
 from storyrunner.walkthrough.script import FORMAT, Expectation, Step, Walkthrough
 
 MAX_STEPS = 1_000_000
@@ -128,10 +129,7 @@ class _WalkthroughReader(FieldReader):
         if "states" in root.entries:
             help = "To check it, use `storyrunner check`. To make a walkthrough, play it with `--record FILE`."
             self.log.stop("bad-value", root.entries["states"][0], "This is a story, not a walkthrough.", help)
-        version = root.entries.get("format", (root, None))[1]
-        if version and not is_null(version) and (self.whole(version, 1) or 1) > FORMAT:
-            message = f"This walkthrough is in a newer format than {FORMAT}, the newest that this storyrunner reads."
-            self.log.stop("bad-value", version, message, "Upgrade storyrunner.")
+        self.check_format(root, "walkthrough", FORMAT)
         return self.fields(root, TOP)
 
     def _seed(self, node: Node | None) -> int:

@@ -7,6 +7,7 @@ from storyrunner.runtime.luck import WrongLuck
 from storyrunner.runtime.playthrough import Playthrough
 from storyrunner.story import Story, program_of
 from storyrunner.support.memory import collector_paused
+from storyrunner.support.places import Place
 from storyrunner.walkthrough.conditions import Conditions
 from storyrunner.walkthrough.expectations import failures_of, unexpected_fault
 from storyrunner.walkthrough.script import Step, Walkthrough
@@ -69,9 +70,8 @@ class Replay:
     def _stop_at_opening(self, fault: Finding) -> None:
         self.opening_fault = fault
         opening, steps = self.walk.opening, self.walk.steps
-        others = [each.node for each in opening.expectations if each.key != "fault"] + [
-            step.place for step in steps[:1]
-        ]
+        others: list[Place] = [each.node for each in opening.expectations if each.key != "fault"]
+        others += (step.place for step in steps[:1])
         if not opening.expects("fault"):
             self.failures = [Finding("walkthrough", opening.place, *unexpected_fault(fault), fault.state)]
         elif others:

@@ -9,12 +9,9 @@ from storyrunner.findings.finding import Finding, Roll, Witness
 from storyrunner.runtime.playthrough import Playthrough
 from storyrunner.support.stamps import is_stamped, stamped
 from storyrunner.support.words import printable
+from storyrunner.syntax.yaml.scalar_writing import yaml_text
 from storyrunner.walkthrough.file_names import as_written
 from storyrunner.walkthrough.script import FORMAT
-
-# Text that every YAML reader takes as it stands, between braces too.
-_PLAIN = re.compile(r"(\w|\.\.?/)[\w .'’!()/-]*(?<! )")
-_NOT_TEXT = frozenset(("null", "true", "false", "yes", "no", "on", "off"))
 
 # What this module writes, to tell it from what a writer has typed or edited.
 _TEXT = rb"""(?:"(?:[^"\\\n]|\\.)*+"|[^\n"#:,{}\[\]]++)"""
@@ -125,18 +122,3 @@ def _luck(luck: Sequence[Roll]) -> str:
 def _expect(expected: Expected) -> str:
     pairs = (f"{key}: {yaml_text(value) if isinstance(value, str) else 'true'}" for key, value in expected.items())
     return f"{{{', '.join(pairs)}}}"
-
-
-def yaml_text(text: str) -> str:
-    """A scalar on one line that reads back as exactly this text."""
-    if _PLAIN.fullmatch(text) and text.lower() not in _NOT_TEXT and not text[0].isdigit():
-        return text
-    return f'"{"".join(map(_escaped, text))}"'
-
-
-def _escaped(letter: str) -> str:
-    if letter in '"\\':
-        return f"\\{letter}"
-    if letter.isprintable():
-        return letter
-    return f"\\u{ord(letter):04x}" if ord(letter) <= 0xFFFF else f"\\U{ord(letter):08x}"

@@ -9,7 +9,7 @@ import pytest
 from ruamel.yaml import YAML
 
 import storyrunner
-from storyrunner.cli import new
+from storyrunner.project import new_story
 
 
 @pytest.mark.parametrize(
@@ -62,10 +62,10 @@ def test_a_name_that_will_not_do(command, name):
 
 
 def test_a_full_disk_leaves_nothing_behind(command, monkeypatch):
-    def write(path, text, real=new.write_atomically):
+    def write(path, text, real=new_story.write_atomically):
         if path == new.SCHEMA_FILE:
             raise OSError(28, "No space left on device", path)
         real(path, text)
 
-    monkeypatch.setattr(new, "write_atomically", write)
+    monkeypatch.setattr(new_story, "write_atomically", write)
     assert (command("new", "tale").status, os.listdir()) == (2, [])

@@ -14,10 +14,11 @@ from storyrunner.support.places import Place, Source
 from storyrunner.syntax.decoding import text_source
 from storyrunner.syntax.yaml.nodes import is_null
 from storyrunner.syntax.yaml.reader import Reader
+from storyrunner.syntax.yaml.scalar_writing import yaml_text
 from storyrunner.walkthrough.reading import locate_story, read_walkthrough
 from storyrunner.walkthrough.replay import Replay
 from storyrunner.walkthrough.suite import Suite
-from storyrunner.walkthrough.writing import recorded_step, recording_head, story_reference, witness_text, yaml_text
+from storyrunner.walkthrough.writing import recorded_step, recording_head, story_reference, witness_text
 from tests.helpers import CASES
 
 MARKET = Path(__file__).parent / "version1" / "market.yaml"

@@ -40,7 +40,7 @@ _KEY_LINE = re.compile(
 )
 
 
-class Lookalikes:
+class MisreadValues:
     def __init__(self, log: Log) -> None:
         self.log = log
         self._texts: dict[Node, Node] = {}
@@ -48,7 +48,7 @@ class Lookalikes:
         self._commands: list[tuple[Scalar, str | None]] = []
         self._refusals: list[tuple[str, Scalar, str | None]] = []
 
-    def vet(self, key: str, node: Node, section: Section, around: Mapping) -> Node:
+    def check(self, key: str, node: Node, section: Section, around: Mapping) -> Node:
         """The value as it was meant, as far as that helps to read on."""
         shape = section.keys[key].shape
         if shape in ("text", "talk", "texts"):
@@ -87,11 +87,8 @@ class Lookalikes:
             word = node.text.strip()
             # `No` may be all that a guard has to say, and so may anything in quotes.
             is_prose = node.style or (key != "locked" and not word.islower()) or (key == "article" and word != "no")
-            if is_prose and word.lower() not in (
-                "true",
-                "false",
-                *(("", "0", "1") if key in ("locked", "fixed") else ()),
-            ):
+            never_prose = ("true", "false", "", "0", "1") if key in ("locked", "fixed") else ("true", "false")
+            if is_prose and word.lower() not in never_prose:
                 return
         else:
             return

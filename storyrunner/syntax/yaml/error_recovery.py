@@ -20,10 +20,10 @@ from storyrunner.findings.finding import StoryError
 from storyrunner.support.places import Place
 from storyrunner.syntax.yaml.characters import clean_lines, hide_from_c, reveal
 from storyrunner.syntax.yaml.diagnosis.causes import UNEXPLAINED, diagnose
-from storyrunner.syntax.yaml.diagnosis.lines import Failure, Page, Point, Repair, indentation
+from storyrunner.syntax.yaml.diagnosis.lines import Document, Failure, Point, Repair, indentation
 from storyrunner.syntax.yaml.nodes import Scalar, Vocabulary
 from storyrunner.syntax.yaml.parsers import exact_events, fast_events
-from storyrunner.syntax.yaml.tree import Level, Obstacle, TreeBuilder
+from storyrunner.syntax.yaml.tree import Level, TreeBuilder, TreeError
 
 MAX_REPAIRS = 1000
 _ENDS = (events.MappingEndEvent, events.SequenceEndEvent)
@@ -74,25 +74,25 @@ class _Text:
             column = 0
 
 
-class Mender:
+class ErrorRecovery:
     def __init__(self, builder: TreeBuilder, vocabulary: Vocabulary) -> None:
         self.builder = builder
         self.source = builder.source
         self.log = builder.log
-        self.page = Page(clean_lines(self.source, self.log), vocabulary)
+        self.document = Document(clean_lines(self.source, self.log), vocabulary)
         self._starts = self.source.line_starts
         self._originals: dict[int, str] = {}
         self._alike: dict[int, tuple[int, int]] = {}
         """For each mended line, how much of its start and of its end is as it was written."""
         self._repairs: Counter[int] = Counter()
-        self._mended: list[Place] = []
+        self._repaired: list[Place] = []
         self._guessed = range(0)
         """The lines around the last one that was moved. If the guess was wrong, they seem out of line too."""
         self._restart = _Restart()
         self._opening_lines = 0
         self._reached = Point(0, 0)
         self._brackets: list[Point] = []
-        builder.is_mended = lambda offset: self._line_of(offset) in self._alike
+        builder.is_repaired = lambda offset: self._line_of(offset) in self._alike
         builder.gained_colon = lambda offset: self._gained_colon(self._line_of(offset))
 
     def read(self, only_first: bool) -> list[Place]:
@@ -100,7 +100,7 @@ class Mender:
         restart = self._find_restart(len(self._starts))
         reread = 0
         while failure := self._read_on(restart):
-            repair = diagnose(self.page, failure, list(self.builder.anchors) if failure.name else [])
+            repair = diagnose(self.document, failure, list(self.builder.anchors) if failure.name else [])
             self._apply(repair)
             if only_first and repair.message:
                 raise StoryError(self.log.findings)
@@ -109,11 +109,11 @@ class Mender:
             if self._repairs.total() >= MAX_REPAIRS or reread > _CHARACTERS_REREAD:
                 message = "There are so many mistakes that the rest of the file was not read."
                 self.log.stop("syntax", self._place(failure.point, 1), message, "Mend these, and check it again.")
-        return self._mended
+        return self._repaired
 
     def _read_on(self, restart: _Restart) -> Failure | None:
         """Read up to the next mistake. Where the C parser fails, the exact one decides."""
-        end = Point(len(self._starts) - 1, len(self.page.lines[-1]))
+        end = Point(len(self._starts) - 1, len(self.document.lines[-1]))
         passed = Point(-1, 0)
         while failure := self._run(restart):
             # Both parsers fail on a quote or a bracket that is open at the end, and the exact one takes long to.
@@ -138,13 +138,13 @@ class Mender:
         self.builder.rewind(restart.depth, restart.kept)
         self._restart, self._opening_lines = restart, restart.opening.count("\n")
         self._reached, self._brackets = restart.point, []
-        text = _Text(self.page.lines, restart, for_c=past is None)
+        text = _Text(self.document.lines, restart, for_c=past is None)
         stream = fast_events(text) if past is None else exact_events(text)
         try:
             # The opening gives the starts of the stream and the document, then a mapping and a key for each level.
             stream = islice(stream, 2 * restart.depth + 1 if restart.depth else 0, None)
             self.builder.feed(self._watch(stream, past), lambda mark: self._offset(self._point(mark)))
-        except Obstacle as obstacle:
+        except TreeError as obstacle:
             return self._failure(obstacle.mark, obstacle.kind, obstacle.name)
         except YAMLError as error:
             return self._failure(getattr(error, "problem_mark", None))
@@ -172,8 +172,8 @@ class Mender:
         """The parsers take `#` for a comment even with no space before it, which would cut text silently."""
         is_block = getattr(event, "style", None) in ("|", ">")
         line, column = self._point(event.start_mark if is_block else event.end_mark)
-        if column and (_TIGHT_HEADER if is_block else _TIGHT_COMMENT).match(self.page.lines[line], column):
-            raise Obstacle("tight comment", event.start_mark if is_block else event.end_mark)
+        if column and (_TIGHT_HEADER if is_block else _TIGHT_COMMENT).match(self.document.lines[line], column):
+            raise TreeError("tight comment", event.start_mark if is_block else event.end_mark)
 
     def _failure(self, mark: Any, kind: str = "", name: str = "") -> Failure:
         outer = [level for level in self.builder.levels[: self._restart.depth] if level.is_flow]
@@ -196,7 +196,7 @@ class Mender:
             found = _Restart(point, opening + "{" * level.is_flow + "\n", depth, kept)
             if kept < len(level.children) - 1:
                 break
-            opening += "{x: " if level.is_flow else f"\n{' ' * indentation(self.page.lines[point.line])}x: "
+            opening += "{x: " if level.is_flow else f"\n{' ' * indentation(self.document.lines[point.line])}x: "
         return found
 
     def _key_point(self, level: Level, index: int) -> Point | None:
@@ -210,8 +210,8 @@ class Mender:
             # Brackets inside a block are short, and are judged whole.
             is_json = self.builder.levels[0].is_flow and self.source.text.startswith('"', key.start)
             return Point(number, column) if is_json and number not in self._alike else None
-        written, line = self.source.text[self._starts[number] : key.start], self.page.lines[number]
-        above = next(self.page.before(number), None)
+        written, line = self.source.text[self._starts[number] : key.start], self.document.lines[number]
+        above = next(self.document.before(number), None)
         is_explicit = above is not None and above.text.lstrip().startswith("?")
         return None if written.strip() or line.lstrip().startswith("- ") or is_explicit else Point(number, 0)
 
@@ -219,20 +219,20 @@ class Mender:
         return bisect_right(self._starts, offset) - 1
 
     def _gained_colon(self, line: int) -> bool:
-        return line in self._originals and self.page.lines[line].count(":") > self._originals[line].count(":")
+        return line in self._originals and self.document.lines[line].count(":") > self._originals[line].count(":")
 
     def _point(self, mark: Any) -> Point:
         first, column = self._restart.point
         line = mark.line - self._opening_lines
         if first + line >= len(self._starts):
-            return Point(len(self._starts) - 1, len(self.page.lines[-1]))
+            return Point(len(self._starts) - 1, len(self.document.lines[-1]))
         return Point(first + line, mark.column) if line > 0 else Point(first, column + mark.column)
 
     def _offset(self, point: Point) -> int:
         """Where a point of the mended lines is in the file."""
         line, column = point
         if line in self._alike:
-            (head, tail), old, new = self._alike[line], self._originals[line], self.page.lines[line]
+            (head, tail), old, new = self._alike[line], self._originals[line], self.document.lines[line]
             if column <= indentation(new):
                 column = indentation(old)
             elif column > head and column >= len(new) - tail:
@@ -251,26 +251,26 @@ class Mender:
         if repair.message and not is_echo:
             self.log.add("syntax", place, reveal(repair.message), reveal(repair.help))
         self._repairs[repair.point.line] += 1
-        changed = {number: line for number, line in repair.lines.items() if line != self.page.lines[number]}
+        changed = {number: line for number, line in repair.lines.items() if line != self.document.lines[number]}
         if not changed or self._repairs[repair.point.line] > _REPAIRS_ON_A_LINE:
             if not repair.message:
                 self.log.add("syntax", place, *UNEXPLAINED[""])
             raise StoryError(self.log.findings)
         for number, line in changed.items():
-            old = self._originals.setdefault(number, self.page.lines[number])
-            self.page.lines[number] = line
+            old = self._originals.setdefault(number, self.document.lines[number])
+            self.document.lines[number] = line
             head = _shared_start(old, line)
             tail = _shared_start(old[head:][::-1], line[head:][::-1])
             self._alike[number] = head, tail
             if repair.message and old.strip() != line.strip():
                 start = self._starts[number]
-                self._mended.append(Place(self.source, start + head, start + len(old) - tail))
+                self._repaired.append(Place(self.source, start + head, start + len(old) - tail))
         if repair.message and repair.is_layout:
-            moved = self.page[repair.point.line]
-            last = self.page.last_under(moved.number, max(moved.indent - 3, 2), at_most=_ECHO)
+            moved = self.document[repair.point.line]
+            last = self.document.last_under(moved.number, max(moved.indent - 3, 2), at_most=_ECHO)
             self._guessed = range(moved.number, last + 1)
             start = self._starts[moved.number]
-            self._mended.append(Place(self.source, start, start + len(self.source.line_text(moved.number + 1))))
+            self._repaired.append(Place(self.source, start, start + len(self.source.line_text(moved.number + 1))))
 
 
 def _shared_start(first: str, second: str) -> int:

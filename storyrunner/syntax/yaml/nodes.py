@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+from dataclasses import dataclass
 from typing import NamedTuple
 
-from storyrunner.support.places import Place, Source
+from storyrunner.support.places import Place
 
 NULLS = frozenset(("", "~", "null", "Null", "NULL"))
 HIDDEN_COLON = "After a space, `#` starts a comment, so the colon that follows is not read."
@@ -12,16 +13,11 @@ HIDDEN_COLON = "After a space, `#` starts a comment, so the colon that follows i
 _FARTHEST_PART = 10_000
 
 
+@dataclass(slots=True, eq=False, repr=False)
 class Scalar(Place):
-    __slots__ = ("style", "text")
-
-    def __init__(self, source: Source, start: int, end: int, text: str, style: str) -> None:
-        self.source = source
-        self.start = start
-        self.end = end
-        self.text = text
-        self.style = style
-        """Empty for a plain scalar, otherwise its quote, `|` or `>`."""
+    text: str
+    style: str
+    """Empty for a plain scalar, otherwise its quote, `|` or `>`."""
 
     def part(self, start: int, end: int) -> Place:
         """Where a slice of the text was written, even if quotes, escapes or folding have moved it."""
@@ -39,25 +35,15 @@ class Scalar(Place):
         return Place(self.source, found, found + len(piece)) if found >= self.start else self
 
 
+@dataclass(slots=True, eq=False, repr=False)
 class Sequence(Place):
-    __slots__ = ("items",)
-
-    def __init__(self, source: Source, start: int, end: int, items: list[Node]) -> None:
-        self.source = source
-        self.start = start
-        self.end = end
-        self.items = items
+    items: list[Node]
 
 
+@dataclass(slots=True, eq=False, repr=False)
 class Mapping(Place):
-    __slots__ = ("entries",)
-
-    def __init__(self, source: Source, start: int, end: int, entries: dict[str, tuple[Scalar, Node]]) -> None:
-        self.source = source
-        self.start = start
-        self.end = end
-        self.entries = entries
-        """By the key's text in NFC: the key as written, and its value."""
+    entries: dict[str, tuple[Scalar, Node]]
+    """By the key's text in NFC: the key as written, and its value."""
 
 
 Node = Scalar | Sequence | Mapping

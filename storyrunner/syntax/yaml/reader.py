@@ -12,7 +12,7 @@ from storyrunner.support.words import code, printable
 from storyrunner.syntax.yaml.characters import is_ordinary, roughly_for_c
 from storyrunner.syntax.yaml.nodes import Node, Vocabulary
 from storyrunner.syntax.yaml.parsers import HAS_C_PARSER, fast_events
-from storyrunner.syntax.yaml.tree import MAX_NODES, Obstacle, Size, TreeBuilder
+from storyrunner.syntax.yaml.tree import MAX_NODES, Size, TreeBuilder, TreeError
 
 MAX_LINES = 5_000_000
 _SLOW_WITHOUT_C = 500_000
@@ -27,7 +27,7 @@ class Reader:
         self.lost: list[Place] = []
         """What is in the files but not in the trees, such as the value of a key that is written twice."""
         self.size = Size()
-        self._mended: dict[tuple[Source, int], list[Place]] = {}
+        self._repaired: dict[tuple[Source, int], list[Place]] = {}
 
     def read(self, source: Source) -> Node:
         """The file's tree, with its mistakes in the log. Raises StoryError if there is none to be had."""
@@ -35,10 +35,10 @@ class Reader:
         builder = TreeBuilder(source, self.log, self.size, self.vocabulary.keys)
         may_be_too_large = not _is_within_limit(builder)
         if not _read_quickly(builder):
-            from storyrunner.syntax.yaml.error_recovery import Mender
+            from storyrunner.syntax.yaml.error_recovery import ErrorRecovery
 
-            for place in Mender(builder, self.vocabulary).read(only_first=may_be_too_large):
-                self._mended.setdefault((source, place.line), []).append(place)
+            for place in ErrorRecovery(builder, self.vocabulary).read(only_first=may_be_too_large):
+                self._repaired.setdefault((source, place.line), []).append(place)
         for finding in builder.findings:
             self.log.add(finding.rule, finding.place, finding.message, finding.help)
         for name, words in builder.idle_anchors():
@@ -63,9 +63,9 @@ class Reader:
                 printable(source.name),
             )
 
-    def is_mended(self, place: Place) -> bool:
+    def is_repaired(self, place: Place) -> bool:
         """Whether there was a syntax error here, so that the tree has what its writer most likely meant."""
-        near = self._mended.get((place.source, place.line), ()) if self._mended else ()
+        near = self._repaired.get((place.source, place.line), ()) if self._repaired else ()
         return any(mended.start <= place.start <= mended.end for mended in near)
 
 
@@ -87,6 +87,6 @@ def _read_quickly(builder: TreeBuilder) -> bool:
         return False
     try:
         builder.feed(fast_events(text), attrgetter("index"))
-    except (YAMLError, Obstacle):
+    except (YAMLError, TreeError):
         return False
     return True

@@ -21,7 +21,7 @@ _COLON = re.compile(r"(?:\s|#.*)*+:")
 _COMMENT = re.compile(r"\s*+#.*")
 
 
-class Obstacle(Exception):
+class TreeError(Exception):
     """YAML that parses, but cannot be what its writer meant. The kinds are listed in `diagnosis`."""
 
     def __init__(self, kind: str, mark: Any, name: str = "") -> None:
@@ -66,7 +66,7 @@ class TreeBuilder:
         """Not logged until the end, since what is read just before a syntax error may be misread."""
         self.lost: list[Place] = []
         """What is in the file but not in the tree."""
-        self.is_mended: Callable[[int], bool] = lambda offset: False
+        self.is_repaired: Callable[[int], bool] = lambda offset: False
         """Whether the parser reads something else than the source has, on the line at this offset."""
         self.gained_colon: Callable[[int], bool] = lambda offset: False
         """Whether a missing colon was mended on the line at this offset."""
@@ -115,12 +115,12 @@ class TreeBuilder:
                     end = node.end
                 count += 1
                 if event.ctag is not None:
-                    raise Obstacle("tag", event.start_mark)
+                    raise TreeError("tag", event.start_mark)
                 if event.anchor:
                     self._define(event.anchor, node, 1, 0)
             elif kind is mapping_start or kind is events.SequenceStartEvent:
                 if event.ctag is not None:
-                    raise Obstacle("tag", event.start_mark)
+                    raise TreeError("tag", event.start_mark)
                 if not len(children) % 2:
                     self._refuse_as_key(event)
                 children, end = [], locate(event.start_mark)
@@ -151,7 +151,7 @@ class TreeBuilder:
                     self._too_large(locate(event.start_mark), "64 MB of repeated text")
             else:
                 if kind is events.DocumentStartEvent and self._roots:
-                    raise Obstacle("document", event.start_mark)
+                    raise TreeError("document", event.start_mark)
                 continue
             if count > MAX_NODES:
                 self._too_large(locate(event.start_mark), f"{MAX_NODES:,} keys and values")
@@ -197,7 +197,7 @@ class TreeBuilder:
             if colon:
                 at = colon.end()
             elif event.ctag is None and not self.gained_colon(after):
-                raise Obstacle("no colon", event.start_mark)
+                raise TreeError("no colon", event.start_mark)
         return Scalar(self.source, at, at, "", "")
 
     def _check_lines(self, text: Scalar, event: Any) -> None:
@@ -206,12 +206,12 @@ class TreeBuilder:
             return
         margin = self._open[-1][1].start_mark.column
         swallowed = re.compile(rf"\n {{0,{margin}}}(?:- |\w+:\s)").search(self.source.text, text.start, text.end)
-        if swallowed and not self.is_mended(text.start):
-            raise Obstacle("open quote", event.start_mark)
+        if swallowed and not self.is_repaired(text.start):
+            raise TreeError("open quote", event.start_mark)
 
     def _refuse_as_key(self, event: Any) -> None:
         if self._open and not len(self._open[-1][0]) % 2 and type(self._open[-1][1]) is events.MappingStartEvent:
-            raise Obstacle("complex key", event.start_mark)
+            raise TreeError("complex key", event.start_mark)
 
     def _define(self, name: str, node: Node, nodes: int, repeated: int) -> None:
         size = Size(nodes, repeated + node.end - node.start)
@@ -230,9 +230,9 @@ class TreeBuilder:
         anchor = self.anchors.get(alias.anchor)
         since = anchor.node.start if anchor else -1
         if any(opening.anchor == alias.anchor and at > since for _, opening, at, *_ in self._open):
-            raise Obstacle("recursive alias", alias.start_mark, alias.anchor)
+            raise TreeError("recursive alias", alias.start_mark, alias.anchor)
         if not anchor:
-            raise Obstacle("unknown alias", alias.start_mark, alias.anchor)
+            raise TreeError("unknown alias", alias.start_mark, alias.anchor)
         if anchor.height:
             self._refuse_as_key(alias)
         if len(self._open) + anchor.height > MAX_DEPTH + self._merged_levels():

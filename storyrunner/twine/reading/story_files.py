@@ -2,11 +2,12 @@
 
 import os
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from itertools import islice
 from pathlib import Path
 
 from storyrunner.findings.finding import Log, StoryError
+from storyrunner.support.files import files_under
 from storyrunner.support.words import closest, code, series
 from storyrunner.syntax.decoding import MAX_BYTES, decode, text_source
 from storyrunner.twine.passages import Notice, Passage, TwineError, TwineStory, normalised
@@ -54,7 +55,7 @@ class _Library:
         self._passages = 0
 
     def add_folder(self, folder: Path) -> None:
-        files = list(_files_in(folder))
+        files = list(map(Path, files_under(folder)))
         if any(file.suffix.lower() in _TWEE for file in files):
             for file in files:
                 if file.suffix.lower() in (*_TWEE, *_CODE):
@@ -154,13 +155,6 @@ class _Library:
 def _tidied(text: str) -> str:
     """Embedded pictures and sounds are cut short first, since they can be most of a file."""
     return normalised(_EMBEDDED.sub(r"\1…", text))
-
-
-def _files_in(folder: Path) -> Iterator[Path]:
-    for parent, folders, files in os.walk(folder):
-        folders[:] = sorted(name for name in folders if name[0] != "." and name != "node_modules")
-        paths = (Path(parent, name) for name in sorted(files) if name[0] != ".")
-        yield from filter(Path.is_file, paths)
 
 
 def _choose(stories: list[TwineStory], name: str | None, place: str) -> TwineStory:

@@ -29,7 +29,7 @@ class BracketScanner:
     def __init__(self, excerpt: Excerpt, inside: str = "") -> None:
         self.excerpt = excerpt
         self.text = excerpt.text
-        self.vocabulary = excerpt.page.vocabulary
+        self.vocabulary = excerpt.document.vocabulary
         self.open: list[tuple[str, int]] = [(bracket, 0) for bracket in inside]
         self.at = 0
         self._last_end = 0

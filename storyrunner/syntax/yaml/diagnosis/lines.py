@@ -37,7 +37,7 @@ class Failure(NamedTuple):
     json_key: Point | None
     """If reading began inside braces, the key at which it did."""
     kind: str
-    """Empty for a parser's error. Otherwise the kind of the tree's Obstacle."""
+    """Empty for a parser's error. Otherwise the kind of the tree's TreeError."""
     name: str
 
 
@@ -54,6 +54,7 @@ class Repair(NamedTuple):
 
 
 class Line(NamedTuple):
+    document: Document
     number: int
     text: str
     indent: int
@@ -77,11 +78,30 @@ class Line(NamedTuple):
         """Lines that are indented further than this belong to its value."""
         return self.text.rindex("-", 0, self.start) if self.key is None and self.has_dash else self.start
 
+    @property
+    def has_known_key(self) -> bool:
+        return self.document.vocabulary.is_key(self.key)
+
+    @property
+    def above(self) -> Line | None:
+        return next(self.document.before(self.number), None)
+
+    @property
+    def below(self) -> Line | None:
+        return next(self.document.after(self.number), None)
+
+    @property
+    def parent_key(self) -> str | None:
+        return next((other.key for other in self.document.around(self)), None)
+
+    def excerpt(self, column: int) -> Excerpt:
+        return Excerpt(self.document, Point(self.number, column), self.number)
+
     def indented(self, width: int) -> str:
         return " " * width + self.text[self.indent :]
 
 
-class Page:
+class Document:
     def __init__(self, lines: list[str], vocabulary: Vocabulary) -> None:
         self.lines = lines
         self.vocabulary = vocabulary
@@ -93,7 +113,7 @@ class Page:
         start = end = match_end(_LEAD, text, 0)
         if key := _KEY.match(text, start, start + 1100):
             end = key.end()
-        return Line(number, text, indentation(text), start, key and key[1], match_end(_ANCHOR, text, end))
+        return Line(self, number, text, indentation(text), start, key and key[1], match_end(_ANCHOR, text, end))
 
     def is_blank(self, number: int) -> bool:
         return self.lines[number].lstrip(" \t")[:1] in ("", "#")
@@ -123,9 +143,6 @@ class Page:
                     return number
         return None
 
-    def parent_key(self, line: Line) -> str | None:
-        return next((other.key for other in self.around(line)), None)
-
     def last_under(self, number: int, margin: int, at_most: int | None = None) -> int:
         """The last of the lines from this one on that are indented past the margin."""
         last = number
@@ -136,18 +153,15 @@ class Page:
                 last = following
         return last
 
-    def has_known_key(self, line: Line) -> bool:
-        return self.vocabulary.is_key(line.key)
-
 
 class Excerpt:
     """Some lines from a point on, as one text."""
 
-    def __init__(self, page: Page, start: Point, last: int) -> None:
-        self.page = page
+    def __init__(self, document: Document, start: Point, last: int) -> None:
+        self.document = document
         self.start = start
         self.last = last
-        self.text = "\n".join(page.lines[start.line : last + 1])[start.column :]
+        self.text = "\n".join(document.lines[start.line : last + 1])[start.column :]
 
     def point(self, offset: int) -> Point:
         breaks = self.text.count("\n", 0, offset)
@@ -157,7 +171,7 @@ class Excerpt:
     def repair(self, at: int, width: int, message: str, advice: str, start: int, end: int, new: str) -> Repair:
         """Put `new`, which has as many lines, in place of a stretch. The help ends with the corrected line."""
         (first, left), (last, right) = self.point(start), self.point(end)
-        lines = (self.page.lines[first][:left] + new + self.page.lines[last][right:]).split("\n")
+        lines = (self.document.lines[first][:left] + new + self.document.lines[last][right:]).split("\n")
         if len(lines) == 1:
             help = f"{advice}: {shown(lines[0], left)}"
         else:

@@ -5,7 +5,7 @@ import re
 from storyrunner.support.words import code
 from storyrunner.syntax.yaml.diagnosis import layout
 from storyrunner.syntax.yaml.diagnosis.brackets import BracketScanner
-from storyrunner.syntax.yaml.diagnosis.lines import QUOTE_IT, Excerpt, Line, Page, Point, Repair, indentation
+from storyrunner.syntax.yaml.diagnosis.lines import QUOTE_IT, Excerpt, Line, Point, Repair, indentation
 from storyrunner.syntax.yaml.diagnosis.scalars import (
     QUOTED_TEXT,
     SPECIAL_START,
@@ -24,24 +24,24 @@ _COLON = re.compile(r":(?=\s|$)")
 class Value:
     """The value that starts on `line` and belongs to `owner`, which is the same line or the one above."""
 
-    def __init__(self, page: Page, owner: Line, line: Line, column: int, key: str | None) -> None:
-        self.page = page
+    def __init__(self, owner: Line, line: Line, column: int, key: str | None) -> None:
+        self.document = document = line.document
         self.owner = owner
         self.line = line
         self.key = key
-        self.is_prose = key in page.vocabulary.prose
-        self.last = page.last_under(line.number, owner.margin)
-        self.body = [page[n] for n in range(line.number + 1, self.last + 1) if not page.is_blank(n)]
+        self.is_prose = key in document.vocabulary.prose
+        self.last = document.last_under(line.number, owner.margin)
+        self.body = [document[n] for n in range(line.number + 1, self.last + 1) if not document.is_blank(n)]
         self.intruder = next((below for below in self.body if self._is_entry(below)), None)
         """The first line under it that was not meant as part of it."""
         self.start = Point(line.number, column)
         own = [below.number for below in self.body if not self.intruder or below.number < self.intruder.number]
-        self.excerpt = Excerpt(page, self.start, own[-1] if own else line.number)
+        self.excerpt = Excerpt(document, self.start, own[-1] if own else line.number)
         comment = _COMMENT.search(self.excerpt.text)
         self.end = len(self.excerpt.text[: comment.start() if comment else None].rstrip())
 
     def _is_entry(self, line: Line) -> bool:
-        if self.page.has_known_key(line):
+        if line.has_known_key:
             return True
         return line.key is not None and (not self.is_prose or (not line.value and " " not in line.key))
 
@@ -69,7 +69,7 @@ class Value:
             lines = {self.line.number: self.line.text[: self.start.column]}
             lines |= {below.number: "" for below in self.body}
             return Repair(self.start, 1, "A list cannot start on the same line as its key.", help, lines, True)
-        return special_start(self.excerpt, 0, self.end, self.key in self.page.vocabulary.conditions)
+        return special_start(self.excerpt, 0, self.end, self.key in self.document.vocabulary.conditions)
 
     def _after(self, last: int) -> Repair | None:
         """The value is complete on that line, so nothing more can stand under it."""
@@ -77,35 +77,35 @@ class Value:
         if not below:
             return None
         if below.key is not None or below.has_dash:
-            return layout.intrudes(self.page, self.owner, below)
-        return layout.stray(self.page, below) or layout.loose_prose(self.page, below)
+            return layout.intrudes(self.owner, below)
+        return layout.stray(below) or layout.loose_prose(below)
 
     def _block(self) -> Repair | None:
-        lines = self.page.lines
+        lines = self.document.lines
         filled = [n for n in range(self.line.number + 1, self.last + 1) if lines[n].strip()]
         if not filled or re.match(r".[-+]?[1-9]", self.excerpt.text):
             return None
         column = indentation(lines[filled[0]])
         if wide := {n: "" for n in range(self.line.number + 1, filled[0]) if len(lines[n]) > column}:
             return Repair(Point(min(wide), 0), 1, "", "", wide)
-        short = next((self.page[n] for n in filled if indentation(lines[n]) < column), None)
+        short = next((self.document[n] for n in filled if indentation(lines[n]) < column), None)
         if not short:
             return None
-        if self.page.has_known_key(short):
-            return layout.misplaced(self.page, short)
+        if short.has_known_key:
+            return layout.misplaced(short)
         if len(filled) > 1 and short.number == filled[1] and short.indent == self.owner.margin + 2:
-            first = self.page[filled[0]]
+            first = self.document[filled[0]]
             message = "The first line of this text is indented further than the rest."
             help = f"Indent it by {short.indent} spaces, like the next. The first line sets the margin."
             return Repair(Point(first.number, column), 1, message, help, {first.number: first.indented(short.indent)})
         message = "This line is indented less than the first line of its text."
         help = f"Indent it by {column} spaces, like line {filled[0] + 1}, or indent that line less."
-        own = [n for n in filled if indentation(lines[n]) < column and not self.page.has_known_key(self.page[n])]
-        changes = {n: self.page[n].indented(column) for n in own}
+        own = [n for n in filled if indentation(lines[n]) < column and not self.document[n].has_known_key]
+        changes = {n: self.document[n].indented(column) for n in own}
         return Repair(Point(short.number, short.indent), len(short.text.strip()), message, help, changes)
 
     def _quoted(self) -> Repair | None:
-        whole = Excerpt(self.page, self.start, self._last_of_quote())
+        whole = Excerpt(self.document, self.start, self._last_of_quote())
         closed = QUOTED_TEXT.match(whole.text)
         if not closed or not _NOTHING.match(whole.text, closed.end()):
             if closed and re.match(r",[ \t]*(?:\n|$)", whole.text[closed.end() :]):
@@ -120,22 +120,22 @@ class Value:
     def _last_of_quote(self) -> int:
         """Both parsers let a quoted text go on with no indentation."""
         last = self.last
-        for line in self.page.after(last):
+        for line in self.document.after(last):
             if line.key is not None or line.has_dash:
                 break
             last = line.number
         return last
 
     def _bracketed(self) -> Repair | None:
-        lines, last = self.page.lines, self.last
-        for line in self.page.after(last):
+        lines, last = self.document.lines, self.last
+        for line in self.document.after(last):
             if line.text[line.indent] not in "]}" and not lines[last].rstrip().endswith(tuple(",[{")):
                 break
             if line.indent < self.owner.margin and line.key is not None:
                 break
             last = line.number
         self.last = last
-        whole = Excerpt(self.page, self.start, last)
+        whole = Excerpt(self.document, self.start, last)
         if self._is_bracketed_prose():
             return self._special()
         scanner = BracketScanner(whole)
@@ -156,7 +156,7 @@ class Value:
             return self.is_prose and "]" not in text and not self.body and "," not in text
         if re.match(r"\{\s*(?:[^\W\d]\w*|\"[^\"]*\")\s*:|\{\s*(?:\}|$)", text):
             return False
-        return self.is_prose or self.key in self.page.vocabulary.conditions
+        return self.is_prose or self.key in self.document.vocabulary.conditions
 
     def _plain(self) -> Repair | None:
         excerpt = self.excerpt
@@ -170,23 +170,23 @@ class Value:
         if not self.intruder:
             return None
         if self.owner.key is None and self.intruder.indent == self.line.start and self.owner.has_dash:
-            if repair := layout.stray(self.page, self.line):
+            if repair := layout.stray(self.line):
                 return repair
             message = "This entry has keys under it, so its first line needs a key too."
-            return excerpt.repair(0, self.end, message, "For example", 0, 0, f"{self.page.vocabulary.entry_key}: ")
-        is_id = self.owner.key is not None and not self.page.has_known_key(self.owner)
-        if is_id and self.page.has_known_key(self.intruder):
+            return excerpt.repair(0, self.end, message, "For example", 0, 0, f"{self.document.vocabulary.entry_key}: ")
+        is_id = self.owner.key is not None and not self.owner.has_known_key
+        if is_id and self.intruder.has_known_key:
             message = f"{code(self.owner.key or '')} has both these words and keys under it."
-            is_link = self.page.parent_key(self.owner) in ("options", "exits")
+            is_link = self.owner.parent_key in ("options", "exits")
             moved = code(f"{'to' if is_link else 'text'}: {text[: self.end]}")
             help = f"End this line at the colon, and write {moved} on an indented line below it."
             lines = dict.fromkeys(range(self.line.number, excerpt.last + 1), "")
             lines[self.line.number] = self.line.text[: self.start.column]
             return Repair(self.start, self.end, message, help, lines)
-        return layout.intrudes(self.page, self.owner, self.intruder)
+        return layout.intrudes(self.owner, self.intruder)
 
     def _colon(self, at: int) -> Repair:
-        excerpt, vocabulary = self.excerpt, self.page.vocabulary
+        excerpt, vocabulary = self.excerpt, self.document.vocabulary
         before, is_one_line = excerpt.text[:at], "\n" not in excerpt.text
         word = before.split()[-1] if before.strip() else ""
         written = excerpt.text[: self.end]
@@ -202,8 +202,8 @@ class Value:
                 return self._second_key(at - len(word), word)
             if self.key in vocabulary.free and word == before:
                 return self._second_key(0, word)
-            if not self.page.has_known_key(self.owner) and self.page.parent_key(self.owner) in ("options", "exits"):
-                label = Excerpt(self.page, Point(self.line.number, self.line.start), self.line.number)
+            if not self.owner.has_known_key and self.owner.parent_key in ("options", "exits"):
+                label = self.line.excerpt(self.line.start)
                 end = [*_COLON.finditer(label.text)][-1].start()
                 return label.quote(len(self.owner.key), 1, "This colon ends the label too early.", 0, end)
         if self.key in vocabulary.conditions and self.key is not None:

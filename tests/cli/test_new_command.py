@@ -49,9 +49,9 @@ def test_nothing_is_replaced(command, write, file):
 
 
 def test_a_second_story_shares_the_schema(command, write):
-    write({new.SCHEMA_FILE: "mine"})
+    write({new_story.SCHEMA_FILE: "mine"})
     assert command("new", "tale").status == 0
-    assert Path(new.SCHEMA_FILE).read_text() == "mine"
+    assert Path(new_story.SCHEMA_FILE).read_text() == "mine"
 
 
 @pytest.mark.parametrize(
@@ -63,7 +63,7 @@ def test_a_name_that_will_not_do(command, name):
 
 def test_a_full_disk_leaves_nothing_behind(command, monkeypatch):
     def write(path, text, real=new_story.write_atomically):
-        if path == new.SCHEMA_FILE:
+        if path == new_story.SCHEMA_FILE:
             raise OSError(28, "No space left on device", path)
         real(path, text)
 

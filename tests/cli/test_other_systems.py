@@ -13,6 +13,7 @@ import pytest
 import storyrunner
 from storyrunner.cli import console
 from storyrunner.support.files import write_atomically
+from storyrunner.support.problems import file_problem
 
 STUCK = "states:\n  日本: {options: {Gö — on: b, Win: c}}\n  b: {text: Stuck.}\n  c: {ending: win}\n"
 C_LOCALE = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
@@ -121,7 +122,7 @@ def test_a_pipe_that_closes_as_on_windows_is_no_error(command, tmp_path, monkeyp
     ],
 )
 def test_the_fix_for_a_file_fits_the_cause(number, name, words):
-    assert words in console.file_problem(OSError(number, os.strerror(number), name)).help
+    assert words in file_problem(OSError(number, os.strerror(number), name)).help
 
 
 def test_a_file_that_is_held_open_for_a_moment_is_still_replaced(tmp_path, monkeypatch):

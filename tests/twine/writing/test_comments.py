@@ -6,7 +6,7 @@ import pytest
 
 from storyrunner.story import model_of
 
-CASES = Path(__file__).parent.parent / "cases" / "twine"
+CASES = Path(__file__).parents[2] / "cases" / "twine"
 H, S = "Harlowe", "SugarCube"
 
 

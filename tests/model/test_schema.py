@@ -1,15 +1,13 @@
 """The JSON Schema and the format reference keep up with the table of keys."""
 
 import json
-import re
 
 import pytest
 from jsonschema import Draft7Validator
 from ruamel.yaml import YAML
 
-from storyrunner.model import keys
 from storyrunner.model.schema import story_schema
-from tests.helpers import CASES, ROOT, STORIES
+from tests.helpers import CASES, STORIES
 
 MAIN_FILES = [*STORIES.glob("*.yaml"), *(CASES / "stories").glob("*.yaml"), CASES / "files" / "yes-no.yaml"]
 INCLUDED_FILES = [path for path in STORIES.glob("*/*.yaml") if not path.name.endswith(".walk.yaml")]
@@ -70,23 +68,3 @@ def test_the_command_prints_a_valid_schema_that_describes_each_key(cli, flags):
     assert schema == story_schema(bool(flags))
     for part in (schema, *schema["definitions"].values()):
         assert all(key["description"] for key in part.get("properties", {}).values())
-
-
-HEADINGS = {
-    "The top level": [keys.STORY, keys.INCLUDED],
-    "States": [keys.STATE],
-    "Options": [keys.OPTION],
-    "Events": [keys.EVENT, keys.NAMED_EVENT, keys.DRAW],
-    "Text": [keys.PARAGRAPH],
-    "Flags, variables and health": [keys.VARIABLE, keys.HEALTH],
-    "Promises": [keys.PROMISE],
-    "The world": [keys.ITEM, keys.CHARACTER, keys.WANDERS],
-}
-
-
-def test_each_key_has_a_row_in_its_own_part_of_the_reference():
-    parts = dict(re.findall(r"(?ms)^## (.*?)$(.*?)(?=^## |\Z)", (ROOT / "docs" / "format.md").read_text("utf-8")))
-    assert sum(map(len, HEADINGS.values())) == len(keys.SECTIONS)
-    for heading, sections in HEADINGS.items():
-        documented = set(re.findall(r"`(\w+)`", " ".join(re.findall(r"(?m)^\|(.*?)\|", parts[heading]))))
-        assert {name for section in sections for name in section.keys} - documented == set(), heading

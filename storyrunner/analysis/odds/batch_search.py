@@ -9,28 +9,20 @@ from storyrunner.analysis.budget import Budget, OutOfBudget
 from storyrunner.analysis.cfg.graph import CFG, Kind, Node
 from storyrunner.analysis.odds.batch_stepping import BatchStepper
 from storyrunner.analysis.odds.dice import shares
-from storyrunner.analysis.odds.dice_folding import Contest, find_contests
+from storyrunner.analysis.odds.dice_folding import FoldedDice, fold_dice
 from storyrunner.analysis.odds.graph import Block, Graph, assemble
-from storyrunner.analysis.odds.outcomes import CLOSED, UNFINISHED, UNKNOWN, Outcomes
+from storyrunner.analysis.odds.outcomes import CLOSED, UNFINISHED, Outcomes
 from storyrunner.analysis.odds.packing import Array, Packed
 
 _BYTES_A_LINK = 16
 _BYTES_A_NODE = 32
 _BYTES_A_CHUNK = 500
-_MOST_LAPS = 300
-"""A search that is held to a width also gives up on a loop after this many laps."""
-
-
-def explore(cfg: CFG, outcomes: Outcomes, budget: Budget, *, marks: bool = False, width: int | None = None) -> Graph:
-    """With `marks`, each mark has nodes too. With `width`, situations past that many at a node count as unknown."""
-    return _Explorer(cfg, outcomes, budget, marks, width).explore()
 
 
 class _Index:
     """The numbers of the situations seen at one node. Sorted runs are merged as they come to a like size."""
 
     def __init__(self) -> None:
-        self.size = 0
         self._runs: list[tuple[Array, Array]] = []
 
     def find(self, keys: Array) -> Array:
@@ -42,7 +34,6 @@ class _Index:
         return nodes
 
     def add(self, keys: Array, nodes: Array) -> None:
-        self.size += len(keys)
         while self._runs and len(self._runs[-1][0]) < 4 * len(keys) + 2_000:
             older_keys, older_nodes = self._runs.pop()
             keys, nodes = np.concatenate((older_keys, keys)), np.concatenate((older_nodes, nodes))
@@ -61,27 +52,33 @@ class _Chunk(NamedTuple):
     chances: Array | None
 
 
-class _Explorer:
-    """A situation's tag is the link that leads to it, which is filled in once the situation has a number."""
+class BatchSearch:
+    """With `marks`, each mark has situations too. With `keeps_index`, those at waits can be found afterwards.
 
-    def __init__(self, cfg: CFG, outcomes: Outcomes, budget: Budget, marks: bool, width: int | None) -> None:
+    A situation's tag is the link that leads to it, which is filled in once the situation has a number.
+    """
+
+    def __init__(
+        self, cfg: CFG, outcomes: Outcomes, budget: Budget, marks: bool = False, keeps_index: bool = False
+    ) -> None:
         self.cfg = cfg
         self.outcomes = outcomes
         self.budget = budget
-        self.width = width
+        self.keeps_index = keeps_index
         self.batch = BatchStepper(cfg)
         self.packing = self.batch.packing
         self.halts = set(cfg.of_kind(Kind.DRAW, Kind.DICE, Kind.WAIT, *[Kind.MARK] * marks))
         self.halts.update(*cfg.cycles_among(Kind.MARK, Kind.TEST, Kind.SET))
-        self.contests = find_contests(cfg)
+        self.folded = fold_dice(cfg)
         self.nodes = outcomes.count
         self.links = np.zeros(1 << 16, np.int32)
         self.links_used = 1
         self.bytes_held = 0
         self.chunks: dict[int, list[_Chunk]] = defaultdict(list)
         self.indexes: dict[int, _Index] = defaultdict(_Index)
+        self._kept: dict[int, _Index] = {}
 
-    def explore(self) -> Graph:
+    def graph(self) -> Graph:
         batch, stops, present_part = self.batch, self.outcomes.of_nodes(self.cfg), 0
         batch.send(0, self.packing.start(), np.zeros(1, np.intp))
         for node, packed, tags in batch:
@@ -93,10 +90,21 @@ class _Explorer:
                 self.budget.spend(f"finding situations: {self.nodes:,} so far")
                 if batch.order[node][0] != present_part:
                     present_part = batch.order[node][0]
-                    self.indexes.clear()
+                    self._forget_indexes()
                 self._arrive(node, packed, tags)
-        self.indexes.clear()
+        self._forget_indexes()
         return self._graph()
+
+    def find(self, node: int, packed: Packed) -> Array:
+        """The graph's numbers for situations at a wait."""
+        return self._numbers.take(self._kept[node].find(self.packing.keys(packed, self.cfg.live[node])))
+
+    def _forget_indexes(self) -> None:
+        if self.keeps_index:
+            self._kept |= {
+                node: index for node, index in self.indexes.items() if self.cfg.nodes[node].kind is Kind.WAIT
+            }
+        self.indexes.clear()
 
     def _arrive(self, node: int, packed: Packed, tags: Array) -> None:
         keys = self.packing.keys(packed, self.cfg.live[node])
@@ -108,12 +116,6 @@ class _Explorer:
         keys, index = keys[firsts], self.indexes[node]
         nodes = index.find(keys)
         new = (nodes == 0).nonzero()[0]
-        if self.width is not None:
-            nodes[new] = UNKNOWN
-            # Those that the most links lead to are kept, since a plan is most likely to need them.
-            room = self.width - index.size if self.batch.lap < _MOST_LAPS else 0
-            arrivals = np.diff(firsts, append=len(tags))[new]
-            new = np.sort(new[np.argsort(-arrivals, kind="stable")[:room]])
         nodes[new] = np.arange(self.nodes, self.nodes + len(new))
         self.links[tags[order]] = nodes[is_first.cumsum() - 1]
         if len(new):
@@ -126,8 +128,8 @@ class _Explorer:
             self._wait(node, here, packed)
         elif here.kind is Kind.DRAW:
             self._draw(node, here, packed)
-        elif node in self.contests:
-            self._contest(node, self.contests[node], packed)
+        elif node in self.folded:
+            self._roll_folded(node, self.folded[node], packed)
         elif here.rolled is not None:
             chances = self.batch.shares(here)
             tags = self._add_chunk(node, count, len(chances), chances[:, None], len(chances) * count)
@@ -157,17 +159,21 @@ class _Explorer:
             chances /= chances.sum(axis=0)
         self._scatter(node, here.next, packed, chances)
 
-    def _contest(self, node: int, contest: Contest, packed: Packed) -> None:
-        chances = contest.chances(self.packing, packed)
-        # Nothing that depends on the rolls matters afterwards, so they need not be made.
-        for step in contest.steps:
+    def _roll_folded(self, node: int, dice: FoldedDice, packed: Packed) -> None:
+        chances = dice.chances(self.packing, packed)
+        # Nothing but the result depends on the rolls, so they need not be made.
+        for step in dice.steps:
             self.packing.apply(step, packed)
-        self._scatter(node, contest.test.next, packed, chances)
+        self._scatter(node, dice.targets, packed, chances, dice.result)
 
-    def _scatter(self, node: int, targets: list[int], packed: Packed, chances: Array) -> None:
+    def _scatter(
+        self, node: int, targets: list[int], packed: Packed, chances: Array, result: int | None = None
+    ) -> None:
         count = packed.shape[1]
         tags = self._add_chunk(node, count, len(targets), chances, count * len(targets))
         for way, target in enumerate(targets):
+            if result is not None:
+                self.packing.store(packed, result, self.cfg.vars[result].low + way)
             if chances[way].all():
                 self.batch.send(target, packed.copy(), tags + way * count)
             else:
@@ -204,6 +210,7 @@ class _Explorer:
                 size += chunk.situations
             spans.append(slice(start, size))
         blocks = [self._block(node, vertices, numbers) for node, vertices in zip(nodes, spans, strict=True)]
+        self._numbers, self.links = numbers, self.links[:1].copy()
         return assemble(self.batch.order, self.outcomes.count, int(numbers[self.links[0]]), blocks)
 
     def _block(self, node: int, nodes: slice, numbers: Array) -> Block:
@@ -218,7 +225,7 @@ class _Explorer:
         targets, chances = numbers.take(targets), chunks[0].chances
         if chances is not None:
             here = self.cfg.nodes[node]
-            if node in self.contests or (here.kind is Kind.DRAW and not _is_fixed(here)):
+            if node in self.folded or (here.kind is Kind.DRAW and not _is_fixed(here)):
                 chances = np.concatenate([chunk.chances for chunk in chunks], axis=1)
             if not chances.all():
                 targets = np.where(targets == CLOSED, targets.max(axis=0), targets)

@@ -11,8 +11,8 @@ from storyrunner.core import steps
 from storyrunner.core.expression import Expr, build, const, equals, slot
 from storyrunner.core.program import Program
 from storyrunner.core.steps import Offer, Site, Step
-from storyrunner.core.text import sketch
-from storyrunner.support.words import code, shorten
+from storyrunner.core.text import Message
+from storyrunner.support.words import code
 
 DEATH = "death"
 
@@ -31,7 +31,7 @@ def marked_cfg(program: Program, budget: Budget) -> Marked:
     if not deaths:
         return Marked(cfg, labels)
     nodes, blame = cfg.nodes, slot(len(cfg.vars))
-    sites = [Site("any other way", deaths[0].origin.state.place, DEATH), *culprits.write_blame(cfg, blame)]
+    sites = [Site(Message("site.other", {}), deaths[0].origin.state.place, DEATH), *culprits.write_blame(cfg, blame)]
     for death in deaths:
         onward, death.next = death.next, [len(nodes)]
         marks = range(len(nodes) + 1, len(nodes) + 1 + len(sites))
@@ -52,10 +52,10 @@ class _Culprits:
         self._blows: dict[Step, Site] = {}
         self._senders: dict[Step | Offer, Site] = {}
         for state in program.states:
-            self._trace(state.opening, Site(f"the state {code(state.id)}", state.place, state.id))
+            self._trace(state.opening, Site(Message("site.state", {"state": code(state.id)}), state.place, state.id))
         for offer in program.written:
-            caption = sketch(offer.label) or offer.typed
-            site = Site(f'the option "{shorten(caption, 40)}"', offer.place or program.place, offer.state)
+            name = Message("site.the_option", {"label": offer.label or offer.typed})
+            site = Site(name, offer.place or program.place, offer.state)
             self._trace(offer.next, site)
             if _leads_to_death(offer.next):
                 self._senders[offer] = site

@@ -45,11 +45,6 @@ class Sample:
         total.most_moves = max(self.most_moves, other.most_moves)
         return total
 
-    @property
-    def vagueness(self) -> float:
-        """About how wide a range is."""
-        return self.cut_off / self.runs + 2 / sqrt(self.runs)
-
     def chance_of(self, goal: frozenset[int], doubt: float = DOUBT) -> Estimate:
         count = sum(self.outcomes[outcome] for outcome in goal)
         # With no run over, there is nothing to share the others by.

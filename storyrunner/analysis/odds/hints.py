@@ -8,19 +8,18 @@ from typing import Protocol
 from storyrunner.analysis.budget import Budget, OutOfBudget
 from storyrunner.analysis.cfg.graph import CFG
 from storyrunner.analysis.cfg.reduce import cfg_for_odds
-from storyrunner.analysis.odds.numerics import make_room_for_numerics
+from storyrunner.analysis.odds.guide import Guide
 from storyrunner.analysis.odds.outcomes import Outcomes, percent
-from storyrunner.analysis.odds.qualitative import Searcher, chance_of_way
-from storyrunner.analysis.odds.solver import Solver
-from storyrunner.analysis.odds.window import within_window
-from storyrunner.analysis.odds.without_drops import without_tidying
+from storyrunner.analysis.odds.qualitative import find_way
 from storyrunner.core.program import Program
 from storyrunner.core.situation import Situation
 from storyrunner.core.steps import End, Offer
+from storyrunner.messages import message
 from storyrunner.support.memory import collector_paused
-from storyrunner.support.words import plural
 
 _MEGABYTES = 600
+_USABLE = 0.88
+"""The share of the time that is planned for, since some steps cannot stop at once."""
 _LONGER = 4
 """A hint that is asked for again, after none was found, gets this many times as long."""
 
@@ -38,97 +37,60 @@ class Game(Protocol):
 
 
 class Adviser:
-    """Each hint is worked out from the present situation, within about `seconds`."""
+    """Each hint takes at most about `seconds`. What one has worked out serves the next, if that is one move later."""
 
     _budget: Budget
 
     def __init__(self, program: Program, seconds: float = 5.0) -> None:
         self.program = program
-        self._seconds = seconds
+        self._seconds = seconds * _USABLE
         self._outcomes = outcomes = Outcomes(program)
         not_lost = frozenset(node for node, state in outcomes.endings.items() if state.ending != "lose")
         self._goal = outcomes.wins or not_lost or frozenset(outcomes.endings)
-        self._aim = "win" if outcomes.wins else "reach an ending that is no loss" if not_lost else "reach an ending"
-        self._way: list[Offer] = []
-        """The way that the last hint began, if the story was too large to solve."""
+        self._aim = "win" if outcomes.wins else "survive" if not_lost else "end"
+        self._guide: Guide | None = None
+        self._guided_at: object = None
         self._was_stumped = False
 
     def advise(self, game: Game) -> list[str]:
         step = game.situation.step
         self._budget = Budget(self._seconds * (_LONGER if self._was_stumped else 1), _MEGABYTES)
         if not self._goal:
-            return ["This story has no ending, so there is nothing to aim for."]
+            return [message("hint.no_ending")]
         if isinstance(step, End):
             if any(self._outcomes.endings[node] is step.state for node in self._goal):
-                return ["You have won." if self._outcomes.wins else "You have reached an ending."]
-            return ["The story is over.", self._way_back(game)]
+                return [message("hint.won" if self._outcomes.wins else "hint.ended")]
+            return [message("hint.over"), self._way_back(game)]
         try:
             with collector_paused():
-                advice = self._advise(game)
+                move, chance = self._guide_for(game).advise(self._budget)
         except (OutOfBudget, MemoryError):
             self._was_stumped = self._budget.left <= 0 and not self._was_stumped
-            again = "to search for longer" if self._was_stumped else "when you are further on"
-            return [f"This story is too large for a hint from here. Ask again {again}."]
+            return [message("hint.ask_again" if self._was_stumped else "hint.ask_later")]
         self._was_stumped = False
-        return advice
-
-    def _advise(self, game: Game) -> list[str]:
-        cfg, plan = self._cfg(game.situation), None
-        with suppress(OutOfBudget, MemoryError):
-            plan = self._solve(cfg)
-        if plan:
-            move, chance = plan
-            outlook = f"With the best play from here, your chance to {self._aim} is {percent(chance)}."
-            self._way = []
-        else:
-            way = self._way_on(cfg) or self._search(cfg)
-            if way == []:
-                # There is a way, but too long a one for its first move to be known.
-                raise OutOfBudget
-            self._way = way or []
-            move = next(iter(self._way), None)
-            outlook = f"The story is too large to find the best play from here, but this way can {self._aim}."
         if move is None:
-            lost = "be won" if self._outcomes.wins else self._aim
-            return [f"The story can no longer {lost}.", self._way_back(game)]
-        return [f"Try: {game.line_for(move)}", outlook]
+            return [message(f"hint.lost_{self._aim}"), self._way_back(game)]
+        advice = message("hint.try", line=game.line_for(move))
+        if chance is None:
+            return [advice, message(f"hint.way_{self._aim}")]
+        return [advice, message(f"hint.chance_{self._aim}", chance=percent(chance))]
+
+    def _guide_for(self, game: Game) -> Guide:
+        guide, now = self._guide, game.situation
+        if not guide or not (
+            self._guided_at == _snapshot(now)
+            or (
+                game.undoable
+                and self._guided_at == _snapshot(game.situation_before(1))
+                and guide.follow(now, self._budget)
+            )
+        ):
+            guide = Guide(self._cfg(now), self._outcomes, self._goal, guide)
+        self._guide, self._guided_at = guide, _snapshot(now)
+        return guide
 
     def _cfg(self, situation: Situation) -> CFG:
         return cfg_for_odds(self.program, self._budget, lambda mark: False, situation)
-
-    def _solve(self, cfg: CFG) -> tuple[Offer | None, float]:
-        """Dropping things multiplies the situations, and cannot better a sure win."""
-        make_room_for_numerics()
-        from storyrunner.analysis.odds.plans import best_plan
-
-        # What was too large a move ago most likely still is.
-        budget, untidy = self._budget.share(0.1 if self._way else 0.5), without_tidying(cfg)
-        for simpler in dict.fromkeys((untidy, cfg)):
-            solver = Solver(within_window(simpler), self._outcomes, budget)
-            plan = best_plan(solver, self._goal, budget)
-            if plan.chance == 1:
-                return plan
-        if solver.meets_unknown and not (plan.move and solver.best(self._goal, budget).is_tight):
-            return best_plan(Solver(cfg, self._outcomes, budget), self._goal, budget)
-        return plan
-
-    def _goal_nodes(self, cfg: CFG) -> set[int]:
-        return {node for node, outcome in self._outcomes.of_nodes(cfg).items() if outcome in self._goal}
-
-    def _way_on(self, cfg: CFG) -> list[Offer] | None:
-        """A fresh search might turn back on the last one, so its way is kept for as long as it works."""
-        goal, budget = self._goal_nodes(cfg), self._budget
-        rests = (self._way[1:], self._way)
-        return next((rest for rest in rests if rest and chance_of_way(cfg, goal, rest, budget, strictly=True)), None)
-
-    def _search(self, cfg: CFG) -> list[Offer] | None:
-        goals, untidy = self._goal_nodes(cfg), without_tidying(cfg)
-        if untidy is not cfg:
-            with suppress(OutOfBudget):
-                way = Searcher(untidy).way(goals, self._budget.share(0.8))
-                if way is not None:
-                    return way
-        return Searcher(cfg).way(goals, self._budget)
 
     def _way_back(self, game: Game) -> str:
         """Once lost, a game stays lost, so the moves can be halved."""
@@ -136,12 +98,17 @@ class Adviser:
         with suppress(OutOfBudget, MemoryError):
             while hopeful - lost > 1:
                 undos = min((lost + hopeful) // 2, 2 * lost + 1)
-                if self._search(self._cfg(game.situation_before(undos))) is not None:
+                cfg = self._cfg(game.situation_before(undos))
+                if find_way(cfg, self._outcomes.nodes_of(cfg, self._goal), self._budget) is not None:
                     hopeful = undos
                 else:
                     lost = undos
         if hopeful <= game.undoable:
-            return f"Undo {plural(hopeful, 'move')}, and you can still {self._aim}."
+            return message(f"hint.undo_{self._aim}", moves=hopeful)
         if lost < game.undoable:
-            return f"You would have to undo at least {plural(lost + 1, 'move')}."
-        return "Undoing will not help. Load an earlier save, or restart."
+            return message("hint.undo_at_least", moves=lost + 1)
+        return message("hint.no_way_back")
+
+
+def _snapshot(situation: Situation) -> object:
+    return situation.step, tuple(situation.values)

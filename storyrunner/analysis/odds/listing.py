@@ -9,7 +9,6 @@ from storyrunner.analysis.cfg.graph import CFG, Kind, Node
 from storyrunner.analysis.explicit.stepper import Stepper, Stop
 from storyrunner.analysis.odds.dice import ways_to_roll
 from storyrunner.analysis.odds.outcomes import UNFINISHED, Outcomes
-from storyrunner.core.expression import TRUE
 
 _BYTES_A_NODE = 500
 _BYTES_A_LINK = 50
@@ -76,16 +75,3 @@ def weights_of(here: Node, choices: Sequence[int]) -> Sequence[int]:
     if here.kind is Kind.DRAW:
         return [here.weights[choice] for choice in choices]
     return (1,) if here.rolled is None else ways_to_roll(here.origin.count, here.origin.sides)
-
-
-def list_nodes(cfg: CFG, outcomes: Outcomes) -> Listing:
-    """The story with no values, in which the player may take any way that a value could open. That can only help."""
-    stops, first = outcomes.of_nodes(cfg), outcomes.count
-    listing = Listing(first, first, [-1] * first, [[] for _ in range(first)], [()] * first)
-    for number, node in enumerate(cfg.nodes):
-        targets = [stops[number]] if number in stops else [first + target for target in node.next]
-        is_plain_luck = node.kind is Kind.DRAW and all(condition is TRUE for condition in node.conditions)
-        listing.nodes.append(number)
-        listing.targets.append(targets or [UNFINISHED])
-        listing.weights.append(node.weights if is_plain_luck else None)
-    return listing

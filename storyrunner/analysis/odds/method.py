@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
@@ -11,9 +10,10 @@ from functools import cached_property
 from storyrunner.analysis.budget import Budget, OutOfBudget
 from storyrunner.analysis.cfg.graph import CFG, Kind
 from storyrunner.analysis.cfg.reduce import cfg_for_odds
+from storyrunner.analysis.explicit.stepper import Stepper
 from storyrunner.analysis.odds.death_causes import Marked, marked_cfg
 from storyrunner.analysis.odds.estimates import Estimate, Sample
-from storyrunner.analysis.odds.listing import list_nodes, list_situations
+from storyrunner.analysis.odds.listing import list_situations
 from storyrunner.analysis.odds.numerics import make_room_for_numerics
 from storyrunner.analysis.odds.outcomes import (
     ALMOST_ZERO,
@@ -28,18 +28,17 @@ from storyrunner.analysis.odds.outcomes import (
 )
 from storyrunner.analysis.odds.rational_solver import RationalSolver
 from storyrunner.analysis.odds.solver import Solver
+from storyrunner.analysis.odds.ways import chance_of_way
 from storyrunner.analysis.odds.window import within_window
 from storyrunner.analysis.odds.without_drops import without_tidying
 from storyrunner.core.program import Program
-from storyrunner.core.steps import Offer
 from storyrunner.support.graphs import reachable
 
 Progress = Callable[[str], None] | None
 
 _RUNS = 1_000_000
 _RUNS_FOR_TUNING = 120_000
-_WIDTHS = (100, 1_000, 10_000)
-_WORTH_LEARNING = 0.01
+_NEAR_ENOUGH = 0.02
 _NEGLIGIBLE = 1e-30
 _NO_REAL_DOUBT = 1e-12
 _LEAST_SECONDS = 1.5
@@ -71,11 +70,7 @@ class Weighing:
         self.cfg = cfg_for_odds(program, self._at_least(_LEAST_SECONDS_TO_READ), lambda mark: False)
         self._readers_cfg = without_tidying(self.cfg)
         stops = outcomes.of_nodes(self.cfg)
-        self._ends = defaultdict(set)
-        for node, outcome in stops.items():
-            self._ends[outcome].add(node)
         self._fits_window = not fractions
-        self._ways: dict[Goal, list[Offer]] = {}
         self.linked = {stops[node] for node in reachable([0], self.cfg.after) if node in stops}
         """The outcomes that the links alone do not rule out."""
         goals = (*(frozenset([ending]) for ending in outcomes.endings), outcomes.wins)
@@ -87,6 +82,8 @@ class Weighing:
                 self._solve()
             if not self.reading:
                 self._estimate()
+            with suppress(OutOfBudget, Unsolved, MemoryError):
+                self._play_strategies(budget.share(0.9))
         self._seconds_left = budget.left
 
     @property
@@ -95,9 +92,6 @@ class Weighing:
 
     def _open_goals(self) -> list[Goal]:
         return [goal for goal, bounds in self.best.items() if not bounds.is_tight]
-
-    def _nodes_of(self, goal: Goal) -> set[int]:
-        return {node for outcome in goal for node in self._ends[outcome]}
 
     def _at_least(self, seconds: float) -> Budget:
         return self._lasting(max(seconds, self.budget.left))
@@ -121,8 +115,7 @@ class Weighing:
         self._play(solver, self._readers_cfg, self.budget.share(0.9))
         if self._open_goals() and (self._readers_cfg is not self.cfg or solver.meets_unknown):
             del solver
-            self._relax(self.budget.share(0.1))
-            self._prove(self.budget.share(0.3))
+            self._prove(self.budget.share(0.35))
             if self._open_goals() and self._readers_cfg is not self.cfg:
                 solver = Solver(self._as_solved(self.cfg), self.outcomes, self.budget.share(0.5))
                 self._play(solver, self.cfg, self.budget.share(0.8))
@@ -163,67 +156,58 @@ class Weighing:
         from storyrunner.analysis.odds.sampling import sample
 
         cfg, labels = self._marked
-        time = self._lasting(max(self.budget.left * 0.5, _LEAST_SECONDS))
+        time = self._lasting(max(self.budget.left * 0.3, _LEAST_SECONDS))
         self.sample = found = sample(cfg, self.outcomes, labels, time, _RUNS)
         for goal in self._open_goals():
             self._learn(goal, Bounds(found.chance_of(goal, _NO_REAL_DOUBT).low, 1), cfg)
-        self._relax(self.budget.share(0.2))
-        self._prove(self.budget.share(0.45))
-        with suppress(MemoryError):
-            self._learn_to_play(self.budget.share(0.75))
-        with suppress(OutOfBudget, Unsolved, MemoryError):
-            self._bound(self.budget.share(0.9))
-
-    def _relax(self, budget: Budget) -> None:
-        with suppress(OutOfBudget):
-            relaxed = RationalSolver(list_nodes(self.cfg, self.outcomes), budget)
-            for goal in self._open_goals():
-                self._learn(goal, Bounds(0, relaxed.bounds(goal).high), self.cfg)
+        self._prove(self.budget.share(0.4))
 
     def _prove(self, budget: Budget) -> None:
         """Whether a goal is certain, or impossible, can often be proved however many situations there are."""
-        from storyrunner.analysis.odds.qualitative import Searcher, chance_of_way
+        from storyrunner.analysis.odds.qualitative import Searcher, find_way
 
-        for cfg in dict.fromkeys((self._readers_cfg, self.cfg)):
-            goals, searcher = self._open_goals(), Searcher(cfg)
-            for goal in sorted(goals, key=lambda goal: goal != self.outcomes.wins):
-                if budget.left <= 0:
-                    break
-                nodes = self._nodes_of(goal)
-                time = budget.share(1 if len(goals) == 1 else 0.6)
-                if self.best[goal].low == 1:
-                    continue
-                with suppress(OutOfBudget):
-                    way = searcher.way(nodes, time.share(0.7))
-                    self._ways.setdefault(goal, way or [])
-                    chance = 0 if way is None else chance_of_way(cfg, nodes, way, time)
-                    self._learn(goal, Bounds(chance, int(way is not None)), cfg)
-                    if way is not None and chance < 1:
-                        self._learn(goal, searcher.bounds(nodes, time), cfg)
+        cfg, stepper, searcher = self.cfg, Stepper(self.cfg), Searcher(self._readers_cfg)
+        for goal, time in self._in_turn(budget.share(0.5)):
+            with suppress(OutOfBudget):
+                ends = self.outcomes.nodes_of(cfg, goal)
+                if (way := find_way(cfg, ends, time)) is None:
+                    self._learn(goal, Bounds(0, 0), cfg)
+                else:
+                    self._learn(goal, Bounds(chance_of_way(stepper, stepper.start(), ends, way, time, 0.01), 1), cfg)
+        for goal, time in self._in_turn(budget):
+            with suppress(OutOfBudget):
+                if searcher.certainty(self.outcomes.nodes_of(cfg, goal), time)(stepper.start()):
+                    self._learn(goal, Bounds(1, 1), cfg)
 
-    def _learn_to_play(self, budget: Budget) -> None:
-        from storyrunner.analysis.odds.strategies import chance_of_strategy
-
+    def _in_turn(self, budget: Budget) -> Iterator[tuple[Goal, Budget]]:
+        """The open goals, the wins first, each with its share of the time."""
         wins = self.outcomes.wins
-        for goal in sorted(self._open_goals(), key=lambda goal: (goal != wins, not goal <= wins)):
-            if budget.left > 0 and self.best[goal].high - self.best[goal].low > _WORTH_LEARNING:
-                nodes, way = self._nodes_of(goal), self._ways.get(goal, [])
-                low = chance_of_strategy(self._readers_cfg, nodes, way, budget.share(0.7))
-                self._learn(goal, Bounds(low, 1), self.cfg)
+        goals = sorted(self._open_goals(), key=lambda goal: (goal != wins, not goal <= wins))
+        for number, goal in enumerate(goals):
+            if budget.left > 0 and not self.best[goal].is_tight:
+                share = 1 / (len(goals) - number)
+                yield goal, budget.share(max(share, 0.7 if goal == wins else 0.1))
 
-    def _bound(self, budget: Budget) -> None:
-        """Look at some of the situations, and suppose first the worst and then the best of all the others."""
-        from storyrunner.analysis.odds.batch_search import explore
-        from storyrunner.analysis.odds.decision_process import play_best
+    def _play_strategies(self, budget: Budget) -> None:
+        if not self._open_goals():
+            return
+        make_room_for_numerics()
+        from storyrunner.analysis.odds.strategies import Strategy
 
-        cfg = self._readers_cfg
-        for width in _WIDTHS:
-            if not self._open_goals():
-                return
-            graph = explore(cfg, self.outcomes, budget, width=width)
-            for goal in self._open_goals():
-                self._learn(goal, Bounds(play_best(graph, goal, budget).bounds(graph.start).low, 1), cfg)
-                self._learn(goal, Bounds(0, play_best(graph, goal | {UNKNOWN}, budget).bounds(graph.start).high), cfg)
+        if (cfg := self._readers_cfg) is not self.cfg:
+            strategy = Strategy(self.cfg, self.outcomes, budget)
+            for goal, time in self._in_turn(budget.share(0.2)):
+                with suppress(OutOfBudget, Unsolved):
+                    strategy.aim(goal, time)
+                    self._learn(goal, strategy.bounds, self.cfg)
+        strategy = Strategy(cfg, self.outcomes, budget)
+        for goal, time in self._in_turn(budget):
+            with suppress(OutOfBudget, Unsolved):
+                strategy.aim(goal, time)
+                self._learn(goal, strategy.bounds, cfg)
+                while self.best[goal].high - self.best[goal].low > _NEAR_ENOUGH and not strategy.is_stuck:
+                    strategy.improve(time)
+                    self._learn(goal, strategy.bounds, cfg)
 
     @cached_property
     def _marked(self) -> Marked:

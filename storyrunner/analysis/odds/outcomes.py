@@ -42,6 +42,9 @@ class Outcomes:
         stops = {n: UNKNOWN if cfg.nodes[n].origin is BEYOND else UNFINISHED for n in cfg.of_kind(Kind.FAULT)}
         return stops | {node: self._nodes[cfg.nodes[node].origin.state] for node in cfg.of_kind(Kind.END)}
 
+    def nodes_of(self, cfg: CFG, goal: Goal) -> set[int]:
+        return {node for node, outcome in self.of_nodes(cfg).items() if outcome in goal}
+
 
 class Bounds(NamedTuple):
     low: Number

@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from functools import cache, reduce
-from math import prod
 from typing import Any
 
 import numpy as np
@@ -11,6 +10,7 @@ from numpy.typing import NDArray
 
 from storyrunner.analysis.cfg.graph import CFG, Node
 from storyrunner.core.expression import COMPARISONS, Expr
+from storyrunner.core.ranges import range_of
 
 Array = NDArray[Any]
 Packed = NDArray[np.int64]
@@ -35,7 +35,7 @@ class Packing:
 
     def start(self, count: int = 1) -> Packed:
         packed = np.zeros((self.words, count), np.int64)
-        for var in _members(self.cfg.live[0]):
+        for var in members(self.cfg.live[0]):
             self.store(packed, var, self.cfg.vars[var].start)
         return packed
 
@@ -49,7 +49,7 @@ class Packing:
         words, places, variables = column.tolist(), self._places, self.cfg.vars
         return sum(
             (words[places[var][0]] >> places[var][1] & (1 << variables[var].bits) - 1) << shifts[var]
-            for var in _members(live)
+            for var in members(live)
         )
 
     def store(self, packed: Packed, var: int, values: Any) -> None:
@@ -83,7 +83,7 @@ class Packing:
     def _masks_of(self, live: int) -> tuple[list[int], Array]:
         # Neighbouring nodes differ in a few variables, however many there are.
         before, masks = self._last_masks
-        for var in _members(live ^ before):
+        for var in members(live ^ before):
             masks[self._places[var][0]] ^= self._field(var)
         self._last_masks = live, masks
         words = [word for word, mask in enumerate(masks) if mask] or [0]
@@ -120,9 +120,9 @@ class Values:
                 known = self._packing.read(self._packed, expr.value)
             else:
                 args = [self.of(arg) for arg in expr.args]
-                if expr.op in ("+", "*") and self._packing.overflows(expr) and _may_wrap(expr.op, args):
+                if self._packing.overflows(expr) and _may_wrap(expr.op, args):
                     args = [np.asarray(arg).astype(object) for arg in args]
-                known = _OPERATIONS[expr.op](*args)
+                known = ARRAY_OPERATIONS[expr.op](*args)
             self._known[expr] = known
         return known
 
@@ -130,7 +130,7 @@ class Values:
 def _may_wrap(op: str, args: list[Any]) -> bool:
     """Python's own numbers never wrap, but are slow, and few stories come near what their ranges allow."""
     sizes = [int(np.max(np.abs(arg), initial=0)) for arg in args]
-    return (sum(sizes) if op == "+" else prod(sizes)) >= _TOO_LARGE
+    return max(map(abs, range_of(op, [(-size, size) for size in sizes]))) >= _TOO_LARGE
 
 
 def _folding(operation: Callable[[Any, Any], Any]) -> Callable[..., Any]:
@@ -148,7 +148,7 @@ def _choose(condition: Any, first: Any, second: Any) -> Array:
     return chosen.astype(np.int64) if chosen.dtype == np.int32 else chosen
 
 
-_OPERATIONS: dict[str, Callable[..., Any]] = {
+ARRAY_OPERATIONS: dict[str, Callable[..., Any]] = {
     **COMPARISONS,
     "not": np.logical_not,
     "and": _folding(np.logical_and),
@@ -169,7 +169,7 @@ def _allocate(cfg: CFG) -> dict[int, tuple[int, int]]:
 
     Of two variables that are live together, one was live when the other was written, or both were at the start.
     """
-    beside = dict.fromkeys(_members(cfg.live[0]), cfg.live[0])
+    beside = dict.fromkeys(members(cfg.live[0]), cfg.live[0])
     for node in cfg.nodes:
         for var in [var for var, _ in node.writes] + ([] if node.rolled is None else [node.rolled]):
             live = cfg.live[node.next[0]]
@@ -196,7 +196,7 @@ def _allocate(cfg: CFG) -> dict[int, tuple[int, int]]:
     return places
 
 
-def _members(bits: int) -> Iterator[int]:
+def members(bits: int) -> Iterator[int]:
     while bits:
         yield (highest := bits.bit_length() - 1)
         bits ^= 1 << highest

@@ -1,13 +1,10 @@
 """What the methods of the proof can tell about a goal, in a story that is too large to solve."""
 
-from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator
 from contextlib import suppress
-from fractions import Fraction
 from functools import cached_property
-from heapq import nlargest
-from operator import itemgetter
-from typing import Any, TypeVar
+from itertools import accumulate
+from typing import TypeVar
 
 from oxidd.util import DDMemoryError
 
@@ -16,28 +13,58 @@ from storyrunner.analysis.cfg.graph import CFG, Kind
 from storyrunner.analysis.explicit.simulation import Simulator
 from storyrunner.analysis.explicit.state_search import ExplicitSearch
 from storyrunner.analysis.explicit.stepper import Stepper, Stop
-from storyrunner.analysis.odds.listing import weights_of
-from storyrunner.analysis.odds.outcomes import Bounds
-from storyrunner.analysis.proof.explicit_space import ExplicitSpace
-from storyrunner.analysis.proof.space import Space
+from storyrunner.analysis.explicit.trace_shortening import without_detours
+from storyrunner.analysis.odds.ways import with_usual_luck
+from storyrunner.analysis.odds.without_drops import without_tidying
+from storyrunner.analysis.proof.space import Trace
 from storyrunner.analysis.symbolic.acceleration import Region
 from storyrunner.analysis.symbolic.backward_search import SymbolicSpace
 from storyrunner.analysis.symbolic.encoding import room_for_nodes
 from storyrunner.analysis.symbolic.invariant_inference import proven_space
+from storyrunner.core.expression import TRUE
 from storyrunner.core.steps import Offer
 from storyrunner.support.graphs import finishing_order
 
 Answer = TypeVar("Answer")
+IsSure = Callable[[Stop], bool]
 
 _LISTED = 3_000
-_OUTCOMES_FOLLOWED = 200
-_DRAWS_FOLLOWED = 200
+_WORK_A_SECOND = 200_000
 _NODES_A_SECOND = 600_000
 _MOST_NODES = 1 << 22
 
 
+def find_way(cfg: CFG, goal: set[int], budget: Budget, within: IsSure | None = None) -> list[Offer] | None:
+    """Moves that reach the goal with the usual luck, or else with some. None is a proof that there are none.
+
+    The list is empty if the way needs no move, or is too long to write down. Raises OutOfBudget.
+    """
+    explicit, untidy = ExplicitSearch(Stepper(cfg), budget), without_tidying(cfg)
+    if not within and explicit.grow(_LISTED):
+        return _moves(cfg, explicit.nearest(lambda stop: stop[0] in goal))
+    for simpler in dict.fromkeys((with_usual_luck(untidy), untidy, cfg)):
+        with suppress(OutOfBudget):
+            time, stepper = budget.share(0.5), Stepper(simpler)
+            work = int(time.left * _WORK_A_SECOND)
+            if found := Simulator(stepper, time).pursue(dict.fromkeys(goal, TRUE), work, within=within):
+                trace = without_detours(found.trace(), stepper, lambda stop: stop[0] in goal, budget.share(0.3))
+                is_safe = not within or all(map(within, _stops(stepper, trace)))
+                return _moves(simpler, trace if is_safe else found.trace())
+    if within:
+        raise OutOfBudget
+    return Searcher(cfg).way(goal, budget)
+
+
+def _moves(cfg: CFG, trace: Trace | None) -> list[Offer] | None:
+    return trace and [cfg.nodes[node].offers[way] for node, way in trace.choices if cfg.nodes[node].kind is Kind.WAIT]
+
+
+def _stops(stepper: Stepper, trace: Trace) -> Iterator[Stop]:
+    return accumulate(trace.choices, lambda stop, step: stepper.take(*stop, step[1]), initial=stepper.start())
+
+
 class Searcher:
-    """A goal is a set of nodes. Each question may raise OutOfBudget."""
+    """The backward search. A goal is a set of nodes. Each question may raise OutOfBudget."""
 
     _budget: Budget
 
@@ -73,49 +100,28 @@ class Searcher:
             budget.enforce(job)
         except OutOfBudget:
             # A question that was cut off may have left them half changed.
-            for name in ("_diagrams", "_space"):
-                vars(self).pop(name, None)
+            vars(self).pop("_diagrams", None)
         if not answers:
             raise OutOfBudget
         return answers[0]
 
-    @cached_property
-    def _space(self) -> Space[Any]:
-        explicit = ExplicitSearch(self._stepper, self._budget)
-        return ExplicitSpace(explicit) if explicit.grow(_LISTED) else self._diagrams
-
     def way(self, goal: set[int], budget: Budget) -> list[Offer] | None:
-        """Moves that reach the goal with some luck. None is a proof that there are none.
+        return _moves(self.cfg, self._ask(lambda: self._diagrams.way_to(self._diagrams.at(goal)), budget))
 
-        The list is empty if the way needs no move, or is too long to write down.
+    def certainty(self, goal: set[int], budget: Budget) -> IsSure:
+        """Tells the stops from which the best play is certain to reach the goal.
+
+        They are the largest region that can reach it without risking any luck that leads out.
         """
-        if not goal:
-            return None
-        trace = self._ask(lambda: self._space.way_to(self._space.at(goal)), budget)
-        nodes = self.cfg.nodes
-        return trace and [nodes[node].offers[way] for node, way in trace.choices if nodes[node].kind is Kind.WAIT]
+        return self._ask(lambda: self._certainty(goal), budget)
 
-    def bounds(self, goal: set[int], budget: Budget) -> Bounds:
-        """On the best chance: it is 0, or it is 1, or nothing is known.
-
-        A goal is certain from the largest region that can reach it without risking any luck that leads out.
-        """
-        return self._ask(lambda: self._bounds(goal), budget)
-
-    def _bounds(self, goal: set[int]) -> Bounds:
+    def _certainty(self, goal: set[int]) -> IsSure:
         space = self._diagrams
         target = space.at(node for part in self.cfg.parts for node in part if node in goal)
-        region = space.reaching(target)
-        if not self._has_start(region):
-            return Bounds(0, 0)
+        region, holds = space.reaching(target), space.encoding.holds
         while (safe := self._without_risks(region)) != region:
             region = space.reaching(target, safe)
-            if not self._has_start(region):
-                return Bounds(0, 1)
-        return Bounds(1, 1)
-
-    def _has_start(self, region: Region) -> bool:
-        return 0 in region and self._diagrams.encoding.holds(region[0], self._stepper.first_values)
+        return lambda stop: stop[0] in region and holds(region[stop[0]], stop[1])
 
     def _without_risks(self, region: Region) -> Region:
         """From the endings back, so that one pass carries a risk through all the nodes that lead to it."""
@@ -132,44 +138,3 @@ class Searcher:
             if node.next:
                 safe[number] &= onward & ~risky
         return {number: values for number, values in safe.items() if values != encoding.false}
-
-
-def chance_of_way(cfg: CFG, goal: set[int], moves: Sequence[Offer], budget: Budget, strictly: bool = False) -> Fraction:
-    """A lower bound on the chance of a player who makes these moves in turn.
-
-    A move that is not open is passed over, or with `strictly` it is the end of that attempt.
-    """
-    stepper, won = Stepper(cfg), Fraction(0)
-    stops = _after_luck(stepper, {stepper.start(): Fraction(1)}, budget)
-    for move in moves:
-        taken: dict[Stop, Fraction] = defaultdict(Fraction)
-        for (node, values), chance in stops.items():
-            offers = cfg.nodes[node].offers
-            ways = [way for way, offer in enumerate(offers) if offer is move]
-            if node in goal:
-                won += chance
-            elif ways and stepper.is_open(node, values, ways[0]):
-                taken[stepper.take(node, values, ways[0])] += chance
-            elif offers and not strictly:
-                taken[node, values] += chance
-        stops = _after_luck(stepper, taken, budget)
-    return won + sum(chance for (node, _), chance in stops.items() if node in goal)
-
-
-def _after_luck(stepper: Stepper, stops: dict[Stop, Fraction], budget: Budget) -> dict[Stop, Fraction]:
-    """Only the likeliest outcomes are followed, and only for so many draws."""
-    settled: dict[Stop, Fraction] = defaultdict(Fraction)
-    for _ in range(_DRAWS_FOLLOWED):
-        drawn: dict[Stop, Fraction] = defaultdict(Fraction)
-        for (node, values), chance in nlargest(_OUTCOMES_FOLLOWED, stops.items(), key=itemgetter(1)):
-            budget.spend("trying a way to an ending")
-            if stepper.cfg.nodes[node].kind >= Kind.WAIT:
-                settled[node, values] += chance
-                continue
-            choices = stepper.choices(node, values)
-            weights = weights_of(stepper.cfg.nodes[node], choices)
-            total = sum(weights)
-            for choice, weight in zip(choices, weights, strict=True):
-                drawn[stepper.take(node, values, choice)] += chance * weight / total
-        stops = drawn
-    return settled

@@ -42,12 +42,12 @@ class Solver:
     @cached_property
     def graph(self) -> Graph:
         make_room_for_numerics()
-        from storyrunner.analysis.odds.batch_search import explore
+        from storyrunner.analysis.odds.batch_search import BatchSearch
         from storyrunner.analysis.odds.graph import graph_of
 
         if self._listing:
             return graph_of(self._listing, self.cfg)
-        return explore(self.cfg, self.outcomes, self._budget, marks=self._marks)
+        return BatchSearch(self.cfg, self.outcomes, self._budget, self._marks).graph()
 
     def read(self, budget: Budget) -> Reading:
         with suppress(Unsolved):

@@ -1,98 +1,190 @@
-"""A lower bound on the best play, from a strategy that is learnt by playing it.
+"""Bounds on the best play: from above by an abstraction, and from below by a strategy that is really played.
 
-A strategy is a liking for each move: of those that are open, it picks at random by that. After each round, the moves
-that the winners took more often than their likings would explain are liked more. A round's luck is fresh, so its
-share of wins is a fair sample of its strategy, and the best play does at least as well as any strategy.
+The strategy picks among the open moves by their worth in the abstraction, and by a liking for each that is learnt
+from its wins (policy gradient). Wherever real play falls short of what the abstraction promised, the variables
+that decided are blamed, and the next abstraction keeps the worst. Each round's luck is fresh, so its share of wins
+is a fair sample of some strategy, and the best play does at least as well as any.
 """
 
-from collections.abc import Sequence
+from collections import defaultdict
 from contextlib import suppress
 
 import numpy as np
 
 from storyrunner.analysis.budget import Budget, OutOfBudget
 from storyrunner.analysis.cfg.graph import CFG, Kind
+from storyrunner.analysis.odds.abstraction import Abstraction, with_sources
 from storyrunner.analysis.odds.batch_simulation import Runs
+from storyrunner.analysis.odds.decision_process import play_best
 from storyrunner.analysis.odds.estimates import clopper_pearson
-from storyrunner.analysis.odds.packing import Array
+from storyrunner.analysis.odds.linear_solver import costs_to
+from storyrunner.analysis.odds.outcomes import Bounds, Goal, Outcomes, Unsolved
+from storyrunner.analysis.odds.packing import Array, Packed, members
 from storyrunner.core.steps import Offer
 
 _DOUBT = 1e-8
-_MOST_ROUNDS = 40
-_IDLE_ROUNDS = 5
-_FIRST_RUNS = 2_000
-_MOST_RUNS = 10_000
-_CELLS_KEPT = 20_000_000
-_MOST_LAPS = 300
+_FIRST_RUNS = 1_000
+_MOST_RUNS = 16_000
+_MOST_CELLS = 20_000_000
+_MOST_LAPS = 200
+_IDLE_ROUNDS = 6
+_TRUST = 30
+"""The power of a move's worth in its weight."""
+_DETOUR = 2.0
+"""What is taken from a move's first liking for each move that it adds to the way by the links, up to two."""
 _STRONGEST = 30.0
-_BOLDNESS = 12
-
-Choices = list[tuple[Array, Array, Array, Array]]
-"""For each time that runs waited together: the moves, the chance of each for each run, the ways taken, the runs."""
-
-
-def chance_of_strategy(cfg: CFG, goal: set[int], way: Sequence[Offer], budget: Budget) -> float:
-    """It begins with a liking for the moves of the way, if one is known."""
-    learner = _Learner(cfg, goal, way)
-    runs, low, idle = _FIRST_RUNS, 0.0, 0
-    with suppress(OutOfBudget):
-        for _ in range(_MOST_ROUNDS):
-            wins, cells = learner.play(runs, budget)
-            bound = clopper_pearson(wins, wins, runs, _DOUBT)[0]
-            low, idle = max(low, bound), 0 if bound > low + 0.002 else idle + 1
-            if idle == _IDLE_ROUNDS or not wins:
-                break
-            runs = max(100, min(_MOST_RUNS, int(0.7 * runs * _CELLS_KEPT / max(cells, 1))))
-    return low
+_HASTE = 1e-4
+"""What a move takes from the reward for a win, so that stalling is unlearnt."""
+_WORTH_KEEPING = 0.003
+_BITS_AT_ONCE = 12
+_LEAST_SECONDS = 1.0
 
 
-class _Learner:
-    def __init__(self, cfg: CFG, goal: set[int], way: Sequence[Offer]) -> None:
-        self.cfg = cfg
-        self.goal = goal
-        self.batch = Runs(cfg, seed=1)
+class Strategy:
+    """Anything here may raise OutOfBudget or Unsolved."""
+
+    def __init__(self, cfg: CFG, outcomes: Outcomes, budget: Budget) -> None:
+        self._outcomes = outcomes
+        self._abstraction = Abstraction(cfg, 0, outcomes, budget)
         numbers: dict[Offer, int] = {}
-        self.moves = {
-            node: np.array([numbers.setdefault(offer, len(numbers)) for offer in cfg.nodes[node].offers])
+        self._moves = {
+            node: np.array([numbers.setdefault(offer, len(numbers)) for offer in cfg.nodes[node].offers], int)
             for node in cfg.of_kind(Kind.WAIT)
         }
-        self.likings = np.zeros(len(numbers))
-        """Logarithms. Those of the way are just high enough that a run leaves it now and then."""
-        self.likings[[numbers[offer] for offer in way if offer in numbers]] = np.log(1 + len(set(way)))
+        self._likings = np.zeros(len(numbers))
+        """The logarithm of a factor in each move's weight."""
+        self._seconds = 0.0
+        self._too_large: dict[int, float] = defaultdict(float)
+        """For variables that could not be kept, the seconds that were allowed."""
+        self.start_from(cfg)
 
-    def play(self, runs: int, budget: Budget) -> tuple[int, int]:
-        """Gives the wins, and the numbers that had to be kept. A run that goes on too long counts as lost."""
-        batch, has_won, cells = self.batch, np.zeros(runs, bool), 0
-        weights, choices = np.exp(self.likings), Choices()
+    def start_from(self, cfg: CFG) -> None:
+        """The same nodes, from a situation that can follow the last start."""
+        self.cfg, self._batch, self._runs = cfg, Runs(cfg, seed=1), _FIRST_RUNS
+
+    def aim(self, goal: Goal, budget: Budget) -> None:
+        self._goal, self._ends = goal, self._outcomes.nodes_of(self.cfg, goal)
+        self.bounds, self.share, self._idle = Bounds(0, 1), 0.0, 0
+        self._adopt(self._abstraction, budget)
+        nodes = self.cfg.nodes
+        links = np.array([(n, to, node.kind is Kind.WAIT) for n, node in enumerate(nodes) for to in node.next]).T
+        distances = np.minimum(costs_to(sorted(self._ends), len(nodes), *links[:2], links[2] + 1e-6), len(nodes))
+        self._detours = np.full(len(self._likings), 2.0)
+        for node, moves in self._moves.items():
+            ahead = distances[nodes[node].next]
+            np.minimum.at(self._detours, moves, ahead - ahead.min(initial=len(nodes)))
+
+    @property
+    def is_stuck(self) -> bool:
+        return self._idle >= _IDLE_ROUNDS
+
+    def improve(self, budget: Budget) -> None:
+        """Play one round, and learn from it. `share` is how often it won."""
+        left, runs = budget.left, min(self._runs, _MOST_CELLS // (len(self._likings) + 1) + 1)
+        rewards, scores, blame = self._play(runs, budget)
+        wins = int(np.count_nonzero(rewards))
+        before, self.share = self.bounds, wins / runs
+        self.bounds = before.within(Bounds(clopper_pearson(wins, wins, runs, _DOUBT)[0], 1))
+        self._idle = 0 if self.bounds.low > before.low + _WORTH_KEEPING else self._idle + 1
+        self._runs = min(2 * runs, _MOST_RUNS) if wins else runs
+        scores *= rewards - rewards.mean()
+        # A surplus within one standard deviation is taken for luck.
+        surplus = scores.sum(axis=1) / np.sqrt(np.square(scores).sum(axis=1) + 1e-12)
+        steps = np.sign(surplus) * np.clip(np.abs(surplus) - 1, 0, 2)
+        self._likings = np.clip(self._likings + steps, -_STRONGEST, _STRONGEST)
+        self._seconds += left - budget.left
+        self._refine(blame, budget)
+
+    def first_move(self, node: int, is_bold: bool) -> Offer | None:
+        """At the wait where the CFG starts: the move that it likes most, or with `is_bold` one drawn as in play."""
+        packed = self._batch.packing.start()
+        weights = self._weights(
+            node, self._promised(node, packed) * self._batch.open_ways(self.cfg.nodes[node], packed)
+        )
+        way = self._draw(weights)[0] if is_bold else weights.argmax()
+        return self.cfg.nodes[node].offers[way] if weights.any() else None
+
+    def _adopt(self, abstraction: Abstraction, budget: Budget) -> None:
+        play = play_best(abstraction.graph, self._goal, budget)
+        low, high = play.bounds(abstraction.graph.start)
+        self.bounds = self.bounds.within(Bounds(low if abstraction.is_exact else 0, high))
+        self._abstraction, self._worth = abstraction, play.worth
+        choices = (block for block in abstraction.graph.whole.blocks if block.chances is None)
+        self._decisive = {block.node for block in choices if np.ptp(play.worth[block.targets], axis=0).max() > 1e-6}
+
+    def _refine(self, blame: dict[int, float], budget: Budget) -> None:
+        """It takes about as long as all the playing has, and keeps first what costs most for its size."""
+        seconds, old = min(max(self._seconds, _LEAST_SECONDS), budget.left / 2), self._abstraction.kept
+        wanted = {
+            variables: with_sources(self.cfg, variables)
+            for variables, loss in blame.items()
+            if variables and loss > _WORTH_KEEPING and seconds > 3 * self._too_large[variables]
+        }
+
+        def bits(kept: int) -> int:
+            return sum(self.cfg.vars[var].bits for var in members(kept & ~old))
+
+        kept, taken = old, list[int]()
+        for variables in sorted(wanted, key=lambda each: bits(wanted[each]) ** 2 / min(blame[each], 1)):
+            if not taken or bits(kept | wanted[variables]) <= _BITS_AT_ONCE:
+                kept |= wanted[variables]
+                taken.append(variables)
+        if taken:
+            time = budget.share(seconds / budget.left)
+            self._too_large[taken[-1]] = seconds
+            with suppress(OutOfBudget, Unsolved, MemoryError):
+                self._adopt(Abstraction(self.cfg, kept, self._outcomes, time), time)
+                self._idle = 0
+
+    def _play(self, runs: int, budget: Budget) -> tuple[Array, Array, dict[int, float]]:
+        """Each run's reward; how much oftener it made each move than was likely; and the loss by each set of variables.
+
+        In the first round a run that loses goes on as promised, with no reward, so that all obstacles are blamed.
+        """
+        batch, blame = self._batch, defaultdict[int, float](float)
+        rewards, moves = np.zeros((2, runs), np.float32)
+        scores = np.zeros((len(self._likings), runs), np.float32)
         batch.start(runs)
         for node, packed, tags in batch:
             here = self.cfg.nodes[node]
             budget.spend("learning a good way to play")
-            if node in self.goal:
-                has_won[tags] = True
-            elif not here.next or batch.lap > _MOST_LAPS or cells > _CELLS_KEPT:
+            if node in self._ends:
+                rewards[tags] = 1 / (1 + _HASTE * moves[tags])
+            elif batch.lap > _MOST_LAPS or not here.next:
                 continue
-            elif here.kind is Kind.WAIT:
-                chances = batch.open_ways(here, packed) * weights[self.moves[node], None]
-                rising = chances.cumsum(axis=0)
-                ways = np.add.reduce(rising <= batch.luck.random(len(tags)) * rising[-1])
-                chances /= np.maximum(rising[-1], 1e-300)
-                choices.append((self.moves[node], chances.astype(np.float32), ways, tags))
-                cells += chances.size + 4 * len(tags) + 100
-                batch.scatter(here, packed, tags, ways)
-            else:
+            elif here.kind is not Kind.WAIT and node not in self._decisive:
                 batch.step(here, packed, tags)
-        self._learn(choices, has_won)
-        return int(has_won.sum()), cells
+            else:
+                promised, is_open = self._promised(node, packed), batch.open_ways(here, packed)
+                if here.kind is Kind.DRAW:
+                    is_open = np.arange(len(here.next))[:, None] == self._draw(is_open * batch.shares(here)[:, None])
+                worth = promised * is_open
+                losses = np.bincount(promised.argmax(axis=0), promised.max(axis=0) - worth.max(axis=0))
+                for way in losses.nonzero()[0]:
+                    blame[self._abstraction.forgotten(here.conditions[way])] += losses[way] / runs
+                if not self._seconds and (lost := ~worth.any(axis=0)).any():
+                    worth[:, lost], moves[tags[lost]] = promised[:, lost], np.inf
+                weights = self._weights(node, worth)
+                ways = self._draw(weights)
+                if here.kind is Kind.WAIT:
+                    taken = np.arange(len(here.next))[:, None] == ways
+                    scores[self._moves[node][:, None], tags] += taken - weights / (weights.sum(axis=0) + 1e-300)
+                    moves[tags] += 1
+                batch.scatter(here, packed, tags, ways)
+        return rewards, scores, blame
 
-    def _learn(self, choices: Choices, has_won: Array) -> None:
-        surplus, variance = np.zeros((2, len(self.likings)))
-        for moves, chances, ways, tags in choices:
-            winners = has_won[tags]
-            expected = chances[:, winners]
-            surplus[moves] += np.bincount(ways[winners], minlength=len(moves)) - expected.sum(axis=1)
-            variance[moves] += (expected * (1 - expected)).sum(axis=1)
-        # A surplus within one standard deviation is taken for luck, and a sure but slight one moves a liking slightly.
-        steps = np.clip(np.abs(surplus) / np.sqrt(variance + 1) - 1, 0, 4) / 2
-        self.likings += np.clip(_BOLDNESS * surplus / (variance + 1), -steps, steps)
-        np.clip(self.likings, -_STRONGEST, _STRONGEST, out=self.likings)
+    def _promised(self, node: int, packed: Packed) -> Array:
+        worth: Array = self._worth[self._abstraction.ahead(node, self._batch.packing, packed)]
+        return worth
+
+    def _weights(self, node: int, worth: Array) -> Array:
+        weights: Array = (worth / np.maximum(worth.max(axis=0), 1e-300)) ** _TRUST
+        if (moves := self._moves.get(node)) is not None:
+            weights *= np.exp(self._likings[moves] - _DETOUR * self._detours[moves])[:, None]
+        return weights
+
+    def _draw(self, weights: Array) -> Array:
+        """For each column a row, or one past the last if none has any weight."""
+        rising = weights.cumsum(axis=0)
+        ways: Array = np.add.reduce(rising <= self._batch.luck.random(weights.shape[1]) * rising[-1])
+        return ways

@@ -11,8 +11,10 @@ import storyrunner
 from storyrunner.analysis.budget import Budget, OutOfBudget
 from storyrunner.analysis.cfg.graph import Kind
 from storyrunner.analysis.cfg.reduce import cfg_for_odds
-from storyrunner.analysis.odds import hints
+from storyrunner.analysis.explicit.stepper import Stepper
+from storyrunner.analysis.odds import guide, qualitative
 from storyrunner.analysis.odds.hints import Adviser
+from storyrunner.analysis.odds.qualitative import Searcher
 from storyrunner.analysis.symbolic import backward_search
 from storyrunner.runtime.playthrough import Playthrough
 from storyrunner.story import program_of
@@ -46,7 +48,7 @@ def follow(play, adviser, most=200):
 
 
 def too_large():
-    return patch.object(hints, "Solver", side_effect=OutOfBudget)
+    return patch.object(guide, "Solver", side_effect=OutOfBudget)
 
 
 @pytest.mark.parametrize("method", METHODS)
@@ -92,7 +94,11 @@ def test_a_way_too_long_to_write_down_is_not_a_lost_game():
           lost: {ending: lose}
         """)
     )
-    with too_large(), patch.object(backward_search, "_LONGEST_CRAWL", 1_000):
+    with (
+        too_large(),
+        patch.object(backward_search, "_LONGEST_CRAWL", 1_000),
+        patch.object(qualitative, "_WORK_A_SECOND", 100),
+    ):
         assert adviser.advise(play) == [
             "This story is too large for a hint from here. Ask again when you are further on."
         ]
@@ -103,30 +109,30 @@ def test_a_way_too_long_to_write_down_is_not_a_lost_game():
 def test_a_hint_keeps_to_its_time_and_takes_longer_if_asked_again():
     play, ticks = begin(story(MAZE))[0], itertools.count()
     adviser = Adviser(play.program, seconds=5)
-    with patch("time.monotonic", lambda: next(ticks)), too_large(), patch.object(hints.Searcher, "way", searching(8)):
+    with patch("time.monotonic", lambda: next(ticks)), too_large(), patch.object(guide, "find_way", searching(6)):
         assert adviser.advise(play)[0].endswith("Ask again to search for longer.")
-        assert next(ticks) < 10
+        assert next(ticks) < 12
         assert adviser.advise(play)[0] == "Try: Wait"
 
 
 def test_a_search_that_fills_the_diagrams_does_not_spoil_the_next():
     cfg = cfg_for_odds(program_of(story(MAZE)), Budget(20), lambda mark: False)
-    searcher, ends = hints.Searcher(cfg), set(cfg.of_kind(Kind.END))
+    searcher, ends = Searcher(cfg), set(cfg.of_kind(Kind.END))
     with (
         patch.object(backward_search.SymbolicSpace, "reaching", side_effect=DDMemoryError),
         patch.object(backward_search.SymbolicSpace, "forget") as forget,
         pytest.raises(OutOfBudget),
     ):
-        searcher.bounds(ends, Budget(20))
+        searcher.certainty(ends, Budget(20))
     forget.assert_called_once()
-    assert searcher.bounds(ends, Budget(20)) == (1, 1)
+    assert searcher.certainty(ends, Budget(20))(Stepper(cfg).start())
 
 
 def searching(seconds):
-    def way(searcher, goal, budget):
+    def way(cfg, goal, budget, within):
         for _ in range(seconds):
             budget.spend("searching")
-        return [searcher.cfg.nodes[searcher.cfg.of_kind(Kind.WAIT)[0]].offers[0]]
+        return [cfg.nodes[cfg.of_kind(Kind.WAIT)[0]].offers[0]]
 
     return way
 
@@ -177,6 +183,6 @@ def test_with_no_win_the_aim_is_an_ending_that_is_no_loss():
 def test_a_story_too_large_to_solve_gets_a_way_that_can_win(name):
     play, adviser = begin(storyrunner.load(STORIES / f"{name}.yaml"))
     with too_large():
-        assert adviser.advise(play)[1].startswith("The story is too large to find the best play")
+        assert adviser.advise(play)[1] == "With the best play from here, your chance to win is 100%."
         follow(play, adviser)
     assert play.turn.ending == "win"

@@ -13,7 +13,7 @@ from storyrunner.analysis.odds import method
 from storyrunner.analysis.odds.outcomes import percent, percent_range
 from storyrunner.cli.odds_report import Look, as_json, as_table
 from storyrunner.maps.annotations import mark_odds
-from storyrunner.maps.charting import survey
+from storyrunner.maps.diagram_builder import build_diagram
 from storyrunner.story import model_of
 from tests.analysis.odds.odds_helpers import sampled
 from tests.helpers import CASES, story
@@ -70,7 +70,7 @@ def test_sampled_reports_say_so_and_have_ranges():
 
 def test_every_sampled_figure_on_a_map_is_a_range():
     loaded = storyrunner.load(FERRY)
-    chart = survey(model_of(loaded))
+    chart = build_diagram(model_of(loaded))
     mark_odds(chart, sampled(loaded))
     figures = [line.text for node in chart.nodes for line in node.lines if line.style == "odds"]
     assert figures[0] == "reached 100%"
@@ -81,7 +81,7 @@ def test_every_sampled_figure_on_a_map_is_a_range():
 
 def test_figures_without_logic_that_was_left_out_say_so():
     loaded = story("states: {a: {unconverted: a lock, options: [won]}, won: {ending: win}}")
-    found, chart = storyrunner.odds(loaded), survey(model_of(loaded))
+    found, chart = storyrunner.odds(loaded), build_diagram(model_of(loaded))
     mark_odds(chart, found)
     assert "for the story as it stands" in as_table(found, "Lock", False, PLAIN)
     assert "for the story as it stands" in chart.notes[-1]
@@ -106,7 +106,7 @@ def test_a_range_is_rounded_outward(between, shown):
 
 def test_the_odds_are_still_given_if_there_is_no_time_for_the_lists():
     found = storyrunner.odds(storyrunner.load(FERRY))
-    with patch.object(method, "marked_flow", side_effect=OutOfBudget):
+    with patch.object(method, "marked_cfg", side_effect=OutOfBudget):
         table = " ".join(as_table(found, "Ferry", False, PLAIN).split())
         with pytest.raises(ValueError, match="too large to find how often each state is reached"):
             as_json(found, with_states=True)

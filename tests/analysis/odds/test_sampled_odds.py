@@ -10,7 +10,7 @@ from unittest.mock import patch
 import pytest
 
 import storyrunner
-from storyrunner.analysis.budget import Budget
+from storyrunner.analysis.budget import Budget, OutOfBudget
 from storyrunner.analysis.odds import method, sampling
 from storyrunner.analysis.odds.death_causes import marked_cfg
 from storyrunner.analysis.odds.outcomes import Outcomes
@@ -44,7 +44,7 @@ def test_the_ranges_hold_the_exact_figures(name):
 @pytest.mark.parametrize("seed", range(100, 110))
 def test_what_is_proved_of_the_best_play_is_true(seed):
     loaded = generated(seed, limit=0)[0]
-    with patch.object(method.Weighing, "_bound"):
+    with patch.object(method.Weighing, "_play_strategies"):
         exact, found = storyrunner.odds(loaded), sampled(loaded, budget=3)
     for id, ending in found.endings.items():
         best = exact.endings[id].best
@@ -62,13 +62,13 @@ def test_a_strategy_that_is_played_bounds_the_best_play_from_below():
         for n in range(6)
     }
     loaded = storyrunner.loads(json.dumps({"states": states | {"s6": {"ending": "win"}, "lost": {"ending": "lose"}}}))
-    with patch.object(method.Weighing, "_bound"), patch.object(method.Weighing, "_prove"):
+    with patch.object(method.Weighing, "_prove"):
         low = sampled(loaded).win.best_range[0]
     assert 0.99**6 - 0.05 < low < 0.99**6 == pytest.approx(storyrunner.odds(loaded).win.best)
 
 
 def test_a_sample_with_no_time_for_arrays_still_has_whole_runs():
-    with patch.object(sampling._InArrays, "run", return_value=sampling.Sample(runs=9_000, cut_off=9_000)):
+    with patch.object(sampling._Sampler, "in_arrays", side_effect=OutOfBudget):
         found = sampled(storyrunner.load(CASES / "stories" / "craps.yaml"))
     assert (found.runs, found.cut_off) == (10_000, 0)
     assert found.win.random_range[0] < 244 / 495 < found.win.random_range[1]
@@ -115,7 +115,7 @@ def test_ranges_miss_no_more_often_than_they_say(runs, longest):
     (cfg, labels), outcomes, misses = marked_cfg(program, budget), Outcomes(program), Counter()
     shore = next(state for state in program.states if state.id == "shore")
     for seed in range(200):
-        with patch.multiple(sampling, _SEED=seed, _LONGEST_RUN=longest, _RUNS_ONE_BY_ONE=runs):
+        with patch.multiple(sampling, _SEED=seed, _MOST_FORKS=longest, _RUNS_ONE_BY_ONE=runs):
             found = sampling.sample(cfg, outcomes, labels, budget, runs)
         misses["win"] += not holds(found.chance_of(outcomes.wins).range, exact.win.random)
         misses["shore"] += not holds(found.chance_of_passing(shore).range, exact.states["shore"])

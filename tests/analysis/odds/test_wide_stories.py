@@ -3,7 +3,7 @@
 import json
 import random
 import tracemalloc
-from unittest.mock import patch
+from unittest.mock import DEFAULT, patch
 
 import pytest
 
@@ -67,7 +67,10 @@ def test_many_endings_take_work_in_proportion(shape):
 
 
 def test_floats_find_many_endings_at_once():
-    with solved_by("sweeps", or_fractions=False), patch.object(method.Weighing, "_play"):
+    with (
+        solved_by("sweeps", or_fractions=False),
+        patch.multiple(method.Weighing, _play=DEFAULT, _play_strategies=DEFAULT),
+    ):
         found = storyrunner.odds(road(40))
     assert found.runs == 0
     assert [found.endings[f"e{n}"].random for n in range(40)] == pytest.approx([0.01 * 0.99**n for n in range(40)])

@@ -7,11 +7,12 @@ import time
 import click
 
 from storyrunner.cli import console
-from storyrunner.cli.options import budget_option
-from storyrunner.cli.recognise import has_walkthrough_name, looks_like_a_walkthrough, text_of
-from storyrunner.cli.stories import complete_story, find_story
+from storyrunner.cli.options import budget_option, complete_story
+from storyrunner.project.file_kinds import has_walkthrough_name, looks_like_a_walkthrough, text_of
+from storyrunner.project.stories import find_story
 from storyrunner.story import Story, read_draft
 from storyrunner.support.files import for_shell
+from storyrunner.support.problems import Problem
 
 
 @click.command(short_help="Work out how likely each ending is.")
@@ -33,7 +34,7 @@ def command(story: str, as_json: bool, fractions: bool, states: bool, budget: fl
             found = odds(loaded, budget=seconds, fractions=fractions, progress=progress)
         except TooLarge as error:
             help = "Leave out `--fractions` to get decimals, or" if fractions else "Try a smaller part of it, or"
-            raise console.Problem(str(error), f"{help} allow more time with `--budget`.", status=1) from None
+            raise Problem(str(error), f"{help} allow more time with `--budget`.", status=1) from None
         # A true fraction can have more digits than Python prints unasked.
         sys.set_int_max_str_digits(0)
         if as_json:
@@ -41,7 +42,7 @@ def command(story: str, as_json: bool, fractions: bool, states: bool, budget: fl
                 text = odds_report.as_json(found, states)
             except TooLarge as error:
                 help = "Leave out `--states`, or allow more time with `--budget`."
-                raise console.Problem(str(error), help, status=1) from None
+                raise Problem(str(error), help, status=1) from None
         else:
             look = odds_report.Look(
                 shutil.get_terminal_size().columns, console.wants_colour(sys.stdout), _can_draw_bars()
@@ -55,7 +56,7 @@ def _load(path: str) -> Story:
     draft = read_draft(path)
     if draft.has_errors and (has_walkthrough_name(path) or looks_like_a_walkthrough(text_of(path) or "")):
         help = f"Name the story that it plays, or run it with `storyrunner test {for_shell(path)}`."
-        raise console.Problem(f"`{path}` is a walkthrough, not a story.", help, status=1)
+        raise Problem(f"`{path}` is a walkthrough, not a story.", help, status=1)
     return draft.story()
 
 

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 from oxidd.bcdd import BCDDManager
 
-from storyrunner.analysis.odds.packing import _OPERATIONS as ARRAY_OPERATIONS
+from storyrunner.analysis.odds.packing import ARRAY_OPERATIONS
 from storyrunner.analysis.symbolic.bit_vectors import BitVectors
 from storyrunner.analysis.symbolic.encoding import Encoding
 from storyrunner.core.expression import Expr, const, show

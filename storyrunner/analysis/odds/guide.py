@@ -55,7 +55,7 @@ class Guide:
             return cfg.nodes[node].origin is situation.step and all(
                 stepper.value(values, number) == min(max(situation.values[var.slot], var.low), var.high)
                 for number, var in enumerate(cfg.vars)
-                if cfg.live[node] >> number & 1 and var.slot >= 0 and var.kind != "text"
+                if cfg.live[node] >> number & 1 and var.slot >= 0 and var.kind not in ("text", "control")
             )
 
         moved = (stepper.take(*self._stop, choice) for choice in stepper.choices(*self._stop))

@@ -29,6 +29,7 @@ Answer = TypeVar("Answer")
 IsSure = Callable[[Stop], bool]
 
 _LISTED = 3_000
+_FIRST_LOOK = 20_000
 _WORK_A_SECOND = 200_000
 _NODES_A_SECOND = 600_000
 _MOST_NODES = 1 << 22
@@ -75,7 +76,7 @@ class Searcher:
     @cached_property
     def _diagrams(self) -> SymbolicSpace:
         simulator = Simulator(self._stepper, self._budget)
-        simulator.wander()
+        simulator.explore(_FIRST_LOOK)
         nodes = min(room_for_nodes(self._budget, _NODES_A_SECOND), _MOST_NODES)
         return proven_space(simulator, ExplicitSearch(self._stepper, self._budget), nodes, lambda work: self._pause())
 

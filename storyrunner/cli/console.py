@@ -13,8 +13,6 @@ from typing import TextIO
 from storyrunner.findings.finding import Finding
 from storyrunner.findings.text_format import format_finding
 from storyrunner.support.problems import Problem as Problem
-from storyrunner.support.problems import file_problem as file_problem
-from storyrunner.support.problems import internal_problem as internal_problem
 from storyrunner.support.words import printable
 
 _ENABLE_VIRTUAL_TERMINAL_PROCESSING = 4

@@ -94,9 +94,8 @@ def _mark_states(story: Conversion, states: dict[str, Map], losses: Iterable[Los
 
 
 def _heading(twine: TwineStory, parsed: ParsedStory) -> dict[str, Item]:
-    author, subtitle = (
-        " ".join(plain_text(parsed.trees[p]) for p in parsed.part(part)) for part in ("author", "subtitle")
-    )
+    author = " ".join(plain_text(parsed.trees[passage]) for passage in parsed.part("author"))
+    subtitle = " ".join(plain_text(parsed.trees[passage]) for passage in parsed.part("subtitle"))
     words = {"title": " ".join(twine.title.split()), "author": author.removeprefix("by "), "intro": escaped(subtitle)}
     return {key: Prose(clean(text)) if key == "intro" else clean(text) for key, text in words.items() if text}
 

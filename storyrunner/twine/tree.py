@@ -77,7 +77,7 @@ class Link:
     gate: Term | None = None
     """It is on the page only while this holds."""
     aside: bool = False
-    """Part of the frame around every passage, and so no way out of this one."""
+    """Part of a header, a footer or the sidebar, and so no way out of the passage."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -6,14 +6,14 @@ from math import lcm
 from typing import NamedTuple
 
 from storyrunner.core.expression import COMPARISONS
-from storyrunner.core.operators import INFIX, OPERATORS, Precedence
+from storyrunner.core.operators import INFIX, OPERATORS, Precedence, Type
 from storyrunner.model.story import DEFAULT_BOUND
 from storyrunner.support.words import nfc, printable
 from storyrunner.syntax.emphasis import marks
 from storyrunner.syntax.expressions import MAX_VALUE
 from storyrunner.twine.conversion.constant_folding import fold_step, negated
 from storyrunner.twine.conversion.queries import is_rolled
-from storyrunner.twine.conversion.variables import Kind, Variable, Variables, is_choice_of_constants
+from storyrunner.twine.conversion.variables import Variable, Variables, is_choice_of_constants
 from storyrunner.twine.terms import Const, Op, Term, Value, Var, is_op, op, shown
 
 _MOST_SIDES = 1000
@@ -34,7 +34,7 @@ class Code(NamedTuple):
         return self.text if self.strength >= strength else f"({self.text})"
 
 
-def as_kind(value: Value, kind: Kind) -> bool | int | str:
+def as_kind(value: Value, kind: Type) -> bool | int | str:
     """The value that a constant has in a variable of this type."""
     if kind == "flag":
         return bool(value)
@@ -74,10 +74,10 @@ class Formulas:
         """A condition that is fit to stand beside `and`."""
         return self._flag(term).at_least(Precedence.AND)
 
-    def write(self, term: Term, kind: Kind) -> str:
+    def write(self, term: Term, kind: Type) -> str:
         return self._code(term, kind).text
 
-    def _code(self, term: Term, kind: Kind) -> Code:
+    def _code(self, term: Term, kind: Type) -> Code:
         match term:
             case Const(value):
                 return _literal(as_kind(value, kind))
@@ -106,7 +106,7 @@ class Formulas:
         size = max(DEFAULT_BOUND, self._variable(term).largest)
         return Code(self.variables.name(term.name) if self.naming else "name", Precedence.ATOM, size)
 
-    def _either(self, outcomes: tuple[Term, ...], kind: Kind) -> Code:
+    def _either(self, outcomes: tuple[Term, ...], kind: Type) -> Code:
         numbers = sorted(o.value for o in outcomes if isinstance(o, Const) and type(o.value) is int)
         if kind == "number" and numbers and numbers == list(range(numbers[0], numbers[0] + len(outcomes))):
             return _dice(numbers[0], numbers[-1])

@@ -69,10 +69,8 @@ class Conversion:
     def _expand(self) -> Bodies:
         parsed, expand = self.parsed, self._inliner.expand
         around = HeaderAndFooter(parsed)
-        startup = [
-            *parsed.first_values,
-            *concatenated(parsed.trees[p] for p in parsed.part("widget") + parsed.part("startup")),
-        ]
+        first_passages = parsed.part("widget") + parsed.part("startup")
+        startup = [*parsed.first_values, *concatenated(parsed.trees[passage] for passage in first_passages)]
         bodies: Bodies = {
             _STARTUP: unshared(settle_page(expand(startup, parsed.start, silent=parsed.markup is SugarCube))),
             _STATUS: what_it_shows(unshared(settle_page(expand(around.status, parsed.start)))),
@@ -121,9 +119,8 @@ class Conversion:
         status = bodies.pop(_STATUS)
         for number, (name, body) in enumerate(bodies.items(), 1):
             passage = self.parsed.passages[name]
-            self.pages[name] = ConvertedPassage(
-                passage, localise(without_unreachable(body), number, Origin(passage, 0, 0)), number
-            )
+            body = localise(without_unreachable(body), number, Origin(passage, 0, 0))
+            self.pages[name] = ConvertedPassage(passage, body, number)
         story = concatenated([starting, *(page.body for page in self.pages.values()), status])
         lost = set(find([*story, *self.notes, *self.parsed.set_aside], Lost))
         formulas = Formulas(Variables(story, {name for each in lost for name in mentioned_in(each)}), set(self.pages))

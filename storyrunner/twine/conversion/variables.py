@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Literal
 
 from storyrunner.core.expression import COMPARISONS
+from storyrunner.core.operators import Type
 from storyrunner.support.words import nfc
 from storyrunner.syntax.expressions import is_name
 from storyrunner.twine.conversion.queries import root, variables
@@ -14,15 +14,14 @@ from storyrunner.twine.terms import Const, Op, Term, Var, parts
 from storyrunner.twine.traversal import terms_read, walk
 from storyrunner.twine.tree import Body, If, Link, Node, Print, Set
 
-Kind = Literal["flag", "number", "text"]
 _NUMERIC = {"-", "*", "/", "%", "negative", "random", "min", "max", "abs", "floor", "ceil", "round", "trunc", "visits"}
-_RANK: tuple[Kind, ...] = ("text", "number", "flag")
+_RANK: tuple[Type, ...] = ("text", "number", "flag")
 _ROUNDS = 20
 
 
 @dataclass
 class Variable:
-    kind: Kind
+    kind: Type
     free: bool = False
     """Text that the reader types or that is built from values. It can be shown, but not compared."""
     largest: int = 0
@@ -37,7 +36,7 @@ class Variables:
         self.assigned: set[str] = set()
         self.compared: set[str] = set()
         self.shown: set[str] = set()
-        self._named: dict[tuple[str, Kind, bool] | str, Variable] = {}
+        self._named: dict[tuple[str, Type, bool] | str, Variable] = {}
         self._taken: set[str] = {"health"}
         nodes = list(walk(story))
         self._type_assigned(nodes)
@@ -66,13 +65,13 @@ class Variables:
                 break
         self.assigned -= {name for name, terms in sources.items() if set(terms) == {Const(None)}}
 
-    def _common_kind(self, terms: Iterable[Term]) -> Kind | None:
+    def _common_kind(self, terms: Iterable[Term]) -> Type | None:
         """Twine's variables start at 0, so writers also use 0 for `false`, and "" for nothing at all."""
         kinds = {term: self.kind_of(term) for term in terms}
         telling = {kind for term, kind in kinds.items() if term not in (Const(0), Const(""))} - {None}
         return next((kind for kind in _RANK if kind in (telling or set(kinds.values()))), None)
 
-    def kind_of(self, term: Term) -> Kind | None:
+    def kind_of(self, term: Term) -> Type | None:
         match term:
             case Const(bool()):
                 return "flag"
@@ -116,12 +115,12 @@ class Variables:
         elif term.name in _NUMERIC or term.name in COMPARISONS:
             self._assume_all(term.args, "number")
 
-    def _assume_all(self, terms: Iterable[Term], kind: Kind) -> None:
+    def _assume_all(self, terms: Iterable[Term], kind: Type) -> None:
         for term in terms:
             if isinstance(term, Var):
                 self._assume(term.name, kind)
 
-    def _assume(self, name: str, kind: Kind) -> None:
+    def _assume(self, name: str, kind: Type) -> None:
         """A variable that is never set keeps its start value, unless code that stays behind may set it."""
         if name not in self.all and self.is_never_set(name):
             self.all[name] = Variable(kind)

@@ -30,12 +30,12 @@ class Token(NamedTuple):
 END = Token("end", "")
 
 
-def by_precedence(*levels: dict[str, str]) -> dict[str, tuple[int, str]]:
+def by_level(*levels: dict[str, str]) -> dict[str, tuple[int, str]]:
     """Each level maps operators as written to their names. The loosest comes first."""
     return {text: (level, name) for level, names in enumerate(levels) for text, name in names.items()}
 
 
-class ExpressionParser(ABC):
+class Parser(ABC):
     TOKEN: ClassVar[re.Pattern[str]]
     BINARY: ClassVar[dict[str, tuple[int, str]]]
     PREFIXES: ClassVar[dict[str, Callable[[Term], Term]]]

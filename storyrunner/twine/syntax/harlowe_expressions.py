@@ -5,7 +5,7 @@ from collections.abc import Callable
 from functools import partial
 
 from storyrunner.core.expression import COMPARISONS
-from storyrunner.twine.syntax.expression_parser import END, STRING, ExpressionParser, Unreadable, by_precedence
+from storyrunner.twine.syntax.expression_parser import END, STRING, Parser, Unreadable, by_level
 from storyrunner.twine.terms import UNKNOWN, Const, Op, Term, Var, is_op, op, substitute
 
 POSSESSIVE = r"(?<=[\w)\]\"'])['’]s(?=[\s(])"
@@ -21,7 +21,7 @@ _TOKEN = re.compile(
     re.VERBOSE | re.DOTALL,
 )
 _COMPARING, _TIGHTEST = 3, 5
-_BINARY = by_precedence(
+_BINARY = by_level(
     {"to": "=", "=": "=", "into": "into", "+=": "+=", "-=": "-=", "*=": "*=", "/=": "/="},
     {"where": "where", "via": "where"},
     {"and": "and", "&&": "and", "or": "or", "||": "or"},
@@ -64,14 +64,14 @@ def macro_name(written: str) -> str:
 def arguments(source: str) -> list[Term]:
     """An assignment is the operation `=`, and a macro with no plain value is the operation `macro`."""
     try:
-        parser = _Parser(source + ")")
+        parser = _HarloweParser(source + ")")
         found = parser.listed(parser.expression, ")")
     except Unreadable:
         return [UNKNOWN]
     return found if parser.ahead is END else [UNKNOWN]
 
 
-class _Parser(ExpressionParser):
+class _HarloweParser(Parser):
     TOKEN, BINARY, PREFIXES = _TOKEN, _BINARY, _PREFIXES
 
     @property

@@ -5,14 +5,7 @@ from collections.abc import Callable
 from functools import partial
 
 from storyrunner.twine.syntax.controls import UNDO
-from storyrunner.twine.syntax.expression_parser import (
-    END,
-    STRING,
-    ExpressionParser,
-    Unreadable,
-    by_precedence,
-    string_value,
-)
+from storyrunner.twine.syntax.expression_parser import END, STRING, Parser, Unreadable, by_level, string_value
 from storyrunner.twine.terms import UNKNOWN, Const, Op, Term, Var, joined, op
 
 _TOKEN = re.compile(
@@ -24,7 +17,7 @@ _TOKEN = re.compile(
     |(?P<sign>[=!]==?|[<>+\-*/%]=|&&|\|\||\?\?|\+\+|--|\*\*|[-+*/%<>=!?:.,;()\[\]{{}}])""",
     re.VERBOSE | re.DOTALL,
 )
-_BINARY = by_precedence(
+_BINARY = by_level(
     {"||": "or", "or": "or", "??": "default"},
     {"&&": "and", "and": "and"},
     dict.fromkeys(("==", "===", "is", "eq"), "==") | dict.fromkeys(("!=", "!==", "isnot", "is not", "neq"), "!="),
@@ -73,7 +66,7 @@ def expression(source: str) -> Term:
 def statements(source: str) -> list[Term]:
     """The parts between commas and semicolons. An assignment is the operation `=`."""
     try:
-        parser = _Parser(source)
+        parser = _SugarCubeParser(source)
         found = []
         while parser.ahead is not END:
             if not parser.skip(";") and not parser.skip(","):
@@ -83,7 +76,7 @@ def statements(source: str) -> list[Term]:
     return found
 
 
-class _Parser(ExpressionParser):
+class _SugarCubeParser(Parser):
     TOKEN, BINARY, PREFIXES = _TOKEN, _BINARY, _PREFIXES
 
     def expression(self) -> Term:

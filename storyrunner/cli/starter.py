@@ -1,1 +1,0 @@
-from storyrunner.project.starter import STORY as STORY

@@ -1,1 +1,0 @@
-from storyrunner.walkthrough.witnesses import WitnessFolder as WitnessFolder

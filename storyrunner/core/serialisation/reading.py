@@ -82,7 +82,7 @@ class _Reader:
 
     def read(self) -> Program:
         data = self._data
-        self._at(data, "version", lambda version: need(version == VERSION, f"it should be {VERSION}"))
+        self._at(data, "version", lambda version: need(version in range(1, VERSION + 1), "it is not a version"))
         self._at(data, "texts", _expect, dict)
         self._slots = self._at(data, "story", self._at, "slots", _expect, list)
         self._sources = self._at(data, "sources", self._each, self._source)

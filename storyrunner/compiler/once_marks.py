@@ -1,11 +1,11 @@
 """Describing each `once`, so that a save can find it again in an edited story."""
 
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from storyrunner.compiler.slot_layout import Layout
 from storyrunner.core.program import OnceMark, Slot
-from storyrunner.core.text import stored_sketch
+from storyrunner.core.text import Text, sketch, stored_sketch
 from storyrunner.model.story import Event, Model, Option, actions_of
 from storyrunner.support.words import shorten
 
@@ -21,9 +21,9 @@ def lay_out_marks(layout: Layout) -> dict[Event, int]:
             event, within = pending.pop()
             if event.name is not None and (within or owner != ("event", event.name)):
                 continue
-            label = shorten(_label(event), 200)
+            label = _label(event, stored_sketch)
             if event.once:
-                slots[event] = layout.add_slot(Slot("once", label, False))
+                slots[event] = layout.add_slot(Slot("once", _label(event, sketch), False))
                 mark = OnceMark(
                     slots[event], owner, event.id, label, _digest(stored_sketch(event.text)), _shape(event), within
                 )
@@ -42,10 +42,10 @@ def _owners(model: Model) -> Iterator[tuple[tuple[str, str], tuple[Event, ...]]]
         yield ("thing", id), actions_of(thing)
 
 
-def _label(event: Event) -> str:
+def _label(event: Event, words: Callable[[Text], str]) -> str:
     if isinstance(event, Option):
-        return stored_sketch(event.label) or event.exit or next(iter(event.commands), "")
-    return event.name or stored_sketch(event.text)
+        return shorten(words(event.label) or event.exit or next(iter(event.commands), ""), 200)
+    return shorten(event.name or words(event.text), 200)
 
 
 def _shape(event: Event) -> str:

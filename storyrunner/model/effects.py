@@ -10,7 +10,7 @@ from storyrunner.model.fields import TRUTHS, Fields
 from storyrunner.model.lints.amounts import check_amount, check_new_value
 from storyrunner.model.lints.stray_dashes import has_braces
 from storyrunner.model.story import HEALTH, HERE, PLAYER, Effect, Formula, Variable
-from storyrunner.model.text_reading import PhraseReader
+from storyrunner.model.text_reading import TextReader
 from storyrunner.model.type_checking import NOUNS, TRUTH_OPERATORS
 from storyrunner.model.variables import declare
 from storyrunner.support.words import code, nfc
@@ -21,7 +21,7 @@ _ZERO = re.compile(r"[-+]?\s*0+")
 
 
 class EffectReader:
-    def __init__(self, reader: PhraseReader) -> None:
+    def __init__(self, reader: TextReader) -> None:
         self.reader = reader
         self.log = reader.log
         self.variables = reader.model.variables

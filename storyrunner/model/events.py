@@ -8,13 +8,13 @@ from storyrunner.model.effects import EffectReader
 from storyrunner.model.fields import Fields
 from storyrunner.model.keys import Section
 from storyrunner.model.story import Event, Option
-from storyrunner.model.text_reading import PhraseReader
+from storyrunner.model.text_reading import TextReader
 from storyrunner.support.words import closest, code, nfc
 from storyrunner.syntax.yaml.nodes import NULLS, Mapping, Node, Scalar, elements, is_null
 
 
 class EventReader:
-    def __init__(self, reader: PhraseReader) -> None:
+    def __init__(self, reader: TextReader) -> None:
         self.reader = reader
         self.model = reader.model
         self.log = reader.log

@@ -16,7 +16,7 @@ from storyrunner.model.fields import TRUTHS, Fields
 from storyrunner.model.includes import included_files
 from storyrunner.model.operator_count import OperatorCount
 from storyrunner.model.story import DEATH, HEALTH, Ending, Event, Model, Promise, Room, StateDef, ThingDef, Unconverted
-from storyrunner.model.text_reading import PhraseReader
+from storyrunner.model.text_reading import TextReader
 from storyrunner.model.variables import read_flags, read_health, read_vars, report_twice
 from storyrunner.model.world import ROOM_DETAILS, ROOM_KEYS, WorldReader
 from storyrunner.support.places import Place, Source
@@ -68,7 +68,7 @@ class _StoryReader:
         self.yaml = Reader(log, keys.VOCABULARY)
         self.log = _ModelLog(log, self.yaml)
         self.model = Model(Place(source, 0, 0), files=[source.name])
-        self.reader = PhraseReader(self.model, self.log)
+        self.reader = TextReader(self.model, self.log)
         self.yaml.lost = self.reader.lost
         self.events = EventReader(self.reader)
         self.world = WorldReader(self.events)

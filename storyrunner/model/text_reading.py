@@ -6,15 +6,16 @@ from collections.abc import Iterator
 from itertools import chain
 
 from storyrunner.core.expression import Expr, const
+from storyrunner.core.operators import Type
 from storyrunner.core.text import Text, Varying, When, expressions, plain
-from storyrunner.findings.definitions import RULES
 from storyrunner.findings.finding import Log
+from storyrunner.findings.rule import story_rules
 from storyrunner.model import keys
 from storyrunner.model.block_text import as_it_looks
 from storyrunner.model.fields import TRUTHS, FieldReader
 from storyrunner.model.lints.punctuation import report_colon_in_prose, warn_if_cut
 from storyrunner.model.names import Names
-from storyrunner.model.story import Formula, Model, Silence, Type
+from storyrunner.model.story import Formula, Model, Silence
 from storyrunner.model.type_checking import TypeChecker, Use
 from storyrunner.support.places import Place
 from storyrunner.support.words import closest
@@ -26,7 +27,7 @@ _UNREADABLE = Expr("unreadable")
 _WORTH_KEEPING = 40
 
 
-class PhraseReader(FieldReader):
+class TextReader(FieldReader):
     """Types are checked last, because a flag may be set far below the place where it is read."""
 
     def __init__(self, model: Model, log: Log) -> None:
@@ -133,8 +134,8 @@ class PhraseReader(FieldReader):
         """Read an `ignore`. The places are the name and the keys of what it stands on; the top level has none."""
         rules = self.scalars(node, "a rule")
         for rule in rules:
-            if rule.text not in RULES:
-                meant = closest(rule.text, RULES)
+            if rule.text not in story_rules():
+                meant = closest(rule.text, story_rules())
                 help = f"Did you mean `{meant}`?" if meant else "`storyrunner explain` lists the rules."
                 self.wrong(rule, "a rule", help)
         if not rules:

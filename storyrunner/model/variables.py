@@ -7,7 +7,7 @@ from storyrunner.model import keys
 from storyrunner.model.fields import WHOLE, Fields
 from storyrunner.model.lints.punctuation import corrected
 from storyrunner.model.story import HEALTH, Variable
-from storyrunner.model.text_reading import PhraseReader
+from storyrunner.model.text_reading import TextReader
 from storyrunner.support.places import Place
 from storyrunner.support.words import code, nfc
 from storyrunner.syntax.expressions import is_name
@@ -17,7 +17,7 @@ from storyrunner.syntax.yaml.nodes import Mapping, Node, Scalar, elements, is_nu
 _NOT_WHOLE = re.compile(r"[-+]?([0-9]+\.[0-9]*|\.[0-9]+|[0-9]+,[0-9]{1,2})|[0-9]*d[0-9]+(\s*[-+*]\s*[0-9d]+)*")
 
 
-def read_health(reader: PhraseReader, node: Node) -> None:
+def read_health(reader: TextReader, node: Node) -> None:
     if isinstance(node, Mapping):
         fields = reader.fields(node, keys.HEALTH)
         most = reader.whole(fields.get("max"), 1)
@@ -34,7 +34,7 @@ def read_health(reader: PhraseReader, node: Node) -> None:
     reader.model.variables[HEALTH] = health
 
 
-def read_flags(reader: PhraseReader, node: Node | None) -> None:
+def read_flags(reader: TextReader, node: Node | None) -> None:
     for element in elements(node):
         if isinstance(element, Mapping):
             for name, (key, value) in element.entries.items():
@@ -43,7 +43,7 @@ def read_flags(reader: PhraseReader, node: Node | None) -> None:
             declare(reader, Variable(nfc(flag.text), flag, "flag", False))
 
 
-def read_vars(reader: PhraseReader, node: Node | None) -> None:
+def read_vars(reader: TextReader, node: Node | None) -> None:
     for name, (key, value) in reader.entries(node, "gold: 10"):
         if isinstance(value, Mapping):
             fields = reader.fields(value, keys.VARIABLE)
@@ -59,7 +59,7 @@ def read_vars(reader: PhraseReader, node: Node | None) -> None:
         declare(reader, variable)
 
 
-def _variable(reader: PhraseReader, name: str, key: Scalar, fields: Fields) -> Variable:
+def _variable(reader: TextReader, name: str, key: Scalar, fields: Fields) -> Variable:
     start = reader.scalar(fields.get("start"), "a start value")
     written = start.text.strip() if start else "0"
     kind = reader.word(fields.get("type"), ("number", "flag", "text"))
@@ -92,7 +92,7 @@ def _start_meant(start: Scalar, written: str) -> str | None:
     return None
 
 
-def _number(reader: PhraseReader, name: str, key: Scalar, start: Scalar | None, fields: Fields) -> Variable:
+def _number(reader: TextReader, name: str, key: Scalar, start: Scalar | None, fields: Fields) -> Variable:
     low, high, value = reader.whole(fields.get("min")), reader.whole(fields.get("max")), reader.whole(start)
     open_sides = (low is None, high is None)
     low = -MAX_NUMBER if low is None else low
@@ -107,7 +107,7 @@ def _number(reader: PhraseReader, name: str, key: Scalar, start: Scalar | None, 
     return Variable(name, key, "number", min(max(value or 0, low), high), low, high, open_sides=open_sides)
 
 
-def declare(reader: PhraseReader, variable: Variable) -> None:
+def declare(reader: TextReader, variable: Variable) -> None:
     name, known = variable.name, reader.model.variables
     if name == HEALTH:
         help = "Write `health: 100` at the top level, or choose another name."
@@ -128,6 +128,6 @@ def declare(reader: PhraseReader, variable: Variable) -> None:
     known.setdefault(name, variable)
 
 
-def report_twice(reader: PhraseReader, name: str, place: Place, first: Place) -> None:
+def report_twice(reader: TextReader, name: str, place: Place, first: Place) -> None:
     message = f"{code(name)} is already defined, at {first}."
     reader.log.add("duplicate-key", place, message, "Rename or remove one of the two.")

@@ -7,7 +7,7 @@ from storyrunner.compiler.slot_layout import Layout
 from storyrunner.core.expression import Expr
 from storyrunner.core.operators import QUERIES
 from storyrunner.findings.finding import Log, StoryError
-from storyrunner.model.text_reading import PhraseReader
+from storyrunner.model.text_reading import TextReader
 from storyrunner.story import Story, model_of
 from storyrunner.syntax.yaml.nodes import Scalar
 from storyrunner.walkthrough.script import Walkthrough
@@ -34,7 +34,7 @@ class Conditions:
         """Each `if` by its node. Raises StoryError if any name or type does not fit the story."""
         log = Log()
         model = model_of(self.story)
-        reader = PhraseReader(model, log)
+        reader = TextReader(model, log)
         read: dict[Scalar, Expr] = {}
         for step in (walk.opening, *walk.steps):
             for key, wanted, node in step.expectations:

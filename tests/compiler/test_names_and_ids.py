@@ -66,6 +66,7 @@ def test_messages_spell_out_an_insert():
     (finding,) = findings(GOLD, quick=False)
     assert '"Pay {gold * 2}"' in finding.message
     assert [site.name for site in program_of(story(GOLD)).sites] == ['the event "Lose {gold * 2} of {gold}."']
+    assert "Keep {gold * 2} of {gold}" in [slot.name for slot in program_of(story(GOLD)).slots]
 
 
 def test_saves_know_a_text_as_version_1_did():

@@ -1,5 +1,0 @@
-"""Other names for what is in `findings.rule`."""
-
-from storyrunner.findings.rule import story_rules
-
-RULES = story_rules()

@@ -1,9 +1,11 @@
 """A way through the CFG, replayed in a real game and put into words."""
 
-from typing import NamedTuple
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
 
 from storyrunner.analysis.cfg.graph import Kind
-from storyrunner.analysis.explicit.stepper import Stepper
+from storyrunner.analysis.explicit.blame import needed_luck
+from storyrunner.analysis.explicit.stepper import Stepper, Stop
 from storyrunner.analysis.proof.space import Trace
 from storyrunner.core import steps
 from storyrunner.core.expression import Value
@@ -12,59 +14,80 @@ from storyrunner.core.steps import Offer
 from storyrunner.findings.finding import Roll, StoryError, Witness, WitnessStep
 from storyrunner.runtime.luck import WrongLuck
 from storyrunner.runtime.playthrough import Playthrough
-from storyrunner.support.words import code
+from storyrunner.support.words import code, series
 
 _ANSWER = "Sam"
 _VALUES_SHOWN = 8
+_OUTCOMES_SHOWN = 5
 
 
-class Leg(NamedTuple):
+@dataclass
+class Leg:
     """The opening or one move, with its luck."""
 
     offer: Offer | None
-    luck: list[Roll]
-    needs: list[str]
-    through: list[str]
     values: int
     """The packed values before it."""
+    luck: list[Roll] = field(default_factory=list)
+    needs: list[str] = field(default_factory=list)
+    """The luck that matters, in words."""
+    is_unlucky: bool = False
+    """Other luck would have spared the reader."""
+    through: list[str] = field(default_factory=list)
 
 
-def legs_of(trace: Trace, stepper: Stepper) -> list[Leg]:
-    nodes = stepper.cfg.nodes
-    legs = [Leg(None, [], [], [], stepper.first_values)]
+def legs_of(trace: Trace, stepper: Stepper, shows: Callable[[Stop], bool] | None = None) -> list[Leg]:
+    """`shows` says at which stops the finding is there to see."""
+    nodes, choices = stepper.cfg.nodes, trace.choices
+    needs = needed_luck(choices, stepper, shows or trace.last.__eq__)
+    legs = [Leg(None, stepper.first_values)]
     stepper.trail = legs[0].through
     _, values = stepper.start()
-    for number, choice in trace.choices:
+    for position, (number, choice) in enumerate(choices):
         node = nodes[number]
         if node.kind is Kind.WAIT:
-            legs.append(Leg(node.offers[choice], [], [], [], values))
+            legs.append(Leg(node.offers[choice], values))
             stepper.trail = legs[-1].through
-        elif node.kind > Kind.SET and (drawn := _luck(stepper, number, values, choice)):
-            legs[-1].luck.append(drawn[0])
-            legs[-1].needs.extend(filter(None, drawn[1:]))
+        elif node.kind > Kind.SET:
+            step, outcomes = node.origin, stepper.choices(number, values)
+            if isinstance(step, steps.Chance):
+                legs[-1].luck.append(choice == 0)
+            elif isinstance(step, steps.Roll) or len(outcomes) > 1:
+                legs[-1].luck.append(choice + isinstance(step, steps.Pick))
+            if need := needs.get(position):
+                legs[-1].needs.append(_in_words(step, need.outcomes, outcomes))
+                legs[-1].is_unlucky |= need.is_unlucky
         _, values = stepper.take(number, values, choice)
     stepper.trail = None
     return legs
 
 
-def _luck(stepper: Stepper, number: int, values: int, choice: int) -> tuple[Roll, str] | None:
-    """The luck as a walkthrough fixes it, and in words if it matters. None if none is drawn."""
-    node = stepper.cfg.nodes[number]
-    step = node.origin
+def _in_words(step: steps.Roll | steps.Chance | steps.Pick, working: list[int], outcomes: Sequence[int]) -> str:
     if isinstance(step, steps.Roll):
-        return (
-            choice,
-            "" if node.rolled is None else f"{step.count if step.count > 1 else ''}d{step.sides} comes to {choice}",
-        )
-    matters = len(set(node.next)) > 1
-    if isinstance(step, steps.Chance):
-        odds = step.odds if choice == 0 else 1 - step.odds
-        percent = f"{float(odds * 100):g}%" if (odds * 10_000).denominator == 1 else str(odds)
-        verb = ("works", "fails") if step.site.name.startswith('"') else ("happens", "does not happen")
-        return choice == 0, f"{step.site.name} {verb[choice]}, {percent}" if matters else ""
-    if len(stepper.choices(number, values)) == 1:
-        return None
-    return choice + 1, f"{step.arms[choice].outcome} is drawn" if matters else ""
+        return f"{step.count if step.count > 1 else ''}d{step.sides} comes to {_totals(working, outcomes)}"
+    if isinstance(step, steps.Pick):
+        return f"{_either(working, outcomes, lambda way: step.arms[way].outcome)} is drawn"
+    odds = step.odds if working == [0] else 1 - step.odds
+    percent = f"{float(odds * 100):g}%" if (odds * 10_000).denominator == 1 else str(odds)
+    verb = ("works", "fails") if step.site.name.startswith('"') else ("happens", "does not happen")
+    return f"{step.site.name} {verb[working[0]]}, {percent}"
+
+
+def _totals(working: list[int], outcomes: Sequence[int]) -> str:
+    low, high = working[0], working[-1]
+    if low == high or len(working) <= high - low:
+        return _either(working, outcomes, str)
+    if low == outcomes[0]:
+        return f"{high} or less"
+    return f"{low} or more" if high == outcomes[-1] else f"between {low} and {high}"
+
+
+def _either(working: list[int], outcomes: Sequence[int], name: Callable[[int], str]) -> str:
+    spoiling = sorted(set(outcomes).difference(working))
+    if len(spoiling) < min(len(working), _OUTCOMES_SHOWN + 1):
+        return f"anything but {series([*map(name, spoiling)], 'or')}"
+    more = [f"{len(working) - _OUTCOMES_SHOWN} others"] * (len(working) > _OUTCOMES_SHOWN + 1)
+    return series([*map(name, working[: _OUTCOMES_SHOWN if more else None]), *more], "or")
 
 
 def replay(program: Program, legs: list[Leg], faults: bool, shown: list[int]) -> Witness | None:

@@ -47,7 +47,7 @@ class Tracker:
         """Those that have been seen open."""
         self.work = self._next_look = 0
         self.random = random.Random(0)
-        self._pinned = Counter[int]()
+        self.pinned = Counter[int]()
 
     def spend(self, work: int) -> None:
         self.work += work
@@ -67,7 +67,7 @@ class Tracker:
         self.spend(1)
         step = Footprint(self.stepper.take(*step.stop, choice), step, choice, step.length + 1)
         kept = self.footprints.setdefault(step.stop[0], [])
-        if len(kept) < _KEPT_AT_A_NODE + self._pinned.get(step.stop[0], 0):
+        if len(kept) < _KEPT_AT_A_NODE + self.pinned.get(step.stop[0], 0):
             kept.append(step)
         else:
             kept[-1 - int(self.random.random() * (_KEPT_AT_A_NODE - 1))] = step
@@ -78,4 +78,4 @@ class Tracker:
     def pin(self, step: Footprint) -> None:
         """Keep it among the footprints for good."""
         self.footprints[step.stop[0]].insert(1, step)
-        self._pinned[step.stop[0]] += 1
+        self.pinned[step.stop[0]] += 1

@@ -80,12 +80,6 @@ class Simulator(Tracker):
                 return
             self._allowed -= self.work - before
 
-    def wander(self) -> None:
-        self.explore(50_000)
-
-    def roam(self, steps: int) -> None:
-        self.explore(steps)
-
     def _allowance(self, width: int) -> int:
         return width * (_ATTEMPT + _WORK_A_NODE * len(self.stepper.cfg.nodes))
 
@@ -185,19 +179,3 @@ class Simulator(Tracker):
                     choice = rival
                 uses[node, choice] += 1
             step = self.step(step, choice)
-
-    def finds_loop(self, start: Stop, is_inside: Callable[[Stop], bool]) -> bool:
-        """Whether a short walk that stays inside comes round to a wait again, having entered a state."""
-        stepper, stop = self.stepper, start
-        entries, entries_by_wait = 0, dict[Stop, int]()
-        for _ in range(_ROUND):
-            if stepper.cfg.nodes[stop[0]].kind is Kind.WAIT and entries_by_wait.setdefault(stop, entries) < entries:
-                return True
-            choices = self.choices(stop, tidies=False)
-            if not choices:
-                return False
-            before = stepper.entries
-            onward = stepper.take(*stop, self.random.choice(choices))
-            if is_inside(onward) and stepper.choices(*onward):
-                stop, entries = onward, entries + stepper.entries - before
-        return False

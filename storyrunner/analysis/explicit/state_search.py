@@ -23,7 +23,7 @@ class ExplicitSearch:
         self.budget = budget
         self.stops: list[Stop] = [stepper.start()]
         self.situations = 0
-        self.is_whole = False
+        self.is_whole = self.is_full = False
         self.numbers = {self.stops[0]: 0}
         self._parents = [0]
         self.after: list[list[int]] = [[]]
@@ -43,8 +43,8 @@ class ExplicitSearch:
         while not self.is_whole:
             if self.work >= next_look:
                 next_look = self.work + 1_000
-                is_full = len(stops) * size + self._links * _BYTES_A_LINK > self.budget.bytes // 2
-                if is_full or self.work > most_work or self.situations > most_situations:
+                self.is_full = len(stops) * size + self._links * _BYTES_A_LINK > self.budget.bytes // 2
+                if self.is_full or self.work > most_work or self.situations > most_situations:
                     break
                 self.budget.spend(f"listing situations: {self.situations:,}")
             # All of one move's luck is played out before any further move is made.
@@ -61,6 +61,11 @@ class ExplicitSearch:
                 self._moving, self._waiting = self._waiting[::-1], []
                 self.is_whole = not self._moving
         return self.is_whole
+
+    @property
+    def frontier(self) -> int:
+        """How many stops have been found but not yet expanded."""
+        return len(self.stops) - self._settled + len(self._waiting) + len(self._moving)
 
     def _expand(self, number: int) -> None:
         stepper, numbers, stops, after = self.stepper, self.numbers, self.stops, self.after[number]
@@ -88,7 +93,7 @@ class ExplicitSearch:
 
     def nearest(self, arrived: Callable[[Stop], bool]) -> Trace | None:
         """The shortest way to such a stop, if one is near the start."""
-        return next((self.trace(number) for number, stop in enumerate(self.stops[:_NEAR]) if arrived(stop)), None)
+        return next((self.trace(at) for at, stop in enumerate(self.stops[:_NEAR]) if arrived(stop)), None)
 
     def trace(self, number: int) -> Trace:
         return Trace(partial(self._choices, number), self.stops[number], is_shortest=True)

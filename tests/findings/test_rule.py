@@ -17,6 +17,10 @@ def test_each_module_is_named_after_its_rule_and_no_two_share_a_rank():
     assert len({rule.rank for rule in all_rules().values()}) == len(modules)
 
 
+def test_a_clean_story_loads_without_the_rules():
+    assert "storyrunner.checks" not in modules_after("storyrunner.loads('states: {a: {ending: win}}')")
+
+
 def test_the_rules_import_nothing_heavy():
     modules = modules_after("from storyrunner.findings.rule import all_rules; all_rules()")
     assert "storyrunner.checks.rules.trap" in modules

@@ -69,9 +69,6 @@ class Interpreter:
             steps.Fail: self._fail,
         }
 
-    def run_opening(self) -> None:
-        self.run(self.situation.program.start, opening=True)
-
     def run_restored(self) -> None:
         """Show where a save stands, and go on if an edit has made that a state that does not wait."""
         self.chapter = None

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from functools import partial
 from typing import Any
 
 import transitions
@@ -67,7 +66,7 @@ class _Leader(Reader):
 
 
 class _NamedState(transitions.State):
-    """Its name is a plain attribute: the library reads it seven times in a trigger."""
+    """Its name is a plain attribute: the library reads it many times in each trigger."""
 
     name = value = ""
 
@@ -116,8 +115,8 @@ class _ProgramTrigger(Event):
             onward = self.machine.events.get(f"to_{transition.dest}")
             if not isinstance(onward, _StoryTrigger):
                 raise ValueError(f"The story has no state `{transition.dest}`.")
-            jump = partial(self.machine.jump, onward.target)
-            transition.dest, transition.after = None, [lambda *args, **kwargs: jump(), *transition.after]
+            transition.dest = None
+            transition.after = [lambda *args, **kwargs: self.machine.jump(onward.target), *transition.after]
         super().add_transition(transition)
 
 

@@ -64,7 +64,7 @@ def _essence(mark: OnceMark) -> tuple[tuple[str, str], str, str]:
 
 
 def _is_telling(mark: OnceMark) -> bool:
-    """It has a result, or does more than stay where it is. The shapes are those that compiler/marks.py gives."""
+    """It has a result, or does more than stay where it is. The shapes are those that compiler/once_marks.py gives."""
     idle = (f"{zlib.crc32(f'{to}{_NO_EFFECTS}'.encode('utf-8', 'replace')):08x}" for to in (None, mark.owner[1]))
     return bool(_essence(mark)[2]) or mark.shape[1:] not in idle
 

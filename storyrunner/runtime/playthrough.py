@@ -166,8 +166,7 @@ class Playthrough(Timeline):
         self.request = request
         self.paragraphs += (say(notice, "notice") for notice in saved.notices)
         try:
-            with self._leaving():
-                self._take_up(saved)
+            self._leave_for(lambda: self._take_up(saved))
         except Fault as fault:
             self.before_request = earlier
             raise SaveError(message("save.faults", fault=str(fault.finding))) from None
@@ -210,63 +209,48 @@ class Playthrough(Timeline):
             self._advance(offer, answer)
         except (Fault, Vetoed) as stop:
             self._fall_back(before)
-            return self._stopped(stop, shown)
+            self._stopped(stop, shown)
+            return False
         self.taken.append(offer)
         return True
 
     def _grant(self, request: Request) -> Turn:
         if request.name == "restart":
             self.before_restart()
-        ok = False
-        self._busy = True
+        ok, shown, self._busy = False, len(self.paragraphs), True
         try:
-            if request.name == "undo":
-                ok = self._undo()
-            elif request.name == "restart":
-                ok = self._restart()
-            elif request.name == "menu":
-                self.lists_everything, ok = not self.lists_everything, True
-            elif request.name in ("look", "help"):
-                ok = True
-            else:
-                self._refuse(message("game.only_in_play", command=request.name))
+            ok = self._carry_out(request.name)
+        except (Fault, Vetoed) as stop:
+            self._stopped(stop, shown)
+        except BaseException:
+            del self.paragraphs[shown:]
+            raise
         finally:
             self._busy = False
             self._end_turn(ok)
         return self.turn
 
-    def _undo(self) -> bool:
-        if not self._asked:
-            if not self.history:
-                return self._refuse(message("game.nothing_to_undo"))
-            leaves = not self.undoable
-            try:
-                self._step_back()
-            except Vetoed as stop:
-                return self._stopped(stop, len(self.paragraphs))
-            self.came_back = leaves
-        self._forget_the_conversation()
-        self.paragraphs += describe(self.situation)
+    def _carry_out(self, command: str) -> bool:
+        if command == "undo":
+            if not self._asked:
+                if not self.history:
+                    return self._refuse(message("game.nothing_to_undo"))
+                self.came_back = self._step_back()
+            self._forget_the_conversation()
+            self.paragraphs += describe(self.situation)
+        elif command == "restart":
+            self._leave_for(self._begin)
+            self._forget_the_conversation()
+        elif command == "menu":
+            self.lists_everything = not self.lists_everything
+        elif command not in ("look", "help"):
+            return self._refuse(message("game.only_in_play", command=command))
         return True
 
-    def _restart(self) -> bool:
-        shown = len(self.paragraphs)
-        try:
-            with self._leaving():
-                self._begin()
-        except (Fault, Vetoed) as stop:
-            return self._stopped(stop, shown)
-        except BaseException:
-            del self.paragraphs[shown:]
-            raise
-        self._forget_the_conversation()
-        return True
-
-    def _stopped(self, stop: Fault | Vetoed, shown: int) -> bool:
+    def _stopped(self, stop: Fault | Vetoed, shown: int) -> None:
         """Keep only the paragraphs that were `shown` before, and end the turn with the reason."""
         self.fault = stop.finding if isinstance(stop, Fault) else None
         self.paragraphs[shown:] = [say(str(self.fault or message("game.vetoed")), "refusal", verbatim=True)]
-        return False
 
     def _refuse(self, reason: str) -> bool:
         self.paragraphs.append(say(reason, "refusal"))

@@ -1,8 +1,7 @@
 """A game's present and its past: moving on, and going back."""
 
 import os
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable
 
 from storyrunner.core.program import HERE, Program
 from storyrunner.core.situation import Situation
@@ -49,7 +48,7 @@ class Timeline:
         seed = int.from_bytes(os.urandom(4)) if self.given_seed is None else self.given_seed & WORD
         self._set_clock(seed, seed, 0)
         self.luck.fixed.extend(luck)
-        self.interpreter.run_opening()
+        self.interpreter.run(self.program.start, opening=True)
         self.luck.check_spent()
 
     def _take_up(self, saved: Saved) -> None:
@@ -72,22 +71,22 @@ class Timeline:
         self.interpreter.run(offer.next)
         self.interpreter.reached.add(offer)
 
-    def _step_back(self) -> None:
-        """After an exception nothing is undone, which is why the machine goes first."""
-        present = self.situation.state
+    def _step_back(self) -> bool:
+        """Whether that led back to another game. The machine goes first, so that an exception undoes nothing."""
+        present, leaves = self.situation.state, not self.undoable
         try:
             self.machine.return_to(self.program.states[self.history[-1][0]])
         except BaseException:
             self.machine.fall_back_to(present)
             raise
         self._fall_back(self.history.pop())
+        return leaves
 
-    @contextmanager
-    def _leaving(self) -> Iterator[None]:
+    def _leave_for(self, other_game: Callable[[], None]) -> None:
         """Another game takes this one's place, until that is undone. After an exception the game is as it was."""
         before = self._checkpoint()
         try:
-            yield
+            other_game()
         except BaseException:
             self._fall_back(before)
             raise

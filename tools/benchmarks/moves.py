@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Time moves through `Game.send`, and print microseconds of CPU time a move.
+"""Time moves through `Game.send`, and print microseconds a move.
 
 moves.py choices STORY MOVES    numbered choices at random, starting again at each ending
 moves.py typed WORLD MOVES      walking, examining, taking and dropping
@@ -23,11 +23,11 @@ def choices(story: storyrunner.Story, moves: int) -> list[float]:
 
 def _choose(game: storyrunner.Game, moves: int) -> float:
     pick = random.Random(1).random
-    start = time.process_time()
+    start = time.perf_counter()
     for _ in range(moves):
         turn = game.turn
         game.send("restart" if turn.ending else str(1 + int(pick() * len(turn.choices))))
-    return (time.process_time() - start) / moves * 1e6
+    return (time.perf_counter() - start) / moves * 1e6
 
 
 def typed(story: storyrunner.Story, moves: int) -> list[float]:
@@ -42,10 +42,10 @@ def typed(story: storyrunner.Story, moves: int) -> list[float]:
         rehearsal.send(lines[sent])
         sent += 1
     game = storyrunner.Game(story, seed=1)
-    start = time.process_time()
+    start = time.perf_counter()
     for line in lines[:moves]:
         game.send(line)
-    return [(time.process_time() - start) / moves * 1e6]
+    return [(time.perf_counter() - start) / moves * 1e6]
 
 
 def long(story: storyrunner.Story, moves: int) -> list[float]:

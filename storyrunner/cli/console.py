@@ -12,7 +12,7 @@ from typing import TextIO
 
 from storyrunner.findings.finding import Finding
 from storyrunner.findings.text_format import format_finding
-from storyrunner.support.problems import Problem as Problem
+from storyrunner.support.problems import Problem
 from storyrunner.support.words import printable
 
 _ENABLE_VIRTUAL_TERMINAL_PROCESSING = 4

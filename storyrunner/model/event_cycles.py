@@ -4,32 +4,12 @@ from collections.abc import Iterator
 
 from storyrunner.findings.finding import Log
 from storyrunner.model.flow import on_hit, on_miss
-from storyrunner.model.keys import VOCABULARY
+from storyrunner.model.size_limits import check_size
 from storyrunner.model.story import Event, Model, every_event
 from storyrunner.support.graphs import components
-from storyrunner.support.places import Place
 from storyrunner.support.words import code
-from storyrunner.syntax.yaml.nodes import Node, Scalar, Sequence, elements
 
 MAX_DEPTH = 100
-MAX_EVENTS = 1_000_000
-_HOLD_EVENTS = ("events", "every_turn", "then", "else", "one_of", "options", "exits")
-
-
-def count_written_events(node: Node, counted: dict[Node, int]) -> int:
-    """At least how many events and options there are. Aliases multiply them, and reading a million takes long."""
-    if isinstance(node, Scalar):
-        return 0
-    if node not in counted:
-        if isinstance(node, Sequence):
-            counted[node] = sum(count_written_events(item, counted) for item in node.items)
-        else:
-            counted[node] = sum(
-                count_written_events(value, counted) + (len(elements(value)) if name in _HOLD_EVENTS else 0)
-                for name, (_, value) in node.entries.items()
-                if name in _HOLD_EVENTS or name not in VOCABULARY.prose
-            )
-    return counted[node]
 
 
 def check_chains(model: Model, log: Log) -> None:
@@ -54,12 +34,6 @@ def check_chains(model: Model, log: Log) -> None:
     for event in roots:
         total += sizes[event]
         check_size(total, event.place, log)
-
-
-def check_size(size: int, place: Place, log: Log) -> None:
-    if size > MAX_EVENTS:
-        message = f"With aliases and named events written out in full, the story has more than {MAX_EVENTS:,} events."
-        log.stop("limit", place, message, "Put a chain that is used many times in a state, and `call` it.")
 
 
 def _check_cycle(part: list[Event], members: set[Event], log: Log) -> None:

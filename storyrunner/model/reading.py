@@ -10,11 +10,11 @@ from storyrunner.core.text import plain
 from storyrunner.findings.finding import Finding, Log, StoryError
 from storyrunner.findings.rule import story_rules
 from storyrunner.model import keys
-from storyrunner.model.event_cycles import MAX_EVENTS, check_chains, check_size, count_written_events
+from storyrunner.model.event_cycles import check_chains
 from storyrunner.model.events import EventReader
 from storyrunner.model.fields import TRUTHS, Fields
 from storyrunner.model.includes import included_files
-from storyrunner.model.operator_count import OperatorCount
+from storyrunner.model.size_limits import SizeLimits
 from storyrunner.model.story import DEATH, HEALTH, Ending, Event, Model, Promise, Room, StateDef, ThingDef, Unconverted
 from storyrunner.model.text_reading import TextReader
 from storyrunner.model.variables import read_flags, read_health, read_vars, report_twice
@@ -74,8 +74,7 @@ class _StoryReader:
         self.world = WorldReader(self.events)
         self._states: list[tuple[StateDef, Node, Fields]] = []
         self._things: list[tuple[ThingDef, Fields]] = []
-        self._written_events = 0
-        self._operators = OperatorCount(log)
+        self._limits = SizeLimits(log)
         self._with_strays: set[str] = set()
         self._named: list[tuple[Event, Node]] = []
 
@@ -117,10 +116,7 @@ class _StoryReader:
 
     def _tree(self, source: Source) -> Node:
         root = self.yaml.read(source)
-        self._operators.count(root, self.yaml.size.repeated)
-        if self.yaml.size.nodes > MAX_EVENTS:
-            self._written_events += count_written_events(root, {})
-            check_size(self._written_events, root, self.log)
+        self._limits.count(root, self.yaml.size)
         return root
 
     def _report_no_states(self, place: Place) -> None:

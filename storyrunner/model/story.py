@@ -11,7 +11,7 @@ from fractions import Fraction
 from typing import Literal, NamedTuple
 
 from storyrunner.core.expression import Expr, Value
-from storyrunner.core.operators import Type as Type
+from storyrunner.core.operators import Type
 from storyrunner.core.text import Text, sketch
 from storyrunner.support.places import Place
 

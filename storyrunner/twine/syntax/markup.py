@@ -214,23 +214,16 @@ class Markup:
             run.open(mark, lambda body: [Group(role, body, origin)] if role else body, unpaired=mark)
 
     def on_link(self, match: re.Match[str], run: Run) -> None:
-        start = match.start()
-        inside = self.link_text()
-        if inside is None:
-            run.nodes.append(Text(match[0]))
-        else:
-            run.nodes += self.link(inside, self.origin(start))
-
-    def link_text(self) -> str | None:
-        """What stands between `[[` and `]]`. Brackets may pair up inside, as in `[[Yard [1]]]`."""
+        """Brackets may pair up inside, as in `[[Yard [1]]]`."""
         end, line_end = self.find("]]"), self.find("\n\n")
         if end < 0 or 0 <= line_end < end or 0 <= self.find("[[") < end:
-            return None
+            run.nodes.append(Text(match[0]))
+            return
         inside = self.text[self.position : end]
         if inside.count("[") > inside.count("]") and "][" not in inside and self.text.startswith("]]]", end):
             inside += "]"
         self.position += len(inside) + 2
-        return inside
+        run.nodes += self.link(inside, self.origin(match.start()))
 
     def link(self, inside: str, origin: Origin) -> Body:
         label, target = split_link(inside)

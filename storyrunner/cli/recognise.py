@@ -1,3 +1,0 @@
-from storyrunner.project.file_kinds import has_walkthrough_name as has_walkthrough_name
-from storyrunner.project.file_kinds import looks_like_a_walkthrough as looks_like_a_walkthrough
-from storyrunner.project.file_kinds import text_of as text_of

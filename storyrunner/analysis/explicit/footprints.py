@@ -2,7 +2,8 @@
 
 import random
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from storyrunner.analysis.budget import Budget
@@ -26,12 +27,15 @@ class Footprint(NamedTuple):
     def trace(self) -> Trace:
         return Trace(self._choices, self.stop)
 
-    def _choices(self) -> Choices:
-        choices, step = [], self
-        while step.previous:
-            choices.append((step.previous.stop[0], step.choice))
+    def history(self) -> Iterator["Footprint"]:
+        """Itself, and each before it back to the start."""
+        step: Footprint | None = self
+        while step:
+            yield step
             step = step.previous
-        return choices[::-1]
+
+    def _choices(self) -> Choices:
+        return [(earlier.stop[0], later.choice) for later, earlier in pairwise(self.history())][::-1]
 
 
 class Tracker:

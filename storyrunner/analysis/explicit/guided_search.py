@@ -6,7 +6,7 @@ from collections.abc import Callable, Hashable, Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property
 from heapq import heappop, heappush
-from itertools import count
+from itertools import count, islice, pairwise
 from math import inf
 
 from storyrunner.analysis.cfg.graph import Kind
@@ -14,8 +14,11 @@ from storyrunner.analysis.explicit.distance import Distances
 from storyrunner.analysis.explicit.footprints import Footprint, Tracker
 from storyrunner.analysis.explicit.relaxed_plan import Plan, Relaxation, Targets
 from storyrunner.analysis.explicit.stepper import Stop
+from storyrunner.analysis.proof.space import Choices
 
-_LONGEST_ROUND = 60
+_LONGEST_LAP = 60
+_MOST_LAPS = 2
+_MOST_HISTORY = 1_000
 _VALUES_TOLD_APART = 32
 """So that a counter is not new for ever."""
 _MARGIN = 0.25
@@ -49,12 +52,19 @@ class GuidedSearch:
         return self._shared[start, width].plan(targets)
 
     def most_promising(self, plan: Plan) -> Footprint:
-        """Of the footprints on the plan's route."""
-        tracker, estimate = self._tracker, self._estimator(plan, 0)
-        waits = (node for node in sorted(plan.route) if self._cfg.nodes[node].kind is _WAIT)
+        """Of the footprints on the plan's route, and those that led to some of them: a value may have gone too far."""
+        tracker, nodes, estimate = self._tracker, self._cfg.nodes, self._estimator(plan, 0)
+
+        def promise(step: Footprint) -> tuple[int, int, int]:
+            return estimate(step), self._parts[step.stop[0]], step.length
+
+        waits = (node for node in sorted(plan.route) if nodes[node].kind is _WAIT)
         near = [tracker.origin, *(step for node in waits for step in tracker.footprints.get(node, ()))]
+        best = min(near, key=promise)
+        for step in (best, *tracker.random.choices(near, k=2)) if estimate(best) else ():
+            near += (past for past in islice(step.history(), _MOST_HISTORY) if past.stop[0] in plan.route)
         tracker.spend(len(near) // 4)
-        return min(near, key=lambda step: (estimate(step), self._parts[step.stop[0]], step.length))
+        return min((step for step in near if step is tracker.origin or nodes[step.stop[0]].kind is _WAIT), key=promise)
 
     def _relax(self, stop: Stop, width: int, doubts: Counter[object]) -> Relaxation:
         noise = self._tracker.random.random if width > 1 else float
@@ -81,7 +91,9 @@ class GuidedSearch:
                     break
                 if start is before or tries[plan.gaps] > 1:
                     doubts.update({self._cfg.nodes[node].origin for node in plan.writers})
-                plan = self._relax(start.stop, width, doubts).plan(targets, self._may_lead_on)
+                relaxation = self._relax(start.stop, width, doubts)
+                relaxation.is_strict = width == 1
+                plan = relaxation.plan(targets, self._may_lead_on)
         return self._found
 
     def _may_lead_on(self, node: int) -> bool:
@@ -117,15 +129,18 @@ class GuidedSearch:
                     is_novel = True
             if not is_novel or kind > _WAIT:
                 continue
+            if left < least and (kind is _WAIT or step.stop[0] in self._looping):
+                best, least = step, left
+                # Where the story goes round, a new plan is soon worth its cost. Where it moves on, there is no way back.
+                deadline = tracker.work + patience if parts[step.stop[0]] == parts[wait.stop[0]] else inf
             if kind is _WAIT:
                 wait, moves = step, moves + 1
             if left < lowest:
-                lowest, deadline = left, tracker.work + patience if best is not start else inf
+                lowest = left
                 if step is not repeated:
-                    repeated = self._repeat(step, start, estimate)
-                    add(repeated, moves, wait)
-            if left < least and (kind is _WAIT or step.stop[0] in self._looping):
-                best, least, deadline = step, left, tracker.work + patience
+                    laps = islice(_laps(step), _MOST_LAPS)
+                    ends = (self._repeat(step, lap, step.length - start.length, estimate) for lap in laps)
+                    add(repeated := min(ends, key=estimate, default=step), moves, wait)
             for choice in self._choices(step.stop, width, plan.tidies or width > 1):
                 if after := self._step(step, choice):
                     is_idle = kind is _WAIT and nodes[step.stop[0]].offers[choice].tidies and estimate(after) >= left
@@ -178,22 +193,25 @@ class GuidedSearch:
             raise _Over
         return after
 
-    def _repeat(self, step: Footprint, start: Footprint, estimate: Callable[[Footprint], int]) -> Footprint:
-        """Go round again while that gains. A better round may come to be possible, so it pauses now and then."""
-        lap, earlier = list[tuple[int, int]](), step
-        while earlier is not start and earlier.previous and len(lap) < _LONGEST_ROUND:
-            lap.append((earlier.previous.stop[0], earlier.choice))
-            earlier = earlier.previous
-            if earlier.stop[0] == step.stop[0] and estimate(earlier) > estimate(step):
-                break
-        else:
-            return step
-        for _ in range(8 + (step.length - start.length) // len(lap) // 2):
+    def _repeat(self, step: Footprint, lap: Choices, so_far: int, estimate: Callable[[Footprint], int]) -> Footprint:
+        """Go round again while that gains. A better lap may come to be possible, so it pauses now and then."""
+        for _ in range(8 + so_far // len(lap) // 2):
             after: Footprint | None = step
-            for node, choice in reversed(lap):
-                is_open = after and after.stop[0] == node and self._stepper.is_open(*after.stop, choice)
-                after = self._step(after, choice) if after and is_open else None
+            for node, choice in lap:
+                if not after or after.stop[0] != node or not self._stepper.is_open(*after.stop, choice):
+                    return step
+                after = self._step(after, choice)
             if not after or estimate(after) >= estimate(step):
                 break
             step = after
         return step
+
+
+def _laps(step: Footprint) -> Iterator[Choices]:
+    """The latest ways round to its node. One that is only the first over again is left out."""
+    lap, laps = list[tuple[int, int]](), list[Choices]()
+    for later, earlier in pairwise(islice(step.history(), _LONGEST_LAP)):
+        lap.insert(0, (earlier.stop[0], later.choice))
+        if earlier.stop[0] == step.stop[0] and not (laps and lap == laps[0] * (len(lap) // len(laps[0]))):
+            laps.append(lap.copy())
+            yield laps[-1]

@@ -92,6 +92,8 @@ class Relaxation:
         self._queue: list[tuple[int, int, Fact, Sequence[Fact]]] = [(0, 0, stop[0], ())]
         self._waiting: dict[Fact, list[Rule]] = {}
         self._rules = 0
+        self.is_strict = False
+        """Whether to count only on writes that narrow a gap as the values stand."""
         self._writers: dict[int, dict[tuple[Expr, int], int]] = defaultdict(dict)
         """For each variable, the first node to write each thing to it, for each degree of doubt."""
         self._unmet: dict[tuple[int, int | None], list[Condition]] = defaultdict(list)
@@ -191,7 +193,7 @@ class Relaxation:
         (mask, rolls), run, gap = self._distances.rolls(written), stepper.run(written), atom.gap(values)
         gain = gap - min([atom.gap(stepper.store(values, var, run(values & mask | roll))) for roll in rolls])
         self._rules += 1
-        if gain > 0 or written.op != "const" or len(atom.reads) > 1:
+        if gain > 0 or (not self.is_strict and (written.op != "const" or len(atom.reads) > 1)):
             cost = min(gap // gain, _MOST_REPEATS) if gain > 0 else _UNPROMISING
             cost += _UNPROMISING * self._doubts.get(self._nodes[writer].origin, 0)
             self._add((condition, (writer,), cost + int(self._noise() * _MOST_REPEATS)))

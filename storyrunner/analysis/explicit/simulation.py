@@ -84,9 +84,9 @@ class Simulator(Tracker):
         return width * (_ATTEMPT + _WORK_A_NODE * len(self.stepper.cfg.nodes))
 
     def _explore(self) -> Iterator[bool]:
-        """In rounds, each wider than the last: walks for as long as they pay, then an attempt at each target."""
+        """In ever wider rounds: walks for as long as they pay, then an attempt at each target."""
         size = len(self.stepper.cfg.nodes)
-        for width in (1 << doublings for doublings in count()):
+        for turn in count():
             known, before = -_ROUND, self.work
             while (self._known() - known) * _STEPS_A_DISCOVERY >= self.work - before:
                 known, before = self._known(), self.work
@@ -95,7 +95,7 @@ class Simulator(Tracker):
                 yield True
             is_hopeful = False
             for targets in self._unseen():
-                is_hopeful |= self._attempt(targets, width)
+                is_hopeful |= self._attempt(targets, 1 << turn // 2, is_afresh=turn % 2 == 1)
                 yield True
             if not is_hopeful:
                 return
@@ -137,17 +137,15 @@ class Simulator(Tracker):
             self._arrive(met, targets)
         return met is not None
 
-    def _attempt(self, targets: Targets, width: int) -> bool:
-        """From the most promising footprint, and then from the start. Says whether a wider attempt might do better."""
+    def _attempt(self, targets: Targets, width: int, is_afresh: bool) -> bool:
+        """From the start, or from the most promising footprint. Says whether another attempt might do better."""
         search = self._search
         if not (plan := search.plan(targets, self.origin.stop, width)):
             return False
-        best = search.most_promising(plan)
-        for start in (best, self.origin) if best is not self.origin else (best,):
-            if found := search.attempt(targets, start, plan, width, self._allowance(width)):
-                self._arrive(found, targets)
-                return False
-        return True
+        start = self.origin if is_afresh else search.most_promising(plan)
+        if found := search.attempt(targets, start, plan, width, self._allowance(width)):
+            self._arrive(found, targets)
+        return not found
 
     def _arrive(self, step: Footprint, targets: Targets) -> None:
         """What is behind a door that was hard to open is best seen at once."""

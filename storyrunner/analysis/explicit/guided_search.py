@@ -131,7 +131,7 @@ class GuidedSearch:
                 continue
             if left < least and (kind is _WAIT or step.stop[0] in self._looping):
                 best, least = step, left
-                # Where the story goes round, a new plan is soon worth its cost. Where it moves on, there is no way back.
+                # Where the story goes round, a new plan is soon worth its cost. Elsewhere it may be too late.
                 deadline = tracker.work + patience if parts[step.stop[0]] == parts[wait.stop[0]] else inf
             if kind is _WAIT:
                 wait, moves = step, moves + 1

@@ -26,6 +26,7 @@ _UNMET = 20
 _TIDYING = 1_000
 _UNPROMISING = 500
 _MOST_REPEATS = 100
+_MARGINS_A_GAP = 2
 _WHOLE = 1 << 64
 """The weight of a subgoal. It is large so that the least progress along the widest range is a whole number."""
 
@@ -60,9 +61,10 @@ class Plan:
         total, last_chance, pending, seen = 0, 0, list(self.goals), set(self.goals)
         for goal in pending:
             gap = goal.atom.gap(values)
-            total += max(gap + int(goal.first_gap * margin), 0) * goal.weight
+            total += max(gap + int(goal.first_gap * margin), 0) * (goal.weight // _MARGINS_A_GAP)
             if gap <= 0:
                 continue
+            total += gap * goal.weight
             last_chance = max(last_chance, goal.atom.last_chance)
             if gap >= goal.first_gap:
                 for need in goal.needs:

@@ -125,6 +125,4 @@ def test_a_shortened_win_is_near_the_shortest_known():
     simulator, subjects = prepared(load(STORIES / "lighthouse.yaml"))
     found = simulator.pursue(dict.fromkeys(subjects.wins, TRUE), 100_000)
     trace = without_detours(found.trace(), simulator.stepper, lambda stop: stop[0] in subjects.wins, Budget(600))
-    moves = witness(simulator, subjects, trace).moves
-    print(len(moves), moves)
-    assert len(moves) <= 42 * 1.25
+    assert len(witness(simulator, subjects, trace).moves) <= 44

@@ -204,7 +204,8 @@ class _Inliner:
     def _wait(self, node: Node, step: steps.Wait, context: Context) -> None:
         conditions: list[Expr] = []
         moves = []
-        for offer in offers(self.program, step):
+        things = self.program.world.things if step.state.room else ()
+        for offer in offers(self.program, step, (t for t in things if self.rewrite(t.in_sight, context) is not FALSE)):
             condition = is_move(self.program, step, offer)
             if condition is TRUE or (condition := self.rewrite(condition, context)) is not FALSE:
                 conditions.append(condition)

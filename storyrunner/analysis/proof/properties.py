@@ -233,10 +233,9 @@ class Examiner(Generic[Region]):
         )
 
     def _lost_games(self) -> Answer:
-        space, subjects = self.space, self.subjects
+        subjects = self.subjects
         if not self._can_win:
             return []
-        lost = LostGames(subjects.circles, space, subjects.wins)
         waits, asked = set(subjects.waits), subjects.waits_asked("unwinnable")
 
         def is_unwritten(move: Offer | None) -> bool:
@@ -247,8 +246,11 @@ class Examiner(Generic[Region]):
 
         # The finding points at the losing move, or if nobody wrote that, at the state where it leaves the reader.
         if asked == waits:
-            return lost.ways([Gate(waits, lambda move: is_unwritten(move) or is_asked(move))])
-        return lost.ways([Gate(waits, is_asked), Gate(asked, is_unwritten)])
+            return self._losing_ways([Gate(waits, lambda move: is_unwritten(move) or is_asked(move))])
+        return self._losing_ways([Gate(waits, is_asked), Gate(asked, is_unwritten)])
+
+    def _losing_ways(self, gates: list[Gate]) -> list[Trace]:
+        return LostGames(self.subjects.circles, self.space, self.subjects.wins).ways(gates)
 
     def _one_for_each_cause(self, left: set[int], way_to: Callable[[set[int]], Trace | None]) -> Iterator[Trace]:
         """Ways to the nodes that are `left`. What lies beyond one has the same cause, and is left no more."""

@@ -15,13 +15,14 @@ from storyrunner.analysis.explicit.stepper import Stepper, Stop
 from storyrunner.analysis.explicit.trace_shortening import without_detours
 from storyrunner.analysis.proof.explicit_space import ExplicitSpace
 from storyrunner.analysis.proof.properties import Answer, Examiner, IsIgnored, Question, Subjects
-from storyrunner.analysis.proof.space import Trace
+from storyrunner.analysis.proof.space import Trace, Undecided
 from storyrunner.core.expression import TRUE, Expr
 from storyrunner.core.program import Program
 from storyrunner.core.steps import Offer
 
 if TYPE_CHECKING:
     from storyrunner.analysis.symbolic.backward_search import SymbolicSpace
+    from storyrunner.analysis.worlds.examiner import WorldExaminer
 
 SHORTEST_UP_TO = 100_000
 """Up to this many situations, a witness has the fewest moves possible."""
@@ -35,6 +36,9 @@ FIRST_SLICE = 20_000
 _SLICE_FOR_A_LINK = 8
 _SLICE_GROWTH = 3
 _WHOLE_STORY_SLICES = 4
+_WORLD_SLICES = 12
+_TRIES = 2
+"""How often a question may fill the diagrams. A second try starts with empty ones, and a third would gain nothing."""
 _EXPLICIT_TURN = 25_000
 _MOST_WORK_FOR_SHORTEST = 600_000
 _NODES_A_SECOND = 300_000
@@ -74,6 +78,7 @@ class Prover:
         self._doing = "proving the ranges of numbers"
         self._slice_left = 0
         self._spaces: list[SymbolicSpace] = []
+        self._world: WorldExaminer | None = None
 
     def prove(self, first_work: int = 0) -> None:
         """`first_work` is for listing before any search, beyond the usual."""
@@ -144,31 +149,27 @@ class Prover:
             return
         from storyrunner.analysis.symbolic.encoding import room_for_nodes
         from storyrunner.analysis.symbolic.invariant_inference import RangeInference
+        from storyrunner.analysis.worlds.examiner import WorldExaminer
 
         nodes = room_for_nodes(self.budget, _NODES_A_SECOND)
         inference = RangeInference(self.simulator, self.explicit, nodes, self._pause)
         examiner: Examiner[Any] | None = None
-        overflows = Counter[Question]()
+        world = self._world = WorldExaminer(self.subjects, self.simulator, nodes // 2, self._pause)
+        overflows, world_overflows = Counter[Question](), Counter[Question]()
         work = FIRST_SLICE + _SLICE_FOR_A_LINK * self._size
         while True:
+            world_spent = self._ask_each(world, work * _WORLD_SLICES, world_overflows) if world.applies else 0
+            if not self.open_questions():
+                return
             self._doing = "proving the ranges of numbers"
             self._in_slice(inference.prove, work, inference.forget)
             if not examiner or examiner.space is not inference.space:
                 examiner = Examiner(self.subjects, inference.space, self.simulator.offered)
             self._spaces = [inference.space]
-            # A second try starts with empty diagrams, and on a few variables. A third would gain nothing.
-            questions, spent = sorted((q for q in self.open_questions() if overflows[q] < 2), key=_gravity), 0
-            if not questions:
+            spent = self._ask_each(examiner, work, overflows) + world_spent // 2
+            if world_spent < work and all(overflows[question] >= _TRIES for question in self.open_questions()):
                 self._list(inf if self.open_questions() else 0)
                 return
-            for number, question in enumerate(questions, 1):
-                self._doing = f"proving: question {number:,} of {len(questions):,}"
-                if question not in self._settled:
-                    share = work * (1 if question.subject else _WHOLE_STORY_SLICES)
-                    overflows[question] += self._in_slice(
-                        partial(self._ask, examiner, question), share, examiner.forget
-                    )
-                    spent += share - self._slice_left
             if self.open_questions():
                 self._explore(max(work, spent // 2))
             if not self.open_questions() or self._list(max(work, spent // 4)):
@@ -176,7 +177,18 @@ class Prover:
             inference.space.abstracts = True
             work *= _SLICE_GROWTH
 
-    def _ask(self, examiner: Examiner[Any], question: Question) -> None:
+    def _ask_each(self, examiner: "Examiner[Any] | WorldExaminer", work: int, overflows: Counter[Question]) -> int:
+        """One round, the gravest questions first. Gives the work that it took."""
+        questions, spent = sorted((q for q in self.open_questions() if overflows[q] < _TRIES), key=_gravity), 0
+        for number, question in enumerate(questions, 1):
+            self._doing = f"proving: question {number:,} of {len(questions):,}"
+            if question not in self._settled:
+                share = work * (1 if question.subject else _WHOLE_STORY_SLICES)
+                overflows[question] += self._in_slice(partial(self._ask, examiner, question), share, examiner.forget)
+                spent += share - self._slice_left
+        return spent
+
+    def _ask(self, examiner: "Examiner[Any] | WorldExaminer", question: Question) -> None:
         self._settle(question, examiner.answer(question))
 
     def _in_slice(self, job: Callable[[], None], work: int, forget: Callable[[], None]) -> bool:
@@ -186,7 +198,7 @@ class Prover:
         self._slice_left, is_full = work, False
         try:
             job()
-        except _SliceOver:
+        except (_SliceOver, Undecided):
             pass
         except DDMemoryError:
             is_full = True
@@ -203,7 +215,8 @@ class Prover:
 
     def entangled(self) -> list[Var]:
         """The variables that made the diagrams large, the worst first."""
-        return [self.cfg.vars[var] for space in self._spaces for var, _ in space.entangled.most_common()]
+        counted = (var for space in self._spaces for var, _ in space.entangled.most_common())
+        return [self.cfg.vars[var] for var in dict.fromkeys([*(self._world.suspects if self._world else ()), *counted])]
 
     def _note_listed(self) -> None:
         stops, run = self.explicit.stops, self.stepper.run

@@ -18,6 +18,10 @@ Allows = Callable[[int, int], bool]
 """Whether a search may follow a link, given its node and its position there."""
 
 
+class Undecided(Exception):
+    """A method cannot settle a question, however long it is given."""
+
+
 class Trace(NamedTuple):
     """A way from the start, and where it ends."""
 

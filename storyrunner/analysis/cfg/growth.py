@@ -239,4 +239,5 @@ def _combine(op: str, args: list[tuple[list[_Affine], Range]]) -> list[_Affine]:
         return [form.times(share, 1) for form in forms for share in shares]
     if op == "%":
         return [_Affine({}, 0), *args[1][0]]
+    # Right for any operator, since it says nothing. The rules above are only sharper.
     return _WILD

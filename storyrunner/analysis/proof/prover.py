@@ -40,7 +40,8 @@ _WORLD_SLICES = 12
 _TRIES = 2
 """How often a question may fill the diagrams. A second try starts with empty ones, and a third would gain nothing."""
 _EXPLICIT_TURN = 25_000
-_MOST_WORK_FOR_SHORTEST = 600_000
+_MOST_WORK_FOR_SHORTEST = 2_000_000
+_LEEWAY = 2
 _NODES_A_SECOND = 300_000
 _TIDIED_AT_ONCE = 20
 _PRINTED_IN_NO_TIME = 5_000
@@ -86,8 +87,7 @@ class Prover:
             if not self._list(FIRST_EXPLICIT_WORK + self._size + first_work):
                 self._explore(FIRST_SLICE + 4 * self._size)
                 self._search()
-                if any(trace and not trace.is_shortest for answer in self.answers.values() for trace in answer):
-                    self._list(_MOST_WORK_FOR_SHORTEST, SHORTEST_UP_TO)
+                self._list_for_shortest_ways()
         if not self.explicit.is_whole:
             self._note_listed()
             self._note_footprints()
@@ -131,6 +131,25 @@ class Prover:
             explicit.grow(min(until - before, _EXPLICIT_TURN), most_situations)
             self._note_listed()
         return explicit.is_whole
+
+    def _list_for_shortest_ways(self) -> None:
+        """For as long as it looks as if the story has few enough situations."""
+        traces = [trace for answer in self.answers.values() for trace in answer if trace and not trace.is_shortest]
+        explicit, before = self.explicit, -1
+        depth = max(map(self._moves, traces[:_TIDIED_AT_ONCE]), default=0)
+        while traces and before < explicit.work < _MOST_WORK_FOR_SHORTEST:
+            # There are at least as many layers as the way has moves, but for its detours.
+            layers = 1 + self._moves(explicit.trace(len(explicit.stops) - 1))
+            if (
+                explicit.situations * max(1, depth / layers) > SHORTEST_UP_TO * _LEEWAY
+                and explicit.work > _EXPLICIT_TURN
+            ):
+                return
+            before = explicit.work
+            self._list(_EXPLICIT_TURN, SHORTEST_UP_TO)
+
+    def _moves(self, trace: Trace) -> int:
+        return sum(self.cfg.nodes[node].kind is Kind.WAIT for node, _ in trace.choices)
 
     def _offered(self) -> set[Offer]:
         nodes, offered = self.cfg.nodes, set(self.simulator.offered)

@@ -29,6 +29,7 @@ FIRST_ACCELERATION = 24
 _WALK_ON = 40
 _LINKS_A_PAUSE = 17
 _FIRST_CENSUS, _LAST_CENSUS = 10, 200
+_EXPLORING_FOR_A_WAY = 300_000
 _LONGEST_CRAWL = 3_000_000
 
 
@@ -279,8 +280,11 @@ class SymbolicSpace:
         footprint = self._search(region, may_accelerate=True)
         if not footprint:
             return None
-        # A leap shows that there is a way, but not what it is.
-        if self._accelerations != accelerations and not (footprint := self._search(region, may_accelerate=False)):
+        # Acceleration shows that there is a way, but not what it is. Walks that get far leave the search less to do.
+        if self._accelerations != accelerations:
+            self.simulator.explore(_EXPLORING_FOR_A_WAY)
+            footprint = self._search(region, may_accelerate=False)
+        if not footprint:
             node = next(node for node in region if self.is_reached({node: region[node]}))
             return Trace(list, (node, 0), too_long=True)
         return without_detours(footprint.trace(), self.stepper, partial(self._has, region), self.simulator.budget)
@@ -289,7 +293,7 @@ class SymbolicSpace:
         return stop[0] in region and self.encoding.holds(region[stop[0]], stop[1])
 
     def _search(self, region: Region, may_accelerate: bool) -> Footprint | None:
-        """A stop that can lead into the region: one in it, if the region is at stops and there was no leap.
+        """A stop that can lead into the region: one in it, if the region is at stops and there was no acceleration.
 
         None is a proof only with `may_accelerate`. Without, the search gives up after a while.
         """

@@ -1,6 +1,8 @@
 """Whole-number arithmetic on decision diagrams: a number is a diagram for each of its bits."""
 
 from collections.abc import Callable
+from functools import reduce
+from operator import and_, or_
 from typing import NamedTuple
 
 from oxidd.bcdd import BCDDFunction as Diagram
@@ -137,3 +139,24 @@ class BitVectors:
 
     def clamp(self, number: Number, low: int, high: int) -> Number:
         return self.least(self.most(number, self.constant(low)), self.constant(high))
+
+
+VECTOR_OPERATIONS: dict[str, Callable[..., Number]] = {
+    "if": lambda vectors, test, yes, no: vectors.choose(test.bits[0], yes, no),
+    "or": lambda vectors, *parts: vectors.unsigned([reduce(or_, (part.bits[0] for part in parts))]),
+    "and": lambda vectors, *parts: vectors.unsigned([reduce(and_, (part.bits[0] for part in parts))]),
+    "not": lambda vectors, a: vectors.unsigned([~a.bits[0]]),
+    "==": lambda vectors, a, b: vectors.unsigned([vectors.equal(a, b)]),
+    "!=": lambda vectors, a, b: vectors.unsigned([~vectors.equal(a, b)]),
+    "<": lambda vectors, a, b: vectors.unsigned([vectors.less(a, b)]),
+    ">=": lambda vectors, a, b: vectors.unsigned([~vectors.less(a, b)]),
+    ">": lambda vectors, a, b: vectors.unsigned([vectors.less(b, a)]),
+    "<=": lambda vectors, a, b: vectors.unsigned([~vectors.less(b, a)]),
+    "+": lambda vectors, *terms: reduce(vectors.add, terms),
+    "neg": BitVectors.negate,
+    "*": BitVectors.multiply,
+    "/": lambda vectors, a, b: vectors.divide(a, b)[0],
+    "%": lambda vectors, a, b: vectors.divide(a, b)[1],
+    "min": BitVectors.least,
+    "max": BitVectors.most,
+}

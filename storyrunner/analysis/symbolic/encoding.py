@@ -10,10 +10,10 @@ from oxidd.util import BooleanOperator
 from storyrunner.analysis.budget import Budget
 from storyrunner.analysis.cfg.graph import Kind
 from storyrunner.analysis.explicit.stepper import Stepper
-from storyrunner.analysis.symbolic.bit_vectors import BitVectors, Number
+from storyrunner.analysis.symbolic.bit_vectors import VECTOR_OPERATIONS, BitVectors, Number
 from storyrunner.analysis.symbolic.manager import BYTES_A_NODE, new_manager
 from storyrunner.analysis.symbolic.variable_order import bit_order
-from storyrunner.core.expression import COMPARISONS, TRUE, Expr
+from storyrunner.core.expression import TRUE, Expr
 from storyrunner.core.ranges import Range
 
 Backward = Callable[[Diagram], Diagram]
@@ -25,7 +25,6 @@ MIRRORED = 9
 _MOST_COUNTED = 50_000
 _MOST_CACHED = 1 << 21
 _FEWEST_NODES = 1 << 17
-_TRUTH_OPS = frozenset(("and", "or", "not", *COMPARISONS))
 
 
 def room_for_nodes(budget: Budget, nodes_a_second: int) -> int:
@@ -151,33 +150,11 @@ class Encoding:
         return vectors.add(vectors.least(stored, vectors.constant(high - low)), vectors.constant(low))
 
     def _truth(self, expr: Expr) -> Diagram:
-        op = expr.op
-        if op == "not":
-            return ~self.truth(expr.args[0])
-        if op in ("and", "or"):
-            return reduce(Diagram.__and__ if op == "and" else Diagram.__or__, map(self.truth, expr.args))
-        if op not in COMPARISONS:
-            return self.number(expr).bits[0]
-        left, right = map(self.number, expr.args)
-        if op in ("==", "!="):
-            holds = self.vectors.equal(left, right)
-        else:
-            holds = self.vectors.less(left, right) if op in ("<", ">=") else self.vectors.less(right, left)
-        return holds if op in ("==", "<", ">") else ~holds
+        return self.number(expr).bits[0]
 
     def _number(self, expr: Expr) -> Number:
-        op, vectors = expr.op, self.vectors
-        if op == "const":
-            return vectors.constant(int(expr.value))
-        if op == "slot":
+        if expr.op == "const":
+            return self.vectors.constant(int(expr.value))
+        if expr.op == "slot":
             return self._variable(expr.value)
-        if op in _TRUTH_OPS:
-            return vectors.unsigned([self.truth(expr)])
-        if op == "if":
-            return vectors.choose(self.truth(expr.args[0]), self.number(expr.args[1]), self.number(expr.args[2]))
-        args = [self.number(arg) for arg in expr.args]
-        if op == "neg":
-            return vectors.negate(args[0])
-        if op in ("/", "%"):
-            return vectors.divide(*args)[op == "%"]
-        return reduce({"+": vectors.add, "*": vectors.multiply, "min": vectors.least, "max": vectors.most}[op], args)
+        return VECTOR_OPERATIONS[expr.op](self.vectors, *map(self.number, expr.args))

@@ -1,10 +1,11 @@
 """The proof's answers as findings."""
 
-from functools import reduce
+from functools import partial, reduce
 from operator import or_
 from typing import TYPE_CHECKING, Any
 
 from storyrunner.analysis.cfg.liveness import Reads
+from storyrunner.analysis.explicit.stepper import Stop
 from storyrunner.analysis.proof.properties import Question
 from storyrunner.analysis.proof.prover import Prover
 from storyrunner.analysis.proof.space import Trace
@@ -63,7 +64,7 @@ class FindingBuilder:
         from storyrunner.checks.witnesses import legs_of, replay
 
         rule, subject = question
-        legs = legs_of(trace, self.prover.stepper)
+        legs = legs_of(trace, self.prover.stepper, partial(self._shows, question, trace))
         finding = self._located(question, trace, legs)
         last = self.cfg.nodes[trace.last[0]]
         # In a room nearly everything is tested by one built-in move or another, so only written ones count.
@@ -74,6 +75,14 @@ class FindingBuilder:
         shown = self._slots(trace, legs[-1].values if rule in ("trap", "unwinnable") else None, tested)
         finding.witness = replay(self.program, legs, rule in ("fault", "endless-loop"), shown)
         return finding
+
+    def _shows(self, question: Question, trace: Trace, stop: Stop) -> bool:
+        """Whether the finding would be the same one if its way had ended at this stop."""
+        if question in self.prover.subjects.sightings:
+            return self.prover.shows(question, stop)
+        if question.rule == "trap" and self.cfg.nodes[stop[0]].origin is not self.cfg.nodes[trace.last[0]].origin:
+            return False
+        return trace.shows(stop) if trace.shows else stop == trace.last
 
     def _located(self, question: Question, trace: Trace, legs: list["Leg"]) -> Finding:
         rule, subject = question
@@ -88,7 +97,7 @@ class FindingBuilder:
         if rule == "trap":
             return trap.finding(state.id, state.place)
         if rule == "unwinnable":
-            return self._unwinnable(trace.last_move(self.cfg), bool(legs and legs[-1].needs), state)
+            return self._unwinnable(trace.last_move(self.cfg), bool(legs and legs[-1].is_unlucky), state)
         return broken_promise.finding(subject.kind, subject.written, subject.place, state.id)
 
     def _slots(self, trace: Trace, before: int | None, tested: int) -> list[int]:

@@ -1,11 +1,13 @@
 """One run of the proof, with its findings and witnesses, held within its time and memory."""
 
+import os
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 
 from storyrunner.analysis.budget import Budget, OutOfBudget
 from storyrunner.analysis.cfg.graph import Kind
 from storyrunner.analysis.cfg.reduce import cfg_for_limits, cfg_for_proof
+from storyrunner.analysis.explicit.simulation import Simulator
 from storyrunner.analysis.proof.properties import Question
 from storyrunner.analysis.proof.prover import SECONDS_TO_PRINT_A_FINDING, Prover
 from storyrunner.analysis.proof.space import Trace
@@ -83,7 +85,7 @@ class ProofRun:
         program = program_of(self._story)
         prover = Prover(program, cfg_for_proof(program, self._budget), self._budget, self._ignores.covers)
         self._provers.append(prover)
-        prover.prove()
+        prover.prove(seed=self._follow_walkthroughs)
         if prover.cfg.is_near_limits:
             endless = [trace.last[0] for trace in prover.answers.get(Question("endless-loop"), ()) if trace]
             cfg = cfg_for_limits(program, self._budget, {prover.cfg.nodes[node].origin for node in endless})
@@ -96,6 +98,12 @@ class ProofRun:
             self._provers.append(Prover(program, cfg, self._budget, is_ignored))
             # A search backward would go round a long loop once for each pass.
             self._provers[-1].prove(3 * MAX_WITHOUT_WAITING * any(rule == "endless-loop" for rule, _ in limits))
+
+    def _follow_walkthroughs(self, simulator: Simulator) -> None:
+        from storyrunner.checks.walkthrough_seeds import follow_walkthroughs
+
+        for path in filter(os.path.isfile, self._context.model.files[:1]):
+            follow_walkthroughs(path, program_of(self._story), simulator)
 
     def _note_answers(self, builders: list[FindingBuilder]) -> None:
         # Aliases and copies of one piece of the story have one cause. The first finding has the shortest way.

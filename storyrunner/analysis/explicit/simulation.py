@@ -37,7 +37,11 @@ def onward_by_luck(trace: Trace, move: int | None, stepper: Stepper, is_hopeful:
             if (stop := stepper.take(*step.stop, choice)) not in seen and is_hopeful(stop):
                 seen.add(stop)
                 queue.append(Footprint(stop, step, choice))
-    return Trace(lambda: trace.choices + step.trace().choices, step.stop, trace.is_shortest)
+
+    def shows(stop: Stop) -> bool:
+        return stepper.cfg.nodes[stop[0]].kind is Kind.WAIT and is_hopeful(stop)
+
+    return Trace(lambda: trace.choices + step.trace().choices, step.stop, trace.is_shortest, shows=shows)
 
 
 class Simulator(Tracker):

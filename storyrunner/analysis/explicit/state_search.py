@@ -93,10 +93,10 @@ class ExplicitSearch:
 
     def nearest(self, arrived: Callable[[Stop], bool]) -> Trace | None:
         """The shortest way to such a stop, if one is near the start."""
-        return next((self.trace(at) for at, stop in enumerate(self.stops[:_NEAR]) if arrived(stop)), None)
+        return next((self.trace(at, arrived) for at, stop in enumerate(self.stops[:_NEAR]) if arrived(stop)), None)
 
-    def trace(self, number: int) -> Trace:
-        return Trace(partial(self._choices, number), self.stops[number], is_shortest=True)
+    def trace(self, number: int, shows: Callable[[Stop], bool] | None = None) -> Trace:
+        return Trace(partial(self._choices, number), self.stops[number], is_shortest=True, shows=shows)
 
     def _choices(self, number: int) -> Choices:
         choices = []

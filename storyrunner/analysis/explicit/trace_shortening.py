@@ -37,7 +37,7 @@ def without_detours(
         way.work = _WORK + _WORK_A_CHOICE * len(way.choices)
         with suppress(OutOfBudget):
             improve()
-    return Trace(way.choices.copy, way.stops[-1])
+    return Trace(way.choices.copy, way.stops[-1], shows=arrived)
 
 
 class _Way:

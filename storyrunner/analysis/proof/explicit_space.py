@@ -115,7 +115,8 @@ class ExplicitSpace:
         return self._stepper.cfg.nodes[self._explicit.stops[number][0]].kind is Kind.WAIT
 
     def way_to(self, region: set[int]) -> Trace | None:
-        return self._explicit.trace(min(region)) if region else None
+        explicit = self._explicit
+        return explicit.trace(min(region), lambda stop: explicit.numbers[stop] in region) if region else None
 
     def is_reached(self, region: set[int]) -> bool:
         return bool(region)

@@ -81,10 +81,11 @@ class Prover:
         self._spaces: list[SymbolicSpace] = []
         self._world: WorldExaminer | None = None
 
-    def prove(self, first_work: int = 0) -> None:
-        """`first_work` is for listing before any search, beyond the usual."""
+    def prove(self, first_work: int = 0, seed: Callable[[Simulator], None] = lambda simulator: None) -> None:
+        """`first_work` is for listing before any search, beyond the usual. `seed` leaves footprints to start from."""
         with suppress(OutOfBudget):
             if not self._list(FIRST_EXPLICIT_WORK + self._size + first_work):
+                seed(self.simulator)
                 self._explore(FIRST_SLICE + 4 * self._size)
                 self._search()
                 self._list_for_shortest_ways()
@@ -110,7 +111,7 @@ class Prover:
         """The trace, without its detours if a walk found it and they have not yet been cut out."""
         if question not in self._untidy or trace.is_shortest:
             return trace
-        return without_detours(trace, self.stepper, lambda stop: self._shows(question, stop), budget)
+        return without_detours(trace, self.stepper, lambda stop: self.shows(question, stop), budget)
 
     def _settle(self, question: Question, answer: Answer) -> None:
         found: list[Trace | None] = []
@@ -253,7 +254,7 @@ class Prover:
             if question in self._settled:
                 continue
             near = (footprint for node in conditions for footprint in self.simulator.footprints.get(node, ()))
-            if found := [footprint for footprint in near if self._shows(question, footprint.stop)]:
+            if found := [footprint for footprint in near if self.shows(question, footprint.stop)]:
                 trace = min(found, key=lambda footprint: footprint.length).trace()
                 self._untidy.add(question)
                 self._settle(question, [trace])
@@ -262,7 +263,7 @@ class Prover:
                     self._settle(question, [self.tidied(question, trace, self.budget)])
                     self._untidy.remove(question)
 
-    def _shows(self, question: Question, stop: Stop) -> bool:
+    def shows(self, question: Question, stop: Stop) -> bool:
         condition = self.subjects.sightings[question].get(stop[0])
         return condition is not None and bool(self.stepper.run(condition)(stop[1]))
 

@@ -31,6 +31,8 @@ class Trace(NamedTuple):
     is_shortest: bool = False
     too_long: bool = False
     """There is proved to be a way to the last node, but at most its last move is known, and no values."""
+    shows: Callable[[Stop], bool] | None = None
+    """Whether another stop would do as well as the last."""
 
     @property
     def choices(self) -> Choices:

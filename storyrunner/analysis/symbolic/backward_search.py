@@ -10,6 +10,7 @@ from oxidd.bcdd import BCDDFunction as Diagram
 
 from storyrunner.analysis.cfg.cones import Cones
 from storyrunner.analysis.cfg.graph import Kind
+from storyrunner.analysis.explicit.blame import detached
 from storyrunner.analysis.explicit.simulation import Footprint, Simulator, onward_by_luck
 from storyrunner.analysis.explicit.state_search import ExplicitSearch
 from storyrunner.analysis.explicit.stepper import Stop
@@ -230,7 +231,7 @@ class SymbolicSpace:
         nodes, near = self.cfg.nodes, self._near(self.at(gate.waits, region))
         is_near = partial(self._has, near)
         if gate.allows(None) and is_near(self.simulator.origin.stop):
-            yield onward_by_luck(self.explicit.trace(0), None, self.stepper, is_near)
+            yield detached(onward_by_luck(self.explicit.trace(0), None, self.stepper, is_near), self.stepper)
             return
         # For each move, where it can be made from outside the region and lead in.
         brinks = {
@@ -246,7 +247,7 @@ class SymbolicSpace:
             )
         elif trace:
             way = next(way for (_, way), brink in brinks.items() if self._has(brink, trace.last))
-            yield onward_by_luck(trace, way, self.stepper, is_near)
+            yield detached(onward_by_luck(trace, way, self.stepper, is_near), self.stepper)
 
     def _far_way_into(self, region: Region, gate: Gate, around: Region, move: tuple[int, int]) -> Trace:
         """Finds at which of the gate's waits a move arrives, when the way to the move cannot be written down."""
@@ -275,7 +276,7 @@ class SymbolicSpace:
         if not region:
             return None
         if nearest := self.explicit.nearest(partial(self._has, region)):
-            return nearest
+            return detached(nearest, self.stepper)
         accelerations = self._accelerations
         footprint = self._search(region, may_accelerate=True)
         if not footprint:
@@ -287,7 +288,8 @@ class SymbolicSpace:
         if not footprint:
             node = next(node for node in region if self.is_reached({node: region[node]}))
             return Trace(list, (node, 0), too_long=True)
-        return without_detours(footprint.trace(), self.stepper, partial(self._has, region), self.simulator.budget)
+        trace = without_detours(footprint.trace(), self.stepper, partial(self._has, region), self.simulator.budget)
+        return detached(trace, self.stepper)
 
     def _has(self, region: Region, stop: Stop) -> bool:
         return stop[0] in region and self.encoding.holds(region[stop[0]], stop[1])

@@ -137,14 +137,11 @@ class Prover:
         """For as long as it looks as if the story has few enough situations."""
         traces = [trace for answer in self.answers.values() for trace in answer if trace and not trace.is_shortest]
         explicit, before = self.explicit, -1
-        depth = max(map(self._moves, traces[:_TIDIED_AT_ONCE]), default=0)
+        depth = max((inf if trace.too_long else self._moves(trace) for trace in traces[:_TIDIED_AT_ONCE]), default=0)
         while traces and before < explicit.work < _MOST_WORK_FOR_SHORTEST:
             # There are at least as many layers as the way has moves, but for its detours.
             layers = 1 + self._moves(explicit.trace(len(explicit.stops) - 1))
-            if (
-                explicit.situations * max(1, depth / layers) > SHORTEST_UP_TO * _LEEWAY
-                and explicit.work > _EXPLICIT_TURN
-            ):
+            if len(explicit.stops) * depth / layers > SHORTEST_UP_TO * _LEEWAY and explicit.work > _EXPLICIT_TURN:
                 return
             before = explicit.work
             self._list(_EXPLICIT_TURN, SHORTEST_UP_TO)

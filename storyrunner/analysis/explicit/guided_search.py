@@ -74,27 +74,36 @@ class GuidedSearch:
         self,
         targets: Targets,
         start: Footprint,
-        plan: Plan | None,
+        plan: Plan,
         width: int,
         work: int,
         within: Callable[[Stop], bool] | None = None,
     ) -> Footprint | None:
-        """Climb as far as the plan leads, plan again from there, and so on. A wider attempt misses less."""
+        """A wider attempt takes longer, and misses less."""
         self._most_work, self._found, self._within = self._tracker.work + work, None, within
         self._last_part = min(self._parts.get(node, len(self._cfg.parts)) for node in targets)
-        doubts, tries = Counter[object](), Counter[Hashable]()
         with self._stepper.watching(targets), suppress(_Over):
-            while plan and tries.total() - len(tries) <= width:
-                tries[plan.gaps] += 1
-                before, start = start, self._climb(plan, start, width)
-                if start is before and not plan.gaps:
-                    break
-                if start is before or tries[plan.gaps] > 1:
-                    doubts.update({self._cfg.nodes[node].origin for node in plan.writers})
-                relaxation = self._relax(start.stop, width, doubts)
-                relaxation.is_strict = width == 1
-                plan = relaxation.plan(targets, self._may_lead_on)
+            stuck, last_plan = self._follow(targets, start, plan, width)
+            # Where the story has moved on, what turned out to be needed may have had to be seen to earlier.
+            if last_plan.gaps - plan.gaps and self._parts[stuck.stop[0]] < self._parts[start.stop[0]]:
+                self._follow(targets, start, plan | last_plan, width)
         return self._found
+
+    def _follow(self, targets: Targets, start: Footprint, plan: Plan, width: int) -> tuple[Footprint, Plan]:
+        """Climb as far as the plan leads, plan again from there, and so on, until the same gaps keep coming back."""
+        doubts, tries = Counter[object](), Counter[Hashable]()
+        while True:
+            tries[plan.gaps] += 1
+            before, start = start, self._climb(plan, start, width)
+            if tries.total() - len(tries) > width.bit_length() or (start is before and not plan.gaps):
+                return start, plan
+            if start is before or tries[plan.gaps] > 1:
+                doubts.update({self._cfg.nodes[node].origin for node in plan.writers})
+            relaxation = self._relax(start.stop, width, doubts)
+            relaxation.is_strict = width == 1
+            if not (better := relaxation.plan(targets, self._may_lead_on)):
+                return start, plan
+            plan = better
 
     def _may_lead_on(self, node: int) -> bool:
         return self._parts[node] >= self._last_part
@@ -102,7 +111,7 @@ class GuidedSearch:
     def _climb(self, plan: Plan, start: Footprint, width: int) -> Footprint:
         """The best situation found. A stop is expanded only if it is among the best few to have one of its features."""
         tracker, nodes, parts = self._tracker, self._cfg.nodes, self._parts
-        estimate, on_route = self._estimator(plan, _MARGIN * (width > 1)), {parts[node] for node in plan.route}
+        estimate, on_route = self._estimator(plan, _MARGIN * (width - 1)), {parts[node] for node in plan.route}
         records: dict[Hashable, list[int]] = defaultdict(list)
         best = start
         least = lowest = estimate(start)
@@ -146,6 +155,9 @@ class GuidedSearch:
                     is_idle = kind is _WAIT and nodes[step.stop[0]].offers[choice].tidies and estimate(after) >= left
                     if width > 2 or not is_idle:
                         add(after, moves, wait)
+            # Only between menus: what the other moves show would cost as much again to come back for.
+            if self._found or tracker.work > self._most_work:
+                raise _Over
         return best
 
     def _estimator(self, plan: Plan, margin: float) -> Callable[[Footprint], int]:
@@ -184,13 +196,10 @@ class GuidedSearch:
         self._stepper.has_met = False
         after = self._tracker.step(step, choice)
         has_met = self._stepper.has_met
-        if self._tracker.work > self._most_work and not has_met:
-            raise _Over
         if self._within and not self._within(after.stop):
             return None
         if has_met:
-            self._found = after
-            raise _Over
+            self._found = self._found or after
         return after
 
     def _repeat(self, step: Footprint, lap: Choices, so_far: int, estimate: Callable[[Footprint], int]) -> Footprint:
@@ -201,7 +210,7 @@ class GuidedSearch:
                 if not after or after.stop[0] != node or not self._stepper.is_open(*after.stop, choice):
                     return step
                 after = self._step(after, choice)
-            if not after or estimate(after) >= estimate(step):
+            if not after or estimate(after) >= estimate(step) or self._found or self._tracker.work > self._most_work:
                 break
             step = after
         return step

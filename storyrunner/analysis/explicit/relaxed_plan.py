@@ -5,7 +5,7 @@ This is the relaxed plan of classical planning. It only steers a search, so it m
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from heapq import heappop, heappush
 
 from storyrunner.analysis.cfg.graph import Kind
@@ -52,6 +52,11 @@ class Plan:
     """The nodes that it counts on to close the gaps."""
     tidies: bool = False
 
+    def __or__(self, other: "Plan") -> "Plan":
+        return replace(
+            self, goals=self.goals + other.goals, route=self.route | other.route, mask=self.mask | other.mask
+        )
+
     def estimate(self, values: int, margin: float) -> tuple[int, int]:
         """What is left to do, and the last part of the story in which all of that can still be done.
 
@@ -61,7 +66,7 @@ class Plan:
         total, last_chance, pending, seen = 0, 0, list(self.goals), set(self.goals)
         for goal in pending:
             gap = goal.atom.gap(values)
-            total += max(gap + int(goal.first_gap * margin), 0) * (goal.weight // _MARGINS_A_GAP)
+            total += max(gap + int((goal.first_gap + 1) * margin), 0) * (goal.weight // _MARGINS_A_GAP)
             if gap <= 0:
                 continue
             total += gap * goal.weight

@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from functools import cached_property
-from itertools import count
+from itertools import chain, count
 
 from storyrunner.analysis.budget import Budget
 from storyrunner.analysis.cfg.graph import Kind
@@ -98,8 +98,9 @@ class Simulator(Tracker):
                     self.walk(self.origin, max(_ROUND, size) // 4)
                 yield True
             is_hopeful = False
-            for targets in self._unseen():
-                is_hopeful |= self._attempt(targets, 1 << turn // 2, is_afresh=turn % 2 == 1)
+            for targets in chain(self._wanted, self._unseen()):
+                if not self._is_met(targets):
+                    is_hopeful |= self._attempt(targets, 1 << turn // 2, is_afresh=turn % 2 == 1)
                 yield True
             if not is_hopeful:
                 return
@@ -124,21 +125,16 @@ class Simulator(Tracker):
 
     def _unseen(self) -> Iterator[Targets]:
         passed = self.stepper.passed
-        for targets in self._wanted:
-            if not self._is_met(targets):
-                yield targets
         for sight, targets in self._sights.items():
-            if isinstance(sight, Offer):
-                if sight not in self.offered and not self._is_met(targets):
-                    yield targets
-            elif not any(passed[node] or node in self.footprints for node in targets):
+            is_passed = (passed[node] or node in self.footprints for node in targets)
+            if not (sight in self.offered if isinstance(sight, Offer) else any(is_passed)):
                 yield targets
 
     def _is_met(self, targets: Targets) -> bool:
         near = (step for node in targets for step in self.footprints.get(node, ()))
-        met = next((step for step in near if self.stepper.meets(targets, *step.stop)), None)
-        if met:
-            self._arrive(met, targets)
+        if met := next((step for step in near if self.stepper.meets(targets, *step.stop)), None):
+            self.pin(met)
+            self.choices(met.stop)
         return met is not None
 
     def _attempt(self, targets: Targets, width: int, is_afresh: bool) -> bool:

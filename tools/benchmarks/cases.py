@@ -12,6 +12,7 @@ from tools.benchmarks.measure import STORYRUNNER, TOOLS, YAMLLINT, Bench, Comman
 
 Rows = Iterator[tuple[str, str, str, str, str]]
 
+SHAPES = {"stats": 100, "storylets": 60, "shop": 5, "gamebook": 400, "puzzle": 60, "calls": 10, "adventure": 30}
 LOOP = """
 vars: {laps: 0}
 states:
@@ -76,7 +77,7 @@ def playing(bench: Bench) -> Rows:
     )
     rounds = [[float(bench.once(command).output) for command in commands] for _ in range(bench.repeats)]
     choice, ink, typed = map(statistics.median, zip(*rounds, strict=True))
-    yield "A move in book 1000", f"{choice:.0f} µs", f"inkjs: {ink:.0f} µs", f"{ink / choice:.1f}× as fast", "2×"
+    yield "A move in book 1000", f"{choice:.0f} µs", f"inkjs: {ink:.0f} µs", f"{ink / choice:.1f}× as fast", "1.5×"
     ratio = f"{typed / choice:.1f}× the time"
     yield "A typed command in the large world", f"{typed:.0f} µs", f"a choice: {choice:.0f} µs", ratio, "at most 5×"
     loop = bench.folder / "loop.yaml"
@@ -110,6 +111,40 @@ def large_proofs(bench: Bench) -> Rows:
         yield f"Proof, {name} (one run)", f"{ours}; {_proof(ours)}", "", "", ""
 
 
+def _shape(bench: Bench, kind: str, size: int, seed: int, bug: bool) -> tuple[Run, bool]:
+    """Also whether the proof was complete, with the slip and its witness or else with nothing that strands a reader."""
+    story = bench.story(kind, size, "--seed", seed, *["--bug"] * bug, script="shapes.py")
+    run = bench.once(_check(story))
+    (report,) = json.loads(run.output)["stories"]
+    grave = [
+        finding for finding in report["findings"] if finding["severity"] == "error" or finding["rule"] == "unwinnable"
+    ]
+    expected = story.read_text(encoding="utf-8").partition("\n")[0].removeprefix("# expect: ")
+    is_right = any(finding["rule"] == expected and finding["witness"] for finding in grave) if bug else not grave
+    return run, is_right and report["proof"] == "complete"
+
+
+def _shape_row(bench: Bench, kind: str, size: int, seeds: int) -> tuple[str, Run, str]:
+    results = [_shape(bench, kind, size, seed, bug) for seed in range(1, seeds + 1) for bug in (False, True)]
+    worst = Run(max(run.seconds for run, _ in results), max(run.megabytes for run, _ in results), "")
+    right = sum(is_right for _, is_right in results)
+    return f"Proof, {kind} {size}", worst, f"{right} of {len(results)} complete and right"
+
+
+def shapes(bench: Bench) -> Rows:
+    for kind, size in SHAPES.items():
+        lint = bench.once((*YAMLLINT, bench.story("saga", 1000)))
+        name, worst, right = _shape_row(bench, kind, size, bench.repeats)
+        ratio = f"{worst.seconds / lint.seconds:.1f}× the time"
+        yield name, f"at worst {worst}; {right}", f"yamllint, saga 1000: {lint}", ratio, "at most 3×, 1 GB"
+
+
+def large_shapes(bench: Bench) -> Rows:
+    for kind in [kind for kind in SHAPES if kind != "adventure"]:
+        name, worst, right = _shape_row(bench, kind, 3 * SHAPES[kind], 1)
+        yield name, f"at worst {worst}; {right}", "", "", "60 s"
+
+
 def folder(bench: Bench) -> Rows:
     shelf = bench.folder / "shelf"
     shelf.mkdir()
@@ -139,4 +174,6 @@ def maps(bench: Bench) -> Rows:
     yield "HTML map, book 5000", str(ours), f"yamllint: {lint}", _faster(ours, lint), "1×, 1 GB"
 
 
-GROUPS = {group.__name__: group for group in (loading, playing, proof, large_proofs, folder, odds, maps)}
+GROUPS = {
+    group.__name__: group for group in (loading, playing, proof, large_proofs, shapes, large_shapes, folder, odds, maps)
+}

@@ -5,13 +5,12 @@ rounding pushed upward, lie above them. A loop in which the player can stall nee
 """
 
 from dataclasses import dataclass
-from fractions import Fraction
 
 import numpy as np
 
 from storyrunner.analysis.budget import Budget
 from storyrunner.analysis.odds.graph import Graph, Links, Part
-from storyrunner.analysis.odds.outcomes import ALMOST_ONE, ALMOST_ZERO, Bounds, Goal, to_float
+from storyrunner.analysis.odds.outcomes import ALMOST_ONE, ALMOST_ZERO, Bounds, Goal
 from storyrunner.analysis.odds.packing import Array
 
 _MOST_SWEEPS = 400
@@ -35,14 +34,6 @@ class Play:
         if self.is_sure[node] or not high:
             return Bounds(high, high)
         return Bounds(min(max(high - self.error, ALMOST_ZERO), ALMOST_ONE), high)
-
-
-def play_of(graph: Graph, chances: dict[int, Fraction]) -> Play:
-    """From the chances of the listing that the graph was made from."""
-    play, nodes = Play(np.zeros(graph.size), 0.0, np.zeros(graph.size, bool)), graph.listed[list(chances)]
-    play.worth[nodes] = [to_float(chance, chance == 1) for chance in chances.values()]
-    play.is_sure[:] = play.worth == 1
-    return play
 
 
 def play_best(graph: Graph, goal: Goal, budget: Budget) -> Play:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from functools import lru_cache
 
+from storyrunner.analysis.cfg.graph import Kind, Node
 from storyrunner.analysis.odds.outcomes import ALMOST_ZERO
 
 
@@ -31,3 +32,10 @@ def shares(weights: Sequence[int]) -> list[float]:
     """Each weight over their sum. Only a weight of 0 gets 0."""
     total = sum(weights)
     return [weight and max(weight / total, ALMOST_ZERO) for weight in weights]
+
+
+def weights_of(here: Node, choices: Sequence[int]) -> Sequence[int]:
+    """For each of the choices at a node, as luck or the random reader takes them."""
+    if here.rolled is not None:
+        return ways_to_roll(here.origin.count, here.origin.sides)
+    return [here.weights[choice] for choice in choices] if here.kind is Kind.DRAW else [1] * len(choices)

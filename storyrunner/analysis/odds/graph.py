@@ -1,7 +1,7 @@
 """The graph of a story's situations, held in arrays."""
 
 from collections import defaultdict
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
 from itertools import groupby
 from typing import NamedTuple
@@ -111,8 +111,6 @@ class Graph:
     parts: list[Part]
     reached: set[int]
     """The outcomes that some link leads to."""
-    listed: Array = field(init=False)
-    """If it was made from a listing, the node for each of the listing's."""
 
     @property
     def size(self) -> int:
@@ -153,9 +151,7 @@ def graph_of(listing: Listing, cfg: CFG) -> Graph:
         padded = [row + [CLOSED if chances is None else row[0]] * (ways - len(row)) for row in rows]
         start = int(numbers[vertices[0]])
         blocks.append(Block(node, slice(start, start + len(vertices)), numbers[np.array(padded).T.copy()], chances))
-    graph = assemble(order, first, int(numbers[listing.start]), blocks)
-    graph.listed = numbers
-    return graph
+    return assemble(order, first, int(numbers[listing.start]), blocks)
 
 
 def _chances(weights: list[int], ways: int) -> list[float]:

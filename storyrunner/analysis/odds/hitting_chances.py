@@ -1,8 +1,7 @@
 """The chance that the random reader ever passes each mark. These figures guide a writer, and carry no guarantee."""
 
 from collections import defaultdict
-from collections.abc import Hashable
-from contextlib import suppress
+from collections.abc import Callable, Hashable
 
 import numpy as np
 
@@ -13,13 +12,12 @@ from storyrunner.analysis.odds.graph import Graph, Links
 from storyrunner.analysis.odds.linear_solver import Chain, closed_loops, next_towards
 from storyrunner.analysis.odds.outcomes import ALMOST_ZERO, Unsolved
 from storyrunner.analysis.odds.packing import Array
-from storyrunner.analysis.odds.return_counts import visits_from_itself
 from storyrunner.support.graphs import reachable
 
 _MOST_NODES = 4_000_000
 """Summed over all the equations that are solved. Past this, sampling is quicker."""
-_FEW_MARKS = 10
-_MOST_LINKS_ELIMINATED = 500_000
+_MOST_NODES_RESOLVED = 40_000_000
+"""The same, for equations that are already factored."""
 
 
 def chances_of_passing(marked: Marked, graph: Graph, budget: Budget) -> dict[Hashable, float]:
@@ -46,20 +44,18 @@ def chances_of_passing(marked: Marked, graph: Graph, budget: Budget) -> dict[Has
         label: marks[0].start for label in spans if len(marks := vertices[label]) == 1 == marks[0].stop - marks[0].start
     }
     lone = {label: node for label, node in lone.items() if not stops[node]}
-    returns: dict[int, float] = {}
-    if len(lone) > _FEW_MARKS and len(links.sources) < _MOST_LINKS_ELIMINATED:
-        with suppress(Unsolved):
-            returns = visits_from_itself(Links(*(array[~stops[links.sources]] for array in links)), budget)
-            spans = {label: span for label, span in spans.items() if label not in lone}
+    lone = lone if len(lone) * graph.size < _MOST_NODES_RESOLVED else {}
+    spans = {label: span for label, span in spans.items() if label not in lone}
     if graph.size + sum(span.stop - span.start + 2_000 for span in spans.values()) > _MOST_NODES:
         raise Unsolved
-    arrivals = _arrivals(links, stops, starts, budget)
-    chances = {}
+    arrivals_from = _arrivals(links, stops, budget)
+    arrivals, chances = arrivals_from(starts), {}
     for label, marks in vertices.items():
         counted = _first_arrivals(links, spans[label], marks, starts, arrivals, budget) if label in spans else arrivals
         chance = sum(float(counted[mark].sum()) for mark in marks)
-        if returns and label in lone:
-            chance /= returns[lone[label]]
+        if label in lone:
+            budget.spend("finding how often each state is reached")
+            chance /= float(arrivals_from(np.eye(1, graph.size, lone[label])[0])[lone[label]])
         chances[label] = 1.0 if chance > 1 - 1e-10 else max(chance, ALMOST_ZERO)
     return chances
 
@@ -85,11 +81,10 @@ def _first_arrivals(
     inside, is_mark = Links(*(array[first:last] for array in links)), np.zeros(size, bool)
     for mark in marks:
         is_mark[mark] = True
-    return _arrivals(inside, is_mark | (next_towards(is_mark, inside.sources, inside.targets) < 0), starts, budget)
+    return _arrivals(inside, is_mark | (next_towards(is_mark, inside.sources, inside.targets) < 0), budget)(starts)
 
 
-def _arrivals(links: Links, stops: Array, starts: Array, budget: Budget) -> Array:
+def _arrivals(links: Links, stops: Array, budget: Budget) -> Callable[[Array], Array]:
+    """From the chances of starting at each node."""
     going = ~stops[links.sources]
-    if not going.any():
-        return starts
-    return Chain(Links(*(array[going] for array in links)), len(starts), budget).arrivals(starts)
+    return Chain(Links(*(array[going] for array in links)), len(stops), budget).arrivals if going.any() else np.copy

@@ -1,17 +1,17 @@
 """Listing situations one at a time, with whole-number weights. This suits stories that are small or narrow."""
 
-from collections import deque
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import count
 
 from storyrunner.analysis.budget import Budget, OutOfBudget
-from storyrunner.analysis.cfg.graph import CFG, Kind, Node
-from storyrunner.analysis.explicit.stepper import Stepper, Stop
-from storyrunner.analysis.odds.dice import ways_to_roll
+from storyrunner.analysis.cfg.graph import CFG, Kind
+from storyrunner.analysis.explicit.state_search import ExplicitSearch
+from storyrunner.analysis.explicit.stepper import Stepper
+from storyrunner.analysis.odds.dice import weights_of
 from storyrunner.analysis.odds.outcomes import UNFINISHED, Outcomes
 
-_BYTES_A_NODE = 500
-_BYTES_A_LINK = 50
+_TURN = 2_000
 # Arrays are faster once many situations are waiting, and there have been several at each node.
 _WIDE = 200
 _CROWDED = 8
@@ -37,41 +37,23 @@ def list_situations(
     cfg: CFG, outcomes: Outcomes, budget: Budget, *, marks: bool = False, only_narrow: bool = False
 ) -> Listing:
     """With `marks`, each mark has nodes too. With `only_narrow`, it raises TooWide where arrays would be faster."""
-    stepper, stops, first = Stepper(cfg, stop_at_marks=marks), outcomes.of_nodes(cfg), outcomes.count
-    listing = Listing(first, 0, [-1] * first, [[] for _ in range(first)], [()] * first)
-    numbers: dict[Stop, int] = {}
-    pending: deque[Stop] = deque()
-
-    def number(stop: Stop) -> int:
-        vertex = stops.get(stop[0]) or numbers.get(stop)
-        if vertex is None:
-            vertex = numbers[stop] = first + len(numbers)
-            pending.append(stop)
-        return vertex
-
-    listing.start = number(stepper.start())
-    links = next_check = 0
-    nodes_seen: set[int] = set()
-    while pending:
-        node, values = pending.popleft()
-        here, choices = cfg.nodes[node], stepper.choices(node, values)
-        links += len(choices) + 1
-        if links > next_check:
-            next_check = links + 2_000
-            budget.spend(f"listing situations: {len(numbers):,} so far")
-            if len(numbers) * (_BYTES_A_NODE + stepper.width // 8) + links * _BYTES_A_LINK > budget.bytes:
-                raise OutOfBudget
-            if only_narrow and len(pending) > _WIDE and len(listing.nodes) > _CROWDED * len(nodes_seen):
-                raise TooWide
-        listing.nodes.append(node)
-        nodes_seen.add(node)
-        listing.targets.append([number(stepper.take(node, values, choice)) for choice in choices] or [UNFINISHED])
-        listing.weights.append(None if here.kind is Kind.WAIT else weights_of(here, choices))
+    search, nodes_seen, looked = ExplicitSearch(Stepper(cfg, stop_at_marks=marks), budget), set[int](), 0
+    while not search.grow(_TURN):
+        if search.is_full:
+            raise OutOfBudget
+        nodes_seen.update(node for node, _ in search.stops[looked:])
+        looked = len(search.stops)
+        if only_narrow and search.frontier > _WIDE and looked - search.frontier > _CROWDED * len(nodes_seen):
+            raise TooWide
+    ends, first = outcomes.of_nodes(cfg), outcomes.count
+    numbers = count(first)
+    vertices = [ends[node] if node in ends else next(numbers) for node, _ in search.stops]
+    listing = Listing(first, vertices[0], [-1] * first, [[] for _ in range(first)], [()] * first)
+    for (node, values), after in zip(search.stops, search.after, strict=True):
+        if node not in ends:
+            here = cfg.nodes[node]
+            listing.nodes.append(node)
+            listing.targets.append([vertices[other] for other in after] or [UNFINISHED])
+            is_chosen = here.kind is Kind.WAIT
+            listing.weights.append(None if is_chosen else weights_of(here, search.stepper.choices(node, values)))
     return listing
-
-
-def weights_of(here: Node, choices: Sequence[int]) -> Sequence[int]:
-    """For each of the choices at a node where the player has no say."""
-    if here.kind is Kind.DRAW:
-        return [here.weights[choice] for choice in choices]
-    return (1,) if here.rolled is None else ways_to_roll(here.origin.count, here.origin.sides)

@@ -39,6 +39,7 @@ Progress = Callable[[str], None] | None
 _RUNS = 1_000_000
 _RUNS_FOR_TUNING = 120_000
 _NEAR_ENOUGH = 0.02
+_TRIES_AT_CERTAINTY = 2
 _NEGLIGIBLE = 1e-30
 _NO_REAL_DOUBT = 1e-12
 _LEAST_SECONDS = 1.5
@@ -160,24 +161,25 @@ class Weighing:
         self.sample = found = sample(cfg, self.outcomes, labels, time, _RUNS)
         for goal in self._open_goals():
             self._learn(goal, Bounds(found.chance_of(goal, _NO_REAL_DOUBT).low, 1), cfg)
-        self._prove(self.budget.share(0.4))
+        self._prove(self.budget.share(0.3))
 
     def _prove(self, budget: Budget) -> None:
         """Whether a goal is certain, or impossible, can often be proved however many situations there are."""
-        from storyrunner.analysis.odds.qualitative import Searcher, find_way
+        from storyrunner.analysis.odds.qualitative import certainty, find_way
 
-        cfg, stepper, searcher = self.cfg, Stepper(self.cfg), Searcher(self._readers_cfg)
-        for goal, time in self._in_turn(budget.share(0.5)):
-            with suppress(OutOfBudget):
-                ends = self.outcomes.nodes_of(cfg, goal)
-                if (way := find_way(cfg, ends, time)) is None:
-                    self._learn(goal, Bounds(0, 0), cfg)
-                else:
-                    self._learn(goal, Bounds(chance_of_way(stepper, stepper.start(), ends, way, time, 0.01), 1), cfg)
+        cfg, stepper, unsettled = self.cfg, Stepper(self.cfg), 0
         for goal, time in self._in_turn(budget):
+            ends = self.outcomes.nodes_of(cfg, goal)
             with suppress(OutOfBudget):
-                if searcher.certainty(self.outcomes.nodes_of(cfg, goal), time)(stepper.start()):
-                    self._learn(goal, Bounds(1, 1), cfg)
+                way = find_way(cfg, ends, time.share(0.5))
+                chance = chance_of_way(stepper, stepper.start(), ends, way.moves, time.share(0.1)) if way else 0
+                self._learn(goal, Bounds(chance, int(way is not None)), cfg)
+            # Diagrams that were too large for a few goals most likely are for all.
+            if not self.best[goal].is_tight and unsettled < _TRIES_AT_CERTAINTY:
+                try:
+                    self._learn(goal, Bounds(int(certainty(self._readers_cfg, ends, time)(stepper.start())), 1), cfg)
+                except OutOfBudget:
+                    unsettled += 1
 
     def _in_turn(self, budget: Budget) -> Iterator[tuple[Goal, Budget]]:
         """The open goals, the wins first, each with its share of the time."""
@@ -186,7 +188,7 @@ class Weighing:
         for number, goal in enumerate(goals):
             if budget.left > 0 and not self.best[goal].is_tight:
                 share = 1 / (len(goals) - number)
-                yield goal, budget.share(max(share, 0.7 if goal == wins else 0.1))
+                yield goal, budget.share(max(share, 0.6 if goal == wins else 0.08))
 
     def _play_strategies(self, budget: Budget) -> None:
         if not self._open_goals():
@@ -194,20 +196,15 @@ class Weighing:
         make_room_for_numerics()
         from storyrunner.analysis.odds.strategies import Strategy
 
-        if (cfg := self._readers_cfg) is not self.cfg:
-            strategy = Strategy(self.cfg, self.outcomes, budget)
-            for goal, time in self._in_turn(budget.share(0.2)):
+        # With dropping there is too much to learn, but only then does an upper bound hold.
+        for cfg in dict.fromkeys((self.cfg, self._readers_cfg)):
+            strategy = Strategy(cfg, self.outcomes, budget)
+            for goal, time in self._in_turn(budget):
                 with suppress(OutOfBudget, Unsolved):
-                    strategy.aim(goal, time)
-                    self._learn(goal, strategy.bounds, self.cfg)
-        strategy = Strategy(cfg, self.outcomes, budget)
-        for goal, time in self._in_turn(budget):
-            with suppress(OutOfBudget, Unsolved):
-                strategy.aim(goal, time)
-                self._learn(goal, strategy.bounds, cfg)
-                while self.best[goal].high - self.best[goal].low > _NEAR_ENOUGH and not strategy.is_stuck:
-                    strategy.improve(time)
-                    self._learn(goal, strategy.bounds, cfg)
+                    self._learn(goal, strategy.aim(goal, time).bounds, cfg)
+                    while cfg is self._readers_cfg and self.best[goal].width > _NEAR_ENOUGH and not strategy.is_stuck:
+                        strategy.improve(time)
+                        self._learn(goal, strategy.bounds, cfg)
 
     @cached_property
     def _marked(self) -> Marked:

@@ -51,8 +51,12 @@ class Bounds(NamedTuple):
     high: Number
 
     @property
+    def width(self) -> Number:
+        return self.high - self.low
+
+    @property
     def is_tight(self) -> bool:
-        return self.high - self.low < TOLERANCE
+        return self.width < TOLERANCE
 
     def within(self, other: "Bounds") -> "Bounds":
         """Both hold."""

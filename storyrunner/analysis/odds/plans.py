@@ -1,33 +1,41 @@
 """The first move of a best way to a goal."""
 
-from typing import NamedTuple
-
 import numpy as np
 
 from storyrunner.analysis.budget import Budget
+from storyrunner.analysis.cfg.graph import CFG
 from storyrunner.analysis.explicit.stepper import Stepper
-from storyrunner.analysis.odds.decision_process import Play
+from storyrunner.analysis.odds.decision_process import Play, play_best
 from storyrunner.analysis.odds.graph import Graph
 from storyrunner.analysis.odds.linear_solver import costs_to
-from storyrunner.analysis.odds.outcomes import CLOSED, TOLERANCE, Goal, to_float
+from storyrunner.analysis.odds.outcomes import CLOSED, TOLERANCE, UNKNOWN, Goal, Outcomes, Unsolved, to_float
 from storyrunner.analysis.odds.packing import Array
 from storyrunner.analysis.odds.solver import Solver
+from storyrunner.analysis.odds.window import within_window
+from storyrunner.analysis.odds.without_drops import without_tidying
 from storyrunner.core.steps import Offer
 
 _DEAREST_LUCK = 1e9
 
 
-class Plan(NamedTuple):
-    move: Offer | None
-    """None if the goal cannot be reached."""
-    chance: float
+def best_plan(cfg: CFG, outcomes: Outcomes, goal: Goal, budget: Budget) -> tuple[Offer | None, float]:
+    """The move, unless the goal is out of reach, and the chance. The CFG must start by waiting for a move.
+
+    Drops and huge numbers multiply the situations, and cannot better a sure win. Raises OutOfBudget or Unsolved.
+    """
+    untidy = without_tidying(cfg)
+    stages = {within_window(untidy): False} if untidy is not cfg else {}
+    for simpler, has_all_moves in (stages | {within_window(cfg): True, cfg: True}).items():
+        graph = Solver(simpler, outcomes, budget).graph
+        play = play_best(graph, goal, budget)
+        low, high = play.bounds(graph.start)
+        most = play_best(graph, goal | {UNKNOWN}, budget).worth[graph.start] if UNKNOWN in graph.reached else high
+        if low == 1 or (has_all_moves and most - low < TOLERANCE and (low or not most)):
+            return (_best_move(simpler, graph, play, goal), to_float(high, low == 1)) if high else (None, 0)
+    raise Unsolved
 
 
-def best_plan(solver: Solver, goal: Goal, budget: Budget) -> Plan:
-    """The CFG must start by waiting for a move. Raises OutOfBudget."""
-    graph, play = solver.graph, solver.play(goal, budget)
-    if not play.worth[graph.start]:
-        return Plan(None, 0)
+def _best_move(cfg: CFG, graph: Graph, play: Play, goal: Goal) -> Offer:
     block = next(block for block in graph.whole.blocks if graph.start < block.nodes.stop)
     ahead = block.targets[:, graph.start - block.nodes.start]
     ahead = ahead[ahead != CLOSED]
@@ -35,10 +43,9 @@ def best_plan(solver: Solver, goal: Goal, budget: Budget) -> Plan:
     choice = int(keeps.argmax())
     if len(set(ahead[keeps])) > 1:
         choice = int(np.where(keeps, _distances(graph, play, goal)[ahead], np.inf).argmin())
-    stepper = Stepper(solver.cfg)
+    stepper = Stepper(cfg)
     node, values = stepper.start()
-    move = solver.cfg.nodes[node].offers[stepper.choices(node, values)[choice]]
-    return Plan(move, to_float(play.worth[graph.start], bool(play.is_sure[graph.start])))
+    return cfg.nodes[node].offers[stepper.choices(node, values)[choice]]
 
 
 def _keeps_chance(play: Play, sources: Array, targets: Array) -> Array:

@@ -21,10 +21,7 @@ _MOVES = -1
 
 
 class RationalSolver:
-    """With `rounds`, long fractions are cut to 128 bits between parts, which moves no figure by 1 part in 10^25.
-
-    If `effort` is set, it raises Unsolved when one question takes about that many operations.
-    """
+    """With `rounds`, long fractions are cut to 128 bits between parts, which moves no figure by 1 part in 10^25."""
 
     def __init__(self, listing: Listing, budget: Budget, *, rounds: bool = True) -> None:
         self.listing = listing
@@ -49,6 +46,11 @@ class RationalSolver:
     def _part_numbers(self) -> dict[int, int]:
         return {node: number for number, part in enumerate(self._parts) for node in part}
 
+    def allowed(self, budget: Budget, effort: int | None) -> "RationalSolver":
+        """With an `effort`, it raises Unsolved when one question takes about that many operations."""
+        self.budget, self.effort = budget, effort
+        return self
+
     def read(self) -> Reading:
         """Pour the random reader's chance forward from the start."""
         self._work = self._next_check = 0
@@ -68,7 +70,7 @@ class RationalSolver:
         self._work = self._next_check = 0
         known, stages = self._chances_of_reaching, list[tuple[Goal, Fraction]]()
         while (chance := self._known_chance(goal)) is None:
-            worth, gate = self._solve_backwards(goal, stops_at_gate=True)
+            worth, gate = self._solve_backwards(goal)
             stages.append((goal, worth.get(self.listing.start if gate is None else gate, _ZERO)))
             if gate is None:
                 chance = _ONE
@@ -91,12 +93,7 @@ class RationalSolver:
         chance = max((self._chances_of_reaching.get(node, _ZERO) for node in goal), default=_ZERO)
         return chance if chance == 1 or (chance and len(goal) == 1) else None
 
-    def best(self, goal: Goal) -> Row:
-        """The best chance of the goal from each node that has any."""
-        self._work = self._next_check = 0
-        return self._solve_backwards(goal, stops_at_gate=False)[0]
-
-    def _solve_backwards(self, goal: Goal, stops_at_gate: bool) -> tuple[Row, int | None]:
+    def _solve_backwards(self, goal: Goal) -> tuple[Row, int | None]:
         """A gate is a node that every way to the goal passes. If it stops at one, it gives that too."""
         worth = dict.fromkeys(goal, _ONE)
         waiting: dict[int, dict[int, set[int]]] = {}
@@ -110,11 +107,11 @@ class RationalSolver:
                         if (number := self._part_numbers[node]) not in waiting:
                             heappush(queue, number)
                         waiting.setdefault(number, {}).setdefault(node, set()).add(target)
-            if not queue or (stops_at_gate and self.listing.start in worth):
+            if not queue or self.listing.start in worth:
                 return worth, None
             exits = waiting.pop(number := heappop(queue))
             solved = part = self._parts[number]
-            node, is_gate = min(exits), stops_at_gate and not queue and len(exits) == 1
+            node, is_gate = min(exits), not queue and len(exits) == 1
             chooses = self.listing.weights[node] is None
             if len(part) > 1 and not (is_gate and chooses and node in self._chances_of_reaching):
                 self._play_best(part, worth)

@@ -3,7 +3,7 @@
 import random
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Hashable, Iterable, Mapping
+from collections.abc import Hashable, Mapping
 from contextlib import suppress
 from functools import cache
 from itertools import accumulate, count
@@ -14,12 +14,11 @@ import numpy as np
 from storyrunner.analysis.budget import Budget, OutOfBudget
 from storyrunner.analysis.cfg.graph import CFG, Kind
 from storyrunner.analysis.explicit.stepper import Stepper, Stop
-from storyrunner.analysis.odds.batch_simulation import Runs
+from storyrunner.analysis.odds.batch_stepping import Runs
+from storyrunner.analysis.odds.dice import weights_of
 from storyrunner.analysis.odds.estimates import Sample
-from storyrunner.analysis.odds.listing import weights_of
 from storyrunner.analysis.odds.outcomes import UNFINISHED, Outcomes
 from storyrunner.analysis.odds.packing import Array
-from storyrunner.analysis.odds.traps import Traps, marks_passed
 from storyrunner.support.graphs import reachable
 
 _SEED = 0
@@ -32,7 +31,7 @@ _RUNS_AT_ONCE = 110_000
 _BYTES_AT_ONCE = 120 << 20
 _FIRST_REVIEW = 64
 """A run is tested for a trap after this many forks, and again at each doubling."""
-_STRAGGLERS = 20
+_MOST_REMEMBERED = 200_000
 _WAYS_A_GUESS = 16
 
 
@@ -42,10 +41,10 @@ def sample(cfg: CFG, outcomes: Outcomes, labels: Mapping[int, Hashable], budget:
     Runs in arrays are far quicker if they keep together, but none is over until nearly all are. So some are first
     made one by one, and so are the rest if arrays do no good. If many are cut off, more would narrow no range.
     """
-    sampler = _Sampler(cfg, outcomes, labels, budget)
+    sampler = _Sampler(cfg, outcomes, labels)
     total = sampler.one_by_one(min(most, _RUNS_ONE_BY_ONE), budget.share(0.3))
     if total.cut_off > isqrt(total.runs) or budget.left < 0:
-        return total
+        return total + sampler.one_by_one(min(most, _RUNS_ONE_BY_ONE) - total.runs, budget)
     batch, first_runs = Runs(cfg, _SEED), total.runs
     room = max(1, _BYTES_AT_ONCE // (len(set(labels.values())) + 100 + 40 * batch.packing.words))
     runs = min(_FIRST_RUNS, _FIRST_WORDS // batch.packing.words + 1)
@@ -59,26 +58,30 @@ def sample(cfg: CFG, outcomes: Outcomes, labels: Mapping[int, Hashable], budget:
 
 
 class _Sampler:
-    def __init__(self, cfg: CFG, outcomes: Outcomes, labels: Mapping[int, Hashable], budget: Budget) -> None:
+    def __init__(self, cfg: CFG, outcomes: Outcomes, labels: Mapping[int, Hashable]) -> None:
         self.cfg = cfg
         self.labels = labels
-        self.traps = Traps(cfg, budget)
         self.stops = outcomes.of_nodes(cfg)
-        self._stepper = Stepper(cfg)
+        self._stepper, self._scout = Stepper(cfg), Stepper(cfg)
+        before = defaultdict(list)
+        for number, node in enumerate(cfg.nodes):
+            for other in node.next:
+                before[other].append(number)
+        self._can_end = reachable(cfg.of_kind(Kind.END), before.__getitem__)
+        self._traps: dict[Stop, set[Hashable]] = {}
         self._luck = random.Random(_SEED)
-        self._weights = cache(self._weights_of)
-        self._ahead = cache(lambda node: self._labels_at(reachable([node], cfg.after)))
+        self._weights = cache(lambda here: list(accumulate(weights_of(here, range(len(here.next))))))
+        self._ahead = cache(lambda node: {labels[other] for other in reachable([node], cfg.after) if other in labels})
         self._longest = 0
         """The forks of the longest run that was over."""
         self._patience = _MOST_FORKS
         """It halves each time that a run is cut off, so that endless ones cost little."""
 
     def one_by_one(self, runs: int, budget: Budget) -> Sample:
-        """It makes at least one run."""
+        """However short the time, it makes a run if one is asked for."""
         found = Sample()
         with suppress(OutOfBudget):
             while found.runs < runs:
-                self._stepper.passed[:] = bytes(len(self.cfg.nodes))
                 self._finish(found, self._stepper.start(), 0, set(), budget)
                 budget.spend(f"sampling: {found.runs:,} readings so far")
         return found
@@ -96,12 +99,11 @@ class _Sampler:
                 passed[self.labels[node]][tags] = True
             if node in self.stops:
                 found.outcomes[self.stops[node]] += len(tags)
-            elif batch.lap > _FIRST_REVIEW and (batch.lap > self._longest or batch.in_part + len(tags) < _STRAGGLERS):
+            elif batch.lap > max(self._longest, _FIRST_REVIEW):
                 kept_up[tags] = False
                 for column, run in zip(packed.T, tags.tolist(), strict=True):
                     budget.spend(doing)
                     values = batch.packing.for_stepper(column, self.cfg.live[node], self._stepper.shifts)
-                    self._stepper.passed[:] = bytes(len(self.cfg.nodes))
                     behind = {label for label, flags in passed.items() if flags[run]}
                     self._finish(found, self._stepper.advance(node, values), int(moves[run]), behind, budget)
             else:
@@ -123,8 +125,8 @@ class _Sampler:
                 break
             if fork == review:
                 review = max(2 * fork, _FIRST_REVIEW)
-                if self.traps.holds((node, values), fork // 2):
-                    outcome, ahead = UNFINISHED, self._labels_at(self.traps.inside)
+                if (in_trap := self._trap((node, values), fork // 2)) is not None:
+                    outcome, ahead = UNFINISHED, in_trap
                     break
                 if fork >= max(self._patience, 4 * self._longest) or (
                     fork > _LEAST_FORKS and budget.left < time_to_stop
@@ -133,7 +135,7 @@ class _Sampler:
                     break
             moves += nodes[node].kind is Kind.WAIT
             node, values = self._stepper.take(node, values, choice)
-        passed |= self._labels_at(marks_passed(self._stepper))
+        passed |= self._labels_passed(self._stepper)
         if outcome is None:
             found.cut_off += 1
             found.passed_before_cut.update(passed)
@@ -146,28 +148,46 @@ class _Sampler:
         found.passed.update(passed)
         found.might_pass.update(ahead - passed)
 
-    def _labels_at(self, nodes: Iterable[int]) -> set[Hashable]:
-        return {self.labels[node] for node in nodes if node in self.labels}
+    def _trap(self, stop: Stop, effort: int) -> set[Hashable] | None:
+        """If about this many steps show that no ending can follow, the labels that may yet be passed."""
+        if stop[0] not in self._can_end:
+            return self._ahead(stop[0])
+        if stop in self._traps or not effort:
+            return self._traps.get(stop)
+        scout, seen, pending = self._scout, {stop}, [stop]
+        self._labels_passed(scout)
+        for node, values in pending:
+            choices = scout.choices(node, values)
+            effort -= len(choices) + 1
+            if effort < 0 or self.cfg.nodes[node].kind is Kind.END:
+                return None
+            fresh = {scout.take(node, values, choice) for choice in choices} - seen
+            seen |= fresh
+            pending += fresh
+        inside = self._labels_passed(scout)
+        if len(self._traps) < _MOST_REMEMBERED:
+            self._traps |= dict.fromkeys(seen, inside)
+        return inside
+
+    def _labels_passed(self, stepper: Stepper) -> set[Hashable]:
+        """Since it was last asked."""
+        marks = np.frombuffer(stepper.passed, bool).nonzero()[0].tolist()
+        stepper.passed[:] = bytes(len(stepper.passed))
+        return {self.labels[mark] for mark in marks if mark in self.labels}
 
     def _choose(self, node: int, values: int) -> int | None:
         stepper, luck, here = self._stepper, self._luck, self.cfg.nodes[node]
         if here.kind is Kind.DICE:
-            return stepper.choices(node, values)[self._draw(self._weights(node))]
+            return stepper.choices(node, values)[self._draw(self._weights(here))]
         # Of many ways, drawing until one is open is as fair as testing them all, and usually far quicker.
         for _ in range(len(here.next) // _WAYS_A_GUESS):
-            way = self._draw(self._weights(node)) if here.weights else luck.randrange(len(here.next))
+            way = self._draw(self._weights(here))
             if stepper.is_open(node, values, way):
                 return way
         choices = stepper.choices(node, values)
-        if len(choices) < 2:
-            return choices[0] if choices else None
-        if here.kind is Kind.WAIT:
-            return luck.choice(choices)
+        if len(choices) < 2 or here.kind is Kind.WAIT:
+            return luck.choice(choices) if choices else None
         return choices[self._draw(list(accumulate(weights_of(here, choices))))]
 
     def _draw(self, rising: list[int]) -> int:
         return bisect_right(rising, self._luck.randrange(rising[-1]))
-
-    def _weights_of(self, node: int) -> list[int]:
-        here = self.cfg.nodes[node]
-        return list(accumulate(weights_of(here, range(len(here.next)))))

@@ -14,7 +14,6 @@ from storyrunner.analysis.odds.outcomes import UNKNOWN, Bounds, Goal, Outcomes, 
 from storyrunner.analysis.odds.rational_solver import RationalSolver
 
 if TYPE_CHECKING:
-    from storyrunner.analysis.odds.decision_process import Play
     from storyrunner.analysis.odds.graph import Graph
 
 _MOST_LINKS_IN_FRACTIONS = 100_000
@@ -34,8 +33,6 @@ class Solver:
         self._budget = budget
         self._marks = marks
         self._listing: Listing | None = None
-        self._quick: RationalSolver | None = None
-        self._patient: RationalSolver | None = None
         with suppress(TooWide):
             self._listing = list_situations(cfg, outcomes, budget, marks=marks, only_narrow=True)
 
@@ -80,21 +77,6 @@ class Solver:
             return bounds if bounds.is_tight else self._fractions(budget).bounds(goal)
         return bounds
 
-    def play(self, goal: Goal, budget: Budget) -> Play:
-        """The best chance from each node of the graph."""
-        from storyrunner.analysis.odds.decision_process import play_best, play_of
-
-        graph = self.graph
-        with suppress(Unsolved):
-            return play_of(graph, self._quick_fractions(budget).best(goal))
-        with suppress(Unsolved):
-            play = play_best(graph, goal, budget)
-            if play.bounds(graph.start).is_tight:
-                return play
-        if not self._listing:
-            raise OutOfBudget
-        return play_of(graph, self._fractions(budget).best(goal))
-
     def _quick_fractions(self, budget: Budget, questions: int = 0) -> RationalSolver:
         """Floats cost a few calls to numpy for each node and each question, however few situations it has."""
         if not self._listing:
@@ -102,10 +84,7 @@ class Solver:
         links, nodes = self._size
         if links > _MOST_LINKS_IN_FRACTIONS * (20 if links < 20 * nodes else 1):
             raise Unsolved
-        self._quick = self._quick or RationalSolver(self._listing, budget)
-        self._quick.budget = budget
-        self._quick.effort = _SPARE_EFFORT + links * _EFFORT_A_LINK + questions * nodes
-        return self._quick
+        return self._rational.allowed(budget, _SPARE_EFFORT + links * _EFFORT_A_LINK + questions * nodes)
 
     @cached_property
     def _size(self) -> tuple[int, int]:
@@ -114,9 +93,11 @@ class Solver:
         return sum(len(set(targets)) for targets in self._listing.targets), len(set(self._listing.nodes))
 
     def _fractions(self, budget: Budget) -> RationalSolver:
-        if not self._patient:
-            if self.graph.size > budget.left * _NODES_A_SECOND_IN_FRACTIONS:
-                raise OutOfBudget
-            self._patient = RationalSolver(self._listing or list_situations(self.cfg, self.outcomes, budget), budget)
-        self._patient.budget = budget
-        return self._patient
+        if self.graph.size > budget.left * _NODES_A_SECOND_IN_FRACTIONS:
+            raise OutOfBudget
+        self._budget = budget
+        return self._rational.allowed(budget, None)
+
+    @cached_property
+    def _rational(self) -> RationalSolver:
+        return RationalSolver(self._listing or list_situations(self.cfg, self.outcomes, self._budget), self._budget)

@@ -8,13 +8,14 @@ is a fair sample of some strategy, and the best play does at least as well as an
 
 from collections import defaultdict
 from contextlib import suppress
+from math import log2
 
 import numpy as np
 
 from storyrunner.analysis.budget import Budget, OutOfBudget
 from storyrunner.analysis.cfg.graph import CFG, Kind
 from storyrunner.analysis.odds.abstraction import Abstraction, with_sources
-from storyrunner.analysis.odds.batch_simulation import Runs
+from storyrunner.analysis.odds.batch_stepping import Runs
 from storyrunner.analysis.odds.decision_process import play_best
 from storyrunner.analysis.odds.estimates import clopper_pearson
 from storyrunner.analysis.odds.linear_solver import costs_to
@@ -37,6 +38,7 @@ _HASTE = 1e-4
 """What a move takes from the reward for a win, so that stalling is unlearnt."""
 _WORTH_KEEPING = 0.003
 _BITS_AT_ONCE = 12
+_SITUATIONS_A_SECOND = 500_000
 _LEAST_SECONDS = 1.0
 
 
@@ -45,7 +47,7 @@ class Strategy:
 
     def __init__(self, cfg: CFG, outcomes: Outcomes, budget: Budget) -> None:
         self._outcomes = outcomes
-        self._abstraction = Abstraction(cfg, 0, outcomes, budget)
+        self._coarsest = Abstraction(cfg, 0, outcomes, budget)
         numbers: dict[Offer, int] = {}
         self._moves = {
             node: np.array([numbers.setdefault(offer, len(numbers)) for offer in cfg.nodes[node].offers], int)
@@ -53,7 +55,6 @@ class Strategy:
         }
         self._likings = np.zeros(len(numbers))
         """The logarithm of a factor in each move's weight."""
-        self._seconds = 0.0
         self._too_large: dict[int, float] = defaultdict(float)
         """For variables that could not be kept, the seconds that were allowed."""
         self.start_from(cfg)
@@ -62,17 +63,20 @@ class Strategy:
         """The same nodes, from a situation that can follow the last start."""
         self.cfg, self._batch, self._runs = cfg, Runs(cfg, seed=1), _FIRST_RUNS
 
-    def aim(self, goal: Goal, budget: Budget) -> None:
+    def aim(self, goal: Goal, budget: Budget) -> "Strategy":
+        """It keeps its likings, since what helps towards one goal mostly helps towards another."""
         self._goal, self._ends = goal, self._outcomes.nodes_of(self.cfg, goal)
-        self.bounds, self.share, self._idle = Bounds(0, 1), 0.0, 0
-        self._adopt(self._abstraction, budget)
+        self.bounds, self.share, self._idle, self._seconds = Bounds(0, 1), 0.0, 0, 0.0
+        self._runs = _FIRST_RUNS
+        self._adopt(self._coarsest, budget)
         nodes = self.cfg.nodes
         links = np.array([(n, to, node.kind is Kind.WAIT) for n, node in enumerate(nodes) for to in node.next]).T
-        distances = np.minimum(costs_to(sorted(self._ends), len(nodes), *links[:2], links[2] + 1e-6), len(nodes))
+        distances = np.minimum(costs_to(sorted(self._ends), len(nodes), links[0], links[1], links[2] + 1e-6), len(nodes))
         self._detours = np.full(len(self._likings), 2.0)
         for node, moves in self._moves.items():
             ahead = distances[nodes[node].next]
             np.minimum.at(self._detours, moves, ahead - ahead.min(initial=len(nodes)))
+        return self
 
     @property
     def is_stuck(self) -> bool:
@@ -101,7 +105,7 @@ class Strategy:
         weights = self._weights(
             node, self._promised(node, packed) * self._batch.open_ways(self.cfg.nodes[node], packed)
         )
-        way = self._draw(weights)[0] if is_bold else weights.argmax()
+        way = self._batch.draw(weights)[0] if is_bold else weights.argmax()
         return self.cfg.nodes[node].offers[way] if weights.any() else None
 
     def _adopt(self, abstraction: Abstraction, budget: Budget) -> None:
@@ -114,7 +118,7 @@ class Strategy:
 
     def _refine(self, blame: dict[int, float], budget: Budget) -> None:
         """It takes about as long as all the playing has, and keeps first what costs most for its size."""
-        seconds, old = min(max(self._seconds, _LEAST_SECONDS), budget.left / 2), self._abstraction.kept
+        seconds, old = min(max(self._seconds, _LEAST_SECONDS), max(budget.left / 2, 1e-3)), self._abstraction.kept
         wanted = {
             variables: with_sources(self.cfg, variables)
             for variables, loss in blame.items()
@@ -124,9 +128,11 @@ class Strategy:
         def bits(kept: int) -> int:
             return sum(self.cfg.vars[var].bits for var in members(kept & ~old))
 
+        # The situations grow by at least the root of the values that are added.
+        room = 2 * log2(seconds * _SITUATIONS_A_SECOND / self._abstraction.graph.size)
         kept, taken = old, list[int]()
         for variables in sorted(wanted, key=lambda each: bits(wanted[each]) ** 2 / min(blame[each], 1)):
-            if not taken or bits(kept | wanted[variables]) <= _BITS_AT_ONCE:
+            if bits(kept | wanted[variables]) <= (min(room, _BITS_AT_ONCE) if taken else room):
                 kept |= wanted[variables]
                 taken.append(variables)
         if taken:
@@ -157,7 +163,7 @@ class Strategy:
             else:
                 promised, is_open = self._promised(node, packed), batch.open_ways(here, packed)
                 if here.kind is Kind.DRAW:
-                    is_open = np.arange(len(here.next))[:, None] == self._draw(is_open * batch.shares(here)[:, None])
+                    is_open = np.arange(len(here.next))[:, None] == batch.draw(is_open * batch.shares(here)[:, None])
                 worth = promised * is_open
                 losses = np.bincount(promised.argmax(axis=0), promised.max(axis=0) - worth.max(axis=0))
                 for way in losses.nonzero()[0]:
@@ -165,7 +171,7 @@ class Strategy:
                 if not self._seconds and (lost := ~worth.any(axis=0)).any():
                     worth[:, lost], moves[tags[lost]] = promised[:, lost], np.inf
                 weights = self._weights(node, worth)
-                ways = self._draw(weights)
+                ways = batch.draw(weights)
                 if here.kind is Kind.WAIT:
                     taken = np.arange(len(here.next))[:, None] == ways
                     scores[self._moves[node][:, None], tags] += taken - weights / (weights.sum(axis=0) + 1e-300)
@@ -182,9 +188,3 @@ class Strategy:
         if (moves := self._moves.get(node)) is not None:
             weights *= np.exp(self._likings[moves] - _DETOUR * self._detours[moves])[:, None]
         return weights
-
-    def _draw(self, weights: Array) -> Array:
-        """For each column a row, or one past the last if none has any weight."""
-        rising = weights.cumsum(axis=0)
-        ways: Array = np.add.reduce(rising <= self._batch.luck.random(weights.shape[1]) * rising[-1])
-        return ways

@@ -1,21 +1,61 @@
 """Lists of moves that lead to a goal, and the luck that they need."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
+from functools import cache
 from heapq import nlargest
+from itertools import accumulate, islice
 from operator import itemgetter
+from typing import NamedTuple
 
-from storyrunner.analysis.budget import Budget
+from storyrunner.analysis.budget import Budget, OutOfBudget
 from storyrunner.analysis.cfg.graph import CFG, Kind, Node
 from storyrunner.analysis.explicit.stepper import Stepper, Stop
-from storyrunner.analysis.odds.listing import weights_of
+from storyrunner.analysis.odds.dice import weights_of
+from storyrunner.analysis.proof.space import Trace
 from storyrunner.core.expression import all_of, any_of, negate
 from storyrunner.core.steps import Offer
 
+Within = Callable[[Stop], bool]
+
 _OUTCOMES_FOLLOWED = 200
 _DRAWS_FOLLOWED = 200
+
+
+class Way(NamedTuple):
+    moves: list[Offer]
+    """None are listed if the way is too long to write down."""
+    last_values: dict[int, int]
+    """Of each variable, where it last mattered."""
+
+
+def way_of(stepper: Stepper, trace: Trace) -> Way:
+    cfg, last, found = stepper.cfg, dict[int, int](), 0
+    stops = accumulate(trace.choices, lambda stop, step: stepper.take(stop[0], stop[1], step[1]), initial=stepper.start())
+    for node, values in reversed(list(stops)):
+        if cfg.nodes[node].kind is Kind.WAIT and (fresh := cfg.live[node] & ~found):
+            last |= {var: stepper.value(values, var) for var in range(len(cfg.vars)) if fresh >> var & 1}
+            found |= fresh
+    return Way([cfg.nodes[node].offers[way] for node, way in trace.choices if cfg.nodes[node].offers], last)
+
+
+def spares_the_reader(stepper: Stepper, goal: set[int]) -> Within:
+    """Tells the stops whose luck is not seen to end the story elsewhere before the next move."""
+
+    @cache
+    def spares(stop: Stop) -> bool:
+        stops = [stop]
+        for node, values in islice(stops, _OUTCOMES_FOLLOWED):
+            if (kind := stepper.cfg.nodes[node].kind) < Kind.WAIT:
+                stops += {stepper.take(node, values, choice) for choice in stepper.choices(node, values)}
+            elif kind > Kind.WAIT and node not in goal:
+                return False
+        return True
+
+    return spares
 
 
 def with_usual_luck(cfg: CFG) -> CFG:
@@ -51,20 +91,21 @@ def starting_at(stepper: Stepper, stop: Stop) -> CFG:
 def chance_of_way(
     stepper: Stepper, start: Stop, goal: set[int], moves: Iterable[Offer], budget: Budget, least: float = 0
 ) -> Fraction:
-    """A lower bound on the chance of a player who makes these moves in turn. It is 0 once it cannot be `least`."""
-    stops, won = after_luck(stepper, {start: Fraction(1)}, budget), Fraction(0)
-    for move in moves:
-        taken: dict[Stop, Fraction] = defaultdict(Fraction)
-        for stop, chance in stops.items():
-            if stop[0] in goal:
-                won += chance
-            elif onward := after_move(stepper, stop, move):
-                taken[onward] += chance
-        if won + sum(taken.values()) < least:
-            return Fraction(0)
-        if not (stops := after_luck(stepper, taken, budget)):
-            break
-    return won + sum(chance for (node, _), chance in stops.items() if node in goal)
+    """A lower bound on the chance of a player who makes these moves in turn. It stops once it cannot be `least`."""
+    won = Fraction(0)
+    with suppress(OutOfBudget):
+        stops = after_luck(stepper, {start: Fraction(1)}, budget)
+        for move in [*moves, None]:
+            taken: dict[Stop, Fraction] = defaultdict(Fraction)
+            for stop, chance in stops.items():
+                if stop[0] in goal:
+                    won += chance
+                elif move and (onward := after_move(stepper, stop, move)):
+                    taken[onward] += chance
+            if not taken or won + sum(taken.values()) < least:
+                break
+            stops = after_luck(stepper, taken, budget)
+    return won
 
 
 def after_move(stepper: Stepper, stop: Stop, move: Offer) -> Stop | None:

@@ -12,9 +12,9 @@ from storyrunner.analysis.budget import Budget, OutOfBudget
 from storyrunner.analysis.cfg.graph import Kind
 from storyrunner.analysis.cfg.reduce import cfg_for_odds
 from storyrunner.analysis.explicit.stepper import Stepper
-from storyrunner.analysis.odds import guide, qualitative
+from storyrunner.analysis.odds import guide, plans, qualitative
 from storyrunner.analysis.odds.hints import Adviser
-from storyrunner.analysis.odds.qualitative import Searcher
+from storyrunner.analysis.odds.ways import Way
 from storyrunner.analysis.symbolic import backward_search
 from storyrunner.runtime.playthrough import Playthrough
 from storyrunner.story import program_of
@@ -43,12 +43,13 @@ def follow(play, adviser, most=200):
     while not play.turn.ending and (hint := adviser.advise(play)[0]).startswith("Try: "):
         lines.append(hint.removeprefix("Try: "))
         assert play.send(lines[-1]).ok
+        assert not play.turn.asking or play.send("Someone").ok
         assert len(lines) <= most
     return lines
 
 
 def too_large():
-    return patch.object(guide, "Solver", side_effect=OutOfBudget)
+    return patch.object(plans, "Solver", side_effect=OutOfBudget)
 
 
 @pytest.mark.parametrize("method", METHODS)
@@ -108,31 +109,31 @@ def test_a_way_too_long_to_write_down_is_not_a_lost_game():
 
 def test_a_hint_keeps_to_its_time_and_takes_longer_if_asked_again():
     play, ticks = begin(story(MAZE))[0], itertools.count()
-    adviser = Adviser(play.program, seconds=5)
-    with patch("time.monotonic", lambda: next(ticks)), too_large(), patch.object(guide, "find_way", searching(6)):
+    adviser = Adviser(play.program, seconds=50)
+    with patch("time.monotonic", lambda: next(ticks)), too_large(), patch.object(guide, "find_way", searching(60)):
         assert adviser.advise(play)[0].endswith("Ask again to search for longer.")
-        assert next(ticks) < 12
+        assert next(ticks) < 55
         assert adviser.advise(play)[0] == "Try: Wait"
 
 
-def test_a_search_that_fills_the_diagrams_does_not_spoil_the_next():
+def test_a_search_that_fills_the_diagrams_frees_them():
     cfg = cfg_for_odds(program_of(story(MAZE)), Budget(20), lambda mark: False)
-    searcher, ends = Searcher(cfg), set(cfg.of_kind(Kind.END))
+    ends = set(cfg.of_kind(Kind.END))
     with (
         patch.object(backward_search.SymbolicSpace, "reaching", side_effect=DDMemoryError),
         patch.object(backward_search.SymbolicSpace, "forget") as forget,
         pytest.raises(OutOfBudget),
     ):
-        searcher.certainty(ends, Budget(20))
+        qualitative.certainty(cfg, ends, Budget(20))
     forget.assert_called_once()
-    assert searcher.certainty(ends, Budget(20))(Stepper(cfg).start())
+    assert qualitative.certainty(cfg, ends, Budget(20))(Stepper(cfg).start())
 
 
 def searching(seconds):
     def way(cfg, goal, budget, within):
         for _ in range(seconds):
             budget.spend("searching")
-        return [cfg.nodes[cfg.of_kind(Kind.WAIT)[0]].offers[0]]
+        return Way([cfg.nodes[cfg.of_kind(Kind.WAIT)[0]].offers[0]], {})
 
     return way
 

@@ -47,7 +47,7 @@ def test_states_solved_together_agree_with_states_solved_alone(seed):
     names, luck = [f"r{n}" for n in range(25)], random.Random(seed)
     states = {id: {"options": luck.sample([*names, "won", "pit"], 3)} for id in names}
     story = loaded(states | {"won": {"ending": "win"}, "pit": {"options": ["pit"]}})
-    with patch.object(hitting_chances, "_FEW_MARKS", 100):
+    with patch.object(hitting_chances, "_MOST_NODES_RESOLVED", 0):
         alone = storyrunner.odds(story).states
     with patch.object(hitting_chances, "_first_arrivals", wraps=hitting_chances._first_arrivals) as solved_alone:
         assert storyrunner.odds(story).states == pytest.approx(alone)

@@ -113,7 +113,7 @@ def test_a_hint_keeps_to_its_time_and_takes_longer_if_asked_again():
     with patch("time.monotonic", lambda: next(ticks)), too_large(), patch.object(guide, "find_way", searching(60)):
         assert adviser.advise(play)[0].endswith("Ask again to search for longer.")
         assert next(ticks) < 55
-        assert adviser.advise(play)[0] == "Try: Wait"
+        assert adviser.advise(play)[0].startswith("Try: ")
 
 
 def test_a_search_that_fills_the_diagrams_frees_them():

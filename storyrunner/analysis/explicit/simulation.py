@@ -52,7 +52,7 @@ class Simulator(Tracker):
         self._uses: Counter[tuple[int, int]] = Counter()
         self._wanted: list[Targets] = []
         self._exploring = self._explore()
-        self._allowed = 0
+        self._overspent = 0
 
     @cached_property
     def _search(self) -> GuidedSearch:
@@ -75,14 +75,17 @@ class Simulator(Tracker):
     def explore(self, work: int, wanted: Iterable[Targets] = ()) -> None:
         """Pursue each of `wanted`, and every ending, written offer and mark that is unseen. Another call goes on.
 
-        An attempt is never cut short, so what one call overspends is taken from the next.
+        It stops early once it has long found nothing. An attempt is never cut short, so what one call overspends is
+        taken from the next.
         """
         self._wanted = list(wanted)
-        self._allowed += work
-        for before in iter(lambda: self.work, None):
-            if self._allowed <= 0 or not next(self._exploring, False):
-                return
-            self._allowed -= self.work - before
+        until, known = self.work + work - self._overspent, self._known()
+        patience = _ROUND * 2 + _WORK_A_NODE * len(self.stepper.cfg.nodes) + 2 * self.work
+        deadline = self.work + patience
+        while self.work < min(until, deadline) and next(self._exploring, False):
+            if self._known() > known:
+                known, deadline = self._known(), self.work + patience
+        self._overspent = max(self.work - until, 0)
 
     def _allowance(self, width: int) -> int:
         return width * (_ATTEMPT + _WORK_A_NODE * len(self.stepper.cfg.nodes))

@@ -15,7 +15,6 @@ from storyrunner.checks.context import Context
 from storyrunner.checks.coverage import coverage, rules_to_prove
 from storyrunner.checks.proof_findings import FindingBuilder
 from storyrunner.checks.rules import cannot_win, undecided, unreachable
-from storyrunner.core.limits import MAX_WITHOUT_WAITING
 from storyrunner.findings.finding import Finding
 from storyrunner.story import Story, program_of
 from storyrunner.support.memory import resident
@@ -96,8 +95,7 @@ class ProofRun:
                 return (rule, place) not in limits or self._ignores.covers(rule, place, state)
 
             self._provers.append(Prover(program, cfg, self._budget, is_ignored))
-            # A search backward would go round a long loop once for each pass.
-            self._provers[-1].prove(3 * MAX_WITHOUT_WAITING * any(rule == "endless-loop" for rule, _ in limits))
+            self._provers[-1].prove()
 
     def _follow_walkthroughs(self, simulator: Simulator) -> None:
         from storyrunner.checks.walkthrough_seeds import follow_walkthroughs

@@ -17,11 +17,12 @@ from storyrunner.analysis.proof.explicit_space import ExplicitSpace
 from storyrunner.analysis.proof.properties import Answer, Examiner, IsIgnored, Question, Subjects
 from storyrunner.analysis.proof.space import Trace, Undecided
 from storyrunner.core.expression import TRUE, Expr
+from storyrunner.core.limits import MAX_WITHOUT_WAITING
 from storyrunner.core.program import Program
 from storyrunner.core.steps import Offer
 
 if TYPE_CHECKING:
-    from storyrunner.analysis.symbolic.backward_search import SymbolicSpace
+    from storyrunner.analysis.symbolic.invariant_inference import RangeInference
     from storyrunner.analysis.worlds.examiner import WorldExaminer
 
 SHORTEST_UP_TO = 100_000
@@ -47,6 +48,7 @@ _TIDIED_AT_ONCE = 20
 _PRINTED_IN_NO_TIME = 5_000
 SECONDS_TO_PRINT_A_FINDING = 100e-6
 _GRAVITY = ("cannot-win", "dead-end", "fault", "endless-loop", "trap", "broken-promise", "unwinnable", "unreachable")
+_COVERAGE = ("unreachable", "never-offered", "never-fires")
 
 
 class _SliceOver(Exception):
@@ -78,16 +80,20 @@ class Prover:
         self._size = sum(len(node.next) for node in cfg.nodes)
         self._doing = "proving the ranges of numbers"
         self._slice_left = 0
-        self._spaces: list[SymbolicSpace] = []
+        self._inference: RangeInference | None = None
         self._world: WorldExaminer | None = None
 
-    def prove(self, first_work: int = 0, seed: Callable[[Simulator], None] = lambda simulator: None) -> None:
-        """`first_work` is for listing before any search, beyond the usual. `seed` leaves footprints to start from."""
+    def prove(self, seed: Callable[[Simulator], None] = lambda simulator: None) -> None:
+        """`seed` leaves footprints to start from."""
         with suppress(OutOfBudget):
-            if not self._list(FIRST_EXPLICIT_WORK + self._size + first_work):
+            if not self._list(FIRST_EXPLICIT_WORK + self._size):
                 seed(self.simulator)
-                self._explore(FIRST_SLICE + 4 * self._size)
-                self._search()
+                self._explore(FIRST_SLICE + self._size)
+                self._outlast_loops()
+                try:
+                    self._search()
+                finally:
+                    self._free_diagrams()
                 self._list_for_shortest_ways()
         if not self.explicit.is_whole:
             self._note_listed()
@@ -141,7 +147,10 @@ class Prover:
         while traces and before < explicit.work < _MOST_WORK_FOR_SHORTEST:
             # There are at least as many layers as the way has moves, but for its detours.
             layers = 1 + self._moves(explicit.trace(len(explicit.stops) - 1))
-            if len(explicit.stops) * depth / layers > SHORTEST_UP_TO * _LEEWAY and explicit.work > _EXPLICIT_TURN:
+            if (
+                len(explicit.stops) * max(1, depth / layers) > SHORTEST_UP_TO * _LEEWAY
+                and explicit.work > _EXPLICIT_TURN
+            ):
                 return
             before = explicit.work
             self._list(_EXPLICIT_TURN, SHORTEST_UP_TO)
@@ -160,16 +169,32 @@ class Prover:
         self.simulator.explore(work, [sightings[question] for question in sightings if question not in self._settled])
         self._note_footprints()
 
+    def _outlast_loops(self) -> None:
+        """Where play's limit is in question. A search backward would go round a long loop once for each pass."""
+        if any(question.rule == "endless-loop" and question.subject for question in self.open_questions()):
+            for loop in self.cfg.loops:
+                for footprint in [step for node in loop for step in self.simulator.footprints.get(node, ())][:1]:
+                    self.simulator.walk(footprint, MAX_WITHOUT_WAITING)
+            self._note_footprints()
+            if self.open_questions():
+                self._list(3 * MAX_WITHOUT_WAITING)
+
+    def _free_diagrams(self) -> None:
+        """Each manager holds tens of megabytes, of which Python's collector knows nothing."""
+        for holder in (self._inference, self._inference and self._inference.space, self._world):
+            if holder:
+                holder.forget()
+
     def _search(self) -> None:
         """In rounds of growing slices, so that one hard question cannot starve the others."""
-        if not self.open_questions():
+        if not self.open_questions() or self.explicit.is_whole:
             return
         from storyrunner.analysis.symbolic.encoding import room_for_nodes
         from storyrunner.analysis.symbolic.invariant_inference import RangeInference
         from storyrunner.analysis.worlds.examiner import WorldExaminer
 
         nodes = room_for_nodes(self.budget, _NODES_A_SECOND)
-        inference = RangeInference(self.simulator, self.explicit, nodes, self._pause)
+        inference = self._inference = RangeInference(self.simulator, self.explicit, nodes, self._pause)
         examiner: Examiner[Any] | None = None
         world = self._world = WorldExaminer(self.subjects, self.simulator, nodes // 2, self._pause)
         overflows, world_overflows = Counter[Question](), Counter[Question]()
@@ -182,7 +207,6 @@ class Prover:
             self._in_slice(inference.prove, work, inference.forget)
             if not examiner or examiner.space is not inference.space:
                 examiner = Examiner(self.subjects, inference.space, self.simulator.offered)
-            self._spaces = [inference.space]
             spent = self._ask_each(examiner, work, overflows) + world_spent // 2
             if world_spent < work and all(overflows[question] >= _TRIES for question in self.open_questions()):
                 self._list(inf if self.open_questions() else 0)
@@ -203,6 +227,9 @@ class Prover:
                 share = work * (1 if question.subject else _WHOLE_STORY_SLICES)
                 overflows[question] += self._in_slice(partial(self._ask, examiner, question), share, examiner.forget)
                 spent += share - self._slice_left
+                # It could be reached after all, so the guided search had stopped too soon.
+                if question.rule in _COVERAGE and question in self._settled and question not in self.answers:
+                    self.simulator.explore(share - self._slice_left)
         return spent
 
     def _ask(self, examiner: "Examiner[Any] | WorldExaminer", question: Question) -> None:
@@ -232,7 +259,7 @@ class Prover:
 
     def entangled(self) -> list[Var]:
         """The variables that made the diagrams large, the worst first."""
-        counted = (var for space in self._spaces for var, _ in space.entangled.most_common())
+        counted = [var for var, _ in self._inference.space.entangled.most_common()] if self._inference else []
         return [self.cfg.vars[var] for var in dict.fromkeys([*(self._world.suspects if self._world else ()), *counted])]
 
     def _note_listed(self) -> None:

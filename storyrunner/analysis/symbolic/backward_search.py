@@ -18,6 +18,7 @@ from storyrunner.analysis.explicit.trace_shortening import without_detours
 from storyrunner.analysis.proof.space import Allows, Gate, Trace
 from storyrunner.analysis.symbolic.acceleration import Region, accelerate
 from storyrunner.analysis.symbolic.bit_vectors import work_on
+from storyrunner.analysis.symbolic.boxes import condition_within
 from storyrunner.analysis.symbolic.encoding import Backward, Encoding
 from storyrunner.analysis.symbolic.worklist import Order, Worklist
 from storyrunner.core.expression import TRUE, Expr
@@ -30,7 +31,7 @@ FIRST_ACCELERATION = 24
 _WALK_ON = 40
 _LINKS_A_PAUSE = 17
 _FIRST_CENSUS, _LAST_CENSUS = 10, 200
-_EXPLORING_FOR_A_WAY = 300_000
+_PURSUIT = 200_000
 _LONGEST_CRAWL = 3_000_000
 
 
@@ -281,15 +282,19 @@ class SymbolicSpace:
         footprint = self._search(region, may_accelerate=True)
         if not footprint:
             return None
-        # Acceleration shows that there is a way, but not what it is. Walks that get far leave the search less to do.
+        # Acceleration shows that there is a way, but not what it is.
         if self._accelerations != accelerations:
-            self.simulator.explore(_EXPLORING_FOR_A_WAY)
-            footprint = self._search(region, may_accelerate=False)
+            footprint = self._pursue(region) or self._search(region, may_accelerate=False)
         if not footprint:
             node = next(node for node in region if self.is_reached({node: region[node]}))
             return Trace(list, (node, 0), too_long=True)
         trace = without_detours(footprint.trace(), self.stepper, partial(self._has, region), self.simulator.budget)
         return detached(trace, self.stepper)
+
+    def _pursue(self, region: Region) -> Footprint | None:
+        conditions = {values: condition_within(self.encoding, values) for values in set(region.values())}
+        found = self.simulator.pursue({node: conditions[values] for node, values in region.items()}, _PURSUIT)
+        return found if found and self._has(region, found.stop) else None
 
     def _has(self, region: Region, stop: Stop) -> bool:
         return stop[0] in region and self.encoding.holds(region[stop[0]], stop[1])

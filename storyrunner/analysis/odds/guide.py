@@ -13,7 +13,7 @@ from storyrunner.analysis.explicit.stepper import Stepper, Stop
 from storyrunner.analysis.odds.beam_search import short_way
 from storyrunner.analysis.odds.numerics import make_room_for_numerics
 from storyrunner.analysis.odds.outcomes import Goal, Outcomes, Unsolved
-from storyrunner.analysis.odds.qualitative import certainty, find_way
+from storyrunner.analysis.odds.qualitative import cautious_way, certainty, find_way
 from storyrunner.analysis.odds.ways import (
     Way,
     Within,
@@ -31,6 +31,7 @@ if TYPE_CHECKING:
     from storyrunner.analysis.odds.strategies import Strategy
 
 _TRIES = 2
+_HINTS_THAT_SEEK_CERTAINTY = 6
 _GOOD_ENOUGH = 0.9
 
 
@@ -51,7 +52,7 @@ class Guide:
         self._leg: dict[Stop, Offer] = {}
         """The beginning of one that the beam search had no time to finish."""
         self._is_sure: Within | None = None
-        self._tries_at_certainty = self._failed_beams = 0
+        self._tries = self._failed_beams = 0
         self._strategy: Strategy | None = None
 
     def follow(self, situation: Situation, budget: Budget) -> bool:
@@ -87,11 +88,10 @@ class Guide:
 
             plan, self._is_too_large = best_plan(cfg, self._outcomes, self._goal, time), False
             return plan
-        if self._usual.cfg is not self._real.cfg and not self._is_sure and self._tries_at_certainty < _TRIES:
-            self._tries_at_certainty += 1
-            with suppress(OutOfBudget):
-                time = budget.share(0.3 * self._tries_at_certainty)
-                self._is_sure = certainty(without_tidying(cfg), self._ends, time)
+        if self._usual.cfg is not self._real.cfg and not self._within and self._tries < _HINTS_THAT_SEEK_CERTAINTY:
+            self._seek_certainty(cfg, budget)
+            if self._chance == 1:
+                return self._way.moves[0], 1
         move = None
         if self._within or not (self._strategy and self._strategy.share > self._chance):
             if not (move := self._along_a_way(cfg, budget)):
@@ -104,6 +104,19 @@ class Guide:
     def _within(self) -> Within | None:
         """If the goal is certain from here, the stops that keep it so."""
         return self._is_sure if self._is_sure and self._is_sure(self._stop) else None
+
+    def _seek_certainty(self, cfg: CFG, budget: Budget) -> None:
+        """The first hint has little time to spare, so the next few try again, by each method in turn."""
+        self._tries += 1
+        if self._tries in (1, 3) and not self._is_sure:
+            with suppress(OutOfBudget):
+                self._is_sure = certainty(
+                    without_tidying(cfg), self._ends, budget.share(0.3 if self._tries == 1 else 0.6)
+                )
+        elif (way := cautious_way(with_usual_luck(cfg), self._ends, budget.share(0.8))) and self._chance_of(
+            way.moves
+        ) == 1:
+            self._way, self._chance = way, Fraction(1)
 
     def _along_a_way(self, cfg: CFG, budget: Budget) -> Offer | None:
         """A fresh search might turn back on the last one, so its way is kept for as long as it works."""

@@ -15,7 +15,7 @@ from storyrunner.analysis.explicit.simulation import Simulator
 from storyrunner.analysis.explicit.state_search import ExplicitSearch
 from storyrunner.analysis.explicit.stepper import Stepper
 from storyrunner.analysis.explicit.trace_shortening import without_detours
-from storyrunner.analysis.odds.ways import Way, Within, spares_the_reader, way_of, with_usual_luck
+from storyrunner.analysis.odds.ways import Way, Within, spares_the_reader, way_of, with_usual_luck, without_gambles
 from storyrunner.analysis.symbolic.acceleration import Region
 from storyrunner.analysis.symbolic.backward_search import SymbolicSpace
 from storyrunner.analysis.symbolic.encoding import Encoding, room_for_nodes
@@ -28,30 +28,43 @@ Answer = TypeVar("Answer")
 _DOING = "searching for ways to the endings"
 _LISTED = 3_000
 _FIRST_LOOK = 5_000
-_WORK_A_SECOND = 100_000
+_WORK_A_SECOND = 200_000
 _NODES_A_SECOND = 600_000
 _MOST_NODES = 1 << 22
 
 
 def find_way(cfg: CFG, goal: set[int], budget: Budget, within: Within | None = None) -> Way | None:
-    """One that needs only the usual luck and risks no sudden end, or else any. None is a proof that there is none."""
+    """One with no gamble, or with only the usual luck, or else any. None is a proof that there is none."""
     real, usual = Stepper(cfg), Stepper(with_usual_luck(cfg))
     explicit = ExplicitSearch(real, budget)
     if not within and explicit.grow(_LISTED):
         trace = explicit.nearest(lambda stop: stop[0] in goal)
         return trace and way_of(real, trace)
-    attempts = [(usual, within, 0.2)] if within else [(usual, spares_the_reader(real, goal), 0.5), (usual, None, 0.2)]
-    for stepper, bounds, share in [*attempts * (usual.cfg is not cfg), (real, within, 0.7)]:
-        with suppress(OutOfBudget):
-            time = budget.share(share)
-            work = int(time.left * _WORK_A_SECOND)
-            if found := Simulator(stepper, time).pursue(dict.fromkeys(goal, TRUE), work, within=bounds):
-                trace = without_detours(found.trace(), stepper, lambda stop: stop[0] in goal, budget.share(0.2), bounds)
-                return way_of(stepper, trace)
+    way = None if within else cautious_way(usual.cfg, goal, budget.share(0.5))
+    if usual.cfg is not cfg:
+        way = way or _pursue(usual, goal, budget.share(0.2), within or spares_the_reader(real, goal))
+    if way := way or _pursue(real, goal, budget.share(0.7), within):
+        return way
     if within:
         raise OutOfBudget
     trace = _ask_diagrams(real, lambda space: space.way_to(space.at(goal)), budget)
     return trace and way_of(real, trace)
+
+
+def cautious_way(cfg: CFG, goal: set[int], budget: Budget) -> Way | None:
+    """One with no gamble on it, if the story has any. None proves nothing."""
+    cautious = without_gambles(cfg, goal)
+    return None if cautious is cfg else _pursue(Stepper(cautious), goal, budget, None)
+
+
+def _pursue(stepper: Stepper, goal: set[int], budget: Budget, within: Within | None) -> Way | None:
+    with suppress(OutOfBudget):
+        work = int(budget.left * _WORK_A_SECOND)
+        if found := Simulator(stepper, budget).pursue(dict.fromkeys(goal, TRUE), work, within=within):
+            return way_of(
+                stepper, without_detours(found.trace(), stepper, lambda stop: stop[0] in goal, budget, within)
+            )
+    return None
 
 
 def certainty(cfg: CFG, goal: set[int], budget: Budget) -> Within:

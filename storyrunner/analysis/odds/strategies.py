@@ -71,7 +71,9 @@ class Strategy:
         self._adopt(self._coarsest, budget)
         nodes = self.cfg.nodes
         links = np.array([(n, to, node.kind is Kind.WAIT) for n, node in enumerate(nodes) for to in node.next]).T
-        distances = np.minimum(costs_to(sorted(self._ends), len(nodes), links[0], links[1], links[2] + 1e-6), len(nodes))
+        distances = np.minimum(
+            costs_to(sorted(self._ends), len(nodes), links[0], links[1], links[2] + 1e-6), len(nodes)
+        )
         self._detours = np.full(len(self._likings), 2.0)
         for node, moves in self._moves.items():
             ahead = distances[nodes[node].next]

@@ -18,6 +18,7 @@ from storyrunner.analysis.odds.dice import weights_of
 from storyrunner.analysis.proof.space import Trace
 from storyrunner.core.expression import all_of, any_of, negate
 from storyrunner.core.steps import Offer
+from storyrunner.support.graphs import reachable
 
 Within = Callable[[Stop], bool]
 
@@ -34,7 +35,9 @@ class Way(NamedTuple):
 
 def way_of(stepper: Stepper, trace: Trace) -> Way:
     cfg, last, found = stepper.cfg, dict[int, int](), 0
-    stops = accumulate(trace.choices, lambda stop, step: stepper.take(stop[0], stop[1], step[1]), initial=stepper.start())
+    stops = accumulate(
+        trace.choices, lambda stop, step: stepper.take(stop[0], stop[1], step[1]), initial=stepper.start()
+    )
     for node, values in reversed(list(stops)):
         if cfg.nodes[node].kind is Kind.WAIT and (fresh := cfg.live[node] & ~found):
             last |= {var: stepper.value(values, var) for var in range(len(cfg.vars)) if fresh >> var & 1}
@@ -76,6 +79,25 @@ def with_usual_luck(cfg: CFG) -> CFG:
         return replace(node, conditions=tuple(all_of((test, negate(likelier[weight]))) for test, weight in ways))
 
     return CFG(list(map(usual, cfg.nodes)), cfg.vars, cfg.live) if cfg.of_kind(Kind.DRAW, Kind.DICE) else cfg
+
+
+def without_gambles(cfg: CFG, goal: set[int]) -> CFG:
+    """Luck leads nowhere if, by the links, it may end the story elsewhere. With none such, it is the same object."""
+    others = set(cfg.of_kind(Kind.END, Kind.FAULT)) - goal
+    before = predecessors(cfg)
+    risky = reachable(others, lambda node: [n for n in before[node] if cfg.nodes[n].kind is not Kind.WAIT])
+    if not (gambles := risky.intersection(cfg.of_kind(Kind.DRAW, Kind.DICE))):
+        return cfg
+    stopped = Node(Kind.FAULT, None, [], ())
+    return CFG([stopped if n in gambles else node for n, node in enumerate(cfg.nodes)], cfg.vars, cfg.live)
+
+
+def predecessors(cfg: CFG) -> dict[int, list[int]]:
+    before = defaultdict(list)
+    for number, node in enumerate(cfg.nodes):
+        for other in node.next:
+            before[other].append(number)
+    return before
 
 
 def starting_at(stepper: Stepper, stop: Stop) -> CFG:

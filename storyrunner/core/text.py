@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Annotated, Literal, NamedTuple
 
 from storyrunner.core.expression import Expr
 from storyrunner.core.printing import spelled
@@ -14,14 +14,54 @@ if TYPE_CHECKING:
     from storyrunner.core.program import Thing
 
 EMPHASIS, STRONG = 1, 2
+Order = Literal["sequence", "cycle", "shuffle", "random"]
 
 
 class Prose(NamedTuple):
-    """One paragraph: runs of text or expressions, each with its sum of EMPHASIS and STRONG."""
+    """One paragraph: runs of words, inserts and forks, each with its sum of EMPHASIS and STRONG."""
 
-    runs: tuple[tuple[str | Expr, int], ...]
+    runs: tuple[tuple[Piece, int], ...]
     verbatim: bool = False
     """Its line breaks and spaces are kept."""
+
+
+class Cases(NamedTuple):
+    """`{if}`: the text of the first condition that holds, or else the last text."""
+
+    conditions: tuple[Expr, ...]
+    texts: tuple[Text, ...]
+
+
+class Alternatives(NamedTuple):
+    order: Order
+    texts: tuple[Text, ...]
+    salt: int
+    """As for Varying."""
+    clock: Literal["visits", "moves"] | Annotated[int, "slot"]
+    """What moves it on: the present state's visits, the game's moves, or the firings that a slot tallies."""
+
+
+class Plural(NamedTuple):
+    number: Expr
+    texts: tuple[Text, ...]
+    """For one, and for any other number."""
+
+
+class Formatted(NamedTuple):
+    format: Literal["capital", "meter"]
+    value: Expr
+
+
+Fork = Cases | Alternatives | Plural
+"""Shows one of its texts inside a paragraph. A text's first and last paragraphs join the words around the fork."""
+Piece = str | Expr | Formatted | Fork
+
+
+class Media(NamedTuple):
+    kind: Literal["image", "sound"]
+    file: str
+    """From the story's folder. It is as the writer gave it, so whoever opens it must check that it stays inside."""
+    alt: Text
 
 
 class When(NamedTuple):
@@ -50,7 +90,7 @@ class Message(NamedTuple):
         return message(self.id, **holes)
 
 
-Paragraph = Prose | When | Varying | Message
+Paragraph = Prose | When | Varying | Media | Message
 Text = tuple[Paragraph, ...]
 
 
@@ -71,22 +111,42 @@ def is_fixed(text: Text) -> bool:
     return True
 
 
-def rewrite(text: Text, change: Callable[[Expr], Expr]) -> Text:
-    """The text with each of its expressions changed."""
-    return tuple(_rewrite(paragraph, change) for paragraph in text)
+def rewrite(text: Text, change: Callable[[Expr], Expr], tally: int | None = None) -> Text:
+    """The text with each of its expressions changed. Its alternatives go by the slot `tally`, if there is one."""
 
+    def each(texts: tuple[Text, ...]) -> tuple[Text, ...]:
+        return tuple(rewrite(text, change, tally) for text in texts)
 
-def _rewrite(paragraph: Paragraph, change: Callable[[Expr], Expr]) -> Paragraph:
-    if isinstance(paragraph, Message):
-        return paragraph
-    if isinstance(paragraph, When):
-        return When(change(paragraph.condition), rewrite(paragraph.text, change), rewrite(paragraph.otherwise, change))
-    if isinstance(paragraph, Varying):
-        return Varying(tuple(rewrite(text, change) for text in paragraph.texts), paragraph.salt)
-    runs = tuple(
-        (run if isinstance(run, str) else as_insert(change(run), spelled(run)), style) for run, style in paragraph.runs
-    )
-    return Prose(runs, paragraph.verbatim)
+    def insert(expr: Expr) -> Expr:
+        return as_insert(change(expr), spelled(expr))
+
+    def piece(old: Piece) -> Piece:
+        match old:
+            case Expr():
+                return insert(old)
+            case Formatted(format, value):
+                return Formatted(format, insert(value))
+            case Cases(conditions, texts):
+                return Cases(tuple(map(insert, conditions)), each(texts))
+            case Plural(number, texts):
+                return Plural(insert(number), each(texts))
+            case Alternatives(order, texts, salt, clock):
+                return Alternatives(order, each(texts), salt, tally or clock)
+        return old
+
+    def paragraph(old: Paragraph) -> Paragraph:
+        match old:
+            case Prose(runs, verbatim):
+                return Prose(tuple((piece(run), style) for run, style in runs), verbatim)
+            case When(condition, yes, no):
+                return When(change(condition), *each((yes, no)))
+            case Varying(texts, salt):
+                return Varying(each(texts), salt)
+            case Media(kind, file, alt):
+                return Media(kind, file, *each((alt,)))
+        return old
+
+    return tuple(map(paragraph, text))
 
 
 def as_insert(expr: Expr, written: str) -> Expr:
@@ -96,16 +156,34 @@ def as_insert(expr: Expr, written: str) -> Expr:
     return insert
 
 
-def expressions(text: Text) -> Iterator[Expr]:
+def parts(text: Text) -> Iterator[Piece | Paragraph]:
+    """All that is in it, at any depth, in the order of writing."""
     for paragraph in text:
-        if isinstance(paragraph, Prose):
-            yield from (run for run, _ in paragraph.runs if isinstance(run, Expr))
-        elif isinstance(paragraph, When):
-            yield paragraph.condition
-            yield from expressions(paragraph.text + paragraph.otherwise)
-        elif isinstance(paragraph, Varying):
-            for variation in paragraph.texts:
-                yield from expressions(variation)
+        for part in [run for run, _ in paragraph.runs] if isinstance(paragraph, Prose) else [paragraph]:
+            yield part
+            if not isinstance(part, str | Expr):
+                for inner in _texts_in(part):
+                    yield from parts(inner)
+
+
+def _texts_in(part: Piece | Paragraph) -> tuple[Text, ...]:
+    if isinstance(part, When):
+        return part.text, part.otherwise
+    return part.texts if isinstance(part, Fork | Varying) else (part.alt,) if isinstance(part, Media) else ()
+
+
+def expressions(text: Text) -> Iterator[Expr]:
+    for part in parts(text):
+        match part:
+            case (Expr() as expr) | When(expr) | Plural(expr) | Formatted(_, expr):
+                yield expr
+            case Cases(conditions):
+                yield from conditions
+
+
+def is_counted(text: Text) -> bool:
+    """Whether it has alternatives, which need a count to go by."""
+    return any(isinstance(part, Alternatives) for part in parts(text))
 
 
 def literal(text: Text) -> str | None:
@@ -148,8 +226,20 @@ def stored_sketch(text: Text) -> str:
 
 def _sketch(paragraph: Paragraph, insert: Callable[[Expr], str]) -> str:
     if isinstance(paragraph, Prose):
-        return "".join(run if isinstance(run, str) else insert(run) for run, _ in paragraph.runs)
+        return "".join(run if isinstance(run, str) else _markup(run, insert) for run, _ in paragraph.runs)
     if isinstance(paragraph, Message):
         return str(paragraph)
-    texts = (paragraph.text, paragraph.otherwise) if isinstance(paragraph, When) else paragraph.texts
-    return " / ".join(filter(None, (sketch(text, insert) for text in texts)))
+    return " / ".join(filter(None, (sketch(text, insert) for text in _texts_in(paragraph))))
+
+
+def _markup(piece: Expr | Formatted | Fork, insert: Callable[[Expr], str]) -> str:
+    if isinstance(piece, Expr):
+        return insert(piece)
+    if isinstance(piece, Formatted):
+        return f"{{{piece.format}({insert(piece.value).strip('{}')})}}"
+    texts = ["\n\n".join(_sketch(paragraph, insert) for paragraph in text) for text in piece.texts]
+    if isinstance(piece, Cases):
+        tests = (f"if {insert(test)[1:]}{text}" for test, text in zip(piece.conditions, texts, strict=False))
+        return "{" + "{else ".join(tests) + (texts[-1] and f"{{else}}{texts[-1]}") + "{end}"
+    head = f"plural {insert(piece.number)[1:-1]}" if isinstance(piece, Plural) else piece.order
+    return f"{{{head}: {' | '.join(texts)}}}"

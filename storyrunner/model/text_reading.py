@@ -7,20 +7,34 @@ from itertools import chain
 
 from storyrunner.core.expression import Expr, const
 from storyrunner.core.operators import Type
-from storyrunner.core.text import Text, Varying, When, expressions, plain
+from storyrunner.core.text import (
+    Alternatives,
+    Cases,
+    Formatted,
+    Order,
+    Paragraph,
+    Piece,
+    Plural,
+    Text,
+    Varying,
+    When,
+    parts,
+    plain,
+)
 from storyrunner.findings.finding import Log
 from storyrunner.findings.rule import story_rules
 from storyrunner.model import keys
 from storyrunner.model.block_text import as_it_looks
 from storyrunner.model.fields import TRUTHS, FieldReader
-from storyrunner.model.lints.punctuation import report_colon_in_prose, warn_if_cut
+from storyrunner.model.lints.punctuation import corrected, report_colon_in_prose, warn_if_cut
 from storyrunner.model.names import Names
-from storyrunner.model.story import Formula, Model, Silence
+from storyrunner.model.story import HEALTH, Formula, Model, Silence
 from storyrunner.model.type_checking import TypeChecker, Use
 from storyrunner.support.places import Place
-from storyrunner.support.words import closest
+from storyrunner.support.words import closest, code
 from storyrunner.syntax.expressions import LanguageError, parse_expression
 from storyrunner.syntax.markup import is_plain, parse_text
+from storyrunner.syntax.markup_slips import Slip, is_end, stray_end
 from storyrunner.syntax.yaml.nodes import NULLS, Mapping, Node, Scalar, Sequence, elements, is_null
 
 _UNREADABLE = Expr("unreadable")
@@ -35,6 +49,7 @@ class TextReader(FieldReader):
         self.model = model
         self.names = Names(model, log, self.lost)
         self._uses: dict[Expr, Use] = {}
+        self._meters: list[Use] = []
         self._texts: dict[Node, Text] = {}
         self.owner = "story"
         """What is being read outside the states, such as `event rain`."""
@@ -43,8 +58,34 @@ class TextReader(FieldReader):
     def check_types(self) -> None:
         for use in self._uses.values():
             self.log.state = use.state
-            TypeChecker(self.names, use).check()
+            if not self._is_stray_end(use):
+                TypeChecker(self.names, use).check()
+        for use in self._meters:
+            self.log.state = use.state
+            self._check_meter(use)
         self.log.state = None
+
+    def _is_known(self, name: str) -> bool:
+        return name in self.model.variables or name in getattr(self.model, "formulas", ())
+
+    def _is_stray_end(self, use: Use) -> bool:
+        """Only now is it known that `{end}` shows no variable."""
+        expr = use.expr
+        if expr.op != "name" or not is_end(expr.value) or use.wanted or self._is_known(expr.value):
+            return False
+        self._report(use.node, stray_end(use.node.text, expr))
+        return True
+
+    def _check_meter(self, use: Use) -> None:
+        name, place = use.expr.value, use.node.part(use.expr.start, use.expr.end)
+        variable = self.model.variables.get(name)
+        if not variable and self._is_known(name):
+            help = "Keep the value in a variable with a `min` and a `max`, and draw that."
+            self.log.add("bad-expression", place, f"{code(name)} is a formula, and a meter draws a variable.", help)
+        elif variable and variable.type == "number" and any(variable.open_sides):
+            bounds = f"start: {variable.start}, {'min: 0, ' * (name != HEALTH)}max: {max(100, int(variable.start))}"
+            message = f"A meter needs to know where {code(name)} is empty and where it is full."
+            self.log.add("bad-expression", place, message, f"Give it bounds, as in `{name}: {{{bounds}}}`.")
 
     def formula(self, node: Node | None, wanted: Type | None, context: str = "") -> Formula | None:
         scalar = self.scalar(node, "a number or a sum" if wanted == "number" else "a condition")
@@ -71,7 +112,13 @@ class TextReader(FieldReader):
 
     def _report(self, node: Scalar, error: LanguageError) -> None:
         report = self.log.stop if error.rule == "limit" else self.log.add
-        report(error.rule, node.part(error.start, error.end), error.message, error.help)
+        help = error.help
+        if isinstance(error, Slip):
+            start, end, new = error.fix
+            place = node.part(start, end)
+            is_found = place.source.text[place.start : place.end] == node.text[start:end]
+            help = f"{help}: {corrected(place, new) if is_found else code(new)}."
+        report(error.rule, node.part(error.start, error.end), error.message, help)
 
     def text(self, node: Node | None) -> Text:
         if node is None:
@@ -104,10 +151,22 @@ class TextReader(FieldReader):
         return plain(node.text.strip()) if is_plain(node.text) else self._parsed(node)
 
     def _parsed(self, node: Scalar) -> Text:
-        text = parse_text(node.text, node.style == "|", lambda error: self._report(node, error))
-        if "{" in node.text:
-            self._uses.update((expr, Use(expr, node, None, "", self.log.state)) for expr in expressions(text))
+        text = parse_text(node.text, node.style == "|", lambda error: self._report(node, error), self._alternatives)
+        for part in parts(text) if "{" in node.text else ():
+            for expr, wanted in _wants(part):
+                use = self._uses[expr] = Use(expr, node, wanted, "", self.log.state)
+                if isinstance(part, Formatted) and part.format == "meter":
+                    self._meters.append(use)
         return text
+
+    def _salt(self) -> int:
+        self._variations[self._owner] += 1
+        return zlib.crc32(f"{self._owner} {self._variations[self._owner]}".encode("utf-8", "replace"))
+
+    def _alternatives(self, order: Order, texts: tuple[Text, ...]) -> Alternatives:
+        """The compiler gives those of events and options a clock of their own."""
+        has_a_place = self._owner.startswith(("state ", "thing "))
+        return Alternatives(order, texts, self._salt(), "visits" if has_a_place else "moves")
 
     def _paragraph(self, node: Mapping) -> Text:
         if node.entries and not any(map(_is_meant_as_key, node.entries)):
@@ -121,9 +180,7 @@ class TextReader(FieldReader):
                 help = "List the texts to choose from under `one_of`, and give other text a paragraph of its own."
                 self.log.add("bad-value", node, "A paragraph has either `text`, or a `one_of` with texts in it.", help)
                 return ()
-            self._variations[self._owner] += 1
-            position = f"{self._owner} {self._variations[self._owner]}"
-            text = (Varying(texts, zlib.crc32(position.encode("utf-8", "replace"))),)
+            text = (Varying(texts, self._salt()),)
         if condition := self.formula(fields.get("if"), "flag"):
             return (When(condition.expr, text, otherwise),)
         if "else" in fields and "if" not in fields and len(fields) == len(node.entries):
@@ -144,6 +201,19 @@ class TextReader(FieldReader):
         self.model.silences.append(Silence(ids, places))
         if places and (inherited := tuple(_inherited(places[-1], places[-1]))):
             self.model.silences.append(Silence(ids, inherited, self.log.state))
+
+
+def _wants(part: Piece | Paragraph) -> list[tuple[Expr, Type | None]]:
+    match part:
+        case Expr():
+            return [(part, None)]
+        case Cases(conditions):
+            return [(condition, "flag") for condition in conditions]
+        case Plural(number) | Formatted("meter", number):
+            return [(number, "number")]
+        case Formatted(_, words):
+            return [(words, "text")]
+    return []
 
 
 def _inherited(node: Place, home: Place) -> Iterator[Place]:

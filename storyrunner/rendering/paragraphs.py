@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from storyrunner.core.situation import Situation
-from storyrunner.core.text import Message, Prose, Text, When
+from storyrunner.core.text import Media, Message, Prose, Text, When
 from storyrunner.rendering.inserts import filled
 from storyrunner.support.mixing import mix
 
@@ -23,6 +23,8 @@ class Paragraph(NamedTuple):
     """An event's `type`."""
     health: int = 0
     """The change in health that came with an event."""
+    media: tuple[str, str] | None = None
+    """`image` or `sound`, and the file for which the runs stand."""
 
     @property
     def text(self) -> str:
@@ -42,7 +44,7 @@ def render(text: Text, situation: Situation, kind: str = "prose") -> list[Paragr
             if len(paragraph.runs) == 1 and type(words := paragraph.runs[0][0]) is str and words:
                 paragraphs.append(Paragraph(kind, ((words, paragraph.runs[0][1]),), paragraph.verbatim))
                 continue
-            if runs := filled(paragraph, situation.values, is_shown=kind != "value"):
+            for runs in filled(paragraph, situation, is_shown=kind != "value"):
                 paragraphs.append(Paragraph(kind, runs, paragraph.verbatim))
         elif isinstance(paragraph, When):
             paragraphs += render(
@@ -50,6 +52,9 @@ def render(text: Text, situation: Situation, kind: str = "prose") -> list[Paragr
                 situation,
                 kind,
             )
+        elif isinstance(paragraph, Media):
+            if (alt := render_line(paragraph.alt, situation, kind)).runs:
+                paragraphs.append(alt._replace(media=(paragraph.kind, paragraph.file)))
         elif isinstance(paragraph, Message):
             paragraphs.append(say(str(paragraph), kind))
         else:

@@ -7,6 +7,7 @@ from storyrunner.cli.playing.transliteration import showable
 from storyrunner.cli.wrapping import columns, wrap
 from storyrunner.core.text import EMPHASIS, STRONG
 from storyrunner.messages import message, sentences
+from storyrunner.rendering.inserts import EMPTY
 from storyrunner.rendering.paragraphs import Paragraph, say
 from storyrunner.rendering.sentences import compose
 
@@ -33,6 +34,8 @@ class Typesetter(NamedTuple):
         return "" if self.plain or (self.width or 0) < 60 else "  "
 
     def paragraph(self, paragraph: Paragraph) -> list[str]:
+        if paragraph.media:
+            paragraph = paragraph._replace(runs=(("[", 0), *paragraph.runs, ("]", 0)))
         if paragraph.kind == "event":
             return self._event(paragraph)
         ink = _INKS.get(paragraph.kind, "")
@@ -112,6 +115,9 @@ class Typesetter(NamedTuple):
         text, runs = "", []
         for words, style in self._marked(paragraph.runs):
             start = len(text)
+            if EMPTY in words and showable(EMPTY, self.encoding) != EMPTY:
+                # Both halves of a meter would be spelt `#`.
+                words = words.replace(EMPTY, "-")
             text += showable(words.expandtabs(4) if paragraph.verbatim else words, self.encoding)
             inks = (ink, BOLD if style & STRONG else "", ITALIC if style & EMPHASIS else "")
             runs.append((start, len(text), ";".join(filter(None, inks))))

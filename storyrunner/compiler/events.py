@@ -18,6 +18,15 @@ def chance(odds: Fraction | None, yes: Step, no: Step, site: Site) -> Step:
     return yes if odds is None else Chance(odds, yes, no, site) if odds else no
 
 
+def _fair_step(value: Expr, percent: Expr, low: int, high: int) -> Expr:
+    def part(top: Expr, bottom: Expr, share: Expr) -> Expr:
+        held = build("max", const(0), build("min", share, const(100)))
+        return build("/", build("*", build("+", top, build("neg", bottom)), held), const(100))
+
+    down = build("neg", part(value, const(low), build("neg", percent)))
+    return build("if", build("<", percent, const(0)), down, part(const(high), value, percent))
+
+
 def event_caption(event: Event, text: Text) -> Message:
     if event.name is not None:
         return Message("site.event", {"name": code(event.name)})
@@ -32,7 +41,7 @@ class EventCompiler:
     def __init__(self, layout: Layout, travel: Travel) -> None:
         self.layout = layout
         self.travel = travel
-        self._marks = lay_out_marks(layout)
+        self._marks, self.menus = lay_out_marks(layout)
         self._dice: DiceSlots = {}
         self._sites: dict[Event, Site] = {}
         self._attempts: dict[tuple[Event, Step], Note] = {}
@@ -131,23 +140,34 @@ class EventCompiler:
             text.written = path_to(f"{site.path}/set", effect.name)
             return number, text
         value = prelude.lower(effect.formula)
-        return number, build("+", slot(number), value) if effect.kind == "add" else value
+        if effect.kind == "fair":
+            bounds = layout.program.slots[number]
+            value = _fair_step(slot(number), value, 0 if number == layout.program.health else bounds.low, bounds.high)
+        return number, value if effect.kind == "set" else build("+", slot(number), value)
 
-    def option(self, option: Option, path: str, state: str | None, default: str | None, visible: Expr) -> Offer:
-        """`default` is the `to` of the state whose option this is."""
+    def option(
+        self, option: Option, path: str, state: str | None, default: str | None, visible: Expr, opener: Step | None
+    ) -> tuple[Offer, Step]:
+        """`default` is the nearest `to` around it.
+
+        If it has a nested menu, firing goes to `opener`, which must lead on to the step that is given with the offer.
+        """
         layout, back = self.layout, self.travel.back
         label = layout.text(option.label)
         is_bare = not (option.text or option.effects or option.then or option.one_of or option.type or option.returns)
-        if is_bare and option.chance is None and option.call is None and option.to is not None:
+        if is_bare and not opener and option.chance is None and option.call is None and option.to is not None:
             # Most options only lead somewhere, and this spares them a site.
-            step = self.travel.arrive(option.to)
+            step = fired = self.travel.arrive(option.to)
         else:
             site = Site(Message("site.option", {"label": label or plain(option.caption)}), option.place, state, path)
-            step = self._happen(option, self.outcome(on_hit(option, default), back, site, "then"), site)
+            fired = self._happen(option, self.outcome(on_hit(option, default), back, site, "then"), site)
+            step = opener or fired
             if option.chance is not None:
                 step = chance(option.chance, step, self.outcome(on_miss(option, default), back, site, "else"), site)
         if option.once:
             step = Assign(((self._marks[option], TRUE),), step)
+        if option.visible:
+            visible = all_of((visible, layout.lower(option.visible.expr)))
         offer = Offer(visible, layout.world.moved(step), label, option.place, state)
         offer.path = path
         if option.condition or option.once or option.locked is not None:
@@ -160,4 +180,4 @@ class EventCompiler:
         if option.ask is not None:
             offer.ask = layout.program.variables[option.ask]
         layout.program.written.append(offer)
-        return offer
+        return offer, fired

@@ -1,35 +1,41 @@
-"""Describing each `once`, so that a save can find it again in an edited story."""
+"""Describing each `once` and each nested menu, so that a save can find it again in an edited story."""
 
 import zlib
 from collections.abc import Callable, Iterator
 
 from storyrunner.compiler.slot_layout import Layout
-from storyrunner.core.program import OnceMark, Slot
+from storyrunner.core.program import MENU, OnceMark, Slot
 from storyrunner.core.text import Text, sketch, stored_sketch
 from storyrunner.model.story import Event, Model, Option, actions_of
 from storyrunner.support.words import shorten
 
 
-def lay_out_marks(layout: Layout) -> dict[Event, int]:
-    """The slot that says whether each `once` is spent."""
-    slots = {}
+def lay_out_marks(layout: Layout) -> tuple[dict[Event, int], dict[Event, OnceMark]]:
+    """The slot that says whether each `once` is spent, and the mark of each option that has options."""
+    slots, menus = {}, {}
     for owner, roots in _owners(layout.model):
         pending = [
-            (event, "") for event in reversed(roots) if event.once or event.then or event.otherwise or event.one_of
+            (event, "")
+            for event in reversed(roots)
+            if event.once or event.then or event.otherwise or event.one_of or event.options
         ]
         while pending:
             event, within = pending.pop()
             if event.name is not None and (within or owner != ("event", event.name)):
                 continue
             label = _label(event, stored_sketch)
+            if event.options:
+                menus[event] = _mark(MENU, owner, event, label, within)
             if event.once:
                 slots[event] = layout.add_slot(Slot("once", _label(event, sketch), False))
-                mark = OnceMark(
-                    slots[event], owner, event.id, label, _digest(stored_sketch(event.text)), _shape(event), within
-                )
+                mark = _mark(slots[event], owner, event, label, within)
                 layout.program.marks.append(mark if event.name is None else mark._replace(label="", within="itself"))
             pending += ((child, f"in {label}") for child in reversed(event.children))
-    return slots
+    return slots, menus
+
+
+def _mark(slot: int, owner: tuple[str, str], event: Event, label: str, within: str) -> OnceMark:
+    return OnceMark(slot, owner, event.id, label, _digest(stored_sketch(event.text)), _shape(event), within)
 
 
 def _owners(model: Model) -> Iterator[tuple[tuple[str, str], tuple[Event, ...]]]:

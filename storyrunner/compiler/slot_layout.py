@@ -1,6 +1,6 @@
 """Giving every value of a story its slot, and every expression its meaning over the slots."""
 
-from storyrunner.core.expression import FALSE, TRUE, Expr, all_of, any_of, build, const, equals, negate, slot
+from storyrunner.core.expression import FALSE, TRUE, Expr, all_of, any_of, build, const, equals, fold, negate, slot
 from storyrunner.core.limits import MAX_NUMBER, overflow
 from storyrunner.core.operators import QUERIES
 from storyrunner.core.program import CARRIED, HERE, NOWHERE, ROOM, STACK, Overflow, Program, Slot, Thing
@@ -20,6 +20,9 @@ class Layout:
         self.model = model
         self.program = Program(model.place, model.title, model.author, model.adventure, model.verbs)
         self.world = self.program.world
+        self._formulas: dict[str, Expr] = {}
+        self.answers: dict[int, dict[str, str]] = {}
+        """For each asked text, the words that it is compared with, by their folded form."""
         holders = [
             definition.id
             for definition in model.things.values()
@@ -50,6 +53,7 @@ class Layout:
             Slot("control", "room", NOWHERE, 0, self._last_place),
             Slot("control", "seen dark", False),
             *(Slot("control", "remembered", 0, 0, 2 * states) for _ in STACK),
+            Slot("control", "menu", 0, 0, 0),
         ]
         for name, variable in self.model.variables.items():
             new = Slot(variable.type, name, variable.start, variable.low, variable.high, variable.was)
@@ -100,6 +104,7 @@ class Layout:
                 definition.ending,
                 definition.was,
                 definition.written,
+                definition.rank,
             )
             if definition.room:
                 state.room, state.article = self._rooms[id], definition.room.article
@@ -155,11 +160,27 @@ class Layout:
         op = expr.op
         if op == "const":
             return const(expr.value)
+        if op == "name" and expr.value in self.model.formulas:
+            if expr.value not in self._formulas:
+                self._formulas[expr.value] = self.lower(self.model.meaning(expr))
+            return self._formulas[expr.value]
         if op == "name":
             return slot(self.program.variables[expr.value])
         if op in QUERIES:
             return self._query(op, [arg.value for arg in expr.args])
+        if op in ("==", "!=") and (comparison := self._compare_answer(expr)):
+            return comparison
         return build(op, *map(self.lower, expr.args))
+
+    def _compare_answer(self, expr: Expr) -> Expr | None:
+        """If one side is text that the player types, the other is fixed words."""
+        left, right = map(self.model.meaning, expr.args)
+        answer, words = (right, left) if left.op == "const" else (left, right)
+        if answer.op != "name" or not self.model.variables[answer.value].asked:
+            return None
+        number = self.program.variables[answer.value]
+        self.answers.setdefault(number, {}).setdefault(fold(words.value), words.value)
+        return build(expr.op, Expr("fold", (slot(number),)), const(fold(words.value)))
 
     def _query(self, name: str, ids: list[str]) -> Expr:
         match name, *ids:

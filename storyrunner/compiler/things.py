@@ -21,6 +21,14 @@ class ThingCompiler:
         # Known before any command is read, since `unlock box with key` is `open box` only with the right key.
         for id, thing in self.layout.model.things.items():
             self.layout.things[id].key = None if thing.key is None else self.layout.things[thing.key]
+        self.world.carry = self.layout.model.carry
+        if self.world.carry is not None:
+            portable = [
+                self.layout.things[id] for id, thing in self.layout.model.things.items() if self._can_be_carried(thing)
+            ]
+            if len(portable) > self.world.carry:
+                held = build("+", *(build("if", self.layout.carried(thing), const(1), const(0)) for thing in portable))
+                self.world.can_take = build("<", held, const(self.world.carry))
 
     @cached_property
     def _destinations(self) -> dict[str, set[str | None]]:
@@ -49,9 +57,8 @@ class ThingCompiler:
         if definition.is_character:
             return
         if definition.fixed is None:
-            moves["take"] = change(
-                "take", thing, all_of((negate(carried), thing.in_sight)), thing.where, const(CARRIED)
-            )
+            can = all_of((negate(carried), thing.in_sight, self.world.can_take))
+            moves["take"] = change("take", thing, can, thing.where, const(CARRIED))
         if thing.opened is not None:
             can = all_of((negate(slot(thing.opened)), thing.in_sight, layout.has(thing.key) if thing.key else TRUE))
             moves["open"] = change("open", thing, can, thing.opened, TRUE)

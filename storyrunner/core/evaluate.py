@@ -5,7 +5,7 @@ from operator import itemgetter
 from typing import Any, TypeVar
 from weakref import WeakKeyDictionary
 
-from storyrunner.core.expression import COMPARISONS, OPERATIONS, Expr
+from storyrunner.core.expression import COMPARISONS, OPERATIONS, Expr, fold
 
 Run = Callable[[list[Any]], Any]
 Values = TypeVar("Values")
@@ -36,6 +36,8 @@ def _close(expr: Expr) -> Run:
     if op == "case":
         key, otherwise = runs[0], expr.args[1]
         return lambda values: evaluate(value.get(key(values), otherwise), values)
+    if op == "fold":
+        return lambda values: fold(runs[0](values))
     if op == "after":
         return _supposing(runs[0], value, runs[1])
     if op in COMPARISONS and expr.args[0].op == "slot" and expr.args[1].op == "const":

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from storyrunner.core.operators import OPERATORS, Precedence
+from storyrunner.support.words import nfc
 
 Value = int | str
 """A truth value is a bool, which is an int."""
@@ -23,6 +24,7 @@ class Expr:
     - `slot`: the value in the slot numbered `value`;
     - `case`: the expression in the table `value` under the first argument, or else the second argument;
     - `after`: the first argument, as it would be if the slot numbered `value` held the second;
+    - `fold`: its argument, the slot of a text that the player types, as `fold` gives it;
     - `text`: the story text `value`, as the whole of what is written to a variable that can only be shown.
     """
 
@@ -97,6 +99,11 @@ def _join(op: str, conditions: Iterable[Expr], neutral: Expr, decisive: Expr) ->
         elif bool(condition.value) == decisive.value:
             return decisive
     return Expr(op, tuple(parts)) if len(parts) > 1 else parts[0] if parts else neutral
+
+
+def fold(words: str) -> str:
+    """What an answer is compared as: capitals and spacing do not count."""
+    return " ".join(nfc(nfc(words).casefold()).split())
 
 
 def show(value: Value) -> str:

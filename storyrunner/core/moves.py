@@ -15,7 +15,7 @@ DIRECTIONS = (
 def offers(program: Program, wait: Wait, things: Iterable[Thing] | None = None) -> Iterator[Offer]:
     """In menu order. Play passes the things in sight, since no other thing can offer anything."""
     yield from wait.offers
-    if wait.state.room:
+    if wait.in_room:
         near = program.world.things if things is None else list(things)
         for thing in near:
             yield from thing.options
@@ -28,8 +28,8 @@ def offers(program: Program, wait: Wait, things: Iterable[Thing] | None = None) 
 
 def claimants(program: Program, wait: Wait, command: Command) -> list[Offer]:
     """The options and exits that have this command, in menu order."""
-    of_things = program.world.claims.get(command, ()) if wait.state.room else ()
-    return [*wait.state.claims.get(command, ()), *of_things, *program.claims.get(command, ())]
+    of_things = program.world.claims.get(command, ()) if wait.in_room else ()
+    return [*wait.claims.get(command, ()), *of_things, *program.claims.get(command, ())]
 
 
 def is_contested(program: Program, wait: Wait, offer: Offer) -> bool:

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from storyrunner.core.expression import FALSE, TRUE, Expr, Value, all_of, const, equals, negate, slot
 from storyrunner.core.steps import (
@@ -18,6 +19,7 @@ from storyrunner.core.steps import (
     SlotNumber,
     State,
     Step,
+    Wait,
     Words,
     path_to,
 )
@@ -35,6 +37,10 @@ SEEN_DARK = 3
 """Whether the room was dark when it was last described. Only play reads it."""
 STACK = range(4, 12)
 """The remembered places, newest first. See `remembered`."""
+MENU = 12
+"""The nested menu that is open, counting from 1 in `Program.menus`, or 0 for the state's own."""
+CONTROLS = 13
+"""How many of these there are."""
 
 # Places for things. Holders and rooms take the numbers after these.
 NOWHERE = 0
@@ -42,7 +48,10 @@ CARRIED = 1
 
 
 def remembered(state: State, resume: bool) -> int:
-    """What a slot of STACK holds for a state to resume or to enter. An empty one holds 0."""
+    """What a slot of STACK holds for a state to resume or to enter. An empty one holds 0.
+
+    The numbers after the last state's resume the nested menus, in order.
+    """
     return 2 * state.number + (1 if resume else 2)
 
 
@@ -78,6 +87,22 @@ class OnceMark(NamedTuple):
     """A digest of what it does."""
     within: str
     """The label of the option or event around it."""
+
+
+class Menu(NamedTuple):
+    """The options of an option, in one state."""
+
+    wait: Wait
+    settle: Step
+    """Its step 3: close if none of them is open, or else wait."""
+    mark: OnceMark
+    """How a save finds its option again."""
+
+
+class Page(NamedTuple):
+    id: str
+    title: Words
+    text: Text
 
 
 @dataclass(slots=True, eq=False, repr=False)
@@ -118,6 +143,9 @@ class World:
     things: list[Thing] = field(default_factory=list)
     places: dict[int, State | Thing] = field(default_factory=dict)
     dark: Expr = FALSE
+    carry: int | None = None
+    can_take: Expr = TRUE
+    """Whether fewer than `carry` items are carried directly. Each `take` needs it."""
     claims: dict[Command, list[Offer]] = field(default_factory=dict)
     """The things' options, by command."""
     has_labels: bool = False
@@ -125,7 +153,7 @@ class World:
     counts_moves: bool = False
     """Whether anything happens on every turn, so that each move has to set MOVED."""
     back: Step = UNLINKED
-    """Step 3 of the present state, whichever that is."""
+    """Step 3 of the present state or nested menu, whichever that is."""
     _puts: dict[tuple[Thing, Thing], Offer] = field(default_factory=dict, metadata={"stored": False})
 
     def put(self, item: Thing, container: Thing) -> Offer | None:
@@ -168,6 +196,11 @@ class Program:
     author: Words | None
     adventure: bool
     verbs: dict[str, tuple[str, ...]]
+    id: str | None = None
+    allows_undo: bool = True
+    allows_hint: bool = True
+    health_name: Words | None = None
+    pages: list[Page] = field(default_factory=list)
     intro: Text = ()
     status: Text | None = None
     start: Step = UNLINKED
@@ -176,6 +209,8 @@ class Program:
     variables: dict[str, SlotNumber] = field(default_factory=dict)
     overflows: dict[SlotNumber, Overflow] = field(default_factory=dict)
     health: SlotNumber | None = None
+    answers: dict[SlotNumber, tuple[str, ...]] = field(default_factory=dict)
+    """The words that each asked text is compared with, one spelling of each. All other answers play alike."""
     counted: set[SlotNumber] = field(default_factory=set)
     """The slots of the visits that the story asks about."""
     unchanging: set[SlotNumber] = field(default_factory=set)
@@ -184,6 +219,7 @@ class Program:
     options: tuple[Offer, ...] = ()
     """The top-level ones."""
     claims: dict[Command, list[Offer]] = field(default_factory=dict)
+    menus: list[Menu] = field(default_factory=list)
     world: World = field(default_factory=World)
     written: list[Offer] = field(default_factory=list)
     """Every option and exit that the author wrote."""
@@ -192,6 +228,12 @@ class Program:
     promises: list[Promise] = field(default_factory=list)
     renamed_events: dict[str, str] = field(default_factory=dict)
     """The present name of each named event, by its former ones."""
+
+    def stop(self, values: Sequence[Any]) -> Step:
+        """The Wait or End at which a game with these values stands."""
+        menu: int = values[MENU]
+        here: int = values[HERE]
+        return self.menus[menu - 1].wait if menu else self.states[here].stop
 
 
 class Promise(NamedTuple):

@@ -47,6 +47,8 @@ class State:
     ending: Literal["win", "lose", "neutral"] | None
     was: tuple[str, ...]
     written: bool
+    rank: int = 0
+    """Of an ending. Higher is better."""
     text: Text = ()
     room: int = 0
     """Its number as a place for things, if it is a room."""
@@ -60,7 +62,7 @@ class State:
     settle: Step = UNLINKED
     """Step 3 of entering it: end, fall through or wait."""
     stop: Step = UNLINKED
-    """Its Wait or End, at which the story stands between moves."""
+    """Its Wait or End, at which the story stands between moves, unless a nested menu is open."""
     _digest: int | None = None
 
     @property
@@ -132,7 +134,11 @@ class Offer:
     exit: str | None = None
     leads_to: State | None = None
     ask: SlotNumber | None = None
-    """The slot that the player fills."""
+    """The slot that the player fills before `next`: any text, or a number in the slot's range."""
+    around: Offer | None = None
+    """The option in whose nested menu it stands."""
+    claims: dict[Command, list[Offer]] | None = None
+    """If it has a nested menu, the options there by command."""
     rank: int = 0
     """Among offers with one command, the lowest comes first in the menu."""
     is_sign: bool = False
@@ -251,6 +257,17 @@ class Wait(Step):
     state: State
     offers: tuple[Offer, ...]
     """The state's options, then its exits. `core.moves` adds those of things and of the top level."""
+    around: Offer | None = None
+    """In a nested menu, the option that opened it. The offers are then that option's own."""
+
+    @property
+    def claims(self) -> dict[Command, list[Offer]]:
+        return (self.around.claims or {}) if self.around else self.state.claims
+
+    @property
+    def in_room(self) -> bool:
+        """Whether things offer their moves here."""
+        return bool(self.state.room) and not self.around
 
 
 @dataclass(slots=True, eq=False, repr=False)

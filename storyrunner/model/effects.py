@@ -8,15 +8,18 @@ from storyrunner.core.text import expressions, literal
 from storyrunner.model import keys
 from storyrunner.model.fields import TRUTHS, Fields
 from storyrunner.model.lints.amounts import check_amount, check_new_value
+from storyrunner.model.lints.punctuation import corrected
 from storyrunner.model.lints.stray_dashes import has_braces
-from storyrunner.model.story import HEALTH, HERE, PLAYER, Effect, Formula, Variable
+from storyrunner.model.story import HEALTH, HERE, PLAYER, Effect, Formula, Model, Variable
 from storyrunner.model.text_reading import TextReader
 from storyrunner.model.type_checking import NOUNS, TRUTH_OPERATORS
-from storyrunner.model.variables import declare
+from storyrunner.model.variables import bounds_help, declare
 from storyrunner.support.words import code, nfc
+from storyrunner.syntax.expressions import MAX_VALUE
 from storyrunner.syntax.yaml.nodes import Mapping, Node, Scalar, elements, is_null
 
 _KEYS = frozenset(keys.EFFECTS)
+_PERCENT = re.compile(r"([-+]?)([0-9]{1,18})\s*(%?)")
 _ZERO = re.compile(r"[-+]?\s*0+")
 
 
@@ -25,6 +28,7 @@ class EffectReader:
         self.reader = reader
         self.log = reader.log
         self.variables = reader.model.variables
+        self.formulas = reader.model.formulas
         self._undeclared: list[tuple[Effect, str | None]] = []
 
     def read(self, fields: Fields) -> tuple[Effect, ...]:
@@ -48,6 +52,8 @@ class EffectReader:
             yield from (self._flag(flag, False) for flag in reader.scalars(node, "the name of a flag"))
         elif key == "add":
             yield from (self._add(name, *entry) for name, entry in reader.entries(node, "gold: 5"))
+        elif key == "fair":
+            yield from (self._fair(name, *entry) for name, entry in reader.entries(node, "charm: 20"))
         elif key == "health":
             yield self._add(HEALTH, node, node)
         elif key == "move":
@@ -114,6 +120,22 @@ class EffectReader:
             check_amount(variable, value, self.log)
         return Effect("add", name, key, formula) if formula else None
 
+    def _fair(self, name: str, key: Scalar, value: Node) -> Effect | None:
+        variable = self.reader.names.variable(name, key)
+        if variable and (variable.type != "number" or any(variable.open_sides)):
+            message = f"`fair` moves a number towards its `min` or `max`, but {code(name)} does not have both."
+            self.log.add("bad-value", key, message, bounds_help(variable))
+        elif variable and (variable.high - variable.low) * 100 > MAX_VALUE:
+            self.log.stop("limit", key, "This value could pass ±2⁶².", "Give it a smaller `min` and `max`.")
+        if isinstance(value, Scalar) and (percent := _PERCENT.fullmatch(value.text.strip())):
+            sign, digits, mark = percent.groups()
+            if mark or int(digits) > 100:
+                help = f"Write {corrected(value, sign + str(min(int(digits), 100)))}."
+                self.reader.wrong(value, "a percent from -100 to 100, with no `%`", help)
+                return None
+        formula = self.reader.formula(value, "number", "rolled")
+        return Effect("fair", name, key, formula) if formula else None
+
     def _move(self, id: str, key: Scalar, value: Node) -> Effect | None:
         model, names = self.reader.model, self.reader.names
         thing, destination = names.thing(id, key), self.reader.id(value)
@@ -136,14 +158,18 @@ class EffectReader:
         for effect in effects:
             if written.setdefault((effect.kind == "move", effect.name), effect) is not effect:
                 self.log.add("effect-order", effect.place, f"{code(effect.name)} is changed twice here.", help)
+        changed = {name for is_thing, name in written if not is_thing}
         for effect in effects:
-            for expr in (effect.formula.expr,) if effect.formula else expressions(effect.text):
-                for part in expr.walk():
-                    if part.op == "name" and part.value != effect.name and (False, part.value) in written:
-                        message = f"This uses {code(part.value)}, which an effect beside it changes."
-                        place = effect.formula.place if effect.formula else effect.place
-                        self.log.add("effect-order", place, message, help)
-                        return
+            exprs = (effect.formula.expr,) if effect.formula else expressions(effect.text)
+            for name in (part.value for expr in exprs for part in expr.walk() if part.op == "name"):
+                named = self.formulas.get(name)
+                if clashes := (changed & (named.variables if named else {name})) - {effect.name}:
+                    through = f" through the formula {code(name)}" if named else ""
+                    message = f"This uses {code(min(clashes))}{through}, which an effect beside it changes."
+                    self.log.add(
+                        "effect-order", effect.formula.place if effect.formula else effect.place, message, help
+                    )
+                    return
 
     def settle_flags(self) -> None:
         """An undeclared name that is given a truth value is a flag. One flag may show another to be one."""
@@ -152,8 +178,8 @@ class EffectReader:
         while pending:
             effect = pending.pop()
             assert effect.formula
-            value = _outcome(effect.formula.expr)
-            if effect.name in self.variables or effect.name == HEALTH:
+            value = _outcome(effect.formula.expr, self.reader.model)
+            if effect.name in self.variables or effect.name in self.formulas or effect.name == HEALTH:
                 continue
             if value.op == "name" and value.value not in self.variables:
                 waiting.setdefault(value.value, []).append(effect)
@@ -176,9 +202,9 @@ class EffectReader:
         return value.op in TRUTH_OPERATORS or isinstance(value.value, bool)
 
 
-def _outcome(expr: Expr) -> Expr:
+def _outcome(expr: Expr, model: Model) -> Expr:
     """A part of the expression that has its type, and shows it if any part does."""
-    if expr.op != "if":
+    if (expr := model.meaning(expr)).op != "if":
         return expr
-    first = _outcome(expr.args[1])
-    return _outcome(expr.args[2]) if first.op == "name" else first
+    first = _outcome(expr.args[1], model)
+    return _outcome(expr.args[2], model) if first.op == "name" else first

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from storyrunner.findings.finding import Log
 from storyrunner.model.flow import on_hit, on_miss
-from storyrunner.model.size_limits import check_size
-from storyrunner.model.story import Event, Model, every_event
+from storyrunner.model.size_limits import MAX_EVENTS, check_size
+from storyrunner.model.story import Event, Model, chain, every_event
 from storyrunner.support.graphs import components
 from storyrunner.support.words import code
 
@@ -14,7 +14,7 @@ MAX_DEPTH = 100
 
 def check_chains(model: Model, log: Log) -> None:
     tried = every_event(model)
-    roots = [event for event in tried if event.then or event.otherwise or event.one_of]
+    roots = [event for event in tried if event.then or event.otherwise or event.one_of or event.options]
     sizes: dict[Event, int] = {}
     depths: dict[Event, int] = {}
     for part in components([*roots, *model.events.values()], lambda event: event.children):
@@ -34,6 +34,19 @@ def check_chains(model: Model, log: Log) -> None:
     for event in roots:
         total += sizes[event]
         check_size(total, event.place, log)
+
+
+def check_menus(model: Model, log: Log) -> None:
+    """The nested menu of a top-level option is written out for each state, and that of a thing's for each room."""
+    if not model.menus:
+        return
+    of_things = tuple(option for thing in model.things.values() for option in thing.options)
+    rooms = sum(state.room is not None for state in model.states.values())
+    for options, copies in ((model.options, len(model.states)), (of_things, rooms)):
+        menus = [option for option in chain(options) if option.options]
+        if len(menus) * copies > MAX_EVENTS:
+            message = f"Counted once in each state that offers them, there are more than {MAX_EVENTS:,} nested menus."
+            log.stop("limit", menus[0].place, message, "Put these options in a state, and `call` it.")
 
 
 def _check_cycle(part: list[Event], members: set[Event], log: Log) -> None:

@@ -9,6 +9,7 @@ from storyrunner.model.fields import Fields
 from storyrunner.model.keys import Section
 from storyrunner.model.story import Event, Option
 from storyrunner.model.text_reading import TextReader
+from storyrunner.model.variables import bounds_help
 from storyrunner.support.words import closest, code, nfc
 from storyrunner.syntax.yaml.nodes import NULLS, Mapping, Node, Scalar, elements, is_null
 
@@ -102,11 +103,11 @@ class EventReader:
         if not isinstance(node, Mapping):
             return tuple([self._listed(element) for element in elements(node)])
         for name, (key, _) in node.entries.items():
-            if name.startswith("-") and name[1:] in keys.OPTION.keys:
+            if name.startswith("-") and name[1:] in keys.NOT_LABELS:
                 self.log.add("syntax", key, "A dash needs a space after it.", f"Write `- {name[1:]}:`.")
                 self.reader.lost.append(node)
                 return ()
-        if misplaced := next((key for name, (key, _) in node.entries.items() if name in keys.OPTION.keys), None):
+        if misplaced := next((key for name, (key, _) in node.entries.items() if name in keys.NOT_LABELS), None):
             message = f"{code(misplaced.text)} is a key of an option, but here it would be a label."
             help = "Start each option with a dash, as in `- text: Go north`. For a label, use a capital letter."
             self.log.add("bad-value", misplaced, message, help)
@@ -158,7 +159,7 @@ class EventReader:
 
     def _is_label(self, name: str, value: Node) -> bool:
         """Whether an entry of a list of options is `- Go north: cellar`, and not a misspelt key."""
-        if name in keys.OPTION.keys or (name.islower() and closest(name, keys.OPTION.keys)):
+        if name in keys.OPTION.keys or (name.islower() and closest(name, keys.NOT_LABELS)):
             return False
         return isinstance(value, Mapping) or (isinstance(value, Scalar) and nfc(value.text) in self.model.states)
 
@@ -177,6 +178,11 @@ class EventReader:
         option.commands = tuple(map(self._command, reader.scalars(fields.get("command"), "a command")))
         option.ask = self._ask(fields.get("ask"))
         self._shared(option, node, fields, keys.OPTION)
+        if option.options:
+            self.model.menus.append(option)
+            if option.returns:
+                message = "This option returns at once, so its `options` would never be offered."
+                self.log.add("bad-value", fields["return"], message, "Move `return: true` into the options inside it.")
         if "else" in fields and "chance" not in fields:
             help = "Add a `chance`. To branch on a condition, write `then: {if: …, to: …, else: {to: …}}`."
             self.log.add("bad-value", fields["else"], "An option's `else` is for when its `chance` fails.", help)
@@ -192,9 +198,12 @@ class EventReader:
         if not node or name is None:
             return None
         variable = self.reader.names.variable(name, node, help=f'Add it under `vars`, as in `{name}: ""`.')
-        if variable and variable.type != "text":
-            message = f"`ask` fills in text, but {code(name)} is a {variable.type}."
+        if variable and variable.type == "flag":
+            message = f"`ask` fills in text or a number, but {code(name)} is a flag."
             self.log.add("bad-value", node, message, f'Start it as text under `vars`: `{name}: ""`.')
+        elif variable and any(variable.open_sides):
+            message = f"`ask` needs to know which numbers to take, but {code(name)} lacks a `min` or a `max`."
+            self.log.add("bad-value", node, message, bounds_help(variable))
         elif variable:
-            variable.free = True
+            variable.asked = variable.type == "text"
         return name

@@ -38,8 +38,16 @@ class Outcome(NamedTuple):
 
 
 def on_hit(event: Event, default: str | None = None) -> Outcome:
-    """After an event fires or an option works. For a state's own option, `default` is the state's `to`."""
+    """After an event fires or an option works. For an option, `default` is the nearest `to` around it."""
+    if event.options:
+        # Its `to` waits for the options inside it.
+        return Outcome(event.one_of, event.then, None if event.call is None else Call(event.call, None, event.place))
     return Outcome(event.one_of, event.then, _jump(event, default))
+
+
+def inner_default(option: Event, default: str | None) -> str | None:
+    """Where the options inside this one lead unless they leave, and where it leads if none of them is open."""
+    return default if option.to is None else option.to
 
 
 def on_miss(event: Event, default: str | None = None) -> Outcome:
@@ -72,7 +80,7 @@ def is_sign(option: Option) -> bool:
 
 def is_always_open(option: Option) -> bool:
     """A state that has such an option never falls through to its `to`."""
-    return option.condition is None and option.locked is None and not option.once
+    return option.condition is None and option.visible is None and option.locked is None and not option.once
 
 
 def changes_health(effects: tuple[Effect, ...]) -> bool:

@@ -35,12 +35,15 @@ _DEFINITIONS = {
     "vars": Key("variables by name", "Numbers, flags and texts, with their start values."),
     "items": Key("items by id", "Things that can be seen, carried and used."),
     "characters": Key("characters by id", "People and creatures."),
+    "formulas": Key("amounts", "Expressions, each under a name that any other can use."),
+    "pages": Key("pages by id", "Texts that the reader can open at any time, such as a journal."),
 }
 
 EFFECTS = {
     "set": Key("assignments", "Flags to make true, or names with their new values."),
     "clear": Key("ids", "Flags to make false."),
     "add": Key("amounts", "Numbers, with the amount to add to each."),
+    "fair": Key("amounts", "Numbers, each with a percent of the way to go to its max, or if negative to its min."),
     "health": Key("expression", "An amount to add to health. A negative one does harm."),
     "give": Key("ids", "Items to put in the inventory."),
     "remove": Key("ids", "Things to take out of the world."),
@@ -91,26 +94,29 @@ STORY = Section(
     "the top level",
     {
         "states": _DEFINITIONS["states"],
+        "id": Key("id", "The name by which saves know the story.", "id"),
         "title": Key("line", "Shown before the first state.", "title"),
         "author": Key("line", "Shown under the title.", "author"),
         "intro": Key("text", "Shown once, before the first state.", "intro"),
         "start": Key("id", "The first state. The default is the first one in this file."),
         "format": Key("whole", "The version of the story format: 1."),
-        "health": Key("health", "Health at the start, which is also the most, or `start` and `max`."),
+        "health": Key("health", "Health at the start, which is also the most, or `start`, `max` and `name`."),
         "status": Key("text", "Shown before each prompt. The default is the health.", "status"),
         **_DEFINITIONS,
         "every_turn": Key("events", "Events tried once after each move.", "every_turn"),
         "options": Key("options", "Options offered in every state that waits for a move.", "options"),
+        "allow": Key("allow", "Whether the reader may use `undo` and `hint`."),
         "promises": Key("promises", "What the checker must prove."),
         "include": Key("lines", "Files or globs, inside the story's folder, that add to it."),
         "ignore": _IGNORE,
         "unconverted": _UNCONVERTED,
         "style": Key("style", "`choices` lists every move; `adventure` expects typed commands."),
         "inventory": Key("ids", "The items that the player starts with."),
+        "carry": Key("whole", "How many items the player can hold."),
         "verbs": Key("synonyms", "Verbs, each with more words that mean the same."),
     },
 )
-INCLUDED = Section("an included file", _DEFINITIONS)
+INCLUDED = Section("an included file", {**_DEFINITIONS, "chapter": Key("line", "The chapter of its states.")})
 STATE_ALONE = {
     "text": Key("text", "What is shown on entering.", "text"),
     "options": Key("options", "What the player can do here."),
@@ -119,6 +125,7 @@ STATE_ALONE = {
     **_LEAVING,
     "to": Key("id", "Where the story goes when none of the state's own options is open."),
     "ending": Key("ending", "The story ends here: win, lose or neutral."),
+    "rank": Key("whole", "How good the ending is. Higher is better."),
     "title": Key("line", "For headings and maps. The default is the id."),
     "chapter": Key("line", "The chapter, for headings and maps.", "chapter"),
     "was": _WAS,
@@ -146,9 +153,13 @@ OPTION = Section(
         "result": Key("text", "What is shown when it fires."),
         "locked": Key("text", "Show the option with this reason while its `if` is false."),
         "command": Key("lines", "What the player can type for it."),
-        "ask": Key("id", "A text variable that the player fills in."),
+        "ask": Key("id", "A text variable, or a number with a min and a max, that the player fills in."),
+        "visible": Key("expression", "Without this, the option is not listed and cannot be picked.", "visible"),
+        "options": Key("options", "What the player can do once it has fired.", "options"),
     },
 )
+NOT_LABELS = _without(OPTION.keys, "fair", "visible", "options")
+"""Where options are written as `label: state`, these are taken for a missing dash. Format 1 allows any other label."""
 PARAGRAPH = Section(
     "a paragraph",
     {
@@ -156,6 +167,9 @@ PARAGRAPH = Section(
         "text": Key("text", "Shown when the condition holds."),
         "else": Key("text", "Shown when it does not."),
         "one_of": Key("texts", "Texts of which one is shown."),
+        "image": Key("line", "A picture's file, inside the story's folder."),
+        "sound": Key("line", "A sound's file, inside the story's folder."),
+        "alt": Key("text", "Words that stand in for the picture or the sound."),
     },
 )
 VARIABLE = Section(
@@ -170,7 +184,25 @@ VARIABLE = Section(
 )
 HEALTH = Section(
     "`health`",
-    {"start": Key("whole", "Health at the start."), "max": Key("whole", "The most that health can be.")},
+    {
+        "start": Key("whole", "Health at the start."),
+        "max": Key("whole", "The most that health can be."),
+        "name": Key("line", "What the reader sees it called, such as Stamina."),
+    },
+)
+ALLOW = Section(
+    "`allow`",
+    {
+        "undo": Key("truth", "Whether the reader may take a move back.", "allows_undo"),
+        "hint": Key("truth", "Whether the reader may ask for a hint.", "allows_hint"),
+    },
+)
+PAGE = Section(
+    "a page",
+    {
+        "title": Key("line", "Its heading, which also opens it. The default is its id.", "title"),
+        "text": Key("text", "What it shows.", "text"),
+    },
 )
 PROMISE = Section(
     "a promise",
@@ -219,6 +251,8 @@ SECTIONS = {
     "paragraph": PARAGRAPH,
     "variable": VARIABLE,
     "health": HEALTH,
+    "allow": ALLOW,
+    "page": PAGE,
     "promise": PROMISE,
     "item": ITEM,
     "character": CHARACTER,

@@ -8,7 +8,7 @@ from typing import Literal
 
 from storyrunner.model import flow
 from storyrunner.model.flow import Call, Go, Jump, Outcome, Return
-from storyrunner.model.story import DEATH, Event, Model, Option, StateDef, actions_of, chain
+from storyrunner.model.story import DEATH, Event, Formula, Model, Option, StateDef, actions_of, chain
 from storyrunner.support.graphs import reachable
 
 # Hubs keep the graph linear: every state that waits links to one, not to each shared option.
@@ -17,7 +17,11 @@ Node = StateDef | Event | Hub
 
 
 def is_false(event: Event) -> bool:
-    return event.condition is not None and event.condition.expr.op == "const" and not event.condition.expr.value
+    return _is_never(event.condition)
+
+
+def _is_never(condition: Formula | None) -> bool:
+    return condition is not None and condition.expr.op == "const" and not condition.expr.value
 
 
 def cannot_fire(event: Event) -> bool:
@@ -25,7 +29,7 @@ def cannot_fire(event: Event) -> bool:
 
 
 def is_shut(option: Option) -> bool:
-    return is_false(option) or flow.is_sign(option)
+    return is_false(option) or _is_never(option.visible) or flow.is_sign(option)
 
 
 def may_wait(state: StateDef) -> bool:
@@ -41,6 +45,7 @@ def is_quiet(state: StateDef) -> bool:
 def _is_bare_link(option: Option) -> bool:
     """Most options are, and need no node of their own."""
     is_sure = option.condition is None and option.chance is None and option.locked is None
+    is_sure = is_sure and option.visible is None and not option.options
     return is_sure and option.call is None and not (option.returns or option.effects or option.then or option.one_of)
 
 
@@ -52,6 +57,12 @@ class LinkGraph:
         self._defaults: dict[Event, str] = {
             option: state.to for state in model.states.values() if state.to is not None for option in state.own_options
         }
+        for option in reversed(model.menus):
+            if (to := self.inner_default(option)) is not None:
+                self._defaults.update(dict.fromkeys(option.options, to))
+
+    def inner_default(self, option: Event) -> str | None:
+        return flow.inner_default(option, self._defaults.get(option))
 
     def hit(self, event: Event) -> Outcome:
         return flow.on_hit(event, self._defaults.get(event))
@@ -91,7 +102,12 @@ class LinkGraph:
             return [*miss.events, miss.jump] if miss.jump else [*miss.events]
         hit = self.hit(event)
         jumps = (Go(DEATH) if self._may_kill(event) else None, hit.jump, miss.jump)
-        return [*hit.draw, *hit.events, *miss.events, *filter(None, jumps)]
+        links: list[Node | Jump] = [*hit.draw, *hit.events, *miss.events, *filter(None, jumps)]
+        if event.options:
+            links += *event.options, "waiting"
+            if (to := self.inner_default(event)) is not None and not any(map(flow.is_always_open, event.options)):
+                links.append(Go(to))
+        return links
 
     def _may_kill(self, node: StateDef | Event) -> bool:
         return bool(node.effects) and DEATH in self.model.states and flow.changes_health(node.effects)

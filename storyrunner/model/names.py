@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections import ChainMap
 from collections.abc import Collection
 from functools import cached_property
 
@@ -39,6 +40,8 @@ class Names:
         self._suggestions: dict[tuple[str, str], str | None] = {}
         self._undeclared: set[str] = set()
         self._comparisons = 0
+        self.expanded = 0
+        """How many terms the uses of formulas have come to, when written out."""
 
     def unknown(self, kind: str, name: str, place: Place, known: Collection[str], help: str | None = None) -> None:
         if self._may_be_lost(name):
@@ -98,8 +101,13 @@ class Names:
 
     def variable(self, name: str, place: Place, kind: str = "variable", help: str | None = None) -> Variable | None:
         variable = self.model.variables.get(name)
-        if not variable:
-            self.unknown(kind, name, place, self.model.variables, help)
+        if name in self.model.formulas:
+            self.model.formulas[name].read = True
+            message = f"{code(name)} is a formula, so it is worked out and cannot be given a value."
+            self.log.add("bad-value", place, message, "Change a variable that it uses, or move it to `vars`.")
+        elif not variable:
+            known = ChainMap[str, object](self.model.variables, self.model.formulas)  # type: ignore[arg-type]
+            self.unknown(kind, name, place, known if self.model.formulas else self.model.variables, help)
         return variable
 
     def thing(self, id: str, place: Place, kind: str = "item or character") -> ThingDef | None:

@@ -10,12 +10,25 @@ from storyrunner.core.text import plain
 from storyrunner.findings.finding import Finding, Log, StoryError
 from storyrunner.findings.rule import story_rules
 from storyrunner.model import keys
-from storyrunner.model.event_cycles import check_chains
+from storyrunner.model.event_cycles import check_chains, check_menus
 from storyrunner.model.events import EventReader
 from storyrunner.model.fields import TRUTHS, Fields
+from storyrunner.model.formulas import check_formulas, read_formulas
 from storyrunner.model.includes import included_files
 from storyrunner.model.size_limits import SizeLimits
-from storyrunner.model.story import DEATH, HEALTH, Ending, Event, Model, Promise, Room, StateDef, ThingDef, Unconverted
+from storyrunner.model.story import (
+    DEATH,
+    HEALTH,
+    Ending,
+    Event,
+    Model,
+    PageDef,
+    Promise,
+    Room,
+    StateDef,
+    ThingDef,
+    Unconverted,
+)
 from storyrunner.model.text_reading import TextReader
 from storyrunner.model.variables import read_flags, read_health, read_vars, report_twice
 from storyrunner.model.world import ROOM_DETAILS, ROOM_KEYS, WorldReader
@@ -77,6 +90,8 @@ class _StoryReader:
         self._limits = SizeLimits(log)
         self._with_strays: set[str] = set()
         self._named: list[tuple[Event, Node]] = []
+        self._pages: list[tuple[str, Node]] = []
+        self._formulas: list[tuple[str, tuple[Scalar, Node]]] = []
 
     def read(self, is_file: bool) -> Model:
         model, log = self.model, self.log
@@ -98,7 +113,11 @@ class _StoryReader:
             model.states[DEATH] = StateDef(DEATH, place, text=text, ending="lose", written=False)
         start = self.events.link(top.get("start"))
         model.start = next(iter(model.states)) if start is None else start
+        read_formulas(self.reader, self._formulas)
         self._fill_top_level(top)
+        for id, node in self._pages:
+            self.reader.owner = f"page {id}"
+            self._fill_page(model.pages[id], node)
         for event, node in self._named:
             self.reader.owner = f"event {event.name}"
             self.events.fill(event, node, keys.NAMED_EVENT)
@@ -109,9 +128,11 @@ class _StoryReader:
             log.state = state.id
             self._fill_state(state, node, fields)
         self.events.effects.settle_flags()
+        check_formulas(self.reader)
         self.reader.check_types()
         self.reader.misread.finish(model)
         check_chains(model, log)
+        check_menus(model, log)
         return model
 
     def _tree(self, source: Source) -> Node:
@@ -162,12 +183,17 @@ class _StoryReader:
         model, reader = self.model, self.reader
         read_flags(reader, fields.get("flags"))
         read_vars(reader, fields.get("vars"))
-        above = None
+        self._formulas += reader.entries(fields.get("formulas"), "total: gold + silver")
+        for id, (key, node) in reader.entries(fields.get("pages"), "journal: {title: …, text: …}"):
+            if self._is_new(id, key, node, model.pages):
+                model.pages[id] = PageDef(key)
+                self._pages.append((id, node))
+        above, chapter = None, reader.line(fields.get("chapter"))
         for id, (key, node) in reader.entries(fields.get("states"), "hall: {text: …}"):
             if id in keys.STATE.keys and above and _is_value_of(id, node):
                 self._report_stray_key(key, node, above, "state")
             elif self._is_new(id, key, node, model.states):
-                self._define_state(above := id, key, node)
+                self._define_state(above := id, key, node, chapter)
         for id, (key, node) in reader.entries(fields.get("events"), "rain: {chance: 20, text: …}"):
             if self._is_new(id, key, node, model.events):
                 model.events[id] = Event(key, id)
@@ -191,16 +217,18 @@ class _StoryReader:
             message = f"`{key.text}` is a key of a {kind}, but it is lined up with the ids of the {kind}s."
             self.log.add("bad-value", key, message, f"Indent the keys of {code(owner)} further than its id.")
 
-    def _is_new(self, id: str, key: Scalar, node: Node, known: abc.Mapping[str, StateDef | Event | ThingDef]) -> bool:
+    def _is_new(
+        self, id: str, key: Scalar, node: Node, known: abc.Mapping[str, StateDef | Event | ThingDef | PageDef]
+    ) -> bool:
         if id in known:
             report_twice(self.reader, id, key, known[id].place)
             self.reader.lost.append(node)
         return id not in known
 
-    def _define_state(self, id: str, key: Scalar, node: Node) -> None:
+    def _define_state(self, id: str, key: Scalar, node: Node, chapter: str | None) -> None:
         self.log.state = id
         fields = self.reader.fields(node, keys.STATE)
-        state = self.model.states[id] = StateDef(id, key, self.reader.line(fields.get("title")))
+        state = self.model.states[id] = StateDef(id, key, self.reader.line(fields.get("title")), chapter)
         if not ROOM_KEYS.isdisjoint(fields):
             state.room = Room()
         self._states.append((state, node, fields))
@@ -211,6 +239,12 @@ class _StoryReader:
         self.events.fill_fields(model, top, keys.STORY.keys)
         model.adventure = reader.word(get("style"), ("choices", "adventure")) == "adventure"
         model.inventory = self.world.contents(get("inventory"))
+        model.carry = reader.whole(get("carry"), 0)
+        if model.carry is not None and (held := len(model.inventory)) > model.carry:
+            message = f"The player starts with more items than the {model.carry} that they can carry."
+            self.log.add("bad-value", top["carry"], message, f"Write `carry: {held}`, or shorten the `inventory`.")
+        if "allow" in top:
+            self.events.fill_fields(model, reader.fields(top["allow"], keys.ALLOW), keys.ALLOW.keys)
         for verb, (_, words) in reader.entries(get("verbs"), "take: [pinch]"):
             model.verbs[verb] = reader.ids(words)
             if isinstance(words, Scalar):
@@ -222,6 +256,12 @@ class _StoryReader:
                 if formula := reader.formula(condition, "flag", "promise"):
                     model.promises.append(Promise(kind, formula))
 
+    def _fill_page(self, page: PageDef, node: Node) -> None:
+        fields = self.reader.fields(node, keys.PAGE) if isinstance(node, Mapping) else {"text": node}
+        self.events.fill_fields(page, fields, keys.PAGE.keys)
+        if not page.text and (not isinstance(node, Mapping) or node.entries.keys() <= {"title"}):
+            self.log.add("bad-value", page.place, "This page has no text.", "Write what it shows after `text:`.")
+
     def _fill_state(self, state: StateDef, node: Node, fields: Fields) -> None:
         reader, events, get = self.reader, self.events, fields.get
         events.fill_fields(state, fields, keys.STATE_ALONE)
@@ -232,6 +272,7 @@ class _StoryReader:
         state.events = events.events(get("events"))
         state.to = events.link(get("to"))
         state.ending = self._ending(get("ending"))
+        state.rank = reader.whole(get("rank")) or 0
         reader.silence(get("ignore"), state.place, node)
         self._note_unconverted(get("unconverted"), state.id)
         if leaving := get("call") or get("return"):
@@ -269,6 +310,8 @@ class _StoryReader:
             refuse(("to", "options"), "returns at once", "Move `return: true` into an option or an event.")
         elif state.room:
             refuse(("to",), "is a room", "Use an exit, or `events: {to: …}` to leave at once.")
+        if not state.ending:
+            refuse(("rank",), "is not an ending", "Add `ending: win`, `lose` or `neutral`, or remove this.")
         if not state.room:
             refuse(ROOM_DETAILS, "is not a room", "Give it `exits`, `items` or `characters` to make it one.")
 

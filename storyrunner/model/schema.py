@@ -74,7 +74,7 @@ _REPEATED: dict[str, Schema] = {
     "text": {"if": {"type": "array"}, "then": {"items": _ref("text")}, "else": _by_kind(_ref("paragraph"), _SCALAR)},
     "events": _list(_by_kind(_ref("event"), _SCALAR)),
     "options": _by_kind(
-        {**_named(_OPTION), "propertyNames": {"not": {"enum": [*keys.OPTION.keys]}}},
+        {**_named(_OPTION), "propertyNames": {"not": {"enum": [*keys.NOT_LABELS]}}},
         _list(_OPTION),
     ),
 }
@@ -106,6 +106,8 @@ _SHAPES: dict[str, Schema] = {
     "synonyms": _named(_list(_SCALAR)),
     "talk": {"anyOf": [_ref("event"), _ref("text")]},
     "wanders": _ref("wanders"),
+    "allow": _ref("allow"),
+    "pages by id": _named(_by_kind(_ref("page"), _ref("text"))),
     "states by id": _named(_ref("state")),
     "events by id": _named(_ref("named_event")),
     "variables by name": _named(_by_kind(_ref("variable"), _SCALAR)),

@@ -11,7 +11,7 @@ from fractions import Fraction
 from typing import Literal, NamedTuple
 
 from storyrunner.core.expression import Expr, Value
-from storyrunner.core.operators import Type
+from storyrunner.core.operators import TRUTH, Range, Type
 from storyrunner.core.text import Text, sketch
 from storyrunner.support.places import Place
 
@@ -32,6 +32,24 @@ class Formula(NamedTuple):
 
 
 @dataclass(slots=True, eq=False)
+class NamedFormula:
+    place: Place
+    formula: Formula
+    terms: int = 1
+    depth: int = 0
+    """Both with the formulas in it written out."""
+    variables: frozenset[str] = frozenset()
+    """The names that it reads, through other formulas too."""
+    type: Type | None = None
+    range: Range = TRUTH
+    free: str | None = None
+    """The variable that limits how its text can be compared."""
+    restricted: dict[str, str] = field(default_factory=dict)
+    """The parts of it that not every place allows, as written, by their kind."""
+    read: bool = False
+
+
+@dataclass(slots=True, eq=False)
 class Variable:
     name: str
     place: Place
@@ -41,7 +59,9 @@ class Variable:
     high: int = 1
     was: tuple[str, ...] = ()
     free: bool = False
-    """Text that is filled by `ask` or from other values, and so can only be shown."""
+    """Text that is filled from other values, and so can only be shown."""
+    asked: bool = False
+    """Text that is filled by `ask`, and so can be compared only with fixed words."""
     read: bool = False
     open_sides: tuple[bool, bool] = (False, False)
     """Whether `low` and `high` are the product's limits, and not the writer's."""
@@ -54,12 +74,12 @@ class Variable:
 
 
 class Effect(NamedTuple):
-    """`set` and `add` give the variable `name` a formula, or text.
+    """`set`, `add` and `fair` give the variable `name` a formula, or text.
 
     `move` sends the thing `name` to a room, a holder, PLAYER, HERE, or nowhere (None).
     """
 
-    kind: Literal["set", "add", "move"]
+    kind: Literal["set", "add", "fair", "move"]
     name: str
     place: Place
     formula: Formula | None = None
@@ -90,6 +110,8 @@ class Event:
     type: str | None = None
     id: str | None = None
     was: tuple[str, ...] = ()
+    options: tuple[Option, ...] = ()
+    """Only an option can have any: its nested menu."""
 
     @property
     def leaves(self) -> bool:
@@ -97,12 +119,13 @@ class Event:
 
     @property
     def children(self) -> tuple[Event, ...]:
-        return self.one_of + self.then + self.otherwise
+        return self.one_of + self.then + self.otherwise + self.options
 
 
 @dataclass(slots=True, eq=False, repr=False)
 class Option(Event):
     label: Text = ()
+    visible: Formula | None = None
     locked: Text | None = None
     commands: tuple[str, ...] = ()
     ask: str | None = None
@@ -139,6 +162,7 @@ class StateDef:
     options: tuple[Option, ...] = ()
     to: str | None = None
     ending: Ending | None = None
+    rank: int = 0
     room: Room | None = None
     was: tuple[str, ...] = ()
     written: bool = True
@@ -190,6 +214,13 @@ class ThingDef:
         return self.holds is not None and not self.is_character
 
 
+@dataclass(slots=True, eq=False, repr=False)
+class PageDef:
+    place: Place
+    title: str | None = None
+    text: Text = ()
+
+
 class Promise(NamedTuple):
     kind: str
     """`never`, `possible` or `always_possible`."""
@@ -219,19 +250,28 @@ class Model:
     place: Place
     """The start of the main file."""
     start: str = ""
+    id: str | None = None
     title: str | None = None
     author: str | None = None
     intro: Text = ()
     status: Text | None = None
     states: dict[str, StateDef] = field(default_factory=dict)
     variables: dict[str, Variable] = field(default_factory=dict)
+    formulas: dict[str, NamedFormula] = field(default_factory=dict)
+    health_name: str | None = None
+    pages: dict[str, PageDef] = field(default_factory=dict)
+    allows_undo: bool = True
+    allows_hint: bool = True
     events: dict[str, Event] = field(default_factory=dict)
     every_turn: tuple[Event, ...] = ()
     options: tuple[Option, ...] = ()
+    menus: list[Option] = field(default_factory=list)
+    """Every option that has options, each after those inside it."""
     promises: list[Promise] = field(default_factory=list)
     adventure: bool = False
     things: dict[str, ThingDef] = field(default_factory=dict)
     inventory: tuple[str, ...] = ()
+    carry: int | None = None
     verbs: dict[str, tuple[str, ...]] = field(default_factory=dict)
     silences: list[Silence] = field(default_factory=list)
     unconverted: list[Unconverted] = field(default_factory=list)
@@ -244,6 +284,12 @@ class Model:
     @property
     def has_health(self) -> bool:
         return HEALTH in self.variables
+
+    def meaning(self, expr: Expr) -> Expr:
+        """The expression itself or, for the name of a formula, what that stands for."""
+        while expr.op == "name" and expr.value in self.formulas:
+            expr = self.formulas[expr.value].formula.expr
+        return expr
 
 
 def actions_of(thing: ThingDef) -> tuple[Event, ...]:
@@ -266,5 +312,5 @@ def chain(events: tuple[Event, ...]) -> Iterator[Event]:
         if event not in seen:
             seen.add(event)
             yield event
-            if event.then or event.otherwise or event.one_of:
+            if event.then or event.otherwise or event.one_of or event.options:
                 pending.extend(reversed(event.children))

@@ -7,10 +7,11 @@ from storyrunner.core.expression import COMPARISONS, Expr
 from storyrunner.core.operators import OPERATORS, QUERIES, TRUTH, Operator, Range, Type
 from storyrunner.model.fields import TRUTHS
 from storyrunner.model.names import Names
-from storyrunner.model.story import DEFAULT_BOUND
+from storyrunner.model.size_limits import MAX_OPERATORS
+from storyrunner.model.story import DEFAULT_BOUND, NamedFormula
 from storyrunner.support.places import Place
 from storyrunner.support.words import code
-from storyrunner.syntax.expressions import FUNCTIONS, MAX_VALUE
+from storyrunner.syntax.expressions import FUNCTIONS, MAX_DEPTH, MAX_TERMS, MAX_VALUE
 from storyrunner.syntax.yaml.nodes import Scalar
 
 NOUNS = {"number": "a number", "flag": "a truth value", "text": "text"}
@@ -24,7 +25,10 @@ class Use(NamedTuple):
     node: Scalar
     wanted: Type | None
     context: str
-    """`rolled` may roll and fail, `promise` may ask about endings, `light` may not ask about the dark."""
+    """`rolled` may roll and fail, `promise` may ask about endings, `light` may not ask about the dark.
+
+    A `formula` may do all of it, and is judged where it is used.
+    """
     state: str | None
 
 
@@ -36,13 +40,63 @@ class _Known(NamedTuple):
     """The variable that makes this text impossible to compare."""
 
 
+def check_expansion(names: Names, expr: Expr, place: Place) -> tuple[int, int]:
+    """Its terms and depth with its formulas written out. They are counted, since a few lines can stand for billions."""
+    formulas = names.model.formulas
+
+    def size(part: Expr) -> tuple[int, int]:
+        if part.op == "name" and (named := formulas.get(part.value)):
+            names.expanded += named.terms
+            return named.terms, named.depth + 1
+        sizes = [size(arg) for arg in part.args]
+        return sum(terms for terms, _ in sizes) or 1, max((depth + 1 for _, depth in sizes), default=0)
+
+    terms, depth = size(expr)
+    for excess, problem in (
+        (terms > MAX_TERMS, f"this has more than {MAX_TERMS:,} terms"),
+        (depth > MAX_DEPTH, f"this is nested more than {MAX_DEPTH} deep"),
+        (names.expanded > MAX_OPERATORS, f"the story has more than {MAX_OPERATORS:,} terms"),
+    ):
+        if excess:
+            help = "Work a part of it out with `set`, and keep that in a variable."
+            names.log.stop("limit", place, f"With its formulas written out, {problem}.", help)
+    return terms, depth
+
+
 class TypeChecker:
     def __init__(self, names: Names, use: Use) -> None:
         self.names = names
         self.use = use
+        self._restricted: dict[str, str] = {}
 
     def check(self) -> None:
+        if self.names.model.formulas:
+            check_expansion(self.names, self.use.expr, self._place(self.use.expr))
         self._expect(self.use.expr, self.use.wanted)
+
+    def define(self, named: NamedFormula) -> None:
+        named.type, named.range, named.free = self._infer(self.use.expr)
+        named.restricted = self._restricted
+
+    def _restrict(self, kind: str, expr: Expr, within: str | None = None) -> None:
+        """Report a part that this place does not allow. `within` is the part, if it lies in the formula `expr`."""
+        context, part = self.use.context, within or self._written(expr)
+        if context == "formula":
+            self._restricted.setdefault(kind, part)
+            return
+        if kind == "dice" and context != "rolled":
+            message = "Dice cannot be rolled here: a menu or a text must be the same each time."
+            help = "Roll them in an effect, as in `set: {roll: 2d6}`, or in the `if` of an event under `then`."
+        elif kind == "divisor" and context != "rolled":
+            message = "This divisor could be 0, and a menu or a text must never fail."
+            help = f"Give it a `min` of 1, or divide by {code(f'max(1, {part})')}."
+        elif kind in ("won", "ended") and context != "promise":
+            message, help = f"`{kind}()` can be used only in a promise.", "Use `at(…)` or `visited(…)` here."
+        elif kind == "dark" and context == "light":
+            message, help = "`dark()` depends on this very condition.", "Use a flag here instead."
+        else:
+            return
+        self._report(expr, f"The formula {code(expr.value)} uses {code(part)}. {message}" if within else message, help)
 
     def _place(self, expr: Expr) -> Place:
         return self.use.node.part(expr.start, expr.end)
@@ -82,9 +136,7 @@ class TypeChecker:
         if op == "name":
             return self._name(expr)
         if op == "dice":
-            if self.use.context != "rolled":
-                help = "Roll them in an effect, as in `set: {roll: 2d6}`, or in the `if` of an event under `then`."
-                self._report(expr, "Dice cannot be rolled here: a menu or a text must be the same each time.", help)
+            self._restrict("dice", expr)
             return _Known("number", (expr.value[0], expr.value[0] * expr.value[1]))
         if op in QUERIES:
             return self._query(expr)
@@ -100,7 +152,14 @@ class TypeChecker:
         model = self.names.model
         if variable := model.variables.get(expr.value):
             variable.read = True
-            return _Known(variable.type, variable.nominal_range, variable.name if variable.free else None)
+            return _Known(
+                variable.type, variable.nominal_range, variable.name if variable.free or variable.asked else None
+            )
+        if named := model.formulas.get(expr.value):
+            named.read = True
+            for kind, part in named.restricted.items():
+                self._restrict(kind, expr, part)
+            return _Known(named.type, named.range, named.free)
         if expr.value in model.things:
             help = f"To ask whether the player has it, write `has({expr.value})`."
         elif expr.value in model.states:
@@ -114,14 +173,23 @@ class TypeChecker:
 
     def _equality(self, expr: Expr) -> _Known:
         left, right = expr.args
-        first = self._infer(left)
-        if first.type == "text" and right.op == "name" and right.value not in self.names.model.variables:
+        first, model = self._infer(left), self.names.model
+        if (
+            first.type == "text"
+            and right.op == "name"
+            and right.value not in model.variables
+            and right.value not in model.formulas
+        ):
             second = self._name(right, f'If it is text, put it in quotes: `"{right.value}"`.')
         else:
             second = self._expect(right, first.type)
-        if free := first.free or second.free:
-            message = f"{code(free)} can be shown but not compared: it is filled by `ask` or from other values."
+        free = first.free or second.free
+        if free and model.variables[free].free:
+            message = f"{code(free)} can be shown but not compared: it is filled from other values."
             self._report(expr, message, "Offer the answers as options, and set a flag for each.")
+        elif free and second.type and {model.meaning(side).op for side in expr.args} != {"name", "const"}:
+            message = f"{code(free)} is filled by `ask`, so it can be compared only with fixed words."
+            self._report(expr, message, f'Put the words in quotes, as in `{free} == "open sesame"`.')
         return _Known("flag")
 
     def _operation(self, expr: Expr, operator: Operator) -> _Known:
@@ -134,9 +202,8 @@ class TypeChecker:
             return _Known("flag")
         if not all(arg.type for arg in args):
             return _Known(None)
-        if operator.divides and args[-1].range[0] <= 0 <= args[-1].range[1] and self.use.context != "rolled":
-            help = f"Give it a `min` of 1, or divide by {code(f'max(1, {self._written(expr.args[-1])})')}."
-            self._report(expr.args[-1], "This divisor could be 0, and a menu or a text must never fail.", help)
+        if operator.divides and args[-1].range[0] <= 0 <= args[-1].range[1]:
+            self._restrict("divisor", expr.args[-1])
         ranges = [arg.range for arg in args]
         # A chain is worked out from the left, so it can pass the limit on the way and come back.
         steps = [*accumulate(ranges, operator.range)] if operator.form == "chain" else [operator.range(*ranges)]
@@ -148,10 +215,8 @@ class TypeChecker:
     def _query(self, expr: Expr) -> _Known:
         op, names, context = expr.op, self.names, self.use.context
         ids = [(arg.value, self._place(arg)) for arg in expr.args]
-        if op in ("won", "ended") and context != "promise":
-            self._report(expr, f"`{op}()` can be used only in a promise.", "Use `at(…)` or `visited(…)` here.")
-        elif op == "dark" and context == "light":
-            self._report(expr, "`dark()` depends on this very condition.", "Use a flag here instead.")
+        if op in ("won", "ended", "dark"):
+            self._restrict(op, expr)
         elif op == "has":
             names.thing(*ids[0], "item")
         elif op == "opened" and (thing := names.thing(*ids[0], "item")) and not thing.is_container:

@@ -14,13 +14,15 @@ from storyrunner.syntax.expressions import is_name
 from storyrunner.syntax.numerals import whole_meant
 from storyrunner.syntax.yaml.nodes import Mapping, Node, Scalar, elements, is_null
 
+_USUAL_HEALTH = 100
 _NOT_WHOLE = re.compile(r"[-+]?([0-9]+\.[0-9]*|\.[0-9]+|[0-9]+,[0-9]{1,2})|[0-9]*d[0-9]+(\s*[-+*]\s*[0-9d]+)*")
 
 
 def read_health(reader: TextReader, node: Node) -> None:
     if isinstance(node, Mapping):
         fields = reader.fields(node, keys.HEALTH)
-        most = reader.whole(fields.get("max"), 1)
+        reader.model.health_name = reader.line(fields.get("name")) or None
+        most = _USUAL_HEALTH if fields.keys() == {"name"} else reader.whole(fields.get("max"), 1)
         start = reader.whole(fields.get("start"), 1) or most or 1
         if not fields and node.entries.keys() <= keys.HEALTH.keys.keys():
             reader.log.add("bad-value", node, "Health needs a start.", "Write it like `health: 100`.")
@@ -123,9 +125,22 @@ def declare(reader: TextReader, variable: Variable) -> None:
         reader.log.add("bad-value", variable.place, message, help)
         variable.read = True
         reader.lost.append(variable.place)
+    elif name in reader.model.formulas:
+        reader.names.variable(name, variable.place)
+        return
     elif name in known:
         report_twice(reader, name, variable.place, known[name].place)
     known.setdefault(name, variable)
+
+
+def bounds_help(variable: Variable) -> str:
+    """How to give it a `min` and a `max`, keeping what it has."""
+    start = variable.start if variable.type == "number" else 0
+    below, above = variable.open_sides if variable.type == "number" else (True, True)
+    low, high = min(0, int(start)) if below else variable.low, max(100, int(start)) if above else variable.high
+    if variable.name == HEALTH:
+        return f"Write `health: {{start: {start}, max: {high}}}`."
+    return f"Under `vars`, write {code(f'{variable.name}: {{start: {start}, min: {low}, max: {high}}}')}."
 
 
 def report_twice(reader: TextReader, name: str, place: Place, first: Place) -> None:

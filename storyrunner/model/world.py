@@ -96,6 +96,8 @@ def _is_paragraph(talk: Mapping, named: dict[str, Event]) -> bool:
     """Whether a `talk` that could be an event is text: `one_of` some words, or an `else` of words."""
     if not talk.entries.keys() <= keys.PARAGRAPH.keys.keys():
         return False
+    if "image" in talk.entries or "sound" in talk.entries:
+        return True
     values = [talk.entries[key][1] for key in ("one_of", "else") if key in talk.entries]
     return any(
         isinstance(element, Scalar) and element.text not in named for value in values for element in elements(value)

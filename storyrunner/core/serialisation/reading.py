@@ -248,6 +248,8 @@ class _Reader:
             case ["case", position, key, otherwise]:
                 table = _expect(_one_of(self._expressions, position, "earlier expressions"), dict)
                 expr = Expr("case", tuple(map(self._expression, (key, otherwise))), table)
+            case ["fold", answer]:
+                expr = Expr("fold", (self._expression(answer),))
             case ["text", str(id)]:
                 expr = as_insert(Expr("text", value=self._text(id)), id)
             case [str(op), *args] if op in OPERATORS:

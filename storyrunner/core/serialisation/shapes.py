@@ -9,7 +9,7 @@ from typing import Annotated, Any, Literal, NamedTuple, Union, get_args, get_ori
 from storyrunner.core import steps
 from storyrunner.core.expression import Expr
 from storyrunner.core.program import Thing
-from storyrunner.core.steps import UNLINKED, Offer, Site, State, Step
+from storyrunner.core.steps import UNLINKED, Offer, Site, State, Step, Wait
 from storyrunner.core.text import Text
 from storyrunner.support.places import Place
 
@@ -55,6 +55,8 @@ def shape_of(hint: Any) -> Shape:
     origin, args = get_origin(hint), get_args(hint)
     if hint in _LEAVES:
         return Shape(_LEAVES[hint], origin or hint)
+    if hint is Wait:
+        return shape_of(Step)
     if origin is None:
         return Shape("record", hint)
     if origin is Annotated:

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 from storyrunner.core import steps
 from storyrunner.core.expression import Expr, Value
 from storyrunner.core.operators import OPERATORS, TRUTH, Range, Type
-from storyrunner.core.program import CARRIED, HERE, ROOM, STACK, Program, Slot, Thing
+from storyrunner.core.program import CARRIED, CONTROLS, HERE, MENU, ROOM, STACK, Menu, Program, Slot, Thing
 from storyrunner.core.steps import Offer, State
 from storyrunner.core.text import EMPHASIS, STRONG, Message, Prose, Varying
 
@@ -72,15 +72,21 @@ class Validator:
                 )
             case Offer():
                 need(record.label or record.commands, "it has neither a label nor a command")
-                need(record.ask is None or slots[record.ask].kind == "text", "it asks for a slot that is not text")
+                can_ask = record.ask is None or slots[record.ask].kind in ("text", "number")
+                need(can_ask, "it asks for a slot that is not text or a number")
+            case Menu(wait):
+                need(isinstance(wait, steps.Wait) and wait.around, "its `wait` is not that of a nested menu")
             case steps.Assign():
                 for number, expr in record.writes:
                     fits = (self._known[expr].type or "text") == self._slot(number).type
                     need(fits and number != HERE, f"slot {number} cannot take that value")
             case steps.Switch():
                 # The slot of a remembered place is tested for 0 first, and a story with no `return` has no such step.
-                values = range(record.slot != HERE, slots[record.slot].high + 1)
-                need(record.slot in (HERE, STACK[0]) and all(map(record.targets.get, values)), "a target is missing")
+                values = range(record.slot == STACK[0], slots[record.slot].high + 1)
+                # The one that opens a nested menu has only the states where its option is offered.
+                opens = record.slot == HERE and all(isinstance(step, steps.Assign) for step in record.targets.values())
+                is_whole = (opens and self._program.menus) or all(map(record.targets.get, values))
+                need(record.slot in (HERE, STACK[0], MENU) and is_whole, "a target is missing")
             case steps.Chance():
                 need(0 < record.odds < 1, "its `odds` should be between 0 and 1")
             case steps.Roll():
@@ -107,9 +113,9 @@ class Validator:
             rows = self._rows[kind]
             in_order = listed == rows and all(row.number == position for position, row in enumerate(rows))
             need(in_order, "its states and things should be listed in the order of their numbers")
-        count, last_place = len(program.states), CARRIED + len(places)
-        highs = [count - 1, 1, last_place, 1, *(2 * count for _ in STACK)]
-        controls = [(each.kind, each.low, each.high, isinstance(each.start, int)) for each in slots[: STACK.stop]]
+        count, menus, last_place = len(program.states), len(program.menus), CARRIED + len(places)
+        highs = [count - 1, 1, last_place, 1, *(2 * count + menus for _ in STACK), menus]
+        controls = [(each.kind, each.low, each.high, isinstance(each.start, int)) for each in slots[:CONTROLS]]
         need(controls == [("control", 0, high, True) for high in highs], "it lacks the slots that every story has")
         need(sorted(places) == [*range(CARRIED + 1, last_place + 1)], "its places should be numbered from 2")
         need(all(each.high == slots[ROOM].high for each in slots if each.kind == "place"), "a place is out of range")
@@ -134,6 +140,9 @@ class Validator:
                 need(rows and all(row.type == "flag" for row in rows), "a table should hold conditions")
                 self._tables[id(value)] = _Known("flag", TRUTH, max(r.depth for r in rows), max(r.terms for r in rows))
             args.append(self._tables[id(value)])
+        if op == "fold":
+            need(expr.args[0].op == "slot" and args[0].type == "text", "`fold` has the wrong arguments")
+            return _Known("text", depth=1)
         if op in ("case", "after"):
             wants: Any = ("number", "flag", "flag") if op == "case" else ("flag", self._slot(value).type)
             gives: Any = "flag"

@@ -4,7 +4,7 @@ import json
 from typing import Any, assert_never
 
 from storyrunner.core.expression import Expr, Value
-from storyrunner.core.program import Program, Thing
+from storyrunner.core.program import Page, Program, Thing
 from storyrunner.core.serialisation.shapes import (
     FORMAT,
     MOST_EXACT,
@@ -15,7 +15,7 @@ from storyrunner.core.serialisation.shapes import (
     needs_tags,
     shape_of,
 )
-from storyrunner.core.steps import Show, State, Step
+from storyrunner.core.steps import Show, State, Step, path_to
 from storyrunner.core.text import Message, Paragraph, Prose, Text
 from storyrunner.support.places import Source
 
@@ -100,7 +100,7 @@ class _Writer:
             case "row":
                 return self._row(shape.type, value)
             case "record":
-                return self._record(value, path)
+                return self._record(value, path_to("pages", value.id) if isinstance(value, Page) else path)
             case "list":
                 items = enumerate(sorted(value) if shape.type is set else value, 1)
                 return [self._value(item, shape.parts[0], path, f"{key}/{position}") for position, item in items]

@@ -56,7 +56,7 @@ def remembered(state: State, resume: bool) -> int:
 
 
 class Slot(NamedTuple):
-    kind: Literal["number", "flag", "text", "control", "visits", "once", "dice", "place", "open"]
+    kind: Literal["number", "flag", "text", "control", "visits", "tally", "once", "dice", "place", "open"]
     """The first three are for variables."""
     name: str
     start: Value

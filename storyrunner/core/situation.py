@@ -16,6 +16,8 @@ class Situation:
         self.values: list[Any] = [slot.start for slot in program.slots]
         self.variation = 0
         """Decides among the variations of a text. It changes only with a move."""
+        self.seed = 0
+        """Decides how a `shuffle` or a `random` in a text falls."""
         self._things_by_slot = {thing.where: thing for thing in program.world.things}
         # So that looking round costs what is in the room, not what is in the world.
         self._contents: dict[int, set[int]] = defaultdict(set)
@@ -39,7 +41,7 @@ class Situation:
     @property
     def step(self) -> Step:
         """The Wait or End at which the story stands."""
-        return self.state.stop
+        return self.program.stop(self.values)
 
     @property
     def dark(self) -> bool:

@@ -223,6 +223,8 @@ class Show(Step):
     label: Words | None = None
     path: str = ""
     """That of the event or option which shows it."""
+    tally: SlotNumber | None = None
+    """Goes up by 1 afterwards. Only text reads it, so the analyses pass it by."""
 
 
 @dataclass(slots=True, eq=False, repr=False)

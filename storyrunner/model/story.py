@@ -14,6 +14,7 @@ from storyrunner.core.expression import Expr, Value
 from storyrunner.core.operators import TRUTH, Range, Type
 from storyrunner.core.text import Text, sketch
 from storyrunner.support.places import Place
+from storyrunner.syntax.yaml.nodes import Scalar
 
 Ending = Literal["win", "lose", "neutral"]
 
@@ -273,6 +274,8 @@ class Model:
     inventory: tuple[str, ...] = ()
     carry: int | None = None
     verbs: dict[str, tuple[str, ...]] = field(default_factory=dict)
+    media: list[tuple[Scalar, bool, str | None]] = field(default_factory=list)
+    """Each `image` and `sound`: its file's name, whether it has an `alt`, and its state."""
     silences: list[Silence] = field(default_factory=list)
     unconverted: list[Unconverted] = field(default_factory=list)
     files: list[str] = field(default_factory=list)

@@ -55,7 +55,7 @@ def first(data, kind):
         (lambda data: first(data, "roll").update(count=10**9), "100d1000"),
         (lambda data: first(data, "switch")["targets"].pop(), "a target is missing"),
         (lambda data: first(data, "fail")["cause"].update(id="done.take"), "the catalogue"),
-        (lambda data: data["story"]["slots"][12].update(start="six"), "`start` does not fit"),
+        (lambda data: data["story"]["slots"][13].update(start="six"), "`start` does not fit"),
     ],
 )
 def test_the_error_says_where_and_why(damage, said):
@@ -67,7 +67,7 @@ def test_the_error_says_where_and_why(damage, said):
 @pytest.mark.parametrize(("op", "width", "count"), [("+", 2, 60), ("*", 2, 20), ("neg", 1, 1000)])
 def test_a_few_lines_cannot_stand_for_endless_work(op, width, count):
     data = json.loads(TEXT)
-    data["expressions"].append(["slot", 13])
+    data["expressions"].append(["slot", 14])
     for _ in range(count):
         data["expressions"].append([op, *[len(data["expressions"]) - 1] * width])
     assert "too large" in error_from(data)

@@ -5,17 +5,18 @@ import re
 import pytest
 
 from storyrunner.model import keys
-from storyrunner.model.story import Event, Model, Option, Room, StateDef, ThingDef
+from storyrunner.model.story import Event, Model, Option, PageDef, Room, StateDef, ThingDef
 from storyrunner.story import model_of
 from tests.helpers import ROOT, story
 
 HEADINGS = {
-    "The top level": [keys.STORY, keys.INCLUDED],
+    "The top level": [keys.STORY, keys.INCLUDED, keys.ALLOW],
     "States": [keys.STATE],
     "Options": [keys.OPTION],
     "Events": [keys.EVENT, keys.NAMED_EVENT, keys.DRAW],
     "Text": [keys.PARAGRAPH],
     "Flags, variables and health": [keys.VARIABLE, keys.HEALTH],
+    "Pages": [keys.PAGE],
     "Promises": [keys.PROMISE],
     "The world": [keys.ITEM, keys.CHARACTER, keys.WANDERS],
 }
@@ -32,7 +33,8 @@ def test_each_key_has_a_row_in_its_own_part_of_the_reference():
 @pytest.mark.parametrize(
     ("table", "filled"),
     [
-        (keys.STORY.keys, Model),
+        (keys.STORY.keys | keys.ALLOW.keys, Model),
+        (keys.PAGE.keys, PageDef),
         (keys.STATE_ALONE, StateDef),
         (keys.ROOM, Room),
         (keys.NAMED_EVENT.keys | keys.DRAW.keys, Event),

@@ -98,7 +98,7 @@ class Validator:
                 self.check(record.cause._replace(id=f"{record.cause.id}_help"))
             case Prose(runs):
                 need(all(0 <= style <= EMPHASIS + STRONG for _, style in runs), "it has an unknown style")
-                need(all(isinstance(run, str) or run.written for run, _ in runs), "an insert has no `written`")
+                need(all(run.written for run, _ in runs if isinstance(run, Expr)), "an insert has no `written`")
             case Varying(texts):
                 need(texts, "it has no texts")
             case Message():

@@ -8,7 +8,7 @@ from storyrunner.compiler.rolls import DiceSlots, Prelude
 from storyrunner.compiler.slot_layout import Layout
 from storyrunner.core.expression import TRUE, Expr, all_of, build, const, negate, slot
 from storyrunner.core.steps import UNLINKED, Arm, Assign, Chance, Note, Offer, Pick, Show, Site, Step, path_to
-from storyrunner.core.text import Message, Text, literal, plain
+from storyrunner.core.text import Message, Text, is_fixed, literal, plain
 from storyrunner.model.flow import Outcome, changes_health, is_sign, on_hit, on_miss
 from storyrunner.model.story import Effect, Event, Option
 from storyrunner.support.words import code, nfc
@@ -98,10 +98,13 @@ class EventCompiler:
 
     def _happen(self, event: Event, step: Step, site: Site) -> Step:
         set_apart = event.type is not None or changes_health(event.effects)
-        if event.text or set_apart:
+        for text in (event.text, *(effect.text for effect in event.effects)):
+            self.layout.tally(site.path, text)
+        tally = self.layout.tallies.get(site.path)
+        if event.text or set_apart or tally:
             is_speech = isinstance(event, Option) or event in self.layout.talks
-            text = self.layout.text(event.text)
-            step = Show(text, step, "prose" if is_speech and not set_apart else "event", event.type, site.path)
+            text = self.layout.text(event.text, site.path)
+            step = Show(text, step, "prose" if is_speech and not set_apart else "event", event.type, site.path, tally)
         return self.effects(event.effects, step, site)
 
     def _draw(self, events: tuple[Event, ...], after: Step, around: Site) -> Step:
@@ -136,7 +139,7 @@ class EventCompiler:
         if not effect.formula:
             if (words := literal(effect.text)) is not None:
                 return number, const(nfc(words))
-            text = Expr("text", value=layout.text(effect.text))
+            text = Expr("text", value=layout.text(effect.text, site.path))
             text.written = path_to(f"{site.path}/set", effect.name)
             return number, text
         value = prelude.lower(effect.formula)
@@ -153,9 +156,13 @@ class EventCompiler:
         If it has a nested menu, firing goes to `opener`, which must lead on to the step that is given with the offer.
         """
         layout, back = self.layout, self.travel.back
-        label = layout.text(option.label)
+        label = option.label
+        if not is_fixed(label):
+            layout.tally(path, label)
+            label = layout.text(label, path)
         is_bare = not (option.text or option.effects or option.then or option.one_of or option.type or option.returns)
-        if is_bare and not opener and option.chance is None and option.call is None and option.to is not None:
+        is_bare = is_bare and not opener and path not in layout.tallies
+        if is_bare and option.chance is None and option.call is None and option.to is not None:
             # Most options only lead somewhere, and this spares them a site.
             step = fired = self.travel.arrive(option.to)
         else:

@@ -5,7 +5,7 @@ from storyrunner.core.limits import MAX_NUMBER, overflow
 from storyrunner.core.operators import QUERIES
 from storyrunner.core.program import CARRIED, HERE, NOWHERE, ROOM, STACK, Overflow, Program, Slot, Thing
 from storyrunner.core.steps import State
-from storyrunner.core.text import Text, is_fixed, rewrite
+from storyrunner.core.text import Text, is_counted, is_fixed, rewrite
 from storyrunner.model import story
 from storyrunner.model.story import Model
 
@@ -20,6 +20,7 @@ class Layout:
         self.model = model
         self.program = Program(model.place, model.title, model.author, model.adventure, model.verbs)
         self.world = self.program.world
+        self.tallies: dict[str, int] = {}
         self._formulas: dict[str, Expr] = {}
         self.answers: dict[int, dict[str, str]] = {}
         """For each asked text, the words that it is compared with, by their folded form."""
@@ -152,8 +153,14 @@ class Layout:
             return const(NOWHERE if name is None else CARRIED)
         return slot(ROOM) if name == story.HERE else const(self._rooms.get(name) or self._holders[name])
 
-    def text(self, text: Text) -> Text:
-        return text if is_fixed(text) else rewrite(text, self.lower)
+    def text(self, text: Text, path: str = "") -> Text:
+        """`path` is that of the event or option whose text it is."""
+        return text if is_fixed(text) else rewrite(text, self.lower, self.tallies.get(path))
+
+    def tally(self, path: str, text: Text) -> None:
+        """Count the firings of an event or option if this text of its own moves on with them."""
+        if not is_fixed(text) and path not in self.tallies and is_counted(text):
+            self.tallies[path] = self.add_slot(Slot("tally", path, 0, 0, MAX_NUMBER))
 
     def lower(self, expr: Expr) -> Expr:
         """An expression with no dice in it, over slots."""

@@ -7,7 +7,7 @@ from storyrunner.core.expression import Expr, Value
 from storyrunner.core.operators import OPERATORS, TRUTH, Range, Type
 from storyrunner.core.program import CARRIED, CONTROLS, HERE, MENU, ROOM, STACK, Menu, Program, Slot, Thing
 from storyrunner.core.steps import Offer, State
-from storyrunner.core.text import EMPHASIS, STRONG, Message, Prose, Varying
+from storyrunner.core.text import EMPHASIS, STRONG, Alternatives, Cases, Formatted, Message, Plural, Prose, Varying
 
 # Each is past what a story can reach. Expressions are shared, so a few lines could otherwise stand for years of work.
 _MAX_DEPTH = 250
@@ -99,8 +99,14 @@ class Validator:
             case Prose(runs):
                 need(all(0 <= style <= EMPHASIS + STRONG for _, style in runs), "it has an unknown style")
                 need(all(run.written for run, _ in runs if isinstance(run, Expr)), "an insert has no `written`")
-            case Varying(texts):
-                need(texts, "it has no texts")
+            case Varying() | Alternatives():
+                need(record.texts, "it has no texts")
+            case Cases(conditions, texts):
+                need(len(texts) == len(conditions) + 1, "it should have one text more than it has conditions")
+            case Plural(count, texts):
+                need(texts and self._known[count].type == "number", "it needs a number and texts")
+            case Formatted("meter", value):
+                need(value.op == "slot" and slots[value.value].kind == "number", "a meter needs a number's slot")
             case Message():
                 try:
                     str(record)

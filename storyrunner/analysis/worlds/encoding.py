@@ -105,13 +105,16 @@ class WorldEncoding(Encoding):
             number = vectors.choose(self._is(var, place), vectors.constant(place), number)
         return number
 
-    def _truth(self, expr: Expr) -> Diagram:
-        if expr.op == "==" and [arg.op for arg in expr.args] == ["slot", "const"] and expr.args[0].value in self.named:
-            return self._is(expr.args[0].value, expr.args[1].value)
-        return super()._truth(expr)
+    def _number(self, expr: Expr) -> Number:
+        """To ask whether a thing is at a named place must not read its exact one, or sums of those would be huge."""
+        if expr.op in ("==", "!=") and [arg.op for arg in expr.args] == ["slot", "const"]:
+            var, place = (arg.value for arg in expr.args)
+            if var in self.named:
+                return self.vectors.unsigned([self._is(var, place) if expr.op == "==" else ~self._is(var, place)])
+        return super()._number(expr)
 
     def _bits_stored(self, var: int, expr: Expr) -> list[tuple[int, Diagram]]:
-        """What a write puts on each level."""
+        """What a write puts on each level. A named place leaves the exact one alone, which keeps relations small."""
         vectors, (low, high) = self.vectors, self.ranges[var]
         value = vectors.clamp(self.number(expr), low, high)
         bits = vectors.add(value, vectors.constant(-low)).widened(self.cfg.vars[var].bits)
@@ -119,6 +122,8 @@ class WorldEncoding(Encoding):
             tag = vectors.constant(_AWAY)
             for number, place in enumerate(self.named[var], 1):
                 tag = vectors.choose(vectors.equal(value, vectors.constant(place)), vectors.constant(number), tag)
+            if expr.op == "const" and expr.value in self.named[var]:
+                bits = [self.manager.var(level) for level in self.spots[var]]
             bits[:0] = tag.widened(len(self.levels[var]))
         return list(zip(self.all_levels(var), bits, strict=True))
 

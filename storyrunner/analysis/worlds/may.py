@@ -108,7 +108,7 @@ class MayModel:
         aside = {var for var in places | self._counters if not self.walk.read >> var & 1} | places & self._restless
         aside -= focus
         bits = encoding.cube(level for var in aside for level in encoding.levels[var])
-        moves = [move for move in moves if move is self.walk or not move.written <= aside]
+        moves = [move for move in moves if move.travels or not move.written <= aside]
         found = self._closure(
             key, found.exists(bits), within.exists(bits), lambda *step: forward(*step).exists(bits), moves
         )

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from oxidd.bcdd import BCDDFunction as Diagram
 from oxidd.util import BooleanOperator
 
-from storyrunner.analysis.cfg.graph import Kind
+from storyrunner.analysis.cfg.graph import CFG, Kind
 from storyrunner.analysis.cfg.liveness import Reads
 from storyrunner.analysis.worlds.encoding import WorldEncoding
 from storyrunner.core.expression import Expr, const
@@ -18,6 +18,8 @@ Way = tuple[int, int]
 """A stop's node, and the position of a link there."""
 Deed = tuple[int, int | None]
 """A variable that a move writes before its turn is over, and the value if that is a constant that is told apart."""
+
+_SMALL = 10_000
 
 
 class Effect(NamedTuple):
@@ -32,11 +34,16 @@ class Effect(NamedTuple):
     deeds: frozenset[Deed] = frozenset()
 
 
+def _travels(cfg: CFG, way: Way, effect: Effect) -> bool:
+    return any(cfg.after(node) and node != way[0] for node in effect.goes_to)
+
+
 class Move:
     """All the ways that do the same, or all those that lead from one room to another."""
 
     def __init__(self, encoding: WorldEncoding, effect: Effect, ways: dict[Way, Effect]) -> None:
-        self.ways = ways
+        self.ways, self.effect = ways, effect
+        self.travels = any(_travels(encoding.cfg, *pair) for pair in ways.items())
         self.exact, self.written, self.read, _, self.deeds = effect
         levels = encoding.node_levels + [level for var in effect.written for level in encoding.all_levels(var)]
         self._now, self._next = encoding.cube(levels), encoding.cube(level + 1 for level in levels)
@@ -66,11 +73,20 @@ class Relations:
             node: Effect(encoding.spells(later, number), goes_to=frozenset([node]))
             for node, number in encoding.stops.items()
         }
-        self.moves = list(map(self.move, self._grouped(self._effects(arrivals, range(len(self._cfg.nodes))))))
-        self.walk = self.moves[0]
+        walks, *groups = self._grouped(self._effects(arrivals, range(len(self._cfg.nodes))))
+        self.walk, others = self.move(walks), []
+        for move in map(self.move, groups):
+            if (
+                move.travels
+                and (merged := self._either([self.walk.effect, move.effect])).relation.node_count() < _SMALL
+            ):
+                self.walk = Move(encoding, merged, self.walk.ways | move.ways)
+            else:
+                others.append(move)
+        self.moves = [self.walk, *others]
 
     def _grouped(self, effects: dict[Way, Effect]) -> list[dict[Way, Effect]]:
-        """The walks, then the rest. Those that look for different things stay apart, or their diagram would be huge."""
+        """The rooms' own ways out, then the rest. Ways that look for different things make a huge diagram together."""
         nodes, things = self._cfg.nodes, sum(1 << var for var in self._encoding.named)
         groups: dict[object, dict[Way, Effect]] = defaultdict(dict, {None: {}})
         looks_for = defaultdict[object, int](int)
@@ -78,8 +94,9 @@ class Relations:
         for way, effect in effects.items():
             looks_for[offers[way]] |= effect.read & things
         for way, effect in effects.items():
-            travels = any(nodes[node].next and node != way[0] for node in effect.goes_to)
-            groups[None if travels else (effect.deeds, looks_for[offers[way]])][way] = effect
+            travels = _travels(self._cfg, way, effect)
+            is_walk = travels and all(offer.state is not None for offer in offers[way])
+            groups[None if is_walk else (travels, effect.deeds, looks_for[offers[way]])][way] = effect
         return list(groups.values())
 
     def move(self, ways: dict[Way, Effect]) -> Move:

@@ -96,6 +96,8 @@ class Runs(BatchStepper):
         self._luck = np.random.default_rng(seed)
 
     def start(self, runs: int) -> None:
+        """Any that were left under way are dropped."""
+        self._waiting, self._queue, self._now = {}, [], (-1, 0)
         self.send(0, self.packing.start(runs), np.arange(runs))
 
     def step(self, here: Node, packed: Packed, tags: Array) -> int:

@@ -3,7 +3,7 @@
 from storyrunner.core.steps import Command
 from storyrunner.parser.conjunctions import may_be_several
 from storyrunner.parser.grammar import plain_words
-from storyrunner.parser.lexicon import WAYS
+from storyrunner.parser.lexicon import EVERYTHING, WAYS
 from storyrunner.parser.meta_commands import own_command
 from storyrunner.parser.outcomes import Question
 from storyrunner.parser.resolution import claimed
@@ -26,6 +26,12 @@ def completed(scope: Scope, question: Question, line: str) -> Command | None:
     # A word such as `round` names nothing alone, but it can tell two things apart.
     meant = names.among(phrase) | names.by_word.get(phrase, set())
     fitting = [thing for thing in question.choices if thing in meant]
-    if not fitting and (position := ordinal(phrase)) is not None:
-        fitting = list(question.choices[position : position + 1])
-    return question.filled(fitting[0] if len(fitting) == 1 else phrase) if fitting else None
+    position = int(phrase) - 1 if phrase.isdecimal() and len(phrase) < 10 else ordinal(phrase)
+    if position is not None and (not fitting or (len(fitting) > 1 and phrase.isdecimal())):
+        fitting = list(question.choices[position : position + 1]) if position >= 0 else []
+    if phrase in EVERYTHING and not fitting and not question.second:
+        scope.memory.them = tuple(thing for thing in question.choices if isinstance(thing, int))
+        return question.filled("them") if scope.memory.them else None
+    if len(fitting) != 1:
+        return question.filled(phrase) if fitting else None
+    return question.filled(fitting[0] if isinstance(fitting[0], int) else " ".join(plain_words(fitting[0])))

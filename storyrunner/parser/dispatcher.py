@@ -11,7 +11,8 @@ from itertools import chain, islice
 
 from storyrunner.core.situation import Situation
 from storyrunner.core.steps import Command, Offer
-from storyrunner.parser import labels, multiple_objects
+from storyrunner.messages import definite
+from storyrunner.parser import corrections, labels, multiple_objects
 from storyrunner.parser.canonical_lines import lines_for
 from storyrunner.parser.conjunctions import may_be_several
 from storyrunner.parser.disambiguation import completed
@@ -60,6 +61,13 @@ class Dispatcher:
     def vocabulary(self) -> Vocabulary:
         return Vocabulary(self.situation.program)
 
+    @property
+    def answers(self) -> list[str]:
+        """What a number stands for, after a question that asks which."""
+        things = self.situation.program.world.things
+        choices = self._question.choices if self._question else ()
+        return [definite(things[choice]) if isinstance(choice, int) else choice for choice in choices]
+
     def forget(self) -> None:
         """Drop pronouns, `again` and any question: the game has been undone, loaded or restarted."""
         self._memory, self._question = Memory(), None
@@ -68,6 +76,10 @@ class Dispatcher:
         """Lazy: the game makes each move before it asks for the next outcome."""
         line = line.strip()
         question, self._question = self._question, None
+        mistake, self._memory.mistake = self._memory.mistake, ""
+        if question and question.choices and line.rstrip(".").isdecimal() and line != "0":
+            command = completed(self._look(), question, line)
+            return self._command(self._look(), command, "", menu) if command else self._carry_out(question)
         if entry := labels.by_number(line, menu):
             return self._pick(entry)
         if _is_slashed(line):
@@ -77,6 +89,11 @@ class Dispatcher:
         if question and (command := completed(self._look(), question, line)):
             return self._command(self._look(), command, "", menu)
         if self._parser or not _is_simple(line):
+            if not self._parser and (oops := corrections.OOPS.fullmatch(line)) and not self._claimed(line):
+                if mistake and oops[1]:
+                    return self.understand(corrections.corrected(self._look(), mistake, oops[1]), menu)
+                self._memory.mistake = mistake
+                return self._carry_out(unclear("line.oops_what" if mistake else "line.nothing_to_correct"))
             return self._commands(line, menu) if may_be_several(line) else self._words(line, line, menu)
         scope, command = self._look(), self.vocabulary.read(line)
         if not command or command == _AGAIN or (scope.in_room and by_exit_word(scope, line)):
@@ -212,16 +229,22 @@ class Dispatcher:
         if scope.wait and not self._parser and len(clauses := multiple_objects.clauses(scope, text)) > 1:
             return self._clauses(clauses, later)
         if scope.in_room and not reading:
-            if multiple_objects.is_about_all(command):
+            if sweep := multiple_objects.sweep(scope, command):
                 self._memory.last = command
-                return chain.from_iterable(map(self._carry_out, multiple_objects.each(self._look, command)))
-            if is_verb(scope, command.verb) and (singles := multiple_objects.listed(command)):
-                return chain.from_iterable(self._command(self._look(), single, "", menu) for single in singles)
+                return chain.from_iterable(map(self._carry_out, multiple_objects.each(self._look, sweep)))
+            if is_verb(scope, command.verb) and (singles := multiple_objects.listed(scope, command)):
+                return self._each(singles, multiple_objects.things_named(scope, singles), menu)
         cause = reading.answer if reading and not is_far_fetched(scope, reading) else command
         answer = explain_failure(scope, cause, text, menu)
+        self._memory.mistake = text or corrections.spelt(scope, command)
         if not isinstance(answer, Refusal) or answer.why is not Why.UNCLEAR:
             self._memory.last = text or command
         return self._carry_out(answer)
+
+    def _each(self, singles: list[Command], things: tuple[int, ...], menu: list[Entry]) -> Iterator[Outcome]:
+        for single in singles:
+            yield from self._command(self._look(), single, "", menu)
+            self._memory.them = things
 
     def _clauses(self, clauses: list[str], later: str) -> Iterator[Outcome]:
         for position, clause in enumerate(clauses):
@@ -238,7 +261,10 @@ class Dispatcher:
         if isinstance(answer, Question):
             self._question = answer
             return (Reply([say(answer.text, "refusal")], ok=False),)
-        return (Reply([answer.paragraph], ok=False) if isinstance(answer, Refusal) else answer,)
+        if isinstance(answer, Refusal):
+            self._question = answer.question
+            return (Reply([answer.paragraph], ok=False),)
+        return (answer,)
 
 
 def _is_slashed(text: str) -> bool:
@@ -249,4 +275,4 @@ def _is_slashed(text: str) -> bool:
 @lru_cache(maxsize=512)
 def _is_simple(line: str) -> bool:
     """One command, which is not the player's own. Most lines are."""
-    return "," not in line and not may_be_several(line) and not own_command(line)
+    return "," not in line and not may_be_several(line) and not own_command(line) and not corrections.OOPS.match(line)

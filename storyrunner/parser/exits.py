@@ -4,7 +4,7 @@ from storyrunner.core.moves import DIRECTIONS
 from storyrunner.core.steps import ANY_DIRECTION, Command, Offer
 from storyrunner.parser.grammar import plain_words
 from storyrunner.parser.lexicon import NEAR_WAYS, PREPOSITIONS, WAYS
-from storyrunner.parser.outcomes import Answer, no, unclear
+from storyrunner.parser.outcomes import Answer, Question, no, unclear
 from storyrunner.parser.scope import Scope
 from storyrunner.parser.tokens import fold
 from storyrunner.parser.vocabulary import EXIT
@@ -62,5 +62,7 @@ def by_name(scope: Scope, phrase: str) -> Answer | None:
 def _choose(scope: Scope, offers: list[Offer]) -> Answer | None:
     offers = [offer for offer in offers if scope.situation.holds(offer.open)] or offers
     if len({offer.leads_to or offer for offer in offers}) > 1:
-        return unclear("go.which", exits=[offer.exit or "" for offer in offers])
+        words = [offer.exit or "" for offer in offers]
+        refusal = unclear("go.which", exits=words)
+        return refusal._replace(question=Question(refusal.paragraph.text, Command("go"), choices=tuple(words)))
     return scope.try_exit(offers[0]) if offers else None

@@ -56,6 +56,9 @@ def other_shapes(scope: Scope, typed: Command) -> Iterator[Command]:
         return
     if verb.endswith((" up", " down")) and verb in WAYS_OF_VERBS:
         yield Command("go", WAYS_OF_VERBS[verb])
+    if verb in ("ask about", "ask for", "tell about", "talk about"):
+        head, link = verb.split()
+        yield from (Command(head, thing.number, link, noun) for thing in scope.in_sight if thing.is_character)
     if verb in _GIVING and isinstance(noun, str):
         yield from _giving(scope, verb, noun.split())
     # `pet the cat`, where the cat has an option whose command is just `pet`.

@@ -13,6 +13,11 @@ PRONOUNS = ("it", "them", "him", "her")
 SELF = ("me", "myself", "self")
 GROUND = ("floor", "ground", "here")
 ORDINALS = _list("first, second, third, fourth, fifth, sixth, seventh, eighth, ninth, tenth")
+PLURAL_ENDINGS = (
+    *(("s", ""), ("es", ""), ("ies", "y"), ("ves", "f"), ("ves", "fe"), ("men", "man"), ("children", "child")),
+    *(("teeth", "tooth"), ("feet", "foot"), ("geese", "goose"), ("mice", "mouse"), ("dice", "die")),
+)
+"""Each with the ending of its singular."""
 
 OWN_COMMANDS = _list("undo, save, load, restart, look, hint, help, menu, quit")
 

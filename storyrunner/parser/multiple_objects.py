@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator
+from typing import NamedTuple
 
 from storyrunner.core.program import CARRIED, Thing
 from storyrunner.core.steps import Command
@@ -12,15 +13,14 @@ from storyrunner.parser.refusals import explain_failure, is_verb
 from storyrunner.parser.resolution import read
 from storyrunner.parser.scope import Scope
 
-_ALL = re.compile(
-    rf"(?:{'|'.join(EVERYTHING)})(?: (?!but |except )(?:of )?(?P<kind>.+?))?(?: (?:but|except) (?P<spared>.+))?"
-)
+_ALL = re.compile(rf"(?:{'|'.join(EVERYTHING)})(?: of)?(?: |$)")
+_EXCEPT = re.compile(r" (?:except for|except|but not|but|apart from|other than) ")
 _AND = re.compile(r"(?<!\S)and(?!\S)", re.IGNORECASE)
 
 
 def clauses(scope: Scope, text: str) -> list[str]:
     """`take the lamp and go north` is two commands, and `take the lamp and the key` is one."""
-    first, *others = _AND.split(text)
+    first, *others = _parts(scope, text)
     groups = [[first]]
     for part in others:
         command = scope.vocabulary.read(part)
@@ -28,40 +28,90 @@ def clauses(scope: Scope, text: str) -> list[str]:
         if has_verb and not scope.sees(" ".join(plain_words(part))):
             groups.append([])
         groups[-1].append(part)
-    return [clause for parts in groups if (clause := "and".join(parts).strip())]
+    return [clause for parts in groups if (clause := " and ".join(parts).strip())]
 
 
-def listed(typed: Command) -> list[Command]:
-    """One command for each noun of a list, or none if it has no list."""
-    nouns = typed.noun.split(" and ") if isinstance(typed.noun, str) else []
-    return [typed._replace(noun=noun) for noun in nouns] if len(nouns) > 1 else []
+def _parts(scope: Scope, text: str) -> list[str]:
+    """Cut at each `and` that is not inside a name, as it is in `salt and pepper`."""
+    first, *others = map(str.strip, _AND.split(text))
+    parts = [first]
+    for part in others:
+        before, after = plain_words(parts[-1][-40:])[-1:], plain_words(part)[:1]
+        named = scope.vocabulary.names.among(" ".join((*before, "and", *after)))
+        are_two = scope.seen.isdisjoint(named) and all(map(scope.sees, (*before, *after)))
+        parts.append(f"{parts.pop()} and {part}" if named and not are_two else part)
+    return parts
 
 
-def is_about_all(typed: Command) -> bool:
-    return typed.verb in ("take", "drop", "put") and _ALL.fullmatch(str(typed.noun)) is not None
+def listed(scope: Scope, typed: Command) -> list[Command]:
+    """One command for each noun of a list, or each thing of a plural. None if it has neither."""
+    if isinstance(typed.noun, int):
+        return []
+    nouns = _parts(scope, typed.noun)
+    if len(nouns) > 1:
+        return [typed._replace(noun=noun) for noun in nouns]
+    kind = _ALL.sub("", typed.noun, 1) if _ALL.match(typed.noun) else typed.noun
+    return [typed._replace(noun=thing) for thing in scope.several(kind)]
 
 
-def each(look: Callable[[], Scope], typed: Command) -> Iterator[Answer]:
+def things_named(scope: Scope, singles: list[Command]) -> tuple[int, ...]:
+    return tuple(thing for single in singles for thing in _meant(scope, single.noun))
+
+
+def _meant(scope: Scope, noun: int | str) -> list[int]:
+    return scope.several(noun) or scope.named(noun)
+
+
+class Sweep(NamedTuple):
+    """A take, drop or put of whatever allows it."""
+
+    command: Command
+    kind: str
+    """Empty for things of any kind."""
+    spared: list[str]
+
+
+def sweep(scope: Scope, typed: Command) -> Sweep | None:
+    """The exception may stand on either side of the place: `all but the pear from the crate`."""
+    if typed.verb not in ("take", "drop", "put") or isinstance(typed.noun, int):
+        return None
+    place = f"{typed.preposition} {typed.noun2}" if isinstance(typed.noun2, str) else ""
+    words, *exceptions = _EXCEPT.split(f"{typed.noun} {place}".strip(), 1)
+    spared = exceptions[0] if exceptions else ""
+    if spared:
+        # A name may hold a preposition, as `ship in a bottle` does.
+        later = None if scope.sees(spared) else scope.vocabulary.read(f"{typed.verb} {spared}")
+        if later and later.preposition and later.noun:
+            words, spared = f"{words} {later.preposition} {later.noun2}", str(later.noun)
+        typed = scope.vocabulary.read(f"{typed.verb} {words}") or typed
+    noun = str(typed.noun)
+    if not (every := _ALL.match(noun)) and not scope.several(noun):
+        return None
+    return Sweep(typed, noun[every.end() :] if every else noun, _parts(scope, spared) if spared else [])
+
+
+def each(look: Callable[[], Scope], sweep: Sweep) -> Iterator[Answer]:
     """A move for each thing that allows it. `look` gives the scope as it is after each."""
-    scope = look()
-    match = _ALL.fullmatch(str(typed.noun))
-    spared = match["spared"].split(" and ") if match and match["spared"] else []
-    kind = _singular(scope, match["kind"]) if match and match["kind"] else ""
+    scope, (typed, kind, spared) = look(), sweep
     for noun in (kind, *spared, typed.noun2):
-        if noun != "" and not scope.sees(noun):
+        if noun != "" and not scope.sees(noun) and not scope.several(noun):
             yield explain_failure(scope, Command(typed.verb, noun), "", ())
             return
-    left_out = {number for noun in spared for number in scope.named(noun)}
+    left_out = {number for noun in spared for number in _meant(scope, noun)}
+    things = [thing.number for thing in _candidates(scope, typed)]
+    if kind:
+        # What is named is tried even if it is fixed or in a bag, so that the player hears why not.
+        named = _meant(scope, kind)
+        things = [thing for thing in things if thing in named] or named
     wait, moved = scope.wait, False
     refusals: list[Refusal] = []
-    wanted = set(scope.named(kind)) if kind else None
-    for thing in _candidates(scope, typed):
-        if wanted is not None and thing.number not in wanted:
-            continue
+    if things := [thing for thing in things if thing not in left_out]:
+        scope.memory.them = tuple(things)
+    for thing in things:
         scope = look()
         if scope.wait is not wait:
             break
-        reading = None if thing.number in left_out else read(scope, typed._replace(noun=thing.number))
+        reading = read(scope, typed._replace(noun=thing))
         if reading and isinstance(reading.answer, Refusal):
             refusals.append(reading.answer)
         elif reading:
@@ -75,12 +125,6 @@ def each(look: Callable[[], Scope], typed: Command) -> Iterator[Answer]:
         yield explain_failure(scope, refusal, "", ())
     elif refusals and scope.wait is wait:
         yield Reply(list(dict.fromkeys(refusal.paragraph for refusal in refusals)))
-
-
-def _singular(scope: Scope, phrase: str) -> str:
-    """`key` for `keys`, if that is what names things in this story."""
-    forms = (phrase, phrase.removesuffix("s"), phrase.removesuffix("es"), re.sub("ies$", "y", phrase))
-    return next((form for form in forms if scope.vocabulary.names.among(form)), phrase)
 
 
 def _candidates(scope: Scope, typed: Command) -> list[Thing]:

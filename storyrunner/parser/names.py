@@ -6,7 +6,8 @@ from functools import lru_cache
 
 from storyrunner.core.program import Thing
 from storyrunner.parser.grammar import plain_words
-from storyrunner.parser.lexicon import PREPOSITIONS
+from storyrunner.parser.lexicon import PLURAL_ENDINGS, PREPOSITIONS
+from storyrunner.parser.tokens import stems
 
 _LINKS = frozenset(("of", "and", *PREPOSITIONS))
 _NOTHING: frozenset[int] = frozenset()
@@ -32,6 +33,7 @@ class Names:
         self._by_id: dict[str, set[int]] = {}
         self._by_name: dict[str, set[int]] = {}
         self._nouns: list[set[str]] = []
+        self._owners: set[str] = set()
         self._matching = lru_cache(maxsize=512)(self._match)
         for thing in things:
             self._index(thing)
@@ -41,6 +43,7 @@ class Names:
         nouns: set[str] = set()
         for name in (thing.name, *thing.aliases):
             words = plain_words(name)
+            self._owners.update(stems(name) if "'" in name or "’" in name else ())
             self._by_name.setdefault(" ".join(words), set()).add(thing.number)
             # The nouns of `bottle of rum` are the words before each link, and the last.
             nouns.update(word for word, after in zip(words, [*words[1:], "of"], strict=False) if after in _LINKS)
@@ -62,6 +65,16 @@ class Names:
         rarest, *others = sorted((self.by_word.get(word, _NOTHING) for word in words), key=len)
         found = rarest.intersection(*others) if others else rarest
         return found | by_id if by_id else found
+
+    def owned(self, phrase: str) -> Set[int]:
+        """`dr pell` for Dr. Pell's tonic."""
+        return self.among(" ".join(f"{word}s" if word in self._owners else word for word in phrase.split()))
+
+    def each_of(self, phrase: str) -> set[int]:
+        """The things that a plural stands for: `gold coins`, `bottles of rum`, `knives`."""
+        head, link, rest = phrase.partition(" of ")
+        singulars = (head.removesuffix(many) + one + link + rest for many, one in PLURAL_ENDINGS if head.endswith(many))
+        return {thing for form in singulars for thing in self.among(form) if self.fit(form, thing) < Fit.PART}
 
     def fit(self, phrase: str, thing: int) -> Fit:
         if phrase == self._names[thing]:

@@ -45,6 +45,8 @@ class Why(Enum):
 class Refusal(NamedTuple):
     paragraph: Paragraph
     why: Why
+    question: "Question | None" = None
+    """What it asks, though another meaning of the command is still to be preferred."""
 
     def then(self, advice: str) -> "Refusal":
         return Refusal(say(sentences(self.paragraph.text, advice), "refusal"), self.why)
@@ -57,8 +59,8 @@ class Question(NamedTuple):
     command: Command
     second: bool = False
     """It is the second noun that is wanted."""
-    choices: tuple[int, ...] = ()
-    """The things that tie, if that is the trouble."""
+    choices: tuple[int | str, ...] = ()
+    """The things or the exits that tie, if that is the trouble."""
 
     def filled(self, noun: int | str) -> Command:
         return self.command._replace(noun2=noun) if self.second else self.command._replace(noun=noun)

@@ -105,7 +105,7 @@ def _no_such_way(scope: Scope, typed: Command) -> Refusal:
         return no("go.already")
     if near := closest(typed.noun, [*_exit_words(scope), *DIRECTIONS]):
         return unclear("go.misspelt").then(_did_you_mean(near))
-    refusal = no if all(_is_known(scope, word) for word in words) else unclear
+    refusal = no if all(is_known(scope, word) for word in words) else unclear
     return refusal("go.too_far").then(exits(situation))
 
 
@@ -113,14 +113,18 @@ def _exit_words(scope: Scope) -> list[str]:
     return [offer.exit or "" for offer in scope.shown_exits()]
 
 
-def _is_known(scope: Scope, word: str) -> bool:
+def is_known(scope: Scope, word: str) -> bool:
     vocabulary = scope.vocabulary
     if word in _SMALL_WORDS or word in vocabulary.names.by_word or word in vocabulary.other_words:
         return True
-    return ordinal(word) is not None
+    return ordinal(word) is not None or bool(vocabulary.names.each_of(word) or vocabulary.names.owned(word))
 
 
 def _not_here(scope: Scope, typed: Command, phrase: str) -> Refusal:
+    if phrase == "them" and scope.memory.them and not scope.several(phrase):
+        return no("unseen.them")
+    if scope.several(phrase):
+        return unclear("unseen.one_at_a_time")
     if phrase in PRONOUNS:
         if (meant := scope.memory.meant_by(phrase)) is None:
             return unclear("unseen.pronoun", typed=phrase)
@@ -129,7 +133,7 @@ def _not_here(scope: Scope, typed: Command, phrase: str) -> Refusal:
         return unclear("unseen.everything", typed=phrase)
     scenery, words = scope.scenery(), phrase.split()
     named = scope.vocabulary.names.among(phrase)
-    unknown = [] if named else [word for word in words if word not in scenery and not _is_known(scope, word)]
+    unknown = [] if named else [word for word in words if word not in scenery and not is_known(scope, word)]
     if unknown:
         visible = [word for thing in scope.in_sight for name in (thing.name, *thing.aliases) for word in words_of(name)]
         return unclear("line.unknown_word", typed=excerpt(unknown[0])).then(_did_you_mean(closest(unknown[0], visible)))

@@ -25,6 +25,11 @@ class Reading(NamedTuple):
 
 def interpret(scope: Scope, typed: Command) -> Reading | None:
     """None if nothing here has any use for the command."""
+    if typed.verb == "talk" and typed.preposition == "about":
+        # An option on this very topic is better than what the character always says.
+        topics = (read(scope, typed._replace(verb=verb), claimed_only=True) for verb in ("talk", "ask", "tell"))
+        if topic := next(filter(None, topics), None):
+            return topic
     first = read(scope, typed)
     if first and is_settled(first.answer):
         return first

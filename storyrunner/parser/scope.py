@@ -9,6 +9,7 @@ from storyrunner.core.moves import claimants
 from storyrunner.core.program import Thing
 from storyrunner.core.situation import Situation
 from storyrunner.core.steps import Command, Offer, State, Wait
+from storyrunner.messages.english import is_plural
 from storyrunner.parser.grammar import plain_words
 from storyrunner.parser.lexicon import ORDINALS, PRONOUNS
 from storyrunner.parser.names import Fit
@@ -26,10 +27,14 @@ class Memory:
 
     it: int | None = None
     character: int | None = None
+    them: tuple[int, ...] = ()
+    """The things of the last command that was about several."""
     left: tuple[State, ...] = ()
     """The last two rooms where an exit was tried, newest first. An exit may fail, so one may be the present room."""
     last: str | Command | None = None
     """What `again` repeats."""
+    mistake: str = ""
+    """What `oops` corrects."""
 
     def meant_by(self, pronoun: str) -> int | None:
         return self.it if pronoun in ("it", "them") else self.character
@@ -96,7 +101,7 @@ class Scope:
         if len(matching) == 1:
             return list(matching)
         if not matching:
-            return self._indirect(phrase)
+            return self._indirect(phrase) or ([] if anywhere else self.in_order(names.owned(phrase) & self.seen))
         found = self.in_order(matching)
         if any(thing in self.seen and names.fit(phrase, thing) < Fit.PART for thing in found):
             return [thing for thing in found if names.fit(phrase, thing) < Fit.PART]
@@ -115,10 +120,17 @@ class Scope:
         return []
 
     def _pronoun(self, word: str) -> list[int]:
-        meant = self.memory.meant_by(word)
+        meant = None if word == "them" and self.memory.them else self.memory.meant_by(word)
         if meant is not None and meant in self.pool:
             return [meant]
         return [] if word in ("it", "them") else [thing.number for thing in self.in_sight if thing.is_character]
+
+    def several(self, phrase: int | str) -> list[int]:
+        """The things in sight that a plural or `them` stands for, unless it is the name of one."""
+        if isinstance(phrase, int) or self.sees(phrase):
+            return []
+        meant = self.memory.them if phrase == "them" else self.vocabulary.names.each_of(phrase)
+        return sorted(self.seen.intersection(meant))
 
     def in_order(self, things: Set[int]) -> list[int]:
         return sorted(things, key=lambda thing: (thing not in self.seen, thing))
@@ -134,6 +146,8 @@ class Scope:
             things = self.named(noun)
             if len(things) == 1 and things[0] in self.seen:
                 self.memory.it = things[0]
+                if self.memory.them and things[0] not in self.memory.them and is_plural(self.things[things[0]]):
+                    self.memory.them = ()
                 if self.things[things[0]].is_character:
                     self.memory.character = things[0]
 

@@ -25,6 +25,11 @@ def words_of(text: str) -> tuple[str, ...]:
     return tuple(_PUNCTUATION.sub(" ", fold(text).replace("'", "")).split())
 
 
+def stems(text: str) -> list[str]:
+    """The owners in a name: `pell` for `Dr. Pell's tonic`."""
+    return re.findall(r"(\w+)'s\b", fold(text))
+
+
 def without_articles(words: Sequence[str]) -> list[str]:
     """One that ends the text is kept: `press a` and `plan a` mean something."""
     return [word for word in words[:-1] if word not in ARTICLES] + list(words[-1:])

@@ -27,7 +27,7 @@ def test_a_stray_letter_is_refused_where_there_are_only_options():
         ("x window", "You notice nothing more."),
         ("drop it", 'It is not clear what "it" means. Use a name.'),
         ("x", "What do you want to examine?"),
-        ("take all swords", "You can't see any sword here."),
+        ("take all swords", "You can't see any swords here."),
         ("upstairs", "You can't go up from here. Exits: north, down, swim, southeast, in and west."),
         ("eat lamp", "Nothing would come of that just now."),
         ("east", "You can't go east from here. Exits: north, down, swim, southeast, in and west."),

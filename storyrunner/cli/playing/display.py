@@ -63,12 +63,10 @@ class BookPage(_Console):
         self.write(blocks)
 
     def _foot(self, play: Playthrough, setter: Typesetter) -> list[list[str]]:
-        count = len(play.menu)
-        menu = [
-            line
-            for number, entry in enumerate(play.menu, 1)
-            for line in setter.choice(number, count, entry.label, entry.reason)
-        ]
+        # A number answers a question that asks which, so the menu would mislead.
+        listed: list[tuple[Paragraph, Paragraph | None]] = [(say(name), None) for name in play.dispatcher.answers]
+        listed = listed or [(entry.label, entry.reason) for entry in play.menu]
+        menu = [line for number, entry in enumerate(listed, 1) for line in setter.choice(number, len(listed), *entry)]
         status = setter.aside(play.status) if play.status and not play.turn.asking else []
         if play.turn.ending:
             return [status, setter.aside(say(message("page.after_the_end")))]

@@ -8,6 +8,7 @@ import json
 
 from tests.oracle.invent_events import IGNORABLE, Events, Ways
 from tests.oracle.invent_expressions import MOODS, Expressions, Luck, quoted
+from tests.oracle.invent_extras import Extras
 from tests.oracle.invent_world import World
 from tests.oracle.story import listed
 
@@ -45,6 +46,8 @@ EXTRAS = {
     "text": 0.05,
 }
 SCENES = ["gate", "yard", "Ready Room", "mill", "010", "étang", "tower"]
+EXTRAS_FROM = 1_000_000
+"""Stories from this seed on also have the keys of invent_extras.py."""
 ROUTINES = ["chat", "duel", "riddle"]
 
 
@@ -54,8 +57,10 @@ def profile(seed):
 
 def generate(seed):
     """The story for this seed, as data that JSON can hold."""
+    plot = _Plot(seed)
+    story = Extras(plot, plot.story()).add() if seed >= EXTRAS_FROM else plot.story()
     # The round trip leaves no object in two places, which YAML would write as an alias.
-    return json.loads(json.dumps(_Plot(seed).story()))
+    return json.loads(json.dumps(story))
 
 
 def in_two_files(story):
@@ -141,6 +146,9 @@ class _Plot:
         }
         story |= {key: value for key, value in trimmings.items() if luck.maybe(0.1)}
         return self._declarations(story) | story
+
+    def ways_from(self, id):
+        return Ways(self.free_endings or self.scenes, [], True) if id in self.routines else self._ways(self.scenes)
 
     def _ways(self, scenes):
         to = [*scenes * 3, *self.free_endings]

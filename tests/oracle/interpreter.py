@@ -14,7 +14,7 @@ from tests.oracle.situation import FAULT, NEVER_WAITS, Frozen, Situation, TooBig
 from tests.oracle.story import Event, Story
 from tests.oracle.view import View
 
-ANSWER = "Robin"  # what the player is taken to type for every `ask`
+ANSWER = "Robin"  # what the player is taken to type for a text that is none of the words it is compared with
 MOST_REMEMBERED = 8
 
 
@@ -30,6 +30,8 @@ class Move(NamedTuple):
     tidying: bool  # a built-in drop, put or close, which the random reader never picks
     option: Event | None  # the option or exit, unless it is another built-in move
     results: dict  # Result -> chance
+    answer: int | str | None = None  # what the player types after the line, if it asks
+    share: Fraction | int = 1  # the random reader's chance of that answer
 
     @property
     def outcomes(self):
@@ -38,11 +40,6 @@ class Move(NamedTuple):
         for result, chance in self.results.items():
             chances[result.outcome] = chances.get(result.outcome, 0) + Fraction(chance)
         return chances
-
-    @property
-    def asks(self):
-        """Whether the player must type ANSWER after the line."""
-        return self.option is not None and self.option.ask is not None
 
 
 class Point(NamedTuple):
@@ -112,9 +109,19 @@ class Interpreter:
         moves = []
         for choice in self.menus.choices(situation):
             tasks = [("pick", choice.option)] if choice.option else trying(filter(None, [choice.talk]))
-            point = Point(choice.after, (*tasks, ("step_three",)), True, frozenset())
-            moves.append(Move(choice.line, choice.tidying, choice.option, self.settle(point)))
+            asked = choice.option and choice.option.ask
+            answers = self.answers(asked) if asked else [None]
+            for answer in answers:
+                now = choice.after._replace(values=choice.after.values.but({asked: answer} if asked else {}))
+                results = self.settle(Point(now, (*tasks, ("step_three",)), True, frozenset()))
+                moves.append(Move(choice.line, choice.tidying, choice.option, results, answer, Fraction(1, len(answers))))
         return moves
+
+    def answers(self, name):
+        if name in self.story.ranges:
+            least, most = self.story.ranges[name]
+            return range(least, most + 1)
+        return [ANSWER, *sorted(self.story.words.get(name, ()))]
 
     def holds(self, condition, situation):
         return View(self.story, situation).holds(condition)
@@ -219,8 +226,6 @@ class Interpreter:
 
     def pick(self, point, option):
         point, now = point.drawing(chance=option.chance), _spend(point.now, option)
-        if option.ask:
-            now = now._replace(values=now.values.but({option.ask: ANSWER}))
         failure = trying(option.otherwise)
         if option.to_on_failure is not None:
             failure.append(("enter", option.to_on_failure))

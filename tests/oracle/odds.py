@@ -67,9 +67,10 @@ def odds(data, limit=3000, states=False):
 
 
 def _row(moves, number):
-    """The steps of an even pick among these moves."""
+    """The steps of an even pick among these moves, and then among the answers to one that asks."""
+    shares = sum(move.share for move in moves)
     return [
-        Step(_wide(Fraction(chance, len(moves))), number[outcome], entered)
+        Step(_wide(Fraction(chance * move.share, shares)), number[outcome], entered)
         for move in moves
         for (outcome, entered, *_), chance in move.results.items()
     ]

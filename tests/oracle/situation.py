@@ -41,6 +41,7 @@ class Situation(NamedTuple):
     room: str | None
     places: Frozen  # thing id -> place
     closed: frozenset
+    menu: object = None  # the option whose own options are waiting
 
     @property
     def inventory(self):

@@ -38,6 +38,8 @@ class Event:
     always_locked: bool = False
     ask: str | None = None
     to_on_failure: str | None = None
+    visible: tuple = ALWAYS
+    options: tuple = ()
 
 
 @dataclass(eq=False)
@@ -110,6 +112,16 @@ def chance_of(data):
     return int(chance) if chance.denominator == 1 else chance
 
 
+def _hand_down(options, to):
+    """Give the `to` around these options to those that have none nearer."""
+    for option in options:
+        if option.to_on_failure is None:
+            option.to_on_failure = to
+        if option.to is None and not option.returns:
+            option.to = to
+            _hand_down(option.options, to)
+
+
 class Story:
     def __init__(self, data):
         data = given(as_text(data))
@@ -119,6 +131,10 @@ class Story:
         self.ranges = {}  # name of a number -> (min, max)
         self.limits = {}  # the same, but past these a write is a fault
         self.visit_caps = {}  # state id -> the count past which no expression can tell a difference
+        self.formulas = data.get("formulas", {})
+        self.asked = set()  # names
+        self.words = {}  # name of a text -> the words that it is compared with, without their capitals
+        self.carry = int(data["carry"]) if "carry" in data else math.inf
         self._declare(data)
 
         written = {id: given(state) for id, state in data["states"].items()}
@@ -176,8 +192,19 @@ class Story:
                 self.values[name] = truth(start) if kind == "flag" else start
 
     def _expression(self, source):
-        tree = parse(source)
+        tree = self._spelt_out(parse(source))
         self._note_visits(tree)
+        return tree
+
+    def _spelt_out(self, tree):
+        """With each formula in place of its name, and each comparison of a name with words marked."""
+        if tree[0] == "name" and tree[1] in self.formulas:
+            return self._spelt_out(parse(self.formulas[tree[1]]))
+        tree = tuple(self._spelt_out(part) if isinstance(part, tuple) else part for part in tree)
+        sides = dict(side[:2] for side in tree[1:]) if tree[0] in ("==", "!=") else {}
+        if "name" in sides and isinstance(sides.get("literal"), str):
+            self.words.setdefault(sides["name"], set()).add(sides["literal"].casefold())
+            return (tree[0], ("says", sides["name"], sides["literal"]), ALWAYS)
         return tree
 
     def _condition(self, source):
@@ -216,6 +243,11 @@ class Story:
         adds = data.get("add", {}) | ({"health": data["health"]} if "health" in data else {})
         for name, source in adds.items():
             event.writes.append((name, ("+", ("name", name), self._expression(source))))
+        for name, source in data.get("fair", {}).items():
+            now, share, (least, most) = ("name", name), self._expression(source), self.ranges[name]
+            rise = ("/", ("*", ("-", ("literal", most), now), share), ("literal", 100))
+            fall = ("/", ("*", ("-", ("literal", least), now), share), ("literal", 100))
+            event.writes.append((name, ("if", (">", share, ("literal", 0)), ("+", now, rise), ("-", now, fall))))
         event.moves += [(item, "player") for item in listed(data.get("give"))]
         event.moves += [(thing, None) for thing in listed(data.get("remove"))]
         event.moves += data.get("move", {}).items()
@@ -247,6 +279,10 @@ class Story:
         option.locked = "locked" in data
         option.always_locked = option.locked and "if" not in data
         option.ask = data.get("ask")
+        self.asked.add(option.ask)
+        option.visible = self._condition(data.get("visible", "true"))
+        option.options = tuple(self._options(data, path))
+        _hand_down(option.options, option.to)
         return option
 
     def _options(self, data, path):
@@ -264,10 +300,7 @@ class Story:
         if truth(data.get("return")):
             events += (Event((*path, "return"), returns=True),)
         options = self._options(data, path)
-        for option in options:
-            option.to_on_failure = data.get("to")
-            if option.to is None and not option.returns:
-                option.to = data.get("to")
+        _hand_down(options, data.get("to"))
         ending = data.get("ending", "false")
         if ending.lower() in TRUTHS:
             ending = "neutral" if truth(ending) else None

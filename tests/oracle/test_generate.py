@@ -118,7 +118,7 @@ def test_chances_add_up_and_lines_differ(seed):
         assert odds(generate(seed), limit=200) is None
         return
     for moves in [[seen.start], *seen.moves.values()]:
-        assert len({move.line for move in moves}) == len(moves)
+        assert len({(move.line, move.answer) for move in moves}) == len(moves)
         assert all(sum(move.outcomes.values()) == 1 for move in moves)
     figures = odds(generate(seed))
     endings = figures["endings"].values()

@@ -17,6 +17,9 @@ class View:
         match term:
             case ("name", name):
                 return now.values[name]
+            case ("says", name, words):
+                typed = name in self.story.asked
+                return now.values[name].casefold() == words.casefold() if typed else now.values[name] == words
             case ("visited", state):
                 return now.visits[state] > 0
             case ("visits", state):
@@ -72,7 +75,10 @@ class View:
         return [id for id in self.story.things if self.within_reach(id) and (self.has(id) or not dark)]
 
     def is_open(self, option):
-        return not option.always_locked and option.path not in self.now.spent and self.holds(option.condition)
+        return self.is_listed(option) and not option.always_locked and self.holds(option.condition)
+
+    def is_listed(self, option):
+        return option.path not in self.now.spent and self.holds(option.visible)
 
     def is_shown_locked(self, option):
-        return option.locked and option.path not in self.now.spent and not self.is_open(option)
+        return option.locked and self.is_listed(option) and not self.is_open(option)

@@ -13,7 +13,7 @@ from storyrunner.analysis.symbolic import backward_search, bit_vectors, encoding
 from storyrunner.core.expression import FALSE
 from tests.analysis.proof.comparison import SHORT_LOOPS, differences, differences_when_ignoring, judged, methods_for
 from tests.oracle.generate import generate
-from tests.oracle.interpreter import ANSWER, Interpreter
+from tests.oracle.interpreter import Interpreter
 from tests.oracle.judge import judge
 from tests.oracle.situation import FAULT, NEVER_WAITS, TooBig
 
@@ -84,13 +84,13 @@ def _follow(seed):
             alike = [outcome for outcome in outcomes - {FAULT, NEVER_WAITS} if _looks_like(outcome, turn)]
             assert alike, (seed, turn)
             moves = [oracle.moves(situation) for situation in alike if not situation.ending]
-            lines = sorted(set.intersection(*({move.line for move in some} for some in moves))) if moves else []
+            lines = sorted(set.intersection(*({(move.line, move.answer) for move in some} for some in moves))) if moves else []
             if not lines:
                 return made
-            line = rng.choice(lines)
-            outcomes = {outcome for some in moves for move in some if move.line == line for outcome in move.outcomes}
+            line, answer = typed = rng.choice(lines)
+            outcomes = {one for some in moves for move in some if (move.line, move.answer) == typed for one in move.outcomes}
             if game.send(line).asking:
-                game.send(ANSWER)
+                game.send(str(answer).upper())
     except TooBig:
         return 0
     return made

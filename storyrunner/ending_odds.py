@@ -37,6 +37,7 @@ class Chance:
 @dataclass(frozen=True)
 class Ending(Chance):
     kind: str
+    rank: int | None = None
 
 
 @dataclass(frozen=True)
@@ -153,7 +154,7 @@ class _Report:
     def odds(self, unconverted: list[str]) -> Odds:
         weighing, outcomes = self.weighing, self.weighing.outcomes
         endings = {
-            state.id: Ending(*self._figures(frozenset([node])), str(state.ending))
+            state.id: Ending(*self._figures(frozenset([node])), str(state.ending), state.rank)
             for node, state in outcomes.endings.items()
         }
         unfinished, unfinished_range = self._random(frozenset([UNFINISHED]))

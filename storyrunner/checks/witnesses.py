@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
+from storyrunner.analysis.cfg.answers import Asking, answers_to
 from storyrunner.analysis.cfg.graph import Kind
 from storyrunner.analysis.explicit.blame import needed_luck
 from storyrunner.analysis.explicit.stepper import Stepper, Stop
@@ -16,7 +17,6 @@ from storyrunner.runtime.luck import WrongLuck
 from storyrunner.runtime.playthrough import Playthrough
 from storyrunner.support.words import code, series
 
-_ANSWER = "Sam"
 _VALUES_SHOWN = 8
 _OUTCOMES_SHOWN = 5
 
@@ -34,6 +34,8 @@ class Leg:
     is_unlucky: bool = False
     """Other luck would have spared the reader."""
     through: list[str] = field(default_factory=list)
+    answer: Value | None = None
+    """To the move's question, if it matters."""
 
 
 def legs_of(trace: Trace, stepper: Stepper, shows: Callable[[Stop], bool] | None = None) -> list[Leg]:
@@ -48,6 +50,8 @@ def legs_of(trace: Trace, stepper: Stepper, shows: Callable[[Stop], bool] | None
         if node.kind is Kind.WAIT:
             legs.append(Leg(node.offers[choice], values))
             stepper.trail = legs[-1].through
+        elif isinstance(node.origin, Asking):
+            legs[-1].answer = node.origin.answer(legs[-1].answer, choice)
         elif node.kind > Kind.SET:
             step, outcomes = node.origin, stepper.choices(number, values)
             if isinstance(step, steps.Chance):
@@ -107,7 +111,9 @@ def replay(program: Program, legs: list[Leg], faults: bool, shown: list[int]) ->
         assert leg.offer
         if play.fault or not play.situation.can(leg.offer):
             return None
-        lines = (play.line_for(leg.offer), *([] if leg.offer.ask is None else [_ANSWER]))
+        lines: tuple[str, ...] = (play.line_for(leg.offer),)
+        if leg.offer.ask is not None:
+            lines += (str(answers_to(program, leg.offer.ask)[0] if leg.answer is None else leg.answer),)
         try:
             for position, line in enumerate(lines, 1):
                 play.send(line, leg.luck if position == len(lines) else ())

@@ -114,7 +114,9 @@ class Interpreter:
             for answer in answers:
                 now = choice.after._replace(values=choice.after.values.but({asked: answer} if asked else {}))
                 results = self.settle(Point(now, (*tasks, ("step_three",)), True, frozenset()))
-                moves.append(Move(choice.line, choice.tidying, choice.option, results, answer, Fraction(1, len(answers))))
+                moves.append(
+                    Move(choice.line, choice.tidying, choice.option, results, answer, Fraction(1, len(answers)))
+                )
         return moves
 
     def answers(self, name):

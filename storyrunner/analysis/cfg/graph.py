@@ -1,5 +1,6 @@
 """A CFG: numbered nodes over a few whole-number variables."""
 
+from collections.abc import Hashable
 from dataclasses import dataclass, field
 from enum import IntEnum
 from functools import cached_property
@@ -7,7 +8,7 @@ from typing import Any
 
 from storyrunner.core.expression import TRUE, Expr, negate
 from storyrunner.core.ranges import Range, range_of
-from storyrunner.core.steps import Enter, Fail, Offer
+from storyrunner.core.steps import Enter, Fail, Offer, Wait
 from storyrunner.support.graphs import components
 
 ALWAYS = (TRUE,)
@@ -49,8 +50,15 @@ class Node:
     """Where the story waits or ends: the condition of each of its promises."""
     depth: int = 0
     """How many places are remembered."""
+    place: Hashable = None
+    """Of a wait: its state and what is remembered. A state's nested menus are all one place."""
     in_turn: bool = False
     """The reader's move is over, and `every_turn` or the wanderers have begun."""
+
+    @property
+    def is_move(self) -> bool:
+        """A wait for a move, and not for the answer that completes one."""
+        return type(self.origin) is Wait
 
     @property
     def enters(self) -> bool:

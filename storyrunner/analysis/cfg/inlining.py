@@ -8,6 +8,7 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from storyrunner.analysis.budget import Budget, OutOfBudget
+from storyrunner.analysis.cfg.answers import Asking, add_forks, answers_to
 from storyrunner.analysis.cfg.graph import ALWAYS, CFG, Kind, Node, Var
 from storyrunner.analysis.cfg.specialise import Context, Specialiser
 from storyrunner.core import steps
@@ -30,19 +31,21 @@ class _TooManyStacks(Exception):
     pass
 
 
-def inline(program: Program, start: Step, values: list[Value], keep: Keep, promises: bool, budget: Budget) -> CFG:
+def inline(program: Program, start: Step, values: list[Value], keep: Keep, for_proof: bool, budget: Budget) -> CFG:
     try:
-        return _Inliner(program, values, keep, promises, budget).inline(start, stacks_known=True)
+        return _Inliner(program, values, keep, for_proof, budget).inline(start, stacks_known=True)
     except _TooManyStacks:
-        return _Inliner(program, values, keep, promises, budget).inline(start, stacks_known=False)
+        return _Inliner(program, values, keep, for_proof, budget).inline(start, stacks_known=False)
 
 
 class _Inliner:
-    def __init__(self, program: Program, values: list[Value], keep: Keep, promises: bool, budget: Budget) -> None:
+    def __init__(self, program: Program, values: list[Value], keep: Keep, for_proof: bool, budget: Budget) -> None:
         self.program = program
         self.values = values
         self.keep = keep
-        self.promises = [promise.condition for promise in program.promises] if promises else []
+        self.promises = [promise.condition for promise in program.promises] if for_proof else []
+        self._answers_as = Kind.DRAW if for_proof else Kind.WAIT
+        self._answers: dict[int, tuple[int, ...] | range] = {}
         self.budget = budget
         self.expressions = Specialiser(program, values)
         self.rewrite = self.expressions.rewrite
@@ -90,7 +93,9 @@ class _Inliner:
         for (_, context), number in self._numbers.items():
             self.nodes[number].depth = _depth(context)
             self.nodes[number].in_turn = self._turns_begun and not context[MOVED]
-        return CFG(self.nodes, self.expressions.finish())
+        cfg = CFG(self.nodes, self.expressions.finish())
+        add_forks(cfg, self._answers, self._answers_as)
+        return cfg
 
     def _check_size(self) -> None:
         self.budget.spend("reading the story's structure")
@@ -210,10 +215,20 @@ class _Inliner:
             if condition is TRUE or (condition := self.rewrite(condition, context)) is not FALSE:
                 conditions.append(condition)
                 moves.append(offer)
-                node.next.append(self._node(offer.next, context))
+                node.next.append(self._ask(offer.ask, self._node(offer.next, context)))
         node.kind, node.conditions, node.offers = Kind.WAIT, tuple(conditions), tuple(moves)
+        node.place = step.state, context[STACK[0] :]
         if self.promises:
             node.promises = tuple(self.rewrite(promise, context) for promise in self.promises)
+
+    def _ask(self, asked: int | None, onward: int) -> int:
+        if asked is None or len(answers := answers_to(self.program, asked)) == 1:
+            return onward
+        stored = answers if isinstance(answers, range) else tuple(map(self.expressions.number, map(fold, answers)))
+        self._answers[len(self.nodes)] = stored
+        writes = ((self.expressions.var(asked), const(stored[0])),)
+        self.nodes.append(Node(Kind.SET, Asking(answers), [onward], writes=writes))
+        return len(self.nodes) - 1
 
     def _end(self, node: Node, step: steps.End | steps.Fail, context: Context) -> None:
         node.kind, node.conditions = Kind.END if isinstance(step, steps.End) else Kind.FAULT, ()

@@ -229,7 +229,7 @@ class BatchSearch:
                 chances = np.concatenate([chunk.chances for chunk in chunks], axis=1)
             if not chances.all():
                 targets = np.where(targets == CLOSED, targets.max(axis=0), targets)
-        return Block(node, nodes, targets, chances)
+        return Block(node, nodes, targets, chances, self.cfg.nodes[node].is_move)
 
 
 def _is_fixed(here: Node) -> bool:

@@ -30,6 +30,7 @@ class Block:
     chances: Array | None
     """None where the player chooses. It has one column if they are the same for all. A way with no chance
     leads where one of the others does."""
+    is_move: bool
 
     @cached_property
     def even_share(self) -> Array:
@@ -97,6 +98,10 @@ class Part:
             pieces.append((real.nonzero()[0] + block.nodes.start, targets[real], chances[real]))
         return Links(*map(np.concatenate, zip(*pieces, strict=True)))
 
+    def moves(self) -> Array:
+        """For each of its nodes, 1 if the player makes a move there."""
+        return np.repeat([float(b.is_move) for b in self.blocks], [b.targets.shape[1] for b in self.blocks])
+
     def chooses(self) -> Array:
         """For each of its nodes, whether the player chooses there."""
         return np.repeat([b.chances is None for b in self.blocks], [b.targets.shape[1] for b in self.blocks])
@@ -150,7 +155,8 @@ def graph_of(listing: Listing, cfg: CFG) -> Graph:
             chances = np.array([_chances(list(w or ()), ways) for w in all_weights[: 1 if alike else None]]).T
         padded = [row + [CLOSED if chances is None else row[0]] * (ways - len(row)) for row in rows]
         start = int(numbers[vertices[0]])
-        blocks.append(Block(node, slice(start, start + len(vertices)), numbers[np.array(padded).T.copy()], chances))
+        targets = numbers[np.array(padded).T.copy()]
+        blocks.append(Block(node, slice(start, start + len(vertices)), targets, chances, cfg.nodes[node].is_move))
     return assemble(order, first, int(numbers[listing.start]), blocks)
 
 

@@ -8,6 +8,7 @@ from itertools import pairwise
 from typing import TYPE_CHECKING
 
 from storyrunner.analysis.budget import Budget, OutOfBudget
+from storyrunner.analysis.cfg.answers import Asking
 from storyrunner.analysis.cfg.graph import CFG
 from storyrunner.analysis.explicit.stepper import Stepper, Stop
 from storyrunner.analysis.odds.beam_search import short_way
@@ -24,6 +25,7 @@ from storyrunner.analysis.odds.ways import (
     with_usual_luck,
 )
 from storyrunner.analysis.odds.without_drops import without_tidying
+from storyrunner.core.expression import Value
 from storyrunner.core.situation import Situation
 from storyrunner.core.steps import Offer
 
@@ -39,7 +41,7 @@ class Guide:
     """It follows one reading, from the wait at which the CFG starts. Anything here may raise OutOfBudget."""
 
     def __init__(self, cfg: CFG, outcomes: Outcomes, goal: Goal, earlier: Guide | None) -> None:
-        self._outcomes, self._goal, self._ends = outcomes, goal, outcomes.nodes_of(cfg, goal)
+        self._outcomes, self.goal, self._ends = outcomes, goal, outcomes.nodes_of(cfg, goal)
         self._real, self._usual = Stepper(cfg), Stepper(with_usual_luck(cfg))
         self._stop = self._real.start()
         self._visited: set[Stop] = set()
@@ -86,7 +88,7 @@ class Guide:
             make_room_for_numerics()
             from storyrunner.analysis.odds.plans import best_plan
 
-            plan, self._is_too_large = best_plan(cfg, self._outcomes, self._goal, time), False
+            plan, self._is_too_large = best_plan(cfg, self._outcomes, self.goal, time), False
             return plan
         if self._usual.cfg is not self._real.cfg and not self._within and self._tries < _HINTS_THAT_SEEK_CERTAINTY:
             self._seek_certainty(cfg, budget)
@@ -99,6 +101,19 @@ class Guide:
             if self._within or self._chance == 1:
                 return move, 1
         return self._by_strategy(cfg, budget) or move or self._along_a_way(cfg, budget), None
+
+    def answer(self, move: Offer, budget: Budget) -> Value | None:
+        """Make a move that asks, with the best answer. None if the answer makes no difference."""
+        nodes, answer = self._real.cfg.nodes, None
+        self._stop = after_move(self._real, self._stop, move) or self._stop
+        while isinstance(asking := nodes[self._stop[0]].origin, Asking):
+            if not (part := self.advise(budget.share(0.5))[0]):
+                return None
+            # A way past the last part starts the answer afresh.
+            if (way := nodes[self._stop[0]].offers.index(part)) < len(asking.parts):
+                answer = asking.answer(answer, way)
+            self._stop = self._real.take(*self._stop, way)
+        return answer
 
     @property
     def _within(self) -> Within | None:
@@ -175,7 +190,7 @@ class Guide:
             make_room_for_numerics()
             from storyrunner.analysis.odds.strategies import Strategy
 
-            self._strategy = strategy = strategy or Strategy(cfg, self._outcomes, budget).aim(self._goal, budget)
+            self._strategy = strategy = strategy or Strategy(cfg, self._outcomes, budget).aim(self.goal, budget)
             strategy.start_from(cfg)
             strategy.improve(budget)
             while strategy.share < _GOOD_ENOUGH * strategy.bounds.high and not strategy.is_stuck:

@@ -9,8 +9,9 @@ from storyrunner.analysis.budget import Budget, OutOfBudget
 from storyrunner.analysis.cfg.graph import CFG
 from storyrunner.analysis.cfg.reduce import cfg_for_odds
 from storyrunner.analysis.odds.guide import Guide
-from storyrunner.analysis.odds.outcomes import Outcomes, percent
+from storyrunner.analysis.odds.outcomes import Goal, Outcomes, percent
 from storyrunner.analysis.odds.qualitative import find_way
+from storyrunner.core.expression import Value
 from storyrunner.core.program import Program
 from storyrunner.core.situation import Situation
 from storyrunner.core.steps import End, Offer
@@ -26,6 +27,8 @@ _LONGER = 4
 
 class Game(Protocol):
     situation: Situation
+    asked: Offer | None
+    """The move that is waiting for its answer."""
 
     @property
     def undoable(self) -> int:
@@ -48,6 +51,7 @@ class Adviser:
         not_lost = frozenset(node for node, state in outcomes.endings.items() if state.ending != "lose")
         self._goal = outcomes.wins or not_lost or frozenset(outcomes.endings)
         self._aim = "win" if outcomes.wins else "survive" if not_lost else "end"
+        self._goals = _by_rank(outcomes, self._goal)
         self._guide: Guide | None = None
         self._guided_at: object = None
         self._was_stumped = False
@@ -63,19 +67,28 @@ class Adviser:
             return [message("hint.over"), self._way_back(game)]
         try:
             with collector_paused():
-                move, chance = self._guide_for(game).advise(self._budget)
+                if game.asked:
+                    answer = self._answer(game, game.asked, self._goals)
+                    return [message("hint.any_answer") if answer is None else message("hint.try", line=str(answer))]
+                move, chance, goal = self._best_in_reach(game)
         except (OutOfBudget, MemoryError):
             self._was_stumped = self._budget.left <= 0 and not self._was_stumped
             return [message("hint.ask_again" if self._was_stumped else "hint.ask_later")]
         self._was_stumped = False
+        is_lost = move is None or goal > self._goal
+        lines = [message(f"hint.lost_{self._aim}"), self._way_back(game)] if is_lost else []
         if move is None:
-            return [message(f"hint.lost_{self._aim}"), self._way_back(game)]
-        advice = message("hint.try", line=game.line_for(move))
+            return lines
+        lines.append(message("hint.try", line=game.line_for(move)))
+        with suppress(OutOfBudget, MemoryError):
+            if move.ask is not None and (answer := self._answer(game, move, [goal])) is not None:
+                lines.append(message("hint.answer", answer=str(answer)))
+        aim = self._aim if goal == self._goal else "best"
         if chance is None:
-            return [advice, message(f"hint.way_{self._aim}")]
-        return [advice, message(f"hint.chance_{self._aim}", chance=percent(chance))]
+            return [*lines, message(f"hint.way_{aim}")]
+        return [*lines, message(f"hint.chance_{aim}", chance=percent(chance))]
 
-    def _guide_for(self, game: Game) -> Guide:
+    def _best_in_reach(self, game: Game) -> tuple[Offer | None, float | None, Goal]:
         guide, now = self._guide, game.situation
         if not guide or not (
             self._guided_at == _snapshot(now)
@@ -85,9 +98,20 @@ class Adviser:
                 and guide.follow(now, self._budget)
             )
         ):
-            guide = Guide(self._cfg(now), self._outcomes, self._goal, guide)
+            earlier = guide if guide and guide.goal == self._goals[0] else None
+            guide = Guide(self._cfg(now), self._outcomes, self._goals[0], earlier)
         self._guide, self._guided_at = guide, _snapshot(now)
-        return guide
+        move, chance = guide.advise(self._budget)
+        for goal in self._goals:
+            if move is None and goal > guide.goal:
+                self._guide = guide = Guide(self._cfg(now), self._outcomes, goal, None)
+                move, chance = guide.advise(self._budget)
+        return move, chance, guide.goal
+
+    def _answer(self, game: Game, move: Offer, goals: list[Goal]) -> Value | None:
+        cfg = self._cfg(game.situation)
+        answers = (Guide(cfg, self._outcomes, goal, None).answer(move, self._budget) for goal in goals)
+        return next((answer for answer in answers if answer is not None), None)
 
     def _cfg(self, situation: Situation) -> CFG:
         return cfg_for_odds(self.program, self._budget, lambda mark: False, situation)
@@ -108,6 +132,19 @@ class Adviser:
         if lost < game.undoable:
             return message("hint.undo_at_least", moves=lost + 1)
         return message("hint.no_way_back")
+
+
+def _by_rank(outcomes: Outcomes, aim: Goal) -> list[Goal]:
+    """The best endings, then those with the next best, and so on. Whatever its rank, a loss comes last."""
+    if not any(state.rank for state in outcomes.endings.values()):
+        return [aim]
+    worth = {
+        node: (state.ending != "lose", state.rank or 0, state.ending == "win")
+        for node, state in outcomes.endings.items()
+        if state.rank or node in aim
+    }
+    levels = sorted(set(worth.values()), reverse=True)
+    return [frozenset(node for node in worth if worth[node] >= level) for level in levels]
 
 
 def _snapshot(situation: Situation) -> object:

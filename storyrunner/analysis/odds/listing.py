@@ -31,6 +31,8 @@ class Listing:
     targets: list[list[int]]
     weights: list[Sequence[int] | None]
     """None where the player chooses."""
+    moves: set[int]
+    """The CFG's nodes at which a choice counts as a move."""
 
 
 def list_situations(
@@ -48,7 +50,8 @@ def list_situations(
     ends, first = outcomes.of_nodes(cfg), outcomes.count
     numbers = count(first)
     vertices = [ends[node] if node in ends else next(numbers) for node, _ in search.stops]
-    listing = Listing(first, vertices[0], [-1] * first, [[] for _ in range(first)], [()] * first)
+    moves = {number for number, node in enumerate(cfg.nodes) if node.is_move}
+    listing = Listing(first, vertices[0], [-1] * first, [[] for _ in range(first)], [()] * first, moves)
     for (node, values), after in zip(search.stops, search.after, strict=True):
         if node not in ends:
             here = cfg.nodes[node]

@@ -147,7 +147,7 @@ def _sweep(part: Part, values: Array, gains: Gains, budget: Budget) -> Array:
     before, (for_move, for_luck) = values[part.head_nodes], gains
     for block in part.blocks:
         mean = block.mean(values.take(block.targets), out=values[block.nodes])
-        if gain := for_move if block.chances is None else for_luck:
+        if gain := for_move if block.is_move else for_luck:
             mean += gain
     changes: Array = values[part.head_nodes] - before
     return changes
@@ -171,7 +171,7 @@ def _factoring(graph: Graph, budget: Budget, all_at_once: bool = False) -> tuple
         values = np.zeros(graph.size)
         if outcome is not None:
             values[outcome] = 1
-        errors = chain.totals(values, graph.whole.chooses().astype(float) if outcome is None else 0.0)
+        errors = chain.totals(values, graph.whole.moves() if outcome is None else 0.0)
         return float(values[graph.start]), float(errors[graph.start])
 
     return reached, total

@@ -170,7 +170,7 @@ class RationalSolver:
             sums[target] += weight
         total = sum(sums.values())
         row = {target: Fraction(weight, total) for target, weight in sums.items()}
-        if counts_moves and weights is None:
+        if counts_moves and self.listing.nodes[node] in self.listing.moves:
             row[_MOVES] = _ONE
         return row
 

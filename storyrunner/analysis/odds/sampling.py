@@ -104,7 +104,7 @@ class _Sampler:
                     behind = {label for label, flags in passed.items() if flags[run]}
                     self._finish(found, self._stepper.advance(node, values), int(moves[run]), behind, budget)
             else:
-                if here.kind is Kind.WAIT:
+                if here.is_move:
                     moves[tags] += 1
                 found.outcomes[UNFINISHED] += batch.step(here, packed, tags)
         moves = moves[kept_up]
@@ -130,7 +130,7 @@ class _Sampler:
                 ):
                     self._patience, ahead = max(fork // 2, _LEAST_FORKS), self._ahead(node)
                     break
-            moves += nodes[node].kind is Kind.WAIT
+            moves += nodes[node].is_move
             node, values = self._stepper.take(node, values, choice)
         passed |= self._labels_passed(self._stepper)
         if outcome is None:

@@ -180,6 +180,11 @@ class Examiner(Generic[Region]):
         openings = subjects.openings[offer]
         if offer in self._offered:
             return []
+        if offer.around:
+            # If the option around it is never offered, that is the finding.
+            around = {node: nodes[node].conditions[way] for node, way in subjects.openings[offer.around]}
+            if offer.around not in self._offered and not self.space.is_reached(self.space.where(around)):
+                return []
         if offer.state is not None:
             occasions = subjects.entries[self._states[offer.state]]
         else:

@@ -4,11 +4,13 @@ A branch that goes forward to a sad ending is a story. It is a fault only if the
 or is held in one place.
 """
 
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Hashable, Iterator
 from functools import cached_property
 from itertools import islice
 from typing import Generic
 
+from storyrunner.analysis.cfg.answers import Asking
 from storyrunner.analysis.cfg.graph import CFG, Kind
 from storyrunner.analysis.proof.space import Allows, Gate, Region, Space, Trace
 from storyrunner.core.expression import TRUE, any_of, negate
@@ -29,6 +31,9 @@ class Circles:
         self.cfg, self._nodes = cfg, cfg.nodes
         self._top_level = set(program.options)
         self._health = program.health
+        self._menus: dict[Hashable, set[int]] = defaultdict(set)
+        for wait in cfg.of_kind(Kind.WAIT):
+            self._menus[cfg.nodes[wait].place].add(wait)
         self._fights = self._luck_that_decides()
         self.loops = [
             set(part)
@@ -38,11 +43,17 @@ class Circles:
         has_clock = any(node.kind is Kind.END and node.in_turn for node in cfg.nodes)
         self.holds = [
             wait
-            for wait in cfg.of_kind(Kind.WAIT)
-            if (has_clock or not self._top_level.isdisjoint(cfg.nodes[wait].offers)) and not self._has_sure_exit(wait)
+            for menus in self._menus.values()
+            if has_clock or any(not self._top_level.isdisjoint(cfg.nodes[wait].offers) for wait in menus)
+            for wait in sorted(menus)
+            if not self._has_sure_exit(wait)
         ]
         self.waits = {number for loop in self.loops for number in loop if cfg.nodes[number].kind is Kind.WAIT}
         """Those on the loops."""
+
+    def menus(self, wait: int) -> set[int]:
+        """The waits that are the same place as this one."""
+        return self._menus[self._nodes[wait].place]
 
     def is_own(self, number: int, way: int) -> bool:
         """Any link but a top-level option."""
@@ -69,7 +80,7 @@ class Circles:
     def _has_sure_exit(self, wait: int) -> bool:
         node = self._nodes[wait]
         sure = (node.next[way] for way in self.own_moves(wait) if node.conditions[way] is TRUE)
-        return any(wait not in self.within_a_move([first]) for first in sure)
+        return any(self.menus(wait).isdisjoint(self.within_a_move([first])) for first in sure)
 
     def _parts(self, allows: Allows) -> Iterator[list[int]]:
         def after(number: int) -> list[int]:
@@ -97,7 +108,9 @@ class Circles:
             )
 
         deciding = reachable((n for n in moving if not nodes[n].in_turn and decides(n)), before.__getitem__)
-        return {number for number in deciding if nodes[number].kind > Kind.SET}
+        return {
+            number for number in deciding if nodes[number].kind > Kind.SET and type(nodes[number].origin) is not Asking
+        }
 
 
 class LostGames(Generic[Region]):
@@ -170,11 +183,11 @@ class LostGames(Generic[Region]):
         def leaves(number: int, way: int) -> bool:
             return way in moves and number == wait if nodes[number].kind is Kind.WAIT else on_loop(number, way)
 
-        depth = nodes[wait].depth
+        depth, elsewhere = nodes[wait].depth, (loop & self.circles.waits) - self.circles.menus(wait)
         for _ in range(ROUNDS):
             if not region:
                 break
-            away = space.at((loop & self.circles.waits) - {wait}, space.reaching(region, allows=stays_in_call))
+            away = space.at(elsewhere, space.reaching(region, allows=stays_in_call))
             region = space.before_move(away, leaves)
         return space.both(region, lost)
 
@@ -183,19 +196,22 @@ class LostGames(Generic[Region]):
         """The stops whose own moves never lead on, and that have none or can go on making them for long."""
         space, circles, nodes = self.space, self.circles, self.cfg.nodes
         found: list[Region] = []
-        for wait in circles.holds:
-            own = circles.own_moves(wait)
-            near = circles.within_a_move([nodes[wait].next[way] for way in own]) | {wait}
+        for menus in {nodes[wait].place: circles.menus(wait) for wait in circles.holds}.values():
+            firsts = [nodes[wait].next[way] for wait in menus for way in circles.own_moves(wait)]
+            near = circles.within_a_move(firsts) - menus
 
-            def is_local(number: int, way: int, wait: int = wait, near: set[int] = near) -> bool:
+            def is_local(number: int, way: int, menus: set[int] = menus, near: set[int] = near) -> bool:
                 return (
-                    circles.is_own(number, way) if number == wait else number in near and nodes[number].kind < Kind.WAIT
+                    circles.is_own(number, way)
+                    if number in menus
+                    else number in near and nodes[number].kind < Kind.WAIT
                 )
 
-            stops = [number for number in near - {wait} if nodes[number].kind >= Kind.WAIT]
+            stops = [number for number in near if nodes[number].kind >= Kind.WAIT]
             exits = space.at(n for n in stops if not (nodes[n].kind is Kind.END and nodes[n].in_turn))
-            staying = space.without(space.at([wait]), space.reaching(exits, allows=is_local))
+            staying = space.without(space.at(menus), space.reaching(exits, allows=is_local))
             for _ in range(HELD_MOVES):
                 staying = staying and space.both(staying, space.before_move(staying, is_local))
-            found += staying, space.where({wait: negate(any_of(nodes[wait].conditions[way] for way in own))})
-        return space.either(*found)
+            found.append(staying)
+        own = {wait: any_of(nodes[wait].conditions[way] for way in circles.own_moves(wait)) for wait in circles.holds}
+        return space.either(*found, space.where({wait: negate(own[wait]) for wait in own}))

@@ -101,10 +101,10 @@ class LostWorlds:
         def stays_in_call(number: int, choice: int) -> bool:
             return is_idle(number, choice) and (nodes[number].kind is not Kind.WAIT or nodes[number].depth >= depth)
 
-        depth = nodes[wait].depth
+        depth, menus = nodes[wait].depth, self._circles.menus(wait)
         for _ in range(ROUNDS):
             left = self._tour(self._stepper.take(*stop, way), leaves) if self._stepper.is_open(*stop, way) else ()
-            away = (other for other in left if nodes[other[0]].kind is Kind.WAIT and other[0] != wait)
+            away = (other for other in left if nodes[other[0]].kind is Kind.WAIT and other[0] not in menus)
             back = (other for there in away for other in self._tour(there, stays_in_call, wait) if other[0] == wait)
             if not (after := next(back, None)):
                 return None
@@ -113,7 +113,7 @@ class LostWorlds:
 
     def _is_held(self, first: Stop) -> bool:
         """Whether the wait's own moves never lead on, and there are none or they can be made for long."""
-        nodes, stepper, wait = self._nodes, self._stepper, first[0]
+        nodes, stepper, menus = self._nodes, self._stepper, self._circles.menus(first[0])
 
         def after(stop: Stop) -> list[Stop]:
             ways = stepper.choices(*stop)
@@ -122,7 +122,7 @@ class LostWorlds:
         queue, seen = [first], {first}
         for stop in queue:
             node = nodes[stop[0]]
-            if stop[0] != wait and node.kind >= Kind.WAIT and not (node.kind is Kind.END and node.in_turn):
+            if stop[0] not in menus and node.kind >= Kind.WAIT and not (node.kind is Kind.END and node.in_turn):
                 return False
             if len(queue) > _MOST_HELD:
                 return False
@@ -131,5 +131,5 @@ class LostWorlds:
         staying = {first}
         for _ in range(HELD_MOVES):
             moved = [other for stop in staying for other in after(stop)]
-            staying = {stop for stop in reachable(moved, lambda s: () if s[0] == wait else after(s)) if stop[0] == wait}
+            staying = {s for s in reachable(moved, lambda s: () if s[0] in menus else after(s)) if s[0] in menus}
         return bool(staying) or not after(first)

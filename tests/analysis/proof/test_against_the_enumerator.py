@@ -84,11 +84,17 @@ def _follow(seed):
             alike = [outcome for outcome in outcomes - {FAULT, NEVER_WAITS} if _looks_like(outcome, turn)]
             assert alike, (seed, turn)
             moves = [oracle.moves(situation) for situation in alike if not situation.ending]
-            lines = sorted(set.intersection(*({(move.line, move.answer) for move in some} for some in moves))) if moves else []
+            lines = (
+                sorted(set.intersection(*({(move.line, move.answer) for move in some} for some in moves)))
+                if moves
+                else []
+            )
             if not lines:
                 return made
             line, answer = typed = rng.choice(lines)
-            outcomes = {one for some in moves for move in some if (move.line, move.answer) == typed for one in move.outcomes}
+            outcomes = {
+                one for some in moves for move in some if (move.line, move.answer) == typed for one in move.outcomes
+            }
             if game.send(line).asking:
                 game.send(str(answer).upper())
     except TooBig:

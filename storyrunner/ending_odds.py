@@ -37,7 +37,7 @@ class Chance:
 @dataclass(frozen=True)
 class Ending(Chance):
     kind: str
-    rank: int | None = None
+    rank: int = 0
 
 
 @dataclass(frozen=True)

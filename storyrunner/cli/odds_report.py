@@ -95,9 +95,7 @@ _KEY = "The random reader picks evenly among the open moves. The best play aims 
 
 def _endings(odds: Odds, look: Look) -> list[str]:
     order = list(_COLOURS)
-    endings = sorted(
-        odds.endings.items(), key=lambda pair: (-(pair[1].rank or 0), order.index(pair[1].kind), -pair[1].random)
-    )
+    endings = sorted(odds.endings.items(), key=lambda pair: (-pair[1].rank, order.index(pair[1].kind), -pair[1].random))
     rows: list[tuple[str, str, Chance]] = [(id, ending.kind, ending) for id, ending in endings]
     if sum(kind == "win" for _, kind, _ in rows) > 1:
         rows.insert(0, ("(any win)", "win", odds.win))

@@ -186,7 +186,7 @@ class Interpreter:
         state = self.story.states[id]
         if self.dying(point.now, id) and not state.ending:
             return self.die(point)
-        now = point.now._replace(state=id)
+        now = point.now._replace(state=id, menu=None)
         if state.is_room:
             now = now._replace(room=id, remembered=())
         if id in now.visits:
@@ -195,18 +195,22 @@ class Interpreter:
         tasks = (("apply", state.effects), *trying(state.events), ("step_three",))
         return surely(point._replace(now=now, tasks=tasks, entered=point.entered | {id}))
 
-    def resume(self, point, id):
+    def resume(self, point, id, menu):
         if self.dying(point.now, id):
             return self.die(point)
-        return surely(point.only(("step_three",), now=point.now._replace(state=id)))
+        return surely(point.only(("step_three",), now=point.now._replace(state=id, menu=menu)))
 
     def step_three(self, point):
         story, now = self.story, point.now
         state = story.states[now.state]
         if state.ending:
             return surely(point.stop(now._replace(ending=state.ending)))
-        if state.to is not None and not any(map(View(story, now).is_open, state.options)):
-            return surely(point.only(("enter", state.to)))
+        waiting = now.menu or state
+        if not any(map(View(story, now).is_open, waiting.options)):
+            if waiting.to is not None:
+                return surely(point.only(("enter", waiting.to)))
+            if now.menu:
+                return surely(point.only(("step_three",), now=now._replace(menu=None)))
         if self.dying(now, now.state):
             return self.die(point)
         if not point.turn_due:
@@ -228,11 +232,13 @@ class Interpreter:
 
     def pick(self, point, option):
         point, now = point.drawing(chance=option.chance), _spend(point.now, option)
+        if now.menu and option in now.menu.options:
+            now = now._replace(menu=None)
         failure = trying(option.otherwise)
         if option.to_on_failure is not None:
             failure.append(("enter", option.to_on_failure))
         return [
-            (option.chance, point.first(("happen", option), now=now)),
+            (option.chance, point.first(("happen", option), now=now._replace(menu=option) if option.options else now)),
             (1 - option.chance, point.first(*failure, now=now)),
         ]
 
@@ -267,7 +273,7 @@ class Interpreter:
         # No task is added for what is absent, so that a chain back into itself does not pile them up.
         tasks = [("draw", event.one_of)] if event.one_of else []
         tasks += trying(event.then)
-        if event.to is not None or event.call is not None or event.returns:
+        if (event.to is not None and not event.options) or event.call is not None or event.returns:
             tasks.append(("leave", event))
         return self.apply(point.first(*tasks), event)
 
@@ -310,7 +316,7 @@ class Interpreter:
         if event.call is not None:
             if len(now.remembered) == MOST_REMEMBERED:
                 return surely(point.stop(FAULT))
-            place = ("resume", now.state) if event.to is None else ("enter", event.to)
+            place = ("resume", now.state, now.menu) if event.to is None or event.options else ("enter", event.to)
             now = now._replace(remembered=(*now.remembered, place))
             return surely(point.only(("enter", event.call), now=now))
         return surely(point.only(("enter", event.to)))

@@ -70,12 +70,12 @@ class Extras:
             if asked and luck.maybe(0.45):
                 option["ask"] = luck.choice(asked)
             elif "fair" in self.features and luck.maybe(0.5):
-                option["fair"] = {"stake": luck.one(50, -50, 34, -75, 100, 20)}
+                option["fair"] = {"stake": luck.one(50, -50, 34, -75, 100, 20, "d2 * 150 - 190")}
             elif "word" in self.features and luck.maybe(0.1):
                 option["set"] = {"word": luck.choice(PASSWORDS).lower()}
         if "then" not in option and luck.maybe(0.4 if "ask" in option else 0.03):
             option["then"] = {"if": self._condition()} | luck.one(self.events.leaving(ways), self.events.effects())
-        if depth and "nested" in self.features and not option.keys() & {"call", "return"} and luck.maybe(0.4):
+        if depth and "nested" in self.features and "return" not in option and luck.maybe(0.4):
             inner = [self.events.option(ways, ways, leaves=0.25) for _ in range(luck.randint(1, 3))]
             for each in inner:
                 self._enrich(each, ways, depth - 1)

@@ -82,7 +82,7 @@ def judge(data, limit=3000):
         unreachable=set(seen.story.written_states) - entered,
         never_offered={
             option.path
-            for option in _options_due(seen.story, entered, waiting)
+            for option in _options_due(seen.story, entered, waiting, offered)
             if option not in offered and not option.always_locked
         },
         never_fires=seen.interpreter.tried - seen.interpreter.fired,
@@ -106,14 +106,16 @@ def _ways_in(seen, region):
     return ways
 
 
-def _options_due(story, entered, waiting):
+def _options_due(story, entered, waiting, offered):
     """The options that had their chance to be offered."""
+    for option in filter(None, offered):
+        yield from option.options
     for id in entered:
         yield from story.states[id].options
         yield from story.states[id].exits.values()
     if waiting:
         yield from story.options
-    if any(story.states[situation.state].is_room for situation in waiting):
+    if any(story.states[situation.state].is_room and not situation.menu for situation in waiting):
         for thing in story.things.values():
             yield from thing.options
 

@@ -41,8 +41,13 @@ class Menus:
     def choices(self, now):
         story, view = self.story, View(self.story, now)
         state = story.states[now.state]
-        in_sight = view.in_sight() if state.is_room else []
-        options = [*state.options, *(o for id in in_sight for o in story.things[id].options), *story.options]
+        in_sight = view.in_sight() if state.is_room and not now.menu else []
+        exits = {} if now.menu else state.exits
+        options = [
+            *(now.menu or state).options,
+            *(o for id in in_sight for o in story.things[id].options),
+            *story.options,
+        ]
 
         choices = []
         taken = set()
@@ -54,21 +59,22 @@ class Menus:
         for option in filter(view.is_shown_locked, options):
             taken.update(map(self.meaning, option.commands))
 
-        built_in = [Choice(f"go {word}", now, way) for word, way in state.exits.items() if view.is_open(way)]
+        built_in = [Choice(f"go {word}", now, way) for word, way in exits.items() if view.is_open(way)]
         built_in += self._handling(view, in_sight)
         if story.adventure:
             built_in += [c for c in self._tidying(now, in_sight) if not View(story, c.after).dark()]
         choices += [choice for choice in built_in if self.meaning(choice.line) not in taken]
 
         taken.update(self.meaning(choice.line) for choice in built_in)
-        taken.update(self.meaning(f"go {word}") for word in state.exits)
+        taken.update(self.meaning(f"go {word}") for word in exits)
         return [self._typeable(choice, taken, in_sight) for choice in choices]
 
     def _handling(self, view, in_sight):
         now = view.now
+        has_a_hand_free = len(now.inventory) < self.story.carry
         for id in in_sight:
             thing = self.story.things[id]
-            if thing.is_item and not thing.fixed and now.places[id] != PLAYER:
+            if thing.is_item and not thing.fixed and now.places[id] != PLAYER and has_a_hand_free:
                 yield Choice(f"take {thing.name}", _moved(now, id, PLAYER))
             if id in now.closed and (thing.key is None or view.has(thing.key)):
                 yield Choice(f"open {thing.name}", now._replace(closed=now.closed - {id}))

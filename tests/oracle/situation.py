@@ -37,7 +37,7 @@ class Situation(NamedTuple):
     values: Frozen  # health, flags and variables by name
     visits: Frozen  # only of states whose visits are read
     spent: frozenset  # paths of the `once` events and options that are used up
-    remembered: tuple  # ("enter" or "resume", state id), oldest first
+    remembered: tuple  # ("enter", state id) or ("resume", state id, menu), oldest first
     room: str | None
     places: Frozen  # thing id -> place
     closed: frozenset

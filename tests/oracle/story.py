@@ -201,7 +201,7 @@ class Story:
         if tree[0] == "name" and tree[1] in self.formulas:
             return self._spelt_out(parse(self.formulas[tree[1]]))
         tree = tuple(self._spelt_out(part) if isinstance(part, tuple) else part for part in tree)
-        sides = dict(side[:2] for side in tree[1:]) if tree[0] in ("==", "!=") else {}
+        sides = {side[0]: side[-1] for side in tree[1:]} if tree[0] in ("==", "!=") else {}
         if "name" in sides and isinstance(sides.get("literal"), str):
             self.words.setdefault(sides["name"], set()).add(sides["literal"].casefold())
             return (tree[0], ("says", sides["name"], sides["literal"]), ALWAYS)
@@ -244,7 +244,9 @@ class Story:
         for name, source in adds.items():
             event.writes.append((name, ("+", ("name", name), self._expression(source))))
         for name, source in data.get("fair", {}).items():
-            now, share, (least, most) = ("name", name), self._expression(source), self.ranges[name]
+            now, (least, most) = ("name", name), self.ranges[name]
+            least = 0 if name == "health" else least
+            share = ("max", ("literal", -100), ("min", self._expression(source), ("literal", 100)))
             rise = ("/", ("*", ("-", ("literal", most), now), share), ("literal", 100))
             fall = ("/", ("*", ("-", ("literal", least), now), share), ("literal", 100))
             event.writes.append((name, ("if", (">", share, ("literal", 0)), ("+", now, rise), ("-", now, fall))))

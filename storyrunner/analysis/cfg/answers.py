@@ -10,7 +10,7 @@ from typing import Any
 
 from storyrunner.analysis.cfg.graph import ALWAYS, CFG, Kind, Node
 from storyrunner.analysis.cfg.liveness import live_variables
-from storyrunner.core.expression import TRUE, Value, build, const, slot
+from storyrunner.core.expression import TRUE, Value, build, const, fold, slot
 from storyrunner.core.program import Program
 from storyrunner.core.steps import UNLINKED, Offer
 

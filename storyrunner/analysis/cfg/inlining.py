@@ -12,19 +12,20 @@ from storyrunner.analysis.cfg.answers import Asking, add_forks, answers_to
 from storyrunner.analysis.cfg.graph import ALWAYS, CFG, Kind, Node, Var
 from storyrunner.analysis.cfg.specialise import Context, Specialiser
 from storyrunner.core import steps
-from storyrunner.core.expression import FALSE, TRUE, Expr, Value, any_of, build, const, equals, negate, slot
+from storyrunner.core.expression import FALSE, TRUE, Expr, Value, any_of, build, const, equals, fold, negate, slot
 from storyrunner.core.moves import is_move, offers
-from storyrunner.core.program import HERE, MOVED, STACK, Program
+from storyrunner.core.program import HERE, MENU, MOVED, STACK, Program
 from storyrunner.core.steps import Step
 
 Keep = Callable[[steps.Enter | steps.Note], bool]
 
 _BYTES_A_NODE = 2_000
 SPARE_COPIES = 1_500
+_STACK = slice(STACK.start, STACK.stop)
 
 
 def _depth(context: Sequence[int | None]) -> int:
-    return len(STACK) - context[STACK[0] :].count(0)
+    return len(STACK) - context[_STACK].count(0)
 
 
 class _TooManyStacks(Exception):
@@ -74,7 +75,7 @@ class _Inliner:
 
     def inline(self, start: Step, stacks_known: bool) -> CFG:
         self._stacks_known = stacks_known
-        context = (0, int(self.values[MOVED]), None, None, *(int(self.values[number]) for number in STACK))
+        context = (0, int(self.values[MOVED]), None, None, *(int(self.values[number]) for number in (*STACK, MENU)))
         first = Node(Kind.MARK, None, [])
         self.nodes.append(first)
         first.next = [self._node(start, self._in(self.program.states[int(self.values[HERE])], context))]
@@ -156,14 +157,14 @@ class _Inliner:
         for number, expr in step.writes:
             if expr.op == "text":
                 continue
-            value = self.rewrite(expr, context)
-            if number == MOVED or number in STACK:
+            value = self.rewrite(const(fold(expr.value)) if number in self.program.answers else expr, context)
+            if number in (MOVED, MENU) or number in STACK:
                 changed[number] = int(value.value)
                 self._turns_begun |= number == MOVED
             else:
                 writes.append((self.expressions.var(number), value))
         newest = changed[STACK[0]]
-        if not self._stacks_known and newest and newest > 0 and changed[STACK[0] :] != list(context[STACK[0] :]):
+        if not self._stacks_known and newest and newest > 0 and changed[_STACK] != list(context[_STACK]):
             level = _depth(changed)
             if level not in self._frames:
                 self._frames[level] = len(self.expressions.vars), {}
@@ -209,7 +210,7 @@ class _Inliner:
     def _wait(self, node: Node, step: steps.Wait, context: Context) -> None:
         conditions: list[Expr] = []
         moves = []
-        things = self.program.world.things if step.state.room else ()
+        things = self.program.world.things if step.in_room else ()
         for offer in offers(self.program, step, (t for t in things if self.rewrite(t.in_sight, context) is not FALSE)):
             condition = is_move(self.program, step, offer)
             if condition is TRUE or (condition := self.rewrite(condition, context)) is not FALSE:
@@ -217,13 +218,14 @@ class _Inliner:
                 moves.append(offer)
                 node.next.append(self._ask(offer.ask, self._node(offer.next, context)))
         node.kind, node.conditions, node.offers = Kind.WAIT, tuple(conditions), tuple(moves)
-        node.place = step.state, context[STACK[0] :]
+        node.place = step.state, context[_STACK]
         if self.promises:
             node.promises = tuple(self.rewrite(promise, context) for promise in self.promises)
 
     def _ask(self, asked: int | None, onward: int) -> int:
-        if asked is None or len(answers := answers_to(self.program, asked)) == 1:
+        if asked is None or (asked not in self.program.answers and self.program.slots[asked].kind == "text"):
             return onward
+        answers = answers_to(self.program, asked)
         stored = answers if isinstance(answers, range) else tuple(map(self.expressions.number, map(fold, answers)))
         self._answers[len(self.nodes)] = stored
         writes = ((self.expressions.var(asked), const(stored[0])),)

@@ -4,16 +4,14 @@ from collections.abc import Hashable
 from functools import cache
 
 from storyrunner.analysis.cfg.graph import Var
-from storyrunner.core.expression import FALSE, Expr, Value, all_of, any_of, build, const, slot
-from storyrunner.core.program import STACK, Program
+from storyrunner.core.expression import FALSE, Expr, Value, all_of, any_of, build, const, fold, slot
+from storyrunner.core.program import CONTROLS, Program
 
 Context = tuple[int | None, ...]
 """The values of the slots that every story has, or None for one that is left to a variable.
 
 A remembered place that is left to a variable is minus its level, which tells it from an empty one.
 """
-
-CONTROLS = STACK.stop
 
 
 class Specialiser:
@@ -34,7 +32,8 @@ class Specialiser:
         if number not in self._var_numbers:
             self._var_numbers[number] = len(self.vars)
             kind, name, _, low, high, _ = self._program.slots[number]
-            self.vars.append(Var(number, name, kind, self._number(self._values[number]), low, high))
+            start = fold(str(self._values[number])) if number in self._program.answers else self._values[number]
+            self.vars.append(Var(number, name, kind, self.number(start), low, high))
         return self._var_numbers[number]
 
     def finish(self) -> list[Var]:
@@ -43,7 +42,7 @@ class Specialiser:
                 var.high = len(self._texts)
         return self.vars
 
-    def _number(self, value: Value) -> int:
+    def number(self, value: Value) -> int:
         return self._texts.setdefault(value, len(self._texts)) if isinstance(value, str) else int(value)
 
     def rewrite(self, expr: Expr, context: Context, supposed: tuple[int, Expr] | None = None) -> Expr:
@@ -59,7 +58,7 @@ class Specialiser:
     def _rewrite(self, expr: Expr, context: Context, supposed: tuple[int, Expr] | None) -> Expr:
         op = expr.op
         if op == "const":
-            return const(self._number(expr.value)) if isinstance(expr.value, str) else const(expr.value)
+            return const(self.number(expr.value)) if isinstance(expr.value, str) else const(expr.value)
         if op == "slot":
             if supposed and supposed[0] == expr.value:
                 return supposed[1]
@@ -67,6 +66,9 @@ class Specialiser:
                 return const(self._values[expr.value])
             known = context[expr.value] if expr.value < CONTROLS else None
             return slot(self.var(expr.value)) if known is None else const(known)
+        if op == "fold":
+            # The variable holds its text folded.
+            return self.rewrite(expr.args[0], context)
         if op == "after":
             return self.rewrite(expr.args[0], context, (expr.value, self.rewrite(expr.args[1], context)))
         if op in ("and", "or"):

@@ -139,7 +139,7 @@ def _by_rank(outcomes: Outcomes, aim: Goal) -> list[Goal]:
     if not any(state.rank for state in outcomes.endings.values()):
         return [aim]
     worth = {
-        node: (state.ending != "lose", state.rank or 0, state.ending == "win")
+        node: (state.ending != "lose", state.rank, state.ending == "win")
         for node, state in outcomes.endings.items()
         if state.rank or node in aim
     }

@@ -188,7 +188,7 @@ class Examiner(Generic[Region]):
         if offer.state is not None:
             occasions = subjects.entries[self._states[offer.state]]
         else:
-            occasions = [node for node in subjects.waits if offer.thing is None or nodes[node].origin.state.room]
+            occasions = [node for node in subjects.waits if offer.thing is None or nodes[node].origin.in_room]
         if not self.space.can_pass(occasions):
             return []
         conditions = {node: nodes[node].conditions[way] for node, way in openings}

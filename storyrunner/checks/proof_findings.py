@@ -1,6 +1,6 @@
 """The proof's answers as findings."""
 
-from functools import partial, reduce
+from functools import cached_property, partial, reduce
 from operator import or_
 from typing import TYPE_CHECKING, Any
 
@@ -24,6 +24,8 @@ from storyrunner.checks.rules import (
 )
 from storyrunner.core.steps import Fail, Offer, Site, State
 from storyrunner.findings.finding import Finding
+from storyrunner.model.story import Model, Option, chain, every_event
+from storyrunner.support.places import Place
 from storyrunner.support.words import code, series
 
 if TYPE_CHECKING:
@@ -42,11 +44,17 @@ _TANGLED = {
 
 
 class FindingBuilder:
-    def __init__(self, prover: Prover) -> None:
+    def __init__(self, prover: Prover, model: Model) -> None:
+        self._model = model
         self.program = prover.subjects.program
         self.prover = prover
         self.cfg = prover.cfg
         self.reads = Reads()
+
+    @cached_property
+    def _hidden(self) -> set[Place]:
+        """Where the options that have a `visible` stand."""
+        return {event.place for event in chain(every_event(self._model)) if isinstance(event, Option) and event.visible}
 
     def finding(self, question: Question, trace: Trace | None) -> Finding:
         """With no witness, which takes far longer."""
@@ -135,7 +143,7 @@ class FindingBuilder:
         if rule == "broken-promise":
             return broken_promise.finding(subject.kind, subject.written, subject.place, None)
         in_sight = None if subject.thing is None else self.program.world.things[subject.thing].in_sight
-        return never_offered.offer_finding(subject, subject.open is in_sight)
+        return never_offered.offer_finding(subject, subject.open is in_sight, subject.place in self._hidden)
 
     def bounds_advice(self) -> str:
         roomy = [var for var in self.cfg.vars if var.kind in ("number", "visits") and var.high - var.low > _ROOMY]

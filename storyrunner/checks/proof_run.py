@@ -52,7 +52,7 @@ class ProofRun:
         with suppress(OutOfBudget):
             budget.enforce(self._prove, self._most_resident)
         cause = "time" if budget.left <= 0 else "memory"
-        builders = [FindingBuilder(prover) for prover in self._provers]
+        builders = [FindingBuilder(prover, model) for prover in self._provers]
         if builders:
             self._note_answers(builders)
             questions = [question for prover in self._provers for question in prover.open_questions()]

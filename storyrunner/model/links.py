@@ -17,10 +17,10 @@ Node = StateDef | Event | Hub
 
 
 def is_false(event: Event) -> bool:
-    return _is_never(event.condition)
+    return is_never(event.condition)
 
 
-def _is_never(condition: Formula | None) -> bool:
+def is_never(condition: Formula | None) -> bool:
     return condition is not None and condition.expr.op == "const" and not condition.expr.value
 
 
@@ -29,7 +29,7 @@ def cannot_fire(event: Event) -> bool:
 
 
 def is_shut(option: Option) -> bool:
-    return is_false(option) or _is_never(option.visible) or flow.is_sign(option)
+    return is_false(option) or is_never(option.visible) or flow.is_sign(option)
 
 
 def may_wait(state: StateDef) -> bool:

@@ -51,7 +51,7 @@ class Playthrough(Timeline):
         self.has_earlier_moves = False
         """Whoever runs the game can undo further back than its history goes."""
         self.dispatcher = Dispatcher(self.situation, parser, lambda: menu(self.situation, self.lists_everything))
-        self._asked: Offer | None = None
+        self.asked: Offer | None = None
         self._busy = False
         self._menus = MenuCache()
         # What the latest line gave, beside `turn`.
@@ -94,7 +94,7 @@ class Playthrough(Timeline):
         if self._busy:
             raise RuntimeError(_BUSY)
         self._start_turn()
-        before, asked = self._checkpoint(), self._asked
+        before, asked = self._checkpoint(), self.asked
         self._busy = True
         try:
             if luck:
@@ -104,7 +104,7 @@ class Playthrough(Timeline):
                 self.luck.check_spent()
         except BaseException:
             self.luck.fixed.clear()
-            self._asked = asked
+            self.asked = asked
             self._fall_back(before)
             raise
         finally:
@@ -124,7 +124,7 @@ class Playthrough(Timeline):
         """What is still to be played after the request, if that has been granted."""
         rest = self.request.then if self.request and self.turn.ok else ""
         # It was typed as a command, so it must not be taken for the answer to a question.
-        return f"/{rest.removeprefix('/')}" if rest and self._asked else rest
+        return f"/{rest.removeprefix('/')}" if rest and self.asked else rest
 
     def preface(self, shown: list[Paragraph]) -> None:
         """Put what the earlier parts of the line have shown in front of the latest turn."""
@@ -176,16 +176,16 @@ class Playthrough(Timeline):
         return self._end_turn(True)
 
     def _obey(self, line: str, before: Checkpoint) -> bool:
-        if self._asked and not line.lstrip().startswith("/"):
+        if self.asked and not line.lstrip().startswith("/"):
             answer = nfc(printable(" ".join(line.split())))[:MAX_TEXT]
             if not answer:
                 return self._refuse(message("game.answer_or_undo"))
-            offer, self._asked = self._asked, None
+            offer, self.asked = self.asked, None
             return self._move(offer, before, answer)
         for outcome in self.dispatcher.understand(line, self.menu):
             if isinstance(outcome, Move):
-                self._asked = None if outcome.offer.ask is None else outcome.offer
-                if self._asked:
+                self.asked = None if outcome.offer.ask is None else outcome.offer
+                if self.asked:
                     break
                 if not self._move(outcome.offer, self._checkpoint() if self.taken else before):
                     return False
@@ -232,7 +232,7 @@ class Playthrough(Timeline):
 
     def _carry_out(self, command: str) -> bool:
         if command == "undo":
-            if not self._asked:
+            if not self.asked:
                 if not self.history:
                     return self._refuse(message("game.nothing_to_undo"))
                 self.came_back = self._step_back()
@@ -258,7 +258,7 @@ class Playthrough(Timeline):
 
     def _forget_the_conversation(self) -> None:
         self.dispatcher.forget()
-        self._asked = None
+        self.asked = None
 
     def _start_turn(self) -> None:
         self.paragraphs = self.interpreter.paragraphs = []
@@ -267,7 +267,7 @@ class Playthrough(Timeline):
         self.came_back = False
 
     def _end_turn(self, ok: bool) -> Turn:
-        situation, program, asked = self.situation, self.program, self._asked
+        situation, program, asked = self.situation, self.program, self.asked
         state, variables = situation.state, program.variables
         if asked and asked.ask is not None:
             asking, self.menu, choices = program.slots[asked.ask].name, [], list[Choice]()

@@ -138,8 +138,6 @@ class Session:
             self.autosave.leave(name, text)
 
     def _hint(self) -> list[str]:
-        if self.play.turn.asking:
-            return [message("hint.any_answer")]
         from storyrunner.analysis.odds.hints import Adviser
 
         with self._front_end.thinking():

@@ -29,6 +29,11 @@ class Asking:
         return self.parts[way] if self.is_first else so_far + self.parts[way]
 
 
+def is_told_apart(program: Program, asked: int | None) -> bool:
+    """Whether one answer might lead elsewhere than another. Text that is only shown cannot."""
+    return asked is not None and (asked in program.answers or program.slots[asked].kind == "number")
+
+
 def answers_to(program: Program, asked: int) -> tuple[str, ...] | range:
     """Every number. Of texts, one that stands for all the rest, then each that the story knows."""
     variable, words = program.slots[asked], program.answers.get(asked, ())

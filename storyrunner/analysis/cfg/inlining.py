@@ -8,7 +8,7 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from storyrunner.analysis.budget import Budget, OutOfBudget
-from storyrunner.analysis.cfg.answers import Asking, add_forks, answers_to
+from storyrunner.analysis.cfg.answers import Asking, add_forks, answers_to, is_told_apart
 from storyrunner.analysis.cfg.graph import ALWAYS, CFG, Kind, Node, Var
 from storyrunner.analysis.cfg.specialise import Context, Specialiser
 from storyrunner.core import steps
@@ -223,7 +223,7 @@ class _Inliner:
             node.promises = tuple(self.rewrite(promise, context) for promise in self.promises)
 
     def _ask(self, asked: int | None, onward: int) -> int:
-        if asked is None or (asked not in self.program.answers and self.program.slots[asked].kind == "text"):
+        if asked is None or not is_told_apart(self.program, asked):
             return onward
         answers = answers_to(self.program, asked)
         stored = answers if isinstance(answers, range) else tuple(map(self.expressions.number, map(fold, answers)))

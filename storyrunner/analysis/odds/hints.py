@@ -6,6 +6,7 @@ from contextlib import suppress
 from typing import Protocol
 
 from storyrunner.analysis.budget import Budget, OutOfBudget
+from storyrunner.analysis.cfg.answers import is_told_apart
 from storyrunner.analysis.cfg.graph import CFG
 from storyrunner.analysis.cfg.reduce import cfg_for_odds
 from storyrunner.analysis.odds.guide import Guide
@@ -59,6 +60,8 @@ class Adviser:
     def advise(self, game: Game) -> list[str]:
         step = game.situation.step
         self._budget = Budget(self._seconds * (_LONGER if self._was_stumped else 1), _MEGABYTES)
+        if game.asked and not is_told_apart(self.program, game.asked.ask):
+            return [message("hint.any_answer")]
         if not self._goal:
             return [message("hint.no_ending")]
         if isinstance(step, End):
@@ -81,7 +84,7 @@ class Adviser:
             return lines
         lines.append(message("hint.try", line=game.line_for(move)))
         with suppress(OutOfBudget, MemoryError):
-            if move.ask is not None and (answer := self._answer(game, move, [goal])) is not None:
+            if is_told_apart(self.program, move.ask) and (answer := self._answer(game, move, [goal])) is not None:
                 lines.append(message("hint.answer", answer=str(answer)))
         aim = self._aim if goal == self._goal else "best"
         if chance is None:

@@ -31,6 +31,10 @@ def _variables(model: Model) -> Iterator[Finding]:
             message = f"The {'flag' if variable.type == 'flag' else 'variable'} {code(name)} is never read or shown."
             help = f"Test it in an `if`, show it with {code(f'{{{name}}}')} in a text, or remove it."
             yield Finding(RULE.id, variable.place, message, help)
+    for name, formula in model.formulas.items():
+        if not formula.read and name not in meant:
+            help = f"Name it in an `if` or an effect, show it with {code(f'{{{name}}}')} in a text, or remove it."
+            yield Finding(RULE.id, formula.place, f"The formula {code(name)} is never used.", help)
 
 
 RULE = Rule(
@@ -38,7 +42,7 @@ RULE = Rule(
     severity="warning",
     about="file",
     rank=140,
-    summary="A named event is never used, or a flag or variable is never read or shown.",
+    summary="A named event or a formula is never used, or a flag or variable is never read or shown.",
     advice="Use it or remove it. It may also be spelt differently where it is used.",
     example="""
         states:

@@ -47,8 +47,8 @@ RULE = Rule(
     about="play",
     rank=250,
     summary="No reader can ever pick an option.",
-    advice="Its `if` or `visible` never holds while the story waits there, or the story always leaves first. The options "
-    "inside one that is never offered are not reported.",
+    advice="Its `if` or `visible` never holds while the story waits there, or the story always leaves first. The "
+    "options inside one that is never offered are not reported.",
     example="""
         vars: {gold: 1}
         states:

@@ -35,6 +35,7 @@ FIRST_EXPLICIT_WORK = 10_000
 FIRST_SLICE = 20_000
 """The work that each question gets in the first round, beyond that of following each link a few times."""
 _SLICE_FOR_A_LINK = 8
+_DEAR = 3_000
 _SLICE_GROWTH = 3
 _WHOLE_STORY_SLICES = 4
 _WORLD_SLICES = 12
@@ -227,8 +228,9 @@ class Prover:
                 share = work * (1 if question.subject else _WHOLE_STORY_SLICES)
                 overflows[question] += self._in_slice(partial(self._ask, examiner, question), share, examiner.forget)
                 spent += share - self._slice_left
-                # It could be reached after all, so the guided search had stopped too soon.
-                if question.rule in _COVERAGE and question in self._settled and question not in self.answers:
+                # It was dear to find, and could be reached after all: the guided search had stopped too soon.
+                is_reached = question.rule in _COVERAGE and question in self._settled and question not in self.answers
+                if is_reached and share - self._slice_left > _DEAR:
                     self.simulator.explore(share - self._slice_left)
         return spent
 

@@ -19,12 +19,14 @@ class Game:
 
     def __init__(self, story: Story, seed: int | None = None, *, parser: Parser | None = None) -> None:
         self._play = Playthrough(program_of(story), seed, parser)
+        self._play.bind()
 
     @classmethod
     def restore(cls, story: Story, saved: str, *, parser: Parser | None = None) -> Game:
         """Take up a game from the text that `save` gave. The story may have been edited. Raises SaveError."""
         game = cls.__new__(cls)
         game._play = Playthrough(program_of(story), None, parser, saved=saved)
+        game._play.bind()
         return game
 
     @property
@@ -43,7 +45,10 @@ class Game:
         return self._play.send(line)
 
     def undo(self) -> Turn:
-        """Take back the last restart, or line that made a move, and its luck. At the start the turn is not `ok`."""
+        """Take back the last restart, or line that made a move, and its luck.
+
+        The turn is not `ok` at the start, or if the story does not allow undo.
+        """
         return self._play.undo()
 
     def save(self) -> str:

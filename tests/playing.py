@@ -43,7 +43,7 @@ def ferry(tmp_path, monkeypatch):
 
 
 def is_save(path):
-    return path.is_file() and path.name not in (".story", ".copied")
+    return path.is_file() and path.name not in (".story", ".copied", ".endings")
 
 
 @pytest.fixture

@@ -18,6 +18,8 @@ class Situation:
         """Decides among the variations of a text. It changes only with a move."""
         self.seed = 0
         """Decides how a `shuffle` or a `random` in a text falls."""
+        self.barred: frozenset[str] = frozenset()
+        """The player's own commands that the story does not allow, where that binds."""
         self._things_by_slot = {thing.where: thing for thing in program.world.things}
         # So that looking round costs what is in the room, not what is in the world.
         self._contents: dict[int, set[int]] = defaultdict(set)

@@ -12,13 +12,13 @@ from itertools import chain, islice
 from storyrunner.core.situation import Situation
 from storyrunner.core.steps import Command, Offer
 from storyrunner.messages import definite
-from storyrunner.parser import corrections, labels, multiple_objects
+from storyrunner.parser import corrections, labels, multiple_objects, pages
 from storyrunner.parser.canonical_lines import lines_for
 from storyrunner.parser.conjunctions import may_be_several
 from storyrunner.parser.disambiguation import completed
 from storyrunner.parser.exits import by_exit_word
 from storyrunner.parser.grammar import Intent
-from storyrunner.parser.help import help_for
+from storyrunner.parser.help import choice_in_hand, help_for
 from storyrunner.parser.meta_commands import own_command, story_wins
 from storyrunner.parser.outcomes import (
     Answer,
@@ -54,6 +54,7 @@ class Dispatcher:
         self._menu_now = menu_now
         self._parser = parser
         self._has_world = bool(situation.program.world.places or situation.program.world.things)
+        self._pages = pages.Pages(situation.program.pages) if situation.program.pages else None
         self._memory = Memory()
         self._question: Question | None = None
 
@@ -88,6 +89,8 @@ class Dispatcher:
             return self._pick(entry)
         if question and (command := completed(self._look(), question, line)):
             return self._command(self._look(), command, "", menu)
+        if self._pages and (page := self._page(line, menu)):
+            return (page,)
         if self._parser or not _is_simple(line):
             if not self._parser and (oops := corrections.OOPS.fullmatch(line)) and not self._claimed(line):
                 if mistake and oops[1]:
@@ -111,6 +114,11 @@ class Dispatcher:
         finally:
             self._memory, self._question = memory, question
         return offer.typed
+
+    def is_own(self, line: str) -> bool:
+        """Whether it is just one of the player's own commands, in words, or the name of a page."""
+        own = None if line.strip()[:1].isdigit() else own_command(line)
+        return bool((own and not own.then) or (self._pages and self._pages.named(line)))
 
     def _look(self) -> Scope:
         return Scope(self.situation, self.vocabulary, self._memory)
@@ -156,7 +164,16 @@ class Dispatcher:
     def _piece(self, text: str, rest: str, menu: list[Entry], may_be_label: bool = True) -> Iterable[Outcome]:
         is_label = may_be_label and not text.isdecimal() and not _is_slashed(text)
         entry = self._labelled(text, menu) if is_label else labels.by_number(text, menu)
-        return self._pick(entry) if entry else self._words(text, rest, menu)
+        if entry:
+            return self._pick(entry)
+        return (page,) if (page := self._page(text, menu)) else self._words(text, rest, menu)
+
+    def _page(self, text: str, menu: list[Entry]) -> Reply | None:
+        if not self._pages or not (page := self._pages.named(text)):
+            return None
+        scope = self._look()
+        is_option = scope.in_room and labels.by_gist(text, menu)
+        return None if is_option or self._pages.gives_way(scope, text, self._parse(text)) else pages.show(scope, page)
 
     def _words(self, text: str, rest: str, menu: list[Entry]) -> Iterable[Outcome]:
         """One command, whatever it is. `rest` is the line from there on."""
@@ -196,7 +213,8 @@ class Dispatcher:
         elif own.name not in ("look", "help"):
             yield own
         else:
-            yield Reply(describe(self.situation) if own.name == "look" else help_for(self._look(), menu))
+            now = self.situation
+            yield Reply(describe(now) + choice_in_hand(now) if own.name == "look" else help_for(self._look(), menu))
             if len(own.then) > len(later):
                 yield own
 

@@ -20,6 +20,8 @@ def other_verbs(scope: Scope, typed: Command) -> Iterator[Command]:
     # A bare `x` lacks its noun, and is not `look`.
     if typed == Command("examine"):
         return
+    if (name := scope.situation.program.health_name) and scope.vocabulary.read(name) == typed:
+        yield Command("score")
     for verb in _like(scope, typed.verb):
         if verb == "go":
             yield typed._replace(verb=verb, noun=WAYS_OF_VERBS.get(typed.verb, "") if typed.noun == "" else typed.noun)

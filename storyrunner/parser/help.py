@@ -3,15 +3,16 @@
 from collections.abc import Sequence
 
 from storyrunner.core.moves import offers
+from storyrunner.core.program import Program
 from storyrunner.core.situation import Situation
 from storyrunner.core.steps import Wait
-from storyrunner.messages import message
-from storyrunner.parser.lexicon import SYNONYMS
+from storyrunner.messages import message, sentences
+from storyrunner.parser.lexicon import OWN_COMMANDS, SYNONYMS
 from storyrunner.parser.scope import Scope
 from storyrunner.parser.tokens import words_of
 from storyrunner.parser.vocabulary import RESERVED, Vocabulary
 from storyrunner.rendering.menu import Entry
-from storyrunner.rendering.paragraphs import Paragraph, say
+from storyrunner.rendering.paragraphs import Paragraph, render_line, say
 
 
 def is_stuck(situation: Situation) -> bool:
@@ -20,19 +21,46 @@ def is_stuck(situation: Situation) -> bool:
     return isinstance(wait, Wait) and not any(map(situation.can, offers(situation.program, wait, situation.in_sight())))
 
 
+def own_commands(situation: Situation) -> list[str]:
+    return [command for command in OWN_COMMANDS if command not in situation.barred]
+
+
+def ways_on(situation: Situation) -> str:
+    """For a game that is over, or stuck."""
+    return message("help.ways_on_for_good" if "undo" in situation.barred else "help.ways_on")
+
+
+def choice_in_hand(situation: Situation) -> list[Paragraph]:
+    """The state's text alone would not explain a nested menu."""
+    wait = situation.step
+    if not isinstance(wait, Wait) or not (offer := wait.around):
+        return []
+    return [say(message("game.chosen", label=render_line(offer.label, situation).text or offer.typed), "notice")]
+
+
+def pages_of(program: Program) -> str:
+    names = [
+        page.title if words_of(page.id) == words_of(page.title) else message("help.page", id=page.id, title=page.title)
+        for page in program.pages
+    ]
+    return message("help.pages", pages=names)
+
+
 def help_for(scope: Scope, menu: Sequence[Entry]) -> list[Paragraph]:
     program, stuck = scope.situation.program, is_stuck(scope.situation)
     has_rooms = any(state.room for state in program.states)
     can_choose = scope.wait and not stuck and (menu or not scope.in_room)
+    allowed = [command for command in ("look", "hint", "undo") if command not in scope.situation.barred]
     lines = _that_apply(
-        (message("help.story_over"), not scope.wait),
-        (message("help.stuck"), stuck),
+        (sentences(message("help.story_over"), ways_on(scope.situation)), not scope.wait),
+        (sentences(message("help.stuck"), ways_on(scope.situation)), stuck),
         (message("help.options" if menu else "help.free_text"), can_choose),
         *(_world(scope.vocabulary) if has_rooms else [(message("help.belongings"), program.world.things)]),
         (message("help.score"), program.status is not None or program.health is not None),
+        (pages_of(program), program.pages),
         (message("help.joining"), has_rooms),
         (message("help.menu"), has_rooms and program.adventure),
-        (message("help.own_commands"), True),
+        (message("help.own_commands", first=allowed), True),
     )
     return [say(line, "notice") for line in lines]
 
@@ -61,6 +89,7 @@ def _world(vocabulary: Vocabulary) -> list[tuple[str, object]]:
         (message("help.moving"), True),
         (message("help.looking_and_reading" if any(thing.read for thing in things) else "help.looking"), things),
         (message("help.handling", forms=forms), forms),
+        (message("help.carry", count=program.world.carry or 0), program.world.carry),
         (message("help.talking"), any(thing.is_character for thing in things)),
         (message("help.verbs", verbs=sorted(verbs.values())), verbs),
         (message("help.synonyms", synonyms=synonyms), synonyms),

@@ -7,13 +7,12 @@ from storyrunner.core.program import Thing
 from storyrunner.core.steps import ANYTHING_ELSE, Command
 from storyrunner.messages import message
 from storyrunner.parser.grammar import plain_words
-from storyrunner.parser.help import is_stuck
+from storyrunner.parser.help import is_stuck, own_commands, ways_on
 from storyrunner.parser.lexicon import (
     EVERYTHING,
     GROUND,
     KIN,
     NEEDS_NO_OBJECT,
-    OWN_COMMANDS,
     PREPOSITIONS,
     PRONOUNS,
     SELF,
@@ -43,11 +42,11 @@ def is_verb(scope: Scope, verb: str) -> bool:
 def explain_failure(scope: Scope, cause: Answer | Command | None, text: str, menu: Sequence[Entry]) -> Answer:
     """`cause` is a verb's refusal, a command that nothing has a use for, or None for a line that is no command."""
     if not scope.wait:
-        return unclear("help.story_over")
+        return unclear("help.story_over").then(ways_on(scope.situation))
     if text.startswith("/"):
-        return unclear("line.not_your_command", typed=excerpt(text), commands=OWN_COMMANDS)
+        return unclear("line.not_your_command", typed=excerpt(text), commands=_always(scope))
     if not menu and not scope.in_room and is_stuck(scope.situation):
-        return unclear("help.stuck")
+        return unclear("help.stuck").then(ways_on(scope.situation))
     if text.isdecimal():
         return unclear("line.no_such_number", typed=excerpt(text)).then(_how_to_choose(menu))
     if cause is not None:
@@ -61,6 +60,11 @@ def explain_failure(scope: Scope, cause: Answer | Command | None, text: str, men
     elif scope.in_room:
         return unclear("line.not_understood", typed=excerpt(text)).then(_how_to_choose(menu))
     return unclear("line.not_an_option").then(_near_option(scope, text, menu))
+
+
+def _always(scope: Scope) -> list[str]:
+    """What can be typed at any time."""
+    return [*own_commands(scope.situation), *(page.id for page in scope.situation.program.pages)]
 
 
 def _explain(scope: Scope, typed: Command, menu: Sequence[Entry]) -> Refusal | Question:
@@ -90,7 +94,7 @@ def _unknown_verb(scope: Scope, typed: Command, menu: Sequence[Entry]) -> Refusa
     if label := _near_label(words, menu):
         return unclear("line.unknown_words", typed=excerpt(words)).then(label)
     in_view = sorted(command.verb for command in scope.claims if names_things(command, scope.seen))
-    near = closest(word, [*_exit_words(scope), *VERBS, *in_view, *DIRECTIONS, *OWN_COMMANDS, "get", "pick", "unlock"])
+    near = closest(word, [*_exit_words(scope), *VERBS, *in_view, *DIRECTIONS, *_always(scope), "get", "pick", "unlock"])
     if near and words_of(near) == (word,):
         return unclear("line.stands_alone", word=excerpt(near))
     return unclear("line.unknown_verb", typed=excerpt(word)).then(_did_you_mean(near) or message("advice.help"))
@@ -203,7 +207,7 @@ def _near_option(scope: Scope, line: str, menu: Sequence[Entry]) -> str:
     shown = scope.scenery()
     spoken = [offer.typed for offer in (scope.wait.offers if scope.wait else ()) if scope.situation.is_shown(offer)]
     spoken = [typed for typed in spoken if typed and shown.issuperset(plain_words(typed))]
-    near = closest(words, [*spoken, *OWN_COMMANDS])
+    near = closest(words, [*spoken, *_always(scope)])
     return _did_you_mean(near) if words and near and near != words else _how_to_choose(menu)
 
 

@@ -61,7 +61,7 @@ class Scope:
         self.memory = memory
         self.things = situation.program.world.things
         self.wait = situation.step if isinstance(situation.step, Wait) else None
-        self.in_room = bool(self.wait and self.wait.state.room)
+        self.in_room = bool(self.wait and self.wait.in_room)
         self._seen: set[int] | None = None
 
     @property
@@ -78,7 +78,7 @@ class Scope:
     @cached_property
     def claims(self) -> set[Command]:
         """The commands of the options and exits that are here, open or not."""
-        claims = {*self.wait.state.claims, *self.situation.program.claims} if self.wait else set()
+        claims = {*self.wait.claims, *self.situation.program.claims} if self.wait else set()
         near = self.seen if self.in_room else ()
         return claims.union(*(offer.commands for thing in near for offer in self.things[thing].options))
 
@@ -162,14 +162,14 @@ class Scope:
     def scenery(self) -> set[str]:
         """The words that the story shows here, which a player may well type back."""
         situation, state = self.situation, self.situation.state
-        texts = [state.dark_text if self.in_room and situation.dark else state.text]
+        texts = [state.dark_text if state.room and situation.dark else state.text]
         texts += (offer.reason for offer in state.exits)
         texts += (thing.description for thing in self.in_sight)
         shown = [state.heading, *(paragraph.text for text in texts for paragraph in render(text, situation))]
         return set().union(*map(_word_set, shown))
 
     def shown_exits(self) -> list[Offer]:
-        return list(filter(self.situation.is_shown, self.situation.state.exits))
+        return list(filter(self.situation.is_shown, self.situation.state.exits)) if self.in_room else []
 
     def try_offer(self, offer: Offer) -> Move | Refusal | None:
         """Every move that is typed comes from here, which is what keeps play and the proof in step."""

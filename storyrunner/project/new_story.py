@@ -24,13 +24,19 @@ def start_story(name: str, force: bool) -> list[str]:
         check_output(path, force)
     title = " ".join(word[0].upper() + word[1:] for word in re.split(r"[-_\s]+", stem) if word) or stem
     files = {
-        story: Template(starter.STORY).substitute(schema=f"./{SCHEMA_FILE}", title=yaml_text(title)),
+        story: Template(starter.STORY).substitute(
+            schema=f"./{SCHEMA_FILE}", title=yaml_text(title), id=_fresh_id(stem)
+        ),
         walk: Template(starter.WALKTHROUGH).substitute(story=yaml_text(stem + suffix)),
     }
     if not os.path.lexists(schema):
         files[schema] = json.dumps(story_schema(), indent=2) + "\n"
     _write_all(folder, files)
     return list(files)
+
+
+def _fresh_id(stem: str) -> str:
+    return "-".join((*(re.findall("[a-z]+", stem.lower())[:4] or ["story"]), os.urandom(6).hex()))
 
 
 def _split(name: str) -> tuple[str, str, str]:

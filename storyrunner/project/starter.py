@@ -7,6 +7,9 @@ STORY = """\
 
 title: $title
 
+# Saves know the story by this, wherever it is moved. Give a copy another one.
+id: $id
+
 # Numbers that the story keeps track of, with their start values.
 vars:
   matches: {start: 2, min: 0, max: 2}

@@ -13,6 +13,7 @@ from storyrunner.core.steps import Offer, Site, State, Step
 from storyrunner.core.text import literal
 from storyrunner.findings.finding import Finding
 from storyrunner.messages import message
+from storyrunner.parser.help import choice_in_hand
 from storyrunner.rendering.describe import contents, describe, gains
 from storyrunner.rendering.paragraphs import Paragraph, render, say
 from storyrunner.runtime.luck import Luck
@@ -73,7 +74,8 @@ class Interpreter:
         """Show where a save stands, and go on if an edit has made that a state that does not wait."""
         self.chapter = None
         self._describe_state()
-        self.run(self.situation.state.settle)
+        self.paragraphs += choice_in_hand(self.situation)
+        self.run(self.situation.program.world.back)
 
     def run(self, step: Step, opening: bool = False) -> None:
         """Raises Fault, leaving the journal to undo it."""
@@ -176,6 +178,8 @@ class Interpreter:
 
     def _show(self, step: steps.Show) -> Step:
         paragraphs = render(step.text, self.situation, step.kind)
+        if step.tally is not None:
+            self.write(step.tally, self.situation.values[step.tally] + 1)
         if step.kind == "event" and (self._health_change or (step.label and paragraphs)):
             paragraphs = paragraphs or [Paragraph("event", ())]
             paragraphs[-1] = paragraphs[-1]._replace(label=step.label, health=self._health_change)

@@ -10,7 +10,7 @@ from transitions.core import listify
 
 from storyrunner.core import steps
 from storyrunner.core.moves import offers
-from storyrunner.core.program import HERE, Program
+from storyrunner.core.program import HERE, MENU, Program
 from storyrunner.core.situation import Situation
 from storyrunner.core.steps import State, Step
 from storyrunner.support.graphs import reachable
@@ -219,6 +219,9 @@ class StoryMachine(Machine):
 def _links(program: Program) -> Iterator[tuple[State, State]]:
     """Where each state can lead. Where a `return` leads depends on the game, so that link is added when taken."""
     talkative = [thing for thing in program.world.things if thing.options or "talk" in thing.moves]
+    nested: dict[State, list[Step]] = {}
+    for wait, settle, _ in program.menus:
+        nested.setdefault(wait.state, []).append(settle)
     for state in program.states:
 
         def onward(step: Step, state: State = state) -> list[Step]:
@@ -230,7 +233,9 @@ def _links(program: Program) -> Iterator[tuple[State, State]]:
                 case steps.Pick():
                     return [step.otherwise, *(arm.next for arm in step.arms)]
                 case steps.Switch() if step.slot == HERE:
-                    return [state.settle]
+                    return [step.targets.get(state.number, state.settle)]
+                case steps.Switch() if step.slot == MENU:
+                    return [state.settle, *nested.get(state, ())]
                 case steps.Wait():
                     return [offer.next for offer in offers(program, step, talkative)]
             return []

@@ -3,24 +3,24 @@
 from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
 
-from storyrunner.core.expression import TRUE
+from storyrunner.core.expression import TRUE, Value
 from storyrunner.core.program import CARRIED, Program
 from storyrunner.core.steps import Enter, Offer, State
 from storyrunner.findings.finding import Finding, Roll, StoryError
 from storyrunner.messages import message
 from storyrunner.parser.dispatcher import Dispatcher, Parser
-from storyrunner.parser.help import is_stuck
+from storyrunner.parser.help import choice_in_hand, is_stuck
 from storyrunner.parser.outcomes import Move, Reply, Request
 from storyrunner.rendering.describe import describe
 from storyrunner.rendering.menu import Entry, menu, status
 from storyrunner.rendering.paragraphs import Paragraph, say
-from storyrunner.runtime.interpreter import MAX_TEXT, Fault
+from storyrunner.runtime.answers import prompt, read_answer
+from storyrunner.runtime.interpreter import Fault
 from storyrunner.runtime.machine import Vetoed
 from storyrunner.runtime.menu_cache import MenuCache
 from storyrunner.runtime.saves import SaveError, SaveWriter, read_save
 from storyrunner.runtime.timeline import Checkpoint, Timeline
 from storyrunner.runtime.turn import Choice, Turn
-from storyrunner.support.words import nfc, printable
 
 _HEADINGS = ("heading", "chapter")
 _BUSY = "The game is in the middle of a move. Send, undo or save after the callback has returned."
@@ -52,6 +52,7 @@ class Playthrough(Timeline):
         """Whoever runs the game can undo further back than its history goes."""
         self.dispatcher = Dispatcher(self.situation, parser, lambda: menu(self.situation, self.lists_everything))
         self.asked: Offer | None = None
+        """The option that is waiting for its answer."""
         self._busy = False
         self._menus = MenuCache()
         # What the latest line gave, beside `turn`.
@@ -76,6 +77,11 @@ class Playthrough(Timeline):
         except Fault as fault:
             raise StoryError([fault.finding]) from None
         self._end_turn(True)
+
+    def bind(self) -> None:
+        """Hold the player to the story's `allow`."""
+        allowed = {"undo": self.program.allows_undo, "hint": self.program.allows_hint}
+        self.situation.barred = frozenset(command for command in allowed if not allowed[command])
 
     def send(self, line: str, luck: Sequence[Roll] = ()) -> Turn:
         """Raises WrongLuck if `luck` does not fit what the line draws. After any exception the game is as it was,
@@ -111,7 +117,7 @@ class Playthrough(Timeline):
             self._busy = False
         if self.taken:
             self.history.append(before)
-            self.undoable += 1
+            self.undoable += "undo" not in self.situation.barred
         if self.request and ok:
             self._grant(self.request)
         else:
@@ -176,12 +182,15 @@ class Playthrough(Timeline):
         return self._end_turn(True)
 
     def _obey(self, line: str, before: Checkpoint) -> bool:
-        if self.asked and not line.lstrip().startswith("/"):
-            answer = nfc(printable(" ".join(line.split())))[:MAX_TEXT]
-            if not answer:
-                return self._refuse(message("game.answer_or_undo"))
-            offer, self.asked = self.asked, None
-            return self._move(offer, before, answer)
+        if (offer := self.asked) and offer.ask is not None and not line.lstrip().startswith("/"):
+            slot = self.program.slots[offer.ask]
+            if (answer := read_answer(line, slot)) is not None:
+                self.asked = None
+                return self._move(offer, before, answer)
+            # Words are no number, so here the player's own need no slash.
+            if not self.dispatcher.is_own(line):
+                return self._refuse(prompt(slot, again=True))
+            line = f"/{line.strip()}"
         for outcome in self.dispatcher.understand(line, self.menu):
             if isinstance(outcome, Move):
                 self.asked = None if outcome.offer.ask is None else outcome.offer
@@ -203,7 +212,7 @@ class Playthrough(Timeline):
             self._forget_the_conversation()
         return ok
 
-    def _move(self, offer: Offer, before: Checkpoint, answer: str = "") -> bool:
+    def _move(self, offer: Offer, before: Checkpoint, answer: Value = "") -> bool:
         shown = len(self.paragraphs)
         try:
             self._advance(offer, answer)
@@ -233,16 +242,20 @@ class Playthrough(Timeline):
     def _carry_out(self, command: str) -> bool:
         if command == "undo":
             if not self.asked:
+                if command in self.situation.barred:
+                    return self._refuse(message("game.no_undo"))
                 if not self.history:
                     return self._refuse(message("game.nothing_to_undo"))
                 self.came_back = self._step_back()
             self._forget_the_conversation()
-            self.paragraphs += describe(self.situation)
+            self.paragraphs += describe(self.situation) + choice_in_hand(self.situation)
         elif command == "restart":
             self._leave_for(self._begin)
             self._forget_the_conversation()
         elif command == "menu":
             self.lists_everything = not self.lists_everything
+        elif command in self.situation.barred:
+            return self._refuse(message("game.no_hints"))
         elif command not in ("look", "help"):
             return self._refuse(message("game.only_in_play", command=command))
         return True
@@ -270,11 +283,13 @@ class Playthrough(Timeline):
         situation, program, asked = self.situation, self.program, self.asked
         state, variables = situation.state, program.variables
         if asked and asked.ask is not None:
-            asking, self.menu, choices = program.slots[asked.ask].name, [], list[Choice]()
-            if not self.paragraphs:
-                self.paragraphs.append(say(message("game.answer"), "notice"))
+            slot = program.slots[asked.ask]
+            asking, self.menu, choices = slot.name, [], list[Choice]()
+            question = say(prompt(slot), "notice")
+            if not self.paragraphs or (ok and slot.kind == "number" and question not in self.paragraphs):
+                self.paragraphs.append(question)
         else:
-            asking, (self.menu, choices) = None, self._menus.now(situation, state, self.lists_everything)
+            asking, (self.menu, choices) = None, self._menus.now(situation, self.lists_everything)
         self.status = status(situation)
         self.turn = Turn(
             state.id,

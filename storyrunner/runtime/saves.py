@@ -9,6 +9,7 @@ from storyrunner.core.expression import Value
 from storyrunner.core.program import (
     CARRIED,
     HERE,
+    MENU,
     NOWHERE,
     ROOM,
     SEEN_DARK,
@@ -23,6 +24,7 @@ from storyrunner.core.situation import Situation
 from storyrunner.core.steps import State
 from storyrunner.messages import message
 from storyrunner.runtime.interpreter import MAX_TEXT
+from storyrunner.runtime.menu_matching import follow, way_into
 from storyrunner.runtime.once_matching import match_marks
 from storyrunner.support.mixing import WORD
 from storyrunner.support.words import code, nfc, shorten
@@ -31,6 +33,7 @@ FORMAT = 1
 MAX_SAVE = 64 * 1024 * 1024
 MAX_PARTS = 5_000_000
 _SAMPLED_STATES = 24
+_DEEPEST_MENU = 1000
 _TYPES = {"number": int, "flag": bool, "text": str}
 
 Named = TypeVar("Named", State, Thing)
@@ -66,13 +69,13 @@ class SaveWriter:
         """`written` has every slot that may differ from its start."""
         program, values = situation.program, situation.values
         changed = sorted(slot for slot in written if values[slot])
-        stack = [divmod(values[slot] - 1, 2) for slot in reversed(STACK) if values[slot]]
+        tallies = {program.slots[slot].name: values[slot] for slot in changed if program.slots[slot].kind == "tally"}
         owners = dict.fromkeys(self._owners[slot] for slot in changed if slot in self._owners)
         save = {
             "format": FORMAT,
             "story": self._story,
             "state": situation.state.id,
-            "remembered": [{"state": program.states[number].id, "resume": not enter} for number, enter in stack],
+            "remembered": [_write_place(program, values[slot]) for slot in reversed(STACK) if values[slot]],
             "room": program.world.places[values[ROOM]].id if values[ROOM] else None,
             "seen_dark": values[SEEN_DARK],
             # As text, because many JSON readers round whole numbers this large.
@@ -85,12 +88,23 @@ class SaveWriter:
             "things": {thing.id: _write_thing(situation, thing) for thing in program.world.things},
             "once": [_write_mark(mark, values[mark.slot]) for owner in owners for mark in self._marks[owner]],
         }
-        return format_save(save)
+        return format_save(save | _write_menu(program, values[MENU]) | ({"tallies": tallies} if tallies else {}))
 
 
 def format_save(save: dict[str, Any]) -> str:
     """A line for each field: with `indent`, the json module is many times slower."""
     return "{\n" + ",\n".join(f" {json.dumps(name)}: {json.dumps(value)}" for name, value in save.items()) + "\n}\n"
+
+
+def _write_place(program: Program, place: int) -> dict[str, Any]:
+    if (menu := place - 2 * len(program.states)) > 0:
+        return {"state": program.menus[menu - 1].wait.state.id, "resume": True, **_write_menu(program, menu)}
+    number, enter = divmod(place - 1, 2)
+    return {"state": program.states[number].id, "resume": not enter}
+
+
+def _write_menu(program: Program, menu: int) -> dict[str, Any]:
+    return {"menu": [[_write_mark(*each) for each in level] for level in way_into(program, menu)]} if menu else {}
 
 
 def _write_thing(situation: Situation, thing: Thing) -> dict[str, Any]:
@@ -110,7 +124,8 @@ def _write_mark(mark: OnceMark, spent: bool) -> dict[str, Any]:
 
 def story_field(program: Program) -> dict[str, Any]:
     """What a save says of its story."""
-    return {"title": program.title, "file": file_name(program), "sample": _sample(program.states)}
+    field = {"title": program.title, "file": file_name(program), "sample": _sample(program.states)}
+    return {"id": program.id, **field} if program.id else field
 
 
 def file_name(program: Program) -> str:
@@ -177,6 +192,7 @@ class _SaveReader:
         self.things = _by_any_id(program.world.things)
         self.gone: list[str] = []
         self.reset: list[str] = []
+        self.is_menu_gone = False
 
     def read(self) -> Saved:
         self._check_story(_field(self.save, "story", dict))
@@ -186,8 +202,10 @@ class _SaveReader:
         self._read_visits(_field(self.save, "visits", dict))
         self._read_things(_field(self.save, "things", dict))
         self._read_marks(_field(self.save, "once", list))
+        self._read_tallies(_optional(self.save, "tallies", dict) or {})
         notices = [message("save.dropped", names=_some(self.gone))] if self.gone else []
         notices += [message("save.reset", names=_some(self.reset))] if self.reset else []
+        notices += [message("save.menu_gone")] if self.is_menu_gone else []
         moves = min(max(_field(self.save, "moves", int), 0), WORD)
         return Saved(state, self.values, self._word("seed"), self._word("luck"), moves, notices)
 
@@ -198,13 +216,15 @@ class _SaveReader:
         return int(digits) & WORD
 
     def _check_story(self, story: dict[str, Any]) -> None:
-        """Any one of the title, the file's name and the states may have been edited, but not all."""
+        """With no id, any of the title, the file's name and the states may have been edited, but not all."""
         title, sample = _optional(story, "title", str), _field(story, "sample", dict)
         unchanged = sum(id in self.states and self.states[id].digest == text for id, text in sample.items())
         # A name alone proves little: many files are `story.yaml`, and all that `loads` reads have one name.
         namesake = _field(story, "file", str) == file_name(self.program)
         kept = 2 * sum(id in self.states for id in sample) > len(sample)
-        if title and self.program.title:
+        if (story_id := _optional(story, "id", str)) and self.program.id:
+            same = story_id == self.program.id
+        elif title and self.program.title:
             same = (title == self.program.title and (namesake or kept or unchanged > 0)) or 2 * unchanged > len(sample)
         else:
             same = (namesake and kept) or 3 * unchanged >= len(sample)
@@ -221,13 +241,28 @@ class _SaveReader:
         if len(stack) > len(STACK):
             raise SaveError(message("save.too_deep"))
         for slot, place in zip(STACK, reversed(stack), strict=False):
-            self.values[slot] = remembered(
-                self._needed_state(_field(place, "state", str)), _field(place, "resume", bool)
-            )
+            caller = self._needed_state(_field(place, "state", str))
+            resume, menu = _field(place, "resume", bool), self._menu(caller, place)
+            self.values[slot] = 2 * len(self.program.states) + menu if menu else remembered(caller, resume)
+        self.values[MENU] = self._menu(state, self.save)
         room_id = _optional(self.save, "room", str)
         room = None if room_id is None else self.states.get(room_id)
         self.values[ROOM] = state.room or (room.room if room else NOWHERE)
         self.values[SEEN_DARK] = _field(self.save, "seen_dark", bool)
+
+    def _menu(self, state: State, place: Any) -> int:
+        levels = _optional(place, "menu", list) or []
+        if len(levels) > _DEEPEST_MENU or not all(isinstance(level, list) for level in levels):
+            raise SaveError(message("save.wrong_field", field=code("menu")))
+        way = [[(self._mark(*each), _field(each[1], "spent", bool)) for each in enumerate(level)] for level in levels]
+        menu = follow(self.program, state, way) if way else 0
+        self.is_menu_gone |= bool(way) and not menu
+        return menu
+
+    def _read_tallies(self, saved: dict[str, Any]) -> None:
+        for number, slot in enumerate(self.program.slots if saved else ()):
+            if slot.kind == "tally" and slot.name in saved:
+                self.values[number] = _fit(_field(saved, slot.name, int), slot)
 
     def _read_values(self, saved: dict[str, Any]) -> None:
         used = set()

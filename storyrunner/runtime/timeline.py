@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable, Iterable
 
+from storyrunner.core.expression import Value
 from storyrunner.core.program import HERE, Program
 from storyrunner.core.situation import Situation
 from storyrunner.core.steps import Offer, State
@@ -60,9 +61,9 @@ class Timeline:
 
     def _set_clock(self, seed: int, luck: int, moves: int) -> None:
         self.seed, self.luck.state, self.moves = seed, luck, moves
-        self.situation.variation = mix(seed) + moves
+        self.situation.seed, self.situation.variation = seed, mix(seed) + moves
 
-    def _advance(self, offer: Offer, answer: str) -> None:
+    def _advance(self, offer: Offer, answer: Value) -> None:
         """After an exception, the caller must fall back to a checkpoint."""
         self.moves += 1
         self.situation.variation += 1
@@ -101,7 +102,7 @@ class Timeline:
     def _fall_back(self, checkpoint: Checkpoint) -> None:
         now, journal = self.situation, self.interpreter.journal
         state, self.seed, self.luck.state, self.moves, self.undoable, now.variation, chapter, length = checkpoint
-        self.interpreter.chapter = chapter
+        self.interpreter.chapter, now.seed = chapter, self.seed
         while len(journal) > length:
             now.write(*journal.pop())
         self.machine.fall_back_to(self.program.states[state])

@@ -26,6 +26,8 @@ class Likeness(NamedTuple):
     """Those of the main file alone, since two stories may include the same files."""
     is_rough: bool = False
     """So little was compared that a few edits could have changed all of it."""
+    same_id: bool | None = None
+    """None unless both have an id. It settles the matter."""
 
     @property
     def same_title(self) -> bool:
@@ -37,6 +39,8 @@ class Likeness(NamedTuple):
 
     def is_same(self, in_place: bool) -> bool:
         """Having the same path is some evidence, and a story that has moved needs more of other kinds."""
+        if self.same_id is not None:
+            return self.same_id
         has_states = self.states > 1 / 2
         if all(self.titles) and self.same_title:
             return self.share >= 1 / 3 or (in_place and (has_states or self.share >= 1 / 5))
@@ -60,6 +64,7 @@ class Fingerprint:
         sourced += ((False, thing.description) for thing in program.world.things)
         self._texts = [(is_main, " ".join(stored_sketch(text).split())) for is_main, text in sourced]
         self.sample: dict[str, Any] = {
+            "id": program.id,
             "title": program.title,
             "states": _spread([state.id for state in program.states if state.written]),
             "words": _phrases([text for _, text in self._texts]),
@@ -67,11 +72,11 @@ class Fingerprint:
         }
 
     def compare(self, sample: dict[str, Any]) -> Likeness:
-        titles = sample["title"], self._program.title
+        titles, same_id = (sample["title"], self._program.title), self._same_id(sample)
         if sample == self.sample:
-            return Likeness(titles, 1, 1 if sample["words"] else None)
+            return Likeness(titles, 1, 1 if sample["words"] else None, same_id=same_id)
         words, main_words = (self._share(sample[name]) for name in ("words", "main_words"))
-        return Likeness(titles, self._kept(sample["states"]), words, main_words, len(sample["words"]) < 3)
+        return Likeness(titles, self._kept(sample["states"]), words, main_words, len(sample["words"]) < 3, same_id)
 
     def compare_save(self, story: dict[str, Any]) -> Likeness:
         """By the `story` field of a save, which has checksums of whole states."""
@@ -82,7 +87,11 @@ class Fingerprint:
         first = next(iter(sample.values()), 0)
         is_another_main = first and first not in self._digests and story["file"] != file_name(self._program)
         main_words = 0 if is_another_main and self._has_includes else None
-        return Likeness((story["title"], self._program.title), self._kept(list(sample)), words, main_words, True)
+        titles = story["title"], self._program.title
+        return Likeness(titles, self._kept(list(sample)), words, main_words, True, self._same_id(story))
+
+    def _same_id(self, story: dict[str, Any]) -> bool | None:
+        return story["id"] == self._program.id if story.get("id") and self._program.id else None
 
     def _kept(self, ids: list[str]) -> float:
         return sum(id in self._ids for id in ids) / max(len(ids), 1)

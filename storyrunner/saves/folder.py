@@ -22,6 +22,7 @@ from storyrunner.saves.fingerprint import Fingerprint, Likeness
 from storyrunner.story import load, program_of
 from storyrunner.support.files import write_atomically
 
+ENDINGS = ".endings"
 _RECORD = ".story"
 _COPIED = ".copied"
 _EDITIONS_KEPT = 500
@@ -97,9 +98,10 @@ class SaveFolder:
         self.path = next(path for path in names if path not in folders)
         candidates = list(self._candidates(folders))
         for best in sorted(candidates, key=self._rank, reverse=True):
-            if best.in_place or self._is_this_file(best) or self._is_abandoned(best):
+            is_own = best.in_place or best.likeness.same_id or self._is_this_file(best)
+            if is_own or self._is_abandoned(best):
                 self._editions = best.record["editions"]
-                if best.saves is None and (best.in_place or self._is_this_file(best)):
+                if best.saves is None and is_own:
                     self.path = best.folder
                 else:
                     self._copy(best)
@@ -149,6 +151,7 @@ class SaveFolder:
         shared_ending = sum(map(str.__eq__, reversed(Path(former).parts), reversed(Path(self._story).parts)))
         same_name = each.folder.name.startswith(_folder_name(self._story)[:-8])
         return (
+            bool(likeness.same_id),
             likeness.same_title,
             likeness.share >= 1 / 2,
             not self._was_copied(each),
@@ -194,7 +197,7 @@ class SaveFolder:
         try:
             with tempfile.TemporaryDirectory(dir=self._root, prefix=".") as spare:
                 (draft := Path(spare, "saves")).mkdir()
-                for save in source.saves or _saves_in(source.folder):
+                for save in source.saves or [*_saves_in(source.folder), *source.folder.glob(ENDINGS)]:
                     shutil.copy2(save, draft)
                 draft.rename(self.path)
             write_atomically(source.folder / _COPIED, json.dumps(self.program.title))

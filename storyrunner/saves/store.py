@@ -124,6 +124,17 @@ class SaveStore:
             with suppress(OSError):
                 os.rmdir(lock)
 
+    def read_note(self, file: str) -> bytes:
+        """Another file of the story's folder."""
+        return _read(os.path.join(self._folder.path, file))
+
+    def write_note(self, file: str, text: str) -> None:
+        try:
+            self._folder.make()
+            write_atomically(self._folder.path / file, text)
+        except (OSError, ValueError) as error:
+            raise _unusable(file, error) from None
+
     def _unknown(self, name: str) -> str:
         names = sorted(self.names(), key=lambda name: name.startswith("autosave"))
         if not names:

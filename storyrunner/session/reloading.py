@@ -17,6 +17,7 @@ _VERSIONS_KEPT = 30
 class ReloadingSession(Session):
     def __init__(self, front_end: FrontEnd, store: SaveStore, recorder: Recorder | None = None) -> None:
         super().__init__(front_end, store, recorder)
+        self.binds = False
         self._newest = store.program
         self._earlier: list[Playthrough] = []
         """The game as it was left in earlier versions of the story, each with the moves made in it."""

@@ -13,6 +13,7 @@ from storyrunner.rendering.paragraphs import Paragraph, say
 from storyrunner.runtime.playthrough import Playthrough
 from storyrunner.runtime.saves import SaveError
 from storyrunner.saves.autosave import Autosave, is_autosave
+from storyrunner.saves.endings import FoundEndings
 from storyrunner.saves.store import QUICKSAVE, SaveStore, is_path
 from storyrunner.support.words import code
 
@@ -39,10 +40,15 @@ class Session:
         self._front_end, self.store, self.recorder = front_end, store, recorder
         self.autosave = Autosave(store) if front_end.has_reader else None
         self.leaving = False
+        self.binds = recorder is None
+        """Whether the story's `allow` holds. It is for readers, and not for a writer at work."""
+        self._endings = FoundEndings(store)
         self._adviser: Adviser | None = None
 
     def take_on(self, play: Playthrough) -> None:
         self.play = play
+        if self.binds:
+            play.bind()
         play.before_restart, play.after_part = self._before_restart, self._note
 
     def send(self, line: str) -> None:
@@ -53,6 +59,11 @@ class Session:
         self.leaving &= self.play.turn.ok
         if shown:
             self.play.preface(shown)
+
+    def count_ending(self) -> tuple[int, int] | None:
+        """If a reader stands at an ending, how many they have found with it, and how many there are."""
+        state = self.play.situation.state
+        return self._endings.add(state) if state.ending and self._front_end.has_reader else None
 
     def write_files(self) -> None:
         """The front end says when, since only it knows whether the next line is already waiting."""
@@ -81,7 +92,7 @@ class Session:
                     self._load(whole.strip())
                 case Request("load", name):
                     self._load(_unquoted(name) or self._latest_save())
-                case Request("hint"):
+                case Request("hint") if "hint" not in play.situation.barred:
                     play.reply([say(sentence, "notice") for sentence in self._hint()])
                 case Request("quit"):
                     play.reply([])
@@ -143,7 +154,10 @@ class Session:
         with self._front_end.thinking():
             if not self._adviser or self._adviser.program is not self.play.program:
                 self._adviser = Adviser(self.play.program)
-            return self._adviser.advise(self.play)
+            advice = self._adviser.advise(self.play)
+        if "undo" in self.play.situation.barred and advice[-1] == message("hint.no_way_back"):
+            advice[-1] = message("hint.start_again")
+        return advice
 
 
 def undone(play: Playthrough) -> Paragraph:

@@ -51,7 +51,7 @@ def coverage(model: Model, program: Program, reached: Collection[Reached]) -> di
 
 
 def _options(model: Model, program: Program) -> Iterator[tuple[Offer, Part]]:
-    captions = {option.place: option.caption for option in every_event(model) if isinstance(option, Option)}
+    captions = {option.place: option.caption for option in chain(every_event(model)) if isinstance(option, Option)}
     for offer in program.written:
         # A `locked` with no `if` is never meant to be picked.
         if offer.place and not offer.is_sign:

@@ -14,6 +14,7 @@ from storyrunner.cli.playing.typesetter import Typesetter
 from storyrunner.cli.wrapping import columns
 from storyrunner.findings.text_format import format_finding
 from storyrunner.messages import message
+from storyrunner.parser.help import pages_of
 from storyrunner.rendering.describe import describe
 from storyrunner.rendering.paragraphs import Paragraph, say
 from storyrunner.runtime.playthrough import Playthrough
@@ -44,7 +45,8 @@ class BookPage(_Console):
     def prompt(self) -> str:
         return f"{self.typesetter.margin}> "
 
-    def show(self, play: Playthrough, with_menu: bool = True) -> None:
+    def show(self, play: Playthrough, with_menu: bool = True, found: tuple[int, int] | None = None) -> None:
+        """`found` is how many endings the reader has found, and how many there are."""
         setter, moment = self.typesetter, (play.turn.state, play.moves)
         paragraphs = play.paragraphs[:-1] if play.fault else play.paragraphs
         if play.taken and not (paragraphs or play.menu or play.turn.ending or play.fault):
@@ -57,6 +59,10 @@ class BookPage(_Console):
             blocks.append(setter.paragraph(say(message("page.fault"), "refusal")))
         if play.turn.ending and moment != self._shown:
             blocks.append(setter.ending(play.turn.ending))
+            if found and found[1] > 1:
+                blocks.append(setter.aside(say(message("page.endings_found", found=found[0], total=found[1]))))
+        if play.program.pages and self._shown is None:
+            blocks.append(setter.aside(say(pages_of(play.program))))
         self._shown = moment
         if with_menu:
             blocks += self._foot(play, setter)
@@ -68,10 +74,12 @@ class BookPage(_Console):
         listed = listed or [(entry.label, entry.reason) for entry in play.menu]
         menu = [line for number, entry in enumerate(listed, 1) for line in setter.choice(number, len(listed), *entry)]
         status = setter.aside(play.status) if play.status and not play.turn.asking else []
+        may_undo = "undo" not in play.situation.barred
         if play.turn.ending:
-            return [status, setter.aside(say(message("page.after_the_end")))]
+            id = "page.after_the_end" if may_undo else "page.after_the_end_for_good"
+            return [status, setter.aside(say(message(id)))]
         if play.is_stuck:
-            id = "page.stuck" if play.history or play.has_earlier_moves else "page.stuck_from_the_start"
+            id = "page.stuck" if may_undo and (play.history or play.has_earlier_moves) else "page.stuck_from_the_start"
             return [menu, status, setter.aside(say(message(id)))]
         return [menu, status]
 
@@ -123,7 +131,7 @@ class JsonPage(_Console):
     has_reader = False
     prompt = ""
 
-    def show(self, play: Playthrough, with_menu: bool = True) -> None:
+    def show(self, play: Playthrough, with_menu: bool = True, found: tuple[int, int] | None = None) -> None:
         if with_menu:
             console.out(json.dumps(play.turn.to_json()))
 

@@ -58,7 +58,7 @@ class Loop:
         self._is_behind = True
         if time.monotonic() >= self._written_at + max(self._pause, _SCRIPT_PAUSE * self.keyboard.is_ahead):
             self.write_files()
-        self.page.show(session.play)
+        self.page.show(session.play, found=session.count_ending())
 
     def write_files(self) -> None:
         with self.busy:

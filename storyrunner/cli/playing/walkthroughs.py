@@ -16,6 +16,7 @@ from storyrunner.walkthrough.writing import is_recording
 def play_through(loop: Loop, story: Story, walk: Walkthrough) -> None:
     """If a step fails, the player takes over from there, and play ends with status 1."""
     replay, session, has_begun = Replay(walk, story), loop.session, False
+    session.binds = False
     for step in replay:
         if not has_begun:
             has_begun = True

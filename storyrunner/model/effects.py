@@ -19,7 +19,7 @@ from storyrunner.syntax.expressions import MAX_VALUE
 from storyrunner.syntax.yaml.nodes import Mapping, Node, Scalar, elements, is_null
 
 _KEYS = frozenset(keys.EFFECTS)
-_PERCENT = re.compile(r"([-+]?)([0-9]{1,18})\s*(%?)")
+_PERCENT = re.compile(r"%?\s*([-+]?)\s*([0-9]{1,18}(?:\.[0-9]{1,18})?)\s*%?")
 _ZERO = re.compile(r"[-+]?\s*0+")
 
 
@@ -128,10 +128,12 @@ class EffectReader:
         elif variable and (variable.high - variable.low) * 100 > MAX_VALUE:
             self.log.stop("limit", key, "This value could pass ±2⁶².", "Give it a smaller `min` and `max`.")
         if isinstance(value, Scalar) and (percent := _PERCENT.fullmatch(value.text.strip())):
-            sign, digits, mark = percent.groups()
-            if mark or int(digits) > 100:
-                help = f"Write {corrected(value, sign + str(min(int(digits), 100)))}."
-                self.reader.wrong(value, "a percent from -100 to 100, with no `%`", help)
+            size = float(percent[2])
+            if "%" in value.text or "." in value.text or size > 100:
+                meant = round(size * 100 if size < 1 and "%" not in value.text else min(size, 100))
+                self.reader.wrong(
+                    value, "a whole number from -100 to 100", f"Write {corrected(value, f'{percent[1]}{meant}')}."
+                )
                 return None
         formula = self.reader.formula(value, "number", "rolled")
         return Effect("fair", name, key, formula) if formula else None

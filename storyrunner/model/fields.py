@@ -30,6 +30,9 @@ _MEANT = {
     **dict.fromkeys(("probability", "odds", "percent"), ("chance",)),
     **dict.fromkeys(("scenes", "rooms", "passages", "nodes"), ("states",)),
     **dict.fromkeys(("end", "final"), ("ending",)),
+    **dict.fromkeys(("shown", "show_if", "visible_if"), ("visible",)),
+    **dict.fromkeys(("fairmath", "fair_math"), ("fair",)),
+    "title": ("name",),
     "variables": ("vars",),
     "initial": ("start",),
     "name": ("title",),
@@ -37,6 +40,16 @@ _MEANT = {
     "hp": ("health",),
     "contains": ("holds",),
 }
+# Keys that belong elsewhere, with how to put them there.
+_ELSEWHERE = {
+    (keys.STORY.noun, "undo"): "Write `allow: {undo: false}`.",
+    (keys.STORY.noun, "hint"): "Write `allow: {hint: false}`.",
+    (keys.STORY.noun, "chapter"): "Put `chapter` on a state, or at the top of an included file.",
+    (keys.OPTION.noun, "hidden"): "Say when it is shown instead, as in `visible: not asleep`.",
+    (keys.EVENT.noun, "options"): "Only a state or an option waits for a choice. Put them on the one around this.",
+    (keys.PAGE.noun, "if"): "A page can always be opened. Put the condition in its text: `{if …}…{end}`.",
+}
+_EQUATION = re.compile(r"(\w+) *= *([^=\n]+)")
 _SECTIONS = (keys.STATE, keys.OPTION, keys.DRAW, keys.STORY, keys.ITEM, keys.CHARACTER)
 _STATE_KEYS = keys.STATE.keys.keys()
 
@@ -94,7 +107,9 @@ class FieldReader:
         self.lost.append(node)
         first = "text" if "text" in section.keys else next(iter(section.keys))
         help = f"Write keys with values, such as `{first}: …`, each on its own indented line with no dash."
-        if isinstance(node, Scalar):
+        if section is keys.ALLOW:
+            help = "Write `allow: {undo: false, hint: false}`, with only what you want to forbid."
+        elif isinstance(node, Scalar):
             if report_tight_colon(node, self.log):
                 return
             word, _, rest = node.text.partition(" ")
@@ -112,8 +127,11 @@ class FieldReader:
             return None
         home = next((other for other in _SECTIONS if name in other.keys), None)
         is_state = isinstance(value, Mapping) and bool(value.entries) and value.entries.keys() <= _STATE_KEYS
-        meant = None if is_state and "states" in section.keys else _key_meant(name, section, around, home)
-        if meant:
+        advice = _ELSEWHERE.get((section.noun, name))
+        meant = None if advice or (is_state and "states" in section.keys) else _key_meant(name, section, around, home)
+        if advice:
+            help = advice
+        elif meant:
             help = did_you_mean(name, meant) + " Keys are in lower case." * (name.lower() == meant)
         elif section is keys.DRAW and name in ("chance", "else"):
             help = "Give each event of a `one_of` a `weight` instead."
@@ -148,6 +166,8 @@ class FieldReader:
             self.lost.append(node)
             if not (isinstance(node, Scalar) and report_tight_colon(node, self.log)):
                 help = f"Write each as `{example}`, on its own indented line with no dash before it."
+                if isinstance(node, Scalar) and (equation := _EQUATION.fullmatch(node.text)):
+                    help = f"Write {code(f'{equation[1]}: {equation[2]}')}, on an indented line of its own."
                 self.wrong(node, "names with values", help)
         return ()
 

@@ -23,7 +23,7 @@ def read_formulas(reader: TextReader, entries: Iterable[tuple[str, tuple[Scalar,
             reader.log.add("bad-value", key, f"{code(name)} cannot be the name of a formula.", help)
         elif first := found.get(name) or model.variables.get(name):
             report_twice(reader, name, key, first.place)
-        elif formula := reader.formula(node, None):
+        elif formula := reader.formula(reader.scalar(node, "an expression"), None):
             reader.forget(formula)
             found[name] = NamedFormula(key, formula)
             if formula.expr.op == "unreadable":

@@ -269,4 +269,5 @@ VOCABULARY = Vocabulary(
     prose=_shaped("text", "line", "texts", "talk"),
     conditions=_shaped("expression"),
     free=_shaped("options", "exits", "assignments", "amounts", "places", "flags", "synonyms") | frozenset(_DEFINITIONS),
+    sums=_shaped("amounts"),
 )

@@ -185,7 +185,10 @@ class _StoryReader:
         read_vars(reader, fields.get("vars"))
         self._formulas += reader.entries(fields.get("formulas"), "total: gold + silver")
         for id, (key, node) in reader.entries(fields.get("pages"), "journal: {title: …, text: …}"):
-            if self._is_new(id, key, node, model.pages):
+            if id == "text":
+                help = "Give the page an id, as in `journal:`, and indent its `title` and `text` under that."
+                self.log.add("bad-value", key, "`text` is a key of a page, but here it would be a page's id.", help)
+            elif self._is_new(id, key, node, model.pages):
                 model.pages[id] = PageDef(key)
                 self._pages.append((id, node))
         above, chapter = None, reader.line(fields.get("chapter"))
@@ -257,7 +260,7 @@ class _StoryReader:
                     model.promises.append(Promise(kind, formula))
 
     def _fill_page(self, page: PageDef, node: Node) -> None:
-        fields = self.reader.fields(node, keys.PAGE) if isinstance(node, Mapping) else {"text": node}
+        fields: Fields = self.reader.fields(node, keys.PAGE) if isinstance(node, Mapping) else {"text": node}
         self.events.fill_fields(page, fields, keys.PAGE.keys)
         if not page.text and (not isinstance(node, Mapping) or node.entries.keys() <= {"title"}):
             self.log.add("bad-value", page.place, "This page has no text.", "Write what it shows after `text:`.")

@@ -13,7 +13,7 @@ _HOLD_EVENTS = ("events", "every_turn", "then", "else", "one_of", "options", "ex
 MAX_OPERATORS = 2_000_000
 _OPERATORS = (*"+-*/%<>(", "==", "!=", " and ", " or ", "not ", " if ")
 _OUTSIDE_INSERTS = re.compile(r"(?:^|\})[^{]*+")
-_HOLD_EXPRESSIONS = VOCABULARY.conditions | {"set", "add", "fair", "formulas"}
+_HOLD_EXPRESSIONS = VOCABULARY.conditions | VOCABULARY.sums | {"set"}
 
 
 class SizeLimits:

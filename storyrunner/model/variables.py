@@ -29,6 +29,9 @@ def read_health(reader: TextReader, node: Node) -> None:
         elif start > (most or MAX_NUMBER):
             message = f"Health starts above its `max` of {most or MAX_NUMBER:,}."
             reader.log.add("bad-value", node, message, "Raise the `max`.")
+    elif isinstance(node, Scalar) and node.text.isalpha() and node.text.istitle():
+        start = most = _USUAL_HEALTH
+        reader.wrong(node, "a whole number", f"To rename health, write {corrected(node, f'{{name: {node.text}}}')}.")
     else:
         start = most = reader.whole(node, 1) or 1
     high = most or MAX_NUMBER

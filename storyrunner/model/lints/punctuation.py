@@ -5,7 +5,7 @@ import re
 from storyrunner.findings.finding import Log
 from storyrunner.support.places import Place
 from storyrunner.support.words import code, shorten
-from storyrunner.syntax.yaml.nodes import HIDDEN_COLON, Mapping, Scalar, quoted
+from storyrunner.syntax.yaml.nodes import HIDDEN_COLON, MARKUP, Mapping, Node, Scalar, quoted
 
 # Two spaces before it and one after make a `#` a comment beyond doubt. So does a line of its own, unless
 # it is indented as more of the text would be.
@@ -73,7 +73,26 @@ def report_swallowed_brace(key: Scalar, log: Log) -> bool:
     return True
 
 
+def report_bare_markup(node: Node, log: Log, key: str = "") -> bool:
+    """Whether this is a text such as `{cycle: a | b}` that has no quotes, nor its `key` if it needs one."""
+    if not isinstance(node, Mapping) or not MARKUP.match(node.source.text, node.start, node.end):
+        return False
+    whole = Place(node.source, node.start, node.source.text.rfind("}", node.start, node.end + 1) + 1)
+    words = " ".join(node.source.text[whole.start : whole.end].split())
+    fixed = f"{{{key}: {quoted(words)}}}" if key else quoted(words)
+    help = f"Put the whole text in quotes{f': {corrected(whole, fixed)}' if len(words) < 100 else '.'}"
+    log.add(
+        "syntax",
+        Place(node.source, node.start, node.start + 1),
+        "Text that starts with `{` is read as keys with values.",
+        help,
+    )
+    return True
+
+
 def report_colon_in_prose(paragraph: Mapping, log: Log) -> None:
+    if report_bare_markup(paragraph, log):
+        return
     key, value = next(iter(paragraph.entries.values()))
     source = paragraph.source
     written = source.text[key.start : value.end] if isinstance(value, Scalar) else "\n"

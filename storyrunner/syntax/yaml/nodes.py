@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -67,6 +68,10 @@ def quoted(words: str) -> str:
     return '"' + words.replace("\\", "\\\\").replace('"', '\\"') + '"'
 
 
+MARKUP = re.compile(r"\{\s*(?:sequence|cycle|shuffle|random|plural\s[^:{}]*)\s*:")
+"""The start of a text that YAML takes for keys with values."""
+
+
 class Vocabulary(NamedTuple):
     """What a kind of file is made of, which tells a mistyped key from prose when a line cannot be read."""
 
@@ -77,6 +82,8 @@ class Vocabulary(NamedTuple):
     """The keys whose values are expressions."""
     free: frozenset[str] = frozenset()
     """The keys under which the writer chooses the keys."""
+    sums: frozenset[str] = frozenset()
+    """The keys under which each value is an expression."""
     entry_key: str = "text"
     """The key that words after a dash need, once there are other keys under them."""
 

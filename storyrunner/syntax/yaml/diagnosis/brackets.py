@@ -12,6 +12,7 @@ from storyrunner.syntax.yaml.diagnosis.scalars import (
     broken_quotes,
     special_start,
 )
+from storyrunner.syntax.yaml.nodes import MARKUP
 
 _PARTNERS = {"[": "]", "{": "}"}
 _GAP = re.compile(r"(?:\s|(?<!\S)#.*)*+")
@@ -159,7 +160,7 @@ class BracketScanner:
 
     def _is_prose(self, key: str | None, start: int) -> bool:
         """Whether a bracket starts text such as `{name} waves`."""
-        if _VALUE_IN_TEXT.match(self.text, start):
+        if _VALUE_IN_TEXT.match(self.text, start) or MARKUP.match(self.text, start):
             return key is None or key in self.vocabulary.prose
         return bool(re.compile(r"\[[^\[\]\n]*+\] *+\w(?!\w*:)").match(self.text, start))
 

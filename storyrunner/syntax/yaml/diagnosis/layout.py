@@ -196,7 +196,11 @@ def intrudes(owner: Line, line: Line) -> Repair:
         level = next((level for level in _levels(owner) if level[:2] == (line.indent, False)), None)
         if level and not line.has_dash and all(_rank(owner, level)[:2]):
             return _move(owner, line.indent, line)
-    return misplaced(line)
+    repair = misplaced(line)
+    if line.has_dash and owner.has_dash and owner.parent_key == "options" and line.indent >= owner.start:
+        nesting = f" To nest it, write `options:` on a line above it, indented by {owner.start} spaces."
+        return repair._replace(help=repair.help + nesting)
+    return repair
 
 
 def misplaced(line: Line) -> Repair:

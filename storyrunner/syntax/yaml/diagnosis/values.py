@@ -13,11 +13,13 @@ from storyrunner.syntax.yaml.diagnosis.scalars import (
     broken_quotes,
     special_start,
 )
+from storyrunner.syntax.yaml.nodes import MARKUP
 
 _BLOCK_HEADER = re.compile(r"[|>][-+1-9]{0,2}(?:[ \t]++#.*)?$")
 _ALIAS = re.compile(r"\*[\w-]++")
 _NOTHING = re.compile(r"(?:[ \t]++#.*|[ \t]*+)(?:\n|$)")
 _COMMENT = re.compile(r"(?:[ \t]{2}#| # ).*$")
+_INSERT = re.compile(r"\{([^{}:\n]++)\}")
 _COLON = re.compile(r":(?=\s|$)")
 
 
@@ -138,6 +140,9 @@ class Value:
         whole = Excerpt(self.document, self.start, last)
         if self._is_bracketed_prose():
             return self._special()
+        if self.owner.parent_key in self.document.vocabulary.sums and _INSERT.match(whole.text):
+            bare = _INSERT.sub(r"\1", self.excerpt.text[: self.end])
+            return self.excerpt.repair(0, 1, "In an expression a name stands bare.", "Write", 0, self.end, bare)
         scanner = BracketScanner(whole)
         if repair := scanner.scan():
             return repair
@@ -154,6 +159,8 @@ class Value:
         text = self.excerpt.text[: self.end]
         if text[0] == "[":
             return self.is_prose and "]" not in text and not self.body and "," not in text
+        if MARKUP.match(text) and (self.is_prose or self.key is None):
+            return True
         if re.match(r"\{\s*(?:[^\W\d]\w*|\"[^\"]*\")\s*:|\{\s*(?:\}|$)", text):
             return False
         return self.is_prose or self.key in self.document.vocabulary.conditions

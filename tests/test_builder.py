@@ -78,3 +78,22 @@ def test_a_parser_of_ones_own():
     assert (turn.state, turn.inventory) == ("sea", ["shell"])
     assert "can't go south" in playing.send("Nochmal").text[0]
     assert play(playing, "undo").state == "beach"
+
+
+def test_it_takes_nested_options_formulas_and_pages():
+    inner = [{"text": "Smile", "fair": {"charm": 50}, "visible": "not liked"}]
+    built = (
+        Builder(
+            id="fair-day",
+            vars={"charm": {"start": 0, "min": 0, "max": 10}},
+            formulas={"liked": "charm > 4"},
+            pages={"stats": {"title": "You", "text": "{plural charm: point | points}"}},
+            allow={"undo": False},
+        )
+        .state("stall", options=[{"text": "Talk", "options": inner, "to": "home"}])
+        .state("home", "{if liked}Liked.{end}", ending="win", rank=2)
+        .build()
+    )
+    game = Game(built)
+    game.send("Talk")
+    assert game.send("Smile").text[0] == "Liked."

@@ -77,10 +77,9 @@ def report_bare_markup(node: Node, log: Log, key: str = "") -> bool:
     """Whether this is a text such as `{cycle: a | b}` that has no quotes, nor its `key` if it needs one."""
     if not isinstance(node, Mapping) or not MARKUP.match(node.source.text, node.start, node.end):
         return False
-    whole = Place(node.source, node.start, node.source.text.rfind("}", node.start, node.end + 1) + 1)
-    words = " ".join(node.source.text[whole.start : whole.end].split())
+    words = " ".join(node.source.text[node.start : node.end].split())
     fixed = f"{{{key}: {quoted(words)}}}" if key else quoted(words)
-    help = f"Put the whole text in quotes{f': {corrected(whole, fixed)}' if len(words) < 100 else '.'}"
+    help = f"Put the whole text in quotes{f': {corrected(node, fixed)}' if len(words) < 100 else '.'}"
     log.add(
         "syntax",
         Place(node.source, node.start, node.start + 1),

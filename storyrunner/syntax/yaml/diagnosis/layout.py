@@ -196,11 +196,7 @@ def intrudes(owner: Line, line: Line) -> Repair:
         level = next((level for level in _levels(owner) if level[:2] == (line.indent, False)), None)
         if level and not line.has_dash and all(_rank(owner, level)[:2]):
             return _move(owner, line.indent, line)
-    repair = misplaced(line)
-    if line.has_dash and owner.has_dash and owner.parent_key == "options" and line.indent >= owner.start:
-        nesting = f" To nest it, write `options:` on a line above it, indented by {owner.start} spaces."
-        return repair._replace(help=repair.help + nesting)
-    return repair
+    return misplaced(line)
 
 
 def misplaced(line: Line) -> Repair:
@@ -242,7 +238,11 @@ def misplaced(line: Line) -> Repair:
         return _move(model, line.indent, line)
     if model.has_dash and not line.has_dash and len(level.lines) == 1 and _is_odd_dash(model, line):
         return _move(model, line.indent - 2, None)
-    return _move(line, level.column, level.lines[0])
+    repair = _move(line, level.column, level.lines[0])
+    if line.has_dash and model.parent_key == "options" and line.indent >= model.start:
+        nesting = f" To nest it, write `options:` on a line above it, indented by {model.start} spaces."
+        return repair._replace(help=repair.help + nesting)
+    return repair
 
 
 def _is_odd_dash(entry: Line, key: Line) -> bool:

@@ -98,8 +98,10 @@ class EventCompiler:
 
     def _happen(self, event: Event, step: Step, site: Site) -> Step:
         set_apart = event.type is not None or changes_health(event.effects)
-        for text in (event.text, *(effect.text for effect in event.effects)):
-            self.layout.tally(site.path, text)
+        self.layout.tally(site.path, event.text)
+        for effect in event.effects:
+            if effect.text:
+                self.layout.tally(site.path, effect.text)
         tally = self.layout.tallies.get(site.path)
         if event.text or set_apart or tally:
             is_speech = isinstance(event, Option) or event in self.layout.talks

@@ -55,7 +55,8 @@ class MenuCompiler:
         for position, option in enumerate(options, 1):
             opener = Switch(HERE, {}) if option.options else None
             offer, fired = self.events.option(option, f"{path}/{position}", state, default, in_sight, opener)
-            offer.thing = thing.number if thing else None
+            if thing:
+                offer.thing = thing.number
             if around:
                 offer.around, offer.next = around, Assign(CLOSE_MENU, offer.next)
             if option.commands or option.exit is not None:

@@ -15,6 +15,7 @@ Link = Callable[[Step], Step]
 DiceSlots = dict[tuple[int, int, int], int]
 
 _DIVISIONS = {op for op, operator in OPERATORS.items() if operator.divides}
+_RISKS = {"dice", *_DIVISIONS}
 
 
 class Prelude:
@@ -35,8 +36,9 @@ class Prelude:
         return _join(self._links, step)
 
     def _hoist(self, expr: Expr, formula: Formula) -> Expr:
-        expr = self._layout.model.meaning(expr)
-        if not any(map(self._rolls_or_divides, expr.walk())):
+        if risky := self._layout.risky:
+            expr = self._layout.model.meaning(expr)
+        if not any(part.op in _RISKS or (part.op == "name" and part.value in risky) for part in expr.walk()):
             return self._layout.lower(expr)
         if expr.op == "dice":
             return self._roll(*expr.value)
@@ -52,11 +54,6 @@ class Prelude:
             fail = Fail(formula.place, Message("fault.zero_divisor", {}), self._site.state)
             self._links.append(lambda next: Branch(equals(args[-1], 0), fail, next))
         return build(expr.op, *args)
-
-    def _rolls_or_divides(self, part: Expr) -> bool:
-        if part.op == "name" and (named := self._layout.model.formulas.get(part.value)):
-            return "dice" in named.restricted or "divisor" in named.restricted
-        return part.op == "dice" or part.op in _DIVISIONS
 
     def _roll(self, count: int, sides: int) -> Expr:
         self._uses[count, sides] += 1

@@ -20,8 +20,11 @@ class Layout:
         self.model = model
         self.program = Program(model.place, model.title, model.author, model.adventure, model.verbs)
         self.world = self.program.world
+        self.risky = {name for name, each in model.formulas.items() if each.restricted.keys() & {"dice", "divisor"}}
+        """The formulas that roll dice or may divide by 0."""
         self.tallies: dict[str, int] = {}
         self._formulas: dict[str, Expr] = {}
+        self._asks = any(variable.asked for variable in model.variables.values())
         self.answers: dict[int, dict[str, str]] = {}
         """For each asked text, the words that it is compared with, by their folded form."""
         holders = [
@@ -167,15 +170,15 @@ class Layout:
         op = expr.op
         if op == "const":
             return const(expr.value)
-        if op == "name" and expr.value in self.model.formulas:
+        if op == "name":
+            if (number := self.program.variables.get(expr.value)) is not None:
+                return slot(number)
             if expr.value not in self._formulas:
                 self._formulas[expr.value] = self.lower(self.model.meaning(expr))
             return self._formulas[expr.value]
-        if op == "name":
-            return slot(self.program.variables[expr.value])
         if op in QUERIES:
             return self._query(op, [arg.value for arg in expr.args])
-        if op in ("==", "!=") and (comparison := self._compare_answer(expr)):
+        if self._asks and op in ("==", "!=") and (comparison := self._compare_answer(expr)):
             return comparison
         return build(op, *map(self.lower, expr.args))
 

@@ -59,6 +59,10 @@ class ThingCompiler:
         if definition.fixed is None:
             can = all_of((negate(carried), thing.in_sight, self.world.can_take))
             moves["take"] = change("take", thing, can, thing.where, const(CARRIED))
+            if self.world.can_take is not TRUE:
+                moves["take"].locked = all_of((negate(carried), thing.in_sight, negate(self.world.can_take)))
+                advice = (Message("take.make_room", {}),) if self.adventure else ()
+                moves["take"].reason = (Message("take.full", {"count": self.world.carry or 0}), *advice)
         if thing.opened is not None:
             can = all_of((negate(slot(thing.opened)), thing.in_sight, layout.has(thing.key) if thing.key else TRUE))
             moves["open"] = change("open", thing, can, thing.opened, TRUE)

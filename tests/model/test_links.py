@@ -5,8 +5,8 @@ from dataclasses import fields
 
 import pytest
 
-from storyrunner.core.program import HERE
-from storyrunner.core.steps import Enter, Pick, Step, Switch, Wait
+from storyrunner.core.program import HERE, MENU
+from storyrunner.core.steps import Assign, Enter, Pick, Step, Switch, Wait
 from storyrunner.maps.diagram_builder import build_diagram
 from storyrunner.model.flow import Call, Jump
 from storyrunner.model.links import LinkGraph, Reach
@@ -19,20 +19,27 @@ from tests.oracle.generate import generate
 def entered_next_in_core(program, state):
     """Whichever way each condition and roll goes. Death and the far end of a return are left out."""
 
-    def after(step):
+    def onward(stop):
+        step, menu = stop
+        if isinstance(step, Assign) and MENU in dict(step.writes):
+            menu = dict(step.writes)[MENU].value
+        return [(each, menu) for each in after(step, menu)]
+
+    def after(step, menu):
         if isinstance(step, Enter):
             return []
         if isinstance(step, Switch):
-            return [step.targets[state.number]] if step.slot == HERE else []
+            known = {HERE: state.number, MENU: menu}
+            return [step.targets[known[step.slot]]] if step.slot in known else []
         if isinstance(step, Wait):
-            things = program.world.things if state.room else ()
+            things = program.world.things if step.in_room else ()
             of_things = [offer for thing in things for offer in (*thing.options, *thing.moves.values())]
             offers = (*step.offers, *of_things, *program.options)
             return [offer.next for offer in offers if offer.open.op != "const" or offer.open.value]
         arms = [arm.next for arm in step.arms] if isinstance(step, Pick) else []
         return arms + [value for field in fields(step) if isinstance(value := getattr(step, field.name), Step)]
 
-    return {step.state.id for step in reachable([state.opening], after) if isinstance(step, Enter)} - {DEATH}
+    return {step.state.id for step, _ in reachable([(state.opening, 0)], onward) if isinstance(step, Enter)} - {DEATH}
 
 
 def entered_next_in_graph(graph, state):

@@ -57,6 +57,16 @@ def test_a_misspelling_is_named(text, word):
     assert f"{word}" in complaint
 
 
+def test_nested_options_pages_and_a_label_like_a_key_are_accepted():
+    assert not complaints("""
+        id: x
+        allow: {undo: false}
+        formulas: {a: b + 1}
+        pages: {map: North., you: {title: You, text: {image: you.png, alt: A face.}}}
+        states: {a: {options: {fair: {visible: a > 1, options: [{text: In, fair: {b: -20}}]}}}}
+    """)
+
+
 def test_an_included_file_has_no_title():
     assert complaints("title: x", included=True)
 

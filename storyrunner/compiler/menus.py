@@ -11,7 +11,7 @@ from storyrunner.core.expression import FALSE, TRUE, any_of, const, slot
 from storyrunner.core.program import HERE, MENU, MOVED, Menu, Thing
 from storyrunner.core.steps import Assign, Branch, Command, Offer, State, Step, Switch, Wait
 from storyrunner.model.flow import inner_default
-from storyrunner.model.links import may_wait
+from storyrunner.model.size_limits import MAX_EVENTS
 from storyrunner.model.story import Option
 from storyrunner.parser.vocabulary import Vocabulary
 
@@ -33,6 +33,8 @@ class MenuCompiler:
         self.events = events
         self.layout, self.travel, self.program = events.layout, events.travel, events.layout.program
         self._ranks = count(1)
+        # A nested option is listed before every top-level one, even before the one that it is nested in.
+        self._nested_ranks = count(-MAX_EVENTS)
         every_turn = events.sequence(self.layout.model.every_turn, self.travel.back, None, "story/every_turn")
         self._turn = Assign(((MOVED, FALSE),), every_turn)
         self._turn_in_room = Assign(((MOVED, FALSE),), things.wandering(every_turn))
@@ -85,8 +87,7 @@ class MenuCompiler:
     def _states(self, owner: Owner) -> list[State]:
         if owner.state is not None:
             return [self.layout.states[owner.state]]
-        waiting = (self.layout.states[id] for id, state in self.layout.model.states.items() if may_wait(state))
-        return [state for state in waiting if state.room or not owner.thing]
+        return [state for state in self.program.states if not state.ending and (state.room or not owner.thing)]
 
     def _claim(self, option: Option, offer: Offer, claims: Claims) -> None:
         commands = [
@@ -99,6 +100,6 @@ class MenuCompiler:
             offer.command, offer.exit, offer.built_in = option.exit, option.exit, True
             offer.leads_to = None if option.to is None else self.layout.states[option.to]
         offer.commands = tuple(dict.fromkeys(commands))
-        offer.rank = next(self._ranks)
+        offer.rank = next(self._nested_ranks if offer.around else self._ranks)
         for command in offer.commands:
             claims.setdefault(command, []).append(offer)

@@ -114,3 +114,14 @@ def test_exits_and_things_have_menus_that_hide_the_room(start):
     assert not play(game, "bow", "take cup").asking and not game.send("bow").ok
     assert labels(play(game, "north")) == ["Walk", "Stay"]
     assert play(game, "Walk").state == "yard"
+
+
+def test_a_nested_option_has_its_command_before_a_top_level_one(start):
+    game = start("""
+        options:
+          - {text: Wave, command: wave}
+          - {text: Signal, options: [{text: Wave the flag, command: wave, to: saved}]}
+        states: {raft: {options: [raft]}, saved: {ending: win}}
+    """)
+    assert labels(play(game, "Signal")) == ["Wave the flag", "Signal"]
+    assert play(game, "wave").state == "saved"

@@ -72,10 +72,6 @@ def _take(action: Action) -> Answer | None:
         return no("take.character", thing=thing)
     if thing.fixed and (reason := render_line(thing.fixed, scope.situation, "refusal")).runs:
         return Refusal(reason, Why.IMPOSSIBLE)
-    program = scope.situation.program
-    if "take" in thing.moves and program.world.carry is not None and not scope.situation.holds(program.world.can_take):
-        full = no("take.full", count=program.world.carry)
-        return full.then(message("take.make_room")) if program.adventure else full
     return no("take.fixed", thing=thing)
 
 

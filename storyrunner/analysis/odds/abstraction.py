@@ -27,9 +27,14 @@ class Abstraction:
         self.cfg = cfg = CFG([self._relaxed(node) for node in real.nodes], real.vars)
         self.is_exact = not any(self.forgotten(test) for node in real.nodes for test in node.conditions)
         cfg.live = live_variables(cfg)
-        for node in cfg.nodes:
-            if node.kind is Kind.DICE and (node.rolled is None or not cfg.live[node.next[0]] >> node.rolled & 1):
-                node.kind, node.rolled = Kind.SET, None
+        self.blind_rolls = [
+            number
+            for number in cfg.of_kind(Kind.DICE)
+            if not cfg.live[cfg.after(number)[0]] >> (cfg.nodes[number].rolled or 0) & 1
+        ]
+        """The dice that matter only to what is not kept."""
+        for number in self.blind_rolls:
+            cfg.nodes[number].rolled = None
         self._search = BatchSearch(cfg, outcomes, budget, keeps_index=True)
         self.graph = self._search.graph()
         self._blocks = {block.node: block for block in self.graph.whole.blocks}

@@ -54,6 +54,15 @@ def play_best(graph: Graph, goal: Goal, budget: Budget) -> Play:
     return play
 
 
+def discounted_worth(graph: Graph, goal: Goal, discounts: dict[int, float], budget: Budget) -> Array:
+    """About each node's best chance, if each of these nodes of the CFG let only that share of runs go on."""
+    worth = np.zeros(graph.size)
+    worth[list(goal)] = 1
+    for part in graph.parts:
+        _raise_until_steady(part, worth, budget, _SWEEPS_BEFORE_POLICIES if part.loops else 1, discounts)
+    return worth
+
+
 def _find_the_sure(part: Part, is_sure: Array, budget: Budget) -> None:
     """Keep the nodes that can reach a sure one, with no luck that leads away from those kept. If slow, keep none."""
     sweeps = 0
@@ -84,7 +93,9 @@ def _find_the_sure(part: Part, is_sure: Array, budget: Budget) -> None:
         is_sure[part.nodes] = False
 
 
-def _raise_until_steady(part: Part, worth: Array, budget: Budget, most: int) -> int | None:
+def _raise_until_steady(
+    part: Part, worth: Array, budget: Budget, most: int, discounts: dict[int, float] | None = None
+) -> int | None:
     """Gives the number of sweeps that it took."""
     for sweeps in range(1, most + 1):
         budget.spend("finding the best play")
@@ -95,6 +106,8 @@ def _raise_until_steady(part: Part, worth: Array, budget: Budget, most: int) -> 
             if block.chances is not None:
                 # A mean is never above the greatest, which stops the upward rounding from creeping for ever.
                 np.minimum(raised, block.mean(ahead) + block.rounding, out=raised)
+            if discounts and block.node in discounts:
+                raised *= discounts[block.node]
         worth[part.head_nodes] = after = np.maximum(before, worth[part.head_nodes])
         if np.array_equal(before, after):
             return sweeps

@@ -16,7 +16,7 @@ from storyrunner.analysis.budget import Budget, OutOfBudget
 from storyrunner.analysis.cfg.graph import CFG, Kind
 from storyrunner.analysis.odds.abstraction import Abstraction, with_sources
 from storyrunner.analysis.odds.batch_stepping import Runs
-from storyrunner.analysis.odds.decision_process import play_best
+from storyrunner.analysis.odds.decision_process import discounted_worth, play_best
 from storyrunner.analysis.odds.estimates import clopper_pearson
 from storyrunner.analysis.odds.linear_solver import costs_to
 from storyrunner.analysis.odds.outcomes import Bounds, Goal, Outcomes, Unsolved
@@ -31,7 +31,9 @@ _MOST_LAPS = 200
 _IDLE_ROUNDS = 6
 _TRUST = 30
 """The power of a move's worth in its weight."""
-_DETOUR = 2.0
+_AFTER_A_BLIND_ROLL = 0.95
+"""The abstraction makes light of rolls that it does not follow, so the strategy is wary of them."""
+_DETOUR = 1.0
 """What is taken from a move's first liking for each move that it adds to the way by the links, up to two."""
 _STRONGEST = 30.0
 _HASTE = 1e-4
@@ -114,9 +116,11 @@ class Strategy:
         play = play_best(abstraction.graph, self._goal, budget)
         low, high = play.bounds(abstraction.graph.start)
         self.bounds = self.bounds.within(Bounds(low if abstraction.is_exact else 0, high))
-        self._abstraction, self._worth = abstraction, play.worth
+        discounts = dict.fromkeys(abstraction.blind_rolls, _AFTER_A_BLIND_ROLL)
+        worth = discounted_worth(abstraction.graph, self._goal, discounts, budget) if discounts else play.worth
+        self._abstraction, self._worth = abstraction, worth
         choices = (block for block in abstraction.graph.whole.blocks if block.chances is None)
-        self._decisive = {block.node for block in choices if np.ptp(play.worth[block.targets], axis=0).max() > 1e-6}
+        self._decisive = {block.node for block in choices if np.ptp(worth[block.targets], axis=0).max() > 1e-6}
 
     def _refine(self, blame: dict[int, float], budget: Budget) -> None:
         """It takes about as long as all the playing has, and keeps first what costs most for its size."""

@@ -10,7 +10,7 @@ from storyrunner.analysis.odds.outcomes import percent_range
 from storyrunner.findings.finding import Witness
 from storyrunner.findings.text_format import summary
 from storyrunner.maps import wording
-from storyrunner.maps.diagram import Diagram, Line, Link, Node
+from storyrunner.maps.diagram import TRAIL, Diagram, Line, Link, Node
 from storyrunner.support.words import plural, shorten
 
 if TYPE_CHECKING:
@@ -79,7 +79,7 @@ class _Routes:
                     self._mark([link for link in links if link.kind == "return"] or links, number)
                     continue
             links = links or self.links[None, node]
-            links = [link for link in links if link.lines and link.lines[0].text in typed] or links
+            links = [link for link in links if link.lines and _is_picked(link.lines[0].text, typed)] or links
             self._mark(links, number)
             if any(link.kind == "call" for link in links):
                 callers.append(before)
@@ -88,6 +88,10 @@ class _Routes:
     def _mark(links: list[Link], number: int) -> None:
         for link in links:
             link.paths |= {number}
+
+
+def _is_picked(label: str, typed: set[str]) -> bool:
+    return label in typed or label.removesuffix(f"{TRAIL}…").rpartition(TRAIL)[2] in typed
 
 
 def mark_odds(diagram: Diagram, odds: Odds) -> None:

@@ -25,6 +25,8 @@ Style = Literal[
 ]
 NodeKind = Literal["state", "room", "win", "lose", "neutral", "missing", "anywhere", "thing", "notice", "stub", "part"]
 LinkKind = Literal["option", "exit", "onward", "event", "call", "return", "home", "bundle"]
+TRAIL = " › "
+"""Stands between an option and one inside it."""
 
 
 class Line(NamedTuple):

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 
 from storyrunner.maps import wording
-from storyrunner.maps.diagram import Diagram, Line, Link, LinkKind, Node
+from storyrunner.maps.diagram import TRAIL, Diagram, Line, Link, LinkKind, Node
 from storyrunner.maps.event_tree import EventTree
 from storyrunner.model.flow import Call, Jump, Return, is_always_open, is_sign
 from storyrunner.model.links import LinkGraph
@@ -61,6 +61,8 @@ class _DiagramBuilder:
         return self.nodes[id]
 
     def _state(self, node: Node, state: StateDef) -> None:
+        if state.rank:
+            node.lines.append(Line(f"rank {state.rank}", "note"))
         if state.room and state.room.dark:
             node.lines.append(Line(wording.darkness(state.room.dark), "condition"))
         if state.effects:
@@ -91,6 +93,9 @@ class _DiagramBuilder:
             node.lines.append(Line("carried at the start:", "note"))
             for id in model.inventory:
                 self._thing(node, id, 1)
+        node.lines += (Line(limit, "condition") for limit in wording.carry(model))
+        node.lines += (Line(f"page: {page.title or id}", "note") for id, page in model.pages.items())
+        node.lines += (Line(formula, "condition") for formula in wording.formulas(model))
         if model.has_health and DEATH in self.nodes:
             self._link(node, DEATH, "event", [Line("if health <= 0", "condition")])
         if node.lines or len(self.links) > links_before:
@@ -102,28 +107,55 @@ class _DiagramBuilder:
             node.lines += tree.describe([tree.root], depth)
             self._exits(node, tree, "event", [*lead])
 
-    def _option(self, node: Node, option: Option, depth: int = 0) -> None:
-        """An option that leaves is a link. One that stays is listed in its node."""
-        head = wording.option_head(option)
+    def _option(self, node: Node, option: Option, depth: int = 0, around: str | None = None) -> bool:
+        """An option that leaves is a link. One that stays is listed in its node, and so is all of a nested menu.
+
+        `around` is the label of the option that it is inside. The result is whether it can take a `to` around it.
+        """
+        listed = wording.option_head(self.model, option)
+        label, is_inner = listed[0].text, around is not None
+        head = listed if around is None else [Line(shorten(around, 60) + TRAIL + label, "option"), *listed[1:]]
         tree = EventTree(self.graph, option)
         root, jump = tree.root, tree.root.jump
-        label = head + tree.hit_label(root) + tree.describe(root.children)
+        rest = tree.hit_label(root) + tree.describe(root.children)
         # A jump that the option names itself is drawn even if it is never taken.
         is_diverted = not option.leaves and root.is_always_diverted()
-        if is_sign(option) and not option.leaves:
-            _list(node, label, depth)
+        falls_out = not (option.leaves or is_diverted or is_sign(option))
+        if option.options:
+            _list(node, listed + rest, depth, "»")
+            if jump:
+                self._jump(node, jump, "option", head)
+            falls_out = self._menu(node, option, depth + 1, label, is_inner)
+        elif is_sign(option) and not option.leaves:
+            _list(node, listed + rest, depth)
+        elif is_inner and falls_out:
+            _list(node, listed + rest, depth, "→" if jump else "•")
         elif isinstance(jump, Return) and jump.to is None:
-            _list(node, [*label, Line("return", "call")], depth)
+            _list(node, [*listed, *rest, Line("return", "call")], depth)
         elif jump and not is_diverted:
-            label += [Line("otherwise", "condition")] * root.may_be_diverted()
-            self._jump(node, jump, "option" if option.exit is None else "exit", label)
-        elif not is_diverted or not all(child.only_steers() for child in root.children):
-            _list(node, label, depth)
+            rest += [Line("otherwise", "condition")] * root.may_be_diverted()
+            self._jump(node, jump, "option" if option.exit is None else "exit", head + rest)
+            if is_inner:
+                _list(node, [listed[0], Line(_destination(self.model, jump), "note")], depth, "→")
+        elif is_inner or not is_diverted or not all(child.only_steers() for child in root.children):
+            _list(node, listed + rest, depth, "→" if is_inner and is_diverted else "•")
         if root.children:
             self._exits(node, tree, "event", head)
         may_fail = option.chance not in (None, 1) and not root.leaves_if_not_fired()
         if may_fail and (fallback := self.graph.miss(option).jump) and (is_diverted or fallback != jump):
             self._jump(node, fallback, "event", [*head, wording.miss_label(option)])
+        return falls_out
+
+    def _menu(self, node: Node, option: Option, depth: int, label: str, is_inner: bool) -> bool:
+        """All the options that come out at one `to` share an arrow."""
+        inner = [self._option(node, each, depth, label) for each in option.options]
+        falls_out = any(inner) or not any(map(is_always_open, option.options))
+        if option.to is None and (is_inner or not falls_out):
+            return falls_out
+        if (to := self.graph.inner_default(option)) is not None:
+            self._link(node, to, "option" if option.exit is None else "exit", [Line(f"{label}{TRAIL}…", "option")])
+            node.lines.append(Line(f"at the end, to {wording.state_name(self.model, to)}", "note", depth))
+        return False
 
     def _exits(self, node: Node, tree: EventTree, kind: LinkKind, head: list[Line]) -> None:
         for event, jump, lines in tree.exits():
@@ -209,8 +241,13 @@ def _state_node(state: StateDef) -> Node:
     return Node(state.ending or ("room" if state.room else "state"), state.heading, [], state.chapter, state)
 
 
-def _list(node: Node, label: list[Line], depth: int) -> None:
-    node.lines.append(Line(f"• {label[0].text}", label[0].style, depth))
+def _destination(model: Model, jump: Jump) -> str:
+    verb, id = ("call", jump.state) if isinstance(jump, Call) else ("to", jump.to or "")
+    return f"{verb} {wording.state_name(model, id)}"
+
+
+def _list(node: Node, label: list[Line], depth: int, bullet: str = "•") -> None:
+    node.lines.append(Line(f"{bullet} {label[0].text}", label[0].style, depth))
     node.lines += (line._replace(depth=line.depth + depth + 1) for line in label[1:])
 
 

@@ -103,7 +103,7 @@ class EventTree:
     def exits(self) -> Iterator[Exit]:
         """For an option they leave out its own label and condition, and its own jump."""
         yield from self._exits(self.root, [])
-        for event in chain((self.root.event,)) if self.root.children else ():
+        for event in chain(tuple(child.event for child in self.root.children)):
             if event not in self._seen and (jump := self._graph.hit(event).jump):
                 yield Exit(event, jump, [Line("far down the chain", "note"), *self.hit_label(Subtree(event))])
 

@@ -109,7 +109,7 @@ def _with_destination(link: Link, is_back: bool) -> list[Line]:
 def wrapped(lines: list[Line], width: int) -> list[Line]:
     """Lines that are safe to show and no wider than this. A very long one becomes a block, not a ribbon."""
     return [
-        Line(piece, line.style, line.depth + (number > 0 and (line.text[0] in "•◆◇" or line.style == "event")))
+        Line(piece, line.style, line.depth + (number > 0 and (line.text[0] in "•»→◆◇" or line.style == "event")))
         for line in lines
         for number, piece in enumerate(_wrap(safe(line.text), max(width, math.isqrt(len(line.text) * 3))))
     ]

@@ -23,7 +23,13 @@ _LINKS: dict[LinkKind, str] = {
     "bundle": "links",
 }
 _WORDS: dict[Style, str] = {"condition": "condition", "effect": "effect", "event": "chance, event"}
-_BULLETS = {"•": "option that stays", "◇": "item", "◆": "character"}
+_BULLETS = {
+    "•": "option that stays",
+    "»": "opens a menu",
+    "→": "option that leaves",
+    "◇": "item",
+    "◆": "character",
+}
 
 
 class Legend(NamedTuple):

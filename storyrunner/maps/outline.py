@@ -25,7 +25,13 @@ _LINKS = {
     "return": "Goes on",
     "bundle": "Leads",
 }
-_BULLETS = {"• ": "Option: ", "◇ ": "Item: ", "◆ ": "Character: "}
+_BULLETS = {
+    "• ": "Option: ",
+    "» ": "Option with a menu: ",
+    "→ ": "Option that leaves: ",
+    "◇ ": "Item: ",
+    "◆ ": "Character: ",
+}
 
 
 def outline(diagram: Diagram) -> str:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from storyrunner.core.expression import show
 from storyrunner.core.printing import spelled
-from storyrunner.core.text import Prose, Text, Varying, When, literal, sketch
+from storyrunner.core.text import Media, Prose, Text, Varying, When, literal, sketch
 from storyrunner.maps import wording
 from storyrunner.model.flow import Call, Go, Outcome, Return, on_entry, on_hit, on_miss
 from storyrunner.model.story import DEATH, Effect, Event, Model, Option, StateDef, ThingDef
@@ -50,8 +50,15 @@ class Panel:
         return {
             _NOT_CONVERTED: self.unconverted.get(None, ()),
             "Author": _notes("", model.author),
+            "Facts": [
+                *_notes("id:", model.id),
+                *_notes("health is called", model.health_name),
+                *_notes("", "no undo" * (not model.allows_undo)),
+                *_notes("", "no hints" * (not model.allows_hint)),
+            ],
             "Intro": self._text(model.intro),
             "Status": self._text(model.status or ()),
+            "Formulas": (Row(formula, "condition") for formula in wording.formulas(model)),
             "Promises": (Row(wording.written(formula), "condition", 0, kind) for kind, formula in model.promises),
             "Verbs": (Row(f"{verb}: {', '.join(words)}", "note") for verb, words in model.verbs.items()),
             "At the start": (Row(f"{name} = {show(each.start)}", "effect") for name, each in model.variables.items()),
@@ -63,9 +70,16 @@ class Panel:
             _NOT_CONVERTED: self.unconverted.get(None, ()),
             "After each move": self._events(model.every_turn),
             "Options": self._options(model.options),
+            "Pages": self._pages(),
             "Carried at the start": self._things(model.inventory),
+            "Limit": [Row(limit, "condition") for limit in wording.carry(model)],
             "When health runs out": self._link(DEATH if model.has_health else None, "→"),
         }
+
+    def _pages(self) -> Iterator[Row]:
+        for id, page in self.model.pages.items():
+            yield Row(f"{page.title} ({id})" if page.title else id, "option")
+            yield from self._text(page.text, 1)
 
     def _state(self, state: StateDef) -> Sections:
         room = state.room
@@ -75,6 +89,7 @@ class Panel:
             sections["In the dark"] = [*dark, *self._text(room.dark_text)]
         if state.effects or state.entry_events:
             sections["On entering"] = [*self._effects(state.effects, 0), *self._outcome(on_entry(state), 0)]
+        sections["Rank"] = _notes("", f"rank {state.rank}" * bool(state.rank))
         sections["Options"] = self._options(state.options)
         sections["With no other way on" if state.options else "Then"] = self._link(state.to, "→")
         if room:
@@ -105,21 +120,25 @@ class Panel:
         for thing in filter(None, map(self.model.things.get, ids)):
             yield Row(thing.name, "thing", 0, "◆" if thing.is_character else "◇", self.number_of(thing))
 
-    def _options(self, options: Iterable[Option]) -> Iterator[Row]:
+    def _options(self, options: Iterable[Option], depth: int = 0) -> Iterator[Row]:
+        inner = depth + 1
         for option in options:
-            head, *terms = wording.option_head(option)
-            yield Row(head.text, head.style)
+            head, *terms = wording.option_head(self.model, option)
+            yield Row(head.text, head.style, depth, "»" if option.options else "•" * bool(depth))
             if literal(option.label) is None and not all(isinstance(each, Prose) for each in option.label):
-                yield from self._text(option.label, 1, "label:")
+                yield from self._text(option.label, inner, "label:")
             if option.commands:
-                yield Row(", ".join(option.commands), "note", 1, "type:")
+                yield Row(", ".join(option.commands), "note", inner, "type:")
             for term in terms:
-                yield Row(term.text, term.style, 1)
+                yield Row(term.text, term.style, inner)
             if option.locked:
-                yield from self._text(option.locked, 1, "locked:")
+                yield from self._text(option.locked, inner, "locked:")
             if option.chance is not None or option.type:
-                yield Row(wording.event_head(option), "event", 1)
-            yield from self._body(option, 1)
+                yield Row(wording.event_head(option), "event", inner)
+            yield from self._body(option, inner)
+            if option.options:
+                yield from self._options(option.options, inner)
+                yield from self._link(option.to, "after these →", inner)
 
     def _events(self, events: Iterable[Event], depth: int = 0, lead: str = "") -> Iterator[Row]:
         for event in events:
@@ -168,6 +187,10 @@ class Panel:
 
     def _text(self, text: Text, depth: int = 0, lead: str = "") -> Iterator[Row]:
         for paragraph in text:
+            if isinstance(paragraph, Media):
+                yield Row(paragraph.file, "note", depth, f"{lead} {paragraph.kind}:".lstrip())
+                yield from self._text(paragraph.alt, depth + 1, "alt:")
+                continue
             if not isinstance(paragraph, When | Varying):
                 if id(paragraph) not in self._words:
                     self._words[id(paragraph)] = sketch((paragraph,))

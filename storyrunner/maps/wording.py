@@ -8,7 +8,7 @@ from storyrunner.core.text import Text, sketch
 from storyrunner.maps.diagram import Line
 from storyrunner.model.flow import is_certain
 from storyrunner.model.story import HERE, PLAYER, Effect, Event, Formula, Model, Option, ThingDef
-from storyrunner.support.words import series, shorten
+from storyrunner.support.words import plural, series, shorten
 
 _LOOSE_QUOTE = re.compile(r'["“”](?![^{]*\})')
 
@@ -42,11 +42,13 @@ def opening(text: Text) -> str:
     return f"“{start}”"
 
 
-def option_head(option: Option) -> list[Line]:
+def option_head(model: Model, option: Option) -> list[Line]:
     label = sketch(option.label)
     if option.exit and label not in ("", option.exit):
         label = f"{option.exit}: {label}"
     guards = ["once"] if option.once else []
+    if option.visible:
+        guards.append(f"visible if {written(option.visible)}")
     if option.condition:
         guards.append(f"if {written(option.condition)}" + ", else locked" * (option.locked is not None))
     elif option.locked is not None:
@@ -55,7 +57,9 @@ def option_head(option: Option) -> list[Line]:
     if guards:
         lines.append(Line(", ".join(guards), "condition"))
     if option.ask:
-        lines.append(Line(f"ask for {option.ask}", "effect"))
+        asked = model.variables.get(option.ask)
+        bounds = f", {asked.low} to {asked.high}" if asked and asked.type == "number" else ""
+        lines.append(Line(f"ask for {option.ask}{bounds}", "effect"))
     return lines
 
 
@@ -113,7 +117,11 @@ def _effect(model: Model, effect: Effect) -> str:
         verb = {"true": "set", "false": "clear"}.get(value)
         return f"{verb} {effect.name}" if verb else f"{effect.name} = {value}"
     size = value.removeprefix("-") if value.startswith("-") else value.removeprefix("+")
-    if not size.replace("_", "").isalnum():
+    is_simple = size.replace("_", "").isalnum()
+    if effect.kind == "fair":
+        way = f"{size}% of the way to its {'min' if value.startswith('-') else 'max'}"
+        return f"{effect.name} {way}" if is_simple and size[0].isdigit() else f"{effect.name} fairly by ({value})%"
+    if not is_simple:
         return f"{effect.name} +({value})"
     return f"{effect.name} {'−' if value.startswith('-') else '+'}{size}"
 
@@ -128,6 +136,14 @@ def _move(model: Model, effect: Effect) -> str:
         return f"move {name} here"
     room = model.states.get(effect.destination)
     return f"move {name} to {room.heading if room else thing_name(model, effect.destination)}"
+
+
+def formulas(model: Model) -> list[str]:
+    return [f"{name} = {written(each.formula)}" for name, each in model.formulas.items()]
+
+
+def carry(model: Model) -> list[str]:
+    return [] if model.carry is None else [f"can carry {plural(model.carry, 'thing')}"]
 
 
 def state_name(model: Model, id: str) -> str:

@@ -11,6 +11,7 @@ from storyrunner.core.text import (
     Alternatives,
     Cases,
     Formatted,
+    Media,
     Order,
     Paragraph,
     Piece,
@@ -25,13 +26,13 @@ from storyrunner.findings.finding import Log
 from storyrunner.findings.rule import story_rules
 from storyrunner.model import keys
 from storyrunner.model.block_text import as_it_looks
-from storyrunner.model.fields import TRUTHS, FieldReader
+from storyrunner.model.fields import TRUTHS, FieldReader, Fields
 from storyrunner.model.lints.punctuation import corrected, report_colon_in_prose, warn_if_cut
 from storyrunner.model.names import Names
 from storyrunner.model.story import HEALTH, Formula, Model, Silence
 from storyrunner.model.type_checking import TypeChecker, Use
 from storyrunner.support.places import Place
-from storyrunner.support.words import closest, code
+from storyrunner.support.words import closest, code, nfc
 from storyrunner.syntax.expressions import LanguageError, parse_expression
 from storyrunner.syntax.markup import is_plain, parse_text
 from storyrunner.syntax.markup_slips import Slip, is_end, stray_end
@@ -66,7 +67,7 @@ class TextReader(FieldReader):
         self.log.state = None
 
     def _is_known(self, name: str) -> bool:
-        return name in self.model.variables or name in getattr(self.model, "formulas", ())
+        return name in self.model.variables or name in self.model.formulas
 
     def _is_stray_end(self, use: Use) -> bool:
         """Only now is it known that `{end}` shows no variable."""
@@ -174,7 +175,9 @@ class TextReader(FieldReader):
             return ()
         fields = self.fields(node, keys.PARAGRAPH)
         text, otherwise = self.text(fields.get("text")), self.text(fields.get("else"))
-        if variations := fields.get("one_of"):
+        if fields.keys() & {"image", "sound", "alt"}:
+            text = self._media(node, fields)
+        elif variations := fields.get("one_of"):
             texts = tuple(self.text(element) for element in elements(variations))
             if "text" in fields or (isinstance(variations, Sequence) and not texts):
                 help = "List the texts to choose from under `one_of`, and give other text a paragraph of its own."
@@ -186,6 +189,20 @@ class TextReader(FieldReader):
         if "else" in fields and "if" not in fields and len(fields) == len(node.entries):
             self.log.add("bad-value", fields["else"], "This `else` has no `if`.", "Add an `if` beside it.")
         return text
+
+    def _media(self, node: Mapping, fields: Fields) -> Text:
+        kinds = [key for key in ("image", "sound", "text", "one_of") if key in fields]
+        alt = self.text(fields.get("alt"))
+        if len(kinds) > 1:
+            message = f"A paragraph has either `{kinds[0]}` or `{kinds[1]}`."
+            self.log.add("bad-value", node, message, "Give each a paragraph of its own, with a dash before it.")
+        elif kinds in (["image"], ["sound"]):
+            if file := self.scalar(fields[kinds[0]], "the name of a file"):
+                self.model.media.append((file, bool(alt), self.log.state))
+                return (Media("image" if "image" in kinds else "sound", nfc(file.text.strip()), alt),)
+        elif len(fields) == len(node.entries):
+            self.log.add("bad-value", fields["alt"], "This `alt` has no `image` or `sound`.", "Add one beside it.")
+        return ()
 
     def silence(self, node: Node | None, *places: Place) -> None:
         """Read an `ignore`. The places are the name and the keys of what it stands on; the top level has none."""

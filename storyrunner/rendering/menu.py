@@ -25,7 +25,7 @@ def menu(situation: Situation, everything: bool = False) -> list[Entry]:
     wait, program = situation.step, situation.program
     if not isinstance(wait, Wait):
         return []
-    if not wait.state.room:
+    if not wait.in_room:
         listed = (*wait.offers, *program.options)
         return [entry for offer in listed if offer.label and (entry := _entry(situation, offer))]
     if everything or not program.adventure:
@@ -118,4 +118,5 @@ def status(situation: Situation) -> Paragraph | None:
     if program.health is None:
         return None
     health, slot = max(0, situation.values[program.health]), program.slots[program.health]
-    return say(message("menu.health_of" if slot.high < 1_000_000 else "menu.health", health=health, most=slot.high))
+    id = "menu.health_of" if slot.high < 1_000_000 else "menu.health"
+    return say(message(id, name=program.health_name or message("menu.health_name"), health=health, most=slot.high))

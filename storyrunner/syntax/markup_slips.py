@@ -28,7 +28,7 @@ _KEYWORDS = {
     "if ": re.compile(r"[%#\s]*+if\b(.+?)[%\s]*", re.IGNORECASE | re.DOTALL),
 }
 _BODY = re.compile(r"((?:[^{}]|\{[^{}]*+\}){0,400}+)\}")
-_CALL = re.compile(r"\s*+(\w++)\s*+(?:\(([^(),]*+)(,[^()]*+)?\)|\s(\w++))\s*+")
+_CALL = re.compile(r"\s*+(\w++)\s*+(?:\(([^(),]*+)(,[^()]*+)?\)|(\w++))\s*+")
 _LAST_WORD = re.compile(r"\S{1,40}(?=\s*+\Z)")
 _LONGEST = 1000
 
@@ -41,21 +41,34 @@ class Slip(LanguageError):
         self.fix = (*(old or span), new)
 
 
-def _added(opener: Tag, closer: Tag | None, message: str, addition: str) -> Slip:
-    """It goes before what closed too soon, or else at the end of the opener's line or paragraph."""
-    text = opener.string
-    end = closer.start() if closer else text.find("\n", opener.end() + 1)
-    end = len(text) if end < 0 else end
-    word = _LAST_WORD.search(text, max(opener.start(), end - _LONGEST), end) or opener
+def _added(opener: Tag, end: int, message: str, addition: str) -> Slip:
+    word = _LAST_WORD.search(opener.string, max(opener.start(), end - _LONGEST), end) or opener
     return Slip(opener.span(), message, f"Write `{addition}` where it stops", word[0] + addition, word.span())
 
 
+def _end_of_paragraph(opener: Tag) -> int:
+    end = opener.string.find("\n", opener.end() + 1)
+    return len(opener.string) if end < 0 else end
+
+
 def missing_end(opener: Tag, closer: Tag | None) -> Slip:
-    return _added(opener, closer, "This `{if}` has no `{end}`.", "{end}")
+    """`closer` is the brace of a list around it."""
+    text = opener.string
+    end = closer.start() if closer else _end_of_paragraph(opener)
+    if closer and "|" in text[opener.end() : end]:
+        end = text.index("|", opener.end())
+    for word in re.compile(r"\{(\w{3})\}").finditer(text, opener.end(), end):
+        if sorted(word[1]) == sorted("end"):
+            return Slip(word.span(), f"{code(word[0])} is not how a story writes this.", "Write `{end}`", "{end}")
+    return _added(opener, end, "This `{if}` has no `{end}`.", "{end}")
 
 
 def unclosed(opener: Tag, closer: Tag | None) -> Slip:
-    return _added(opener, closer, f"This {code(opener[0])} is never closed.", "}")
+    """`closer` is a word of an `{if}` around it."""
+    end = closer.start() if closer else _end_of_paragraph(opener)
+    if not closer and (stray := opener.string.find("{end}", opener.end(), end)) >= 0:
+        end = end if "{if" in opener.string[opener.end() : stray] else stray
+    return _added(opener, end, f"This {code(opener[0])} is never closed.", "}")
 
 
 def is_end(words: str) -> bool:
@@ -97,6 +110,8 @@ def wrong_keyword(tag: Tag) -> Slip | None:
             meant = keyword + match[1].strip()
     if words.startswith("else ") and not meant:
         meant = "else if " + words[5:]
+    if words.startswith("unless ") and not meant:
+        meant = f"if not {words[7:]}" if words[7:].isidentifier() else f"if not ({words[7:]})"
     if not meant:
         return None
     help = "The words are `{if …}`, `{else if …}`, `{else}` and `{end}`"
@@ -133,8 +148,8 @@ def wrong_head(opener: Tag) -> Slip | None:
     if len(cases) > 2 or head[:1] in "\"'" or not any(map(str.isalpha, body[1])) or not _is_expression(condition):
         return None
     new = f"{{if {condition}}}{'{else}'.join(cases)}{{end}}"
-    help = "For braces that are only text, write `{{` and `}}`. For words that depend on a condition"
-    return Slip(whole, COLON[0], help, new)
+    help = "Put the words between `{if …}` and `{end}`"
+    return Slip(whole, "A condition in a text takes no colon.", help, new)
 
 
 def _is_expression(words: str) -> bool:
@@ -167,7 +182,12 @@ def wrong_insert(tag: Tag) -> Slip | None:
     if (call := _CALL.fullmatch(words)) and (format := _OTHER_FORMATS.get(call[1].lower())):
         new = f"{{{format}({(call[2] or call[4] or '').strip() or 'name'})}}"
         if new != tag[0]:
-            return Slip(span, f"{code(tag[0])} is not how a story writes this.", f"`{format}` takes one value", new)
+            return Slip(
+                span,
+                f"{code(tag[0])} is not how a story writes this.",
+                f"Write `{format}` with one value in brackets",
+                new,
+            )
     if call := re.search(r"\b(capital|meter)\s*\(([^()]*)\)", words):
         if call[0] == words:
             return None

@@ -38,16 +38,21 @@ def _texts(section, *names, **rest):
 
 
 _PARAGRAPH = _texts("paragraph", "text", "else", **{"if": "dark()"})
+_MEDIA = [_texts("paragraph", "image", "alt"), _texts("paragraph", "sound", alt="{if dark()}<live text>{end}")]
 _DRAW = _texts("draw", "text", "type")
 _DEEP = {"then": {"chance": 50, "else": {"one_of": [_DRAW, {"then": "named"}]}}}
 _OPTION = _texts("option", "text", "result", "locked", "command", "type", **{"if": "dark()"}, **_DEEP)
+_NESTED = {"text": "Talk", "options": [{"text": "<nested option>", "options": [{"text": "Go", "result": "<deep>"}]}]}
 _THING = ("name", "article", "aliases", "description")
 EVERY_TEXT = _texts(
     "story",
-    *("title", "author", "intro", "status", "unconverted"),
+    *("title", "author", "intro", "status", "unconverted", "id"),
     vars={"name": _texts("variable", "start")},
+    health=_texts("health", "name", start=3),
+    formulas={"greeted": 'name == "<formula>"'},
+    pages={"sheet": _texts("page", "title", "text")},
     verbs={"take": "<story.verbs>"},
-    options=[{"text": "Hum", "result": "<top-level option>", "set": {"name": "<assigned>"}}],
+    options=[{"text": "Hum", "result": "<top-level option>", "set": {"name": "<assigned>"}}, _NESTED],
     every_turn={"text": "<every turn>"},
     events={"named": _texts("named_event", "text", "type", then={"text": "<below a named event>"})}
     | {f"e{n}": {"then": f"e{n + 1}"} for n in range(60)}
@@ -68,7 +73,10 @@ EVERY_TEXT = _texts(
             options=[_OPTION],
             exits={"north": {"to": "end", "result": "<result of an exit>"}},
         ),
-        "end": {"text": [_PARAGRAPH, {"one_of": ["<paragraph.one_of>", "<second variation>"]}], "ending": "win"},
+        "end": {
+            "text": [_PARAGRAPH, *_MEDIA, {"one_of": ["<paragraph.one_of>", "<second variation>"]}],
+            "ending": "win",
+        },
     },
 )
 

@@ -47,7 +47,8 @@ class BookPage(_Console):
 
     def show(self, play: Playthrough, with_menu: bool = True, found: tuple[int, int] | None = None) -> None:
         """`found` is how many endings the reader has found, and how many there are."""
-        setter, moment = self.typesetter, (play.turn.state, play.moves)
+        setter = self.typesetter._replace(health_name=play.program.health_name)
+        moment = play.turn.state, play.moves
         paragraphs = play.paragraphs[:-1] if play.fault else play.paragraphs
         if play.taken and not (paragraphs or play.menu or play.turn.ending or play.fault):
             # With no menu either, nothing would show that the move was made, or where it led.

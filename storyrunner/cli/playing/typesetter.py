@@ -28,6 +28,7 @@ class Typesetter(NamedTuple):
     """Words alone: no margin, rules, bars or marks of emphasis."""
     colour: bool = False
     encoding: str = "utf-8"
+    health_name: str | None = None
 
     @property
     def margin(self) -> str:
@@ -67,7 +68,9 @@ class Typesetter(NamedTuple):
 
     def _event(self, paragraph: Paragraph) -> list[str]:
         facts = [paragraph.label] if paragraph.label else []
-        facts += [message("page.health_change", change=f"{paragraph.health:+,}")] if paragraph.health else []
+        if paragraph.health:
+            name = self.health_name or message("page.health")
+            facts.append(message("page.health_change", change=f"{paragraph.health:+,}", name=name))
         if self.plain:
             tag = ((" " * bool(paragraph.runs) + message("page.event_facts", facts=facts), 0),) if facts else ()
             return self._block(paragraph._replace(runs=paragraph.runs + tag))

@@ -15,7 +15,7 @@ const KIND_NAMES = {
   item: "item",
   character: "character",
   event: "named event",
-  story: "the intro, the status and the start values",
+  story: "the intro, the status and the values",
   stub: "not on this sheet",
 };
 

@@ -192,7 +192,7 @@ def test_a_place_has_the_same_separators_on_every_system(monkeypatch):
 def test_the_sample_has_every_key_that_holds_words():
     shapes = ("text", "texts", "talk", "line", "lines")
     keys = {f"<{id}.{name}>" for id, each in SECTIONS.items() for name, key in each.keys.items() if key.shape in shapes}
-    assert keys - set(re.findall("<.*?>", json.dumps(EVERY_TEXT))) == {"<story.include>"}
+    assert keys - set(re.findall("<.*?>", json.dumps(EVERY_TEXT))) == {"<story.include>", "<included.chapter>"}
 
 
 def test_every_text_is_found_and_shown(show):

@@ -12,16 +12,17 @@ from storyrunner.analysis.proof import unwinnable
 from storyrunner.analysis.symbolic import backward_search, bit_vectors, encoding, invariant_inference, worklist
 from storyrunner.core.expression import FALSE
 from tests.analysis.proof.comparison import SHORT_LOOPS, differences, differences_when_ignoring, judged, methods_for
-from tests.oracle.generate import generate
+from tests.oracle.generate import EXTRAS_FROM, generate
 from tests.oracle.interpreter import Interpreter
 from tests.oracle.judge import judge
 from tests.oracle.situation import FAULT, NEVER_WAITS, TooBig
 
 LIMIT = 200
 SEEDS = range(60)
+WITH_EXTRAS = range(EXTRAS_FROM, EXTRAS_FROM + 48)
 
 
-@pytest.mark.parametrize("seeds", [SEEDS[part::6] for part in range(6)], ids=str)
+@pytest.mark.parametrize("seeds", [each[part::5] for each in (SEEDS, WITH_EXTRAS) for part in range(5)], ids=str)
 def test_every_method_agrees(seeds):
     cases = [(seed, *judged(seed, LIMIT)) for seed in seeds]
     cases = [case for case in cases if case[2]]
@@ -63,6 +64,7 @@ def test_play_goes_only_where_the_enumerator_goes(monkeypatch):
     for name, value in SHORT_LOOPS.items():
         monkeypatch.setattr(name, value)
     assert sum(_follow(seed) for seed in range(150)) > 500
+    assert sum(_follow(seed) for seed in range(EXTRAS_FROM, EXTRAS_FROM + 100)) > 300
 
 
 def _follow(seed):

@@ -1,0 +1,111 @@
+"""The answer to an `ask` is the reader's choice: in the proof, its witnesses, the odds and the hints."""
+
+from fractions import Fraction
+from unittest.mock import patch
+
+import pytest
+
+import storyrunner
+from storyrunner.analysis.budget import Budget
+from storyrunner.analysis.cfg import answers
+from storyrunner.analysis.cfg.reduce import cfg_for_proof
+from storyrunner.analysis.odds.hints import Adviser
+from storyrunner.runtime.playthrough import Playthrough
+from storyrunner.story import program_of
+from tests.analysis.odds.odds_helpers import METHODS, close, sampled, solved_by
+from tests.analysis.proof import comparison
+from tests.helpers import report, story
+
+
+def safe(variable, test, inside="{ending: win}"):
+    return f"""
+        vars: {{code: {variable}}}
+        states:
+          door: {{options: [{{text: Try, ask: code, then: {{if: '{test}', to: inside}}, to: alarm}}]}}
+          inside: {inside}
+          alarm: {{ending: lose}}
+        """
+
+
+def number(low, high):
+    return f"{{start: {low}, min: {low}, max: {high}}}"
+
+
+def hint(text, *lines):
+    program = program_of(story(text))
+    play = Playthrough(program, 0)
+    for line in lines:
+        play.send(line)
+    return Adviser(program, seconds=60).advise(play)
+
+
+@pytest.mark.parametrize("method", ["listing", "diagrams", "diagrams alone, guessing every range"])
+@pytest.mark.parametrize(
+    ("variable", "test", "answer"),
+    [
+        (number(-3, 9), "code == -2", "-2"),
+        (number(5, 5), "code == 5", "5"),
+        (number(-40, 1234), "code * 2 == 2468", "1234"),
+        (number(0, 10**12), "code == 314159265358", "314159265358"),
+        ("nothing", 'code == "Open Sesame"', "Open Sesame"),
+        ("Sam", 'code != "SAM" and code != "Sam I"', "Sam I I"),
+    ],
+)
+def test_a_witness_gives_the_answer_that_matters(variable, test, answer, method):
+    found = comparison.checked(safe(variable, test, "{text: Bare walls.}").replace("\n        ", "\n"), method)
+    (dead_end,) = (finding for finding in found.findings if finding.rule == "dead-end")
+    assert found.proof == "complete"
+    assert [(step.lines[1:], step.luck) for step in dead_end.witness.steps] == [((answer,), ())]
+
+
+@pytest.mark.parametrize("high", [9, 1234, 10**12 + 7])
+def test_no_answer_is_past_the_range(high):
+    found = report(safe(number(2, high), f"code > {high} or code < 2"))
+    assert found.proof == "complete"
+    assert {finding.rule for finding in found.findings} == {"unreachable", "cannot-win", "never-fires"}
+
+
+def test_an_answer_that_is_only_shown_is_no_fork():
+    def size(high):
+        text = safe(number(0, high), "true", "{text: '{code}', ending: win}")
+        return len(cfg_for_proof(program_of(story(text)), Budget(60)).nodes)
+
+    assert size(10**9) == size(0)
+
+
+@pytest.mark.parametrize("method", METHODS)
+@pytest.mark.parametrize(
+    ("variable", "test", "chance"),
+    [
+        (number(1, 4), "code > 1", Fraction(3, 4)),
+        (number(1, 1234), "code > 1230", Fraction(4, 1234)),
+        ("nothing", 'code == "oak" or code == "ASH"', Fraction(2, 3)),
+    ],
+)
+def test_the_random_reader_answers_evenly_and_an_answer_is_no_move(variable, test, chance, method):
+    with solved_by(method):
+        odds = storyrunner.odds(story(safe(variable, test)))
+    assert close(odds.win.random, chance)
+    assert close(odds.moves, 1)
+    assert odds.win.best == 1
+
+
+def test_sampled_readers_answer_evenly():
+    with patch.object(answers, "MOST_AT_ONCE", 2):
+        odds = sampled(story(safe(number(1, 12), "code > 10")))
+    low, high = odds.win.random_range
+    assert low < 2 / 12 < high
+    assert odds.moves == 1
+
+
+@pytest.mark.parametrize(
+    ("variable", "test", "answer"),
+    [(number(0, 9), "code == 7", "7"), (number(-5, 4321), "code == 4319", "4319"), ("x", 'code == "Oak"', "Oak")],
+)
+def test_a_hint_gives_the_answer(variable, test, answer):
+    assert hint(safe(variable, test))[1] == f"Then answer: {answer}"
+    assert hint(safe(variable, test), "Try") == [f"Try: {answer}"]
+
+
+def test_any_answer_will_do_where_none_matters():
+    assert hint(safe(number(0, 9), "true"), "Try") == ["Any answer will do."]

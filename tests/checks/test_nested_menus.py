@@ -73,7 +73,7 @@ def test_live_text_and_pages_cost_the_proof_nothing():
               out: {{ending: win}}
             """
         cfg = cfg_for_proof(program_of(story(text)), Budget(60))
-        variables = [(var.name, var.low, var.high) for var in cfg.vars]
+        variables = [(var.name, var.low, var.high) for var in cfg.vars if var.bits]
         return variables, [(node.kind, node.next, len(node.writes)) for node in cfg.nodes]
 
     live = "{sequence: a | b} {cycle: c | d} {shuffle: e | f} {random: g | h} {if visits(hall) > 9}{capital(name)}{end}"

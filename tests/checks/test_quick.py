@@ -6,6 +6,7 @@ import pytest
 
 from tests.analysis.proof.comparison import judged
 from tests.helpers import findings
+from tests.oracle.generate import EXTRAS_FROM
 
 
 @pytest.mark.parametrize(
@@ -38,9 +39,10 @@ def test_a_slip_in_a_link_is_one_finding_and_hides_no_other():
 
 def test_what_the_links_call_unreachable_is():
     claims = 0
-    for data, verdict in (judged(seed, 200) for seed in range(60)):
+    for data, verdict in (judged(seed, 200) for seed in [*range(60), *range(EXTRAS_FROM, EXTRAS_FROM + 20)]):
         for finding in findings(json.dumps(data)) if verdict else ():
             claims += finding.rule == "unreachable"
             assert finding.rule != "unreachable" or finding.state in verdict.unreachable
             assert finding.rule != "cannot-win" or verdict.cannot_win
+            assert finding.rule != "dead-end" or finding.state in verdict.dead_ends.keys() | verdict.unreachable
     assert claims

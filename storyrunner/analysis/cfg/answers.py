@@ -15,7 +15,7 @@ from storyrunner.core.program import Program
 from storyrunner.core.steps import UNLINKED, Offer
 
 MOST_AT_ONCE = 128
-_BASE = 10
+BASE = 10
 
 
 @dataclass(eq=False)
@@ -43,7 +43,7 @@ def answers_to(program: Program, asked: int) -> tuple[str, ...] | range:
     return (next(other for other in others if fold(other) not in map(fold, words)), *words)
 
 
-def add_forks(cfg: CFG, stored: dict[int, tuple[int, ...] | range], kind: Kind) -> None:
+def add_forks(cfg: CFG, stored: dict[int, tuple[int, ...] | range], kind: Kind) -> CFG:
     """Each of these nodes writes an answer. Where it can matter, the node becomes a fork among the stored values.
 
     The proof asks only what can happen, so there the fork is a DRAW, and part of its move. For the odds it is a WAIT.
@@ -53,6 +53,7 @@ def add_forks(cfg: CFG, stored: dict[int, tuple[int, ...] | range], kind: Kind) 
         node = cfg.nodes[number]
         if live[node.next[0]] >> node.writes[0][0] & 1:
             _add_fork(cfg, number, values, kind)
+    return CFG(cfg.nodes, cfg.vars)
 
 
 def _add_fork(cfg: CFG, first: int, values: tuple[int, ...] | range, kind: Kind) -> None:
@@ -67,12 +68,12 @@ def _add_fork(cfg: CFG, first: int, values: tuple[int, ...] | range, kind: Kind)
         ways = []
         for way, part in enumerate(parts):
             value = const(part) if asking.is_first else build("+", slot(var), const(part))
-            onward = digits(min(unit, size - way * unit), unit // _BASE)
+            onward = digits(min(unit, size - way * unit), unit // BASE)
             ways.append(add(replace(asked, origin=None, next=[onward], writes=((var, value),))))
         node = replace(asked, kind=kind, origin=asking, next=ways, writes=())
         if kind is Kind.WAIT:
             # As in play, an answer past the range is asked for again. That keeps the random reader's answers even.
-            ways += [first] * (0 if asking.is_first else _BASE - len(ways))
+            ways += [first] * (0 if asking.is_first else BASE - len(ways))
             node.offers = tuple(Offer(TRUE, UNLINKED, ()) for _ in ways)
         else:
             node.weights = (1,) * len(ways)
@@ -86,5 +87,5 @@ def _add_fork(cfg: CFG, first: int, values: tuple[int, ...] | range, kind: Kind)
 
     unit = 1
     while len(values[::unit]) > MOST_AT_ONCE and isinstance(values, range):
-        unit *= _BASE
+        unit *= BASE
     cfg.nodes[first] = fork(Asking(asked.origin.parts[::unit]), values[::unit], len(values), unit)

@@ -94,9 +94,7 @@ class _Inliner:
         for (_, context), number in self._numbers.items():
             self.nodes[number].depth = _depth(context)
             self.nodes[number].in_turn = self._turns_begun and not context[MOVED]
-        cfg = CFG(self.nodes, self.expressions.finish())
-        add_forks(cfg, self._answers, self._answers_as)
-        return cfg
+        return add_forks(CFG(self.nodes, self.expressions.finish()), self._answers, self._answers_as)
 
     def _check_size(self) -> None:
         self.budget.spend("reading the story's structure")

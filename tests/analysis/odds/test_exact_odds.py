@@ -10,6 +10,7 @@ import storyrunner
 from storyrunner.analysis.odds.dice import ways_to_roll
 from tests.analysis.odds.odds_helpers import METHODS, assert_agrees, close, generated, solved_by
 from tests.helpers import CASES, story
+from tests.oracle.generate import EXTRAS_FROM
 from tools.generate import generate
 
 EXPECTED = json.loads((CASES / "stories" / "expected.json").read_text())
@@ -31,7 +32,7 @@ def test_known_cases(name, method):
         assert_agrees(storyrunner.odds(storyrunner.load(CASES / "stories" / name)), EXPECTED[name]["odds"])
 
 
-@pytest.mark.parametrize("seed", range(15))
+@pytest.mark.parametrize("seed", [*range(15), *range(EXTRAS_FROM, EXTRAS_FROM + 12)])
 def test_generated_stories_agree_with_the_oracle(seed):
     loaded, expected = generated(seed, limit=300)
     for method in METHODS if expected else ():

@@ -1,7 +1,7 @@
 """Hints aim for the best ending that is still in reach, and `odds` lists the best first."""
 
 from storyrunner.analysis.odds.hints import Adviser
-from storyrunner.cli.main import main
+from storyrunner.cli import main
 from storyrunner.runtime.playthrough import Playthrough
 from storyrunner.story import program_of
 from tests.helpers import story
@@ -40,7 +40,7 @@ def test_hints_aim_for_the_best_rank_in_reach():
 
 def test_odds_lists_endings_by_rank(tmp_path, capsys):
     (tmp_path / "race.yaml").write_text(RACE.replace(", rank: 9", ", rank: -2"), encoding="utf-8")
-    main(["odds", str(tmp_path / "race.yaml")])
-    table = capsys.readouterr().out
-    order = ["gold", "silver", "bronze", "finished", "out "]
-    assert sorted(order, key=lambda id: table.index(f" {id}")) == order
+    main.run(["odds", str(tmp_path / "race.yaml")])
+    firsts = [line.split()[0] for line in capsys.readouterr().out.splitlines() if line.strip()]
+    order = ["gold", "silver", "bronze", "finished", "out"]
+    assert sorted(order, key=firsts.index) == order

@@ -23,10 +23,12 @@ NO_LISTING = {f"{PROVER}.FIRST_EXPLICIT_WORK": -(10**9), f"{PROVER}.SHORTEST_UP_
 NO_WALKS = {"storyrunner.analysis.explicit.simulation.Simulator.explore": lambda *_: None}
 # Replaying an endless loop to play's real limit takes a second or two.
 SHORT_LOOPS = {"storyrunner.runtime.interpreter.MAX_WITHOUT_WAITING": 2_000}
+BY_DIGITS = {"storyrunner.analysis.cfg.answers.MOST_AT_ONCE": 1, "storyrunner.analysis.cfg.answers.BASE": 2}
 METHODS = {
     "listing": {},
-    "diagrams": NO_LISTING,
+    "diagrams": NO_LISTING | BY_DIGITS,
     "diagrams alone, guessing every range": NO_LISTING
+    | BY_DIGITS
     | NO_WALKS
     | {"storyrunner.analysis.symbolic.invariant_inference.WIDE": 0},
     "diagrams, leaping at once": NO_LISTING
@@ -44,7 +46,7 @@ METHODS = {
     "diagrams, in thin slices": NO_LISTING
     | NO_WALKS
     | {f"{PROVER}.FIRST_SLICE": 1, f"{PROVER}._SLICE_FOR_A_LINK": 0, f"{PROVER}.Prover._list": lambda *_: False},
-    "remembered places as variables": {"storyrunner.analysis.cfg.inlining.SPARE_COPIES": -(10**9)},
+    "remembered places as variables": BY_DIGITS | {"storyrunner.analysis.cfg.inlining.SPARE_COPIES": -(10**9)},
     "diagrams, remembered places as variables": NO_LISTING
     | NO_WALKS
     | {"storyrunner.analysis.cfg.inlining.SPARE_COPIES": -(10**9)},

@@ -16,6 +16,7 @@ CLOCK = {
 FOE = {"health": 20, "vars": {"foe": {"start": 40, "min": 0}}}
 BLOW = {"chance": 50, "add": {"foe": -2}, "else": {"health": -1}}
 SLAIN = {"if": "foe == 0", "to": "wake"}
+TALK = {"options": {"Nod": None, "Ask": {"options": {"Listen": None}}}}
 WAKE = {"wake": {"options": {"Mourn": "sad"}}}
 
 
@@ -39,10 +40,18 @@ REPORTED = {
     "caves that may hurt": lost_in(
         {here: {"events": {"chance": 30, "health": -1}, "options": [there]} for here, there in ("ab", "ba")}, health=9
     ),
+    "a clock and nothing but talk": lost_in({"a": {"options": {"Talk": TALK}}}, **CLOCK),
+    "two rooms joined by talk": lost_in(
+        {here: {"options": {"Talk": TALK | {"to": there}}} for here, there in ("ab", "ba")}, **CLOCK
+    ),
     "poison": lost_in({"a": {"options": {"Shout": None}}}, health=50, every_turn={"health": -1}),
 }
 SILENT = {
     "a view on the road": lost_in({"a": {"options": {"Look": None, "On": "wake"}}} | WAKE, **GIVE_UP),
+    "talk on the road": lost_in({"a": {"options": {"Talk": TALK, "On": "wake"}}} | WAKE, **CLOCK),
+    "a way on inside a menu": lost_in(
+        {"a": {"options": {"Talk": {"options": {"Nod": None, "On": "wake"}}}}} | WAKE, **GIVE_UP
+    ),
     "a road and a clock": lost_in({"a": {"options": {"Look": None, "On": "wake"}}} | WAKE, **CLOCK),
     "a fight in one state": lost_in({"a": {"options": {"Hit": {"then": [BLOW, SLAIN]}}}} | WAKE, **FOE, **GIVE_UP),
     "a fight that is entered again": lost_in(

@@ -7,7 +7,6 @@ from storyrunner.model import keys
 from storyrunner.model.effects import EffectReader
 from storyrunner.model.fields import Fields
 from storyrunner.model.keys import Section
-from storyrunner.model.lints.punctuation import report_bare_markup
 from storyrunner.model.story import Event, Option
 from storyrunner.model.text_reading import TextReader
 from storyrunner.model.variables import bounds_help
@@ -48,8 +47,6 @@ class EventReader:
     def events(self, node: Node | None) -> tuple[Event, ...]:
         events = []
         for element in elements(node):
-            if report_bare_markup(element, self.log, "text"):
-                continue
             if isinstance(element, Mapping):
                 events.append(self.fill(Event(element), element, keys.EVENT))
             elif (id := self.reader.id(element)) is None:
@@ -145,8 +142,6 @@ class EventReader:
                 link = Option(node)
                 link.to, link.label = to.text, label
                 return link
-        if report_bare_markup(node, self.log, "text"):
-            return Option(node)
         if isinstance(node, Mapping) and len(node.entries) == 1:
             name, (key, value) = next(iter(node.entries.items()))
             if self._is_label(name, value):
@@ -199,12 +194,8 @@ class EventReader:
         return nfc(node.text.strip())
 
     def _ask(self, node: Node | None) -> str | None:
-        if (
-            isinstance(node, Mapping)
-            and len(node.entries) == 1
-            and (name := next(iter(node.entries))) in self.model.variables
-        ):
-            self.reader.wrong(node, "a variable", f"Write `ask: {name}`, and put the question in the option's `text`.")
+        if isinstance(node, Mapping) and (meant := next(iter(node.entries), "")) in self.model.variables:
+            self.reader.wrong(node, "a variable", f"Write `ask: {meant}`, and put the question in the option's `text`.")
             return None
         name = self.reader.id(node)
         if not node or name is None:

@@ -8,12 +8,18 @@ from storyrunner.findings.finding import Log
 from storyrunner.model import keys
 from storyrunner.model.keys import Section
 from storyrunner.model.lints.misread_values import SUSPECT_KEYS, MisreadValues
-from storyrunner.model.lints.punctuation import corrected, report_swallowed_brace, report_tight_colon, warn_if_cut
+from storyrunner.model.lints.punctuation import (
+    corrected,
+    report_bare_markup,
+    report_swallowed_brace,
+    report_tight_colon,
+    warn_if_cut,
+)
 from storyrunner.support.places import Place
 from storyrunner.support.words import closest, code, did_you_mean, nfc, series
 from storyrunner.syntax.expressions import MAX_VALUE
 from storyrunner.syntax.numerals import chance_meant, split_meant, whole_meant
-from storyrunner.syntax.yaml.nodes import NULLS, Mapping, Node, Scalar, Sequence, elements, is_null
+from storyrunner.syntax.yaml.nodes import MARKUP, NULLS, Mapping, Node, Scalar, Sequence, elements, is_null
 
 Fields = dict[str, Node]
 
@@ -124,6 +130,10 @@ class FieldReader:
     def _unknown_key(self, key: Scalar, value: Node, section: Section, around: Mapping) -> str | None:
         name = key.text
         if self._is_broken(key, value):
+            return None
+        if MARKUP.match(around.source.text, around.start, around.end):
+            takes_text = section in (keys.PAGE, keys.ITEM, keys.CHARACTER)
+            report_bare_markup(around, self.log, "" if takes_text else "text")
             return None
         home = next((other for other in _SECTIONS if name in other.keys), None)
         is_state = isinstance(value, Mapping) and bool(value.entries) and value.entries.keys() <= _STATE_KEYS

@@ -86,7 +86,7 @@ def test_a_game_can_change_language_at_every_move(source):
         steady = storyrunner.Game.restore(original, steady.save())
         changing = storyrunner.Game.restore(both[move % 2], changing.save())
         for line in (str(luck.randrange(len(steady.turn.choices) or 1) + 1), "7"):
-            if line != "7" or steady._play._asked:
+            if line != "7" or steady.turn.asking:
                 steady.send(line), changing.send(line)
         saves = [
             json.loads(json.dumps(json.loads(game.save()), ensure_ascii=False).translate(LATIN))

@@ -5,7 +5,7 @@ import re
 from storyrunner.findings.finding import Log
 from storyrunner.support.places import Place
 from storyrunner.support.words import code, shorten
-from storyrunner.syntax.yaml.nodes import HIDDEN_COLON, MARKUP, Mapping, Node, Scalar, quoted
+from storyrunner.syntax.yaml.nodes import HIDDEN_COLON, MARKUP, Mapping, Scalar, quoted
 
 # Two spaces before it and one after make a `#` a comment beyond doubt. So does a line of its own, unless
 # it is indented as more of the text would be.
@@ -73,24 +73,19 @@ def report_swallowed_brace(key: Scalar, log: Log) -> bool:
     return True
 
 
-def report_bare_markup(node: Node, log: Log, key: str = "") -> bool:
-    """Whether this is a text such as `{cycle: a | b}` that has no quotes, nor its `key` if it needs one."""
-    if not isinstance(node, Mapping) or not MARKUP.match(node.source.text, node.start, node.end):
-        return False
+def report_bare_markup(node: Mapping, log: Log, key: str = "") -> None:
+    """For a text such as `{cycle: a | b}` that has no quotes, nor its `key` if it needs one."""
     words = " ".join(node.source.text[node.start : node.end].split())
     fixed = f"{{{key}: {quoted(words)}}}" if key else quoted(words)
     help = f"Put the whole text in quotes{f': {corrected(node, fixed)}' if len(words) < 100 else '.'}"
-    log.add(
-        "syntax",
-        Place(node.source, node.start, node.start + 1),
-        "Text that starts with `{` is read as keys with values.",
-        help,
-    )
-    return True
+    brace = Place(node.source, node.start, node.start + 1)
+    log.add("syntax", brace, "Text that starts with `{` is read as keys with values.", help)
 
 
 def report_colon_in_prose(paragraph: Mapping, log: Log) -> None:
-    if report_bare_markup(paragraph, log):
+    whole = paragraph.source.text[paragraph.start : paragraph.end]
+    if MARKUP.match(whole) or (whole.startswith("{") and "|" in whole):
+        report_bare_markup(paragraph, log)
         return
     key, value = next(iter(paragraph.entries.values()))
     source = paragraph.source

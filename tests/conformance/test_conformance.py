@@ -26,6 +26,7 @@ def check_game(program, game):
         if expected.pop("reload", False):
             playing = Playthrough(program, saved=playing.save())
         elif number:
+            playing.bind()
             playing.send(expected.pop("send"))
         if saved := expected.pop("saved", None):
             assert json.loads(playing.save()) == saved
@@ -64,6 +65,7 @@ IN_PLACE = {
     "texts": "paragraph",
     "health": "health",
     "wanders": "wanders",
+    "allow": "allow",
 }
 BY_ID = {
     "states by id": "state",
@@ -71,6 +73,7 @@ BY_ID = {
     "variables by name": "variable",
     "items by id": "item",
     "characters by id": "character",
+    "pages by id": "page",
     "exits": "option",
     "options": "option",
 }

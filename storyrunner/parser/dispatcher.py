@@ -55,6 +55,8 @@ class Dispatcher:
         self._parser = parser
         self._has_world = bool(situation.program.world.places or situation.program.world.things)
         self._pages = pages.Pages(situation.program.pages) if situation.program.pages else None
+        self.is_asking = False
+        """An option is waiting for its answer."""
         self._memory = Memory()
         self._question: Question | None = None
 
@@ -213,8 +215,10 @@ class Dispatcher:
         elif own.name not in ("look", "help"):
             yield own
         else:
-            now = self.situation
-            yield Reply(describe(now) + choice_in_hand(now) if own.name == "look" else help_for(self._look(), menu))
+            if own.name == "look":
+                yield Reply(describe(self.situation) + choice_in_hand(self.situation))
+            else:
+                yield Reply(help_for(self._look(), menu, self.is_asking))
             if len(own.then) > len(later):
                 yield own
 

@@ -46,10 +46,10 @@ def pages_of(program: Program) -> str:
     return message("help.pages", pages=names)
 
 
-def help_for(scope: Scope, menu: Sequence[Entry]) -> list[Paragraph]:
+def help_for(scope: Scope, menu: Sequence[Entry], is_asking: bool) -> list[Paragraph]:
     program, stuck = scope.situation.program, is_stuck(scope.situation)
     has_rooms = any(state.room for state in program.states)
-    can_choose = scope.wait and not stuck and (menu or not scope.in_room)
+    can_choose = scope.wait and not stuck and not is_asking and (menu or not scope.in_room)
     allowed = [command for command in ("look", "hint", "undo") if command not in scope.situation.barred]
     lines = _that_apply(
         (sentences(message("help.story_over"), ways_on(scope.situation)), not scope.wait),
@@ -59,6 +59,7 @@ def help_for(scope: Scope, menu: Sequence[Entry]) -> list[Paragraph]:
         (message("help.score"), program.status is not None or program.health is not None),
         (pages_of(program), program.pages),
         (message("help.joining"), has_rooms),
+        (message("help.correcting"), has_rooms),
         (message("help.menu"), has_rooms and program.adventure),
         (message("help.own_commands", first=allowed), True),
     )

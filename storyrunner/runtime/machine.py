@@ -6,7 +6,7 @@ from typing import Any
 
 import transitions
 from transitions import Event, Machine, MachineError, Transition
-from transitions.core import listify
+from transitions.core import Condition, listify
 
 from storyrunner.core import steps
 from storyrunner.core.moves import offers
@@ -85,7 +85,8 @@ class _StoryTrigger(Event):
 
     def link(self, source: str) -> Transition:
         if source not in self.transitions:
-            super().add_transition(link := Transition(source, self.dest, conditions=self._is_taken))
+            super().add_transition(link := Transition(source, self.dest))
+            link.conditions.append(Condition(self._is_taken))
             for moment, callback in self._callbacks:
                 link.add_callback(moment, callback)
         return self.transitions[source][0]
@@ -125,7 +126,7 @@ class StoryMachine(Machine):
 
     event_cls = _ProgramTrigger
 
-    def __init__(self, situation: Situation, jump: Callable[[State], object]) -> None:
+    def __init__(self, situation: Situation, jump: Callable[[State], None]) -> None:
         """`jump` makes the move that a program's own trigger asks for."""
         super().__init__(model=None, initial=None, auto_transitions=False)
         self.jump = jump

@@ -191,6 +191,7 @@ class Playthrough(Timeline):
             if not self.dispatcher.is_own(line):
                 return self._refuse(prompt(slot, again=True))
             line = f"/{line.strip()}"
+        self.dispatcher.is_asking = offer is not None
         for outcome in self.dispatcher.understand(line, self.menu):
             if isinstance(outcome, Move):
                 self.asked = None if outcome.offer.ask is None else outcome.offer

@@ -21,7 +21,7 @@ Checkpoint = tuple[int, int, int, int, int, int, str | None, int]
 class Timeline:
     """It knows nothing of lines or turns. Running the story may raise Fault, Vetoed or a callback's own exception."""
 
-    def __init__(self, program: Program, seed: int | None, jump: Callable[[State], object]) -> None:
+    def __init__(self, program: Program, seed: int | None, jump: Callable[[State], None]) -> None:
         self.program = program
         self.given_seed = seed
         """With none, each restart has new luck."""

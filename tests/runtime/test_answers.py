@@ -34,6 +34,7 @@ def test_any_other_answer_costs_nothing(line):
 def test_pages_and_undo_need_no_slash_while_a_number_is_asked():
     desk = game(DESK)
     assert play(desk, "Bid", "purse").text == ["You bid 0.", "Type a number from -5 to 2000."]
+    assert play(desk, "help").text[0].startswith("To read at any time")
     assert play(desk, "undo").asking is None
 
 

@@ -109,3 +109,10 @@ def test_a_room_offers_no_move_while_a_menu_is_open(line):
 
 def test_the_machine_has_the_links_of_inner_options():
     assert "to_out" in game(TALK).machine.get_triggers("inn")
+
+
+def test_an_inner_options_sequence_is_kept_by_undo_and_saves():
+    bell = "states: {a: {options: [{text: Go, options: [{text: Ring, result: '{sequence: One | Two | Three}'}]}]}}"
+    ringing = game(bell)
+    assert play(ringing, "Go", "Ring", "Go", "Ring", "undo", "Ring").text == ["Two"]
+    assert play(Game.restore(story(bell), ringing.save()), "Go", "Ring").text == ["Three"]

@@ -38,7 +38,7 @@ _SLICE_FOR_A_LINK = 8
 _DEAR = 3_000
 _SLICE_GROWTH = 3
 _WHOLE_STORY_SLICES = 4
-_WORLD_SLICES = 12
+_WORLD_SLICES = 15
 _TRIES = 2
 """How often a question may fill the diagrams. A second try starts with empty ones, and a third would gain nothing."""
 _EXPLICIT_TURN = 25_000
@@ -200,8 +200,13 @@ class Prover:
         world = self._world = WorldExaminer(self.subjects, self.simulator, nodes // 2, self._pause)
         overflows, world_overflows = Counter[Question](), Counter[Question]()
         work = FIRST_SLICE + _SLICE_FOR_A_LINK * self._size
+        world_work = work + _WORLD_SLICES * FIRST_SLICE
         while True:
-            world_spent = self._ask_each(world, work * _WORLD_SLICES, world_overflows) if world.applies else 0
+            world_spent = 0
+            if world.applies:
+                self._doing = "working out where things can lie"
+                self._in_slice(world.prepare, 2 * world_work, world.forget)
+                world_spent = self._ask_each(world, world_work, world_overflows, 2 * _WHOLE_STORY_SLICES * world_work)
             if not self.open_questions():
                 return
             self._doing = "proving the ranges of numbers"
@@ -217,24 +222,25 @@ class Prover:
             if not self.open_questions() or self._list(max(work, spent // 4)):
                 return
             inference.space.abstracts = True
-            work *= _SLICE_GROWTH
+            work, world_work = work * _SLICE_GROWTH, world_work * _SLICE_GROWTH
 
-    def _ask_each(self, examiner: "Examiner[Any] | WorldExaminer", work: int, overflows: Counter[Question]) -> int:
-        """One round, the gravest questions first. Gives the work that it took."""
+    def _ask_each(self, examiner: Examiner[Any], work: int, overflows: Counter[Question], patience: float = inf) -> int:
+        """One round, the gravest questions first. It stops once it has spent its `patience` in vain. Gives its work."""
         questions, spent = sorted((q for q in self.open_questions() if overflows[q] < _TRIES), key=_gravity), 0
         for number, question in enumerate(questions, 1):
             self._doing = f"proving: question {number:,} of {len(questions):,}"
-            if question not in self._settled:
+            if question not in self._settled and patience > 0:
                 share = work * (1 if question.subject else _WHOLE_STORY_SLICES)
                 overflows[question] += self._in_slice(partial(self._ask, examiner, question), share, examiner.forget)
                 spent += share - self._slice_left
+                patience -= (share - self._slice_left) * (question not in self._settled)
                 # It was dear to find, and could be reached after all: the guided search had stopped too soon.
                 is_reached = question.rule in _COVERAGE and question in self._settled and question not in self.answers
                 if is_reached and share - self._slice_left > _DEAR:
                     self.simulator.explore(share - self._slice_left)
         return spent
 
-    def _ask(self, examiner: "Examiner[Any] | WorldExaminer", question: Question) -> None:
+    def _ask(self, examiner: Examiner[Any], question: Question) -> None:
         self._settle(question, examiner.answer(question))
 
     def _in_slice(self, job: Callable[[], None], work: int, forget: Callable[[], None]) -> bool:

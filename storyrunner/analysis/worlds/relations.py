@@ -61,7 +61,7 @@ class Relations:
     """They are exact: nothing is left vague until they are used."""
 
     def __init__(self, encoding: WorldEncoding, pause: Callable[[int], None]) -> None:
-        self._encoding, self._cfg, self._pause = encoding, encoding.cfg, pause
+        self._encoding, self._cfg, self.pause = encoding, encoding.cfg, pause
         self._reads, self._lasting = Reads(), frozenset(encoding.lasting)
         self._unchanged, self._assigned = cache(self._frame), cache(self._assign)
         self._into: list[list[int]] = [[] for _ in self._cfg.nodes]
@@ -103,7 +103,7 @@ class Relations:
         by_node = defaultdict(list)
         for (node, _), effect in ways.items():
             by_node[node].append(effect)
-        self._pause(len(ways))
+        self.pause(len(ways))
         joined = ((self._encoding.at(node), self._either(effects)) for node, effects in by_node.items())
         whole = self._either([Effect(at & effect.relation, *effect[1:]) for at, effect in joined])
         return Move(self._encoding, whole, ways)
@@ -123,7 +123,7 @@ class Relations:
             return [other for other in self._cfg.after(node) if other in among and other not in known]
 
         def of_ways(node: int) -> dict[Way, Effect]:
-            self._pause(len(onward := self._cfg.after(node)))
+            self.pause(len(onward := self._cfg.after(node)))
             return {(node, way): self._back(node, way, effects[to]) for way, to in enumerate(onward) if to in effects}
 
         # Every loop has a stop on it, so each part is one node.
@@ -145,7 +145,7 @@ class Relations:
     def _before(self, writes: tuple[tuple[int, Expr], ...], effect: Effect, is_deed: bool) -> Effect:
         relation, written, read, goes_to, deeds = effect
         if pairs := [pair for write in writes if read >> write[0] & 1 for pair in self._encoding.stored(*write)]:
-            self._pause(1)
+            self.pause(1)
             relation = relation.substitute(Diagram.make_substitution(pairs))
         for var, expr in writes:
             read |= self._reads.of(expr)

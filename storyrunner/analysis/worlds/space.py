@@ -5,6 +5,7 @@ from functools import cache, partial, reduce
 from math import inf
 
 from oxidd.bcdd import BCDDFunction as Diagram
+from oxidd.util import DDMemoryError
 
 from storyrunner.analysis.cfg.graph import CFG, Kind
 from storyrunner.analysis.explicit.simulation import Footprint, Simulator
@@ -22,6 +23,8 @@ from storyrunner.core.expression import Expr
 Region = Callable[[Focus, bool], Diagram]
 """With a focus, the situations that are surely in it, or else those that may be. It is worked out when it is asked."""
 
+_NODES_TO_BUILD, _NODES_A_LINK = 1_500_000, 50
+"""If its moves take more nodes than this, a world is too tangled for the method."""
 _WALK_ON = 40
 _FIRST_SUSPECTS = 3
 
@@ -47,8 +50,15 @@ class WorldSpace:
             """What is built here cannot be left half done, so it keeps to the budget and not to a slice."""
             simulator.budget.spend("working out what each move does")
 
+        def build(work: int) -> None:
+            spend(work)
+            if self.encoding.manager.approx_num_inner_nodes() > most_nodes:
+                raise DDMemoryError
+
+        most_nodes = _NODES_TO_BUILD + _NODES_A_LINK * sum(len(node.next) for node in cfg.nodes)
         self.encoding = WorldEncoding(self.stepper, cfg.live, mentions.named_places, nodes, spend)
-        self._relations = Relations(self.encoding, spend)
+        self._relations = Relations(self.encoding, build)
+        self._relations.pause = self._pause
         self.may = MayModel(self.encoding, self._relations, mentions, self._pause)
         self._must = MustModel(self.may)
         self._may_reach = cache(self.may.reaching)

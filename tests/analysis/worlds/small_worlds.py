@@ -5,11 +5,13 @@ import random
 from tests.analysis.proof.comparison import NO_LISTING, NO_WALKS
 
 WORLDS = "storyrunner.analysis.worlds"
-FORCED = NO_LISTING | NO_WALKS | {f"{WORLDS}.abstraction.FEW_PLACES": -1}
+EVERY_THING = {f"{WORLDS}.abstraction.FEW_PLACES": -1}
+FORCED = NO_LISTING | NO_WALKS | EVERY_THING
 METHODS = {
     "worlds": FORCED,
     "worlds, with no place named": FORCED | {f"{WORLDS}.abstraction.Mentions._by_origin": lambda mentions: ()},
 }
+TANGLED = {"worlds, too tangled for diagrams": NO_LISTING | EVERY_THING | {f"{WORLDS}.examiner._TRIES": 0}}
 WAYS = ("north", "south", "east", "west", "up", "down", "in", "out")
 
 

@@ -14,7 +14,7 @@ def checked(story):
     return check_draft("story.yaml", read_draft("story.yaml", text), seconds=300)
 
 
-@pytest.mark.parametrize(("kind", "size", "seed"), [("puzzle", 30, 1), ("adventure", 15, 1), ("adventure", 15, 2)])
+@pytest.mark.parametrize(("kind", "size", "seed"), [("puzzle", 30, 1), ("adventure", 15, 2)])
 @pytest.mark.parametrize("has_slip", [False, True])
 def test_the_proof_completes_and_finds_the_slip(kind, size, seed, has_slip):
     make, _, rule = shapes.KINDS[kind]

@@ -19,22 +19,24 @@ from storyrunner.analysis.proof.prover import Prover
 from storyrunner.analysis.worlds.abstraction import Mentions
 from storyrunner.analysis.worlds.encoding import VAGUE, WorldEncoding
 from storyrunner.analysis.worlds.examiner import WorldExaminer
+from storyrunner.analysis.worlds.going_on import GoingOn
 from storyrunner.analysis.worlds.may import MayModel
 from storyrunner.analysis.worlds.must import MustModel
 from storyrunner.analysis.worlds.relations import Relations
+from storyrunner.analysis.worlds.sampled_losses import SampledLosses
 from storyrunner.analysis.worlds.space import WorldSpace
-from storyrunner.analysis.worlds.unwinnable import LostWorlds
+from storyrunner.analysis.worlds.value_sets import ValueSets
 from storyrunner.analysis.worlds.witness import holds
 from storyrunner.story import program_of
 from tests.analysis.proof import comparison
-from tests.analysis.worlds.small_worlds import METHODS, small_world
+from tests.analysis.worlds.small_worlds import METHODS, TANGLED, small_world
 from tests.oracle.generate import profile
 from tests.oracle.judge import judge
 
 
 @pytest.fixture(autouse=True)
 def methods():
-    with patch.dict(comparison.METHODS, METHODS):
+    with patch.dict(comparison.METHODS, METHODS | TANGLED):
         yield
 
 
@@ -66,6 +68,14 @@ def test_small_worlds_get_the_enumerators_findings(monkeypatch):
         assert comparison.differences_when_ignoring(data, verdict, seed, method) == [], seed
     rules = ("trap", "unwinnable", "dead-end", "cannot-win", "broken-promise", "never-offered", "unreachable")
     assert {(rule, is_found) for rule in rules for is_found in (False, True)} <= set(settled)
+
+
+def test_value_sets_get_the_enumerators_findings(monkeypatch):
+    ways, found = SampledLosses.ways, []
+    monkeypatch.setattr(SampledLosses, "ways", lambda *arguments: found.extend(ways(*arguments)) or found[-1:])
+    for seed, data, verdict, _ in _cases(range(30)):
+        assert comparison.differences(data, verdict, *TANGLED) == [], seed
+    assert found
 
 
 def test_worlds_that_use_every_key_get_the_enumerators_findings():
@@ -147,7 +157,7 @@ PLANTED = {
     "a condition that may hold is taken for sure": _spoil(
         WorldEncoding, "project", lambda sound, self, exact, focus, is_sure: sound(self, exact, focus, False)
     ),
-    "any lost game goes on": _spoil(LostWorlds, "_goes_on", lambda *_: True),
+    "any lost game goes on": _spoil(GoingOn, "is_seen", lambda *_: True),
 }
 
 
@@ -155,6 +165,11 @@ PLANTED = {
 def test_a_planted_fault_is_caught(fault, monkeypatch):
     PLANTED[fault](monkeypatch)
     assert any(_gives_a_wrong_answer(*case) for case in _cases(range(200)))
+
+
+def test_a_planted_fault_in_value_sets_is_caught(monkeypatch):
+    _spoil(ValueSets, "_write", lambda sound, *write: sound(*write) and False)(monkeypatch)
+    assert any(_gives_a_wrong_answer(seed, data, verdict, *TANGLED) for seed, data, verdict, _ in _cases(range(200)))
 
 
 def _gives_a_wrong_answer(seed, data, verdict, method):

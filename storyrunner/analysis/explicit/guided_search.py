@@ -95,7 +95,7 @@ class GuidedSearch:
         while True:
             tries[plan.gaps] += 1
             before, start = start, self._climb(plan, start, width)
-            if tries.total() - len(tries) > width.bit_length() or (start is before and not plan.gaps):
+            if tries.total() - len(tries) > width.bit_length() or (start is before and not plan.writers):
                 return start, plan
             if start is before or tries[plan.gaps] > 1:
                 doubts.update({self._cfg.nodes[node].origin for node in plan.writers})

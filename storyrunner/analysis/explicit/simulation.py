@@ -22,7 +22,8 @@ _RETRIES = 40
 _TIDYING = 0.003
 _WALK_ON = 30
 _ATTEMPT = 20_000
-_WORK_A_NODE = 20
+_ATTEMPT_A_NODE = 50
+_PATIENCE_A_NODE = 20
 
 
 def onward_by_luck(trace: Trace, move: int | None, stepper: Stepper, is_hopeful: Callable[[Stop], bool]) -> Trace:
@@ -53,6 +54,8 @@ class Simulator(Tracker):
         self._wanted: list[Targets] = []
         self._exploring = self._explore()
         self._overspent = 0
+        self._missed: set[int] = set()
+        """The nodes that attempts in this round have failed to reach."""
 
     @cached_property
     def _search(self) -> GuidedSearch:
@@ -80,7 +83,7 @@ class Simulator(Tracker):
         """
         self._wanted = list(wanted)
         until, known = self.work + work - self._overspent, self._known()
-        patience = _ROUND * 2 + _WORK_A_NODE * len(self.stepper.cfg.nodes) + 2 * self.work
+        patience = _ROUND * 2 + _PATIENCE_A_NODE * len(self.stepper.cfg.nodes) + 2 * self.work
         deadline = self.work + patience
         while self.work < min(until, deadline) and next(self._exploring, False):
             if self._known() > known:
@@ -88,7 +91,7 @@ class Simulator(Tracker):
         self._overspent = max(self.work - until, 0)
 
     def _allowance(self, width: int) -> int:
-        return width * (_ATTEMPT + _WORK_A_NODE * len(self.stepper.cfg.nodes))
+        return width * (_ATTEMPT + _ATTEMPT_A_NODE * len(self.stepper.cfg.nodes))
 
     def _explore(self) -> Iterator[bool]:
         """In ever wider rounds: walks for as long as they pay, then an attempt at each target."""
@@ -100,7 +103,7 @@ class Simulator(Tracker):
                 while self.work < before + max(_ROUND, size // 4):
                     self.walk(self.origin, max(_ROUND, size) // 4)
                 yield True
-            is_hopeful = False
+            is_hopeful, self._missed = False, set()
             for targets in chain(self._wanted, self._unseen()):
                 if not self._is_met(targets):
                     is_hopeful |= self._attempt(targets, 1 << turn // 2, is_afresh=turn % 2 == 1)
@@ -145,9 +148,13 @@ class Simulator(Tracker):
         search = self._search
         if not (plan := search.plan(targets, self.origin.stop, width)):
             return False
+        if not self._missed.isdisjoint(plan.route) and self.random.random() * width < 1:
+            return True
         start = self.origin if is_afresh else search.most_promising(plan)
         if found := search.attempt(targets, start, plan, width, self._allowance(width)):
             self._arrive(found, targets)
+        elif is_afresh:
+            self._missed.update(node for node, condition in targets.items() if condition is TRUE)
         return not found
 
     def _arrive(self, step: Footprint, targets: Targets) -> None:

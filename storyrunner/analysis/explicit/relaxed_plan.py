@@ -27,7 +27,7 @@ _TIDYING = 1_000
 _UNPROMISING = 500
 _MOST_REPEATS = 100
 _MARGINS_A_GAP = 2
-_WHOLE = 1 << 64
+WHOLE = 1 << 64
 """The weight of a subgoal. It is large so that the least progress along the widest range is a whole number."""
 
 
@@ -48,9 +48,11 @@ class Plan:
     """The bits that it reads."""
     size: int = 0
     gaps: frozenset[tuple[Condition, int]] = frozenset()
+    """The subgoals that are unmet, and by how much."""
     writers: list[int] = field(default_factory=list)
     """The nodes that it counts on to close the gaps."""
     tidies: bool = False
+    """Whether it drops, puts or closes anything."""
 
     def __or__(self, other: "Plan") -> "Plan":
         return replace(
@@ -89,6 +91,7 @@ class Relaxation:
         spend: Callable[[int], None],
         noise: Callable[[], float],
         doubts: Counter[object],
+        is_strict: bool,
     ) -> None:
         self._distances, self._stepper, self._nodes = distances, distances.stepper, distances.stepper.cfg.nodes
         self._values, self._spend, self._noise = stop[1], spend, noise
@@ -99,7 +102,7 @@ class Relaxation:
         self._queue: list[tuple[int, int, Fact, Sequence[Fact]]] = [(0, 0, stop[0], ())]
         self._waiting: dict[Fact, list[Rule]] = {}
         self._rules = 0
-        self.is_strict = False
+        self._is_strict = is_strict
         """Whether to count only on writes that narrow a gap as the values stand."""
         self._writers: dict[int, dict[tuple[Expr, int], int]] = defaultdict(dict)
         """For each variable, the first node to write each thing to it, for each degree of doubt."""
@@ -200,7 +203,7 @@ class Relaxation:
         (mask, rolls), run, gap = self._distances.rolls(written), stepper.run(written), atom.gap(values)
         gain = gap - min([atom.gap(stepper.store(values, var, run(values & mask | roll))) for roll in rolls])
         self._rules += 1
-        if gain > 0 or (not self.is_strict and (written.op != "const" or len(atom.reads) > 1)):
+        if gain > 0 or (not self._is_strict and (written.op != "const" or len(atom.reads) > 1)):
             cost = min(gap // gain, _MOST_REPEATS) if gain > 0 else _UNPROMISING
             cost += _UNPROMISING * self._doubts.get(self._nodes[writer].origin, 0)
             self._add((condition, (writer,), cost + int(self._noise() * _MOST_REPEATS)))
@@ -214,7 +217,7 @@ class Relaxation:
                     atom = self._distances.atom(*condition)
                     gap = max(atom.gap(self._values), 0)
                     # To spoil what already holds costs less than a subgoal gains, since the plan may call for it.
-                    subgoals[condition] = _Subgoal(atom, gap, _WHOLE // (gap or 3) or 1)
+                    subgoals[condition] = _Subgoal(atom, gap, WHOLE // (gap or 3) or 1)
                     pending += [(subgoals[condition].needs, condition)] * bool(gap)
                     for var in atom.reads:
                         plan.mask |= self._stepper.fields[var]

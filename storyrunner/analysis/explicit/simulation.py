@@ -54,8 +54,6 @@ class Simulator(Tracker):
         self._wanted: list[Targets] = []
         self._exploring = self._explore()
         self._overspent = 0
-        self._missed: set[int] = set()
-        """The nodes that attempts in this round have failed to reach."""
 
     @cached_property
     def _search(self) -> GuidedSearch:
@@ -103,7 +101,7 @@ class Simulator(Tracker):
                 while self.work < before + max(_ROUND, size // 4):
                     self.walk(self.origin, max(_ROUND, size) // 4)
                 yield True
-            is_hopeful, self._missed = False, set()
+            is_hopeful = False
             for targets in chain(self._wanted, self._unseen()):
                 if not self._is_met(targets):
                     is_hopeful |= self._attempt(targets, 1 << turn // 2, is_afresh=turn % 2 == 1)
@@ -148,13 +146,9 @@ class Simulator(Tracker):
         search = self._search
         if not (plan := search.plan(targets, self.origin.stop, width)):
             return False
-        if not self._missed.isdisjoint(plan.route) and self.random.random() * width < 1:
-            return True
         start = self.origin if is_afresh else search.most_promising(plan)
         if found := search.attempt(targets, start, plan, width, self._allowance(width)):
             self._arrive(found, targets)
-        elif is_afresh:
-            self._missed.update(node for node, condition in targets.items() if condition is TRUE)
         return not found
 
     def _arrive(self, step: Footprint, targets: Targets) -> None:

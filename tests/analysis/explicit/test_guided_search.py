@@ -68,6 +68,13 @@ def test_a_trader_gets_rich_by_buying_before_selling():
     assert simulator.pursue(dict.fromkeys(subjects.wins, TRUE), 100_000)
 
 
+def test_a_lamp_that_ran_out_is_kept_filled_the_next_time():
+    data = KINDS["adventure"][0](30, random.Random(3), False)[0]
+    data["events"]["stumble"]["chance"] = 100
+    simulator, subjects = prepared(story("\n".join(to_yaml(data))))
+    assert simulator.pursue(dict.fromkeys(subjects.wins, TRUE), 200_000)
+
+
 def test_interest_overflows_once_there_is_enough_to_earn_it():
     simulator, subjects = prepared(
         story("""

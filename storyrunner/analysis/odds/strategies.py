@@ -145,7 +145,7 @@ class Strategy:
             time = budget.share(seconds / budget.left)
             self._too_large[taken[-1]] = seconds
             with suppress(OutOfBudget, Unsolved, MemoryError):
-                self._adopt(Abstraction(self.cfg, kept, self._outcomes, time), time)
+                self._adopt(Abstraction(self.cfg, kept, self._outcomes, time), budget)
                 self._idle = 0
 
     def _play(self, runs: int, budget: Budget) -> tuple[Array, Array, dict[int, float]]:

@@ -210,6 +210,22 @@ states:
 
 
 @each_method
+def test_dice_whose_result_is_tested_twice(method):
+    found = odds_by(
+        method,
+        """
+vars: {margin: 0}
+states:
+  a:
+    set: {margin: 2d6 - d8 - 1}
+    events: [{if: margin > 0, to: won}, {if: margin < 0, to: lost}]
+    to: a""",
+    )
+    margins = [a + b - c - 1 for a, b, c in product(range(1, 7), range(1, 7), range(1, 9))]
+    assert close(found.win.random, sum(margin > 0 for margin in margins) / sum(margin != 0 for margin in margins))
+
+
+@each_method
 def test_the_random_reader_never_drops_but_the_best_play_may(method):
     found = odds_by(
         method,

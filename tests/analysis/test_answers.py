@@ -107,5 +107,39 @@ def test_a_hint_gives_the_answer(variable, test, answer):
     assert hint(safe(variable, test), "Try") == [f"Try: {answer}"]
 
 
+def test_the_answer_in_a_hint_has_the_chance_that_it_states():
+    text = """
+        vars: {gold: {start: 150, min: 0, max: 300}, bet: {start: 1, min: 1, max: 300}}
+        states:
+          table:
+            events: [{if: gold == 0, to: broke}, {if: gold == 300, to: rich}]
+            options:
+              - text: Bet
+                ask: bet
+                then:
+                  if: bet <= gold and bet % 50 == 0
+                  then: {chance: 40, add: {gold: bet}, else: {add: {gold: -bet}}}
+                to: table
+          broke: {ending: lose}
+          rich: {ending: win}
+        """
+    assert hint(text)[1:] == ["Then answer: 150", "With the best play from here, your chance to win is 40.0%."]
+
+
+def test_a_hint_knows_what_was_typed_a_move_ago():
+    text = """
+        vars: {word: nothing}
+        states:
+          door: {options: [{text: Wait}, {text: Speak, ask: word}, {text: Enter, if: word == "oak", to: hall}]}
+          hall: {ending: win}
+        """
+    program = program_of(story(text))
+    play, adviser = Playthrough(program, 0), Adviser(program, seconds=60)
+    assert adviser.advise(play)[:2] == ["Try: Speak", "Then answer: oak"]
+    play.send("Speak")
+    play.send("OAK")
+    assert adviser.advise(play)[0] == "Try: Enter"
+
+
 def test_any_answer_will_do_where_none_matters():
     assert hint(safe(number(0, 9), "true"), "Try") == ["Any answer will do."]

@@ -41,7 +41,7 @@ class Extras:
             if "ending" in state and luck.maybe(0.4):
                 state["rank"] = luck.randint(1, 3)
         things = [*story.get("items", {}).values(), *story.get("characters", {}).values()]
-        for owner in [story, *filter(None, things)]:
+        for owner in [story, *(thing for thing in things if isinstance(thing, dict))]:
             for option in _written(owner.get("options")):
                 self._enrich(option, self.plot.ways_from(None), depth=1)
         if story.get("items") and luck.maybe(0.7):

@@ -13,6 +13,7 @@ from storyrunner.analysis.cfg.liveness import live_variables
 from storyrunner.core.expression import TRUE, Value, build, const, fold, slot
 from storyrunner.core.program import Program
 from storyrunner.core.steps import UNLINKED, Offer
+from storyrunner.support.places import Place
 
 MOST_AT_ONCE = 128
 BASE = 10
@@ -23,6 +24,7 @@ class Asking:
     """The origin of a fork. Each way gives one of the parts, which after the first fork are added up."""
 
     parts: tuple[Value, ...] | range
+    place: Place | None
     is_first: bool = True
 
     def answer(self, so_far: Any, way: int) -> Any:
@@ -58,7 +60,7 @@ def add_forks(cfg: CFG, stored: dict[int, tuple[int, ...] | range], kind: Kind) 
 
 def _add_fork(cfg: CFG, first: int, values: tuple[int, ...] | range, kind: Kind) -> None:
     asked = cfg.nodes[first]
-    var = asked.writes[0][0]
+    whole, var = asked.origin, asked.writes[0][0]
 
     def add(node: Node) -> int:
         cfg.nodes.append(node)
@@ -74,7 +76,7 @@ def _add_fork(cfg: CFG, first: int, values: tuple[int, ...] | range, kind: Kind)
         if kind is Kind.WAIT:
             # As in play, an answer past the range is asked for again. That keeps the random reader's answers even.
             ways += [first] * (0 if asking.is_first else BASE - len(ways))
-            node.offers = tuple(Offer(TRUE, UNLINKED, ()) for _ in ways)
+            node.offers = tuple(Offer(TRUE, UNLINKED, (), asking.place) for _ in ways)
         else:
             node.weights = (1,) * len(ways)
         node.conditions = ALWAYS * len(ways)
@@ -83,9 +85,9 @@ def _add_fork(cfg: CFG, first: int, values: tuple[int, ...] | range, kind: Kind)
     @cache
     def digits(size: int, unit: int) -> int:
         parts = range(0, size, unit or 1)
-        return add(fork(Asking(parts, is_first=False), parts, size, unit)) if unit else asked.next[0]
+        return add(fork(replace(whole, parts=parts, is_first=False), parts, size, unit)) if unit else asked.next[0]
 
     unit = 1
     while len(values[::unit]) > MOST_AT_ONCE and isinstance(values, range):
         unit *= BASE
-    cfg.nodes[first] = fork(Asking(asked.origin.parts[::unit]), values[::unit], len(values), unit)
+    cfg.nodes[first] = fork(replace(whole, parts=whole.parts[::unit]), values[::unit], len(values), unit)

@@ -214,20 +214,20 @@ class _Inliner:
             if condition is TRUE or (condition := self.rewrite(condition, context)) is not FALSE:
                 conditions.append(condition)
                 moves.append(offer)
-                node.next.append(self._ask(offer.ask, self._node(offer.next, context)))
+                node.next.append(self._ask(offer, self._node(offer.next, context)))
         node.kind, node.conditions, node.offers = Kind.WAIT, tuple(conditions), tuple(moves)
         node.place = step.state, context[_STACK]
         if self.promises:
             node.promises = tuple(self.rewrite(promise, context) for promise in self.promises)
 
-    def _ask(self, asked: int | None, onward: int) -> int:
-        if asked is None or not is_told_apart(self.program, asked):
+    def _ask(self, offer: steps.Offer, onward: int) -> int:
+        if (asked := offer.ask) is None or not is_told_apart(self.program, asked):
             return onward
         answers = answers_to(self.program, asked)
         stored = answers if isinstance(answers, range) else tuple(map(self.expressions.number, map(fold, answers)))
         self._answers[len(self.nodes)] = stored
         writes = ((self.expressions.var(asked), const(stored[0])),)
-        self.nodes.append(Node(Kind.SET, Asking(answers), [onward], writes=writes))
+        self.nodes.append(Node(Kind.SET, Asking(answers, offer.place), [onward], writes=writes))
         return len(self.nodes) - 1
 
     def _end(self, node: Node, step: steps.End | steps.Fail, context: Context) -> None:

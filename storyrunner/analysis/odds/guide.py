@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from contextlib import suppress
+from copy import copy
 from fractions import Fraction
 from itertools import pairwise
 from typing import TYPE_CHECKING
@@ -53,6 +54,8 @@ class Guide:
         """The guided search found no way with the usual luck."""
         self._leg: dict[Stop, Offer] = {}
         """The beginning of one that the beam search had no time to finish."""
+        self._plan: list[Offer] = []
+        """The best move from here and the parts of its answer, if they are known."""
         self._is_sure: Within | None = None
         self._tries = self._failed_beams = 0
         self._strategy: Strategy | None = None
@@ -68,11 +71,13 @@ class Guide:
                 if cfg.live[node] >> number & 1 and var.slot >= 0 and var.kind not in ("text", "control")
             )
 
-        moved = (stepper.take(*self._stop, choice) for choice in stepper.choices(*self._stop))
+        moved = [stepper.take(*self._stop, choice) for choice in stepper.choices(*self._stop)]
+        if any(type(cfg.nodes[node].origin) is Asking for node, _ in moved):
+            return False
         found = {stop for first in moved for stop in after_luck(stepper, {first: Fraction(1)}, budget) if fits(*stop)}
         if len(found) == 1:
             self._visited.add(self._stop)
-            self._stop = min(found)
+            self._stop, self._plan = min(found), []
         return len(found) == 1
 
     def advise(self, budget: Budget) -> tuple[Offer | None, float | None]:
@@ -88,8 +93,9 @@ class Guide:
             make_room_for_numerics()
             from storyrunner.analysis.odds.plans import best_plan
 
-            plan, self._is_too_large = best_plan(cfg, self._outcomes, self.goal, time), False
-            return plan
+            self._plan, chance = best_plan(cfg, self._outcomes, self.goal, time)
+            self._is_too_large = False
+            return next(iter(self._plan), None), chance
         if self._usual.cfg is not self._real.cfg and not self._within and self._tries < _HINTS_THAT_SEEK_CERTAINTY:
             self._seek_certainty(cfg, budget)
             if self._chance == 1:
@@ -103,16 +109,18 @@ class Guide:
         return self._by_strategy(cfg, budget) or move or self._along_a_way(cfg, budget), None
 
     def answer(self, move: Offer, budget: Budget) -> Value | None:
-        """Make a move that asks, with the best answer. None if the answer makes no difference."""
-        nodes, answer = self._real.cfg.nodes, None
-        self._stop = after_move(self._real, self._stop, move) or self._stop
-        while isinstance(asking := nodes[self._stop[0]].origin, Asking):
-            if not (part := self.advise(budget.share(0.5))[0]):
+        """The best one to a move that asks. None if the answer makes no difference."""
+        nodes, answer, ahead = self._real.cfg.nodes, None, copy(self)
+        ahead._stop, ahead._strategy = after_move(self._real, self._stop, move) or self._stop, None
+        ahead._plan = self._plan if self._plan[:1] == [move] else []
+        while isinstance(asking := nodes[ahead._stop[0]].origin, Asking):
+            ahead._plan = ahead._plan[1:]
+            if not (part := ahead._plan[0] if ahead._plan else ahead.advise(budget.share(0.7))[0]):
                 return None
             # A way past the last part starts the answer afresh.
-            if (way := nodes[self._stop[0]].offers.index(part)) < len(asking.parts):
+            if (way := nodes[ahead._stop[0]].offers.index(part)) < len(asking.parts):
                 answer = asking.answer(answer, way)
-            self._stop = self._real.take(*self._stop, way)
+            ahead._stop = self._real.take(*ahead._stop, way)
         return answer
 
     @property

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from contextlib import suppress
 from typing import Protocol
 
@@ -71,7 +72,7 @@ class Adviser:
         try:
             with collector_paused():
                 if game.asked:
-                    answer = self._answer(game, game.asked, self._goals)
+                    answer = self._answer(game, game.asked)
                     return [message("hint.any_answer") if answer is None else message("hint.try", line=str(answer))]
                 move, chance, goal = self._best_in_reach(game)
         except (OutOfBudget, MemoryError):
@@ -84,7 +85,7 @@ class Adviser:
             return lines
         lines.append(message("hint.try", line=game.line_for(move)))
         with suppress(OutOfBudget, MemoryError):
-            if is_told_apart(self.program, move.ask) and (answer := self._answer(game, move, [goal])) is not None:
+            if is_told_apart(self.program, move.ask) and (answer := self._answer(game, move)) is not None:
                 lines.append(message("hint.answer", answer=str(answer)))
         aim = self._aim if goal == self._goal else "best"
         if chance is None:
@@ -92,6 +93,19 @@ class Adviser:
         return [*lines, message(f"hint.chance_{aim}", chance=percent(chance))]
 
     def _best_in_reach(self, game: Game) -> tuple[Offer | None, float | None, Goal]:
+        for guide in self._guides(game):
+            self._guide = guide
+            move, chance = guide.advise(self._budget)
+            if move:
+                break
+        return move, chance, guide.goal
+
+    def _answer(self, game: Game, move: Offer) -> Value | None:
+        answers = (guide.answer(move, self._budget) for guide in self._guides(game))
+        return next((answer for answer in answers if answer is not None), None)
+
+    def _guides(self, game: Game) -> Iterator[Guide]:
+        """One for each goal that is not known to be out of reach, the best first."""
         guide, now = self._guide, game.situation
         if not guide or not (
             self._guided_at == _snapshot(now)
@@ -104,17 +118,8 @@ class Adviser:
             earlier = guide if guide and guide.goal == self._goals[0] else None
             guide = Guide(self._cfg(now), self._outcomes, self._goals[0], earlier)
         self._guide, self._guided_at = guide, _snapshot(now)
-        move, chance = guide.advise(self._budget)
-        for goal in self._goals:
-            if move is None and goal > guide.goal:
-                self._guide = guide = Guide(self._cfg(now), self._outcomes, goal, None)
-                move, chance = guide.advise(self._budget)
-        return move, chance, guide.goal
-
-    def _answer(self, game: Game, move: Offer, goals: list[Goal]) -> Value | None:
-        cfg = self._cfg(game.situation)
-        answers = (Guide(cfg, self._outcomes, goal, None).answer(move, self._budget) for goal in goals)
-        return next((answer for answer in answers if answer is not None), None)
+        yield guide
+        yield from (Guide(self._cfg(now), self._outcomes, goal, None) for goal in self._goals if goal > guide.goal)
 
     def _cfg(self, situation: Situation) -> CFG:
         return cfg_for_odds(self.program, self._budget, lambda mark: False, situation)

@@ -1,8 +1,11 @@
 """The first move of a best way to a goal."""
 
+from functools import cache, partial
+
 import numpy as np
 
 from storyrunner.analysis.budget import Budget
+from storyrunner.analysis.cfg.answers import Asking
 from storyrunner.analysis.cfg.graph import CFG
 from storyrunner.analysis.explicit.stepper import Stepper
 from storyrunner.analysis.odds.decision_process import Play, play_best
@@ -18,8 +21,8 @@ from storyrunner.core.steps import Offer
 _DEAREST_LUCK = 1e9
 
 
-def best_plan(cfg: CFG, outcomes: Outcomes, goal: Goal, budget: Budget) -> tuple[Offer | None, float]:
-    """The move, unless the goal is out of reach, and the chance. The CFG must start by waiting for a move.
+def best_plan(cfg: CFG, outcomes: Outcomes, goal: Goal, budget: Budget) -> tuple[list[Offer], float]:
+    """The move and the parts of its answer, unless the goal is out of reach, and the chance. The CFG starts at a wait.
 
     Drops and huge numbers multiply the situations, and cannot better a sure win. Raises OutOfBudget or Unsolved.
     """
@@ -31,21 +34,25 @@ def best_plan(cfg: CFG, outcomes: Outcomes, goal: Goal, budget: Budget) -> tuple
         low, high = play.bounds(graph.start)
         most = play_best(graph, goal | {UNKNOWN}, budget).worth[graph.start] if UNKNOWN in graph.reached else high
         if low == 1 or (has_all_moves and most - low < TOLERANCE and (low or not most)):
-            return (_best_move(simpler, graph, play, goal), to_float(high, low == 1)) if high else (None, 0)
+            return (_best_move(simpler, graph, play, goal), to_float(high, low == 1)) if high else ([], 0)
     raise Unsolved
 
 
-def _best_move(cfg: CFG, graph: Graph, play: Play, goal: Goal) -> Offer:
-    block = next(block for block in graph.whole.blocks if graph.start < block.nodes.stop)
-    ahead = block.targets[:, graph.start - block.nodes.start]
-    ahead = ahead[ahead != CLOSED]
-    keeps = _keeps_chance(play, np.full(len(ahead), graph.start), ahead)
-    choice = int(keeps.argmax())
-    if len(set(ahead[keeps])) > 1:
-        choice = int(np.where(keeps, _distances(graph, play, goal)[ahead], np.inf).argmin())
-    stepper = Stepper(cfg)
-    node, values = stepper.start()
-    return cfg.nodes[node].offers[stepper.choices(node, values)[choice]]
+def _best_move(cfg: CFG, graph: Graph, play: Play, goal: Goal) -> list[Offer]:
+    stepper, distances = Stepper(cfg), cache(partial(_distances, graph, play, goal))
+    stop, vertex, chosen = stepper.start(), graph.start, list[Offer]()
+    while not chosen or type(cfg.nodes[stop[0]].origin) is Asking:
+        block = next(block for block in graph.whole.blocks if vertex < block.nodes.stop)
+        ahead = block.targets[:, vertex - block.nodes.start]
+        ahead = ahead[ahead != CLOSED]
+        keeps = _keeps_chance(play, np.full(len(ahead), vertex), ahead)
+        choice = int(keeps.argmax())
+        if len(set(ahead[keeps])) > 1:
+            choice = int(np.where(keeps, distances()[ahead], np.inf).argmin())
+        way = stepper.choices(*stop)[choice]
+        chosen.append(cfg.nodes[stop[0]].offers[way])
+        stop, vertex = stepper.take(*stop, way), int(ahead[choice])
+    return chosen
 
 
 def _keeps_chance(play: Play, sources: Array, targets: Array) -> Array:

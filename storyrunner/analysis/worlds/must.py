@@ -35,27 +35,34 @@ class MustModel:
 
     def reaching(self, found: Diagram, focus: Focus) -> Iterator[Gain]:
         """A move counts if it works wherever the things lie, and so does an errand to fetch one of them."""
-        within, moves = self._may.invariant(focus), self._may.moves[::-1]
-        while True:
+        within = self._may.invariant(focus) & self._encoding.waiting
+        for gain in self._gains(found, focus) if found.imp_strict(within).satisfiable() else ():
+            yield gain
+            if not gain.found.imp_strict(within).satisfiable():
+                return
+
+    def _gains(self, found: Diagram, focus: Focus) -> Iterator[Gain]:
+        may, image = self._may, self.backward(focus)
+        within, moves = may.invariant(focus), may.moves[::-1]
+        # One easy ending, such as giving up, may spare the search for the hard ones.
+        ended = self._encoding.waiting.imp_strict(found)
+        for move in [move for move in moves if image(move, ended).satisfiable()]:
+            for found, by in may.spread(found, within, image, move):  # noqa: B020
+                yield Gain(found, by)
+        before = None
+        while found != before:
             before = found
             for move in moves:
                 for gain in self._with_chores(found, move, focus):
                     found = gain.found
                     yield gain
-                if not (found.imp_strict(within) & self._encoding.waiting).satisfiable():
-                    return
             # An errand with every move is slow, and seldom needed.
-            for var in (
-                self._encoding.likeliest(found.imp_strict(within), within, focus)[:_THOROUGH_TRIES]
-                if found == before
-                else ()
+            things = self._encoding.likeliest(found.imp_strict(within), within, focus) if found == before else []
+            if errand := next(
+                filter(None, (self._fetch(var, found, focus, moves) for var in things[:_THOROUGH_TRIES])), None
             ):
-                if errand := self._fetch(var, found, focus, moves):
-                    found = errand.found
-                    yield errand
-                    break
-            if found == before:
-                return
+                found = errand.found
+                yield errand
 
     def _with_chores(self, found: Diagram, first: Move, focus: Focus) -> Iterator[Gain]:
         """One move, and then all that gets a reader ready for it. The set then ceases to depend on any of that."""

@@ -14,7 +14,7 @@ from storyrunner.analysis.worlds.space import Region, WorldSpace
 
 _MOVES_LEFT = 40
 """With so many moves to go, a lost game is almost sure to show it."""
-WORK_FOR_BLAME = 500_000
+WORK_FOR_BLAME = 300_000
 
 
 class LostWorlds:

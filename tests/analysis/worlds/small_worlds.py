@@ -51,7 +51,9 @@ def small_world(seed):
         rooms[rng.choice(names)]["options"].append({"command": "wind", "if": condition(), "set": {"time": 5}})
         if rng.random() < 0.5:
             story["every_turn"].append({"if": "time == 0", "to": "lost"})
-    if "limit" in features:
+    if "limit" in features and seed % 2:
+        story["carry"] = 1
+    elif "limit" in features:
         for thing, other in (loose, loose[::-1]):
             take = {"command": f"take {thing}", "if": f"not has({thing}) and not has({other})", "give": thing}
             items[thing]["options"].append(take | {"locked": "Your hands are full."})

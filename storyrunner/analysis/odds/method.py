@@ -175,7 +175,7 @@ class Weighing:
                 chance = chance_of_way(stepper, stepper.start(), ends, way.moves, time.share(0.1)) if way else 0
                 self._learn(goal, Bounds(chance, int(way is not None)), cfg)
             # Diagrams that were too large for a few goals most likely are for all.
-            if not self.best[goal].is_tight and unsettled < _TRIES_AT_CERTAINTY:
+            if self.best[goal].low < 1 == self.best[goal].high and unsettled < _TRIES_AT_CERTAINTY:
                 try:
                     self._learn(goal, Bounds(int(certainty(self._readers_cfg, ends, time)(stepper.start())), 1), cfg)
                 except OutOfBudget:

@@ -34,7 +34,12 @@ class LostWorlds:
             found = space.find(space.at([*circles.waits, *circles.holds], space.lasting(lost, _MOVES_LEFT)))
             if not found or not self._goes_on(*found):
                 raise Undecided
-        step = space.real(space.tidied(space.at(cfg.of_kind(Kind.WAIT), lost), *found))
+        lost_waits, focus = space.at(cfg.of_kind(Kind.WAIT), lost), found[1]
+        step = space.tidied(lost_waits, *found)
+        if not self._goes_on(step, focus):  # One of the detours was what made it go on.
+            is_lost = space.has(lost_waits, focus)
+            step = [earlier for earlier in found[0].history() if is_lost(earlier.stop)][-1]
+        step = space.real(step)
         # This is the first wait that is proved to be lost. The game may have been lost before it.
         if not was_winnable(step, space.simulator, self._wins):
             space.most_work = space.work + WORK_FOR_BLAME

@@ -86,6 +86,16 @@ def test_worlds_that_use_every_key_get_the_enumerators_findings():
         assert not verdict or comparison.differences(data, verdict, list(METHODS)[seed % 2]) == [], seed
 
 
+def test_the_way_to_a_lost_game_keeps_the_detour_that_makes_it_go_on():
+    ledge = {"events": [{"chance": 25, "set": "sealed"}], "exits": {"down": "ditch"}}
+    ledge["exits"] |= {"north": {"to": "home", "if": "not sealed"}, "up": {"to": "cave", "if": "has(rope)"}}
+    states = {"yard": {"exits": {"up": "ledge", "in": "shed"}}, "shed": {"items": ["rope"], "exits": {"up": "ledge"}}}
+    states |= {"ledge": ledge, "cave": {"exits": {"down": "ledge"}}, "home": {"ending": "win"}}
+    data = {"flags": ["sealed"], "items": {"rope": {}}, "states": states | {"ditch": {"ending": "lose"}}}
+    assert judge(data).unwinnable == 3
+    assert comparison.differences(data, judge(data), "worlds") == []
+
+
 def misjudged(data, method):
     """The situations that a set has wrong, with any one thing in focus or none. A later focus could hide these."""
     budget = Budget(60)

@@ -9,8 +9,10 @@ from contextlib import suppress
 from itertools import islice
 
 from storyrunner.analysis.budget import Budget
+from storyrunner.analysis.cfg.answers import Asking
 from storyrunner.analysis.cfg.graph import Kind
 from storyrunner.analysis.explicit.footprints import Footprint, Tracker
+from storyrunner.core.expression import Value
 from storyrunner.core.program import Program
 from storyrunner.core.steps import Chance
 from storyrunner.findings.finding import StoryError
@@ -76,9 +78,14 @@ def _footprints(walk: Walkthrough, program: Program, tracker: Tracker) -> Iterat
     nodes, luck = tracker.stepper.cfg.nodes, Luck(walk.seed)
     after_moves: list[Footprint] = []
 
-    def play_out(step: Footprint) -> Iterator[Footprint]:
-        while nodes[step.stop[0]].kind < Kind.WAIT:
-            yield (step := tracker.step(step, _draw(tracker, step, luck)))
+    def play_out(step: Footprint, answer: Value = 0) -> Iterator[Footprint]:
+        so_far = None
+        while (node := nodes[step.stop[0]]).kind < Kind.WAIT:
+            if type(node.origin) is Asking:
+                so_far = node.origin.answer(so_far, way := node.origin.way_to(answer, so_far))
+            else:
+                way = _draw(tracker, step, luck)
+            yield (step := tracker.step(step, way))
         tracker.choices(step.stop)
         after_moves.append(step)
         yield step
@@ -100,7 +107,8 @@ def _footprints(walk: Walkthrough, program: Program, tracker: Tracker) -> Iterat
             ways = [way for way in tracker.choices(step.stop) if nodes[step.stop[0]].offers[way] is offer]
             if not ways:
                 return
-            yield from play_out(tracker.step(step, ways[0]))
+            answer = 0 if offer.ask is None else play.situation.values[offer.ask]
+            yield from play_out(tracker.step(step, ways[0]), answer)
 
 
 def _draw(tracker: Tracker, step: Footprint, luck: Luck) -> int:

@@ -1,6 +1,7 @@
 """The answer to an `ask` is the reader's choice: in the proof, its witnesses, the odds and the hints."""
 
 from fractions import Fraction
+from textwrap import dedent
 from unittest.mock import patch
 
 import pytest
@@ -12,6 +13,7 @@ from storyrunner.analysis.cfg.reduce import cfg_for_proof
 from storyrunner.analysis.odds.hints import Adviser
 from storyrunner.runtime.playthrough import Playthrough
 from storyrunner.story import program_of
+from tests.analysis.explicit.test_walkthrough_seeds import endings, followed
 from tests.analysis.odds.odds_helpers import METHODS, close, sampled, solved_by
 from tests.analysis.proof import comparison
 from tests.helpers import report, story
@@ -52,7 +54,7 @@ def hint(text, *lines):
     ],
 )
 def test_a_witness_gives_the_answer_that_matters(variable, test, answer, method):
-    found = comparison.checked(safe(variable, test, "{text: Bare walls.}").replace("\n        ", "\n"), method)
+    found = comparison.checked(dedent(safe(variable, test, "{text: Bare walls.}")), method)
     (dead_end,) = (finding for finding in found.findings if finding.rule == "dead-end")
     assert found.proof == "complete"
     assert [(step.lines[1:], step.luck) for step in dead_end.witness.steps] == [((answer,), ())]
@@ -63,6 +65,15 @@ def test_no_answer_is_past_the_range(high):
     found = report(safe(number(2, high), f"code > {high} or code < 2"))
     assert found.proof == "complete"
     assert {finding.rule for finding in found.findings} == {"unreachable", "cannot-win", "never-fires"}
+
+
+@pytest.mark.parametrize(
+    ("variable", "test", "answer"), [(number(-7, 10**6), "code == 90210", "90210"), ("x", 'code == "Oak"', "OAK")]
+)
+def test_a_walkthrough_is_followed_through_its_answer(variable, test, answer, tmp_path):
+    (tmp_path / "safe.yaml").write_text(dedent(safe(variable, test)), encoding="utf-8")
+    (tmp_path / "safe.walk.yaml").write_text(f"story: safe.yaml\nsteps: [Try, '{answer}']", encoding="utf-8")
+    assert endings(followed(tmp_path / "safe.yaml")) == {"inside"}
 
 
 def test_an_answer_that_is_only_shown_is_no_fork():

@@ -7,7 +7,7 @@ import pytest
 
 from tests.oracle.explore import Exploration
 from tests.oracle.expressions import nodes, parse
-from tests.oracle.generate import generate, in_two_files
+from tests.oracle.generate import EXTRAS_FROM, generate, in_two_files
 from tests.oracle.judge import judge
 from tests.oracle.odds import odds
 from tests.oracle.situation import TooBig
@@ -31,6 +31,7 @@ KEYS = {
     "paragraph": "if text else one_of",
     "promise": "never possible always_possible",
 }
+STORY_EXTRAS = ("story.formulas", "story.pages", "story.carry")
 # For each kind of mapping: the keys that hold more of them, and the kind of those.
 WITHIN_EVENTS = {"then": "event", "else": "event", "one_of": "arm", "text": "paragraph"}
 WITHIN = {
@@ -48,7 +49,7 @@ WITHIN = {
     "state": {"events": "event", "options": "option", "exits": "option", "text": "paragraph"},
     "event": WITHIN_EVENTS,
     "arm": WITHIN_EVENTS,
-    "option": WITHIN_EVENTS | {"result": "paragraph"},
+    "option": WITHIN_EVENTS | {"result": "paragraph", "options": "option"},
     "item": {"options": "option"},
     "character": {"options": "option", "talk": "event", "wanders": "wanders"},
 }
@@ -78,6 +79,13 @@ def test_every_key_is_used_and_no_other(written):
     for kind, data in written:
         used[kind].update(data)
     assert used == {kind: set(keys.split()) for kind, keys in KEYS.items()}
+
+
+def test_later_seeds_add_the_other_keys():
+    stories = [generate(seed) for seed in range(EXTRAS_FROM, EXTRAS_FROM + 100)]
+    used = {(kind, key) for story in stories for kind, data in mappings(story) for key in data}
+    added = {f"{kind}.{key}" for kind, key in used if key not in KEYS[kind].split()}
+    assert added == {"option.options", "option.visible", "option.fair", "state.rank", *STORY_EXTRAS}
 
 
 def test_every_form_of_expression_is_used(written):
@@ -110,7 +118,7 @@ def test_every_rule_fires_and_many_stories_are_sound():
     assert sum(verdict.sound for verdict in verdicts) > len(verdicts) / 4
 
 
-@pytest.mark.parametrize("seed", range(24))
+@pytest.mark.parametrize("seed", [*range(24), *range(EXTRAS_FROM, EXTRAS_FROM + 8)])
 def test_chances_add_up_and_lines_differ(seed):
     try:
         seen = Exploration(generate(seed), limit=200)

@@ -3,6 +3,7 @@
 A wide range is chosen a digit at a time, so no node has many ways, and diagrams cover it without listing it.
 """
 
+from bisect import bisect_right
 from dataclasses import dataclass, replace
 from functools import cache
 from itertools import count
@@ -29,6 +30,11 @@ class Asking:
 
     def answer(self, so_far: Any, way: int) -> Any:
         return self.parts[way] if self.is_first else so_far + self.parts[way]
+
+    def way_to(self, answer: Any, so_far: Any) -> int:
+        if isinstance(self.parts, range):
+            return max(bisect_right(self.parts, answer - (0 if self.is_first else so_far)) - 1, 0)
+        return next((way for way, part in enumerate(self.parts) if fold(str(part)) == fold(answer)), 0)
 
 
 def is_told_apart(program: Program, asked: int | None) -> bool:

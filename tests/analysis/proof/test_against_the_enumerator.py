@@ -86,11 +86,10 @@ def _follow(seed):
             alike = [outcome for outcome in outcomes - {FAULT, NEVER_WAITS} if _looks_like(outcome, turn)]
             assert alike, (seed, turn)
             moves = [oracle.moves(situation) for situation in alike if not situation.ending]
-            lines = (
-                sorted(set.intersection(*({(move.line, move.answer) for move in some} for some in moves)))
-                if moves
-                else []
-            )
+            listed = {choice["text"] for choice in turn.choices if choice["locked"] is None}
+            assert not moves or _invented(listed) in [_invented(move.line for move in some) for some in moves], seed
+            typeable = [{(move.line, move.answer) for move in some} for some in moves]
+            lines = sorted(set.intersection(*typeable)) if moves else []
             if not lines:
                 return made
             line, answer = typed = rng.choice(lines)
@@ -102,6 +101,10 @@ def _follow(seed):
     except TooBig:
         return 0
     return made
+
+
+def _invented(labels):
+    return {label for label in labels if " plan " in label}
 
 
 def _looks_like(situation, turn):

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from typing import TYPE_CHECKING, Annotated, Literal, NamedTuple
+from typing import TYPE_CHECKING, Annotated, Any, Literal, NamedTuple
 
 from storyrunner.core.expression import Expr
 from storyrunner.core.printing import spelled
@@ -113,40 +113,33 @@ def is_fixed(text: Text) -> bool:
 
 def rewrite(text: Text, change: Callable[[Expr], Expr], tally: int | None = None) -> Text:
     """The text with each of its expressions changed. Its alternatives go by the slot `tally`, if there is one."""
+    return tuple([_rewrite(paragraph, change, tally) for paragraph in text])
 
-    def each(texts: tuple[Text, ...]) -> tuple[Text, ...]:
-        return tuple(rewrite(text, change, tally) for text in texts)
 
-    def insert(expr: Expr) -> Expr:
-        return as_insert(change(expr), spelled(expr))
-
-    def piece(old: Piece) -> Piece:
-        match old:
-            case Expr():
-                return insert(old)
-            case Formatted(format, value):
-                return Formatted(format, insert(value))
-            case Cases(conditions, texts):
-                return Cases(tuple(map(insert, conditions)), each(texts))
-            case Plural(number, texts):
-                return Plural(insert(number), each(texts))
-            case Alternatives(order, texts, salt, clock):
-                return Alternatives(order, each(texts), salt, tally or clock)
-        return old
-
-    def paragraph(old: Paragraph) -> Paragraph:
-        match old:
-            case Prose(runs, verbatim):
-                return Prose(tuple((piece(run), style) for run, style in runs), verbatim)
-            case When(condition, yes, no):
-                return When(change(condition), *each((yes, no)))
-            case Varying(texts, salt):
-                return Varying(each(texts), salt)
-            case Media(kind, file, alt):
-                return Media(kind, file, *each((alt,)))
-        return old
-
-    return tuple(map(paragraph, text))
+def _rewrite(part: Any, change: Callable[[Expr], Expr], tally: int | None) -> Any:
+    """A paragraph or a piece."""
+    if isinstance(part, Expr):
+        return as_insert(change(part), spelled(part))
+    if isinstance(part, Prose):
+        runs = [(run if type(run) is str else _rewrite(run, change, tally), style) for run, style in part.runs]
+        return Prose(tuple(runs), part.verbatim)
+    texts = tuple(rewrite(text, change, tally) for text in _texts_in(part))
+    match part:
+        case When(condition):
+            return When(change(condition), *texts)
+        case Varying(_, salt):
+            return Varying(texts, salt)
+        case Media(kind, file):
+            return Media(kind, file, *texts)
+        case Formatted(format, value):
+            return Formatted(format, _rewrite(value, change, tally))
+        case Cases(conditions):
+            return Cases(tuple(_rewrite(condition, change, tally) for condition in conditions), texts)
+        case Plural(number):
+            return Plural(_rewrite(number, change, tally), texts)
+        case Alternatives(order, _, salt, clock):
+            return Alternatives(order, texts, salt, tally or clock)
+    return part
 
 
 def as_insert(expr: Expr, written: str) -> Expr:
@@ -157,11 +150,13 @@ def as_insert(expr: Expr, written: str) -> Expr:
 
 
 def parts(text: Text) -> Iterator[Piece | Paragraph]:
-    """All that is in it, at any depth, in the order of writing."""
+    """All that is in it but words, at any depth, in the order of writing."""
     for paragraph in text:
-        for part in [run for run, _ in paragraph.runs] if isinstance(paragraph, Prose) else [paragraph]:
-            yield part
-            if not isinstance(part, str | Expr):
+        for part, _ in paragraph.runs if isinstance(paragraph, Prose) else [(paragraph, 0)]:
+            if isinstance(part, Expr):
+                yield part
+            elif not isinstance(part, str):
+                yield part
                 for inner in _texts_in(part):
                     yield from parts(inner)
 

@@ -72,7 +72,9 @@ class TextReader(FieldReader):
     def _is_stray_end(self, use: Use) -> bool:
         """Only now is it known that `{end}` shows no variable."""
         expr = use.expr
-        if expr.op != "name" or not is_end(expr.value) or use.wanted or self._is_known(expr.value):
+        if expr.op != "name" or self._is_known(expr.value) or not is_end(expr.value):
+            return False
+        if not use.node.text[: expr.start].rstrip().endswith("{"):
             return False
         self._report(use.node, stray_end(use.node.text, expr))
         return True

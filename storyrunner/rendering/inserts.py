@@ -45,7 +45,7 @@ class _Filler:
         for piece, style in paragraph.runs:
             if isinstance(piece, str):
                 self._put(piece, style | outer_style, False)
-            elif not isinstance(piece, Expr | Formatted):
+            elif not isinstance(piece, (Expr, Formatted)):
                 self._fork(piece, style | outer_style, turn)
             elif words := _value(piece, self.situation):
                 self._put(words, style | outer_style, True)
@@ -69,7 +69,7 @@ class _Filler:
         runs = self.runs
         if self.verbatim:
             # A fork that is alone on its line, and empty, takes the line with it.
-            if isinstance(self.gap, Fork) and (not runs or runs[-1][0][-1] == "\n"):
+            if self.gap and isinstance(self.gap, Fork) and (not runs or runs[-1][0][-1] == "\n"):
                 words = words.removeprefix("\n")
         elif runs or self.is_shown:
             if self.gap:

@@ -49,7 +49,7 @@ def parse_text(
         # After this one, it is not known which of the other braces belong together.
         on_error(error)
         return plain(text)
-    return tuple(paragraph for paragraph in paragraphs if paragraph.runs)
+    return tuple([paragraph for paragraph in paragraphs if paragraph.runs])
 
 
 @cache
@@ -79,7 +79,11 @@ class _Parser:
         while tag := search(text, self.done):
             piece, paragraph = tag[0], paragraphs[-1]
             keyword = _IF.match(piece) if piece[-1] == "}" else None
-            paragraph.add(self._words_before(tag, keyword is not None and (bool(opener) or keyword[1] == "if")))
+            words, self.done = text[self.done : tag.start()], tag.end()
+            if keyword and self.verbatim and (opener or keyword[1] == "if"):
+                words = self._without_its_line(words, tag)
+            if words:
+                paragraph.add(words)
             if piece[0] == "\n":
                 paragraphs.append(_Paragraph())
             elif piece[0] == "*":
@@ -106,20 +110,20 @@ class _Parser:
         while in_list and len(paragraphs) > 1 and not "".join(paragraphs[-1].written).strip():
             paragraphs.pop()
         # The spaces at the ends of an `if` are meant, and those beside a `|` are not.
-        trims = [opener is None or in_list, *[True] * (len(paragraphs) - 1), opener is None or in_list]
-        return tuple(each.finish(self.verbatim, *trims[at : at + 2]) for at, each in enumerate(paragraphs)), tag
+        trims, last = opener is None or in_list, len(paragraphs) - 1
+        finished = [
+            each.finish(self.verbatim, trims or at > 0, trims or at < last) for at, each in enumerate(paragraphs)
+        ]
+        return tuple(finished), tag
 
-    def _words_before(self, tag: Tag, is_keyword: bool) -> str:
+    def _without_its_line(self, before: str, tag: Tag) -> str:
         """Where lines are kept, one that has only an `{if}`, `{else}` or `{end}` is not shown."""
-        start, self.done = self.done, tag.end()
-        words = self.text[start : tag.start()]
-        if is_keyword and self.verbatim:
-            kept = words.rstrip(" \t")
-            opens_line = start + len(kept) == 0 or self.text[start + len(kept) - 1] == "\n"
-            if opens_line and (rest := _REST_OF_LINE.match(self.text, self.done)):
-                self.done = rest.end()
-                return kept
-        return words
+        kept = before.rstrip(" \t")
+        start = tag.start() - len(before) + len(kept)
+        if (not start or self.text[start - 1] == "\n") and (rest := _REST_OF_LINE.match(self.text, self.done)):
+            self.done = rest.end()
+            return kept
+        return before
 
     def _cases(self, opener: Tag, depth: int) -> Cases:
         conditions, texts = [self._condition(opener)], list[Text]()
@@ -227,4 +231,4 @@ class _Paragraph:
             runs[0] = first.lstrip("\n" if verbatim else None), runs[0][1]
         if trim_end and runs and isinstance(last := runs[-1][0], str):
             runs[-1] = last.rstrip(), runs[-1][1]
-        return Prose(tuple(run for run in runs if run[0] != ""), verbatim)
+        return Prose(tuple([run for run in runs if run[0] != ""]), verbatim)

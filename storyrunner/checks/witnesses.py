@@ -58,7 +58,7 @@ def legs_of(trace: Trace, stepper: Stepper, shows: Callable[[Stop], bool] | None
                 legs[-1].luck.append(choice == 0)
             elif isinstance(step, steps.Roll) or len(outcomes) > 1:
                 legs[-1].luck.append(choice + isinstance(step, steps.Pick))
-            if need := needs.get(position):
+            if len(outcomes) > 1 and (need := needs.get(position)):
                 legs[-1].needs.append(_in_words(step, need.outcomes, outcomes))
                 legs[-1].is_unlucky |= need.is_unlucky
         _, values = stepper.take(number, values, choice)

@@ -7,10 +7,9 @@ from storyrunner.analysis.cfg.graph import Kind
 from storyrunner.analysis.explicit.stepper import Stepper, Stop
 from storyrunner.analysis.proof.space import Choices, Trace
 
-_WORK = 50_000
-_WORK_A_CHOICE = 20
+_WORK = 80_000
 _GLANCE = 20
-"""How far an outcome is followed once the work is spent. One that is not seen to work is taken to spoil."""
+"""How far an outcome is followed once half the work is spent. One that is not seen to work is taken to spoil."""
 
 Moment = tuple[int, Stop]
 """A stop, and the position of the first of the trace's choices that is still to be made."""
@@ -33,6 +32,9 @@ def needed_luck(choices: Choices, stepper: Stepper, shows: Callable[[Stop], bool
     worst: Moment = (0, stepper.start())
     for position, (node, choice) in enumerate(choices if replay.has_luck else ()):
         stop = replay.stops[position]
+        if replay.work < 0:
+            needs[position] = Need([choice], True)
+            continue
         while worst[0] < position and (after := replay.after(*worst)) and after[0][0] > worst[0]:
             worst = after[0]
         if worst[0] != position or worst[1][0] != node or not replay.works(worst):
@@ -75,21 +77,21 @@ class _Replay:
         for _, choice in choices if self.has_luck else ():
             self.stops.append(stepper.take(*self.stops[-1], choice))
         self._good, self._bad = set[Moment](enumerate(self.stops)), set[Moment]()
-        self._work = _WORK + _WORK_A_CHOICE * len(choices)
+        self.work = _WORK
 
     def works(self, start: Moment, or_loses: bool = False) -> bool:
         """Whether the finding shows, however any new rolls come out."""
         pending, seen, is_straight = [start], {start}, not or_loses
         while pending:
             moment = pending.pop()
-            self._work -= 1
+            self.work -= 1
             node = self._nodes[moment[1][0]]
             if moment in self._good or self._shows(moment[1]):
                 continue
             if or_loses and node.kind is Kind.END and node.origin.state.ending != "win":
                 continue
             is_known_bad = moment in self._bad and not or_loses
-            after = [] if is_known_bad or len(seen) > max(self._work, _GLANCE) else self.after(*moment)
+            after = [] if is_known_bad or len(seen) > max(self.work - _WORK // 2, _GLANCE) else self.after(*moment)
             if not after:
                 self._bad |= seen if is_straight else set()
                 return False

@@ -2,6 +2,7 @@
 
 import pytest
 
+from storyrunner.analysis.explicit import blame
 from storyrunner.analysis.proof import prover
 from tests.helpers import report
 
@@ -64,6 +65,13 @@ def test_rolls_that_change_other_things_are_fixed_but_not_shown(rule, pit):
     )
     assert needs(finding) == ['the event "You slip." happens, 10%']
     assert finding.witness.steps[0].luck
+
+
+def test_rolls_that_there_is_no_work_left_to_try_are_all_shown(monkeypatch):
+    tale = "states: {a: {events: {chance: 50, set: wet}, options: [{text: Go, to: b}]}, b: {text: '{wet}'}}"
+    assert needs(found("dead-end", tale)) == []
+    monkeypatch.setattr(blame, "_WORK", -1)
+    assert len(needs(found("dead-end", tale))) == 1
 
 
 def test_one_of_two_rolls_matters_when_either_would_do():

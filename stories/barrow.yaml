@@ -1,5 +1,6 @@
 # A gamebook with dice. Your grandfather robbed a dead king, and you must put it back. Fifteen minutes.
 title: The Cup Goes Back
+id: the-cup-goes-back
 intro: >
   There was a man called Ulf Longfingers, who broke into King Orm's barrow and came out with a silver
   cup. He lived fifty years on the fame of it and died in his bed, and he is now out of the story.
@@ -7,14 +8,30 @@ intro: >
 
   You have **skill** to fight with, **stamina** to bleed with, and **luck**. To test your luck, two
   dice are rolled, and you are lucky if they come to no more than you have. Each test wears it down
-  by one, though never below six. A provision gives back four stamina.
+  by one, though never below six. A provision gives back four stamina. Type **sheet** to see how
+  you stand.
 
 # Stamina is the built-in health, so running out of it leads to the state `death`.
-health: 12
-status:
-  - if: foe_stamina > 0
-    text: "Skill {skill} · Stamina {health} · Luck {luck} | {foe}: skill {foe_skill}, stamina {foe_stamina}"
-    else: "Skill {skill} · Stamina {health} · Luck {luck} · Provisions {provisions}"
+health: {name: Stamina, start: 12, max: 12}
+status: >
+  Skill {skill} · Stamina {health} · Luck {luck}
+  {if fighting}| {foe}: skill {foe_skill}, stamina {foe_stamina}{else}· Provisions {provisions}{end}
+
+pages:
+  sheet:
+    title: How You Stand
+    text: |
+      Skill    {skill}
+      Stamina  {health} {meter(health)}
+      Luck     {luck}
+
+      You have {provisions} {plural provisions: provision | provisions}{if ale}, and a jug of ale{end}.
+      {if byname}
+      You know what the queen calls the king.
+      {end}
+      {if stolen}
+      You have something that is not yours, besides the cup.
+      {end}
 
 # Tight bounds and few flags keep `storyrunner odds` exact and quick.
 vars:
@@ -26,6 +43,8 @@ vars:
   foe_skill: {start: 6, min: 6, max: 11}
   foe_stamina: {start: 0, min: 0, max: 10}
 flags: [lucky, ale, byname, stolen]
+formulas:
+  fighting: foe_stamina > 0
 
 events:
   # Try this, and then ask `if: lucky`.
@@ -33,24 +52,23 @@ events:
     set: {roll: 2d6}
     then:
       - set: {lucky: roll <= luck}
-      - text: "You roll {roll} against your luck of {luck}: {'lucky' if lucky else 'unlucky'}."
+      - text: "You roll {roll} against your luck of {luck}: {if lucky}lucky{else}unlucky{end}."
       - add: {luck: -1}
   wounded:
     type: combat
-    text:
-      - one_of:
-          - "{foe} gets under your guard. It is the kind of cut that people ask about afterwards."
-          - "{foe} strikes, and you stop it with your ribs."
-          - "{foe} finds the gap in your defence, and widens it."
+    text: >
+      {shuffle: {foe} gets under your guard. It is the kind of cut that people ask about afterwards.
+      | {foe} strikes, and you stop it with your ribs.
+      | {foe} finds the gap in your defence, and widens it.}
     health: -2
   fight_may_end:
-    if: foe_stamina == 0
+    if: not fighting
     return: true
 
 # These are offered in every state.
 options:
   - text: Eat a provision
-    if: provisions > 0 and health <= 8 and foe_stamina == 0
+    if: provisions > 0 and health <= 8 and not fighting
     add: {provisions: -1}
     health: 4
     result: It is dried cod. By the time that you have chewed it, your wounds have had leisure to close.
@@ -96,11 +114,10 @@ states:
         then:
           - if: 2d6 + skill > 2d6 + foe_skill
             add: {foe_stamina: -2}
-            text:
-              - one_of:
-                  - The axe goes in, and has to be asked twice to come out.
-                  - You land a blow that will be larger when you tell it.
-                  - "{foe} is now somewhat lighter."
+            text: >
+              {shuffle: The axe goes in, and has to be asked twice to come out.
+              | You land a blow that will be larger when you tell it.
+              | {foe} is now somewhat lighter.}
             else: wounded
           - fight_may_end
       - text: Swing wildly
@@ -231,27 +248,25 @@ states:
 
   mound:
     title: The Barrow
+    was: shoulder
     text: >
       The sun is going down when you reach it. It is as long as a hayfield, and blue fire is
       standing on it here and there, like thistles. At the east end is a door of one stone. Round
       the back, under a thorn bush, is the hole that made your family's name.
     options:
       Knock at the door: door
-      Put your shoulder to the door: shoulder
+      Put your shoulder to the door:
+        result: Forty men set it there, and they were not told that it would be wanted open.
+        options:
+          - text: Heave (two dice against your skill)
+            then:
+              if: 2d6 <= skill
+              text: It turns on a pivot, sweetly, and lays out a dead man who was listening behind it.
+              to: crossing
+              else: {type: mishap, text: Something shifts. It is in your back., health: -2, to: door}
+          - text: Knock after all
+            to: door
       Go down the hole: hole
-
-  shoulder:
-    title: The Stone
-    text: Forty men set it there, and they were not told that it would be wanted open.
-    options:
-      - text: Heave (two dice against your skill)
-        then:
-          if: 2d6 <= skill
-          text: It turns on a pivot, sweetly, and lays out a dead man who was listening behind it.
-          to: crossing
-          else: {type: mishap, text: Something shifts. It is in your back., health: -2, to: door}
-      - text: Knock after all
-        to: door
 
   door:
     title: The Doorward
@@ -528,6 +543,7 @@ states:
 
   champion:
     title: The King's Champion
+    was: flyting
     text: >
       Before the door of the hall stands Hallgerd Half-Troll, who held a bridge against the Swedes
       until they built another.
@@ -540,20 +556,16 @@ states:
         call: fight
         to: champion_beaten
       - text: Begin with insults
-        to: flyting
+        result: >
+          She plants her feet, and says this:
 
-  flyting:
-    title: The Flyting
-    text: >
-      She plants her feet, and says this:
+          *"I knew your grandsire, the back of him best. He left us his breeches. We buried them deeper."*
 
-      *"I knew your grandsire, the back of him best. He left us his breeches. We buried them deeper."*
-
-      It is your turn.
-    options:
-      Defend your grandfather's honour: flyting_lost
-      Ask who was guarding the door that night: flyting_close
-      Agree, and add some things that only the family knows: flyting_won
+          It is your turn.
+        options:
+          Defend your grandfather's honour: flyting_lost
+          Ask who was guarding the door that night: flyting_close
+          Agree, and add some things that only the family knows: flyting_won
 
   flyting_lost:
     title: A Weak Position
@@ -730,6 +742,7 @@ states:
       morning a barrel. You lived long and were called the Bringer-Back, and people lent you things
       for the pleasure of it. And there this saga ends.
     ending: win
+    rank: 2
 
   the_queens_peace:
     title: The Queen's Peace
@@ -741,6 +754,7 @@ states:
       family is to mow the barrow for ever. It is a long walk home in the frost, and you are known
       afterwards by a name that refers to it. But the roof stays on.
     ending: win
+    rank: 1
 
   the_hard_way:
     title: The Hard Way

@@ -1,13 +1,13 @@
 # You have only come to feed the cat. Type a word to choose. Three minutes.
 title: Feeding Bishop
+id: feeding-bishop
 intro: >
   Mrs Abara's note is under the key. *Half a tin at six. Be out by dark. He is not allowed upstairs,
   and neither is anything allowed down.*
 
   The bus was late. To choose what you do, type one of the words in **CAPITALS**.
 
-health: 3
-status: "Nerve: {health} of 3"  # Health can go by any name that suits the story.
+health: {name: Nerve, start: 3, max: 3}
 flags: [cat_gone, friends]
 
 states:
@@ -47,19 +47,18 @@ states:
   pantry:
     title: The Pantry
     health: -1
-    text:
-      - one_of:
-          - You pull the door shut and stand among the jam.
-          - You fold yourself in under the bottom shelf, beside the potatoes.
-      - if: visits(pantry) == 1
-        text: >
-          The cat flap clacks. Then something comes into the kitchen on soft, wet feet, and you
-          listen to it eat half a tin of cat food. It goes back as far as the stairs.
-        else: >
-          The feet come straight to the pantry this time. Something leans on the other side of the
-          door, and breathes when you breathe.
-      - if: health > 0
-        text: You can **RUN** for the hall, **PEEK** into the kitchen, or **HIDE** here a little longer.
+    text: >
+      {sequence: You pull the door shut and stand among the jam.
+
+      The cat flap clacks. Then something comes into the kitchen on soft, wet feet, and you
+      listen to it eat half a tin of cat food. It goes back as far as the stairs.
+      | You fold yourself in under the bottom shelf, beside the potatoes.
+
+      The feet come straight to the pantry this time. Something leans on the other side of the
+      door, and breathes when you breathe.
+      | There is no further in to go. The handle turns, and the jam begins to chatter on the shelves.}
+
+      {if health > 0}You can **RUN** for the hall, **PEEK** into the kitchen, or **HIDE** here a little longer.{end}
     options:
       - command: [run, run for hall]
         to: hall

@@ -1,5 +1,6 @@
 # A full text adventure: type what you do. Darkness, locks, a conger eel and a goat.
 title: The Light on Skerrow
+id: the-light-on-skerrow
 style: adventure
 intro:
   - >

@@ -1,5 +1,6 @@
 # Four rooms, one key and a locked gate. Pick from the menu, or type what you do.
 title: Closing Time at Marlow Manor
+id: closing-time-at-marlow-manor
 intro: >
   You sat down in the window seat for one minute, somewhere in the middle of the guided tour.
   Now it is dusk, the coach has gone, and somebody conscientious has locked up.
@@ -45,10 +46,8 @@ characters:
     name: Bishop
     article: none
     aliases: [cat]
-    description:
-      if: fed
-      text: A large grey cat, washing his face.
-      else: A large grey cat. A scrap of red ribbon sticks out from under him.
+    description: >
+      A large grey cat{if fed}, washing his face.{else}. A scrap of red ribbon sticks out from under him.{end}
     talk: He hears you out, and closes his eyes.
     options:
       - command: [give sardine to cat, feed cat]

@@ -1,5 +1,6 @@
 # A village's lease runs out at midnight, and the landlord is the sea. Start here. Twenty minutes.
 title: The Saltmarsh Lease
+id: the-saltmarsh-lease
 intro: >
   *Pargeter, Pargeter & Gault, Solicitors. 22nd November 1926.*
 
@@ -8,11 +9,13 @@ intro: >
 
   *P.S. Mr Gault handled it last time. If you should run into him, say that we have kept his peg.*
 
+  Type **notes** at any time to see how the case stands.
+
 # This file holds what the whole story shares. The chapters and the endings have files of their own.
 include: saltmarsh/*.yaml
 start: train
 
-health: {start: 5, max: 7}
+health: {name: Warmth, start: 5, max: 7}
 status: "Warmth {health} of 7 · Shillings {shillings}"
 
 vars:
@@ -21,6 +24,22 @@ vars:
   hour: {start: 8, min: 8, max: 12}
   trust: {start: 0, min: 0, max: 3}  # What Dab thinks of you.
   patience: {start: 3, min: 0, max: 4}  # What the landlord has left.
+
+pages:
+  notes:
+    title: Notes on the Case
+    text:
+      - >
+        {if shillings == 0}There will be no change for Mr Pargeter.
+        {else}In hand: {shillings} {plural shillings: shilling | shillings}.{end}
+        {if read_lease}By the lease, what is set down over the tide line is a gift, and what is taken must be paid for.
+        {else}You have not read the lease.{end}
+      - {if: tide_book, text: "*Exhibit:* Miss Orrin's book, with a tide that went round the pump."}
+      - {if: trough, text: "*Exhibit:* one kneading trough, cracked, with dry flour in it."}
+      - {if: names, text: "*Exhibit:* the names of sixty-one drowned."}
+      - {if: instructed, text: "*Client:* Mrs Cubitt, who wants her knitting back."}
+      - {if: knows_wager, text: "*Hearsay:* the landlord cannot refuse a wager."}
+      - {if: conveyance, text: "Mr Bullimore's paper is in your other pocket."}
 
 events:
   soaking:

@@ -1,5 +1,6 @@
 # Four hundred fruit-picking robots are loose on a freighter, and you look ripe. Five minutes.
 title: Harvest on the Prompt Delivery
+id: harvest-on-the-prompt-delivery
 intro: >
   The freighter *Prompt Delivery* is eleven weeks late, with four hundred mechanical peach pickers
   for the orchards of Tau Ceti. At six this morning somebody turned up the heating in the hold, and
@@ -13,11 +14,10 @@ events:
   attack:
     type: combat
     chance: 20
-    text:
-      - one_of:
-          - A picker drops from the ceiling, takes your head in six padded fingers, and gives it a quarter turn.
-          - A picker takes you by the trunk and shakes you to see what falls off.
-          - Two pickers grade you, disagree, and settle it by pulling.
+    text: >
+      {shuffle: A picker drops from the ceiling, takes your head in six padded fingers, and gives it a quarter turn.
+      | A picker takes you by the trunk and shakes you to see what falls off.
+      | Two pickers grade you, disagree, and settle it by pulling.}
     health: -50
     then: medic  # A chain: the medic is tried only when the attack has happened.
   medic:
@@ -30,18 +30,16 @@ events:
 states:
   bridge:
     title: The Bridge
-    text:
-      - if: visits(bridge) == 1
-        text: >
-          The captain has been packed in straw, in a crate marked CLASS II. She is unhurt, but she
-          would like to know what was wrong with her.
+    text: >
+      {sequence: The captain has been packed in straw, in a crate marked CLASS II. She is unhurt, but she
+      would like to know what was wrong with her.
 
-          "You're the only one still on the tree, Cadet," she says through the slats. "Find out how
-          they switch off. The purser keeps the paperwork."
-        else: The stars go by. The captain's crate asks whether there is any news.
-      - if: speakers_on
-        text: On the arm of her chair, the all-decks microphone shows a green light.
-        else: On the arm of her chair, the all-decks microphone is dead. The fuse is in the engine room.
+      "You're the only one still on the tree, Cadet," she says through the slats. "Find out how
+      they switch off. The purser keeps the paperwork."
+      | The stars go by. The captain's crate asks whether there is any news.}
+
+      On the arm of her chair, the all-decks microphone
+      {if speakers_on}shows a green light{else}is dead. The fuse is in the engine room{end}.
     options:
       - text: Blow the whistle into the microphone
         if: whistle and speakers_on
@@ -60,11 +58,10 @@ states:
     text: The lift has five buttons, and a carpet that goes up the walls.
     events:
       - chance: 50
-        text:
-          - one_of:
-              - '"Good morning, Cadet," says the lift. "I hear there is some sort of festival."'
-              - '"Hello again," says the lift. "I was just thinking about you. I have very little else."'
-              - '"Welcome aboard," says the lift, which likes to think of itself as the ship.'
+        text: >
+          {cycle: "Welcome aboard," says the lift, which likes to think of itself as the ship.
+          | "Hello again," says the lift. "I was just thinking about you. I have very little else."
+          | "Good morning, Cadet," says the lift. "I hear there is some sort of festival."}
     # The short way to write options: a label, and the state that it leads to.
     options:
       Bridge: bridge
@@ -130,12 +127,10 @@ states:
 
   engine_room:
     title: The Engine Room
-    text:
-      - >
-        The reactor is round, warm and golden. Sixty pickers stand about it with their heads tipped
-        back, waiting for the big one to drop.
-      - if: not speakers_on
-        text: Behind them, the fuse for the loudspeakers has been picked and laid in a punnet.
+    text: >
+      The reactor is round, warm and golden. Sixty pickers stand about it with their heads tipped
+      back, waiting for the big one to drop.
+      {if not speakers_on}Behind them, the fuse for the loudspeakers has been picked and laid in a punnet.{end}
     events: [attack]
     options:
       - text: Put the fuse back

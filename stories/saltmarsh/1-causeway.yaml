@@ -1,10 +1,10 @@
 # Chapter one. Nothing here looks important, and nearly all of it comes back.
+chapter: The Causeway
 flags: [read_lease, oilskin, signed_book, knows_wager, freed_seal, promised_dab]
 
 states:
   train:
     title: The Branch Line
-    chapter: The Causeway
     text: >
       For the last hour the country has been running out. The hills went first, then the trees, and
       now the hedges are going. You have the compartment to yourself, with a foot-warmer, a packet of
@@ -17,7 +17,6 @@ states:
 
   lease:
     title: The Lease
-    chapter: The Causeway
     set: read_lease
     text: >
       It is for ninety-nine years, and it is damp. There are only three clauses.
@@ -36,7 +35,6 @@ states:
 
   doze:
     title: Forty Winks
-    chapter: The Causeway
     health: 2
     text: >
       You put both feet on the foot-warmer and dream that somebody very large is going through the
@@ -47,7 +45,6 @@ states:
 
   halt:
     title: Marram Halt
-    chapter: The Causeway
     text: >
       The rails stop at a heap of shingle. Beyond it lie three miles of shining mud, and on the far
       side of the mud, like something left on a plate, is a village with a church.
@@ -73,7 +70,6 @@ states:
 
   the_four_ten:
     title: The 4.10
-    chapter: The Causeway
     text: >
       You tell Mr Pargeter that there was nobody in. By Wednesday this is true.
 
@@ -83,7 +79,6 @@ states:
 
   hut:
     title: The Crossing Book
-    chapter: The Causeway
     text: >
       At the head of the causeway is a tarred hut with a book in it. You sign here when you set out,
       and again in Saltmarsh when you arrive, and once a year somebody compares the two.
@@ -100,7 +95,6 @@ states:
 
   shore:
     title: The Hard
-    chapter: The Causeway
     text: >
       The causeway turns out to be a matter of opinion. A line of willow sticks wanders off across
       the mud, and a fog is coming the other way to meet it.
@@ -118,46 +112,36 @@ states:
 
   punt:
     title: Among the Eels
-    chapter: The Causeway
     text: >
       His name is Thurtle. He poles standing up, with his back to the way he is going, and he has
       four shirts on, all different. "You'll be the law," he says. "I'll answer one question. After
       that I like to hear the birds."
     options:
-      Ask if anyone has ever got the better of the sea: thurtle_wager
-      Ask about the shirts: thurtle_shirts
+      Ask if anyone has ever got the better of the sea:
+        set: knows_wager
+        result: >
+          "My grandfather. That had him by the legs, off the Ness, and he say, I'll toss you for it. That
+          can't say no to a wager, see. All that shingle is just dice that's wore out."
 
-  thurtle_wager:
-    title: Pitch and Toss
-    chapter: The Causeway
-    set: knows_wager
-    text: >
-      "My grandfather. That had him by the legs, off the Ness, and he say, I'll toss you for it. That
-      can't say no to a wager, see. All that shingle is just dice that's wore out."
+          You ask if his grandfather won.
 
-      You ask if his grandfather won.
+          "Twice," says Thurtle, and listens to the birds.
+        options:
+          Listen to the birds: stakes
+      Ask about the shirts:
+        result: >
+          "Mine, Albert's, Young Tom's and Father's. They all went out for herring one Friday, and I had
+          a cold." He leans on the pole. "Sixty-one that's had from us, and never so much as a receipt.
+          You want to go round the churchyard, and then you want to see old Mrs Cubitt. She keep the score."
 
-      "Twice," says Thurtle, and listens to the birds.
-    options:
-      Listen to the birds: stakes
-
-  thurtle_shirts:
-    title: Four Shirts
-    chapter: The Causeway
-    text: >
-      "Mine, Albert's, Young Tom's and Father's. They all went out for herring one Friday, and I had
-      a cold." He leans on the pole. "Sixty-one that's had from us, and never so much as a receipt.
-      You want to go round the churchyard, and then you want to see old Mrs Cubitt. She keep the score."
-
-      He takes off the outside shirt and puts it round your shoulders. "That's Father's. I'll want
-      him back."
-    health: 2
-    options:
-      Listen to the birds: stakes
+          He takes off the outside shirt and puts it round your shoulders. "That's Father's. I'll want
+          him back."
+        health: 2
+        options:
+          Listen to the birds: stakes
 
   withies:
     title: The Withies
-    chapter: The Causeway
     text: >
       For a mile it goes well. Then the fog arrives, and you are standing by one willow stick in a
       small white room, and cannot see the next.
@@ -170,7 +154,6 @@ states:
 
   footprints:
     title: A Confident Stride
-    chapter: The Causeway
     text: >
       It is a comfort to follow somebody who so clearly knows the way. After twenty minutes he is
       joined by a second person, in the same shoes.
@@ -191,7 +174,6 @@ states:
 
   gully:
     title: The Gully
-    chapter: The Causeway
     text: >
       You clear a good two thirds of it. The water closes over your hat, goes through your pockets
       like a customs officer, and puts you out on the other bank.
@@ -201,7 +183,6 @@ states:
 
   sheep:
     title: Local Knowledge
-    chapter: The Causeway
     text: >
       She is an elderly ewe with weed round her ankles, and she is going home. She goes by a ridge
       of cockle shells no wider than a shelf, and you go behind her, bent double, holding on to the
@@ -212,7 +193,7 @@ states:
 
   stakes:
     title: The Stake Nets
-    chapter: The Causeway
+    was: [thurtle_wager, thurtle_shirts]
     text:
       - if: visited(punt)
         text: Half a mile short of the village the creek gives out, and Thurtle puts you ashore by the salmon nets.
@@ -229,7 +210,6 @@ states:
 
   seal:
     title: Two Hundred Knots
-    chapter: The Causeway
     set: freed_seal
     add: {hour: 1}
     text: >
@@ -241,7 +221,6 @@ states:
 
   cut_off:
     title: The Landlord Comes In
-    chapter: The Causeway
     text: >
       You had expected waves. But the tide here just comes up through the ground, and all at once
       the lamps of the village are standing on their own reflections, and you are on a patch of sand
@@ -253,7 +232,6 @@ states:
 
   dab:
     title: Dab
-    chapter: The Causeway
     text: >
       She is about nine, with a bucket. The water has stopped a yard from her boots on every side.
       When she takes a step, it moves its feet.
@@ -272,7 +250,6 @@ states:
 
   dry_walk:
     title: Dry Shod
-    chapter: The Causeway
     text: >
       You walk in together at the bottom of a moving hole in the sea. It is knee deep at the edges,
       then waist deep. A flounder keeps pace with you for a while, looking in.
@@ -289,7 +266,6 @@ states:
 
   wall:
     title: The Sea Wall
-    chapter: The Causeway
     text: >
       At the top of the steps she stops. Below you the hole closes, and a small wave runs up after
       her as far as it can and hangs there, rather longer than a wave should.

@@ -1,10 +1,10 @@
 # Chapter two. There are seven calls to pay and at most four hours, so no reader sees it all at once.
+chapter: The Tenants
 flags: [told_mother, tide_book, trough, told_dab, dab_came, names, instructed, warned, conveyance, penny]
 
 states:
   inn:
     title: The Three Herrings
-    chapter: The Tenants
     health: 2
     text: >
       Mrs Larwood, who keeps the inn, puts you in front of the fire and a bowl of something in front
@@ -31,7 +31,6 @@ states:
 
   notice:
     title: Notice to Quit
-    chapter: The Tenants
     text: >
       She fetches a paper from behind the clock. "That came Thursday," she says. "In a cod."
 
@@ -53,18 +52,16 @@ states:
   # The hub. Each call takes an hour. When none of its options is open, the story follows `to`.
   street:
     title: The Street
-    chapter: The Tenants
-    text:
-      - if: hour == 8
-        text: The church clock strikes eight. Saltmarsh has one street, and every house in it keeps a boat upstairs.
-      - if: hour == 9
-        text: Nine o'clock. The tide is going out, slowly, like a visitor who has left something behind on purpose.
-      - if: hour == 10
-        text: Ten o'clock. The fog has lifted. Somebody is carrying a mangle up to a bedroom.
-      - if: hour == 11
-        text: Eleven. For the first time since you came, you cannot hear the sea. There is time for one more call.
-      - if: hour == 12
-        text: There are people whom you never got round to. There always are, Mr Pargeter says.
+    was: [drainage, pressed]
+    text: >
+      {if hour == 8}The church clock strikes eight. Saltmarsh has one street, and every house in it keeps
+      a boat upstairs.
+      {else if hour == 9}Nine o'clock. The tide is going out, slowly, like a visitor who has left
+      something behind on purpose.
+      {else if hour == 10}Ten o'clock. The fog has lifted. Somebody is carrying a mangle up to a bedroom.
+      {else if hour == 11}Eleven. For the first time since you came, you cannot hear the sea. There is
+      time for one more call.
+      {else}There are people whom you never got round to. There always are, Mr Pargeter says.{end}
     to: midnight
     options:
       - text: Call on Miss Orrin, who records the tides
@@ -105,7 +102,6 @@ states:
 
   tide_house:
     title: The Tide House
-    chapter: The Tenants
     text: >
       Miss Orrin has measured every tide for thirty-one years, and has never been to a wedding that
       lasted more than six hours. The books go up to the ceiling.
@@ -125,7 +121,6 @@ states:
 
   gauge:
     title: The Gauge
-    chapter: The Tenants
     text: >
       It is at the bottom of nineteen green steps, and has to be read with your cheek against the
       wall and a lantern in your other hand. The ebb sucks at the step below.
@@ -140,7 +135,6 @@ states:
 
   the_entry:
     title: The Ninth of March, 1917
-    chapter: The Tenants
     set: tide_book
     text: >
       She finds the page without looking. A neap tide, wind off the land, nine feet expected. And
@@ -155,7 +149,6 @@ states:
 
   loft:
     title: The Net Loft
-    chapter: The Tenants
     text:
       - Dab has been sent to bed, and is therefore in the net loft, sorting her crab shells by fierceness.
       - if: trust >= 1
@@ -163,20 +156,15 @@ states:
         else: She does not look round. "If you've come to say something," she says, "I can't stop you."
     options:
       Tell her what the notice says: telling
-      Tell her that it is about drainage: drainage
-
-  drainage:
-    title: Drainage
-    chapter: The Tenants
-    text: >
-      You are rather good on drainage. She hears you out. Then she picks up the fiercest shell, and
-      moves it along the plank until it is facing you, and you see yourself down the ladder.
-    options:
-      Go back to the street: street
+      Tell her that it is about drainage:
+        result: >
+          You are rather good on drainage. She hears you out. Then she picks up the fiercest shell, and
+          moves it along the plank until it is facing you, and you see yourself down the ladder.
+        options:
+          Go back to the street: street
 
   telling:
     title: The Client
-    chapter: The Tenants
     set: told_dab
     add: {trust: 1}
     text: >
@@ -203,7 +191,6 @@ states:
 
   dabs_boat:
     title: Dab's Boat
-    chapter: The Tenants
     text: >
       "You'd better see my boat," says Dab. "I'm not supposed to know." She leads you over the
       wash-house roof to the kitchen skylight, and fishes on top of the dresser with a boathook.
@@ -211,7 +198,6 @@ states:
 
   kitchen:
     title: The Kitchen
-    chapter: The Tenants
     text:
       - Mrs Larwood is making tomorrow's bread, on principle. On top of the dresser is something long, under a cloth.
       - if: told_mother
@@ -233,7 +219,6 @@ states:
 
   confession:
     title: The Step
-    chapter: The Tenants
     text: >
       "On the sands, I've always said. I thought if I'd gone out and got her, she'd be more mine."
       She scrapes the dough from her fingers, one at a time. "She was on the step. There was a
@@ -246,7 +231,6 @@ states:
 
   caught:
     title: Willow Pattern
-    chapter: The Tenants
     text: >
       The dresser has stood for a century by never being climbed. Mrs Larwood comes back to find you
       lying under most of a dinner service, and you spend what is left of the hour with a dustpan.
@@ -255,7 +239,6 @@ states:
 
   the_trough:
     title: The Trough
-    chapter: The Tenants
     set: trough
     text: >
       It is a baker's kneading trough, stamped *S.S. Anna Maartens*, which struck a mine eleven
@@ -268,7 +251,7 @@ states:
 
   churchyard:
     title: The Churchyard
-    chapter: The Tenants
+    was: vestry
     text: >
       On the south side the graves are the usual shape. On the north side the stones stand as close
       as teeth, since there was no need to leave room for anybody. You strike a match. *Taken from
@@ -281,26 +264,20 @@ states:
         health: -1
         to: the_names
       - text: Ask in the vestry whether there is a list
-        to: vestry
-
-  vestry:
-    title: The Vestry
-    chapter: The Tenants
-    text: >
-      The sexton is tying the pews together. There is a list, he says, but it is parish property,
-      and he could no more part with it than fly, and the roof fund stands at elevenpence.
-    options:
-      - text: Contribute to the roof (1 shilling)
-        if: shillings >= 1
-        add: {shillings: -1}
-        to: the_names
-      - text: Go out and copy the stones after all
-        health: -1
-        to: the_names
+        result: >
+          The sexton is tying the pews together. There is a list, he says, but it is parish property,
+          and he could no more part with it than fly, and the roof fund stands at elevenpence.
+        options:
+          - text: Contribute to the roof (1 shilling)
+            if: shillings >= 1
+            add: {shillings: -1}
+            to: the_names
+          - text: Go out and copy the stones after all
+            health: -1
+            to: the_names
 
   the_names:
     title: Sixty-One
-    chapter: The Tenants
     set: names
     text:
       - >
@@ -316,7 +293,7 @@ states:
 
   widow:
     title: Mrs Cubitt
-    chapter: The Tenants
+    was: wool
     text: >
       She is ninety, and knitting in the dark to save oil. Every man in Saltmarsh goes to sea in one
       of her jerseys, and no two have the same pattern, so that he can be told afterwards.
@@ -324,38 +301,29 @@ states:
       "Only that never send them back to be told," she says. "A husband, four sons. I go to all that
       trouble. Hold this wool."
     options:
-      Hold the wool: wool
-      Explain that you are pressed for time: pressed
+      Hold the wool:
+        result: >
+          She goes through them while she winds. Henry was ladder and herringbone. William was double
+          rope, with a mistake under the arm. Little George was going to be diamonds, but he grew so
+          fast, and went so early, that he had to go in his brother's.
 
-  pressed:
-    title: Pressed for Time
-    chapter: The Tenants
-    text: >
-      "So was Henry," says Mrs Cubitt. But she will not have you go out like that, and by the time
-      that she has found a muffler, and told you whose it was, the hour has gone anyway.
-    health: 2
-    options:
-      Go back to the street: street
-
-  wool:
-    title: Ladder and Herringbone
-    chapter: The Tenants
-    text: >
-      She goes through them while she winds. Henry was ladder and herringbone. William was double
-      rope, with a mistake under the arm. Little George was going to be diamonds, but he grew so
-      fast, and went so early, that he had to go in his brother's.
-
-      "Folk say that's no use being angry with the sea," she says. "I've never found it any trouble."
-    options:
-      - text: Ask whether she has ever thought of suing
-        to: instructions
-      - text: Say that you are very sorry
-        result: '"Yes," she says. "Everybody is." She takes back the wool.'
-        to: street
+          "Folk say that's no use being angry with the sea," she says. "I've never found it any trouble."
+        options:
+          - text: Ask whether she has ever thought of suing
+            to: instructions
+          - text: Say that you are very sorry
+            result: '"Yes," she says. "Everybody is." She takes back the wool.'
+            to: street
+      Explain that you are pressed for time:
+        result: >
+          "So was Henry," says Mrs Cubitt. But she will not have you go out like that, and by the time
+          that she has found a muffler, and told you whose it was, the hour has gone anyway.
+        health: 2
+        options:
+          Go back to the street: street
 
   instructions:
     title: Instructions
-    chapter: The Tenants
     set: instructed
     text:
       - >
@@ -371,7 +339,6 @@ states:
 
   meeting:
     title: The Parish Meeting
-    chapter: The Tenants
     text: >
       The whole village is in the schoolroom, with its knees up. The motion is that everybody should
       go to Mount Pleasant for the night, Mount Pleasant being a field nineteen feet high. The
@@ -393,7 +360,6 @@ states:
 
   porch:
     title: A Word in the Porch
-    chapter: The Tenants
     text: >
       Mr Bullimore catches you among the coat pegs. He is a kind-faced man, and it has been costing
       him something. He has a paper, signed for the parish, that makes over *one female child* to the
@@ -411,7 +377,6 @@ states:
 
   taproom:
     title: The Taproom
-    chapter: The Tenants
     health: 3
     text: >
       You steam. Across the hearth Thurtle the eel man is tossing a penny, and three fishermen who
@@ -437,7 +402,6 @@ states:
 
   the_penny:
     title: Grandfather's Penny
-    chapter: The Tenants
     set: [penny, knows_wager]
     text: >
       Afterwards he shows it to you, under the table. The old Queen is on one side, and on the other
@@ -450,7 +414,6 @@ states:
 
   midnight:
     title: Midnight
-    chapter: The Tenants
     text:
       - The clock strikes twelve, and sounds as if it would rather not have brought it up.
       - if: warned

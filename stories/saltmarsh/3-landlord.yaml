@@ -1,18 +1,17 @@
 # Chapter three. What the reader can say here depends on what they gathered in the other two.
+chapter: The Landlord
 events:
   rebuff:
     add: {patience: -1}
-    text:
-      - one_of:
-          - The wall of water leans a little further over the desk.
-          - A quantity of shingle is dragged back, slowly, like a chair.
-          - High overhead, the top of the sea begins to curl.
+    text: >
+      {sequence: A quantity of shingle is dragged back, slowly, like a chair.
+      | The wall of water leans a little further over the desk.
+      | High overhead, the top of the sea begins to curl.}
     to: hearing
 
 states:
   slip:
     title: The Slip
-    chapter: The Landlord
     text:
       - >
         You have never seen a tide so far out. It has gone as people leave a room before a
@@ -31,7 +30,6 @@ states:
 
   knocking:
     title: Forty Doors
-    chapter: The Landlord
     text: >
       It is surprising how quickly people will get up for a lawyer who is shouting "Run". You see
       the last perambulator off towards the high field, and look at your watch. You are going to be
@@ -41,7 +39,6 @@ states:
 
   sands:
     title: The Sands
-    chapter: The Landlord
     text: >
       You pass things that are not usually on view. An anchor; a cannon; a street of some earlier
       Saltmarsh, with mussels on the doorsteps, whose lease ran out in 1431.
@@ -67,7 +64,6 @@ states:
 
   parting:
     title: After You
-    chapter: The Landlord
     text: >
       The Swatch stands aside. It does it so hastily that it leaves a skate behind, and Dab stops to
       put it in the bucket and carry it over to the edge.
@@ -76,7 +72,6 @@ states:
 
   ferried:
     title: A Person Known to the Court
-    chapter: The Landlord
     add: {patience: 1}
     text: >
       She has a ring of bare skin round her neck, and she has brought her relations. They lie down
@@ -87,7 +82,6 @@ states:
 
   swatch:
     title: The Swatch
-    chapter: The Landlord
     text: >
       It comes up to your chin. You cross on tiptoe with the papers on your head, and something
       down there takes your measurements.
@@ -97,7 +91,6 @@ states:
 
   chambers:
     title: Chambers
-    chapter: The Landlord
     text: >
       On the Bar there is a desk with a green lamp. The gentleman behind it wears a stock and
       side-whiskers, and has a limpet on one ear.
@@ -105,26 +98,22 @@ states:
       "Gault," he says. "I act for the other side. I came to get a signature in 1827, and was made
       an offer." He looks hungrily at your hat. "Is there any message from the office?"
     options:
-      Tell him that they have kept his peg: peg
+      Tell him that they have kept his peg:
+        result: >
+          "The one by the window?" A little water runs out of his eyes, but then it has been doing that
+          all along.
+
+          He leans across the desk. "My client is not wicked, you know. It has never had anything that
+          it did not wear down. If you say that it gave the child away, prove both where it put her and
+          how it carried her. If you say that it owes, have the names and a claimant. Half a case is a
+          lottery. And do not speak of mercy, which it takes for a kind of harbour."
+        options:
+          Thank him, and turn round: landlord
       Ask to proceed to business: landlord
-
-  peg:
-    title: The Peg
-    chapter: The Landlord
-    text: >
-      "The one by the window?" A little water runs out of his eyes, but then it has been doing that
-      all along.
-
-      He leans across the desk. "My client is not wicked, you know. It has never had anything that
-      it did not wear down. If you say that it gave the child away, prove both where it put her and
-      how it carried her. If you say that it owes, have the names and a claimant. Half a case is a
-      lottery. And do not speak of mercy, which it takes for a kind of harbour."
-    options:
-      Thank him, and turn round: landlord
 
   landlord:
     title: The Landlord
-    chapter: The Landlord
+    was: peg
     text:
       - >
         What you had taken for the sky behind the desk has a whale in it.
@@ -143,14 +132,10 @@ states:
 
   hearing:
     title: The Hearing
-    chapter: The Landlord
-    text:
-      - if: patience >= 3
-        text: Mr Gault dips his pen in the air, which is wet enough, and waits.
-      - if: patience == 2
-        text: The ebb has stopped. Mr Gault lifts his feet on to the rung of his stool.
-      - if: patience == 1
-        text: Water is sliding round the legs of the desk. "I think, one more point," says Mr Gault.
+    text: >
+      {if patience >= 3}Mr Gault dips his pen in the air, which is wet enough, and waits.
+      {else if patience == 2}The ebb has stopped. Mr Gault lifts his feet on to the rung of his stool.
+      {else if patience == 1}Water is sliding round the legs of the desk. "I think, one more point," says Mr Gault.{end}
     events:
       - if: patience == 0
         text: '**"Enough,"** says the sea.'
@@ -183,7 +168,6 @@ states:
 
   gift:
     title: Clause Two
-    chapter: The Landlord
     text:
       - if: tide_book
         text: >
@@ -212,7 +196,6 @@ states:
 
   admission:
     title: The Admission
-    chapter: The Landlord
     text: >
       For some time there is no sound but dripping.
 
@@ -233,7 +216,6 @@ states:
 
   question:
     title: The Question
-    chapter: The Landlord
     text: >
       She walks up to the foot of it, and it bends itself into a cave to keep clear of her.
 
@@ -249,7 +231,6 @@ states:
 
   counterclaim:
     title: Clause Three
-    chapter: The Landlord
     text:
       - '"My friend says that what is taken must be paid for," you say. "We agree."'
       - if: names
@@ -273,7 +254,6 @@ states:
 
   reckoning:
     title: The Reckoning
-    chapter: The Landlord
     text: >
       **"I did not know that they were counted,"** says the sea. **"I thought they were like the fish."**
 
@@ -285,7 +265,6 @@ states:
 
   mercy:
     title: Mercy
-    chapter: The Landlord
     text: >
       You speak of hearths, and grey hairs, and little shoes. You had no idea that you had it in
       you. The sea listens with attention, and when you have finished it tries to pat you on the back.
@@ -296,7 +275,6 @@ states:
 
   wager:
     title: The Wager
-    chapter: The Landlord
     text: >
       A shiver goes along the whole horizon. Mr Gault puts his head in his hands.
 
@@ -324,7 +302,6 @@ states:
 
   offer:
     title: An Offer
-    chapter: The Landlord
     text:
       - You hear yourself say that if the landlord must have somebody, you have a clear hand and no dependants.
       - if: signed_book
@@ -344,7 +321,6 @@ states:
 
   time:
     title: Time
-    chapter: The Landlord
     text:
       - Mr Gault blots the page and puts out the lamp. "I should start now," he says. "It gives one a hundred yards."
       - if: dab_came

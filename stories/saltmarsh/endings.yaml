@@ -1,8 +1,8 @@
 # The ways in which the hearing can end.
+chapter: The Landlord
 states:
   sundays:
     title: Sundays
-    chapter: The Landlord
     text: >
       *Four. The Landlord shall have the child on Sundays, from two until tea, and shall return her
       in the condition in which she was received, wet excepted.*
@@ -15,10 +15,10 @@ states:
       you a card, addressed to *{name}, My Lawyer*. You never get another case like it, and you
       never again, on any beach, get your shoes wet.
     ending: win
+    rank: 1
 
   ninety_nine_years:
     title: Ninety-Nine Years
-    chapter: The Landlord
     text:
       - >
         A thin wave runs across the foot of the page and leaves a line of salt. Saltmarsh is safe
@@ -36,7 +36,6 @@ states:
 
   paid_in_wool:
     title: Paid in Wool
-    chapter: The Landlord
     text: >
       The terms are the freehold, and the child, and one thing more.
 
@@ -51,7 +50,6 @@ states:
 
   a_year_and_a_day:
     title: Heads
-    chapter: The Landlord
     text: >
       Heads. The sea lets out a roar that is heard in Holland, and you realise that it is delighted.
 
@@ -64,7 +62,6 @@ states:
 
   the_other_side:
     title: The Other Side
-    chapter: The Landlord
     text: >
       The lease is renewed in your own clear hand. Mr Gault puts on your hat and walks away towards
       the land, getting a little fainter as he dries. They say in the office that something hung
@@ -77,7 +74,6 @@ states:
 
   mount_pleasant:
     title: Mount Pleasant
-    chapter: The Landlord
     text: >
       They pull you up the last yard by your collar. Then two hundred people stand in a field and
       watch the sea go up their street, trying each door. It looks in every bedroom. At dawn it is
@@ -90,7 +86,6 @@ states:
 
   vacant_possession:
     title: Vacant Possession
-    chapter: The Landlord
     text: >
       It passes you at the sea wall, without a glance, and lets itself in.
 
@@ -101,7 +96,6 @@ states:
 
   completion:
     title: Completion
-    chapter: The Landlord
     text: >
       Mr Gault reads it twice, hoping for a flaw. "It is quite in order," he says, and does not offer
       his hand.

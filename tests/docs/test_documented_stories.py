@@ -1,6 +1,7 @@
 """The stories, the output and the links that the docs show are real."""
 
 import re
+from textwrap import indent
 from typing import NamedTuple
 from urllib.parse import unquote
 
@@ -8,7 +9,7 @@ import pytest
 
 import storyrunner
 from storyrunner.findings.rule import story_rules
-from tests.helpers import ROOT
+from tests.helpers import ROOT, play
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 GUIDE = ROOT / "docs" / "guide.md"
@@ -96,6 +97,34 @@ def test_the_walkthrough_in_the_guide_fits_its_first_story(cli, tmp_path):
     walkthrough = next(block for block in IN_GUIDE if block.text.startswith("story:"))
     done = cli("test", saved(walkthrough, tmp_path, "marrow.walk.yaml"))
     assert done.returncode == 0, done.stdout
+
+
+@pytest.mark.parametrize(
+    ("lines", "shown"),
+    [
+        (["Say good morning", "Laugh"], "holds the tent flap"),
+        (["Say good morning", "Ask after hers", "Send it your regards"], "holds the tent flap"),
+        (["Polish it", "Polish it some more"], "It creaks."),
+        (["Polish it", "Walk round the house"], "You look again. The marrow is as bright as a bus."),
+        (["Buy one", "stats"], "You have 1 penny."),
+        (["Buy one", "Buy one", "stats"], "You have 0 pence, and many friends."),
+        (["Tell him", "mrs pym"], "He looks over his shoulder."),
+        (["Tell him", "big George", "Name a figure", "51"], "Big George takes first prize."),
+        (["Tell him", "George", "Name a figure", "52"], "You and George win a ham."),
+    ],
+)
+def test_a_story_in_the_guide_plays_as_it_says(lines, shown):
+    block = next(block for block in IN_GUIDE if block.is_story and lines[0] in block.text)
+    assert shown in " ".join(play(storyrunner.Game(storyrunner.loads(block.text), seed=0), *lines).text)
+
+
+def test_the_pictures_in_the_guide_are_fit_to_copy(tmp_path):
+    block = next(block for block in IN_GUIDE if "image:" in block.text)
+    story = "flags: {first_prize: true}\nstates:\n  tent:\n" + indent(block.text + "ending: win\n", "    ")
+    (tmp_path / "pictures").mkdir()
+    (tmp_path / "pictures" / "marrow.png").touch()
+    (tmp_path / "band.ogg").touch()
+    assert storyrunner.check(saved(block._replace(text=story), tmp_path)).findings == []
 
 
 def test_the_guide_shows_the_odds_of_the_gamebook():

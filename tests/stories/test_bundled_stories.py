@@ -1,6 +1,8 @@
 """The bundled stories are sound, can be played to every ending, and show what they are there to show."""
 
+import json
 from functools import cache
+from pathlib import Path
 
 import pytest
 from ruamel.yaml import YAML
@@ -12,6 +14,8 @@ from storyrunner.walkthrough.replay import Replay
 from tests.helpers import STORIES, play
 
 NAMES = sorted(path.stem for path in STORIES.glob("*.yaml"))
+# As the first release wrote them: one for each story, and one in each state that is kept only by a `was`.
+SAVES = Path(__file__).with_name("format_1_saves.jsonl").read_text(encoding="utf-8").splitlines()
 
 
 @cache
@@ -64,6 +68,28 @@ def test_it_is_proved_sound_with_nothing_ignored(name):
     report = storyrunner.check(bundled(name))
     assert (report.proof, report.findings) == ("complete", [])
     assert not model_of(bundled(name)).silences
+
+
+def test_each_has_its_own_id_and_a_stored_save():
+    assert len({written(name)["id"] for name in NAMES}) == len(NAMES)
+    assert {json.loads(saved)["story"]["file"] for saved in SAVES} == set(NAMES)
+
+
+@pytest.mark.parametrize("saved", SAVES, ids=lambda saved: json.loads(saved)["state"])
+def test_a_stored_save_loads_with_its_values(saved):
+    stored = json.loads(saved)
+    name = stored["story"]["file"]
+    turn = storyrunner.Game.restore(bundled(name), saved).turn
+    assert turn.ok
+    assert stored["state"] in (turn.state, *states_of(name)[turn.state].was)
+    assert turn.values == stored["values"]
+
+
+def test_the_notes_of_saltmarsh_follow_the_case():
+    game = start("saltmarsh")
+    assert "3 shillings. You have not read the lease." in said(play(game, "notes"))
+    turn = play(game, "Read the lease", "1", "Buy the oilskin (2 shillings)", "notes")
+    assert "1 shilling. By the lease" in said(turn)
 
 
 def test_starship_has_five_places_joined_by_a_lift():

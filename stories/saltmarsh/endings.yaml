@@ -15,7 +15,6 @@ states:
       you a card, addressed to *{name}, My Lawyer*. You never get another case like it, and you
       never again, on any beach, get your shoes wet.
     ending: win
-    rank: 1
 
   ninety_nine_years:
     title: Ninety-Nine Years

@@ -81,7 +81,9 @@ class EventCompiler:
         if event not in self._sites:
             if event.name is not None:
                 path, state = path_to("events", event.name), None
-            caption = event_caption(event, self.layout.text(event.text))
+            # In JSON the caption and the event share one text, so its lists must go by the same count.
+            self.layout.tally(path, event.text)
+            caption = event_caption(event, self.layout.text(event.text, path))
             self._sites[event] = Site(caption, event.place, state, path)
             self.layout.program.sites.append(self._sites[event])
         return self._sites[event]

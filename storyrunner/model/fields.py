@@ -155,6 +155,9 @@ class FieldReader:
                 return None
             self._misindented = around
             help = f"`{name}` is a key of {home.noun}. Check how far this line is indented."
+        elif section is keys.OPTION and not name[:1].islower() and "text" not in around.entries:
+            help = f"If {code(name)} is a choice that follows this one, write `options:` above it, and indent it."
+            help += " If it is an alternative to this one, indent it less."
         elif is_state:
             help = f"If {code(name)} is a state, put it under `states:`, indented as far as the other states."
         else:

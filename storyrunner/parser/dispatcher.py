@@ -248,7 +248,8 @@ class Dispatcher:
             return self._carry_out(reading.answer)
         if scope.in_room and (entry := labels.by_gist(text, menu)):
             return self._pick(entry)
-        if scope.wait and not self._parser and len(clauses := multiple_objects.clauses(scope, text)) > 1:
+        is_page = self._pages.named if self._pages else None
+        if scope.wait and not self._parser and len(clauses := multiple_objects.clauses(scope, text, is_page)) > 1:
             return self._clauses(clauses, later)
         if scope.in_room and not reading:
             if sweep := multiple_objects.sweep(scope, command):

@@ -18,14 +18,14 @@ _EXCEPT = re.compile(r" (?:except for|except|but not|but|apart from|other than) 
 _AND = re.compile(r"(?<!\S)and(?!\S)", re.IGNORECASE)
 
 
-def clauses(scope: Scope, text: str) -> list[str]:
+def clauses(scope: Scope, text: str, is_page: Callable[[str], object] | None = None) -> list[str]:
     """`take the lamp and go north` is two commands, and `take the lamp and the key` is one."""
     first, *others = _parts(scope, text)
     groups = [[first]]
     for part in others:
         command = scope.vocabulary.read(part)
         has_verb = command and (is_verb(scope, command.verb) or command.verb.removeprefix("/") in OWN_COMMANDS)
-        if has_verb and not scope.sees(" ".join(plain_words(part))):
+        if (has_verb or (is_page and is_page(part))) and not scope.sees(" ".join(plain_words(part))):
             groups.append([])
         groups[-1].append(part)
     return [clause for parts in groups if (clause := " and ".join(parts).strip())]

@@ -52,6 +52,18 @@ def test_a_page_gives_way_to_the_story(line, text):
     assert play(game(CAMP), line).text == [text]
 
 
+@pytest.mark.parametrize(
+    "line", ["take axe and stats", "take axe, stats", "take axe and /stats", "stats and take axe and read stats"]
+)
+def test_a_page_joins_other_commands(line):
+    turn = play(game(CAMP), line)
+    assert (turn.inventory, turn.text[-1]) == (["axe"], "Turns: 1.")
+
+
+def test_a_thing_in_a_list_is_not_taken_for_its_page():
+    assert play(game(CAMP), "take axe and journal").inventory == ["axe", "journal"]
+
+
 def test_help_lists_the_pages_and_the_limit():
     help = " ".join(play(game(CAMP), "help").text)
     assert "stats (Now and then), journal, inventory" in help

@@ -13,7 +13,7 @@ from storyrunner.syntax.yaml.diagnosis.scalars import (
     broken_quotes,
     special_start,
 )
-from storyrunner.syntax.yaml.nodes import MARKUP
+from storyrunner.syntax.yaml.nodes import MARKUP, quoted
 
 _BLOCK_HEADER = re.compile(r"[|>][-+1-9]{0,2}(?:[ \t]++#.*)?$")
 _ALIAS = re.compile(r"\*[\w-]++")
@@ -21,6 +21,9 @@ _NOTHING = re.compile(r"(?:[ \t]++#.*|[ \t]*+)(?:\n|$)")
 _COMMENT = re.compile(r"(?:[ \t]{2}#| # ).*$")
 _INSERT = re.compile(r"\{([^{}:\n]++)\}")
 _COLON = re.compile(r":(?=\s|$)")
+_OPENS_WITH_INSERT = re.compile(r"\{[^{}:,\n]++\} *+[^\s\]},.;#]")
+_LISTS_OF_IDS = ("options", "events", "every_turn", "then")
+"""Quotes alone would make an entry of these the id of a state or an event."""
 
 
 class Value:
@@ -71,7 +74,11 @@ class Value:
             lines = {self.line.number: self.line.text[: self.start.column]}
             lines |= {below.number: "" for below in self.body}
             return Repair(self.start, 1, "A list cannot start on the same line as its key.", help, lines, True)
-        return special_start(self.excerpt, 0, self.end, self.key in self.document.vocabulary.conditions)
+        repair = special_start(self.excerpt, 0, self.end, self.key in self.document.vocabulary.conditions)
+        if self.key is None and self.excerpt.text[0] == "{" and self.owner.parent_key in _LISTS_OF_IDS:
+            keyed = f"text: {quoted(self.excerpt.text[: self.end])}"
+            return self.excerpt.repair(0, 1, repair.message, f"{QUOTE_IT}, after `text:`", 0, self.end, keyed)
+        return repair
 
     def _after(self, last: int) -> Repair | None:
         """The value is complete on that line, so nothing more can stand under it."""
@@ -159,7 +166,7 @@ class Value:
         text = self.excerpt.text[: self.end]
         if text[0] == "[":
             return self.is_prose and "]" not in text and not self.body and "," not in text
-        if MARKUP.match(text) and (self.is_prose or self.key is None):
+        if (MARKUP.match(text) or _OPENS_WITH_INSERT.match(text)) and (self.is_prose or self.key is None):
             return True
         if re.match(r"\{\s*(?:[^\W\d]\w*|\"[^\"]*\")\s*:|\{\s*(?:\}|$)", text):
             return False

@@ -83,8 +83,11 @@ class Weighing:
                 self._solve()
             if not self.reading:
                 self._estimate()
-            with suppress(OutOfBudget, Unsolved, MemoryError):
-                self._play_strategies(budget.share(0.9))
+            if self._open_goals():
+                with suppress(OutOfBudget, Unsolved, MemoryError):
+                    self._play_strategies(budget.share(0.9))
+                # Where no strategy gets far, there is time for a longer search.
+                self._prove(budget.share(0.7))
         self._seconds_left = budget.left
 
     @property
@@ -171,7 +174,7 @@ class Weighing:
         for goal, time in self._in_turn(budget):
             ends = self.outcomes.nodes_of(cfg, goal)
             with suppress(OutOfBudget):
-                way = find_way(cfg, ends, time.share(0.5))
+                way = find_way(cfg, ends, time.share(0.7))
                 chance = chance_of_way(stepper, stepper.start(), ends, way.moves, time.share(0.1)) if way else 0
                 self._learn(goal, Bounds(chance, int(way is not None)), cfg)
             # Diagrams that were too large for a few goals most likely are for all.
@@ -191,8 +194,6 @@ class Weighing:
                 yield goal, budget.share(max(share, 0.6 if goal == wins else 0.08))
 
     def _play_strategies(self, budget: Budget) -> None:
-        if not self._open_goals():
-            return
         make_room_for_numerics()
         from storyrunner.analysis.odds.strategies import Strategy
 

@@ -43,7 +43,7 @@ def find_way(cfg: CFG, goal: set[int], budget: Budget, within: Within | None = N
     way = None if within else cautious_way(usual.cfg, goal, budget.share(0.5))
     if usual.cfg is not cfg:
         way = way or _pursue(usual, goal, budget.share(0.2), within or spares_the_reader(real, goal))
-    if way := way or _pursue(real, goal, budget.share(0.7), within):
+    if way := way or _pursue(real, goal, budget.share(0.9 if within else 0.6), within):
         return way
     if within:
         raise OutOfBudget

@@ -30,7 +30,7 @@ class Abstraction:
         self.blind_rolls = [
             number
             for number in cfg.of_kind(Kind.DICE)
-            if not cfg.live[cfg.after(number)[0]] >> (cfg.nodes[number].rolled or 0) & 1
+            if (rolled := cfg.nodes[number].rolled) is None or not cfg.live[cfg.after(number)[0]] >> rolled & 1
         ]
         """The dice that matter only to what is not kept."""
         for number in self.blind_rolls:

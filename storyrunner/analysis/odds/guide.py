@@ -33,7 +33,7 @@ from storyrunner.core.steps import Offer
 if TYPE_CHECKING:
     from storyrunner.analysis.odds.strategies import Strategy
 
-_TRIES = 2
+_MOST_FAILED_BEAMS = 2
 _HINTS_THAT_SEEK_CERTAINTY = 6
 _GOOD_ENOUGH = 0.9
 
@@ -132,13 +132,12 @@ class Guide:
         """The first hint has little time to spare, so the next few try again, by each method in turn."""
         self._tries += 1
         if self._tries in (1, 3) and not self._is_sure:
+            time = budget.share(0.3 if self._tries == 1 else 0.6)
             with suppress(OutOfBudget):
-                self._is_sure = certainty(
-                    without_tidying(cfg), self._ends, budget.share(0.3 if self._tries == 1 else 0.6)
-                )
-        elif (way := cautious_way(with_usual_luck(cfg), self._ends, budget.share(0.8))) and self._chance_of(
-            way.moves
-        ) == 1:
+                self._is_sure = certainty(without_tidying(cfg), self._ends, time)
+            return
+        way = cautious_way(with_usual_luck(cfg), self._ends, budget.share(0.8))
+        if way and self._chance_of(way.moves) == 1:
             self._way, self._chance = way, Fraction(1)
 
     def _along_a_way(self, cfg: CFG, budget: Budget) -> Offer | None:
@@ -156,12 +155,10 @@ class Guide:
 
     def _by_beam(self, budget: Budget) -> Offer | None:
         """A shorter way that is as safe. In place of one that needs luck, the first leg of another will do."""
-        if self._failed_beams >= _TRIES:
+        if self._failed_beams >= _MOST_FAILED_BEAMS:
             return None
-        end, nodes = (
-            short_way(self._usual, self._stop, self._ends, self._way, self._within, budget),
-            self._real.cfg.nodes,
-        )
+        nodes = self._real.cfg.nodes
+        end = short_way(self._usual, self._stop, self._ends, self._way, self._within, budget)
         steps = [(earlier.stop, later.choice) for later, earlier in pairwise(end.history())][::-1]
         leg = {stop: nodes[stop[0]].offers[way] for stop, way in steps if nodes[stop[0]].offers}
         moves, is_whole = list(leg.values()), end.stop[0] in self._ends

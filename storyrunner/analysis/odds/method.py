@@ -164,7 +164,7 @@ class Weighing:
         self.sample = found = sample(cfg, self.outcomes, labels, time, _RUNS)
         for goal in self._open_goals():
             self._learn(goal, Bounds(found.chance_of(goal, _NO_REAL_DOUBT).low, 1), cfg)
-        self._prove(self.budget.share(0.3))
+        self._prove(self.budget.share(0.4))
 
     def _prove(self, budget: Budget) -> None:
         """Whether a goal is certain, or impossible, can often be proved however many situations there are."""
@@ -191,7 +191,7 @@ class Weighing:
         for number, goal in enumerate(goals):
             if budget.left > 0 and not self.best[goal].is_tight:
                 share = 1 / (len(goals) - number)
-                yield goal, budget.share(max(share, 0.6 if goal == wins else 0.08))
+                yield goal, budget.share(max(share, 0.6 if goal == wins else 0.05))
 
     def _play_strategies(self, budget: Budget) -> None:
         make_room_for_numerics()

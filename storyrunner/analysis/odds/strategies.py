@@ -68,14 +68,12 @@ class Strategy:
     def aim(self, goal: Goal, budget: Budget) -> "Strategy":
         """It keeps its likings, since what helps towards one goal mostly helps towards another."""
         self._goal, self._ends = goal, self._outcomes.nodes_of(self.cfg, goal)
-        self.bounds, self.share, self._idle, self._seconds = Bounds(0, 1), 0.0, 0, 0.0
-        self._runs = _FIRST_RUNS
+        self.bounds, self.share = Bounds(0, 1), 0.0
+        self._idle, self._seconds, self._runs = 0, 0.0, _FIRST_RUNS
         self._adopt(self._coarsest, budget)
         nodes = self.cfg.nodes
         links = np.array([(n, to, node.kind is Kind.WAIT) for n, node in enumerate(nodes) for to in node.next]).T
-        distances = np.minimum(
-            costs_to(sorted(self._ends), len(nodes), links[0], links[1], links[2] + 1e-6), len(nodes)
-        )
+        distances = costs_to(sorted(self._ends), len(nodes), links[0], links[1], links[2] + 1e-6).clip(max=len(nodes))
         self._detours = np.full(len(self._likings), 2.0)
         for node, moves in self._moves.items():
             ahead = distances[nodes[node].next]
@@ -93,7 +91,7 @@ class Strategy:
         wins = int(np.count_nonzero(rewards))
         before, self.share = self.bounds, wins / runs
         self.bounds = before.within(Bounds(clopper_pearson(wins, wins, runs, _DOUBT)[0], 1))
-        self._idle = 0 if self.bounds.low > before.low + _WORTH_KEEPING else self._idle + 1
+        self._idle = 0 if self.bounds.low > before.low + _WORTH_KEEPING else self._idle + (1 if wins else 2)
         self._runs = min(2 * runs, _MOST_RUNS) if wins else runs
         scores *= rewards - rewards.mean()
         # A surplus within one standard deviation is taken for luck.
@@ -105,12 +103,10 @@ class Strategy:
 
     def first_move(self, node: int, is_bold: bool) -> Offer | None:
         """At the wait where the CFG starts: the move that it likes most, or with `is_bold` one drawn as in play."""
-        packed = self._batch.packing.start()
-        weights = self._weights(
-            node, self._promised(node, packed) * self._batch.open_ways(self.cfg.nodes[node], packed)
-        )
+        here, packed = self.cfg.nodes[node], self._batch.packing.start()
+        weights = self._weights(node, self._promised(node, packed) * self._batch.open_ways(here, packed))
         way = self._batch.draw(weights)[0] if is_bold else weights.argmax()
-        return self.cfg.nodes[node].offers[way] if weights.any() else None
+        return here.offers[way] if weights.any() else None
 
     def _adopt(self, abstraction: Abstraction, budget: Budget) -> None:
         play = play_best(abstraction.graph, self._goal, budget)
@@ -146,7 +142,7 @@ class Strategy:
             self._too_large[taken[-1]] = seconds
             with suppress(OutOfBudget, Unsolved, MemoryError):
                 self._adopt(Abstraction(self.cfg, kept, self._outcomes, time), budget)
-                self._idle = 0
+                self._idle = 0 if self.share else self._idle
 
     def _play(self, runs: int, budget: Budget) -> tuple[Array, Array, dict[int, float]]:
         """Each run's reward; how much oftener it made each move than was likely; and the loss by each set of variables.

@@ -97,7 +97,7 @@ def test_a_way_too_long_to_write_down_is_not_a_lost_game():
     )
     with (
         too_large(),
-        patch.object(backward_search, "_LONGEST_CRAWL", 1_000),
+        patch.multiple(backward_search, _LONGEST_CRAWL=1_000, _PURSUIT=100),
         patch.object(qualitative, "_WORK_A_SECOND", 100),
     ):
         assert adviser.advise(play) == [

@@ -14,6 +14,7 @@ CYRILLIC = str.maketrans(
     "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ", "абвгдежзийклмнопрстуфхцчшщАБВГДЕЖЗИЙКЛМНОПРСТУФХЦЧШЩ"
 )
 LATIN = {foreign: latin for latin, foreign in CYRILLIC.items()}
+NOT_WORDS = ("order", "clock", "format", "kind", "file")
 TALE = """
     title: Two wells
     states:
@@ -38,7 +39,7 @@ def translate(node):
         case list():
             return [*map(translate, node)]
         case dict():
-            return {key: translate(value) for key, value in node.items()}
+            return {key: value if key in NOT_WORDS else translate(value) for key, value in node.items()}
     return node
 
 

@@ -83,11 +83,14 @@ class MayModel:
         """It holds every situation that can be reached. What one focus rules out stays out of the vague invariant."""
         if focus not in self._invariants:
             within = self.invariant(VAGUE) if focus else self.encoding.true
-            start = self._blurred(self.encoding.project(self.start, focus, False), self.clocks - focus) & within
+            start = self._first(focus) & within
             found = self._invariants[focus] = self._onward(focus, start, within, focus)
             self._invariants[VAGUE] = self.vague(found) & within
             self.moves = list(dict.fromkeys([*self._useful, *self.moves]))
         return self._invariants[focus]
+
+    def _first(self, focus: Focus) -> Diagram:
+        return self._blurred(self.encoding.project(self.start, focus, False), self.clocks - focus)
 
     def vague(self, found: Diagram) -> Diagram:
         return self._blurred(self.encoding.project(found, VAGUE, False), self.clocks)
@@ -96,7 +99,7 @@ class MayModel:
         """Where one more thing may lie while it is away. This is far quicker than an invariant with it in focus."""
         away, reached, image = self.encoding.away(var), self.invariant(focus), self._forward(focus | {var})
         left = (image(move, away.imp_strict(reached)) for move in self.moves if var in move.written)
-        found = reduce(Diagram.__or__, left, self.encoding.false) & away & reached
+        found = reduce(Diagram.__or__, left, self._first(focus | {var})) & away & reached
         return self._onward((var, focus), found, away & reached, focus | {var})
 
     def _onward(self, key: object, found: Diagram, within: Diagram, focus: Focus) -> Diagram:

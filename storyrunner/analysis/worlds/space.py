@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from functools import cache, partial, reduce
+from itertools import chain
 from math import inf
 
 from oxidd.bcdd import BCDDFunction as Diagram
@@ -25,6 +26,7 @@ Region = Callable[[Focus, bool], Diagram]
 
 _NODES_TO_BUILD, _NODES_A_LINK = 1_500_000, 50
 """If its moves take more nodes than this, a world is too tangled for the method."""
+WORK_FOR_BLAME = 250_000
 _WALK_ON = 40
 _FIRST_SUSPECTS = 3
 
@@ -39,7 +41,7 @@ class WorldSpace:
         suspects: dict[int, None],
     ) -> None:
         self.simulator, self._count = simulator, pause
-        self.work, self.most_work = 0, inf
+        self._work, self._most_work = 0, inf
         """When the work passes the most, a search is given up as Undecided."""
         self.cfg = cfg = simulator.stepper.cfg
         # A diagram does not forget a value that has ceased to matter, so its situations must not either.
@@ -67,8 +69,8 @@ class WorldSpace:
         self._suspects = suspects
 
     def _pause(self, work: int) -> None:
-        self.work += work
-        if self.work > self.most_work:
+        self._work += work
+        if self._work > self._most_work:
             raise Undecided
         self._count(work)
 
@@ -173,7 +175,7 @@ class WorldSpace:
 
     def way_to(self, region: Region) -> Trace | None:
         found = self.find(region)
-        return found and self.real(self.tidied(region, *found)).trace()
+        return found and self.real(self.earliest(region, self.tidied(region, *found), found[1])).trace()
 
     def is_reached(self, region: Region) -> bool:
         if found := self.find(region):
@@ -236,6 +238,25 @@ class WorldSpace:
         for _, choice in choices:
             step = Footprint(self.stepper.take(*step.stop, choice), step, choice, step.length + 1)
         return step
+
+    def earliest(self, region: Region, step: Footprint, first_focus: Focus) -> Footprint:
+        """The first stop of a way that is in the region, as far as a limited amount of work can tell."""
+        way = [other for other in step.history() if other.stop[0] in self.encoding.stops][::-1]
+        self._most_work = self._work + WORK_FOR_BLAME
+        try:
+            for focus in chain(
+                [first_focus], self._refinements(lambda: self.may.vague(self.encoding.situation(way[-2].stop)))
+            ):
+                is_in = self.has(region, focus)
+                del way[next((at for at, other in enumerate(way, 1) if is_in(other.stop)), len(way)) :]
+                waits = [other.stop for other in way[:-1] if self.cfg.nodes[other.stop[0]].kind is Kind.WAIT]
+                if not waits or not holds(self.encoding, region(focus, False), waits[-1]):
+                    break
+        except Undecided:
+            pass
+        finally:
+            self._most_work = inf
+        return way[-1]
 
     def real(self, step: Footprint) -> Footprint:
         """The same way as the other methods see it, so that they know what it passes."""

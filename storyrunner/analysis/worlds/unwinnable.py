@@ -1,7 +1,6 @@
 """Lost games, as the abstraction of a world finds them or proves that there are none."""
 
 from functools import cached_property
-from math import inf
 
 from storyrunner.analysis.cfg.graph import Kind
 from storyrunner.analysis.explicit.simulation import Footprint
@@ -14,7 +13,6 @@ from storyrunner.analysis.worlds.space import Region, WorldSpace
 
 _MOVES_LEFT = 40
 """With so many moves to go, a lost game is almost sure to show it."""
-WORK_FOR_BLAME = 300_000
 
 
 class LostWorlds:
@@ -36,20 +34,13 @@ class LostWorlds:
                 raise Undecided
         lost_waits, focus = space.at(cfg.of_kind(Kind.WAIT), lost), found[1]
         step = space.tidied(lost_waits, *found)
-        if not self._goes_on(step, focus):  # One of the detours was what made it go on.
-            is_lost = space.has(lost_waits, focus)
-            step = [earlier for earlier in found[0].history() if is_lost(earlier.stop)][-1]
-        step = space.real(step)
-        # This is the first wait that is proved to be lost. The game may have been lost before it.
-        if not was_winnable(step, space.simulator, self._wins):
-            space.most_work = space.work + WORK_FOR_BLAME
-            try:
-                return self._by_losing_move(gates)
-            except Undecided:
-                pass
-            finally:
-                space.most_work = inf
-        return [step.trace()]
+        # One of the detours may be what made it go on.
+        step = step if self._goes_on(step, focus) else found[0]
+        is_lost = space.has(lost_waits, focus)
+        step = [earlier for earlier in step.history() if is_lost(earlier.stop)][-1]
+        if not was_winnable(space.real(step), space.simulator, self._wins):
+            step = space.earliest(lost_waits, step, focus)
+        return [space.real(step).trace()]
 
     @cached_property
     def _lost(self) -> Region:

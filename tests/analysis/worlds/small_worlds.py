@@ -69,6 +69,8 @@ def small_world(seed):
         story["every_turn"].append({"if": "at(cat, here) and at(key, here)", "move": {"key": rng.choice(names)}})
     if "death" in features:
         rooms[rng.choice(names[1:])]["events"] = [{"if": condition(), "chance": 50, "to": "lost"}]
+    if seed % 4 == 3:  # A thing may be away before the first move.
+        rooms[names[0]]["events"] = [{"once": True, "move": {"key": names[-1]}}]
     if "quit" in features:
         story["options"] = [{"text": "Give up", "to": "lost"}]
     if rng.random() < 0.3:

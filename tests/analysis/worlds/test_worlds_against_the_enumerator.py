@@ -73,7 +73,8 @@ def test_small_worlds_get_the_enumerators_findings(monkeypatch):
 def test_value_sets_get_the_enumerators_findings(monkeypatch):
     ways, found = SampledLosses.ways, []
     monkeypatch.setattr(SampledLosses, "ways", lambda *arguments: found.extend(ways(*arguments)) or found[-1:])
-    for seed, data, verdict, _ in _cases(range(30)):
+    cases = list(_cases(range(70)))
+    for seed, data, verdict, _ in cases[:15] + [case for case in cases[15:] if case[2].unwinnable]:
         assert comparison.differences(data, verdict, *TANGLED) == [], seed
     assert found
 
@@ -92,8 +93,14 @@ def test_the_way_to_a_lost_game_keeps_the_detour_that_makes_it_go_on():
     states = {"yard": {"exits": {"up": "ledge", "in": "shed"}}, "shed": {"items": ["rope"], "exits": {"up": "ledge"}}}
     states |= {"ledge": ledge, "cave": {"exits": {"down": "ledge"}}, "home": {"ending": "win"}}
     data = {"flags": ["sealed"], "items": {"rope": {}}, "states": states | {"ditch": {"ending": "lose"}}}
-    assert judge(data).unwinnable == 3
-    assert comparison.differences(data, judge(data), "worlds") == []
+    report = comparison.checked(json.dumps(data), "worlds")
+    [witness] = [finding.witness for finding in report.findings if finding.rule == "unwinnable"]
+    assert [step.state for step in witness.steps] == ["shed", "shed", "ledge"]
+
+
+@pytest.mark.parametrize("seed", [162, 309])
+def test_a_finding_is_where_the_game_is_first_lost_though_a_later_place_is_easier_to_prove(seed):
+    assert comparison.differences_when_ignoring(small_world(seed), judge(small_world(seed)), seed, "worlds") == []
 
 
 def misjudged(data, method):

@@ -22,7 +22,7 @@ SEEDS = range(60)
 WITH_EXTRAS = range(EXTRAS_FROM, EXTRAS_FROM + 48)
 
 
-@pytest.mark.parametrize("seeds", [each[part::5] for each in (SEEDS, WITH_EXTRAS) for part in range(5)], ids=str)
+@pytest.mark.parametrize("seeds", [*(SEEDS[part::6] for part in range(6)), WITH_EXTRAS[:24], WITH_EXTRAS[24:]], ids=str)
 def test_every_method_agrees(seeds):
     cases = [(seed, *judged(seed, LIMIT)) for seed in seeds]
     cases = [case for case in cases if case[2]]

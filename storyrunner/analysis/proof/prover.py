@@ -143,6 +143,7 @@ class Prover:
     def _list_for_shortest_ways(self) -> None:
         """For as long as it looks as if the story has few enough situations."""
         traces = [trace for answer in self.answers.values() for trace in answer if trace and not trace.is_shortest]
+        traces = [trace for trace in traces if trace.too_long or trace.last_move(self.cfg)]
         explicit, before = self.explicit, -1
         depth = max((inf if trace.too_long else self._moves(trace) for trace in traces[:_TIDIED_AT_ONCE]), default=0)
         while traces and before < explicit.work < _MOST_WORK_FOR_SHORTEST:

@@ -3,7 +3,9 @@
 from bisect import bisect_left
 from collections import Counter, deque
 from collections.abc import Callable, Iterable, Iterator
-from functools import cache, cached_property, partial
+from dataclasses import dataclass, field
+from functools import cache, cached_property, partial, reduce
+from itertools import chain, takewhile
 from typing import NamedTuple
 
 from oxidd.bcdd import BCDDFunction as Diagram
@@ -21,16 +23,19 @@ from storyrunner.analysis.symbolic.bit_vectors import work_on
 from storyrunner.analysis.symbolic.boxes import condition_within
 from storyrunner.analysis.symbolic.encoding import Backward, Encoding
 from storyrunner.analysis.symbolic.worklist import Order, Worklist
-from storyrunner.core.expression import TRUE, Expr
+from storyrunner.core.expression import TRUE, Expr, equals, slot
 
 History = dict[int, list[tuple[int, Diagram]]]
 """For each node, when its set grew, and to what. A stop always has a next stop that got in earlier."""
 
 FIRST_ACCELERATION = 24
 """The sweeps through one part after which a search is thought to be crawling."""
+_LEAST_TO_ACCELERATE = 2_000
 _WALK_ON = 40
 _LINKS_A_PAUSE = 17
 _FIRST_CENSUS, _LAST_CENSUS = 10, 200
+_MOST_SUBSPACES = 12
+_MOST_SEED_STEPS = 400_000
 _PURSUIT = 200_000
 _LONGEST_CRAWL = 3_000_000
 
@@ -42,6 +47,18 @@ class _Scope(NamedTuple):
     allows: Allows | None = None
     hidden: Diagram | None = None
     """The bits of variables that are taken to hold whatever suits. The search then finds too much, never too little."""
+
+
+@dataclass
+class _Search:
+    """How far a search for all that can reach a region has come."""
+
+    found: Region
+    tries: int = 0
+    seeds: dict[int, Region] = field(default_factory=dict)
+    seed_steps: int = 0
+    is_seeded: bool = False
+    is_whole: bool = False
 
 
 class SymbolicSpace:
@@ -66,8 +83,8 @@ class SymbolicSpace:
         """How much of the larger diagrams each variable has filled."""
         self._next_census = _FIRST_CENSUS
         self._too_coarse: set[object] = set()
-        self._reaching: dict[object, tuple[Region, bool]] = {}
-        self._accelerations = self._links_followed = 0
+        self._reaching: dict[object, _Search] = {}
+        self._accelerations = self._links_followed = self._work = 0
         self._hopeless: Region = {}
         """The widest region that a search has shown no reader to reach. Questions often overlap."""
         self._never: set[int] = set()
@@ -134,15 +151,70 @@ class SymbolicSpace:
 
     def reaching(self, region: Region, within: Region | None = None, *, allows: Allows | None = None) -> Region:
         """A search that is cut off goes on from where it was when it is next asked for."""
-        key = frozenset(region.items()) if within is None and allows is None else None
-        found, is_whole = self._reaching.get(key) or (dict(region), False)
-        if key:
-            self._reaching[key] = found, is_whole
-        if not is_whole:
-            deque(self._spread(found, _Scope(within, allows), may_accelerate=True), 0)
-        if key:
-            self._reaching[key] = found, True
+        scope = _Scope(within, allows)
+        if within is not None or allows is not None:
+            return self._saturate(dict(region), scope)
+        search = self._reaching.setdefault(frozenset(region.items()), _Search(dict(region)))
+        search.tries += 1
+        if not search.is_whole:
+            if search.tries > 1 and not search.is_seeded:
+                search.found, search.is_seeded = self.either(self._seed(region, search), search.found), True
+            self._saturate(search.found, scope)
+            search.is_whole = True
+        return search.found
+
+    def _saturate(self, found: Region, scope: _Scope) -> Region:
+        deque(self._spread(found, scope, may_accelerate=True), 0)
         return found
+
+    def _seed(self, region: Region, search: _Search) -> Region:
+        """Stops that can reach the region, found at first with most numbers held still.
+
+        Grown from there, the sets never have to tell apart the many ways of being near the region.
+        """
+
+        def grow(found: Region, within: Region | None) -> None:
+            for _ in self._spread(found, _Scope(within), may_accelerate=False):
+                search.seed_steps += 1
+                if search.seed_steps > _MOST_SEED_STEPS:
+                    return
+
+        seed = region
+        for number, within in enumerate(self._subspaces(region)):
+            found = search.seeds.setdefault(number, self.both(seed, within))
+            if number == len(search.seeds) - 1:
+                grow(found, within)
+            if self._holds_start(found):
+                seed = found
+        if seed is region:
+            return {}
+        # Only from the loops, or the way out of them would bring the region back in.
+        loops = (node for part in self.cfg.parts if len(part) > 1 for node in part)
+        seed = search.seeds.setdefault(-1, self.at(loops, seed))
+        grow(seed, None)
+        return seed
+
+    def _holds_start(self, region: Region) -> bool:
+        return 0 in region and self.encoding.holds(region[0], self.stepper.first_values)
+
+    def _subspaces(self, region: Region) -> Iterator[Region]:
+        """In each, only one of the numbers that the region does not ask about may leave its start value.
+
+        Five goods that can all be sold make a large diagram, though trading in one is enough to get rich.
+        """
+        encoding, variables = self.encoding, self.cfg.vars
+        sets = chain(region.values(), (values for _, values in self._spread(dict(region), _Scope(), False)))
+        asked = next(filter(None, map(encoding.census, sets)), Counter[int]()).keys() | encoding.mirrored
+        numbers = [n for n, var in enumerate(variables) if var.kind == "number" and var.bits > 1 and n not in asked]
+        for free in numbers if 1 < len(numbers) <= _MOST_SUBSPACES else ():
+            still = {n: encoding.truth(equals(slot(n), variables[n].start)) for n in numbers if n != free}
+            held = sum(1 << n for n in still)
+            # A value that is forgotten at a node is not held there.
+            sets_by_live = {
+                live: reduce(Diagram.__and__, (still[n] for n in still if live >> n & 1), encoding.true)
+                for live in {live & held for live in self.cfg.live}
+            }
+            yield {node: sets_by_live[live & held] for node, live in enumerate(self.cfg.live)}
 
     def _spread(
         self, found: Region, scope: _Scope, may_accelerate: bool, most_sweeps: int | None = None
@@ -150,7 +222,9 @@ class SymbolicSpace:
         """Grow the region backward, giving each set as it grows."""
         within, allows, hidden = scope
         worklist = Worklist(self._order, found)
-        accelerations_due: dict[int, int] = {}
+        tried: dict[int, tuple[int, int]] = {}
+        """For each part, the sweep of the last acceleration, and the work to have done before the next."""
+        begun = self._work
         for links in worklist:
             if worklist.sweep == most_sweeps:
                 return
@@ -162,12 +236,19 @@ class SymbolicSpace:
                     if self._gain(found, source, values if hidden is None else values.exists(hidden), within):
                         worklist.add(source)
                         yield source, found[source]
-            if may_accelerate and worklist.sweep >= accelerations_due.get(worklist.part, FIRST_ACCELERATION):
-                accelerations_due[worklist.part] = worklist.sweep * 3 // 2 + 1
-                for node, values in self._accelerate(self.cfg.parts[worklist.part], found, scope, worklist.sweep):
+            last_sweep, last_work = tried.get(worklist.part, (0, begun))
+            if may_accelerate and worklist.sweep >= last_sweep + FIRST_ACCELERATION and self._work >= last_work:
+                before, is_gain = self._work, False
+                # A try may take about as long as the search has so far, and then waits, the longer if it failed.
+                until = before + _LEAST_TO_ACCELERATE + 2 * (before - begun)
+                for node, values in self._accelerate(
+                    self.cfg.parts[worklist.part], found, scope, worklist.sweep, until
+                ):
                     if self._gain(found, node, values, within):
+                        is_gain = True
                         worklist.add(node)
                         yield node, found[node]
+                tried[worklist.part] = worklist.sweep + 1, self._work + (self._work - before) * (1 if is_gain else 6)
 
     def _before(self, source: int, way: int, values: Diagram) -> Diagram:
         self._links_followed += 1
@@ -176,6 +257,7 @@ class SymbolicSpace:
             if self._next_census <= work <= _LAST_CENSUS:
                 self._next_census = work * 2
                 self.entangled = self.encoding.census(values)
+            self._work += _LINKS_A_PAUSE * work
             self._pause(_LINKS_A_PAUSE * work)
         backward = self._backward(source, way)
         return backward(values) if backward else values
@@ -188,16 +270,19 @@ class SymbolicSpace:
         found[node] = values
         return True
 
-    def _accelerate(self, part: list[int], found: Region, scope: _Scope, sweeps: int) -> list[tuple[int, Diagram]]:
+    def _accelerate(
+        self, part: list[int], found: Region, scope: _Scope, sweeps: int, until: int
+    ) -> list[tuple[int, Diagram]]:
         inside, target = self.at(part, scope.within), self.at(part, found)
 
         def reaching(region: Region) -> Region:
-            deque(self._spread(region, scope._replace(within=inside), False, 3 + sweeps // 4), 0)
+            growth = self._spread(region, scope._replace(within=inside), False, 3 + sweeps // 4)
+            deque(takewhile(lambda _: self._work < until, growth), 0)
             return region
 
         counters = {var for node in part for var, _ in self.cfg.nodes[node].writes} & self.encoding.mirrored
         for var in sorted(counters):
-            for upward in (True, False):
+            for upward in (True, False) if self._work < until else ():
                 if gained := accelerate(self.encoding, var, upward, target, reaching, inside):
                     target = gained
                     self._accelerations += 1
@@ -311,9 +396,19 @@ class SymbolicSpace:
             return None
         if self.abstracts and may_accelerate and self._is_out_of_reach(region):
             return None
-        found, accelerations, effort = dict(region), self._accelerations, 0
-        history: History = {node: [(0, values)] for node, values in region.items()}
-        for time, (node, values) in enumerate(self._spread(found, _Scope(), may_accelerate), 1):
+        for within in self._subspaces(region) if self.abstracts else ():
+            if footprint := self._meet(self.both(region, within), _Scope(within), may_accelerate=False):
+                return footprint
+        found = dict(region)
+        if not (footprint := self._meet(found, _Scope(), may_accelerate)) and may_accelerate:
+            self._note_hopeless(found)
+        return footprint
+
+    def _meet(self, found: Region, scope: _Scope, may_accelerate: bool) -> Footprint | None:
+        """Grow the region until it holds a footprint."""
+        accelerations, effort = self._accelerations, 0
+        history: History = {node: [(0, values)] for node, values in found.items()}
+        for time, (node, values) in enumerate(self._spread(found, scope, may_accelerate), 1):
             history.setdefault(node, []).append((time, values))
             if footprint := self._met(node, values):
                 return self._descend(footprint, history) if self._accelerations == accelerations else footprint
@@ -321,8 +416,7 @@ class SymbolicSpace:
                 return self.simulator.origin
             effort += 0 if may_accelerate else values.node_count() + 20
             if effort > _LONGEST_CRAWL:
-                return None
-        self._note_hopeless(found)
+                break
         return None
 
     def _note_hopeless(self, found: Region) -> None:

@@ -13,7 +13,7 @@ _MOST_VARIABLES = 6
 
 def condition_within(encoding: Encoding, diagram: Diagram) -> Expr:
     """A few boxes, each a range for each variable, that lie inside the set."""
-    variables, boxes, left = list(encoding.census(diagram)), [], diagram
+    variables, boxes, left = list(encoding.census(diagram)), list[Expr](), diagram
     while left != encoding.false and len(boxes) < _MOST_BOXES and len(variables) <= _MOST_VARIABLES:
         box: dict[int, tuple[int, int]] = {}
         for var in variables:

@@ -18,6 +18,7 @@ from storyrunner.core.ranges import Range
 WIDE = 8
 """The bits from which a number is worth guessing at."""
 _MARGINS = (1, 8)
+_PURSUIT = 2_000
 
 
 class RangeInference:
@@ -32,38 +33,49 @@ class RangeInference:
         self.space = self._space_for(self._stated)
         self._wide = [n for n, var in enumerate(variables) if var.bits > WIDE and var.kind in ("number", "visits")]
         self._failures = {(number, side): 0 for number in self._wide for side in "<>"}
-        self._trial: tuple[list[Range], SymbolicSpace] | None = None
+        self._trial: SymbolicSpace | None = None
+        self._proving: tuple[int, str] | None = None
 
     def _space_for(self, ranges: list[Range]) -> SymbolicSpace:
         encode = partial(Encoding, self._stepper, ranges, self._nodes, self._pause)
         return SymbolicSpace(encode, self._simulator, self._explicit, self._pause)
 
     def prove(self) -> None:
-        """If this is cut off, a later call takes it up again."""
+        """If this is cut off, a later call takes it up again, and gives up the guess that held it up."""
+        if self._proving:
+            self._failures[self._proving] = len(_MARGINS)
+            self.forget()
         while self._wide:
-            if not self._trial:
-                ranges = self._stated.copy()
-                for number in self._wide:
-                    failures = self._failures[number, "<"], self._failures[number, ">"]
-                    ranges[number] = _guess(self._simulator, number, *failures)
-                self._trial = ranges, self._space_for(ranges)
-            ranges, space = self._trial
+            ranges = self._unrefuted_guess()
+            space = self._trial = self._space_for(ranges)
             space.abstracts = True
             # Up to the first write that leaves a range the guessed story is the real one, so that write is found.
-            escapes = ((edge, _escapes(self._stepper, ranges, *edge)) for edge in self._failures)
-            if broken := next(
-                (edge for edge, where in escapes if where and space.is_reached(space.where(where))), None
-            ):
-                self._failures[broken] += 1
-                self.forget()
+            for edge in self._failures:
+                self._proving = edge
+                if (where := _escapes(self._stepper, ranges, *edge)) and space.is_reached(space.where(where)):
+                    self._failures[edge] += 1
+                    self.forget()
+                    break
             else:
                 self.space.forget()
-                self.space, self._wide, self._trial = space, [], None
+                self.space, self._wide, self._trial, self._proving = space, [], None, None
+
+    def _unrefuted_guess(self) -> list[Range]:
+        """The guided search shows a guess to be wrong far sooner than diagrams do."""
+        ranges = self._stated.copy()
+        for number, side in self._failures:
+            while True:
+                ranges[number] = _guess(self._simulator, number, *(self._failures[number, end] for end in "<>"))
+                where = _escapes(self._stepper, ranges, number, side)
+                if not where or not self._simulator.pursue(where, _PURSUIT):
+                    break
+                self._failures[number, side] += 1
+        return ranges
 
     def forget(self) -> None:
         if self._trial:
-            self._trial[1].forget()
-        self._trial = None
+            self._trial.forget()
+        self._trial = self._proving = None
 
 
 def proven_space(
@@ -82,6 +94,9 @@ def _guess(simulator: Simulator, number: int, low_failures: int, high_failures: 
             seen += (simulator.stepper.value(footprint.stop[1], number) for footprint in footprints)
     spread = max(seen) - min(seen) + 8
     low = min(seen) - spread * _MARGINS[low_failures] if low_failures < len(_MARGINS) else var.low
+    if not low_failures and min(seen) >= 0:
+        # Few stories let a stock run into debt, and a search would have to climb out of every depth of it.
+        low = max(low, 0)
     high = max(seen) + spread * _MARGINS[high_failures] if high_failures < len(_MARGINS) else var.high
     return max(low, var.low), min(high, var.high)
 

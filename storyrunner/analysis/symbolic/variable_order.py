@@ -9,6 +9,8 @@ from storyrunner.core.expression import COMPARISONS, Expr
 from storyrunner.support.graphs import reachable
 
 _WIDE = 6
+_OPEN = 32
+"""A number with more bits has been left open on one side."""
 _KINDS_ON_TOP = ("control", "dice", "number")
 
 
@@ -34,7 +36,13 @@ def bit_order(cfg: CFG, widths: list[int]) -> list[tuple[int, int]]:
         group = sorted(reachable([number], lambda member: partners.get(member, ())))
         for bit in reversed(range(max(widths[member] for member in group))):
             order.update({(member, bit): None for member in group if bit < widths[member]})
-    return list(order)
+    if max(widths, default=0) <= _OPEN:
+        return list(order)
+    # The bits above any that the story names are the same for every threshold. On top, they are held only once.
+    tests = {test for node in cfg.nodes for test in node.conditions}
+    named = max((abs(part.value) for test in tests for part in test.walk() if part.op == "const"), default=0)
+    lowest = max(named.bit_length() + 1, _WIDE)
+    return sorted(order, key=lambda place: not (widths[place[0]] > _OPEN and place[1] >= lowest))
 
 
 def _as_met(cfg: CFG) -> Iterator[int]:

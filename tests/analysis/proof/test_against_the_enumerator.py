@@ -219,7 +219,8 @@ def _take_a_cut_off_search_for_whole(monkeypatch):
     sound = backward_search.SymbolicSpace.reaching
 
     def faulty(self, *arguments, **options):
-        self._reaching = {key: (found, True) for key, (found, _) in self._reaching.items()}
+        for search in self._reaching.values():
+            search.is_whole = True
         return sound(self, *arguments, **options)
 
     monkeypatch.setattr(backward_search.SymbolicSpace, "reaching", faulty)

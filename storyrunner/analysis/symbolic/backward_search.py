@@ -414,7 +414,7 @@ class SymbolicSpace:
                 return self._descend(footprint, history) if self._accelerations == accelerations else footprint
             if node == 0 and self.encoding.holds(values, self.stepper.first_values):
                 return self.simulator.origin
-            effort += 0 if may_accelerate else values.node_count() + 20
+            effort += 0 if may_accelerate else 20 + (0 if scope.within else values.node_count())
             if effort > _LONGEST_CRAWL:
                 break
         return None

@@ -230,6 +230,12 @@ PLANTED = {
     "hiding variables": ("diagrams, on a few variables first", _take_hidden_values_to_be_unkind),
     "tiers of links": ("diagrams", _skip_dear_links),
     "taking a search up again": ("diagrams, in thin slices", _take_a_cut_off_search_for_whole),
+    "holding numbers still": (
+        "diagrams, in thin slices",
+        lambda monkeypatch: monkeypatch.setattr(
+            backward_search.SymbolicSpace, "_seed", lambda self, region, search: next(self._subspaces(region), {})
+        ),
+    ),
     "skipping writes": (
         "diagrams alone, guessing every range",
         lambda monkeypatch: monkeypatch.setattr(encoding.Encoding, "depends_on", lambda self, after, var: var % 2),

@@ -35,7 +35,7 @@ METHODS = {
     | NO_WALKS
     | {
         "storyrunner.analysis.symbolic.encoding.MIRRORED": 1,
-        "storyrunner.analysis.symbolic.backward_search.FIRST_ACCELERATION": 0,
+        "storyrunner.analysis.symbolic.regions.FIRST_ACCELERATION": 0,
     },
     "diagrams, on a few variables first": NO_LISTING
     | NO_WALKS

@@ -9,7 +9,7 @@ import storyrunner
 from storyrunner.analysis.cfg import bounds, inlining, liveness, reduce, specialise
 from storyrunner.analysis.cfg.graph import Kind
 from storyrunner.analysis.proof import unwinnable
-from storyrunner.analysis.symbolic import backward_search, bit_vectors, encoding, invariant_inference, worklist
+from storyrunner.analysis.symbolic import backward_search, bit_vectors, encoding, invariant_inference, regions, worklist
 from storyrunner.core.expression import FALSE
 from tests.analysis.proof.comparison import SHORT_LOOPS, differences, differences_when_ignoring, judged, methods_for
 from tests.oracle.generate import EXTRAS_FROM, generate
@@ -185,7 +185,7 @@ def _trust_a_guess(monkeypatch):
 
 def _accelerate_without_looking(monkeypatch):
     monkeypatch.setattr(
-        backward_search, "accelerate", lambda encoding, var, upward, target, reaching, within: dict(within)
+        regions, "accelerate", lambda encoding, var, upward, target, reaching, within: dict(within)
     )
 
 

@@ -95,10 +95,11 @@ class EventCompiler:
         return self.layout.lower(event.condition.expr) if event.condition else TRUE
 
     def _fire(self, event: Event, after: Step, site: Site) -> Step:
-        step = self._happen(event, self.outcome(on_hit(event), after, site, "then"), site)
+        shown = self._show(event, self.outcome(on_hit(event), after, site, "then"), site)
+        step = self.effects(event.effects, shown, site)
         return Note(site, True, Assign(((self._marks[event], TRUE),), step) if event.once else step)
 
-    def _happen(self, event: Event, step: Step, site: Site) -> Step:
+    def _show(self, event: Event, step: Step, site: Site) -> Step:
         set_apart = event.type is not None or changes_health(event.effects)
         self.layout.tally(site.path, event.text)
         for effect in event.effects:
@@ -109,7 +110,7 @@ class EventCompiler:
             is_speech = isinstance(event, Option) or event in self.layout.talks
             text = self.layout.text(event.text, site.path)
             step = Show(text, step, "prose" if is_speech and not set_apart else "event", event.type, site.path, tally)
-        return self.effects(event.effects, step, site)
+        return step
 
     def _draw(self, events: tuple[Event, ...], after: Step, around: Site) -> Step:
         sites = [self._site(event, around.state, f"{around.path}/one_of/{at}") for at, event in enumerate(events, 1)]
@@ -171,7 +172,8 @@ class EventCompiler:
             step = fired = self.travel.arrive(option.to)
         else:
             site = Site(Message("site.option", {"label": label or plain(option.caption)}), option.place, state, path)
-            fired = self._happen(option, self.outcome(on_hit(option, default), back, site, "then"), site)
+            shown = self._show(option, self.outcome(on_hit(option, default), back, site, "then"), site)
+            fired = self.effects(option.effects, shown, site)
             step = opener or fired
             if option.chance is not None:
                 step = chance(option.chance, step, self.outcome(on_miss(option, default), back, site, "else"), site)
@@ -181,6 +183,8 @@ class EventCompiler:
             visible = all_of((visible, layout.lower(option.visible.expr)))
         offer = Offer(visible, layout.world.moved(step), label, option.place, state)
         offer.path = path
+        if opener and option.text:
+            offer.result = shown
         if option.condition or option.once or option.locked is not None:
             offer.is_sign = is_sign(option)
             condition = const(False) if offer.is_sign else self._condition(option)

@@ -139,6 +139,8 @@ class Offer:
     """The option in whose nested menu it stands."""
     claims: dict[Command, list[Offer]] | None = None
     """If it has a nested menu, the options there by command."""
+    result: Step | None = None
+    """If it has a nested menu, the Show of the words that the options there answer."""
     rank: int = 0
     """Among offers with one command, the lowest comes first in the menu."""
     is_sign: bool = False

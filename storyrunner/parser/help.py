@@ -1,18 +1,19 @@
 """What `help` says: all that can be typed in this story, but for its secrets."""
 
 from collections.abc import Sequence
+from copy import copy
 
 from storyrunner.core.moves import offers
 from storyrunner.core.program import Program
 from storyrunner.core.situation import Situation
-from storyrunner.core.steps import Wait
+from storyrunner.core.steps import Show, Wait
 from storyrunner.messages import message, sentences
 from storyrunner.parser.lexicon import OWN_COMMANDS, SYNONYMS
 from storyrunner.parser.scope import Scope
 from storyrunner.parser.tokens import words_of
 from storyrunner.parser.vocabulary import RESERVED, Vocabulary
 from storyrunner.rendering.menu import Entry
-from storyrunner.rendering.paragraphs import Paragraph, render_line, say
+from storyrunner.rendering.paragraphs import Paragraph, render, render_line, say
 
 
 def is_stuck(situation: Situation) -> bool:
@@ -35,7 +36,15 @@ def choice_in_hand(situation: Situation) -> list[Paragraph]:
     wait = situation.step
     if not isinstance(wait, Wait) or not (offer := wait.around):
         return []
-    return [say(message("game.chosen", label=render_line(offer.label, situation).text or offer.typed), "notice")]
+    chosen = say(message("game.chosen", label=render_line(offer.label, situation).text or offer.typed), "notice")
+    if not isinstance(shown := offer.result, Show):
+        return [chosen]
+    if shown.tally is not None:
+        # Its lists moved on when it was shown.
+        situation = copy(situation)
+        situation.values = situation.values.copy()
+        situation.values[shown.tally] = max(0, situation.values[shown.tally] - 1)
+    return [chosen, *render(shown.text, situation)]
 
 
 def pages_of(program: Program) -> str:

@@ -60,6 +60,17 @@ def test_look_says_what_was_chosen():
     assert play(game(TALK), "Ask Ann", "look").text == ["A low room.", "You chose: Ask Ann"]
 
 
+def test_look_and_load_repeat_what_the_menu_answers():
+    written = 'states: {inn: {options: {Knock: {result: "{cycle: Who? | You again?}", options: {Me: }}}}}'
+    inn = game(written)
+    for asked in ("Who?", "You again?"):
+        assert play(inn, "Knock").text == [asked]
+        assert play(inn, "look", "look").text == ["You chose: Knock", asked]
+        assert Game.restore(story(written), inn.save()).turn.text == ["You chose: Knock", asked]
+        assert play(inn, "Me", "undo").text == ["You chose: Knock", asked]
+        play(inn, "Me")
+
+
 @pytest.mark.parametrize(
     ("lines", "old", "new", "menu"),
     [

@@ -86,7 +86,8 @@ def _step(number: int, step: WitnessStep) -> str:
     states = [*map(code, step.through or (step.state,))]
     if len(states) > 4:
         states[1:-2] = ["…"]
-    return f"  {number}. {shorten(step.lines[0])}{luck} -> {' -> '.join(states)}"
+    answer = f" (answer: {shorten(step.lines[1])})" if step.lines[1:] else ""
+    return f"  {number}. {shorten(step.lines[0])}{answer}{luck} -> {' -> '.join(states)}"
 
 
 def _luck(step: WitnessStep) -> str:

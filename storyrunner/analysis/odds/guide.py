@@ -129,16 +129,15 @@ class Guide:
         return self._is_sure if self._is_sure and self._is_sure(self._stop) else None
 
     def _seek_certainty(self, cfg: CFG, budget: Budget) -> None:
-        """The first hint has little time to spare, so the next few try again, by each method in turn."""
+        """The first hint has little time to spare, so the next few try again."""
         self._tries += 1
-        if self._tries in (1, 3) and not self._is_sure:
+        way = cautious_way(with_usual_luck(cfg), self._ends, budget.share(0.8)) if self._tries > 1 else None
+        if way and self._chance_of(way.moves) == 1:
+            self._way, self._chance = way, Fraction(1)
+        elif not self._is_sure and self._tries <= _HINTS_THAT_SEEK_CERTAINTY // 2:
             time = budget.share(0.3 if self._tries == 1 else 0.6)
             with suppress(OutOfBudget):
                 self._is_sure = certainty(without_tidying(cfg), self._ends, time)
-            return
-        way = cautious_way(with_usual_luck(cfg), self._ends, budget.share(0.8))
-        if way and self._chance_of(way.moves) == 1:
-            self._way, self._chance = way, Fraction(1)
 
     def _along_a_way(self, cfg: CFG, budget: Budget) -> Offer | None:
         """A fresh search might turn back on the last one, so its way is kept for as long as it works."""

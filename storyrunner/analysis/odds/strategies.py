@@ -57,6 +57,7 @@ class Strategy:
         }
         self._likings = np.zeros(len(numbers))
         """The logarithm of a factor in each move's weight."""
+        self._seconds = 0.0
         self._too_large: dict[int, float] = defaultdict(float)
         """For variables that could not be kept, the seconds that were allowed."""
         self.start_from(cfg)
@@ -69,7 +70,7 @@ class Strategy:
         """It keeps its likings, since what helps towards one goal mostly helps towards another."""
         self._goal, self._ends = goal, self._outcomes.nodes_of(self.cfg, goal)
         self.bounds, self.share = Bounds(0, 1), 0.0
-        self._idle, self._seconds, self._runs = 0, 0.0, _FIRST_RUNS
+        self._idle, self._runs = 0, _FIRST_RUNS
         self._adopt(self._coarsest, budget)
         nodes = self.cfg.nodes
         links = np.array([(n, to, node.kind is Kind.WAIT) for n, node in enumerate(nodes) for to in node.next]).T

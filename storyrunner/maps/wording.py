@@ -10,6 +10,8 @@ from storyrunner.model.flow import is_certain
 from storyrunner.model.story import HERE, PLAYER, Effect, Event, Formula, Model, Option, ThingDef
 from storyrunner.support.words import plural, series, shorten
 
+_WORDINGS = re.compile(r"\{(?:sequence|cycle|shuffle|random): ([^|]{0,1000}?) \| (?:[^{}]|\{[^{}]*+\})*+\}")
+"""A list of wordings, and the first of them."""
 _LOOSE_QUOTE = re.compile(r'["“”](?![^{]*\})')
 
 
@@ -31,7 +33,7 @@ def rounded_chance(figure: float) -> str:
 
 def opening(text: Text) -> str:
     """Enough of a text to know it by."""
-    whole = " ".join(_LOOSE_QUOTE.sub("", sketch(text)[:1000]).split())
+    whole = " ".join(_LOOSE_QUOTE.sub("", _WORDINGS.sub(r"\1", sketch(text))[:1000]).split())
     start = shorten(whole, 28)
     if start != whole:
         start = start.rpartition(" ")[0].rstrip(",;:.") or start[:-1]

@@ -4,7 +4,9 @@ import pytest
 
 from storyrunner.core.printing import spelled
 from storyrunner.maps import wording
+from storyrunner.story import model_of
 from storyrunner.syntax.expressions import parse_expression
+from tests.helpers import story
 from tests.maps.samples import (
     facts,
 )
@@ -63,3 +65,8 @@ def test_effects_of_every_kind():
     assert facts(json.dumps(story))["Room: a (start)"] == [
         'gold +(d6 - 1), name = "Ann", give brass key, remove coin, move hat to a'
     ]
+
+
+def test_a_text_with_many_wordings_is_known_by_its_first():
+    told = story("vars: {n: 1}\nstates: {a: {text: '{cycle: Rain. | Hail, {n} inch deep. | Snow.} Ugh.', ending: win}}")
+    assert wording.opening(model_of(told).states["a"].text) == "“Rain. Ugh.”"

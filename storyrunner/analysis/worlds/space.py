@@ -150,14 +150,24 @@ class WorldSpace:
         may, doubtful = self.may, self.encoding.true
         for focus in self._refinements(lambda: doubtful):  # noqa: B023
             self._suspects.update(dict.fromkeys([*may.clocks, *focus]))
-            if (sure := region(focus, True) & may.invariant(focus)).satisfiable():
-                gains = self._search(sure, focus, may.start)
-                if (gains[-1].found & may.start).satisfiable():
-                    return descend(self.encoding, self._origin, gains, self._pause), focus
+            sure = region(focus, True) & may.invariant(focus)
+            if sure.satisfiable() and (step := self._way(sure, focus)):
+                return step, focus
             doubtful &= may.vague(region(focus, False) & may.invariant(focus)) & may.invariant(VAGUE)
             if not doubtful.satisfiable():
                 return None
         raise Undecided
+
+    def _way(self, target: Diagram, focus: Focus) -> Footprint | None:
+        """The things in focus seldom matter before they are dropped, and the search is far quicker without them."""
+        encoding, start = self.encoding, self.may.start
+        if things := focus & encoding.named.keys():
+            unmoved = ~reduce(Diagram.__or__, map(encoding.away, things))
+            gains = self._search(target, focus, unmoved).copy()
+            if step := self._way(encoding.project(gains[-1].found & unmoved, VAGUE, True), VAGUE):
+                return descend(encoding, step, gains, self._pause)
+        gains = self._search(target, focus, start)
+        return descend(encoding, self._origin, gains, self._pause) if (gains[-1].found & start).satisfiable() else None
 
     def _refinements(self, doubtful: Callable[[], Diagram]) -> Iterator[Focus]:
         """Each thing alone, the likeliest first; the first few together, then with the clocks; and at last all."""

@@ -42,3 +42,10 @@ def cli(tmp_path):
         return done
 
     return run
+
+
+@pytest.fixture
+def short_crawls(monkeypatch):
+    """The search for a way that is too long to write down gives up sooner."""
+    monkeypatch.setattr("storyrunner.analysis.symbolic.backward_search._LONGEST_CRAWL", 50_000)
+    monkeypatch.setattr("storyrunner.analysis.symbolic.backward_search._PURSUIT", 2_000)

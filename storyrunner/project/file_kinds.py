@@ -25,7 +25,8 @@ def looks_like_a_story(text: str) -> bool:
     foreign = top - keys.STORY.keys.keys()
     if "states" in top:
         is_list = re.search(r"""states["']?\s*:\s*[\[-]""", text)
-        return _has_key(text, "text|options|ending|exits") or not (foreign or is_list)
+        # Other state machines have an `id` too.
+        return _has_key(text, "text|options|ending|exits") or not (foreign or is_list or "id" in top)
     if top >= _WALKTHROUGH_KEYS:
         return False
     if "include" in top and not foreign and top & {"start", "title"}:

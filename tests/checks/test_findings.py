@@ -132,6 +132,7 @@ def test_a_number_that_moves_both_ways_over_its_default_range():
     assert [(finding.rule, finding.line) for finding in found] == [("never-offered", 9)]
 
 
+@pytest.mark.usefixtures("short_crawls")
 def test_a_fault_too_far_away_to_write_down_is_still_reported():
     found = proved("""
         vars: {debt: 0}

@@ -78,6 +78,7 @@ def test_a_state_does_not_ignore_for_another_that_shares_its_option(found, rule,
 
 
 @pytest.mark.parametrize(("meant", "other"), [("pit", "well"), ("well", "pit")])
+@pytest.mark.usefixtures("short_crawls")
 def test_a_trap_too_far_away_to_write_down_beside_an_ignored_one(meant, other):
     text = f"""
         vars: {{debt: {{start: 0, min: 0, max: 1000000}}}}

@@ -8,6 +8,7 @@ from tests.helpers import ROOT
 
 
 @pytest.mark.parametrize("rule", story_rules().values(), ids=story_rules())
+@pytest.mark.usefixtures("short_crawls")
 def test_each_example_breaks_its_rule(command, write, rule):
     write({"a.yaml": rule.example.encode("cp1252" if rule.id == "encoding" else "utf-8")})
     budget = 0.05 if rule.id == "undecided" else 60

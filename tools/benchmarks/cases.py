@@ -136,7 +136,13 @@ def shapes(bench: Bench) -> Rows:
         lint = bench.once((*YAMLLINT, bench.story("saga", 1000)))
         name, worst, right = _shape_row(bench, kind, size, bench.repeats)
         ratio = f"{worst.seconds / lint.seconds:.1f}× the time"
-        yield name, f"at worst {worst}; {right}", f"yamllint, saga 1000: {lint}", ratio, "at most 3×, 1 GB"
+        yield (
+            name,
+            f"at worst {worst}; {right}",
+            f"yamllint, saga 1000: {lint}",
+            ratio,
+            "60 s" if kind == "adventure" else "at most 3×, 1 GB",
+        )
 
 
 def large_shapes(bench: Bench) -> Rows:

@@ -214,7 +214,9 @@ class Prover:
             self._in_slice(inference.prove, work, inference.forget)
             if not examiner or examiner.space is not inference.space:
                 examiner = Examiner(self.subjects, inference.space, self.simulator.offered)
-            spent = self._ask_each(examiner, work, overflows) + world_spent // 2
+            # While the world's own method is still at work, the plain one is seldom the quicker.
+            share = world_work // _WORLD_SLICES**2 if world_spent > world_work else work
+            spent = self._ask_each(examiner, share, overflows) + world_spent // 2
             if world_spent < work and all(overflows[question] >= _TRIES for question in self.open_questions()):
                 self._list(inf if self.open_questions() else 0)
                 return

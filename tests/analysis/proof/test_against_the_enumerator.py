@@ -184,9 +184,7 @@ def _trust_a_guess(monkeypatch):
 
 
 def _accelerate_without_looking(monkeypatch):
-    monkeypatch.setattr(
-        regions, "accelerate", lambda encoding, var, upward, target, reaching, within: dict(within)
-    )
+    monkeypatch.setattr(regions, "accelerate", lambda encoding, var, upward, target, reaching, within: dict(within))
 
 
 def _compare_the_wrong_way(monkeypatch):

@@ -36,7 +36,9 @@ def in_parallel(
         # If the system allows no more processes, the rest of the tasks are done in this one.
         with suppress(BrokenExecutor, OSError, RuntimeError):
             with _interrupts_ignored():
-                pool = ProcessPool(min(processes, len(tasks)), initializer=_die_with_parent)
+                # A dead worker is replaced from a thread. A fork would copy any lock that this one then holds.
+                spawning = multiprocessing.get_context("spawn")
+                pool = ProcessPool(min(processes, len(tasks)), initializer=_die_with_parent, context=spawning)
                 futures = [pool.schedule(job, [task]) for task in tasks]
             for task, future in zip(tasks, futures, strict=True):
                 while not wait([future], 0.2).done:

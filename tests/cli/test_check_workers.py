@@ -20,6 +20,8 @@ from storyrunner.cli import check, main
 
 def read(path, real=check.read_draft):
     if "dies" in path:
+        # As when memory runs out. pebble loses track of a worker that dies before it has heard that the task began.
+        time.sleep(1)
         os._exit(9)
     if "slow" in path:
         os.write(1, b"started\\n")

@@ -50,6 +50,9 @@ def in_parallel(
         if pool:
             pool.stop()  # type: ignore[no-untyped-call]
             pool.join()
+            # A dead worker's replacement may still be starting, and would complain that the pool has gone.
+            for child in multiprocessing.active_children():
+                child.kill()
     yield from map(job, tasks[answered:])
 
 

@@ -23,6 +23,8 @@ def read(path, real=check.read_draft):
         # As when memory runs out. pebble loses track of a worker that dies before it has heard that the task began.
         time.sleep(1)
         os._exit(9)
+    if path == "a.yaml":
+        time.sleep(2)
     if "slow" in path:
         os.write(1, b"started\\n")
         time.sleep(600)

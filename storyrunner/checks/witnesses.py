@@ -15,6 +15,7 @@ from storyrunner.core.steps import Offer
 from storyrunner.findings.finding import Roll, StoryError, Witness, WitnessStep
 from storyrunner.runtime.luck import WrongLuck
 from storyrunner.runtime.playthrough import Playthrough
+from storyrunner.support.places import Place
 from storyrunner.support.words import code, series
 
 _VALUES_SHOWN = 8
@@ -130,7 +131,10 @@ def replay(program: Program, legs: list[Leg], faults: bool, shown: list[int]) ->
 
 
 def _step(leg: Leg, lines: tuple[str, ...], state: str) -> WitnessStep:
-    return WitnessStep(lines, tuple(leg.luck), tuple(leg.needs), state, tuple(leg.through))
+    written = leg.offer.place if leg.offer else None
+    # A node would keep its whole tree alive.
+    place = written and Place(written.source, written.start, written.end)
+    return WitnessStep(lines, tuple(leg.luck), tuple(leg.needs), state, tuple(leg.through), place)
 
 
 def _value(play: Playthrough, number: int) -> tuple[str, Value]:

@@ -24,6 +24,8 @@ class WitnessStep(NamedTuple):
     """Where the story is afterwards."""
     through: tuple[str, ...] = ()
     """The states entered on the way, in order."""
+    place: Place | None = None
+    """Where the move is written, unless it is a built-in one."""
 
 
 @dataclass
@@ -54,6 +56,25 @@ class OpenQuestion(NamedTuple):
     state: str | None
 
 
+class Edit(NamedTuple):
+    place: Place
+    text: str
+    is_name: bool = False
+    """The text is an id or a name, which is to be quoted as its place needs."""
+
+
+class Correction(str):
+    """A help that an editor can carry out."""
+
+    edits: tuple[Edit, ...] = ()
+
+
+def correction(help: str, *edits: Edit) -> str:
+    corrected = Correction(help)
+    corrected.edits = edits
+    return corrected
+
+
 @dataclass
 class Finding:
     """One thing that is wrong with a story: its place, its cause and its fix."""
@@ -71,6 +92,10 @@ class Finding:
     def severity(self) -> Severity:
         rule = self.questions[0].rule if self.questions else self.rule
         return all_rules()[rule].severity if rule in all_rules() else "error"
+
+    @property
+    def fix(self) -> tuple[Edit, ...]:
+        return self.help.edits if isinstance(self.help, Correction) else ()
 
     @property
     def file(self) -> str:

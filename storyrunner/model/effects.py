@@ -67,6 +67,7 @@ class EffectReader:
     def _flag(self, node: Scalar, value: bool) -> Effect | None:
         name = nfc(node.text)
         variable = self.variables.get(name)
+        self.reader.names.note("flag", name, node)
         if not variable and name == HEALTH:
             self.reader.names.variable(name, node)
         elif not variable:
@@ -81,6 +82,7 @@ class EffectReader:
 
     def _set(self, name: str, key: Scalar, value: Node) -> Effect | None:
         variable = self.variables.get(name)
+        self.reader.names.note("variable", name, key)
         if is_null(value):
             self.log.add("bad-value", key, f"{code(name)} is given no value.", "Write its new value after the colon.")
             return None
@@ -131,9 +133,8 @@ class EffectReader:
             size = float(percent[2])
             if "%" in value.text or "." in value.text or size > 100:
                 meant = round(size * 100 if size < 1 and "%" not in value.text else min(size, 100))
-                self.reader.wrong(
-                    value, "a whole number from -100 to 100", f"Write {corrected(value, f'{percent[1]}{meant}')}."
-                )
+                help = corrected(value, f"{percent[1]}{meant}", "Write {}.")
+                self.reader.wrong(value, "a whole number from -100 to 100", help)
                 return None
         formula = self.reader.formula(value, "number", "rolled")
         return Effect("fair", name, key, formula) if formula else None
@@ -141,9 +142,10 @@ class EffectReader:
     def _move(self, id: str, key: Scalar, value: Node) -> Effect | None:
         model, names = self.reader.model, self.reader.names
         thing, destination = names.thing(id, key), self.reader.id(value)
+        if destination is not None:
+            names.place(destination, value)
         if not thing or destination is None:
             return None
-        names.place(destination, value)
         is_room = destination == HERE or (destination in model.states and model.states[destination].room)
         holder = None if is_room or destination == PLAYER else model.things.get(destination)
         if thing.is_character and (holder or destination == PLAYER):

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from storyrunner.core.text import Text, plain
+from storyrunner.findings.finding import Edit, correction
 from storyrunner.model import keys
 from storyrunner.model.effects import EffectReader
 from storyrunner.model.fields import Fields
@@ -12,6 +13,7 @@ from storyrunner.model.text_reading import TextReader
 from storyrunner.model.variables import bounds_help
 from storyrunner.support.words import closest, code, nfc
 from storyrunner.syntax.yaml.nodes import NULLS, Mapping, Node, Scalar, elements, is_null
+from storyrunner.syntax.yaml.scalar_writing import yaml_text
 
 
 class EventReader:
@@ -20,6 +22,8 @@ class EventReader:
         self.model = reader.model
         self.log = reader.log
         self.effects = EffectReader(reader)
+        self._plain_links = self.model.states if reader.names.mentions is None else {}
+        """The links that need no looking up."""
         self._by_shape: dict[str, Callable[[Node], object]] = {
             **{shape: getattr(reader, shape) for shape in ("line", "text", "id", "ids", "whole", "truth", "chance")},
             "lines": reader.ids,
@@ -37,7 +41,7 @@ class EventReader:
                     setattr(target, key.field, self._by_shape[key.shape](fields[name]))
 
     def link(self, node: Node | None) -> str | None:
-        if type(node) is Scalar and node.text in self.model.states and node.text not in NULLS:
+        if type(node) is Scalar and node.text in self._plain_links and node.text not in NULLS:
             return node.text
         id = self.reader.id(node)
         if node and id is not None:
@@ -49,15 +53,20 @@ class EventReader:
         for element in elements(node):
             if isinstance(element, Mapping):
                 events.append(self.fill(Event(element), element, keys.EVENT))
-            elif (id := self.reader.id(element)) is None:
-                continue
-            elif id in self.model.events:
-                events.append(self.model.events[id])
-            else:
-                help = f"To go to that state, write {code(f'{{to: {id}}}')}." if id in self.model.states else None
-                self.model.unknown_events.add(id)
-                self.reader.names.unknown("event", id, element, () if help else self.model.events, help)
+            elif (id := self.reader.id(element)) is not None and (named := self._named(id, element)):
+                events.append(named)
         return tuple(events)
+
+    def _named(self, id: str, node: Node) -> Event | None:
+        self.reader.names.note("event", id, node)
+        if id not in self.model.events:
+            help = None
+            if id in self.model.states:
+                link = f"{{to: {yaml_text(id)}}}"
+                help = correction(f"To go to that state, write {code(f'{{to: {id}}}')}.", Edit(node, link))
+            self.model.unknown_events.add(id)
+            self.reader.names.unknown("event", id, node, () if help else self.model.events, help)
+        return self.model.events.get(id)
 
     def fill(self, event: Event, node: Node, section: Section) -> Event:
         fields = self.reader.fields(node, section)
@@ -95,7 +104,10 @@ class EventReader:
     def _draw(self, node: Node) -> Event:
         if isinstance(node, Scalar):
             key = "then" if node.text in self.model.events else "to" if node.text in self.model.states else "text"
-            self.reader.wrong(node, "an event written in place", f"Write {code(f'- {key}: {node.text}')}.")
+            help = correction(
+                f"Write {code(f'- {key}: {node.text}')}.", Edit(node, f"{{{key}: {yaml_text(node.text)}}}")
+            )
+            self.reader.wrong(node, "an event written in place", help)
             return Event(node)
         return self.fill(Event(node), node, keys.DRAW)
 
@@ -104,7 +116,8 @@ class EventReader:
             return tuple([self._listed(element) for element in elements(node)])
         for name, (key, _) in node.entries.items():
             if name.startswith("-") and name[1:] in keys.NOT_LABELS:
-                self.log.add("syntax", key, "A dash needs a space after it.", f"Write `- {name[1:]}:`.")
+                help = correction(f"Write `- {name[1:]}:`.", Edit(key, f"- {name[1:]}"))
+                self.log.add("syntax", key, "A dash needs a space after it.", help)
                 self.reader.lost.append(node)
                 return ()
         if misplaced := next((key for name, (key, _) in node.entries.items() if name in keys.NOT_LABELS), None):
@@ -138,7 +151,7 @@ class EventReader:
         if type(node) is Mapping and len(entries := node.entries) == 2 and "text" in entries and "to" in entries:
             # Most options of a long book are just this, so it is worth a short cut.
             to, label = entries["to"][1], self.reader.text(entries["text"][1])
-            if label and type(to) is Scalar and to.text in self.model.states and to.text not in NULLS:
+            if label and type(to) is Scalar and to.text in self._plain_links and to.text not in NULLS:
                 link = Option(node)
                 link.to, link.label = to.text, label
                 return link

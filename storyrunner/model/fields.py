@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from fractions import Fraction
 
-from storyrunner.findings.finding import Log
+from storyrunner.findings.finding import Edit, Log, correction
 from storyrunner.model import keys
 from storyrunner.model.keys import Section
 from storyrunner.model.lints.misread_values import SUSPECT_KEYS, MisreadValues
@@ -119,10 +119,10 @@ class FieldReader:
             if report_tight_colon(node, self.log):
                 return
             word, _, rest = node.text.partition(" ")
-            if word in section.keys and rest.startswith("- "):
-                help = f"Write a colon after the key: `{word}:`."
-            elif word in section.keys and rest:
-                help = f"Write a colon after the key: {code(f'{word}: {rest}')}."
+            if word in section.keys and rest:
+                mended = f"{word}:" if rest.startswith("- ") else f"{word}: {rest}"
+                colon = Edit(node.part(0, len(word)), f"{word}:")
+                help = correction(f"Write a colon after the key: {code(mended)}.", colon)
             elif first == "text":
                 help = f"To show these words, write {code(f'text: {node.text}')} on an indented line of its own."
         self.wrong(node, f"the keys of {section.noun}", help)
@@ -143,6 +143,7 @@ class FieldReader:
             help = advice
         elif meant:
             help = did_you_mean(name, meant) + " Keys are in lower case." * (name.lower() == meant)
+            help = correction(help, Edit(key, meant, is_name=True))
         elif section is keys.DRAW and name in ("chance", "else"):
             help = "Give each event of a `one_of` a `weight` instead."
         elif section is keys.INCLUDED and name in keys.STORY.keys:
@@ -219,7 +220,7 @@ class FieldReader:
         scalar = self.scalar(node, "true or false")
         if scalar and scalar.text.strip().lower() not in TRUTHS:
             meant = "false" if scalar.text.lower() in ("0", "n", "none", "never") else "true"
-            self.wrong(scalar, "true or false", f"Write `true` or `false`, as in {corrected(scalar, meant)}.{also}")
+            self.wrong(scalar, "true or false", corrected(scalar, meant, "Write `true` or `false`, as in {}." + also))
         return scalar is not None and TRUTHS.get(scalar.text.strip().lower(), False)
 
     def word(self, node: Node | None, allowed: tuple[str, ...]) -> str | None:
@@ -230,7 +231,8 @@ class FieldReader:
         if (word := scalar.text.strip().lower()) in allowed:
             return word
         meant = closest(word, allowed)
-        self.wrong(scalar, wanted, did_you_mean(word, meant) if meant else f"Write {wanted}.")
+        help = correction(did_you_mean(word, meant), Edit(scalar, meant, is_name=True)) if meant else f"Write {wanted}."
+        self.wrong(scalar, wanted, help)
         return meant
 
     def whole(self, node: Node | None, least: int = -MAX_VALUE) -> int | None:
@@ -240,7 +242,7 @@ class FieldReader:
         text = scalar.text.strip()
         if not WHOLE.fullmatch(text):
             meant = whole_meant(text)
-            help = f"Write only digits{f': {corrected(scalar, meant)}' if meant else ', such as `1000`'}."
+            help = corrected(scalar, meant, "Write only digits: {}.") if meant else "Write only digits, such as `1000`."
             self.wrong(scalar, "a whole number", help)
             return None
         if len(text) > 1000 or abs(int(text)) > MAX_VALUE:
@@ -265,14 +267,15 @@ class FieldReader:
         if not match or chance is None or chance > 1:
             help = "Write a percent such as `20`, or a fraction such as `1/6`. For dice or a variable, use `if`."
             if meant := chance_meant(written):
-                help = f"Write a percent or a fraction: {corrected(scalar, meant)}."
+                help = corrected(scalar, meant, "Write a percent or a fraction: {}.")
             self.wrong(scalar, "a chance from 0 to 100", help)
             return Fraction(1, 2)
         if meant := split_meant(written):
             message = f"{code(written)} is a fraction here, so this is a chance of {float(chance):.0%}."
-            self.log.add("bad-value", scalar, message, f"Write the percent: {corrected(scalar, meant)}.")
+            self.log.add("bad-value", scalar, message, corrected(scalar, meant, "Write the percent: {}."))
         if match[1] and not match[2] and "." in written and 0 < chance <= Fraction(1, 100):
             message = f"Chances are in percent, so this is about 1 time in {round(1 / chance):,}."
-            help = f"Did you mean `{float(chance * 10_000):g}`? If not, write `{match[1]}%`."
+            meant = f"{float(chance * 10_000):g}"
+            help = correction(f"Did you mean `{meant}`? If not, write `{match[1]}%`.", Edit(scalar, meant))
             self.log.add("chance-fraction", scalar, message, help)
         return None if chance == 1 else chance

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from fnmatch import fnmatchcase
 
-from storyrunner.findings.finding import Log
+from storyrunner.findings.finding import Edit, Log, correction
 from storyrunner.support.words import closest, code, nfc
 from storyrunner.syntax.yaml.nodes import Scalar
 
@@ -103,5 +103,5 @@ class _Search:
             if os.path.isdir(os.path.join(self.root, self.written)):
                 help = f"That is a folder. For the files in it, write {code(self.written.rstrip('/') + '/*.yaml')}."
             elif meant := closest(self.written, near) or closest(f"{self.written}.yaml", near):
-                help = f"Did you mean {code(meant)}?"
+                help = correction(f"Did you mean {code(meant)}?", Edit(self.pattern, meant, is_name=True))
         self.log.add("bad-value", self.pattern, f"No file in the story's folder matches {code(self.written)}.", help)

@@ -6,8 +6,9 @@ from collections import ChainMap
 from collections.abc import Collection
 from functools import cached_property
 
-from storyrunner.findings.finding import Log
+from storyrunner.findings.finding import Edit, Log, correction
 from storyrunner.model.lints.punctuation import report_cut_label, report_tight_colon
+from storyrunner.model.mentions import NOTED, Mention, Term
 from storyrunner.model.story import HEALTH, HERE, PLAYER, Model, ThingDef, Variable
 from storyrunner.support.places import Place
 from storyrunner.support.words import closest, code, did_you_mean, nfc
@@ -42,6 +43,18 @@ class Names:
         self._comparisons = 0
         self.expanded = 0
         """How many terms the uses of formulas have come to, when written out."""
+        self.mentions = NOTED.get()
+
+    def note(self, wanted: str, name: str, place: Place) -> None:
+        if self.mentions is None:
+            return
+        # The value of a `health` effect stands for that name, but does not spell it.
+        if isinstance(place, Term) or (isinstance(place, Scalar) and nfc(place.text) == name):
+            self.mentions.append(Mention(wanted, name, place))
+
+    def term(self, node: Scalar, start: int, end: int) -> Place:
+        place = node.part(start, end)
+        return place if self.mentions is None else Term(place.source, place.start, place.end, node, (start, end))
 
     def unknown(self, kind: str, name: str, place: Place, known: Collection[str], help: str | None = None) -> None:
         if self._may_be_lost(name):
@@ -55,10 +68,12 @@ class Names:
             message, help, meant = "This story has no health.", "Add `health: 100` at the top level.", None
         elif meant:
             self.model.guesses[name] = meant
-            help = did_you_mean(name, meant)
+            help = correction(did_you_mean(name, meant), Edit(place, meant, is_name=True))
         elif len(parts := _BETWEEN_NAMES.split(name)) > 1 and all(part in known for part in parts):
             listed = code(f"[{', '.join(parts)}]")
-            help = "These entries have run together. Line up their dashes." if " - " in name else f"Write {listed}."
+            help = correction(f"Write {listed}.", Edit(place, f"[{', '.join(parts)}]"))
+            if " - " in name:
+                help = "These entries have run together. Line up their dashes."
             if kind == "state" and " - " not in name and _LINK.search(place.source.text, place.start - 9, place.start):
                 help = f"Name one state. For a draw, write {code(f'one_of: [{{to: {parts[0]}}}, {{to: {parts[1]}}}]')}."
             self.model.guesses.update((part, part) for part in parts)
@@ -85,14 +100,15 @@ class Names:
         words = _WORD.findall(name)
         return bool(words) and self._lost_words.issuperset(words)
 
-    def state(self, id: str, place: Place) -> bool:
+    def state(self, id: str, place: Place, wanted: str = "state", help: str | None = None) -> bool:
+        self.note(wanted, id, place)
         if id in self.model.states:
             return True
-        self.unknown("state", id, place, self.model.states)
+        self.unknown("state", id, place, self.model.states, help)
         return False
 
     def room(self, id: str, place: Place) -> bool:
-        if not self.state(id, place):
+        if not self.state(id, place, "room"):
             return False
         if not self.model.states[id].room:
             help = "Give it `exits`, `items` or `characters` to make it one."
@@ -100,6 +116,7 @@ class Names:
         return self.model.states[id].room is not None
 
     def variable(self, name: str, place: Place, kind: str = "variable", help: str | None = None) -> Variable | None:
+        self.note(kind, name, place)
         variable = self.model.variables.get(name)
         if name in self.model.formulas:
             self.model.formulas[name].read = True
@@ -111,6 +128,7 @@ class Names:
         return variable
 
     def thing(self, id: str, place: Place, kind: str = "item or character") -> ThingDef | None:
+        self.note(kind, id, place)
         thing = self.model.things.get(id)
         if not thing:
             self.unknown(kind, id, place, self.model.things)
@@ -122,6 +140,7 @@ class Names:
 
     def place(self, id: str, place: Place) -> None:
         """Somewhere that a thing can be."""
+        self.note("place", id, place)
         states, holder = self.model.states, self.model.things.get(id)
         if id in (PLAYER, HERE) or (id in states and states[id].room):
             return

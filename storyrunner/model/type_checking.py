@@ -99,7 +99,7 @@ class TypeChecker:
         self._report(expr, f"The formula {code(expr.value)} uses {code(part)}. {message}" if within else message, help)
 
     def _place(self, expr: Expr) -> Place:
-        return self.use.node.part(expr.start, expr.end)
+        return self.names.term(self.use.node, expr.start, expr.end)
 
     def _written(self, expr: Expr) -> str:
         return self.use.node.text[expr.start : expr.end]
@@ -150,6 +150,8 @@ class TypeChecker:
 
     def _name(self, expr: Expr, help: str | None = None) -> _Known:
         model = self.names.model
+        if self.names.mentions is not None:
+            self.names.note("flag or variable", expr.value, self._place(expr))
         if variable := model.variables.get(expr.value):
             variable.read = True
             return _Known(

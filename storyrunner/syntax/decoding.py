@@ -3,6 +3,9 @@
 import codecs
 import os
 import re
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from contextvars import ContextVar
 
 import chardet
 
@@ -27,11 +30,25 @@ _LEGACY = {
 }
 _LONG_ASCII = re.compile(rb"(?<![\t\n\r -~])[\t\n\r -~]{130,}+")
 _SAVE_AS = "Save it as UTF-8, which is usually a choice in the editor's Save As window."
+_UNSAVED: ContextVar[Mapping[str, str] | None] = ContextVar("unsaved", default=None)
+
+
+@contextmanager
+def files_as(texts: Mapping[str, str]) -> Iterator[None]:
+    """Meanwhile these texts, by their real paths, are read in place of what is on the disk."""
+    token = _UNSAVED.set({**(_UNSAVED.get() or {}), **texts})
+    try:
+        yield
+    finally:
+        _UNSAVED.reset(token)
 
 
 def read_source(path: str | os.PathLike[str], log: Log, room: int = MAX_BYTES) -> Source:
     """Read a file of at most `room` bytes. Raises OSError if it cannot be read."""
     name = os.fspath(path)
+    if (unsaved := _UNSAVED.get()) and (text := unsaved.get(os.path.realpath(name))) is not None:
+        check_size(name, len(text), log, room)
+        return text_source(name, text)
     with open(path, "rb") as stream:
         # Asking for all that is allowed would set that much memory aside. A pipe has no size, so more may follow.
         size = min(os.fstat(stream.fileno()).st_size, room)
@@ -52,15 +69,21 @@ def check_size(name: str, size: int, log: Log, room: int = MAX_BYTES) -> None:
         )
 
 
-def decode(name: str, data: bytes, log: Log) -> Source:
-    data = data.removeprefix(codecs.BOM_UTF8)
+def encoding_of(data: bytes) -> str | None:
+    """None for text with many control characters."""
     # chardet tells code pages apart by the first 16 kB, whatever `max_bytes` is. In a Twine page that is script.
     sample = _LONG_ASCII.sub(lambda run: run[0][: 64 + len(run[0]) % 2] + run[0][-64:], data)
     found = chardet.detect(sample, max_bytes=MAX_BYTES, include_encodings=[*_UNICODE, *_LEGACY], compat_names=False)
-    # It names no encoding for text with many control characters, which the reader reports one by one.
-    encoding = found["encoding"] or "ascii"
+    return found["encoding"]
+
+
+def decode(name: str, data: bytes, log: Log) -> Source:
+    data = data.removeprefix(codecs.BOM_UTF8)
+    found = encoding_of(data)
+    # The reader reports control characters one by one.
+    encoding = found or "ascii"
     source = text_source(name, data.decode(encoding, "replace"))
-    is_binary = "\x00" in source.text or not (found["encoding"] or data.isascii())
+    is_binary = "\x00" in source.text or not (found or data.isascii())
     if is_binary or source.text.startswith(("{\\rtf", "%PDF")):
         help = "Check the file's name. From a word processor, save the story as plain text in UTF-8."
         log.stop("syntax", Place(Source(name, ""), 0, 0), "This is not a plain text file.", help)

@@ -54,6 +54,9 @@ _TOKEN = re.compile(rf"""(?P<text>"[^"]*"|'[^']*')|(?P<sign>{_LONG_SIGNS}|[{_MAR
 class LanguageError(Exception):
     """A mistake in an expression or a text, with its offsets there."""
 
+    meant = ""
+    """What to put between the offsets, where that is known."""
+
     def __init__(self, start: int, end: int, message: str, help: str, rule: str = "bad-expression") -> None:
         super().__init__(message)
         self.start = start
@@ -61,6 +64,10 @@ class LanguageError(Exception):
         self.message = message
         self.help = help
         self.rule = rule
+
+    def meaning(self, meant: str) -> "LanguageError":
+        self.meant = meant
+        return self
 
 
 def is_name(word: str) -> bool:
@@ -174,10 +181,14 @@ class _Parser:
             raise self._unexpected("a name, a number or a text in quotes")
         self._advance()
         if text in ("NOT", "Not") and self.token.kind == "word":
-            raise LanguageError(start, end, f"{code(text)} is not an operator in a story.", "Write `not`.")
+            raise LanguageError(start, end, f"{code(text)} is not an operator in a story.", "Write `not`.").meaning(
+                "not"
+            )
         if text in FUNCTIONS and self.token.kind in ("word", "text") and self.token.text not in _KEYWORDS:
-            help = f"Write {code(f'{text}({self.token.text})')}."
-            raise LanguageError(start, self.token.end, f"`{text}` needs brackets.", help)
+            call = f"{text}({self.token.text})"
+            raise LanguageError(start, self.token.end, f"`{text}` needs brackets.", f"Write {code(call)}.").meaning(
+                call
+            )
         return self._call() if self.token.text == "(" else _word(text, start, end)
 
     def _call(self) -> Expr:
@@ -187,7 +198,7 @@ class _Parser:
             help = f"Did you mean `{FUNCTIONS[meant]}`?" if meant else f"There are {series([*map(code, FUNCTIONS)])}."
             if name in ("random", "rand", "roll"):
                 help = "Roll dice instead, as in `2d6`."
-            raise LanguageError(start, end, f"There is no function {code(name)}.", help)
+            raise LanguageError(start, end, f"There is no function {code(name)}.", help).meaning(meant or "")
         self._advance()
         args: list[Expr] = []
         while self.token.text != ")" and (not args or self.token.text == ","):
@@ -222,7 +233,10 @@ class _Parser:
         elif text == ",":
             help = "Join conditions with `and` or `or`."
         elif text in _MEANT:
-            message, help = f"{code(text)} is not an operator in a story.", f"Write `{_MEANT[text]}`."
+            message, meant = f"{code(text)} is not an operator in a story.", _MEANT[text]
+            before = " " * (meant.isalpha() and start == self._last.end)
+            after = " " * (meant.isalpha() and not self._text[end : end + 1].isspace())
+            return LanguageError(start, end, message, f"Write `{meant}`.").meaning(before + meant + after)
         elif text in "“”‘’„«»":
             message, help = "This is a curly quote.", 'Use straight quotes in an expression, as in `"sword"`.'
         elif text in "\"'":

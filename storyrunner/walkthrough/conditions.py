@@ -7,6 +7,7 @@ from storyrunner.compiler.slot_layout import Layout
 from storyrunner.core.expression import Expr
 from storyrunner.core.operators import QUERIES
 from storyrunner.findings.finding import Log, StoryError
+from storyrunner.model.story import Model
 from storyrunner.model.text_reading import TextReader
 from storyrunner.story import Story, model_of
 from storyrunner.syntax.yaml.nodes import Scalar
@@ -17,6 +18,20 @@ class Condition(NamedTuple):
     whole: Expr
     terms: dict[str, Expr]
     """Its variables and functions as they were written, to show their values when it does not hold."""
+
+
+def read_names(walk: Walkthrough, model: Model, log: Log) -> dict[Scalar, Expr]:
+    """Look up all that the walkthrough names, and give each `if` by its node."""
+    reader = TextReader(model, log)
+    read: dict[Scalar, Expr] = {}
+    for step in (walk.opening, *walk.steps):
+        for key, wanted, node in step.expectations:
+            if key == "state":
+                reader.names.state(str(wanted), node, help="Name one of the story's states.")
+            elif key == "if" and node not in read and (formula := reader.formula(node, "flag", "promise")):
+                read[node] = formula.expr
+    reader.check_types()
+    return read
 
 
 class Conditions:
@@ -33,16 +48,7 @@ class Conditions:
     def of(self, walk: Walkthrough) -> dict[Scalar, Condition]:
         """Each `if` by its node. Raises StoryError if any name or type does not fit the story."""
         log = Log()
-        model = model_of(self.story)
-        reader = TextReader(model, log)
-        read: dict[Scalar, Expr] = {}
-        for step in (walk.opening, *walk.steps):
-            for key, wanted, node in step.expectations:
-                if key == "state" and wanted not in model.states:
-                    reader.names.unknown("state", str(wanted), node, model.states, "Name one of the story's states.")
-                elif key == "if" and node not in read and (formula := reader.formula(node, "flag", "promise")):
-                    read[node] = formula.expr
-        reader.check_types()
+        read = read_names(walk, model_of(self.story), log)
         if log.errors:
             raise StoryError(log.findings)
         return {node: self._lower(expr, node.text) for node, expr in read.items()}

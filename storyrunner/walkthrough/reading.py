@@ -3,7 +3,7 @@
 import os
 import re
 
-from storyrunner.findings.finding import Finding, Log, Roll, StoryError
+from storyrunner.findings.finding import Edit, Finding, Log, Roll, StoryError, correction
 from storyrunner.model.fields import TRUTHS, FieldReader, Fields
 from storyrunner.model.keys import Key, Section
 from storyrunner.support.files import names_in
@@ -62,11 +62,16 @@ _VOCABULARY = Vocabulary(
 def read_walkthrough(path: str) -> Walkthrough:
     """Raises StoryError with all of its mistakes, or OSError if the file cannot be read."""
     log = Log()
-    with collector_paused():
-        walk = _WalkthroughReader(log).read(path, Reader(log, _VOCABULARY).read(read_source(path, log)))
+    walk = draft_walkthrough(path, log)
     if log.errors:
         raise StoryError(log.findings)
     return walk
+
+
+def draft_walkthrough(path: str, log: Log) -> Walkthrough:
+    """As far as it can be read, with its mistakes in the log. Raises StoryError if nothing can be."""
+    with collector_paused():
+        return _WalkthroughReader(log).read(path, Reader(log, _VOCABULARY).read(read_source(path, log)))
 
 
 def locate_story(walk: Walkthrough, bundled: dict[str, str]) -> str:
@@ -164,7 +169,7 @@ class _WalkthroughReader(FieldReader):
         if name in EXPECT.keys:
             help = f"Put it under `expect`, as in `expect: {{{name}: …}}`."
         elif meant:
-            help = f"Did you mean `{meant}`?"
+            help = correction(f"Did you mean `{meant}`?", Edit(key, meant, is_name=True))
         else:
             help = f"The keys here are {', '.join(map(code, section.keys))}."
         self.log.add("unknown-key", key, f"{code(name)} is not a key of {section.noun}.", help)

@@ -17,10 +17,10 @@ _CHANGE = re.compile(r"(\w+)\s*([-+])\s*([0-9]*d?[0-9]+)")
 def check_amount(variable: Variable, value: Scalar, log: Log) -> None:
     name, written = variable.name, "" if value.style else value.text
     if (own := _CHANGE.fullmatch(written)) and own[1] == name:
-        help = f"Write only the change: {corrected(value, own[2].strip('+') + own[3])}."
+        help = corrected(value, own[2].strip("+") + own[3], "Write only the change: {}.")
         log.add("bad-value", value, f"This adds all of {code(written)} to {code(name)}.", help)
     elif (part := _FRACTION.fullmatch(written)) and int(part[1]) < int(part[2]):
-        help = f"Count in a smaller unit. For a part of it, write {corrected(value, f'{name} * {written}')}."
+        help = corrected(value, f"{name} * {written}", "Count in a smaller unit. For a part of it, write {}.")
         log.add("bad-value", value, f"Numbers are whole, so {code(written)} is rounded down.", help)
     else:
         _check_range(written, value, log)
@@ -41,5 +41,5 @@ def check_new_value(variable: Variable, value: Scalar, log: Log) -> None:
 
 def _check_range(written: str, value: Scalar, log: Log) -> None:
     if roll := dice_meant(written):
-        help = f"For a number between the two, roll a die: {corrected(value, roll)}."
+        help = corrected(value, roll, "For a number between the two, roll a die: {}.")
         log.add("bad-value", value, f"{code(written)} is a subtraction, not a range.", help)

@@ -96,7 +96,7 @@ class MisreadValues:
         if is_on is None or (key == "fixed" and word.isalpha() and word != "none"):
             return
         meant = _MEANT[key][not is_on]
-        help = f"Write {corrected(node, meant)}." if meant else f"Take out `{key}` and its value."
+        help = corrected(node, meant, "Write {}.") if meant else f"Take out `{key}` and its value."
         if key == "locked":
             help += " It is `if` that says when an option is open."
         shown = f"the reader would be shown {code(word)}" if word else "this one is empty, yet counts"
@@ -106,7 +106,7 @@ class MisreadValues:
         """For a scalar that stands in place of a list."""
         parts = _BETWEEN_ENTRIES.split(node.source.text[node.start : min(node.end, node.start + 1000)].lstrip("-"))
         if not node.style and len(parts := [*filter(None, parts)]) > 1:
-            help = f"Write {corrected(node, '[' + ', '.join(parts) + ']')}. If it is only one, put it in quotes."
+            help = corrected(node, f"[{', '.join(parts)}]", "Write {}. If it is only one, put it in quotes.")
             self.log.add("bad-value", node, "With no brackets or dashes, this is one entry, not several.", help)
 
     def text(self, node: Node) -> Node:
@@ -116,8 +116,9 @@ class MisreadValues:
         if node not in self._texts:
             if any(_is_one_sentence(*pair) for pair in _plain_pairs(node)):
                 words = " ".join(node.source.text[node.start : node.end].rpartition("]")[0].split()) + "]"
-                help = f"Write {corrected(node, quoted(words))}, with the brackets only if they are to be shown."
-                help += " For several paragraphs, put each in quotes."
+                help = "Write {}, with the brackets only if they are to be shown."
+                brackets = Place(node.source, node.start, node.source.text.rfind("]", node.start, node.end) + 1)
+                help = corrected(brackets, quoted(words), help + " For several paragraphs, put each in quotes.")
                 self.log.add("bad-value", node, "Square brackets make a list, so a comma cuts this text in two.", help)
             inner = [self.text(item) for item in node.items]
             whole = node if inner == node.items else Sequence(node.source, node.start, node.end, inner)
@@ -131,7 +132,7 @@ class MisreadValues:
             for first, second in _plain_pairs(node):
                 if _runs_on(first, second) and not _is_open(second):
                     whole = Place(node.source, first.start, second.end)
-                    help = f"Put it in quotes: {corrected(whole, quoted(f'{first.text}, {second.text}'))}."
+                    help = corrected(whole, quoted(f"{first.text}, {second.text}"), "Put it in quotes: {}.")
                     self.log.add("bad-value", first, "Inside square brackets, a comma cuts this text in two.", help)
             for item in node.items:
                 self.text(item)

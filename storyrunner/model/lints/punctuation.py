@@ -2,7 +2,7 @@
 
 import re
 
-from storyrunner.findings.finding import Log
+from storyrunner.findings.finding import Edit, Log, correction
 from storyrunner.support.places import Place
 from storyrunner.support.words import code, shorten
 from storyrunner.syntax.yaml.nodes import HIDDEN_COLON, MARKUP, Mapping, Scalar, quoted
@@ -23,12 +23,13 @@ def warn_if_cut(prose: Scalar, log: Log) -> None:
         return
     rest = source.text[cut : cut + 1000].partition("\n")[0].rstrip()
     message = f"The reader will not see {code(rest)}: after a space, `#` starts a comment."
+    advice = " If it is a comment, write two spaces before the `#`, and one after."
     if "\n" in source.text[prose.start : cut]:
-        help = "Put `>` after the key, with all the text on indented lines below it."
+        help = f"Put `>` after the key, with all the text on indented lines below it.{advice}"
     else:
         whole = quoted(source.text[prose.start : end] + source.text[end:cut] * bool(prose.text) + rest)
-        help = f"Put the whole text in quotes{f': `{whole}`' if len(whole) < 100 else ''}."
-    help += " If it is a comment, write two spaces before the `#`, and one after."
+        help = f"Put the whole text in quotes{f': `{whole}`' if len(whole) < 100 else ''}.{advice}"
+        help = correction(help, Edit(Place(source, prose.start, cut + len(rest)), " " * (not prose.text) + whole))
     log.add("cut-text", Place(source, cut, cut + len(rest)), message, help)
 
 
@@ -48,7 +49,8 @@ def report_tight_colon(words: Scalar, log: Log) -> bool:
     tight = None if words.style else _TIGHT_COLON.match(words.text)
     if tight:
         help = f"Write it like this: {code(f'{tight[1]}: {words.text[tight.end() :]}')}"
-        log.add("syntax", words.part(tight.end(1), tight.end()), "A colon needs a space after it.", help)
+        colon = words.part(tight.end(1), tight.end())
+        log.add("syntax", colon, "A colon needs a space after it.", correction(help, Edit(colon, ": ")))
     return bool(tight)
 
 
@@ -58,7 +60,8 @@ def report_cut_label(words: Scalar, log: Log) -> bool:
     cut = None if words.style else _CUT_LABEL.match(written, words.end)
     if not cut or written[words.start - words.column + 1 : words.start].strip():
         return False
-    help = f"Put the whole label in quotes: {code(quoted(written[words.start : cut.end(1)]))}."
+    label, whole = Place(words.source, words.start, cut.end(1)), quoted(written[words.start : cut.end(1)])
+    help = correction(f"Put the whole label in quotes: {code(whole)}.", Edit(label, whole))
     log.add("syntax", Place(words.source, cut.start(1), cut.start(1) + 1), HIDDEN_COLON, help)
     return True
 
@@ -69,7 +72,9 @@ def report_swallowed_brace(key: Scalar, log: Log) -> bool:
     if key.style or not brace or "}" in key.text:
         return False
     message = "A colon and a space are needed before this brace."
-    log.add("syntax", key.part(len(name), len(name) + 1), message, f"Write {code(name.rstrip(': ') + ': {…}')}.")
+    mended = name.rstrip(": ") + ": "
+    help = correction(f"Write {code(mended + '{…}')}.", Edit(key.part(0, len(name)), mended))
+    log.add("syntax", key.part(len(name), len(name) + 1), message, help)
     return True
 
 
@@ -77,7 +82,8 @@ def report_bare_markup(node: Mapping, log: Log, key: str = "") -> None:
     """For a text such as `{cycle: a | b}` that has no quotes, nor its `key` if it needs one."""
     words = " ".join(node.source.text[node.start : node.end].split())
     fixed = f"{{{key}: {quoted(words)}}}" if key else quoted(words)
-    help = f"Put the whole text in quotes{f': {corrected(node, fixed)}' if len(words) < 100 else '.'}"
+    help = "Put the whole text in quotes"
+    help = corrected(node, fixed, help + ": {}") if len(words) < 100 else f"{help}."
     brace = Place(node.source, node.start, node.start + 1)
     log.add("syntax", brace, "Text that starts with `{` is read as keys with values.", help)
 
@@ -94,12 +100,15 @@ def report_colon_in_prose(paragraph: Mapping, log: Log) -> None:
         help = "Write `|` or `>` before the text, with all of it on indented lines below. There it can hold colons."
     else:
         help = f"Put the whole text in quotes{f': `{quoted(written)}`' if len(written) < 160 else '.'}"
+        help = correction(help, Edit(Place(source, key.start, value.end), quoted(written)))
     log.add("syntax", Place(source, key.end, key.end + 1), "This colon makes the words before it a key.", help)
 
 
-def corrected(place: Place, new: str) -> str:
-    """The line with `new` in that place, as a help quotes it."""
+def corrected(place: Place, new: str, help: str = "{}") -> str:
+    """The help, quoting at its last `{}` the line with `new` in that place. With a `…`, that is only an example."""
     written = place.source.text
     before = written[max(0, place.start - 60) : place.start].rpartition("\n")[2].lstrip()
     after = written[place.end : place.end + 40].partition("\n")[0].partition(" #")[0].rstrip()
-    return f"`{before}{shorten(new, 120)}{after}`"
+    opening, _, closing = help.rpartition("{}")
+    help = f"{opening}`{before}{shorten(new, 120)}{after}`{closing}"
+    return help if new.count("…") > written.count("…", place.start, place.end) else correction(help, Edit(place, new))

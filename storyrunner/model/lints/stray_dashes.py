@@ -3,8 +3,9 @@
 from collections.abc import Callable, Set
 from itertools import pairwise
 
-from storyrunner.findings.finding import Log
+from storyrunner.findings.finding import Edit, Log, correction
 from storyrunner.model import keys
+from storyrunner.support.places import Place
 from storyrunner.support.words import code
 from storyrunner.syntax.yaml.nodes import Mapping, Node, Scalar, Sequence
 
@@ -32,7 +33,7 @@ def rejoin(node: Sequence, shape: str, around: Mapping, log: Log) -> Sequence:
                 help += " If they are meant to be apart, put this one in braces."
             elif _can_join(part, third if part is second else joined[-2] if joined[1:] else None):
                 help += f" If it belongs to the one {'after' if part is second else 'before'} it, join those instead."
-            log.add("bad-value", part, message, help)
+            log.add("bad-value", part, message, correction(help, *_without_dash(first, second)))
             joined[-1] = Mapping(first.source, first.start, second.end, first.entries | second.entries)
             continue
         if shape in ("events", "text") and isinstance(second, Scalar) and is_idle(first) and not has_braces(first):
@@ -110,6 +111,14 @@ def _can_join(first: Node, second: Node | None) -> bool:
 
 def _written(node: Node) -> str:
     return node.source.text[node.start : min(node.end, node.start + 200)].partition("\n")[0].strip()
+
+
+def _without_dash(first: Mapping, second: Mapping) -> list[Edit]:
+    before = second.source.text[second.start - second.column + 1 : second.start]
+    if has_braces(first) or has_braces(second) or before.strip() != "-":
+        return []
+    dash = second.start - len(before.lstrip())
+    return [Edit(Place(second.source, dash, dash + 1), " ")]
 
 
 def _how_to_join(first: Mapping, second: Mapping) -> str:

@@ -16,7 +16,7 @@ from typing import Any, NamedTuple
 from ruamel.yaml import events
 from ruamel.yaml.error import YAMLError
 
-from storyrunner.findings.finding import StoryError
+from storyrunner.findings.finding import Edit, StoryError, correction
 from storyrunner.support.places import Place
 from storyrunner.syntax.yaml.characters import clean_lines, hide_from_c, reveal
 from storyrunner.syntax.yaml.diagnosis.causes import UNEXPLAINED, diagnose
@@ -245,11 +245,19 @@ class ErrorRecovery:
         start = self._offset(point) if point.column else self._starts[point.line]
         return Place(self.source, start, max(start + 1, self._offset(Point(point.line, point.column + width))))
 
+    def _edits(self, repair: Repair) -> Iterator[Edit]:
+        """None for a line that has been mended already: its columns are not those of the file."""
+        for number, line in repair.lines.items() if repair.is_advised and not repair.lines.keys() & self._alike else ():
+            old, start = self.document.lines[number], self._starts[number]
+            head, tail = _shared_ends(old, line)
+            place = Place(self.source, start + head, start + len(old) - tail)
+            yield Edit(place, reveal(line[head : len(line) - tail]))
+
     def _apply(self, repair: Repair) -> None:
         place = self._place(repair.point, repair.width)
         is_echo = repair.point.line in self._guessed and (repair.is_layout or not repair.lines)
         if repair.message and not is_echo:
-            self.log.add("syntax", place, reveal(repair.message), reveal(repair.help))
+            self.log.add("syntax", place, reveal(repair.message), correction(reveal(repair.help), *self._edits(repair)))
         self._repairs[repair.point.line] += 1
         changed = {number: line for number, line in repair.lines.items() if line != self.document.lines[number]}
         if not changed or self._repairs[repair.point.line] > _REPAIRS_ON_A_LINE:
@@ -259,9 +267,7 @@ class ErrorRecovery:
         for number, line in changed.items():
             old = self._originals.setdefault(number, self.document.lines[number])
             self.document.lines[number] = line
-            head = _shared_start(old, line)
-            tail = _shared_start(old[head:][::-1], line[head:][::-1])
-            self._alike[number] = head, tail
+            head, tail = self._alike[number] = _shared_ends(old, line)
             if repair.message and old.strip() != line.strip():
                 start = self._starts[number]
                 self._repaired.append(Place(self.source, start + head, start + len(old) - tail))
@@ -271,6 +277,11 @@ class ErrorRecovery:
             self._guessed = range(moved.number, last + 1)
             start = self._starts[moved.number]
             self._repaired.append(Place(self.source, start, start + len(self.source.line_text(moved.number + 1))))
+
+
+def _shared_ends(first: str, second: str) -> tuple[int, int]:
+    head = _shared_start(first, second)
+    return head, _shared_start(first[head:][::-1], second[head:][::-1])
 
 
 def _shared_start(first: str, second: str) -> int:

@@ -93,7 +93,7 @@ def _alias(document: Document, failure: Failure, anchors: list[str]) -> Repair |
     if failure.kind == "recursive alias":
         message = f"{code(alias)} is inside the part that it repeats, so it would never end."
         help = "To make the story loop, use `to` with a state's id, or `then` with a named event."
-        return excerpt.repair(0, len(alias), message, "", 0, len(alias), "~")._replace(help=help)
+        return excerpt.repair(0, len(alias), message, "", 0, len(alias), "~")._replace(help=help, is_advised=False)
     if not re.match(r"\*[\w-]+\s*(?:$|[,\]}#])", excerpt.text):
         return None
     message = f"{code(alias)} repeats the part marked {code('&' + failure.name)}, but there is none above it."
@@ -102,7 +102,8 @@ def _alias(document: Document, failure: Failure, anchors: list[str]) -> Repair |
         return repair._replace(help=f"Did you mean {code('*' + meant)}?")
     help = f'Mark that part, further up in this file. If this is text, put it in quotes: `"{alias}"`.'
     lines = excerpt.repair(0, len(alias), message, "", 0, len(alias), "~").lines
-    return Repair(failure.point, len(alias), message, help, lines if document[failure.point.line].key != "<<" else {})
+    is_merge = document[failure.point.line].key == "<<"
+    return Repair(failure.point, len(alias), message, help, {} if is_merge else lines, is_advised=False)
 
 
 def _json(document: Document, failure: Failure, first: Line) -> Repair | None:

@@ -1,6 +1,7 @@
 """Mistakes in where a line stands: tabs, indentation, and missing colons and dashes."""
 
 import re
+from functools import partial
 from itertools import islice, pairwise
 from typing import NamedTuple
 
@@ -120,22 +121,22 @@ def loose_prose(line: Line) -> Repair:
         if following.key is not None and (not following.value or following.value[0] == "{"):
             break
         run.append(following)
-    blank = {each.number: "" for each in run}
+    unread = partial(Repair, point, width, lines={each.number: "" for each in run}, is_advised=False)
     if line.text.lstrip().startswith("//"):
-        help = f"Use `#`: {shown(line.text.replace('//', '#', 1))}"
-        return Repair(point, 2, "`//` does not start a comment.", help, {line.number: ""})
+        comment = line.text.replace("//", "#", 1)
+        return Repair(point, 2, "`//` does not start a comment.", f"Use `#`: {shown(comment)}", {line.number: comment})
     entries = next((level for level in _levels(line) if level.is_list), None)
     if entries and line.value[0] in "{>|" and line.indent - entries.column in (0, 2):
         return _add_dash(line, entries.column)
     if above and above.has_dash and above.indent == line.indent and above.key is None:
         help = f"Start it with a dash, or, if it is more of the line above, indent it by {above.start} spaces."
-        return Repair(point, width, "This line stands among the entries of a list, but has no dash.", help, blank)
+        return unread("This line stands among the entries of a list, but has no dash.", help)
     if not above or not owner or (owner.key is not None and owner.key not in line.document.vocabulary.prose):
         help = "Start it with a key such as `text:`. If it is a note to yourself, start it with `#`."
-        return Repair(point, width, "This line has no key, and belongs to no text above it.", help, blank)
+        return unread("This line has no key, and belongs to no text above it.", help)
     column = above.indent if above.number > owner.number else owner.margin + 2
     message = f"This line is not indented enough to be part of the text that starts on line {owner.number + 1}."
-    return Repair(point, width, message, f"Indent it by {column} spaces, like all the lines of that text.", blank)
+    return unread(message, f"Indent it by {column} spaces, like all the lines of that text.")
 
 
 def holds_prose(line: Line) -> bool:

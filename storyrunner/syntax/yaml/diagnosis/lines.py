@@ -51,6 +51,8 @@ class Repair(NamedTuple):
     """The lines as they should be. With none, reading cannot go on."""
     is_layout: bool = False
     """The line was moved, so whatever else seems wrong with it may come from a wrong guess."""
+    is_advised: bool = True
+    """The lines are what the help advises, and not just a way to read on."""
 
 
 class Line(NamedTuple):

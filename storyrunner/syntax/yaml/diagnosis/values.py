@@ -196,7 +196,7 @@ class Value:
             help = f"End this line at the colon, and write {moved} on an indented line below it."
             lines = dict.fromkeys(range(self.line.number, excerpt.last + 1), "")
             lines[self.line.number] = self.line.text[: self.start.column]
-            return Repair(self.start, self.end, message, help, lines)
+            return Repair(self.start, self.end, message, help, lines, is_advised=False)
         return layout.intrudes(self.owner, self.intruder)
 
     def _colon(self, at: int) -> Repair:
@@ -223,7 +223,7 @@ class Value:
         if self.key in vocabulary.conditions and self.key is not None:
             help = "Write only the condition here, such as `if: not lit`, and give each other key a line of its own."
             repair = excerpt.quote(at, 1, "A colon and a space cannot stand in an unquoted condition.", 0, self.end)
-            return repair if re.search("[\"']", before) else repair._replace(help=help)
+            return repair if re.search("[\"']", before) else repair._replace(help=help, is_advised=False)
         return excerpt.quote(at, 1, "This colon makes the words before it a key.", 0, self.end)
 
     def _second_key(self, start: int, key: str) -> Repair:
@@ -236,7 +236,8 @@ class Value:
             new = "" if self.body else f"{{{excerpt.text[: self.end]}}}"
             repair = excerpt.repair(0, len(key), message, "", 0, self.end, new)
         where = f"lined up with {code(self.key or '')}" if start else "indented further"
-        return repair._replace(help=f"Move {code(excerpt.text[start:])} to a line of its own, {where}.", is_layout=True)
+        help = f"Move {code(excerpt.text[start:])} to a line of its own, {where}."
+        return repair._replace(help=help, is_layout=True, is_advised=False)
 
     def _as_block(self, repair: Repair) -> Repair:
         """Prose of several lines is better under `>` than in quotes."""

@@ -182,6 +182,7 @@ VARIABLE = Section(
         "was": _WAS,
     },
 )
+FLAG = Section("a flag", {"start": Key("truth", "Its value at the start. The default is false."), "was": _WAS})
 HEALTH = Section(
     "`health`",
     {
@@ -250,6 +251,7 @@ SECTIONS = {
     "draw": DRAW,
     "paragraph": PARAGRAPH,
     "variable": VARIABLE,
+    "flag": FLAG,
     "health": HEALTH,
     "allow": ALLOW,
     "page": PAGE,

@@ -96,7 +96,7 @@ _SHAPES: dict[str, Schema] = {
     "type": _word("number", "flag", "text"),
     "rules": _list({"enum": [*story_rules(), None]}),
     "health": _by_kind(_ref("health"), _WHOLE),
-    "flags": _list(_by_kind(_named(_TRUTH), _SCALAR)),
+    "flags": _list(_by_kind(_named(_by_kind(_ref("flag"), _TRUTH)), _SCALAR)),
     "assignments": _list(_by_kind(_named(_ref("text")), _SCALAR)),
     "events": _ref("events"),
     "draws": _list(_ref("draw")),

@@ -31,7 +31,7 @@ def read_health(reader: TextReader, node: Node) -> None:
             reader.log.add("bad-value", node, message, "Raise the `max`.")
     elif isinstance(node, Scalar) and node.text.isalpha() and node.text.istitle():
         start = most = _USUAL_HEALTH
-        reader.wrong(node, "a whole number", f"To rename health, write {corrected(node, f'{{name: {node.text}}}')}.")
+        reader.wrong(node, "a whole number", corrected(node, f"{{name: {node.text}}}", "To rename health, write {}."))
     else:
         start = most = reader.whole(node, 1) or 1
     high = most or MAX_NUMBER
@@ -43,7 +43,9 @@ def read_flags(reader: TextReader, node: Node | None) -> None:
     for element in elements(node):
         if isinstance(element, Mapping):
             for name, (key, value) in element.entries.items():
-                declare(reader, Variable(name, key, "flag", not is_null(value) and reader.truth(value)))
+                fields = reader.fields(value, keys.FLAG) if isinstance(value, Mapping) else {"start": value}
+                start = "start" in fields and not is_null(fields["start"]) and reader.truth(fields["start"])
+                declare(reader, Variable(name, key, "flag", start, was=reader.ids(fields.get("was"))))
         elif flag := reader.scalar(element, "the name of a flag"):
             declare(reader, Variable(nfc(flag.text), flag, "flag", False))
 
@@ -69,7 +71,7 @@ def _variable(reader: TextReader, name: str, key: Scalar, fields: Fields) -> Var
     written = start.text.strip() if start else "0"
     kind = reader.word(fields.get("type"), ("number", "flag", "text"))
     if start and not kind and (fix := _start_meant(start, written)):
-        reader.wrong(start, "a whole number, a truth value or text", f"{fix} If this is only text, add `type: text`.")
+        reader.wrong(start, "a whole number, a truth value or text", fix)
         kind, start = "number", None
     kind = kind or (
         "number" if WHOLE.fullmatch(written) else "flag" if written.lower() in ("true", "false") else "text"
@@ -86,14 +88,16 @@ def _variable(reader: TextReader, name: str, key: Scalar, fields: Fields) -> Var
 
 def _start_meant(start: Scalar, written: str) -> str | None:
     """How to mend a start that looks like a number, but would be read as text or as another number."""
+    otherwise = " If this is only text, add `type: text`."
     if start.style and re.fullmatch("0[0-9]+", written):
-        return f"A number has no 0 at its start: {corrected(start, written.lstrip('0') or '0')}."
+        return corrected(start, written.lstrip("0") or "0", "A number has no 0 at its start: {}." + otherwise)
     if start.style and "." not in written and "d" not in written:
         return None
     if meant := whole_meant(written):
-        return f"Write only digits: {corrected(start, meant)}."
+        return corrected(start, meant, "Write only digits: {}." + otherwise)
     if _NOT_WHOLE.fullmatch(written):
-        return "Roll dice with `set` in the first state." if "d" in written else "Count in a smaller unit."
+        help = "Roll dice with `set` in the first state." if "d" in written else "Count in a smaller unit."
+        return help + otherwise
     return None
 
 

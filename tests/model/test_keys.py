@@ -15,7 +15,7 @@ HEADINGS = {
     "Options": [keys.OPTION],
     "Events": [keys.EVENT, keys.NAMED_EVENT, keys.DRAW],
     "Text": [keys.PARAGRAPH],
-    "Flags, variables and health": [keys.VARIABLE, keys.HEALTH],
+    "Flags, variables and health": [keys.FLAG, keys.VARIABLE, keys.HEALTH],
     "Pages": [keys.PAGE],
     "Promises": [keys.PROMISE],
     "The world": [keys.ITEM, keys.CHARACTER, keys.WANDERS],

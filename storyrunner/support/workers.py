@@ -38,7 +38,7 @@ def in_parallel(
             with _interrupts_ignored():
                 # A dead worker is replaced from a thread. A fork would copy any lock that this one then holds.
                 spawning = multiprocessing.get_context("spawn")
-                pool = ProcessPool(min(processes, len(tasks)), initializer=_die_with_parent, context=spawning)
+                pool = ProcessPool(min(processes, len(tasks)), initializer=die_with_parent, context=spawning)
                 futures = [pool.schedule(job, [task]) for task in tasks]
             for task, future in zip(tasks, futures, strict=True):
                 while not wait([future], 0.2).done:
@@ -69,7 +69,7 @@ def _interrupts_ignored() -> Iterator[None]:
         signal.signal(signal.SIGINT, before)
 
 
-def _die_with_parent() -> None:
+def die_with_parent() -> None:
     def watch() -> None:
         if parent := multiprocessing.parent_process():
             parent.join()

@@ -33,6 +33,8 @@ class EventReader:
 
     def fill_fields(self, target: object, fields: Fields, table: dict[str, keys.Key]) -> None:
         """Read each key for which the table names a field. A key that is not written leaves the field's default."""
+        if "was" in fields:
+            self.reader.vary_as_before(fields["was"])
         for name, key in table.items():
             if name in fields and key.field:
                 if key.shape == "expression":
@@ -70,6 +72,8 @@ class EventReader:
 
     def fill(self, event: Event, node: Node, section: Section) -> Event:
         fields = self.reader.fields(node, section)
+        if "was" in fields:
+            self.reader.vary_as_before(fields["was"])
         event.text = self.reader.text(fields.get("text"))
         event.weight = self.reader.whole(fields.get("weight"), 1) or 1
         self._shared(event, node, fields, section)

@@ -22,7 +22,7 @@ from storyrunner.core.text import (
     parts,
     plain,
 )
-from storyrunner.findings.finding import Log
+from storyrunner.findings.finding import Edit, Log, correction
 from storyrunner.findings.rule import story_rules
 from storyrunner.model import keys
 from storyrunner.model.block_text import as_it_looks
@@ -55,6 +55,7 @@ class TextReader(FieldReader):
         self.owner = "story"
         """What is being read outside the states, such as `event rain`."""
         self._variations: Counter[str] = Counter()
+        self._first_owners: dict[str, str] = {}
 
     def check_types(self) -> None:
         for use in self._uses.values():
@@ -120,7 +121,9 @@ class TextReader(FieldReader):
             start, end, new = error.fix
             place = node.part(start, end)
             is_found = place.source.text[place.start : place.end] == node.text[start:end]
-            help = f"{help}: {corrected(place, new) if is_found else code(new)}."
+            help = corrected(place, new, help + ": {}.") if is_found else f"{help}: {code(new)}."
+        elif error.meant:
+            help = correction(help, Edit(self.names.term(node, error.start, error.end), error.meant))
         report(error.rule, node.part(error.start, error.end), error.message, help)
 
     def text(self, node: Node | None) -> Text:
@@ -162,9 +165,16 @@ class TextReader(FieldReader):
                     self._meters.append(use)
         return text
 
+    def vary_as_before(self, was: Node) -> None:
+        """What is being read has been renamed. Its texts go on falling as they did under its first id."""
+        for first in self.ids(was)[:1]:
+            self._first_owners[self._owner] = f"{self._owner.partition(' ')[0]} {first}"
+
     def _salt(self) -> int:
-        self._variations[self._owner] += 1
-        return zlib.crc32(f"{self._owner} {self._variations[self._owner]}".encode("utf-8", "replace"))
+        self._variations[owner := self._owner] += 1
+        return zlib.crc32(
+            f"{self._first_owners.get(owner, owner)} {self._variations[owner]}".encode("utf-8", "replace")
+        )
 
     def _alternatives(self, order: Order, texts: tuple[Text, ...]) -> Alternatives:
         """The compiler gives those of events and options a clock of their own."""
@@ -213,7 +223,7 @@ class TextReader(FieldReader):
             if rule.text not in story_rules():
                 meant = closest(rule.text, story_rules())
                 help = f"Did you mean `{meant}`?" if meant else "`storyrunner explain` lists the rules."
-                self.wrong(rule, "a rule", help)
+                self.wrong(rule, "a rule", correction(help, Edit(rule, meant, is_name=True)) if meant else help)
         if not rules:
             return
         ids = frozenset(rule.text for rule in rules)

@@ -82,7 +82,7 @@ _SHAPES: dict[str, Schema] = {
     **dict.fromkeys(("id", "line", "value", "expression"), _SCALAR),
     **dict.fromkeys(("ids", "lines"), _list(_SCALAR)),
     **dict.fromkeys(("text", "texts"), _ref("text")),
-    **dict.fromkeys(("amounts", "places"), _named(_SCALAR)),
+    **dict.fromkeys(("amounts", "places", "names by form"), _named(_SCALAR)),
     "whole": _WHOLE,
     "truth": _TRUTH,
     "chance": {
@@ -103,6 +103,7 @@ _SHAPES: dict[str, Schema] = {
     "options": _ref("options"),
     "exits": _named(_OPTION),
     "promises": _list(_ref("promise")),
+    "messages by id": _named(_by_kind(_named(_by_kind(_named(_SCALAR), _list(_SCALAR))), _list(_SCALAR))),
     "synonyms": _named(_list(_SCALAR)),
     "talk": {"anyOf": [_ref("event"), _ref("text")]},
     "wanders": _ref("wanders"),

@@ -1,0 +1,1 @@
+"""A story as a piece of writing: its proofing copy, and its length."""

@@ -86,6 +86,8 @@ class Layout:
                 definition.is_character,
                 definition.keep,
                 where,
+                definition.forms,
+                definition.plural,
             )
             if id in self._holders:
                 thing.inside = self._holders[id]
@@ -111,7 +113,7 @@ class Layout:
                 definition.rank,
             )
             if definition.room:
-                state.room, state.article = self._rooms[id], definition.room.article
+                state.room, state.article, state.forms = self._rooms[id], definition.room.article, definition.room.forms
                 self.world.places[state.room] = state
             self.program.states.append(state)
         return {state.id: state for state in self.program.states}

@@ -26,6 +26,7 @@ class _StoryCompiler:
         self.model = model
         self.layout = Layout(model)
         self.program = self.layout.program
+        self.program.language, self.program.messages = model.language, model.messages or None
         wanders = any(thing.wanders for thing in model.things.values())
         self.program.world.counts_moves = bool(model.every_turn) or wanders
         self.travel = Travel(self.layout)

@@ -24,6 +24,7 @@ from storyrunner.core.steps import (
     path_to,
 )
 from storyrunner.core.text import Message, Text
+from storyrunner.messages import ENGLISH, Catalogue, catalogue_for
 from storyrunner.support.places import Place
 
 # The slots that every story has.
@@ -120,6 +121,9 @@ class Thing:
     keep: bool
     where: SlotNumber
     """The slot that holds its place."""
+    forms: dict[str, Words] | None = None
+    """Its name as sentences need it, such as `the` and `a`."""
+    plural: bool | None = None
     inside: int = 0
     """Its own number as a place, if it can hold things."""
     opened: SlotNumber | None = None
@@ -197,6 +201,12 @@ class Program:
     adventure: bool
     verbs: dict[str, tuple[str, ...]]
     id: str | None = None
+    language: str = ENGLISH
+    """That of what the reader sees and types."""
+    written_in: str | None = None
+    """In a translation, the original's language, in which the commands were compiled."""
+    messages: dict[str, Words] | None = None
+    """The reworded sentences by id. A plural form's id ends in its category: `take.full.one`."""
     allows_undo: bool = True
     allows_hint: bool = True
     health_name: Words | None = None
@@ -228,6 +238,10 @@ class Program:
     promises: list[Promise] = field(default_factory=list)
     renamed_events: dict[str, str] = field(default_factory=dict)
     """The present name of each named event, by its former ones."""
+
+    @property
+    def catalogue(self) -> Catalogue:
+        return catalogue_for(self.language, tuple((self.messages or {}).items()))
 
     def stop(self, values: Sequence[Any]) -> Step:
         """The Wait or End at which a game with these values stands."""

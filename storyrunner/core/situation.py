@@ -13,6 +13,7 @@ from storyrunner.core.steps import Command, Offer, State, Step, Wait
 class Situation:
     def __init__(self, program: Program) -> None:
         self.program = program
+        self.catalogue = program.catalogue
         self.values: list[Any] = [slot.start for slot in program.slots]
         self.variation = 0
         """Decides among the variations of a text. It changes only with a move."""

@@ -12,6 +12,7 @@ from typing import Annotated, Literal, NamedTuple
 
 from storyrunner.core.expression import FALSE, Expr
 from storyrunner.core.text import Message, Text, stored_sketch
+from storyrunner.messages import Catalogue
 from storyrunner.support.places import Place
 
 SlotNumber = Annotated[int, "slot"]
@@ -53,6 +54,7 @@ class State:
     room: int = 0
     """Its number as a place for things, if it is a room."""
     article: Words | None = None
+    forms: dict[str, Words] | None = None
     dark_text: Text = ()
     exits: tuple[Offer, ...] = ()
     claims: dict[Command, list[Offer]] = field(default_factory=dict)
@@ -147,10 +149,18 @@ class Offer:
     """It is `locked` with no `if`, so it is meant never to open."""
     path: str = ""
     """Where it stands in the story, such as `states/cave/options/2`."""
+    translated: tuple[Words, ...] = ()
+    """In a translation, what can be typed for it; an exit's word comes first. Its `commands` stay as they were."""
 
     @property
     def typed(self) -> str:
+        """For the writer."""
         return str(self.command)
+
+    def typed_in(self, catalogue: Catalogue) -> str:
+        if isinstance(self.command, Message):
+            return self.command.words(catalogue)
+        return self.translated[0] if self.translated else self.command
 
 
 @dataclass(slots=True, eq=False, repr=False)

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal, NamedTuple
 
 from storyrunner.core.expression import Expr
 from storyrunner.core.printing import spelled
-from storyrunner.messages import message
+from storyrunner.messages import ENGLISH, IN_ENGLISH, Catalogue
 from storyrunner.support.words import nfc, shorten
 
 if TYPE_CHECKING:
@@ -44,7 +44,9 @@ class Alternatives(NamedTuple):
 class Plural(NamedTuple):
     number: Expr
     texts: tuple[Text, ...]
-    """For one, and for any other number."""
+    """One for each of the language's plural forms, in CLDR's order."""
+    language: str = ENGLISH
+    """That of its own words. In a translation, a line that is left as it was keeps its rule."""
 
 
 class Formatted(NamedTuple):
@@ -84,10 +86,14 @@ class Message(NamedTuple):
     """A text is quoted by its first few words."""
 
     def __str__(self) -> str:
+        """For the writer."""
+        return self.words(IN_ENGLISH)
+
+    def words(self, catalogue: Catalogue) -> str:
         holes = {
             name: shorten(sketch(hole), 40) if isinstance(hole, tuple) else hole for name, hole in self.holes.items()
         }
-        return message(self.id, **holes)
+        return catalogue.message(self.id, **holes)
 
 
 Paragraph = Prose | When | Varying | Media | Message
@@ -135,8 +141,8 @@ def _rewrite(part: Any, change: Callable[[Expr], Expr], tally: int | None) -> An
             return Formatted(format, _rewrite(value, change, tally))
         case Cases(conditions):
             return Cases(tuple(_rewrite(condition, change, tally) for condition in conditions), texts)
-        case Plural(number):
-            return Plural(_rewrite(number, change, tally), texts)
+        case Plural(number, _, language):
+            return Plural(_rewrite(number, change, tally), texts, language)
         case Alternatives(order, _, salt, clock):
             return Alternatives(order, texts, salt, tally or clock)
     return part

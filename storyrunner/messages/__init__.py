@@ -1,6 +1,22 @@
-"""Every sentence that a reader sees. `en.toml` holds them, and says how an entry is written."""
+"""Every sentence that a reader sees. `en.toml` holds the English ones, and says how an entry is written."""
 
-from storyrunner.messages.catalogue import CATALOGUE, Hole, definite, message, sentences
+from storyrunner.messages.catalogue import Catalogue, Hole, catalogue_for
 from storyrunner.messages.english import Noun, capital
+from storyrunner.messages.languages import ENGLISH
 
-__all__ = ["CATALOGUE", "Hole", "Noun", "capital", "definite", "message", "sentences"]
+IN_ENGLISH = catalogue_for(ENGLISH, ())
+"""For the writer, and for a reader who has no story yet. Each story has its own, `Program.catalogue`."""
+message, sentences, definite = IN_ENGLISH.message, IN_ENGLISH.sentences, IN_ENGLISH.name
+
+__all__ = [
+    "ENGLISH",
+    "IN_ENGLISH",
+    "Catalogue",
+    "Hole",
+    "Noun",
+    "capital",
+    "catalogue_for",
+    "definite",
+    "message",
+    "sentences",
+]

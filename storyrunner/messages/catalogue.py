@@ -1,83 +1,163 @@
-"""Looking up an entry by its id, and filling its holes."""
+"""The sentences of one story: looking up an entry by its id, and filling its holes."""
 
 import os
-import re
 import tomllib
 from collections.abc import Mapping, Sequence
-from functools import cache
+from functools import cache, cached_property, lru_cache
 from typing import Any
 
-from storyrunner.messages.english import Noun, capital, is_plural, with_article
+from storyrunner.messages import english
+from storyrunner.messages.english import Noun, capital
+from storyrunner.messages.languages import ENGLISH, SHIPPED
+from storyrunner.messages.plurals import CATEGORIES, plural_rule
+from storyrunner.messages.templates import form_in, parse
 
 Hole = str | int | Noun | Sequence[str | Noun]
+Entry = str | dict[str, str]
+"""A template, or one for each plural category, with the hole that they go `by` and the `language` that they are in."""
 
-with open(os.path.join(os.path.dirname(__file__), "en.toml"), "rb") as _file:
-    CATALOGUE: dict[str, str | dict[str, str]] = {
-        f"{section}.{name}": entry
-        for section, entries in tomllib.load(_file).items()
-        for name, entry in entries.items()
-    }
-
-_HOLE = re.compile(r"\{(\w+)(?::([\w ]+))?\}")
+WORDS = "words"
+"""The section of the ids that give words for the player to type. They are no sentences."""
 
 
-def message(id: str, /, **holes: Hole) -> str:
-    """Only the entry is read as a template: what fills a hole stays as it is, braces and all."""
-    words, rest = parse(template(id, holes))
-    for name, styles, after in rest:
-        value = holes[name]
-        words += (value if type(value) is str and not styles else fill(value, styles)) + after
-    return words
-
-
-def sentences(*parts: str) -> str:
-    """Whole sentences, one after another. Empty ones are left out."""
-    return parts[0] if len(parts) == 1 else message("list.between_sentences").join(filter(None, parts))
-
-
-def template(id: str, holes: Mapping[str, Any]) -> str:
-    entry = CATALOGUE[id]
-    if isinstance(entry, str):
-        return entry
-    by = holes[entry["by"]]
-    is_one = by == 1 if isinstance(by, int) else len(by) == 1 if isinstance(by, list | tuple) else not is_plural(by)
-    return entry["one" if is_one else "other"]
+def read_data(*path: str) -> dict[str, Any]:
+    try:
+        with open(os.path.join(os.path.dirname(__file__), *path), "rb") as file:
+            return tomllib.load(file)
+    except FileNotFoundError:
+        return {}
 
 
 @cache
-def parse(template: str) -> tuple[str, list[tuple[str, list[str], str]]]:
-    """The words before the first hole, and then each hole's name, its styles and the words after it."""
-    first, *rest = _HOLE.split(template)
-    return first, [(rest[at], (rest[at + 1] or "").split(), rest[at + 2]) for at in range(0, len(rest), 3)]
+def shipped(language: str, folder: str = "") -> dict[str, Entry]:
+    """The terminal's entries, or with the folder `page` those that only the published page has."""
+    sections = read_data(folder, f"{language}.toml") if language in SHIPPED else {}
+    return {
+        f"{section}.{name}": entry if isinstance(entry, str) else entry | {"language": language}
+        for section, entries in sections.items()
+        for name, entry in entries.items()
+    }
 
 
-def fill(value: Any, styles: list[str]) -> str:
-    if type(value) is int:
-        return f"{value:,}" if "grouped" in styles else str(value)
-    if isinstance(value, (list, tuple)):
-        words = _join([_name(each, styles) for each in value], styles)
-    else:
-        words = _name(value, styles)
-    return capital(words) if "capital" in styles else words
+def originals() -> dict[str, Entry]:
+    """Every entry, in English."""
+    return shipped(ENGLISH) | shipped(ENGLISH, "page")
 
 
-def _name(value: str | Noun, styles: list[str]) -> str:
-    if isinstance(value, str):
-        return value
-    if "the" not in styles and "a" not in styles:
-        return value.name
-    id, name = with_article(value.name, value.article, "the" in styles)
-    return message(id, article=value.article or "", name=name) if id else name
+def split_id(id: str) -> tuple[str, str]:
+    """`take.full.few` is the form `few` of the entry `take.full`."""
+    entry, _, category = id.rpartition(".")
+    return (entry, category) if category in CATEGORIES and "." in entry else (id, "")
 
 
-def _join(parts: list[str], styles: list[str]) -> str:
-    if len(parts) < 2:
-        return "".join(parts)
-    if "commas" in styles or "semicolons" in styles:
-        return message("list.comma" if "commas" in styles else "list.semicolon").join(parts)
-    first = parts[0] if len(parts) == 2 else message("list.comma").join(parts[:-1])
-    return message("list.or" if "or" in styles else "list.and", first=first, last=parts[-1])
+class Catalogue:
+    """It never changes, so games and threads share it."""
+
+    def __init__(self, language: str = ENGLISH, reworded: Mapping[str, str] | None = None) -> None:
+        """`reworded` must have passed `rewording.flaws`. A plural form's id ends in its category."""
+        self.language = language
+        self.base = language.partition("-")[0]
+        """The language without its region."""
+        self.reworded = reworded or {}
+
+    @cached_property
+    def entries(self) -> dict[str, Entry]:
+        return self._entries("")
+
+    @cached_property
+    def page_entries(self) -> dict[str, Entry]:
+        return self._entries("page")
+
+    def _entries(self, folder: str) -> dict[str, Entry]:
+        original = shipped(ENGLISH, folder)
+        own: dict[str, Entry] = {}
+        for full_id, words in self.reworded.items():
+            id, category = split_id(full_id)
+            if not category and id in original:
+                own[id] = words
+            elif isinstance(entry := original.get(id), dict):
+                forms = own.setdefault(id, {"by": entry["by"], "language": self.language})
+                if isinstance(forms, dict):
+                    forms[category] = words
+                    # The last form that is given stands in for those that are not.
+                    forms["other"] = self.reworded.get(f"{id}.other", words)
+        return original | shipped(self.base, folder) | own
+
+    def message(self, id: str, /, **holes: Hole) -> str:
+        """Only the entry is read as a template: what fills a hole stays as it is, braces and all."""
+        words, rest = parse(self.template(id, holes))
+        for name, styles, after in rest:
+            value = holes[name]
+            words += (value if type(value) is str and not styles else self.fill(value, styles)) + after
+        return words
+
+    def sentences(self, *parts: str) -> str:
+        """Whole sentences, one after another. Empty ones are left out."""
+        return parts[0] if len(parts) == 1 else self.message("list.between_sentences").join(filter(None, parts))
+
+    def template(self, id: str, holes: Mapping[str, Any]) -> str:
+        entry = self.entries[id]
+        if isinstance(entry, str):
+            return entry
+        by = holes[entry["by"]]
+        if isinstance(by, (int, list, tuple)):
+            category = plural_rule(entry["language"]).category(by if isinstance(by, int) else len(by))
+        else:
+            category = "other" if self.is_plural(by) else "one"
+        return entry.get(category, entry["other"])
+
+    def fill(self, value: Any, styles: list[str]) -> str:
+        if type(value) is int:
+            return f"{value:,}".replace(",", self.message("list.thousands")) if "grouped" in styles else str(value)
+        form = form_in(styles)
+        if isinstance(value, (list, tuple)):
+            words = self._join([self.name(each, form) for each in value], styles)
+        else:
+            words = self.name(value, form)
+        return capital(words) if "capital" in styles else words
+
+    def name(self, noun: str | Noun, form: str | None = "the") -> str:
+        """A form that the noun lacks is made only in English. Elsewhere the name stands with its article, if any."""
+        if isinstance(noun, str):
+            return noun
+        if form and noun.forms and form in noun.forms:
+            return noun.forms[form]
+        if form != "the" and form != "a":
+            return noun.name
+        if self.base == ENGLISH:
+            id, name = english.with_article(noun.name, noun.article, form == "the")
+            return self.message(id, article=noun.article or "", name=name) if id else name
+        if noun.forms and (other := noun.forms.get("the") or noun.forms.get("a")):
+            return other
+        if not noun.article or noun.article.endswith(("'", "’")):
+            return (noun.article or "") + noun.name
+        return self.message("noun.given", article=noun.article, name=noun.name)
+
+    def is_plural(self, noun: Noun) -> bool:
+        return self.base == ENGLISH and english.is_plural(noun) if noun.plural is None else noun.plural
+
+    def signpost(self, room: Noun) -> tuple[str, str]:
+        """The id of the entry for an exit to a room that is known, and the words for its hole `room`."""
+        if self.base == ENGLISH and "to" not in (room.forms or ()):
+            return english.signpost(room.name, room.article)
+        return "exit.place", self.name(room, "to")
+
+    def _join(self, parts: list[str], styles: list[str]) -> str:
+        if len(parts) < 2:
+            return "".join(parts)
+        if "commas" in styles or "semicolons" in styles:
+            return self.message("list.comma" if "commas" in styles else "list.semicolon").join(parts)
+        first = parts[0] if len(parts) == 2 else self.message("list.comma").join(parts[:-1])
+        return self.message("list.or" if "or" in styles else "list.and", first=first, last=parts[-1])
+
+    @cached_property
+    def forms(self) -> set[str]:
+        """The forms of things' names that its sentences use."""
+        entries = (*self.entries.values(), *self.page_entries.values())
+        templates = (each for entry in entries for each in ([entry] if isinstance(entry, str) else entry.values()))
+        return {form for template in templates for _, styles, _ in parse(template)[1] if (form := form_in(styles))}
 
 
-def definite(noun: Noun) -> str:
-    return _name(noun, ["the"])
+@lru_cache(maxsize=64)
+def catalogue_for(language: str, reworded: tuple[tuple[str, str], ...] = ()) -> Catalogue:
+    return Catalogue(language, dict(reworded))

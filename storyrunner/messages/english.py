@@ -1,6 +1,7 @@
 """English grammar: which article a name takes, and whether it is plural."""
 
 import re
+from collections.abc import Mapping
 from functools import lru_cache
 from typing import Protocol
 
@@ -21,6 +22,14 @@ class Noun(Protocol):
     @property
     def article(self) -> str | None:
         """None for `a` or `an`, and empty for a proper name."""
+
+    @property
+    def forms(self) -> Mapping[str, str] | None:
+        """Its name as sentences need it, such as `the`, where the story gives that."""
+
+    @property
+    def plural(self) -> bool | None:
+        """None if the story does not say."""
 
 
 @lru_cache(maxsize=4096)

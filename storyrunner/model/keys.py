@@ -71,9 +71,13 @@ _EVENT = {
     "ignore": _IGNORE,
 }
 
+_FORMS = Key("names by form", "Its name as the built-in sentences need it, such as `the: la lampe`.")
+
 _THING = {
     "name": Key("line", "What it is called. The default is its id."),
     "article": Key("line", "The word before its name, such as the or some. For a proper name, none."),
+    "forms": _FORMS,
+    "plural": Key("truth", "Its name is a plural, for the sentences that agree with it.", "plural"),
     "aliases": Key("lines", "Other names that the player may type.", "aliases"),
     "description": Key("text", "Shown by examine.", "description"),
     "options": Key("options", "Offered while it is in sight.", "options"),
@@ -86,6 +90,7 @@ ROOM = {
     "items": Key("ids", "The items that start in this room."),
     "characters": Key("ids", "The characters who start in this room."),
     "article": Key("line", "The word before the room's title. For a proper name, none."),
+    "forms": _FORMS._replace(description="Its title as an exit names it, such as `to: à la cuisine`."),
     "dark": Key("expression", "A condition under which the room is dark.", "dark", "light"),
     "dark_text": Key("text", "Shown in place of the text in the dark.", "dark_text"),
 }
@@ -99,6 +104,8 @@ STORY = Section(
         "author": Key("line", "Shown under the title.", "author"),
         "intro": Key("text", "Shown once, before the first state.", "intro"),
         "start": Key("id", "The first state. The default is the first one in this file."),
+        "language": Key("id", "The language of all that the reader sees and types, such as fr. The default is en."),
+        "messages": Key("messages by id", "Built-in sentences in other words, each under its id."),
         "format": Key("whole", "The version of the story format: 1."),
         "health": Key("health", "Health at the start, which is also the most, or `start`, `max` and `name`."),
         "status": Key("text", "Shown before each prompt. The default is the health.", "status"),
@@ -270,6 +277,8 @@ VOCABULARY = Vocabulary(
     keys=frozenset(name for section in SECTIONS.values() for name in section.keys),
     prose=_shaped("text", "line", "texts", "talk"),
     conditions=_shaped("expression"),
-    free=_shaped("options", "exits", "assignments", "amounts", "places", "flags", "synonyms") | frozenset(_DEFINITIONS),
+    free=_shaped("options", "exits", "assignments", "amounts", "places", "flags", "synonyms")
+    | _shaped("names by form", "messages by id")
+    | frozenset(_DEFINITIONS),
     sums=_shaped("amounts"),
 )

@@ -15,6 +15,7 @@ from storyrunner.model.events import EventReader
 from storyrunner.model.fields import TRUTHS, Fields
 from storyrunner.model.formulas import check_formulas, read_formulas
 from storyrunner.model.includes import included_files
+from storyrunner.model.language import MessageReader, read_language
 from storyrunner.model.size_limits import SizeLimits
 from storyrunner.model.story import (
     DEATH,
@@ -96,6 +97,7 @@ class _StoryReader:
     def read(self, is_file: bool) -> Model:
         model, log = self.model, self.log
         top = self._top_level(self._tree(self.source))
+        model.language = read_language(self.reader, top.get("language"))
         if "health" in top:
             read_health(self.reader, top["health"])
         self._define(top)
@@ -127,6 +129,9 @@ class _StoryReader:
         for state, node, fields in self._states:
             log.state = state.id
             self._fill_state(state, node, fields)
+        log.state = None
+        if "messages" in top:
+            MessageReader(self.reader).read(top["messages"])
         self.events.effects.settle_flags()
         check_formulas(self.reader)
         self.reader.check_types()

@@ -13,6 +13,7 @@ from typing import Literal, NamedTuple
 from storyrunner.core.expression import Expr, Value
 from storyrunner.core.operators import TRUTH, Range, Type
 from storyrunner.core.text import Text, sketch
+from storyrunner.messages import ENGLISH
 from storyrunner.support.places import Place
 from storyrunner.syntax.yaml.nodes import Scalar
 
@@ -144,6 +145,7 @@ class Room:
     exits: tuple[Option, ...] = ()
     things: tuple[str, ...] = ()
     article: str | None = None
+    forms: dict[str, str] | None = None
     dark: Formula | None = None
     dark_text: Text = ()
 
@@ -195,6 +197,8 @@ class ThingDef:
     name: str
     article: str | None = None
     """None for `a` or `an`, and empty for a proper name."""
+    forms: dict[str, str] | None = None
+    plural: bool | None = None
     aliases: tuple[str, ...] = ()
     description: Text = ()
     options: tuple[Option, ...] = ()
@@ -254,6 +258,10 @@ class Model:
     id: str | None = None
     title: str | None = None
     author: str | None = None
+    language: str = ENGLISH
+    language_place: Place | None = None
+    messages: dict[str, str] = field(default_factory=dict)
+    """The reworded sentences by id. A plural form's id ends in its category: `take.full.one`."""
     intro: Text = ()
     status: Text | None = None
     states: dict[str, StateDef] = field(default_factory=dict)

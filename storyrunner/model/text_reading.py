@@ -157,7 +157,8 @@ class TextReader(FieldReader):
         return plain(node.text.strip()) if is_plain(node.text) else self._parsed(node)
 
     def _parsed(self, node: Scalar) -> Text:
-        text = parse_text(node.text, node.style == "|", lambda error: self._report(node, error), self._alternatives)
+        verbatim, language = node.style == "|", self.model.language
+        text = parse_text(node.text, verbatim, lambda error: self._report(node, error), self._alternatives, language)
         for part in parts(text) if "{" in node.text else ():
             for expr, wanted in _wants(part):
                 use = self._uses[expr] = Use(expr, node, wanted, "", self.log.state)

@@ -9,7 +9,7 @@ from storyrunner.support.words import code, nfc
 from storyrunner.syntax.yaml.nodes import Mapping, Node, Scalar, elements, is_null
 
 ROOM_KEYS = frozenset(("exits", "items", "characters"))
-ROOM_DETAILS = ("dark", "dark_text", "article")
+ROOM_DETAILS = ("dark", "dark_text", "article", "forms")
 
 
 class WorldReader:
@@ -46,13 +46,13 @@ class WorldReader:
     def fill_room(self, room: Room, fields: Fields) -> None:
         room.exits = self.events.exits(fields.get("exits"))
         room.things = self.contents(fields.get("items")) + self.contents(fields.get("characters"), "character")
-        room.article = self._article(fields.get("article"))
+        room.article, room.forms = self._article(fields.get("article")), self._forms(fields.get("forms"), "to")
         self.events.fill_fields(room, fields, keys.ROOM)
 
     def fill_thing(self, thing: ThingDef, fields: Fields) -> None:
         reader, get = self.reader, fields.get
         thing.name = reader.line(get("name")) or thing.id
-        thing.article = self._article(get("article"))
+        thing.article, thing.forms = self._article(get("article")), self._forms(get("forms"), "the")
         self.events.fill_fields(thing, fields, _section(thing).keys)
         if thing.holds is not None:
             thing.holds = self.contents(get("holds"), holder=thing)
@@ -82,6 +82,10 @@ class WorldReader:
             self.log.add("bad-value", node, "There are no rooms to wander among.", help)
         among = [nfc(room.text) for room in rooms if self.reader.names.room(nfc(room.text), room)]
         return Wandering(self.reader.chance(fields.get("chance")), tuple(dict.fromkeys(among)))
+
+    def _forms(self, node: Node | None, usual: str) -> dict[str, str] | None:
+        entries = self.reader.entries(node, f"{usual}: …")
+        return {form: words for form, (_, value) in entries if (words := self.reader.line(value))} or None
 
     def _article(self, node: Node | None) -> str | None:
         article = self.reader.line(node, is_prose=False)

@@ -1,9 +1,9 @@
 """Describing the present state, and in a room its things and exits."""
 
 from storyrunner.core.expression import TRUE
-from storyrunner.core.program import CARRIED, Thing
+from storyrunner.core.program import CARRIED, Program, Thing
 from storyrunner.core.situation import Situation
-from storyrunner.core.steps import Command
+from storyrunner.core.steps import Command, Offer
 from storyrunner.messages import capital, message, sentences
 from storyrunner.messages.english import signpost
 from storyrunner.rendering.paragraphs import Paragraph, render, say
@@ -63,13 +63,21 @@ def exits(situation: Situation) -> str:
     for offer in state.exits:
         is_open = offer.open is TRUE or situation.holds(offer.open)
         if is_open or situation.holds(offer.locked):
-            word, room = offer.exit or "", offer.leads_to
+            word, room = exit_word(situation.program, offer), offer.leads_to
             ways[word] = word
             is_known = is_open and room and room.room and values[room.visits] and room is not state
             if room and is_known and room.heading.lower() not in word.lower():
                 id, name = signpost(room.heading, room.article)
                 ways[word] = message(id, exit=word, room=name)
     return message("exit.all", exits=list(ways.values())) if ways else ""
+
+
+def exit_word(program: Program, offer: Offer) -> str:
+    """As it was written or translated. The catalogue names a direction that is spelt out in English."""
+    verb, way, _, _ = offer.commands[0]
+    if verb == "go" and not offer.translated and (offer.exit == way or program.written_in):
+        return program.catalogue.message(f"way.{way}")
+    return offer.translated[0] if offer.translated else offer.exit or ""
 
 
 def inventory(situation: Situation) -> list[Paragraph]:

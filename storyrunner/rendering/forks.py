@@ -3,6 +3,7 @@
 from storyrunner.core.evaluate import evaluate
 from storyrunner.core.situation import Situation
 from storyrunner.core.text import Alternatives, Cases, Fork, Plural, Text
+from storyrunner.messages.plurals import plural_rule
 from storyrunner.support.mixing import mix
 
 
@@ -12,7 +13,8 @@ def choose(fork: Fork, situation: Situation, turn: int | None) -> tuple[Text, in
         holding = (number for number, condition in enumerate(fork.conditions) if situation.holds(condition))
         return fork.texts[next(holding, -1)], turn
     if isinstance(fork, Plural):
-        return fork.texts[0 if evaluate(fork.number, situation.values) in (1, -1) else -1], turn
+        number = int(evaluate(fork.number, situation.values))
+        return fork.texts[plural_rule(fork.language).position(number, len(fork.texts))], turn
     turn, size = _clock(fork, situation) if turn is None else turn, len(fork.texts)
     if fork.order == "sequence":
         return fork.texts[min(turn, size - 1)], max(0, turn - size + 1)

@@ -106,7 +106,7 @@ def _label_for_command(situation: Situation, offer: Offer, seen: set[int]) -> st
 
 def _usual_label(offer: Offer) -> str:
     if offer.exit and offer.commands[0].verb == "go":
-        return capital(message("command.go", way=offer.commands[0].noun))
+        return capital(message("command.go", way=message(f"toward.{offer.commands[0].noun}")))
     return capital(offer.exit or offer.typed)
 
 

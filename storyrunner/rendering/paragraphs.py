@@ -56,7 +56,7 @@ def render(text: Text, situation: Situation, kind: str = "prose") -> list[Paragr
             if (alt := render_line(paragraph.alt, situation, kind)).runs:
                 paragraphs.append(alt._replace(media=(paragraph.kind, paragraph.file)))
         elif isinstance(paragraph, Message):
-            paragraphs.append(say(str(paragraph), kind))
+            paragraphs.append(say(paragraph.words(situation.catalogue), kind))
         else:
             which = mix(situation.variation ^ paragraph.salt << 32) % len(paragraph.texts)
             paragraphs += render(paragraph.texts[which], situation, kind)

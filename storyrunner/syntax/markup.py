@@ -8,6 +8,8 @@ from typing import cast
 
 from storyrunner.core.expression import Expr
 from storyrunner.core.text import Alternatives, Cases, Formatted, Order, Piece, Plural, Prose, Text, plain
+from storyrunner.messages import ENGLISH
+from storyrunner.messages.plurals import plural_rule
 from storyrunner.support.words import nfc
 from storyrunner.syntax import emphasis
 from storyrunner.syntax import markup_slips as slips
@@ -42,9 +44,10 @@ def parse_text(
     verbatim: bool,
     on_error: Callable[[LanguageError], None],
     alternatives: MakeAlternatives = lambda order, texts: Alternatives(order, texts, 0, "visits"),
+    language: str = ENGLISH,
 ) -> Text:
     try:
-        paragraphs, _ = _Parser(text, verbatim, on_error, alternatives).read(None, 0)
+        paragraphs, _ = _Parser(text, verbatim, on_error, alternatives, language).read(None, 0)
     except LanguageError as error:
         # After this one, it is not known which of the other braces belong together.
         on_error(error)
@@ -59,8 +62,14 @@ def _tags(verbatim: bool, in_list: bool) -> re.Pattern[str]:
 
 class _Parser:
     def __init__(
-        self, text: str, verbatim: bool, on_error: Callable[[LanguageError], None], alternatives: MakeAlternatives
+        self,
+        text: str,
+        verbatim: bool,
+        on_error: Callable[[LanguageError], None],
+        alternatives: MakeAlternatives,
+        language: str,
     ) -> None:
+        self.language = language
         self.text, self.verbatim, self.on_error, self.alternatives = text, verbatim, on_error, alternatives
         self.done = self.errors = self.open_lists = 0
 
@@ -161,9 +170,13 @@ class _Parser:
             if tag[0] != "|":
                 break
         self.open_lists -= 1
-        if len(texts) < 2 or (plural and len(texts) > 2):
-            raise slips.wrong_count(opener, self.done, plural is not None)
-        return Plural(number, tuple(texts)) if number else self.alternatives(cast(Order, head), tuple(texts))
+        if not number:
+            if len(texts) < 2:
+                raise slips.wrong_count(opener, self.done)
+            return self.alternatives(cast(Order, head), tuple(texts))
+        if not plural_rule(self.language).fits(len(texts)):
+            raise slips.wrong_count(opener, self.done, self.language)
+        return Plural(number, tuple(texts), self.language)
 
     def _insert(self, tag: Tag, in_if: bool) -> Piece:
         start, end = tag.span()

@@ -5,7 +5,9 @@ from typing import get_args
 
 from storyrunner.core.expression import Expr
 from storyrunner.core.text import Order
-from storyrunner.support.words import closest, code, series
+from storyrunner.messages.languages import ENGLISH, english_name
+from storyrunner.messages.plurals import plural_rule
+from storyrunner.support.words import closest, code, plural, series
 from storyrunner.syntax.expressions import LanguageError, parse_expression
 
 Tag = re.Match[str]
@@ -160,12 +162,19 @@ def _is_expression(words: str) -> bool:
     return True
 
 
-def wrong_count(opener: Tag, end: int, is_plural: bool) -> Slip:
+def wrong_count(opener: Tag, end: int, language: str | None = None) -> Slip:
+    """A `plural` has a language."""
     body = opener.string[opener.end() : end - 1].strip()
     texts = [
         text.strip() for text in re.split(next((mark for mark in (r"\|", "/", ";") if mark[-1] in body), ","), body)
     ]
-    if is_plural:
+    if language and language.partition("-")[0] != ENGLISH:
+        rule = plural_rule(language)
+        forms = [f"`{form}` ({rule.examples(form)})" for form in rule.usual]
+        message = f"In {english_name(language)}, a `plural` has {plural(len(forms), 'text')}: {series(forms)}."
+        fix = f"{opener[0]} {' | '.join([*texts, *'…' * len(forms)][: len(forms)])}}}"
+        return Slip((opener.start(), end), message, "Write them in that order, with a `|` between", fix)
+    if language:
         message = "A `plural` has two texts: for one, and for any other number."
         texts = texts[-2:] if len(texts) > 1 else [body or "coin", f"{body or 'coin'}s"]
     else:

@@ -5,14 +5,15 @@ from types import SimpleNamespace
 
 import pytest
 
-from storyrunner.messages import CATALOGUE, message
-from storyrunner.messages.catalogue import parse
+from storyrunner.messages import IN_ENGLISH, message
+from storyrunner.messages.templates import parse
 from storyrunner.rendering.paragraphs import Paragraph
 from storyrunner.rendering.sentences import compose
 from tests.helpers import game, play
 
+CATALOGUE = IN_ENGLISH.entries
 STYLES = {"the", "a", "capital", "or", "commas", "semicolons", "grouped"}
-COINS, ROPE = (SimpleNamespace(name=name, article="some") for name in ("coins", "rope"))
+COINS, ROPE = (SimpleNamespace(name=name, article="some", forms=None, plural=None) for name in ("coins", "rope"))
 
 
 def test_it_is_plain_data():
@@ -29,7 +30,7 @@ def test_an_entry_is_well_formed(id):
         assert {style for _, styles, _ in rest for style in styles} <= STYLES
         holes.append({name for name, _, _ in rest})
     if isinstance(entry, dict):
-        assert entry.keys() == {"by", "one", "other"} and holes[0] == holes[1] and entry["by"] in holes[0]
+        assert entry.keys() == {"by", "language", "one", "other"} and holes[0] == holes[1] and entry["by"] in holes[0]
 
 
 @pytest.mark.parametrize(
@@ -57,14 +58,17 @@ def test_styles(monkeypatch, template, value, filled):
     [(0, "other"), (1, "one"), (2, "other"), (["a"], "one"), (["a", "b"], "other"), (ROPE, "one"), (COINS, "other")],
 )
 def test_a_number_a_list_or_a_thing_picks_the_form(monkeypatch, value, form):
-    monkeypatch.setitem(CATALOGUE, "trial", {"by": "x", "one": "one", "other": "other"})
+    monkeypatch.setitem(CATALOGUE, "trial", {"by": "x", "language": "en", "one": "one", "other": "other"})
     assert message("trial", x=value) == form
 
 
 @pytest.mark.parametrize("text", ["{last}", "{0}", "{first:the}", "{", "%s", r"\1", "{first!r}"])
 def test_what_fills_a_hole_is_never_a_template(text):
     assert message("list.and", first=text, last=text) == f"{text} and {text}"
-    assert message("take.fixed", thing=SimpleNamespace(name=text, article=None)) == f"You can't take the {text}."
+    assert (
+        message("take.fixed", thing=SimpleNamespace(name=text, article=None, forms=None))
+        == f"You can't take the {text}."
+    )
     turn = game("states: {hall: {options: [hall]}}").send(f"/{text}")
     assert turn.text[0].startswith(f'"/{text}" is not')
 

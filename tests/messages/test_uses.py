@@ -9,13 +9,14 @@ import pytest
 
 import storyrunner
 from storyrunner.core.moves import DIRECTIONS
-from storyrunner.messages import CATALOGUE
-from storyrunner.messages.catalogue import parse
+from storyrunner.messages import IN_ENGLISH
+from storyrunner.messages.templates import parse
 from storyrunner.parser.lexicon import OWN_COMMANDS
 from tests.helpers import ROOT
 
 pytest_plugins = ["tests.playing"]
 
+CATALOGUE = IN_ENGLISH.entries
 PACKAGE = ROOT / "storyrunner"
 TREES = {
     path.relative_to(PACKAGE).as_posix(): ast.parse(path.read_text(encoding="utf-8")) for path in PACKAGE.rglob("*.py")
@@ -27,7 +28,7 @@ FOR_READERS = (
     "analysis/odds/hints.py",
 )
 FOR_WRITERS = (
-    *("core/serialisation/", "runtime/luck.py", "session/reloading.py"),
+    *("core/serialisation/", "messages/rewording.py", "runtime/luck.py", "session/reloading.py"),
     *("cli/playing/watching.py", "cli/playing/walkthroughs.py"),
 )
 

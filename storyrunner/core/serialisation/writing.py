@@ -109,7 +109,8 @@ class _Writer:
             case "dict":
                 keys, values = shape.parts
                 return [
-                    [self._value(name, keys), self._value(item, values, path, name)] for name, item in value.items()
+                    [self._value(name, keys), self._value(item, values, path, f"{key}/{name}")]
+                    for name, item in value.items()
                 ]
             case "union":
                 part = next(part for part in shape.parts if isinstance(value, part.type))

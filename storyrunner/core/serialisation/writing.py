@@ -108,8 +108,9 @@ class _Writer:
                 return [self._value(item, part) for item, part in zip(value, shape.parts, strict=True)]
             case "dict":
                 keys, values = shape.parts
+                under = f"{key}/" if values.kind == "words" else ""
                 return [
-                    [self._value(name, keys), self._value(item, values, path, f"{key}/{name}")]
+                    [self._value(name, keys), self._value(item, values, path, f"{under}{name}")]
                     for name, item in value.items()
                 ]
             case "union":

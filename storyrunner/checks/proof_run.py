@@ -13,6 +13,7 @@ from storyrunner.analysis.proof.prover import SECONDS_TO_PRINT_A_FINDING, Prover
 from storyrunner.analysis.proof.space import Trace
 from storyrunner.checks.context import Context
 from storyrunner.checks.coverage import coverage, rules_to_prove
+from storyrunner.checks.mended import is_for_older_saves
 from storyrunner.checks.proof_findings import FindingBuilder
 from storyrunner.checks.rules import cannot_win, undecided, unreachable
 from storyrunner.findings.finding import Finding
@@ -113,8 +114,11 @@ class ProofRun:
                     key = (found.file, found.place.start, found.rule, found.message)
                     if found.rule == question.rule or not self._ignores.hides(found):
                         distinct.setdefault(key, (found, builder, question, trace))
+        is_spared = is_for_older_saves(self._context.model, (found for found, *_ in distinct.values()))
         for key in sorted(distinct, key=lambda key: key[:2]):
             found, builder, question, trace = distinct[key]
+            if is_spared(found):
+                continue
             if trace and not trace.too_long:
                 self._unwitnessed[len(self._findings)] = builder, question, trace
             self._findings.append(found)

@@ -7,7 +7,8 @@ from storyrunner.compiler.once_marks import lay_out_marks
 from storyrunner.compiler.rolls import DiceSlots, Prelude
 from storyrunner.compiler.slot_layout import Layout
 from storyrunner.core.expression import TRUE, Expr, all_of, build, const, negate, slot
-from storyrunner.core.steps import UNLINKED, Arm, Assign, Chance, Note, Offer, Pick, Show, Site, Step, path_to
+from storyrunner.core.program import HERE, Mend
+from storyrunner.core.steps import UNLINKED, Arm, Assign, Chance, Note, Offer, Pick, Show, Site, Step, Switch, path_to
 from storyrunner.core.text import Message, Text, is_fixed, literal, plain
 from storyrunner.model.flow import Outcome, changes_health, is_sign, on_hit, on_miss
 from storyrunner.model.story import Effect, Event, Option
@@ -65,6 +66,15 @@ class EventCompiler:
         if outcome.events:
             step = self.sequence(outcome.events, step, site.state, f"{site.path}/{key}")
         return self._draw(outcome.draw, step, site) if outcome.draw else step
+
+    def mends(self) -> tuple[Mend, ...]:
+        """Every state must have its `stop`."""
+        layout, mends = self.layout, []
+        stay = Switch(HERE, {state.number: state.stop for state in layout.program.states if layout.model.mends})
+        for id, event in layout.model.mends.items():
+            site = self._site(event, None, path_to("mends", id))
+            mends.append(Mend(id, self.sequence((event,), stay, None, site.path), event.was))
+        return tuple(mends)
 
     def finish(self) -> None:
         while self._unfinished:

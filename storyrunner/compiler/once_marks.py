@@ -39,7 +39,7 @@ def _mark(slot: int, owner: tuple[str, str], event: Event, label: str, within: s
 
 
 def _owners(model: Model) -> Iterator[tuple[tuple[str, str], tuple[Event, ...]]]:
-    yield ("story", ""), model.every_turn + model.options
+    yield ("story", ""), (*model.every_turn, *model.options, *model.mends.values())
     for id, state in model.states.items():
         yield ("state", id), state.events + state.own_options
     for id, event in model.events.items():

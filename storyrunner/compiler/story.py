@@ -46,6 +46,7 @@ class _StoryCompiler:
             self.things.fill(written, thing)
         program.world.has_labels = any(offer.label for thing in program.world.things for offer in thing.options)
         program.options = self.menus.offers(model.options, "story/options", program.claims, Owner())
+        program.mends = self.events.mends()
         self.events.finish()
         self.travel.finish()
         program.start, program.first = self.travel.entries[model.start], layout.states[model.start]

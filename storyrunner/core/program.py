@@ -100,6 +100,15 @@ class Menu(NamedTuple):
     """How a save finds its option again."""
 
 
+class Mend(NamedTuple):
+    """An event that is tried when a save is loaded that has neither its id nor a former one."""
+
+    id: str
+    step: Step
+    """Unless it leaves, it stops where the story stands, without settling: a later mend may be what opens a way."""
+    was: tuple[str, ...] = ()
+
+
 class Page(NamedTuple):
     id: str
     title: Words
@@ -236,6 +245,7 @@ class Program:
     sites: list[Site] = field(default_factory=list)
     marks: list[OnceMark] = field(default_factory=list)
     promises: list[Promise] = field(default_factory=list)
+    mends: tuple[Mend, ...] = ()
     renamed_events: dict[str, str] = field(default_factory=dict)
     """The present name of each named event, by its former ones."""
 

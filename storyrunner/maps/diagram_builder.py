@@ -82,11 +82,11 @@ class _DiagramBuilder:
         """What holds in every state is drawn once."""
         model, node = self.model, self.anywhere
         links_before = len(self.links)
-        if model.every_turn:
+        for when, events in (("after each move", model.every_turn), ("to mend an older save", model.mends.values())):
             first = len(node.lines)
-            self._events(node, model.every_turn, [Line("after each move", "note")], depth=1)
+            self._events(node, events, [Line(when, "note")], depth=1)
             if node.lines[first:]:
-                node.lines.insert(first, Line("after each move:", "note"))
+                node.lines.insert(first, Line(f"{when}:", "note"))
         for option in model.options:
             self._option(node, option)
         if model.inventory:

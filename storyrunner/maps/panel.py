@@ -69,6 +69,7 @@ class Panel:
         return {
             _NOT_CONVERTED: self.unconverted.get(None, ()),
             "After each move": self._events(model.every_turn),
+            "To mend an older save": self._events(model.mends.values()),
             "Options": self._options(model.options),
             "Pages": self._pages(),
             "Carried at the start": self._things(model.inventory),

@@ -111,6 +111,7 @@ STORY = Section(
         "status": Key("text", "Shown before each prompt. The default is the health.", "status"),
         **_DEFINITIONS,
         "every_turn": Key("events", "Events tried once after each move.", "every_turn"),
+        "mends": Key("events by id", "Events tried once when a save from before them is loaded."),
         "options": Key("options", "Options offered in every state that waits for a move.", "options"),
         "allow": Key("allow", "Whether the reader may use `undo` and `hint`."),
         "promises": Key("promises", "What the checker must prove."),
@@ -278,7 +279,7 @@ VOCABULARY = Vocabulary(
     prose=_shaped("text", "line", "texts", "talk"),
     conditions=_shaped("expression"),
     free=_shaped("options", "exits", "assignments", "amounts", "places", "flags", "synonyms")
-    | _shaped("names by form", "messages by id")
+    | _shaped("names by form", "messages by id", "events by id")
     | frozenset(_DEFINITIONS),
     sums=_shaped("amounts"),
 )

@@ -257,6 +257,8 @@ class _StoryReader:
             model.verbs[verb] = reader.ids(words)
             if isinstance(words, Scalar):
                 reader.misread.check_list(words)
+        for id, (key, node) in reader.entries(get("mends"), "new_ticket: {if: at(jetty), set: ticket}"):
+            model.mends[id] = self.events.fill(Event(key), node, keys.NAMED_EVENT)
         reader.silence(get("ignore"))
         self._note_unconverted(get("unconverted"), None)
         for element in elements(get("promises")):

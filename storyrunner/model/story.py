@@ -273,6 +273,7 @@ class Model:
     allows_hint: bool = True
     events: dict[str, Event] = field(default_factory=dict)
     every_turn: tuple[Event, ...] = ()
+    mends: dict[str, Event] = field(default_factory=dict)
     options: tuple[Option, ...] = ()
     menus: list[Option] = field(default_factory=list)
     """Every option that has options, each after those inside it."""
@@ -311,7 +312,7 @@ def every_event(model: Model) -> tuple[Event, ...]:
     """The events and options that the story itself tries or offers. `chain` gives those that they lead to."""
     of_states = (event for state in model.states.values() for event in state.events + state.own_options)
     of_things = (event for thing in model.things.values() for event in actions_of(thing))
-    return (*model.every_turn, *model.options, *of_states, *of_things)
+    return (*model.every_turn, *model.options, *model.mends.values(), *of_states, *of_things)
 
 
 def chain(events: tuple[Event, ...]) -> Iterator[Event]:

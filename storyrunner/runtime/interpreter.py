@@ -1,13 +1,13 @@
 """Running the core's steps. Only the machine changes the state, and it calls back here to enter one."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 from storyrunner.core import steps
 from storyrunner.core.evaluate import evaluate
 from storyrunner.core.expression import Expr, Value
 from storyrunner.core.limits import MAX_WITHOUT_WAITING, overrun
-from storyrunner.core.program import CARRIED, SEEN_DARK
+from storyrunner.core.program import CARRIED, SEEN_DARK, Mend
 from storyrunner.core.situation import Situation
 from storyrunner.core.steps import Offer, Site, State, Step
 from storyrunner.core.text import literal
@@ -55,6 +55,7 @@ class Interpreter:
         self._health_change = 0
         self._effort = 0
         self._opening = False
+        self._described: State | None = None
         self._descriptions: dict[State, list[Paragraph]] = {}
         """Of the states that always read the same."""
         self._handlers: dict[type, Callable[[Any], Step]] = {
@@ -70,10 +71,14 @@ class Interpreter:
             steps.Fail: self._fail,
         }
 
-    def run_restored(self) -> None:
-        """Show where a save stands, and go on if an edit has made that a state that does not wait."""
-        self.chapter = None
-        self._describe_state()
+    def run_restored(self, mends: Iterable[Mend]) -> None:
+        """Mend a save, show where it stands, and go on if an edit has made that a state that does not wait."""
+        self.chapter = self._described = None
+        for mend in mends:
+            if not self.situation.state.ending:
+                self.run(mend.step)
+        if self._described is not self.situation.state:
+            self._describe_state()
         self.paragraphs += choice_in_hand(self.situation)
         self.run(self.situation.program.world.back)
 
@@ -195,7 +200,7 @@ class Interpreter:
         return step.next
 
     def _describe_state(self) -> None:
-        state = self.situation.state
+        state = self._described = self.situation.state
         if state.chapter and state.chapter != self.chapter:
             self.chapter = state.chapter
             self.paragraphs.append(say(state.chapter, "chapter"))

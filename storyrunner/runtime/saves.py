@@ -14,6 +14,7 @@ from storyrunner.core.program import (
     ROOM,
     SEEN_DARK,
     STACK,
+    Mend,
     OnceMark,
     Program,
     Slot,
@@ -36,7 +37,7 @@ _SAMPLED_STATES = 24
 _DEEPEST_MENU = 1000
 _TYPES = {"number": int, "flag": bool, "text": str}
 
-Named = TypeVar("Named", State, Thing)
+Named = TypeVar("Named", State, Thing, Mend)
 Kind = TypeVar("Kind")
 
 
@@ -52,6 +53,8 @@ class Saved(NamedTuple):
     luck: int
     moves: int
     notices: list[str]
+    mends: list[Mend]
+    """Those that the save is from before."""
 
 
 class SaveWriter:
@@ -88,6 +91,9 @@ class SaveWriter:
             "things": {thing.id: _write_thing(situation, thing) for thing in program.world.things},
             "once": [_write_mark(mark, values[mark.slot]) for owner in owners for mark in self._marks[owner]],
         }
+        if program.mends:
+            # A new game needs none of them, and a loaded one has had those that it lacked.
+            save["mends"] = [mend.id for mend in program.mends]
         return format_save(save | _write_menu(program, values[MENU]) | ({"tallies": tallies} if tallies else {}))
 
 
@@ -207,7 +213,15 @@ class _SaveReader:
         notices += [message("save.reset", names=_some(self.reset))] if self.reset else []
         notices += [message("save.menu_gone")] if self.is_menu_gone else []
         moves = min(max(_field(self.save, "moves", int), 0), WORD)
-        return Saved(state, self.values, self._word("seed"), self._word("luck"), moves, notices)
+        return Saved(state, self.values, self._word("seed"), self._word("luck"), moves, notices, self._mends())
+
+    def _mends(self) -> list[Mend]:
+        done = _optional(self.save, "mends", list) or []
+        if not all(isinstance(id, str) for id in done):
+            raise SaveError(message("save.wrong_field", field=code("mends")))
+        by_id = _by_any_id(self.program.mends)
+        had = {by_id[id].id for id in done if id in by_id}
+        return [mend for mend in self.program.mends if mend.id not in had]
 
     def _word(self, name: str) -> int:
         digits = _field(self.save, name, str)

@@ -57,7 +57,7 @@ class Timeline:
             self.interpreter.write(slot, value)
         self._set_clock(saved.seed, saved.luck, saved.moves)
         self.machine.return_to(saved.state)
-        self.interpreter.run_restored()
+        self.interpreter.run_restored(saved.mends)
 
     def _set_clock(self, seed: int, luck: int, moves: int) -> None:
         self.seed, self.luck.state, self.moves = seed, luck, moves

@@ -1,6 +1,8 @@
 from collections.abc import Iterator
+from itertools import filterfalse
 
 from storyrunner.checks.context import Context
+from storyrunner.checks.mended import is_for_older_saves
 from storyrunner.findings.finding import Finding
 from storyrunner.findings.rule import Property, Rule
 from storyrunner.model.story import DEATH
@@ -20,9 +22,9 @@ def finding(state: str, place: Place, is_linked: bool, has_health: bool) -> Find
 
 def check(context: Context) -> Iterator[Finding]:
     model, reach = context.model, context.reach
-    for state in model.states.values() if reach.is_whole else ():
-        if state.written and state not in reach.after:
-            yield finding(state.id, state.place, False, model.has_health)
+    unlinked = (state for state in model.states.values() if reach.is_whole and state not in reach.after)
+    found = [finding(state.id, state.place, False, model.has_health) for state in unlinked if state.written]
+    return filterfalse(is_for_older_saves(model, found), found)
 
 
 RULE = Rule(

@@ -65,10 +65,38 @@ class MayModel:
             if idle == len(moves):
                 return
 
-    def _closure(self, key: object, found: Diagram, within: Diagram, image: Image, moves: Sequence[Move]) -> Diagram:
+    def grow_back(
+        self, found: Diagram, within: Diagram, image: Image, moves: Sequence[Move]
+    ) -> Iterator[tuple[Diagram, Move]]:
+        """The same for a backward image, leaving out each move that changes nothing on which the set depends."""
+        before = None
+        while found != before:
+            before, needs = found, self.support(found, within)
+            for move in moves:
+                for found, by in self.spread(found, within, image, move) if move.changes & needs else ():  # noqa: B020
+                    needs |= by.read
+                    yield found, by
+
+    def support(self, found: Diagram, within: Diagram) -> int:
+        """As bits, all but some variables that can change together without leading from `within` into the set."""
+        encoding, needs, outside = self.encoding, -1, found.imp_strict(within)
+        groups = [sorted(encoding.lasting, key=lambda var: encoding.levels[var])]
+        for group in groups:
+            self._pause(10 * work_on(found))
+            wider = found.exists(encoding.cube(level for var in group for level in encoding.all_levels(var)))
+            if not (wider & outside).satisfiable():
+                found, needs = wider, needs & ~sum(1 << var for var in group)
+            elif len(group) > 1:
+                groups += group[: len(group) // 2], group[len(group) // 2 :]
+        return needs
+
+    def _closure(
+        self, key: object, found: Diagram, within: Diagram, image: Image, moves: Sequence[Move], is_back: bool = False
+    ) -> Diagram:
         """If it is cut short, it goes on from there when it is next asked for."""
         self._unfinished[key] = self._unfinished.get(key, found) | found
-        for number, (grown, move) in enumerate(self.grow(self._unfinished[key], within, image, moves), 1):
+        grow = self.grow_back if is_back else self.grow
+        for number, (grown, move) in enumerate(grow(self._unfinished[key], within, image, moves), 1):
             self._unfinished[key] = grown
             self._useful.setdefault(move)
             if number % _MOST_VALUES == 0 and not self._invariants:
@@ -120,7 +148,7 @@ class MayModel:
 
     def reaching(self, target: Diagram, focus: Focus) -> Diagram:
         within = self.invariant(focus)
-        return self._closure((target, focus), target & within, within, self.backward(focus), self.moves[::-1])
+        return self._closure((target, focus), target & within, within, self.backward(focus), self.moves[::-1], True)
 
     def backward(self, focus: Focus) -> Image:
         return lambda move, found: move.before(self._loose(move, focus), found)

@@ -5,7 +5,7 @@ Every set here is only ever too small, among the situations that can be reached.
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from functools import cached_property
+from functools import cached_property, reduce
 from typing import NamedTuple
 
 from oxidd.bcdd import BCDDFunction as Diagram
@@ -24,6 +24,10 @@ class Gain(NamedTuple):
     found: Diagram
     move: Move | None = None
     errand: Sequence["Gain"] = ()
+
+
+def _reads(gain: Gain) -> int:
+    return reduce(int.__or__, map(_reads, gain.errand), gain.move.read if gain.move else 0)
 
 
 class MustModel:
@@ -51,10 +55,10 @@ class MustModel:
                 yield Gain(found, by)
         before = None
         while found != before:
-            before = found
+            before, needs = found, may.support(found, within)
             for move in moves:
-                for gain in self._with_chores(found, move, focus):
-                    found = gain.found
+                for gain in self._with_chores(found, move, focus) if move.changes & needs else ():
+                    found, needs = gain.found, needs | _reads(gain)
                     yield gain
             # An errand with every move is slow, and seldom needed.
             things = self._encoding.likeliest(found.imp_strict(within), within, focus) if found == before else []
@@ -115,7 +119,8 @@ class MustModel:
         if not wanted.satisfiable() or not any((image(move, found) & wanted).satisfiable() for move in moves):
             return None
         places = may.whereabouts(var, focus) & wanted
-        gains = [Gain(found), *(Gain(*gain) for gain in may.grow(found, places, image, moves))]
+        grow = may.grow_back if len(moves) > 2 else may.grow
+        gains = [Gain(found), *(Gain(*gain) for gain in grow(found, places, image, moves))]
         failing = encoding.project(gains[-1].found.imp_strict(places), focus, False)
         fetched = failing.imp_strict(wanted)
         return Gain(found | fetched, errand=gains) if fetched.satisfiable() else None

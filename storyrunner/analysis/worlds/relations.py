@@ -44,6 +44,9 @@ class Move:
     def __init__(self, encoding: WorldEncoding, effect: Effect, ways: dict[Way, Effect]) -> None:
         self.ways, self.effect = ways, effect
         self.travels = any(_travels(encoding.cfg, *pair) for pair in ways.items())
+        stays = all(effect.goes_to <= {way[0]} for way, effect in ways.items())
+        self.changes = sum(1 << var for var in effect.written) if stays else -1
+        """As bits. One that may leave its node counts as changing everything."""
         self.exact, self.written, self.read, _, self.deeds = effect
         levels = encoding.node_levels + [level for var in effect.written for level in encoding.all_levels(var)]
         self._now, self._next = encoding.cube(levels), encoding.cube(level + 1 for level in levels)

@@ -72,7 +72,8 @@ class WorldSpace:
         self._work += work
         if self._work > self._most_work:
             raise Undecided
-        self._count(work)
+        # A search with a limit of its own is not cut short by its slice, only to be begun again in the next.
+        self._count(work if self._most_work == inf else 0)
 
     def where(self, conditions: dict[int, Expr]) -> Region:
         encoding = self.encoding

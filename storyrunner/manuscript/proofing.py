@@ -72,6 +72,8 @@ class _Copy:
         yield f"<header><h1>{escape(model.title or 'Untitled')}</h1>"
         if model.author:
             yield f'<p class="author">{escape(model.author)}</p>'
+        if model.description:
+            yield f"<p>{escape(model.description)}</p>"
         yield '<p class="about">Proofing copy</p></header>'
         firsts = {chapter: section for chapter, section in reversed(self._sections) if chapter}
         if firsts:

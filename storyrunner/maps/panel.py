@@ -50,6 +50,7 @@ class Panel:
         return {
             _NOT_CONVERTED: self.unconverted.get(None, ()),
             "Author": _notes("", model.author),
+            "Description": _notes("", model.description),
             "Facts": [
                 *_notes("id:", model.id),
                 *_notes("health is called", model.health_name),

@@ -102,6 +102,7 @@ STORY = Section(
         "id": Key("id", "The name by which saves know the story.", "id"),
         "title": Key("line", "Shown before the first state.", "title"),
         "author": Key("line", "Shown under the title.", "author"),
+        "description": Key("line", "Shown in a preview of a link to the published page.", "description"),
         "intro": Key("text", "Shown once, before the first state.", "intro"),
         "start": Key("id", "The first state. The default is the first one in this file."),
         "language": Key("id", "The language of all that the reader sees and types, such as fr. The default is en."),

@@ -258,6 +258,7 @@ class Model:
     id: str | None = None
     title: str | None = None
     author: str | None = None
+    description: str | None = None
     language: str = ENGLISH
     language_place: Place | None = None
     messages: dict[str, str] = field(default_factory=dict)

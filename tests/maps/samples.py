@@ -46,7 +46,7 @@ _NESTED = {"text": "Talk", "options": [{"text": "<nested option>", "options": [{
 _THING = ("name", "article", "aliases", "description")
 EVERY_TEXT = _texts(
     "story",
-    *("title", "author", "intro", "status", "unconverted", "id"),
+    *("title", "author", "description", "intro", "status", "unconverted", "id"),
     vars={"name": _texts("variable", "start")},
     health=_texts("health", "name", start=3),
     formulas={"greeted": 'name == "<formula>"'},

@@ -2,11 +2,12 @@
 
 import zlib
 from collections import Counter, defaultdict
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterator
 from itertools import product
 
 from storyrunner.core.program import OnceMark
 from storyrunner.parser.grammar import plain_words
+from storyrunner.support.graphs import components
 
 # From the surest likeness to the least sure. A mark that has no such trait gives None.
 _TRAITS: tuple[Callable[[OnceMark], Hashable], ...] = (
@@ -56,6 +57,26 @@ def match_marks(old: list[OnceMark], new: list[OnceMark]) -> dict[int, int]:
         old = [mark for mark in old if mark.slot not in matched]
         new = [mark for mark in new if mark.slot not in claimed]
     return matched
+
+
+def rivalries(old: list[OnceMark], new: list[OnceMark]) -> Iterator[tuple[list[OnceMark], list[OnceMark]]]:
+    """The marks in groups, each of which `match_marks` matches in the same way whatever else a save holds.
+
+    Every trait goes by the owner, but for a bare `id`, which is tried only if the owner has too few with that id.
+    """
+    spare = Counter((mark.owner, mark.id) for mark in new)
+    spare.subtract((mark.owner, mark.id) for mark in old)
+    strays = {mark.id for mark in old if mark.id and spare[mark.owner, mark.id] < 0}
+    links: dict[Hashable, set[Hashable]] = defaultdict(set)
+    for mark in (mark for mark in (*old, *new) if mark.id in strays):
+        links[mark.owner].add(mark.id)
+        links[mark.id].add(mark.owner)
+    leaders = {each: part[0] for part in components(links, links.__getitem__) for each in part}
+    groups: dict[Hashable, tuple[list[OnceMark], list[OnceMark]]] = defaultdict(lambda: ([], []))
+    for side, marks in enumerate((old, new)):
+        for mark in marks:
+            groups[leaders.get(mark.owner, mark.owner)][side].append(mark)
+    return (group for group in groups.values() if all(group))
 
 
 def _essence(mark: OnceMark) -> tuple[tuple[str, str], str, str]:

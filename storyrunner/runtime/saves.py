@@ -6,38 +6,22 @@ from collections.abc import Iterable
 from typing import Any, NamedTuple, TypeVar
 
 from storyrunner.core.expression import Value
-from storyrunner.core.program import (
-    CARRIED,
-    HERE,
-    MENU,
-    NOWHERE,
-    ROOM,
-    SEEN_DARK,
-    STACK,
-    Mend,
-    OnceMark,
-    Program,
-    Slot,
-    Thing,
-    remembered,
-)
+from storyrunner.core.program import HERE, MENU, ROOM, SEEN_DARK, STACK, Mend, OnceMark, Program, Thing
 from storyrunner.core.situation import Situation
 from storyrunner.core.steps import State
 from storyrunner.messages import message
-from storyrunner.runtime.interpreter import MAX_TEXT
-from storyrunner.runtime.menu_matching import follow, way_into
+from storyrunner.runtime.carrying import Carrier, Whereabouts, fit, position, whereabouts
+from storyrunner.runtime.menu_matching import Level, way_into
 from storyrunner.runtime.once_matching import match_marks
 from storyrunner.support.mixing import WORD
-from storyrunner.support.words import code, nfc, shorten
+from storyrunner.support.words import code, shorten
 
 FORMAT = 1
 MAX_SAVE = 64 * 1024 * 1024
 MAX_PARTS = 5_000_000
 _SAMPLED_STATES = 24
 _DEEPEST_MENU = 1000
-_TYPES = {"number": int, "flag": bool, "text": str}
 
-Named = TypeVar("Named", State, Thing, Mend)
 Kind = TypeVar("Kind")
 
 
@@ -94,7 +78,8 @@ class SaveWriter:
         if program.mends:
             # A new game needs none of them, and a loaded one has had those that it lacked.
             save["mends"] = [mend.id for mend in program.mends]
-        return format_save(save | _write_menu(program, values[MENU]) | ({"tallies": tallies} if tallies else {}))
+        save |= _write_menu(way_into(program, values[MENU]) if values[MENU] else [])
+        return format_save(save | ({"tallies": tallies} if tallies else {}))
 
 
 def format_save(save: dict[str, Any]) -> str:
@@ -103,22 +88,17 @@ def format_save(save: dict[str, Any]) -> str:
 
 
 def _write_place(program: Program, place: int) -> dict[str, Any]:
-    if (menu := place - 2 * len(program.states)) > 0:
-        return {"state": program.menus[menu - 1].wait.state.id, "resume": True, **_write_menu(program, menu)}
-    number, enter = divmod(place - 1, 2)
-    return {"state": program.states[number].id, "resume": not enter}
+    state, resume, menu = position(program, place)
+    return {"state": state, "resume": resume, **_write_menu(menu)}
 
 
-def _write_menu(program: Program, menu: int) -> dict[str, Any]:
-    return {"menu": [[_write_mark(*each) for each in level] for level in way_into(program, menu)]} if menu else {}
+def _write_menu(levels: list[Level]) -> dict[str, Any]:
+    return {"menu": [[_write_mark(*each) for each in level] for level in levels]} if levels else {}
 
 
 def _write_thing(situation: Situation, thing: Thing) -> dict[str, Any]:
-    number = situation.values[thing.where]
-    place = situation.program.world.places.get(number)
-    saved: dict[str, Any] = {"carried": True} if number == CARRIED else {}
-    if place:
-        saved["room" if isinstance(place, State) else "holder"] = place.id
+    place = whereabouts(situation.program, situation.values[thing.where])
+    saved = {name: value for name, value in place._asdict().items() if value not in (None, False)}
     if thing.opened is not None:
         saved["open"] = situation.values[thing.opened]
     return saved
@@ -184,9 +164,22 @@ def _optional(parent: Any, name: str, kind: type[Kind]) -> Kind | None:
     return None if isinstance(parent, dict) and parent.get(name) is None else _field(parent, name, kind)
 
 
-def _by_any_id(parts: Iterable[Named]) -> dict[str, Named]:
-    """A present id wins over another part's former one."""
-    return {old: part for part in parts for old in part.was} | {part.id: part for part in parts}
+def check_story(carrier: Carrier, story: dict[str, Any]) -> None:
+    """Raises SaveError. With no id, any of the title, the file's name and the states may have changed, but not all."""
+    program, states = carrier.program, carrier.states
+    title, sample = _optional(story, "title", str), _field(story, "sample", dict)
+    unchanged = sum(id in states and states[id].digest == text for id, text in sample.items())
+    # A name alone proves little: many files are `story.yaml`, and all that `loads` reads have one name.
+    namesake = _field(story, "file", str) == file_name(program)
+    kept = 2 * sum(id in states for id in sample) > len(sample)
+    if (story_id := _optional(story, "id", str)) and program.id:
+        same = story_id == program.id
+    elif title and program.title:
+        same = (title == program.title and (namesake or kept or unchanged > 0)) or 2 * unchanged > len(sample)
+    else:
+        same = (namesake and kept) or 3 * unchanged >= len(sample)
+    if not same:
+        raise SaveError(message("save.other_story", title=shorten(title or _field(story, "file", str))))
 
 
 class _SaveReader:
@@ -194,14 +187,14 @@ class _SaveReader:
         self.program = program
         self.save = save
         self.values = {number: slot.start for number, slot in enumerate(program.slots) if number != HERE}
-        self.states = _by_any_id(program.states)
-        self.things = _by_any_id(program.world.things)
+        self.carrier = Carrier(program)
+        self.states, self.things = self.carrier.states, self.carrier.things
         self.gone: list[str] = []
         self.reset: list[str] = []
         self.is_menu_gone = False
 
     def read(self) -> Saved:
-        self._check_story(_field(self.save, "story", dict))
+        check_story(self.carrier, _field(self.save, "story", dict))
         state = self._needed_state(_field(self.save, "state", str))
         self._read_places(state)
         self._read_values(_field(self.save, "values", dict))
@@ -219,31 +212,13 @@ class _SaveReader:
         done = _optional(self.save, "mends", list) or []
         if not all(isinstance(id, str) for id in done):
             raise SaveError(message("save.wrong_field", field=code("mends")))
-        by_id = _by_any_id(self.program.mends)
-        had = {by_id[id].id for id in done if id in by_id}
-        return [mend for mend in self.program.mends if mend.id not in had]
+        return self.carrier.mends(done)
 
     def _word(self, name: str) -> int:
         digits = _field(self.save, name, str)
         if not (digits.isascii() and digits.isdigit() and len(digits) <= 20):
             raise SaveError(message("save.wrong_field", field=code(name)))
         return int(digits) & WORD
-
-    def _check_story(self, story: dict[str, Any]) -> None:
-        """With no id, any of the title, the file's name and the states may have been edited, but not all."""
-        title, sample = _optional(story, "title", str), _field(story, "sample", dict)
-        unchanged = sum(id in self.states and self.states[id].digest == text for id, text in sample.items())
-        # A name alone proves little: many files are `story.yaml`, and all that `loads` reads have one name.
-        namesake = _field(story, "file", str) == file_name(self.program)
-        kept = 2 * sum(id in self.states for id in sample) > len(sample)
-        if (story_id := _optional(story, "id", str)) and self.program.id:
-            same = story_id == self.program.id
-        elif title and self.program.title:
-            same = (title == self.program.title and (namesake or kept or unchanged > 0)) or 2 * unchanged > len(sample)
-        else:
-            same = (namesake and kept) or 3 * unchanged >= len(sample)
-        if not same:
-            raise SaveError(message("save.other_story", title=shorten(title or _field(story, "file", str))))
 
     def _needed_state(self, id: str) -> State:
         if id not in self.states:
@@ -257,42 +232,38 @@ class _SaveReader:
         for slot, place in zip(STACK, reversed(stack), strict=False):
             caller = self._needed_state(_field(place, "state", str))
             resume, menu = _field(place, "resume", bool), self._menu(caller, place)
-            self.values[slot] = 2 * len(self.program.states) + menu if menu else remembered(caller, resume)
+            self.values[slot] = self.carrier.remembered(caller, resume, menu)
         self.values[MENU] = self._menu(state, self.save)
-        room_id = _optional(self.save, "room", str)
-        room = None if room_id is None else self.states.get(room_id)
-        self.values[ROOM] = state.room or (room.room if room else NOWHERE)
+        self.values[ROOM] = self.carrier.room(state, _optional(self.save, "room", str))
         self.values[SEEN_DARK] = _field(self.save, "seen_dark", bool)
 
     def _menu(self, state: State, place: Any) -> int:
         levels = _optional(place, "menu", list) or []
         if len(levels) > _DEEPEST_MENU or not all(isinstance(level, list) for level in levels):
             raise SaveError(message("save.wrong_field", field=code("menu")))
-        way = [[(self._mark(*each), _field(each[1], "spent", bool)) for each in enumerate(level)] for level in levels]
-        menu = follow(self.program, state, way) if way else 0
+        way = [[(_read_mark(*each), _field(each[1], "spent", bool)) for each in enumerate(level)] for level in levels]
+        menu = self.carrier.menu(state, way)
         self.is_menu_gone |= bool(way) and not menu
         return menu
 
     def _read_tallies(self, saved: dict[str, Any]) -> None:
         for number, slot in enumerate(self.program.slots if saved else ()):
             if slot.kind == "tally" and slot.name in saved:
-                self.values[number] = _fit(_field(saved, slot.name, int), slot)
+                self.values[number] = fit(_field(saved, slot.name, int), slot) or 0
 
     def _read_values(self, saved: dict[str, Any]) -> None:
         used = set()
         for name, number in self.program.variables.items():
-            slot = self.program.slots[number]
-            former = [old for old in slot.was if old not in self.program.variables]
-            found = next((known for known in (name, *former) if known in saved), None)
+            found = self.carrier.source(name, saved)
             if found is None:
                 continue
             used.add(found)
-            if type(saved[found]) not in _TYPES.values():
+            if type(saved[found]) not in (int, bool, str):
                 raise SaveError(message("save.wrong_value", name=code(found)))
-            if type(saved[found]) is _TYPES[slot.kind]:
-                self.values[number] = _fit(saved[found], slot)
-            else:
+            if (value := fit(saved[found], self.program.slots[number])) is None:
                 self.reset.append(name)
+            else:
+                self.values[number] = value
         self.gone += (name for name in saved if name not in used)
 
     def _read_visits(self, saved: dict[str, Any]) -> None:
@@ -301,7 +272,7 @@ class _SaveReader:
             if state := self.states.get(id):
                 # Two states that have become one add their visits.
                 total = max(visits, 0) + int(self.values[state.visits])
-                self.values[state.visits] = _fit(total, self.program.slots[state.visits])
+                self.values[state.visits] = fit(total, self.program.slots[state.visits]) or 0
             else:
                 self.gone.append(id)
 
@@ -310,7 +281,7 @@ class _SaveReader:
             if not (thing := self.things.get(id)):
                 self.gone.append(id)
                 continue
-            place = self._place(thing, entry)
+            place = self.carrier.place(thing, _read_whereabouts(entry))
             if place is None:
                 self.reset.append(thing.id)
             else:
@@ -318,41 +289,26 @@ class _SaveReader:
             if thing.opened is not None and (opened := _optional(entry, "open", bool)) is not None:
                 self.values[thing.opened] = opened
 
-    def _place(self, thing: Thing, entry: Any) -> int | None:
-        """None if the thing can no longer be there."""
-        if (room := _optional(entry, "room", str)) is not None:
-            return (self.states[room].room or None) if room in self.states else None
-        if (id := _optional(entry, "holder", str)) is not None:
-            holder = self.things.get(id)
-            fits = holder and not thing.is_character and (holder.is_character or not thing.inside)
-            return (holder.inside or None) if holder and fits else None
-        if _optional(entry, "carried", bool):
-            return None if thing.is_character else CARRIED
-        return NOWHERE
-
     def _read_marks(self, saved: list[Any]) -> None:
-        marks = [self._mark(number, mark) for number, mark in enumerate(saved)]
+        marks = [self.carrier.mark(_read_mark(number, mark)) for number, mark in enumerate(saved)]
         for number, slot in match_marks(marks, self.program.marks).items():
             self.values[slot] = _field(saved[number], "spent", bool)
 
-    def _mark(self, number: int, mark: Any) -> OnceMark:
-        owner = _field(mark, "owner", list)
-        if len(owner) != 2 or not all(isinstance(part, str) for part in owner):
-            raise SaveError(message("save.wrong_mark"))
-        kind, id = owner
-        if kind == "event":
-            id = self.program.renamed_events.get(id, id)
-        elif part := self.states.get(id) if kind == "state" else self.things.get(id) if kind == "thing" else None:
-            id = part.id
-        label, prose, shape, within = (_field(mark, name, str) for name in ("label", "prose", "shape", "within"))
-        return OnceMark(number, (kind, id), _optional(mark, "id", str), label, prose, shape, within)
+
+def _read_whereabouts(entry: Any) -> Whereabouts:
+    if (room := _optional(entry, "room", str)) is not None:
+        return Whereabouts(room=room)
+    if (holder := _optional(entry, "holder", str)) is not None:
+        return Whereabouts(holder=holder)
+    return Whereabouts(carried=bool(_optional(entry, "carried", bool)))
 
 
-def _fit(value: Value, slot: Slot) -> Value:
-    if isinstance(value, str):
-        # Normalizing can make a text longer.
-        return nfc(value[:MAX_TEXT])[:MAX_TEXT]
-    return value if isinstance(value, bool) else min(max(value, slot.low), slot.high)
+def _read_mark(number: int, mark: Any) -> OnceMark:
+    owner = _field(mark, "owner", list)
+    if len(owner) != 2 or not all(isinstance(part, str) for part in owner):
+        raise SaveError(message("save.wrong_mark"))
+    label, prose, shape, within = (_field(mark, name, str) for name in ("label", "prose", "shape", "within"))
+    return OnceMark(number, (owner[0], owner[1]), _optional(mark, "id", str), label, prose, shape, within)
 
 
 def _some(names: list[str]) -> list[str]:

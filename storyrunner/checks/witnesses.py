@@ -107,6 +107,12 @@ def replay(program: Program, legs: list[Leg], faults: bool, shown: list[int]) ->
         return Witness(_step(opening, (), program.first.id), [], faults=True) if faults and not moves else None
     except WrongLuck:
         return None
+    return play_out(play, legs, faults, shown)
+
+
+def play_out(play: Playthrough, legs: list[Leg], faults: bool, shown: list[int]) -> Witness | None:
+    """The same, in a game that has had its opening."""
+    program, (opening, *moves) = play.program, legs
     witness = Witness(_step(opening, (), play.turn.state), [], faults=faults)
     for leg in moves:
         assert leg.offer
@@ -123,7 +129,7 @@ def replay(program: Program, legs: list[Leg], faults: bool, shown: list[int]) ->
         if not play.fault and play.taken != [leg.offer]:
             return None
         witness.steps.append(_step(leg, lines, leg.through[-1] if leg.through else play.turn.state))
-    expected = next((leg.through[-1] for leg in reversed(legs) if leg.through), None)
+    expected = next((leg.through[-1] for leg in reversed(legs) if leg.through), witness.opening.state)
     if (play.fault is not None) != faults or (not faults and expected != play.turn.state):
         return None
     witness.values = dict(_value(play, number) for number in shown[:_VALUES_SHOWN])

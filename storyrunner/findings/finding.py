@@ -39,10 +39,27 @@ class Witness:
     faults: bool = False
     """The last step ends in a fault or an endless loop."""
     file: str | None = None
+    save: SavedGame | None = None
+    """What the way begins with, if not a new game. Its `opening` is then the load."""
 
     @property
     def moves(self) -> list[str]:
         return [line for step in self.steps for line in step.lines]
+
+    def to_json(self) -> dict[str, Any]:
+        save = self.save
+        saved = {"old_moves": save.way.moves, "save": save.text, "save_file": save.file} if save else {}
+        return {"moves": self.moves, "file": self.file, **saved}
+
+
+class SavedGame(NamedTuple):
+    """A save that an older version of the story has made."""
+
+    way: Witness
+    """The moves in that version."""
+    text: str
+    is_refused: bool = False
+    file: str | None = None
 
 
 class OpenQuestion(NamedTuple):
@@ -111,7 +128,7 @@ class Finding:
 
     def to_json(self) -> dict[str, Any]:
         names = ("rule", "severity", "message", "help", "file", "line", "column", "state")
-        witness = self.witness and {"moves": self.witness.moves, "file": self.witness.file}
+        witness = self.witness and self.witness.to_json()
         questions = {"questions": [question._asdict() for question in self.questions]} if self.questions else {}
         return {**{name: getattr(self, name) for name in names}, "witness": witness, **questions}
 

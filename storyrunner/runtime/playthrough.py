@@ -69,7 +69,9 @@ class Playthrough(Timeline):
         """It was an undo that took back a load or a restart."""
         self._start_turn()
         if saved is not None:
+            self.luck.fixed.extend(luck)
             self.load(saved)
+            self.luck.check_spent()
             self.history.clear()
             return
         try:

@@ -30,6 +30,7 @@ TOP = Section(
     {
         "story": Key("line", "The story's path from this file, or the name of a bundled story."),
         "format": Key("whole", "The version of the walkthrough format."),
+        "save": Key("line", "The path, from this file, of a save to begin with."),
         "seed": Key("whole", "Decides the luck."),
         "luck": _LUCK,
         "expect": _EXPECT,
@@ -108,7 +109,7 @@ class _WalkthroughReader(FieldReader):
         top = self._top_level(root)
         opening = self._step(None, Place(root.source, root.start, root.start), top)
         for each in opening.expectations:
-            if each.key == "refused":
+            if each.key == "refused" and "save" not in top:
                 message = "Nothing has been typed yet, so nothing can be refused."
                 self.log.add("bad-value", each.node, message, "Move this to the `expect` of a step.")
         listed = elements(top.get("steps"))
@@ -125,7 +126,10 @@ class _WalkthroughReader(FieldReader):
             message = "This walkthrough has no steps and expects nothing, so it tests nothing."
             help = "List the lines to type under `steps:`, or play the story with `--record FILE`."
             self.log.add("bad-value", opening.place, message, help)
-        return Walkthrough(path, story, seed, opening, steps[1:], self.log.findings)
+        save = self.scalar(top.get("save"), "a save's file")
+        if save and "seed" in top:
+            self.log.add("bad-value", top["seed"], "A save has its own luck.", "Remove `seed`, or `save`.")
+        return Walkthrough(path, story, seed, opening, steps[1:], self.log.findings, save)
 
     def _top_level(self, root: Node) -> Fields:
         if not isinstance(root, Mapping):

@@ -39,3 +39,5 @@ class Walkthrough:
     opening: Step
     steps: list[Step]
     warnings: list[Finding]
+    save: Scalar | None = None
+    """The file that it begins with, in place of the story's opening."""

@@ -248,6 +248,8 @@ class Program:
     mends: tuple[Mend, ...] = ()
     renamed_events: dict[str, str] = field(default_factory=dict)
     """The present name of each named event, by its former ones."""
+    original: Program | None = field(default=None, metadata={"stored": False})
+    """In a translation, the story as it was written, by whose words saves know it."""
 
     @property
     def catalogue(self) -> Catalogue:

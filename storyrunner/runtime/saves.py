@@ -110,6 +110,7 @@ def _write_mark(mark: OnceMark, spent: bool) -> dict[str, Any]:
 
 def story_field(program: Program) -> dict[str, Any]:
     """What a save says of its story."""
+    program = program.original or program
     field = {"title": program.title, "file": file_name(program), "sample": _sample(program.states)}
     return {"id": program.id, **field} if program.id else field
 

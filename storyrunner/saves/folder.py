@@ -87,6 +87,7 @@ class SaveFolder:
             save["story"] = self._field
 
     def _describe(self, program: Program) -> None:
+        program = program.original or program
         self.program, self._fingerprint, self._field = program, Fingerprint(program), story_field(program)
 
     def _find(self) -> None:

@@ -69,7 +69,7 @@ def witness_lines(witness: Witness, whole: bool = False) -> list[str]:
     lines = [f"It happens after {plural(len(steps), 'move')}:" if steps else "It happens before the first move."]
     if witness.opening.needs:
         lines.append(f"  At the start: {_luck(witness.opening)}")
-    numbered = [_step(number, step) for number, step in enumerate(steps, 1)]
+    numbered = [step_line(number, step) for number, step in enumerate(steps, 1)]
     if not whole and len(numbered) > _STEPS_SHOWN:
         numbered[10:-20] = [f"  … {len(numbered) - 30:,} more moves, which `--witnesses DIR` writes out …"]
     lines += numbered
@@ -81,7 +81,7 @@ def witness_lines(witness: Witness, whole: bool = False) -> list[str]:
     return [inert(line) for line in lines]
 
 
-def _step(number: int, step: WitnessStep) -> str:
+def step_line(number: int, step: WitnessStep) -> str:
     luck = f" (luck: {_luck(step)})" if step.needs else ""
     states = [*map(code, step.through or (step.state,))]
     if len(states) > 4:

@@ -18,10 +18,12 @@ _SCALAR: Schema = {"type": ["string", "number", "boolean", "null"]}
 
 def story_schema(included: bool = False) -> Schema:
     """The schema of a story's main file, or of a file that it includes."""
-    root = _section(keys.INCLUDED if included else keys.STORY)
+    root = section_schema(keys.INCLUDED if included else keys.STORY)
     if not included:
         root |= {"type": "object", "anyOf": [{"required": ["states"]}, {"required": ["include"]}]}
-    parts = {name: _section(section) for name, section in keys.SECTIONS.items() if name not in ("story", "included")}
+    parts = {
+        name: section_schema(section) for name, section in keys.SECTIONS.items() if name not in ("story", "included")
+    }
     return {
         "$schema": "http://json-schema.org/draft-07/schema#",
         "title": "A file that a storyrunner story includes" if included else "A storyrunner story",
@@ -30,9 +32,10 @@ def story_schema(included: bool = False) -> Schema:
     }
 
 
-def _section(section: keys.Section) -> Schema:
+def section_schema(section: keys.Section, more_shapes: dict[str, Schema] | None = None) -> Schema:
+    shapes = _SHAPES | (more_shapes or {})
     properties = {
-        name: {"description": key.description, **_beside(_SHAPES[key.shape])} for name, key in section.keys.items()
+        name: {"description": key.description, **_beside(shapes[key.shape])} for name, key in section.keys.items()
     }
     return {"type": ["object", "null"], "properties": properties | _MERGE, "additionalProperties": False}
 

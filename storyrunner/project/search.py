@@ -136,14 +136,8 @@ class StorySearch(_Search):
 
     def _owners(self, path: str) -> list[str]:
         """A story includes only from its own folder and below, so it is beside the file or above it."""
-        real, folder = os.path.realpath(path), os.path.normpath(os.path.dirname(path))
-        owners: list[str] = []
-        for _ in range(_FOLDERS_ABOVE + 1):
-            owners += self._included_from(folder).get(real, ())
-            if os.path.exists(os.path.join(folder, ".git")):
-                break
-            folder = os.path.normpath(os.path.join(folder, os.pardir))
-        return owners
+        real = os.path.realpath(path)
+        return [owner for folder in folders_above(path) for owner in self._included_from(folder).get(real, ())]
 
     def _included_from(self, folder: str) -> dict[str, list[str]]:
         """The stories directly in a folder, by the real path of each file that they include."""
@@ -156,6 +150,16 @@ class StorySearch(_Search):
                         for part in includes_of(path, text):
                             found.setdefault(os.path.realpath(part), []).append(path)
         return self._includers[folder]
+
+
+def folders_above(path: str) -> Iterator[str]:
+    """The file's own, and a few around it, up to the top of its repository."""
+    folder = os.path.normpath(os.path.dirname(path))
+    for _ in range(_FOLDERS_ABOVE + 1):
+        yield folder
+        if os.path.exists(os.path.join(folder, ".git")):
+            break
+        folder = os.path.normpath(os.path.join(folder, os.pardir))
 
 
 def _files_directly_in(folder: str) -> list[str]:

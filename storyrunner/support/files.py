@@ -56,7 +56,36 @@ def write_atomically(path: str | os.PathLike[str], content: str | bytes) -> None
         raise OSError(error.errno, error.strerror, os.fspath(path)) from error
 
 
+def write_together(contents: dict[str, bytes]) -> None:
+    """Replace all of these files, which are named by their real paths, or raise and leave them all as they were."""
+    with contextlib.ExitStack() as drafts, contextlib.ExitStack() as undo:
+        moves = []
+        try:
+            for path, data in contents.items():
+                # The way back is written first too, so that taking it needs no room on the disk.
+                with open(path, "rb") as old:
+                    moves.append((path, *(drafts.enter_context(_draft(path, each)) for each in (data, old.read()))))
+            for path, new, spare in moves:
+                undo.callback(_move_back, new, spare, path)
+                _move(new, path)
+        except OSError as error:
+            raise OSError(error.errno, error.strerror, path) from error
+        undo.pop_all()
+
+
+def _move_back(new: str, spare: str, target: str) -> None:
+    if not os.path.exists(new):
+        _move(spare, target)
+
+
 def _replace(target: str, data: bytes) -> None:
+    with _draft(target, data) as draft:
+        _move(draft, target)
+
+
+@contextlib.contextmanager
+def _draft(target: str, data: bytes) -> Iterator[str]:
+    """A file beside the target, with its permissions. It is removed afterwards, unless it has been moved."""
     draft = os.path.join(os.path.dirname(target), f".storyrunner-{os.urandom(6).hex()}.tmp")
     try:
         with open(draft, "xb") as stream:
@@ -65,11 +94,10 @@ def _replace(target: str, data: bytes) -> None:
             os.fsync(stream.fileno())
         with contextlib.suppress(OSError):
             os.chmod(draft, stat.S_IMODE(os.stat(target).st_mode))
-        _move(draft, target)
-    except BaseException:
+        yield draft
+    finally:
         with contextlib.suppress(OSError):
             os.unlink(draft)
-        raise
 
 
 def _move(draft: str, target: str) -> None:

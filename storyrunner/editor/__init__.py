@@ -1,0 +1,1 @@
+"""Help for a writer at work: the language server, and renaming."""

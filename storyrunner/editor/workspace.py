@@ -1,0 +1,178 @@
+"""The files that are open in the editor, and the stories that they belong to."""
+
+import os
+from collections.abc import Iterator
+from concurrent.futures import Future
+from contextlib import AbstractContextManager, suppress
+from dataclasses import dataclass, field
+
+from storyrunner.checks.check import Report
+from storyrunner.editor.grammar import FileKind
+from storyrunner.editor.index import Index, Walk, story_of
+from storyrunner.findings.finding import Finding, Log, StoryError
+from storyrunner.model.story import Model
+from storyrunner.project.file_kinds import has_walkthrough_name, looks_like_a_story, text_of
+from storyrunner.project.search import StorySearch
+from storyrunner.project.stories import bundled_stories
+from storyrunner.support.places import Source
+from storyrunner.syntax.decoding import files_as
+from storyrunner.walkthrough.reading import draft_walkthrough, locate_story
+
+
+@dataclass(eq=False)
+class Buffer:
+    uri: str
+    source: Source
+    """Named by its real path."""
+    version: int
+    marks: str = ""
+    """Its byte-order mark."""
+    newline: str = "\n"
+    stories: list["OpenStory"] = field(default_factory=list)
+
+    @property
+    def path(self) -> str:
+        return self.source.name
+
+    @property
+    def kind(self) -> FileKind:
+        if has_walkthrough_name(self.path):
+            return "walkthrough"
+        return "story" if self.stories and self.stories[0].path == self.path else "included"
+
+    @property
+    def is_ours(self) -> bool:
+        return bool(self.stories) or self.kind == "walkthrough"
+
+
+class OpenStory:
+    """Its methods are for use while the workspace's `unsaved` holds."""
+
+    def __init__(self, path: str) -> None:
+        self.path = path
+        self.files = [path]
+        self.last_model: Model | None = None
+        """From the latest reading that gave one."""
+        self.was_read = False
+        self.proof: Future[Report] | None = None
+        self.proved: list[Finding] | None = None
+        self._index: Index | None = None
+        self._stamps: list[object] = []
+        self._closed_texts: dict[str, str] = {}
+
+    @property
+    def index(self) -> Index:
+        """Raises OSError."""
+        if self._index is None:
+            self._index, self.was_read = Index(self.path), True
+            self.files, self.last_model = self._index.files, self._index.model or self.last_model
+        return self._index
+
+    def forget(self) -> None:
+        """Some file of it has changed."""
+        if self.proof:
+            self.proof.cancel()
+        self._index = self.proof = self.proved = None
+
+    def notice_disk(self, buffers: dict[str, Buffer]) -> bool:
+        """Whether a file that is not open has changed since this was last asked."""
+        stamps: list[object] = []
+        for path in filter(lambda path: path not in buffers, map(os.path.realpath, self.files)):
+            with suppress(OSError):
+                status = os.stat(path)
+                stamps.append((path, status.st_mtime_ns, status.st_size))
+        if has_changed := stamps != self._stamps:
+            self._stamps = stamps
+            self._closed_texts.clear()
+        return has_changed
+
+    def texts(self, buffers: dict[str, Buffer]) -> Iterator[str]:
+        for path in map(os.path.realpath, self.files):
+            if path not in buffers and path not in self._closed_texts:
+                with suppress(OSError):
+                    self._closed_texts[path] = text_of(path) or ""
+            yield buffers[path].source.text if path in buffers else self._closed_texts.get(path, "")
+
+    def name_of(self, path: str) -> str:
+        """What its places call the file with this real path."""
+        return next((file for file in self.files if os.path.realpath(file) == path), path)
+
+
+class Workspace:
+    def __init__(self) -> None:
+        self.buffers: dict[str, Buffer] = {}
+        self.stories: dict[str, OpenStory] = {}
+
+    @property
+    def texts(self) -> dict[str, str]:
+        return {path: buffer.source.text for path, buffer in self.buffers.items()}
+
+    def unsaved(self) -> AbstractContextManager[None]:
+        return files_as(self.texts)
+
+    def changed(self, buffer: Buffer) -> None:
+        if buffer.kind == "walkthrough" or (not buffer.stories and looks_like_a_story(buffer.source.text)):
+            self.sort_out([buffer])
+        for story in buffer.stories if buffer.kind != "walkthrough" else ():
+            story.forget()
+
+    def sort_out(self, buffers: list[Buffer] | None = None) -> None:
+        """Find the stories of these files, or of all, and drop those that no open file belongs to."""
+        with self.unsaved():
+            for buffer in self.buffers.values() if buffers is None else buffers:
+                buffer.stories = [self.stories.setdefault(path, OpenStory(path)) for path in self._stories_of(buffer)]
+        kept = {story for buffer in self.buffers.values() for story in buffer.stories}
+        for story in [story for story in self.stories.values() if story not in kept]:
+            self.stories.pop(story.path).forget()
+
+    def _stories_of(self, buffer: Buffer) -> list[str]:
+        path = buffer.path
+        if has_walkthrough_name(path):
+            return [story] if (story := story_of(path)) else []
+        found = [os.path.realpath(each.path) for each in StorySearch([path], changed=True).targets]
+        if not found or not os.path.isfile(path):
+            # A story stays one while it is being rewritten, and need not have been saved yet.
+            found = [path] if buffer.kind == "story" or looks_like_a_story(buffer.source.text) else []
+        others = (story.path for story in self.stories.values() if story.path != path)
+        return [*dict.fromkeys([*found, *(other for other in others if path in self._real_files(other))])]
+
+    def _real_files(self, story: str) -> list[str]:
+        return [*map(os.path.realpath, self.stories[story].files)]
+
+    def refresh(self) -> None:
+        """Read again what has changed. If that brings in other files, they may be open ones."""
+        has_other_files = False
+        for story in self.stories.values():
+            if story.notice_disk(self.buffers):
+                story.forget()
+            before = story.files
+            with suppress(OSError):
+                has_other_files |= story.index.files != before
+            story.notice_disk(self.buffers)
+        if has_other_files:
+            self.sort_out()
+
+    def walk(self, buffer: Buffer) -> list[Walk]:
+        return [buffer.stories[0].index.walk(buffer.path)] if buffer.kind == "walkthrough" and buffer.stories else []
+
+    def findings(self) -> Iterator[tuple[Finding, OpenStory | None]]:
+        for story in self.stories.values():
+            with suppress(OSError):
+                found = story.index.findings if story.proved is None else story.proved
+                yield from ((finding, story) for finding in found)
+        for buffer in self.buffers.values():
+            if buffer.kind == "walkthrough":
+                yield from ((finding, None) for finding in _walkthrough_findings(buffer))
+
+
+def _walkthrough_findings(buffer: Buffer) -> list[Finding]:
+    log = Log()
+    try:
+        if buffer.stories:
+            return buffer.stories[0].index.walk(buffer.path).findings
+        locate_story(draft_walkthrough(buffer.path, log), bundled_stories())
+    except StoryError as error:
+        return error.findings
+    except OSError:
+        pass
+    return log.findings

@@ -3,7 +3,7 @@ declare const storyrunner: Story.Runtime;
 
 declare namespace Story {
   interface Runtime {
-    /** Takes what `editions` in edition.py gave, parsed. It does no work for each state. */
+    /** Takes what `editions` in publish/edition gave, parsed. It does no work for each state. */
     open(editions: unknown): Edition[];
     /** Its `message` is a sentence for the reader. */
     SaveError: new (message: string) => Error;
@@ -64,6 +64,8 @@ declare namespace Story {
   interface Turn {
     /** The present state's id. */
     state: string;
+    /** Its title, if it has one. */
+    place: string | null;
     /** As the terminal's Playthrough gives them: a heading may be followed by another, and there may be none. */
     paragraphs: Paragraph[];
     /** False if the line was refused. Its last paragraph says why. */
@@ -117,8 +119,8 @@ declare namespace Story {
 
   /** No secret command is in it. */
   interface Scene {
-    /** Labelled as in the sentence of exits: `north (to the kitchen)`. */
-    exits: Action[];
+    /** Labelled as in the sentence of exits: `north (to the kitchen)`. One that is `listed` is among the choices too. */
+    exits: (Action & { listed: boolean })[];
     here: Sight[];
     carried: Sight[];
   }

@@ -2,40 +2,59 @@
 
 import zlib
 from collections.abc import Callable, Iterator
+from functools import partial
 
+from storyrunner.compiler.former_names import Spelling
 from storyrunner.compiler.slot_layout import Layout
 from storyrunner.core.program import MENU, OnceMark, Slot
 from storyrunner.core.text import Text, sketch, stored_sketch
 from storyrunner.model.story import Event, Model, Option, actions_of
 from storyrunner.support.words import shorten
 
+_PRESENT = Spelling()
+
 
 def lay_out_marks(layout: Layout) -> tuple[dict[Event, int], dict[Event, OnceMark]]:
     """The slot that says whether each `once` is spent, and the mark of each option that has options."""
-    slots, menus = {}, {}
+    slots, menus, former = {}, {}, layout.former
+    present, renamed = set[str](), dict[str, str]()
     for owner, roots in _owners(layout.model):
-        pending = [
-            (event, "")
+        pending: list[tuple[Event, Event | None]] = [
+            (event, None)
             for event in reversed(roots)
             if event.once or event.then or event.otherwise or event.one_of or event.options
         ]
         while pending:
-            event, within = pending.pop()
-            if event.name is not None and (within or owner != ("event", event.name)):
+            event, around = pending.pop()
+            if event.name is not None and (around or owner != ("event", event.name)):
                 continue
-            label = _label(event, stored_sketch)
+            pending += ((child, event) for child in reversed(event.children))
+            if not event.options and not event.once:
+                continue
+            traits = _traits(event, around, _PRESENT)
+            present.update(traits)
+            for earlier in former.each(partial(_traits, event, around)) if former.was else ():
+                renamed.update(zip(earlier, traits, strict=True))
             if event.options:
-                menus[event] = _mark(MENU, owner, event, label, within)
+                menus[event] = OnceMark(MENU, owner, event.id, *traits)
             if event.once:
                 slots[event] = layout.add_slot(Slot("once", _label(event, sketch), False))
-                mark = _mark(slots[event], owner, event, label, within)
+                mark = OnceMark(slots[event], owner, event.id, *traits)
                 layout.program.marks.append(mark if event.name is None else mark._replace(label="", within="itself"))
-            pending += ((child, f"in {label}") for child in reversed(event.children))
+    former.keys.update((old, new) for old, new in renamed.items() if old not in present)
     return slots, menus
 
 
-def _mark(slot: int, owner: tuple[str, str], event: Event, label: str, within: str) -> OnceMark:
-    return OnceMark(slot, owner, event.id, label, _digest(stored_sketch(event.text)), _shape(event), within)
+def _traits(event: Event, around: Event | None, spelling: Spelling) -> tuple[str, str, str, str]:
+    """Its label, prose, shape and within."""
+
+    def words(text: Text) -> str:
+        return stored_sketch(text, partial(spelling.name, "variable"))
+
+    def label(event: Event) -> str:
+        return _label(event, words, spelling)
+
+    return label(event), _digest(words(event.text)), _shape(event, spelling), f"in {label(around)}" if around else ""
 
 
 def _owners(model: Model) -> Iterator[tuple[tuple[str, str], tuple[Event, ...]]]:
@@ -48,16 +67,24 @@ def _owners(model: Model) -> Iterator[tuple[tuple[str, str], tuple[Event, ...]]]
         yield ("thing", id), actions_of(thing)
 
 
-def _label(event: Event, words: Callable[[Text], str]) -> str:
+def _label(event: Event, words: Callable[[Text], str], spelling: Spelling = _PRESENT) -> str:
     if isinstance(event, Option):
         return shorten(words(event.label) or event.exit or next(iter(event.commands), ""), 200)
-    return shorten(event.name or words(event.text), 200)
+    return shorten(spelling.name("event", event.name) or words(event.text), 200)
 
 
-def _shape(event: Event) -> str:
-    effects = sorted(f"{e.kind} {e.name} {e.formula.written if e.formula else e.destination}" for e in event.effects)
-    condition = event.condition.written if event.condition else ""
-    parts = (event.to, event.call, event.returns, event.chance, condition, len(event.children), *effects)
+def _shape(event: Event, spelling: Spelling) -> str:
+    name, formula = spelling.name, spelling.formula
+    effects = sorted(
+        f"{e.kind} {name('thing' if e.kind == 'move' else 'variable', e.name)} "
+        f"{formula(e.formula) if e.formula else name('place', e.destination)}"
+        for e in event.effects
+    )
+    links, condition = (
+        (name("state", event.to), name("state", event.call)),
+        event.condition and formula(event.condition),
+    )
+    parts = (*links, event.returns, event.chance, condition or "", len(event.children), *effects)
     return ("o" if isinstance(event, Option) else "e") + _digest("\n".join(map(str, parts)))
 
 

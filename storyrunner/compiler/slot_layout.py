@@ -1,10 +1,11 @@
 """Giving every value of a story its slot, and every expression its meaning over the slots."""
 
+from storyrunner.compiler.former_names import FormerSpellings
 from storyrunner.core.expression import FALSE, TRUE, Expr, all_of, any_of, build, const, equals, fold, negate, slot
 from storyrunner.core.limits import MAX_NUMBER, overflow
 from storyrunner.core.operators import QUERIES
 from storyrunner.core.program import CARRIED, HERE, NOWHERE, ROOM, STACK, Overflow, Program, Slot, Thing
-from storyrunner.core.steps import State
+from storyrunner.core.steps import State, path_to
 from storyrunner.core.text import Text, is_counted, is_fixed, rewrite
 from storyrunner.model import story
 from storyrunner.model.story import Model
@@ -18,6 +19,7 @@ def case(key: Expr, table: dict[int, Expr]) -> Expr:
 class Layout:
     def __init__(self, model: Model) -> None:
         self.model = model
+        self.former = FormerSpellings(model)
         self.program = Program(model.place, model.title, model.author, model.adventure, model.verbs)
         self.world = self.program.world
         self.risky = {name for name, each in model.formulas.items() if each.restricted.keys() & {"dice", "divisor"}}
@@ -166,6 +168,10 @@ class Layout:
         """Count the firings of an event or option if this text of its own moves on with them."""
         if not is_fixed(text) and path not in self.tallies and is_counted(text):
             self.tallies[path] = self.add_slot(Slot("tally", path, 0, 0, MAX_NUMBER))
+            section, id, *rest = path.split("/")
+            for old in self.former.was.get((section[:-1], id.replace("~1", "/").replace("~0", "~")), ()):
+                if (section[:-1], old) not in self.former.present:
+                    self.former.keys["/".join((path_to(section, old), *rest))] = path
 
     def lower(self, expr: Expr) -> Expr:
         """An expression with no dice in it, over slots."""

@@ -50,6 +50,7 @@ class _StoryCompiler:
         self.events.finish()
         self.travel.finish()
         program.start, program.first = self.travel.entries[model.start], layout.states[model.start]
+        program.former_keys = tuple(layout.former.keys.items())
         program.renamed_events = {
             old: name for name, event in model.events.items() for old in event.was if old not in model.events
         }

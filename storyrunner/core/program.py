@@ -248,6 +248,8 @@ class Program:
     mends: tuple[Mend, ...] = ()
     renamed_events: dict[str, str] = field(default_factory=dict)
     """The present name of each named event, by its former ones."""
+    former_keys: tuple[tuple[str, str], ...] = ()
+    """A mark's label, prose, shape or within, or a tally's name: as it was before a rename, and as it is."""
     original: Program | None = field(default=None, metadata={"stored": False})
     """In a translation, the story as it was written, by whose words saves know it."""
 

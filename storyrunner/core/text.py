@@ -209,10 +209,6 @@ def _spell(insert: Expr) -> str:
     return f"{{{insert.written or spelled(insert)}}}"
 
 
-def _blank(insert: Expr) -> str:
-    return f"{{{insert.value if insert.op == 'name' else '…'}}}"
-
-
 def sketch(text: Text, insert: Callable[[Expr], str] = _spell) -> str:
     """Any text as plain words, for messages and maps: a value shows as `{gold * 2}`, and variations as `a / b`."""
     if (words := literal(text)) is not None:
@@ -220,9 +216,9 @@ def sketch(text: Text, insert: Callable[[Expr], str] = _spell) -> str:
     return "\n\n".join(filter(None, (_sketch(paragraph, insert) for paragraph in text)))
 
 
-def stored_sketch(text: Text) -> str:
+def stored_sketch(text: Text, name: Callable[[str], object] = str) -> str:
     """The sketch by which saves know a text, so it can never change: only a bare name is spelt out."""
-    return sketch(text, _blank)
+    return sketch(text, lambda insert: f"{{{name(insert.value) if insert.op == 'name' else '…'}}}")
 
 
 def _sketch(paragraph: Paragraph, insert: Callable[[Expr], str]) -> str:

@@ -66,6 +66,7 @@ class Carrier:
         self.program = program
         self.states = _by_any_id(program.states)
         self.things = _by_any_id(program.world.things)
+        self.keys = dict(program.former_keys)
 
     def source(self, name: str, saved: Container[str]) -> str | None:
         """Which of the saved names a variable takes its value from."""
@@ -105,7 +106,8 @@ class Carrier:
             id = self.program.renamed_events.get(id, id)
         elif part := self.states.get(id) if kind == "state" else self.things.get(id) if kind == "thing" else None:
             id = part.id
-        return saved._replace(owner=(kind, id))
+        traits = saved.label, saved.prose, saved.shape, saved.within
+        return OnceMark(saved.slot, (kind, id), saved.id, *(self.keys.get(key, key) for key in traits))
 
     def mends(self, done: Iterable[str]) -> list[Mend]:
         """Those that a save is from before."""

@@ -248,6 +248,7 @@ class _SaveReader:
         return menu
 
     def _read_tallies(self, saved: dict[str, Any]) -> None:
+        saved = {self.carrier.keys.get(name, name): count for name, count in saved.items()}
         for number, slot in enumerate(self.program.slots if saved else ()):
             if slot.kind == "tally" and slot.name in saved:
                 self.values[number] = fit(_field(saved, slot.name, int), slot) or 0

@@ -1,11 +1,11 @@
 """Making our own scripts small. rjsmin takes out the spaces and comments, and this shortens the names of variables.
 
-It knows only as much JavaScript as those scripts use, and their tests run on what it gives.
+It knows only as much JavaScript as those scripts use (no labels), and their tests run on what it gives.
 """
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from itertools import chain, product
 from string import ascii_letters
 
@@ -19,7 +19,7 @@ _TOKEN = re.compile(
 )
 _TEMPLATE_TEXT = re.compile(r"[`}](?:\\.|\$(?!\{)|[^`\\$])*(?:`|\$\{)", re.DOTALL)
 _KEYWORDS = frozenset(
-    """break case catch class const constructor continue default delete do else extends false finally for function if in
+    """async await break case catch class const constructor continue default delete do else extends false finally for function if in
     instanceof let new null of return super switch this throw true try typeof undefined void while""".split()
 )
 _VARIABLE = re.compile(r"[a-z_]\w*|(?!JSON$)[A-Z_]+")
@@ -28,9 +28,9 @@ _BEFORE_AN_OBJECT = frozenset((*"(,=:?[|&", "...", "return", "const", "let"))
 _SHORTER = {"const": "let", "true": "!0", "false": "!1"}
 
 
-def minified(script: str) -> str:
-    """The script must use no global whose name starts with a small letter, and no label."""
-    tokens = list(_tokens(rjsmin.jsmin(script)))
+def minified(script: str, keep: Container[str] = ()) -> str:
+    """`keep` has the globals that it uses, such as `document`, but for those of the form `Object`."""
+    tokens = [(token, "" if token in keep else role) for token, role in _tokens(rjsmin.jsmin(script))]
     uses = Counter(token for token, role in tokens if role)
     names = map("".join, chain(ascii_letters, product(ascii_letters, repeat=2)))
     short = dict(zip((name for name, _ in uses.most_common()), (n for n in names if n not in _KEYWORDS), strict=False))

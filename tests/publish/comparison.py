@@ -10,6 +10,7 @@ from storyrunner.core.moves import offers
 from storyrunner.core.steps import Wait
 from storyrunner.rendering.menu import menu
 from storyrunner.rendering.paragraphs import render
+from storyrunner.runtime.answers import read_answer
 from storyrunner.runtime.playthrough import Playthrough
 from storyrunner.story import program_of
 from tests.publish.invented import EDGES, ODD_WORDS, drafts, kind_of
@@ -63,7 +64,9 @@ def damaged(save, luck):
     for _ in range(luck.randint(1, 2)):
         node = save
         while True:
-            key = luck.choice([*node, "menu", "room", "10", "__proto__"] if isinstance(node, dict) else range(len(node)))
+            key = luck.choice(
+                [*node, "menu", "room", "10", "__proto__"] if isinstance(node, dict) else range(len(node))
+            )
             child = node.get(key) if isinstance(node, dict) else node[key]
             if not (child and isinstance(child, dict | list) and luck.random() < 0.8):
                 break
@@ -86,7 +89,9 @@ class Pair:
         self.theirs = theirs
         self.counts["turns"] += 1
         if found := differences(report(self.play), theirs):
-            shown = "".join(f"\n{name}:\n  terminal {a[:1500]}\n  page     {b[:1500]}" for name, (a, b) in found.items())
+            shown = "".join(
+                f"\n{name}:\n  terminal {a[:1500]}\n  page     {b[:1500]}" for name, (a, b) in found.items()
+            )
             raise Difference(f"after {str(self.log[-12:])[-900:]}{shown}")
 
     def both(self, in_terminal, *request):
@@ -128,7 +133,9 @@ class Pair:
     def moves(self):
         situation = self.play.situation
         wait = situation.step
-        return list(filter(situation.can, offers(self.program, wait, situation.in_sight()))) if type(wait) is Wait else []
+        return (
+            list(filter(situation.can, offers(self.program, wait, situation.in_sight()))) if type(wait) is Wait else []
+        )
 
     def act(self):
         luck, play = self.luck, self.play
@@ -141,11 +148,17 @@ class Pair:
             self.cross()
         elif draw < 0.16:
             save = damaged(play.save(), luck)
-            self.counts["damaged saves loaded" if self.both(lambda: play.load(save), "game", "load", save) else "damaged saves refused"] += 1
+            self.counts[
+                "damaged saves loaded"
+                if self.both(lambda: play.load(save), "game", "load", save)
+                else "damaged saves refused"
+            ] += 1
         elif draw < 0.18:
             self.send(luck.choice(["/look", "/restart"]))
             for page in self.program.pages:
-                if json.loads(json.dumps(list(map(_paragraph, render(page.text, play.situation))))) != self.node.ask("page", page.id):
+                if json.loads(json.dumps(list(map(_paragraph, render(page.text, play.situation))))) != self.node.ask(
+                    "page", page.id
+                ):
                     raise Difference(f"the page {page.id}")
         elif draw < 0.45 and self.theirs["touches"]:
             self.touch()
@@ -158,13 +171,14 @@ class Pair:
         else:
             self.send(luck.choice(["/undo", "/undo", "/restart"]))
 
-    def follow(self, theirs):
+    def follow(self, theirs, answer=""):
         """Make whichever of the terminal's moves gives the page's turn. There must be one."""
         play = self.play
         for offer in self.moves():
             play._start_turn()
-            before, play.asked = play._checkpoint(), offer if offer.ask is not None else None
-            play._end_turn(bool(play.asked) or play._move(offer, before))
+            before = play._checkpoint()
+            value = offer.ask is not None and read_answer(answer, self.program.slots[offer.ask])
+            play._end_turn(value is not None and play._move(offer, before, value))
             if not differences(report(play), theirs):
                 play.history += [before] * len(play.taken)
                 self.theirs = theirs
@@ -182,8 +196,10 @@ class Pair:
         self.log.append(("touch", self.theirs["touches"][at]))
         self.counts["touches"] += 1
         theirs = self.node.ask("touch", at)
-        if theirs["change"] or theirs["asking"] or theirs["fault"]:
-            self.follow(theirs)
+        if theirs["asking"] and (theirs := self.node.send("2"))["asking"]:
+            self.node.send("/undo")
+        if theirs["change"] or theirs["fault"]:
+            self.follow(theirs, "2")
 
     def type(self, line):
         """The page has a part of the parser. It may miss a line or read it otherwise, but only as a move of the story."""
@@ -209,7 +225,9 @@ def loadable(seed):
     """The seed's stories all have one id, so that each can pass for an edition of the one before."""
     for draft in islice(drafts(seed), 200):
         try:
-            yield storyrunner.loads(f"id: same\n{draft}" if isinstance(draft, str) else json.dumps(draft | {"id": "same"}))
+            yield storyrunner.loads(
+                f"id: same\n{draft}" if isinstance(draft, str) else json.dumps(draft | {"id": "same"})
+            )
         except storyrunner.StoryError:
             continue
 

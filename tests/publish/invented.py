@@ -19,7 +19,7 @@ EDGES = [0, 1, -1, 2, -2, 3, 7, -7, 11, 21, 101, 1000, 10**6, 10**15, 2**31, 2**
 
 def text(luck, depth=0):
     def inner():
-        return text(luck, depth + 1).replace("|", "")
+        return text(luck, depth + 1)
 
     def several():
         return " | ".join(inner() for _ in range(luck.randint(2, 4)))
@@ -61,7 +61,10 @@ def markup(luck):
         {"text": "Name", "ask": "name", "result": luck.choice(["{capital(name)}", "{name}"])},
         {"text": "Say", "ask": "word", "then": {"if": f'word == "{luck.choice(ODD_WORDS[:13])}"', "text": "Just so."}},
         {"text": "Bet", "ask": "n"},
-        {"text": "Keep", "set": {"kept": luck.choice([f"x{text(luck)}", "{kept}{kept}{name} ", f" {text(luck)}{{n}}"])}},
+        {
+            "text": "Keep",
+            "set": {"kept": luck.choice([f"x{text(luck)}", "{kept}{kept}{name} ", f" {text(luck)}{{n}}"])},
+        },
         {"text": "Fall", "then": {"type": "fall", "health": "1 - d3", "text": f"x{text(luck)}"}},
         {"text": "Far", "if": "odd", "locked": f"x{text(luck)}", "to": "far"},
         {"text": "Chat", "result": f"{{cycle: a | b | c}}{text(luck)}", "options": [{"text": "Bye", **step}]},
@@ -93,29 +96,40 @@ def as_yaml(data):
 
 
 def arithmetic(luck):
-    def term(depth):
-        if not depth:
-            return luck.choice(["a", "b", "c", "a", "b", f"({luck.choice(EDGES[:14])})", "d6", "2d1000"])
-        first, second = term(depth - 1), term(luck.randrange(depth))
+    """No value may be able to pass 2⁶², so `a` is large and `b` is small."""
+
+    def small():
+        return luck.choice(["b", "b", "d6", "2d500", f"({luck.choice(EDGES[:12])})"])
+
+    def wide():
+        return luck.choice([f"(a * {small()})", f"(-a * {small()})", "c", f"({luck.choice(EDGES)})"])
+
+    def term():
+        first, second = wide(), luck.choice([wide(), wide(), small()])
         return luck.choice(
             [
-                *(f"({first} {sign} {second})" for sign in "+-**/%/%"),
+                *(f"({first} {sign} {second})" for sign in "+-/%/%"),
+                f"({first} + {second} - {first})",
                 f"{luck.choice(['min', 'max'])}({first}, {second})",
-                f"({first} if a {luck.choice(['<', '<=', '==', '!=', '>', '>='])} b else -{second})",
+                f"({first} if {first} {luck.choice(['<', '<=', '==', '!=', '>', '>='])} {second} else -{second})",
             ]
         )
 
-    bounds = {"min": -(10**15), "max": 10**15}
-    options = [{"text": "Work", "set": {luck.choice("abc"): term(2)}} for _ in range(4)]
-    options += [{"text": "Put", "set": {name: luck.choice(EDGES[:14]) for name in "abc"}} for _ in range(2)]
+    options = [
+        {"text": "Work", "set": {luck.choice("aac"): f"{term()}{luck.choice(['', ' % 999999999999989'])}"}}
+        for _ in range(5)
+    ]
+    options += [{"text": "Put", "set": {"a": luck.choice(EDGES[:15]), "b": "2d1000 - 1001"}} for _ in range(2)]
     options += [{"text": "Ask", "ask": "a"}]
     draws = [{"weight": luck.choice([1, 3, 10**6]), "text": word} for word in "xyz"]
-    events = [{"chance": luck.choice(["33.3333%", "0.001%", "50%"]), "text": "Hit."}, {"one_of": draws}]
-    shown = "{a * b * c} {a * a / (b * 2 + 1)} {a * b % (c * c + 1)} {-a * a % (-7)} {plural a * b: one | many}"
     return {
-        "vars": {"a": {"start": 94906267, **bounds}, "b": {"start": -(10**15), **bounds}, "c": 3},
-        "every_turn": events,
-        "status": f"{shown} {{meter(a)}}",
+        "vars": {
+            "a": {"start": 10**15 - 7, "min": -(10**15), "max": 10**15},
+            "b": {"start": -997, "min": -1000, "max": 1000},
+            "c": 3,
+        },
+        "every_turn": [{"chance": luck.choice(["33.3333%", "0.001%", "50%"]), "text": "Hit."}, {"one_of": draws}],
+        "status": "{a * b} {a * b + 1} {a * b / -7} {a * b % 1000003} {plural a * b: one | many} {meter(a)}",
         "states": {"desk": {"options": options}},
     }
 

@@ -95,6 +95,7 @@ class Tables:
             "marks": list(map(_mark, program.marks)),
             "mends": [{"id": mend.id, "was": mend.was, "step": self._step(mend.step)} for mend in program.mends],
             "renamedEvents": program.renamed_events,
+            "formerKeys": dict(program.former_keys),
             "signature": story_field(program),
             "overrun": self._step_row(overrun(program.place, None)),
             "offers": self._offer_rows,

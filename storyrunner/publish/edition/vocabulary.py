@@ -16,7 +16,10 @@ from storyrunner.parser.vocabulary import Vocabulary
 _ROLES = {
     **{word: word for word in ("then", "again", "but", "it", "her")},
     **dict.fromkeys(lexicon.EVERYTHING, "all"),
-    "g": "again", "except": "but", "them": "it", "him": "her",
+    "g": "again",
+    "except": "but",
+    "them": "it",
+    "him": "her",
 }
 
 
@@ -51,7 +54,7 @@ class Words:
         words = {
             "articles": sorted(lexicon.ARTICLES),
             "prepositions": lexicon.PREPOSITIONS,
-            "own": _NAMES,
+            "own": {word: name for word, name in _NAMES.items() if not word.isdigit()},
             "roles": _ROLES,
             "ways": lexicon.WAYS,
             "nearWays": {},

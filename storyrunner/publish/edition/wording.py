@@ -105,7 +105,11 @@ def labels(program: Program, offer: Offer) -> dict[str, Any]:
             row["signpost"] = [room.visits, catalogue.message(id, exit=word, room=name)]
     if not offer.built_in and not offer.label and first not in (ANY_DIRECTION, ANYTHING_ELSE):
         own: list[list[int]] = [] if offer.thing is None else [[]]
-        alike = [things for things, command in zip(named, offer.commands, strict=False) if things and command[::2] == first[::2]]
+        alike = [
+            things
+            for things, command in zip(named, offer.commands, strict=False)
+            if things and command[::2] == first[::2]
+        ]
         row["listedWith"] = [alike if named[0] else own, own or [things for things in named if things]]
         if first.verb in _WORDED and isinstance(first.noun, int) and not first.preposition:
             label = catalogue.message(f"command.{first.verb}", thing=program.world.things[first.noun])

@@ -45,6 +45,7 @@ interface Data {
   marks: Mark[];
   mends: (Named & { step: number })[];
   renamedEvents: Record<string, string>;
+  formerKeys: Record<string, string>;
   /** The `story` field of a save. */
   signature: { id?: string; title: string | null; file: string; sample: Record<string, number> };
   /** The fault of a move that never waits. */

@@ -115,6 +115,9 @@ function byAnyId(parts) {
   return found;
 }
 
+/** @param {string} key */
+const presentKey = (key) => lookUp(story.formerKeys, key) ?? key;
+
 /** With no id, any of the title, the file's name and the states may have been edited, but not all. @param {any} saved @param {Map<string, State>} states */
 function checkStory(saved, states) {
   const title = optional(saved, "title", String), sample = field(saved, "sample", Object), ids = keysOf(sample);
@@ -161,7 +164,7 @@ function readSave(text) {
     const owner = field(saved, "owner", Array).map(untag), [kind, id] = owner;
     if (owner.length != 2 || typeof kind != "string" || typeof id != "string") refuseSave("wrong_mark");
     const renamed = kind == "event" ? lookUp(story.renamedEvents, id) : (kind == "state" ? states : kind == "thing" ? things : null)?.get(id)?.id;
-    const [label, prose, shape, within] = ["label", "prose", "shape", "within"].map((name) => field(saved, name, String));
+    const [label, prose, shape, within] = ["label", "prose", "shape", "within"].map((name) => presentKey(field(saved, name, String)));
     return { slot, owner: [kind, renamed ?? id], id: optional(saved, "id", String), label, prose, shape, within };
   }
 
@@ -239,7 +242,8 @@ function readSave(text) {
   const marks = field(save, "once", Array);
   matchMarks(marks.map(readMark), story.marks).forEach((slot, at) => (slots[slot] = field(marks[at], "spent", Boolean)));
   const tallies = optional(save, "tallies", Object) ?? {};
-  for (const [path, slot] of story.tallies) if ("s" + path in tallies) set(slot, field(tallies, path, BigInt));
+  const counts = Object.fromEntries(keysOf(tallies).map((path) => ["s" + presentKey(path), tallies["s" + path]]));
+  for (const [path, slot] of story.tallies) if ("s" + path in counts) set(slot, field(counts, path, BigInt));
 
   const notices = Object.entries(changes).flatMap(([id, names]) =>
     names.length ? message("save." + id, { names: names.slice(0, 13).map((name, at) => (at < 12 ? code(name) : message("save.more"))) }) : [],

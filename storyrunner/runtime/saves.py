@@ -9,7 +9,8 @@ from storyrunner.core.expression import Value
 from storyrunner.core.program import HERE, MENU, ROOM, SEEN_DARK, STACK, Mend, OnceMark, Program, Thing
 from storyrunner.core.situation import Situation
 from storyrunner.core.steps import State
-from storyrunner.messages import message
+from storyrunner.core.text import Message
+from storyrunner.messages import Catalogue
 from storyrunner.runtime.carrying import Carrier, Whereabouts, fit, position, whereabouts
 from storyrunner.runtime.menu_matching import Level, way_into
 from storyrunner.runtime.once_matching import match_marks
@@ -27,6 +28,10 @@ Kind = TypeVar("Kind")
 
 class SaveError(Exception):
     """A save cannot be loaded. The message says why, and what to do."""
+
+    def words(self, catalogue: Catalogue) -> str:
+        """For the reader. A program gets the same in English."""
+        return self.args[0].words(catalogue) if isinstance(self.args[0], Message) else str(self)
 
 
 class Saved(NamedTuple):
@@ -136,9 +141,9 @@ def read_save(program: Program, text: str) -> Saved:
     save = parse_save(text)
     version = _field(save, "format", int)
     if version > FORMAT:
-        raise SaveError(message("save.newer"))
+        raise SaveError(Message("save.newer", {}))
     if version < 1:
-        raise SaveError(message("save.wrong_field", field=code("format")))
+        raise SaveError(Message("save.wrong_field", {"field": code("format")}))
     return _SaveReader(program, save).read()
 
 
@@ -146,18 +151,18 @@ def parse_save(text: str | bytes) -> dict[str, Any]:
     # Each comma or bracket can cost a hundred bytes once it is parsed.
     data = text.encode("utf-8", "surrogatepass") if isinstance(text, str) else text
     if len(data) > MAX_SAVE or sum(map(data.count, b",[{")) > MAX_PARTS:
-        raise SaveError(message("save.too_large"))
+        raise SaveError(Message("save.too_large", {}))
     try:
         save = json.loads(data)
     except (ValueError, RecursionError):
-        raise SaveError(message("save.not_json")) from None
+        raise SaveError(Message("save.not_json", {})) from None
     return save if isinstance(save, dict) else {}
 
 
 def _field(parent: Any, name: str, kind: type[Kind]) -> Kind:
     value = parent.get(name) if isinstance(parent, dict) else None
     if type(value) is not kind:
-        raise SaveError(message("save.missing_field", field=code(name)))
+        raise SaveError(Message("save.missing_field", {"field": code(name)}))
     return value
 
 
@@ -180,7 +185,7 @@ def check_story(carrier: Carrier, story: dict[str, Any]) -> None:
     else:
         same = (namesake and kept) or 3 * unchanged >= len(sample)
     if not same:
-        raise SaveError(message("save.other_story", title=shorten(title or _field(story, "file", str))))
+        raise SaveError(Message("save.other_story", {"title": shorten(title or _field(story, "file", str))}))
 
 
 class _SaveReader:
@@ -203,8 +208,9 @@ class _SaveReader:
         self._read_things(_field(self.save, "things", dict))
         self._read_marks(_field(self.save, "once", list))
         self._read_tallies(_optional(self.save, "tallies", dict) or {})
-        notices = [message("save.dropped", names=_some(self.gone))] if self.gone else []
-        notices += [message("save.reset", names=_some(self.reset))] if self.reset else []
+        message = self.program.catalogue.message
+        notices = [message("save.dropped", names=_some(self.gone, message("save.more")))] if self.gone else []
+        notices += [message("save.reset", names=_some(self.reset, message("save.more")))] if self.reset else []
         notices += [message("save.menu_gone")] if self.is_menu_gone else []
         moves = min(max(_field(self.save, "moves", int), 0), WORD)
         return Saved(state, self.values, self._word("seed"), self._word("luck"), moves, notices, self._mends())
@@ -212,24 +218,24 @@ class _SaveReader:
     def _mends(self) -> list[Mend]:
         done = _optional(self.save, "mends", list) or []
         if not all(isinstance(id, str) for id in done):
-            raise SaveError(message("save.wrong_field", field=code("mends")))
+            raise SaveError(Message("save.wrong_field", {"field": code("mends")}))
         return self.carrier.mends(done)
 
     def _word(self, name: str) -> int:
         digits = _field(self.save, name, str)
         if not (digits.isascii() and digits.isdigit() and len(digits) <= 20):
-            raise SaveError(message("save.wrong_field", field=code(name)))
+            raise SaveError(Message("save.wrong_field", {"field": code(name)}))
         return int(digits) & WORD
 
     def _needed_state(self, id: str) -> State:
         if id not in self.states:
-            raise SaveError(message("save.state_gone", state=code(id), was=code(f"was: {id}")))
+            raise SaveError(Message("save.state_gone", {"state": code(id), "was": code(f"was: {id}")}))
         return self.states[id]
 
     def _read_places(self, state: State) -> None:
         stack = _field(self.save, "remembered", list)
         if len(stack) > len(STACK):
-            raise SaveError(message("save.too_deep"))
+            raise SaveError(Message("save.too_deep", {}))
         for slot, place in zip(STACK, reversed(stack), strict=False):
             caller = self._needed_state(_field(place, "state", str))
             resume, menu = _field(place, "resume", bool), self._menu(caller, place)
@@ -241,7 +247,7 @@ class _SaveReader:
     def _menu(self, state: State, place: Any) -> int:
         levels = _optional(place, "menu", list) or []
         if len(levels) > _DEEPEST_MENU or not all(isinstance(level, list) for level in levels):
-            raise SaveError(message("save.wrong_field", field=code("menu")))
+            raise SaveError(Message("save.wrong_field", {"field": code("menu")}))
         way = [[(_read_mark(*each), _field(each[1], "spent", bool)) for each in enumerate(level)] for level in levels]
         menu = self.carrier.menu(state, way)
         self.is_menu_gone |= bool(way) and not menu
@@ -261,7 +267,7 @@ class _SaveReader:
                 continue
             used.add(found)
             if type(saved[found]) not in (int, bool, str):
-                raise SaveError(message("save.wrong_value", name=code(found)))
+                raise SaveError(Message("save.wrong_value", {"name": code(found)}))
             if (value := fit(saved[found], self.program.slots[number])) is None:
                 self.reset.append(name)
             else:
@@ -308,10 +314,10 @@ def _read_whereabouts(entry: Any) -> Whereabouts:
 def _read_mark(number: int, mark: Any) -> OnceMark:
     owner = _field(mark, "owner", list)
     if len(owner) != 2 or not all(isinstance(part, str) for part in owner):
-        raise SaveError(message("save.wrong_mark"))
+        raise SaveError(Message("save.wrong_mark", {}))
     label, prose, shape, within = (_field(mark, name, str) for name in ("label", "prose", "shape", "within"))
     return OnceMark(number, (owner[0], owner[1]), _optional(mark, "id", str), label, prose, shape, within)
 
 
-def _some(names: list[str]) -> list[str]:
-    return [*map(code, names[:12]), *([message("save.more")] if len(names) > 12 else [])]
+def _some(names: list[str], more: str) -> list[str]:
+    return [*map(code, names[:12]), *([more] if len(names) > 12 else [])]

@@ -25,6 +25,7 @@ from storyrunner.core.steps import (
 )
 from storyrunner.core.text import Message, Text
 from storyrunner.messages import ENGLISH, Catalogue, catalogue_for
+from storyrunner.messages.languages import BY_MENU
 from storyrunner.support.places import Place
 
 # The slots that every story has.
@@ -256,6 +257,11 @@ class Program:
     @property
     def catalogue(self) -> Catalogue:
         return catalogue_for(self.language, tuple((self.messages or {}).items()))
+
+    @property
+    def by_menu(self) -> bool:
+        """A world whose reader cannot be asked to type. Every move is listed, so the proof holds for them too."""
+        return self.language.partition("-")[0] in BY_MENU and bool(self.world.places or self.world.things)
 
     def stop(self, values: Sequence[Any]) -> Step:
         """The Wait or End at which a game with these values stands."""

@@ -14,6 +14,9 @@ class Situation:
     def __init__(self, program: Program) -> None:
         self.program = program
         self.catalogue = program.catalogue
+        self.by_menu = program.by_menu
+        self.is_typed = program.adventure and not self.by_menu
+        """The reader asks for moves and descriptions by typing. Otherwise they are shown unasked."""
         self.values: list[Any] = [slot.start for slot in program.slots]
         self.variation = 0
         """Decides among the variations of a text. It changes only with a move."""

@@ -76,6 +76,9 @@ class State:
     def heading(self) -> str:
         return self.title or self.id
 
+    name = heading
+    """With `article` and `forms`, this lets a sentence name a room as it does a thing."""
+
     @property
     def path(self) -> str:
         return path_to("states", self.id)

@@ -6,7 +6,7 @@ from storyrunner.messages.languages import ENGLISH
 
 IN_ENGLISH = catalogue_for(ENGLISH, ())
 """For the writer, and for a reader who has no story yet. Each story has its own, `Program.catalogue`."""
-message, sentences, definite = IN_ENGLISH.message, IN_ENGLISH.sentences, IN_ENGLISH.name
+message = IN_ENGLISH.message
 
 __all__ = [
     "ENGLISH",
@@ -16,7 +16,5 @@ __all__ = [
     "Noun",
     "capital",
     "catalogue_for",
-    "definite",
     "message",
-    "sentences",
 ]

@@ -7,7 +7,7 @@ from functools import cache, cached_property, lru_cache
 from typing import Any
 
 from storyrunner.messages import english
-from storyrunner.messages.english import Noun, capital
+from storyrunner.messages.english import Countable, Noun, capital
 from storyrunner.messages.languages import ENGLISH, SHIPPED
 from storyrunner.messages.plurals import CATEGORIES, plural_rule
 from storyrunner.messages.templates import form_in, parse
@@ -18,6 +18,8 @@ Entry = str | dict[str, str]
 
 WORDS = "words"
 """The section of the ids that give words for the player to type. They are no sentences."""
+ALWAYS_ENGLISH = ("fault", "site", "picker")
+"""The sections that are for the writer, or for a reader who has no story yet."""
 
 
 def read_data(*path: str) -> dict[str, Any]:
@@ -40,8 +42,9 @@ def shipped(language: str, folder: str = "") -> dict[str, Entry]:
 
 
 def originals() -> dict[str, Entry]:
-    """Every entry, in English."""
-    return shipped(ENGLISH) | shipped(ENGLISH, "page")
+    """Every entry that a story can reword, in English."""
+    entries = shipped(ENGLISH) | shipped(ENGLISH, "page")
+    return {id: entry for id, entry in entries.items() if id.partition(".")[0] not in ALWAYS_ENGLISH}
 
 
 def split_id(id: str) -> tuple[str, str]:
@@ -108,13 +111,18 @@ class Catalogue:
 
     def fill(self, value: Any, styles: list[str]) -> str:
         if type(value) is int:
-            return f"{value:,}".replace(",", self.message("list.thousands")) if "grouped" in styles else str(value)
+            return self.number(f"{value:,}") if "grouped" in styles else str(value)
         form = form_in(styles)
         if isinstance(value, (list, tuple)):
             words = self._join([self.name(each, form) for each in value], styles)
         else:
             words = self.name(value, form)
         return capital(words) if "capital" in styles else words
+
+    def number(self, english: str) -> str:
+        """`1,250` or `37.5%`, with this language's marks."""
+        marks = {",": "list.thousands", ".": "list.decimal", "%": "list.percent"}
+        return "".join(self.message(marks[each]) if each in marks else each for each in english)
 
     def name(self, noun: str | Noun, form: str | None = "the") -> str:
         """A form that the noun lacks is made only in English. Elsewhere the name stands with its article, if any."""
@@ -133,7 +141,7 @@ class Catalogue:
             return (noun.article or "") + noun.name
         return self.message("noun.given", article=noun.article, name=noun.name)
 
-    def is_plural(self, noun: Noun) -> bool:
+    def is_plural(self, noun: Countable) -> bool:
         return self.base == ENGLISH and english.is_plural(noun) if noun.plural is None else noun.plural
 
     def signpost(self, room: Noun) -> tuple[str, str]:

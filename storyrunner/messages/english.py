@@ -27,6 +27,8 @@ class Noun(Protocol):
     def forms(self) -> Mapping[str, str] | None:
         """Its name as sentences need it, such as `the`, where the story gives that."""
 
+
+class Countable(Noun, Protocol):
     @property
     def plural(self) -> bool | None:
         """None if the story does not say."""

@@ -12,6 +12,8 @@ if TYPE_CHECKING:
 
 ENGLISH = "en"
 SHIPPED = (ENGLISH, "fr", "es", "de", "ja")
+BY_MENU = ("ja",)
+"""Their words are not set apart by spaces, so a world in them is played without typing."""
 _TAG = re.compile(r"([a-z]{2,3})(?:-([a-z]{4}))?(?:-([a-z]{2}|[0-9]{3}))?(?:\.utf-?8)?")
 
 

@@ -2,8 +2,7 @@
 
 from storyrunner.core.steps import Command
 from storyrunner.parser.conjunctions import may_be_several
-from storyrunner.parser.grammar import plain_words
-from storyrunner.parser.lexicon import EVERYTHING, WAYS
+from storyrunner.parser.lexicon import EVERYTHING
 from storyrunner.parser.meta_commands import own_command
 from storyrunner.parser.outcomes import Question
 from storyrunner.parser.resolution import claimed
@@ -12,17 +11,18 @@ from storyrunner.parser.scope import Scope, ordinal
 
 def completed(scope: Scope, question: Question, line: str) -> Command | None:
     """The command that was asked about, with the answer filled in. None if the line is no answer."""
-    words = plain_words(line)
+    vocabulary = scope.vocabulary
+    words = vocabulary.plain(line)
     if question.second and words[:1] == [question.command.preposition]:
         words = words[1:]
     phrase = " ".join(words)
-    if not phrase or may_be_several(line.rstrip(".")):
+    if not phrase or may_be_several(line.rstrip("."), vocabulary.glossary):
         return None
     if not question.choices:
-        is_new = phrase in WAYS or own_command(line) or claimed(scope, line)
+        is_new = phrase in vocabulary.grammar.ways or own_command(line, vocabulary.glossary) or claimed(scope, line)
         return question.filled(phrase) if scope.sees(phrase) and not is_new else None
     phrase = phrase.removesuffix(" one")
-    names = scope.vocabulary.names
+    names = vocabulary.names
     # A word such as `round` names nothing alone, but it can tell two things apart.
     meant = names.among(phrase) | names.by_word.get(phrase, set())
     fitting = [thing for thing in question.choices if thing in meant]
@@ -34,4 +34,4 @@ def completed(scope: Scope, question: Question, line: str) -> Command | None:
         return question.filled("them") if scope.memory.them else None
     if len(fitting) != 1:
         return question.filled(phrase) if fitting else None
-    return question.filled(fitting[0] if isinstance(fitting[0], int) else " ".join(plain_words(fitting[0])))
+    return question.filled(fitting[0] if isinstance(fitting[0], int) else " ".join(vocabulary.plain(fitting[0])))

@@ -11,12 +11,12 @@ from itertools import chain, islice
 
 from storyrunner.core.situation import Situation
 from storyrunner.core.steps import Command, Offer
-from storyrunner.messages import definite
 from storyrunner.parser import corrections, labels, multiple_objects, pages
 from storyrunner.parser.canonical_lines import lines_for
 from storyrunner.parser.conjunctions import may_be_several
 from storyrunner.parser.disambiguation import completed
 from storyrunner.parser.exits import by_exit_word
+from storyrunner.parser.glossary import Glossary, glossary_of
 from storyrunner.parser.grammar import Intent
 from storyrunner.parser.help import choice_in_hand, help_for
 from storyrunner.parser.meta_commands import own_command, story_wins
@@ -30,7 +30,6 @@ from storyrunner.parser.outcomes import (
     Request,
     Why,
     is_settled,
-    unclear,
 )
 from storyrunner.parser.refusals import explain_failure, is_verb
 from storyrunner.parser.resolution import claimed, interpret, is_far_fetched
@@ -54,7 +53,7 @@ class Dispatcher:
         self._menu_now = menu_now
         self._parser = parser
         self._has_world = bool(situation.program.world.places or situation.program.world.things)
-        self._pages = pages.Pages(situation.program.pages) if situation.program.pages else None
+        self._glossary = glossary_of(situation.program)
         self.is_asking = False
         """An option is waiting for its answer."""
         self._memory = Memory()
@@ -64,12 +63,19 @@ class Dispatcher:
     def vocabulary(self) -> Vocabulary:
         return Vocabulary(self.situation.program)
 
+    @cached_property
+    def _pages(self) -> pages.Pages | None:
+        written = self.situation.program.pages
+        return pages.Pages(written, self.vocabulary.grammar) if written else None
+
     @property
     def answers(self) -> list[str]:
         """What a number stands for, after a question that asks which."""
         things = self.situation.program.world.things
         choices = self._question.choices if self._question else ()
-        return [definite(things[choice]) if isinstance(choice, int) else choice for choice in choices]
+        return [
+            self.situation.catalogue.name(things[choice]) if isinstance(choice, int) else choice for choice in choices
+        ]
 
     def forget(self) -> None:
         """Drop pronouns, `again` and any question: the game has been undone, loaded or restarted."""
@@ -77,7 +83,7 @@ class Dispatcher:
 
     def understand(self, line: str, menu: list[Entry]) -> Iterable[Outcome]:
         """Lazy: the game makes each move before it asks for the next outcome."""
-        line = line.strip()
+        line = self._memory.line = line.strip()
         question, self._question = self._question, None
         mistake, self._memory.mistake = self._memory.mistake, ""
         if question and question.choices and line.rstrip(".").isdecimal() and line != "0":
@@ -85,21 +91,27 @@ class Dispatcher:
             return self._command(self._look(), command, "", menu) if command else self._carry_out(question)
         if entry := labels.by_number(line, menu):
             return self._pick(entry)
-        if _is_slashed(line):
+        if self._is_slashed(line):
             return self._commands(line, menu)
+        if self._glossary.is_foreign and line.startswith("/") and not self.is_asking and self._is_command(line[1:]):
+            return self._commands(line[1:], menu)
         if menu and (entry := self._labelled(line, menu)):
             return self._pick(entry)
         if question and (command := completed(self._look(), question, line)):
             return self._command(self._look(), command, "", menu)
         if self._pages and (page := self._page(line, menu)):
             return (page,)
-        if self._parser or not _is_simple(line):
-            if not self._parser and (oops := corrections.OOPS.fullmatch(line)) and not self._claimed(line):
+        if self._parser or not _is_simple(line, self._glossary):
+            if (
+                not self._parser
+                and (oops := corrections.oops(self._glossary).fullmatch(line))
+                and not self._claimed(line)
+            ):
                 if mistake and oops[1]:
                     return self.understand(corrections.corrected(self._look(), mistake, oops[1]), menu)
                 self._memory.mistake = mistake
-                return self._carry_out(unclear("line.oops_what" if mistake else "line.nothing_to_correct"))
-            return self._commands(line, menu) if may_be_several(line) else self._words(line, line, menu)
+                return self._carry_out(self._look().unclear("line.oops_what" if mistake else "line.nothing_to_correct"))
+            return self._commands(line, menu) if may_be_several(line, self._glossary) else self._words(line, line, menu)
         scope, command = self._look(), self.vocabulary.read(line)
         if not command or command == _AGAIN or (scope.in_room and by_exit_word(scope, line)):
             return self._words(line, line, menu)
@@ -115,11 +127,11 @@ class Dispatcher:
                     return line
         finally:
             self._memory, self._question = memory, question
-        return offer.typed
+        return offer.typed_in(self.situation.catalogue)
 
     def is_own(self, line: str) -> bool:
         """Whether it is just one of the player's own commands, in words, or the name of a page."""
-        own = None if line.strip()[:1].isdigit() else own_command(line)
+        own = None if line.strip()[:1].isdigit() else own_command(line, self._glossary)
         return bool((own and not own.then) or (self._pages and self._pages.named(line)))
 
     def _look(self) -> Scope:
@@ -135,7 +147,7 @@ class Dispatcher:
         return None if self._parser else claimed(self._look(), text)
 
     def _labelled(self, text: str, menu: list[Entry]) -> Entry | None:
-        entry = labels.by_label(text, menu)
+        entry = labels.by_label(text, menu, self._glossary)
         # A locked option's label may also be the command of one that is open.
         if entry and entry.reason and entry.offer.commands and isinstance(self._claimed(text), Move):
             return None
@@ -153,7 +165,7 @@ class Dispatcher:
 
     def _commands(self, line: str, menu: list[Entry]) -> Iterator[Outcome]:
         """A line that has `then` or a full stop in it."""
-        if not _is_slashed(line) and (answer := self._claimed(line)):
+        if not self._is_slashed(line) and (answer := self._claimed(line)):
             self._memory.last = line
             yield from self._carry_out(answer)
             return
@@ -164,7 +176,7 @@ class Dispatcher:
             yield from self._piece(text, line[start:], menu, may_be_label=text != line)
 
     def _piece(self, text: str, rest: str, menu: list[Entry], may_be_label: bool = True) -> Iterable[Outcome]:
-        is_label = may_be_label and not text.isdecimal() and not _is_slashed(text)
+        is_label = may_be_label and not text.isdecimal() and not self._is_slashed(text)
         entry = self._labelled(text, menu) if is_label else labels.by_number(text, menu)
         if entry:
             return self._pick(entry)
@@ -174,12 +186,16 @@ class Dispatcher:
         if not self._pages or not (page := self._pages.named(text)):
             return None
         scope = self._look()
-        is_option = scope.in_room and labels.by_gist(text, menu)
+        is_option = scope.in_room and labels.by_gist(text, menu, self.vocabulary.grammar)
         return None if is_option or self._pages.gives_way(scope, text, self._parse(text)) else pages.show(scope, page)
 
     def _words(self, text: str, rest: str, menu: list[Entry]) -> Iterable[Outcome]:
         """One command, whatever it is. `rest` is the line from there on."""
-        own = own_command(rest, self._is_command) if own_command(text, self._is_command) else None
+        own = (
+            own_command(rest, self._glossary, self._is_command)
+            if own_command(text, self._glossary, self._is_command)
+            else None
+        )
         later = rest.partition(text)[2] if text else ""
         if own and text.startswith("/"):
             return self._grant(own, later, menu)
@@ -211,7 +227,7 @@ class Dispatcher:
     def _grant(self, own: Request, later: str, menu: list[Entry]) -> Iterator[Outcome]:
         """The caller plays `later`, which ends the line, unless a request has cut the line short."""
         if len(own.then) > _LONGEST_CHAIN:
-            yield from self._carry_out(unclear("line.too_long"))
+            yield from self._carry_out(self._look().unclear("line.too_long"))
         elif own.name not in ("look", "help"):
             yield own
         else:
@@ -225,7 +241,7 @@ class Dispatcher:
     def _again(self, menu: list[Entry]) -> Iterable[Outcome]:
         last = self._memory.last
         if last is None:
-            return self._carry_out(unclear("line.nothing_to_repeat"))
+            return self._carry_out(self._look().unclear("line.nothing_to_repeat"))
         if isinstance(last, Command):
             return self._command(self._look(), last, "", menu)
         if entry := self._labelled(last, menu):
@@ -246,7 +262,7 @@ class Dispatcher:
         if reading and is_settled(reading.answer):
             self._memory.last = text or command
             return self._carry_out(reading.answer)
-        if scope.in_room and (entry := labels.by_gist(text, menu)):
+        if scope.in_room and (entry := labels.by_gist(text, menu, self.vocabulary.grammar)):
             return self._pick(entry)
         is_page = self._pages.named if self._pages else None
         if scope.wait and not self._parser and len(clauses := multiple_objects.clauses(scope, text, is_page)) > 1:
@@ -272,7 +288,7 @@ class Dispatcher:
     def _clauses(self, clauses: list[str], later: str) -> Iterator[Outcome]:
         for position, clause in enumerate(clauses):
             # The caller plays what follows a reply, and the game what follows a request.
-            rest = " and ".join(clauses[position:]) + later if own_command(clause) else clause
+            rest = " and ".join(clauses[position:]) + later if own_command(clause, self._glossary) else clause
             yield from self._piece(clause, rest, self._menu_now())
 
     def _carry_out(self, answer: Answer) -> Iterable[Outcome]:
@@ -289,13 +305,13 @@ class Dispatcher:
             return (Reply([answer.paragraph], ok=False),)
         return (answer,)
 
-
-def _is_slashed(text: str) -> bool:
-    """One of the player's own commands with a `/` in front, which no word of the story's can take."""
-    return text.startswith("/") and own_command(text) is not None
+    def _is_slashed(self, text: str) -> bool:
+        """One of the player's own commands with a `/` in front, which no word of the story's can take."""
+        return text.startswith("/") and own_command(text, self._glossary) is not None
 
 
 @lru_cache(maxsize=512)
-def _is_simple(line: str) -> bool:
+def _is_simple(line: str, glossary: Glossary) -> bool:
     """One command, which is not the player's own. Most lines are."""
-    return "," not in line and not may_be_several(line) and not own_command(line) and not corrections.OOPS.match(line)
+    is_special = own_command(line, glossary) or corrections.oops(glossary).match(line)
+    return "," not in line and not may_be_several(line, glossary) and not is_special

@@ -22,6 +22,9 @@ def other_verbs(scope: Scope, typed: Command) -> Iterator[Command]:
         return
     if (name := scope.situation.program.health_name) and scope.vocabulary.read(name) == typed:
         yield Command("score")
+    # In Spanish, `no` is also short for northwest.
+    if typed == Command(typed.verb) and (way := scope.vocabulary.glossary.ways.get(typed.verb)):
+        yield Command("go", way)
     for verb in _like(scope, typed.verb):
         if verb == "go":
             yield typed._replace(verb=verb, noun=WAYS_OF_VERBS.get(typed.verb, "") if typed.noun == "" else typed.noun)
@@ -64,7 +67,7 @@ def other_shapes(scope: Scope, typed: Command) -> Iterator[Command]:
     if verb in _GIVING and isinstance(noun, str):
         yield from _giving(scope, verb, noun.split())
     # `pet the cat`, where the cat has an option whose command is just `pet`.
-    offer = scope.situation.claimant(Command(verb))
+    offer = scope.claimant(Command(verb))
     if offer and offer.thing in scope.named(noun):
         yield Command(verb)
 

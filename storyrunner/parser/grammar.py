@@ -1,6 +1,6 @@
 """A typed command to an Intent. This knows a story's words, but nothing of where things are."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from storyrunner.parser.lexicon import ARTICLES, KIN, NEAR_WAYS, PREPOSITIONS, SYNONYMS, WAYS
@@ -34,6 +34,11 @@ def _plain(words: Sequence[str]) -> list[str]:
 
 
 class Grammar:
+    """English. `ForeignGrammar` reads other languages through it."""
+
+    ways = WAYS
+    plain: Callable[[str], list[str]] = staticmethod(plain_words)
+
     def __init__(self, verbs: Mapping[str, Sequence[str]], names: Iterable[str]) -> None:
         """`verbs` gives more synonyms for each verb, and `names` are those of the things."""
         self.own: dict[str, str] = {}
@@ -76,6 +81,18 @@ class Grammar:
                 return Intent(verb, " ".join(words[:at]) or None, word, " ".join(words[at + 1 :]) or None)
         return Intent(verb, " ".join(words) or None)
 
+    def way(self, text: str) -> str | None:
+        """The direction that an exit's word is, if it is one."""
+        return self.ways.get(" ".join(words_of(fold(text).removeprefix("go "))))
+
+    def gist(self, text: str) -> list[str]:
+        """What two spellings of one command have in common."""
+        return plain_words(text)
+
+    def spell(self, phrase: str, *sources: str) -> str:
+        """Words that it has read, fit to be shown: as the first of the sources has them, where they are there."""
+        return phrase
+
     def _keep_names_whole(self, words: Sequence[str]) -> Sequence[str]:
         """Make a preposition that is part of a name one word with its neighbour, so that nothing takes it for one."""
         if not words or not (self._openings or self._closings):
@@ -101,7 +118,7 @@ class Grammar:
         if self.verbs.get(words[0]) == "go":
             words = words[2:] if words[1:2] == ["to"] else words[1:]
         phrase = " ".join(words)
-        return None if phrase in self.own else WAYS.get(phrase)
+        return None if phrase in self.own else self.ways.get(phrase)
 
     def _verb(self, words: list[str]) -> tuple[str, list[str]]:
         """The verb, with any particle that belongs to it, and the words that are left."""

@@ -7,7 +7,7 @@ from storyrunner.core.moves import offers
 from storyrunner.core.program import Program
 from storyrunner.core.situation import Situation
 from storyrunner.core.steps import Show, Wait
-from storyrunner.messages import message, sentences
+from storyrunner.parser.glossary import glossary_of
 from storyrunner.parser.lexicon import OWN_COMMANDS, SYNONYMS
 from storyrunner.parser.scope import Scope
 from storyrunner.parser.tokens import words_of
@@ -22,13 +22,14 @@ def is_stuck(situation: Situation) -> bool:
     return isinstance(wait, Wait) and not any(map(situation.can, offers(situation.program, wait, situation.in_sight())))
 
 
-def own_commands(situation: Situation) -> list[str]:
-    return [command for command in OWN_COMMANDS if command not in situation.barred]
+def own_commands(situation: Situation, among: Sequence[str] = OWN_COMMANDS) -> list[str]:
+    """Those that the story allows, in its language."""
+    return [glossary_of(situation.program).spelling(command) for command in among if command not in situation.barred]
 
 
 def ways_on(situation: Situation) -> str:
     """For a game that is over, or stuck."""
-    return message("help.ways_on_for_good" if "undo" in situation.barred else "help.ways_on")
+    return situation.catalogue.message("help.ways_on_for_good" if "undo" in situation.barred else "help.ways_on")
 
 
 def choice_in_hand(situation: Situation) -> list[Paragraph]:
@@ -36,7 +37,8 @@ def choice_in_hand(situation: Situation) -> list[Paragraph]:
     wait = situation.step
     if not isinstance(wait, Wait) or not (offer := wait.around):
         return []
-    chosen = say(message("game.chosen", label=render_line(offer.label, situation).text or offer.typed), "notice")
+    label = render_line(offer.label, situation).text or offer.typed_in(situation.catalogue)
+    chosen = say(situation.catalogue.message("game.chosen", label=label), "notice")
     if not isinstance(shown := offer.result, Show):
         return [chosen]
     if shown.tally is not None:
@@ -48,8 +50,12 @@ def choice_in_hand(situation: Situation) -> list[Paragraph]:
 
 
 def pages_of(program: Program) -> str:
+    message = program.catalogue.message
     names = [
-        page.title if words_of(page.id) == words_of(page.title) else message("help.page", id=page.id, title=page.title)
+        # A translation leaves the id as it was, and the title opens the page too.
+        page.title
+        if program.written_in or words_of(page.id) == words_of(page.title)
+        else message("help.page", id=page.id, title=page.title)
         for page in program.pages
     ]
     return message("help.pages", pages=names)
@@ -57,19 +63,20 @@ def pages_of(program: Program) -> str:
 
 def help_for(scope: Scope, menu: Sequence[Entry], is_asking: bool) -> list[Paragraph]:
     program, stuck = scope.situation.program, is_stuck(scope.situation)
-    has_rooms = any(state.room for state in program.states)
+    message, sentences = scope.message, scope.situation.catalogue.sentences
+    is_typed_world = any(state.room for state in program.states) and not program.by_menu
     can_choose = scope.wait and not stuck and not is_asking and (menu or not scope.in_room)
-    allowed = [command for command in ("look", "hint", "undo") if command not in scope.situation.barred]
+    allowed = own_commands(scope.situation, ("look", "hint", "undo"))
     lines = _that_apply(
         (sentences(message("help.story_over"), ways_on(scope.situation)), not scope.wait),
         (sentences(message("help.stuck"), ways_on(scope.situation)), stuck),
         (message("help.options" if menu else "help.free_text"), can_choose),
-        *(_world(scope.vocabulary) if has_rooms else [(message("help.belongings"), program.world.things)]),
+        *(_world(scope.vocabulary) if is_typed_world else [(message("help.belongings"), program.world.things)]),
         (message("help.score"), program.status is not None or program.health is not None),
         (pages_of(program), program.pages),
-        (message("help.joining"), has_rooms),
-        (message("help.correcting"), has_rooms),
-        (message("help.menu"), has_rooms and program.adventure),
+        (message("help.joining"), is_typed_world),
+        (message("help.correcting"), is_typed_world),
+        (message("help.menu"), is_typed_world and program.adventure),
         (message("help.own_commands", first=allowed), True),
     )
     return [say(line, "notice") for line in lines]
@@ -81,7 +88,7 @@ def _that_apply(*lines: tuple[str, object]) -> list[str]:
 
 def _world(vocabulary: Vocabulary) -> list[tuple[str, object]]:
     program, verbs = vocabulary.program, _own_verbs(vocabulary)
-    things = program.world.things
+    things, message = program.world.things, program.catalogue.message
     moves = {verb for thing in things for verb in thing.moves}
     forms = _that_apply(
         (message("help.take"), "take" in moves),
@@ -110,10 +117,11 @@ def _own_verbs(vocabulary: Vocabulary) -> dict[str, str]:
     """The verbs of the options about things, as first written. Any other command is a secret."""
     verbs: dict[str, str] = {}
     for offer in vocabulary.program.written:
-        for command in offer.commands[:1] if offer.exit is None else ():
+        for command in vocabulary.translated.get(offer, offer.commands)[:1] if offer.exit is None else ():
             about_things = offer.thing is not None or any(isinstance(noun, int) for noun in command)
             if about_things and command not in RESERVED and command.verb not in SYNONYMS:
                 # A command has `in` for `on`, which would read oddly in `turn on`.
                 is_on = "on" in words_of(offer.typed)
-                verbs.setdefault(command.verb, command.verb.replace(" in", " on") if is_on else command.verb)
+                spelt = vocabulary.grammar.spell(command.verb, offer.typed_in(vocabulary.program.catalogue))
+                verbs.setdefault(command.verb, spelt.replace(" in", " on") if is_on else spelt)
     return verbs

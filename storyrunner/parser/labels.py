@@ -3,7 +3,8 @@
 import re
 from collections.abc import Callable, Sequence
 
-from storyrunner.parser.grammar import plain_words
+from storyrunner.parser.glossary import Glossary
+from storyrunner.parser.grammar import Grammar
 from storyrunner.parser.tokens import fold, words_of
 from storyrunner.rendering.menu import Entry
 
@@ -17,12 +18,12 @@ def by_number(line: str, menu: Sequence[Entry]) -> Entry | None:
     return None
 
 
-def by_label(line: str, menu: Sequence[Entry]) -> Entry | None:
+def by_label(line: str, menu: Sequence[Entry], glossary: Glossary) -> Entry | None:
     """The closest likeness wins, so that `Yes!` and `Yes?` can both be picked."""
     for exact in menu:
         if exact.label.text == line and line and not exact.reason:
             return exact
-    for likeness in _LIKENESSES if menu else ():
+    for likeness in (*_LIKENESSES, glossary.tokens) if glossary.is_foreign else _LIKENESSES:
         if (wanted := likeness(line)) and (entry := _first([e for e in menu if likeness(e.label.text) == wanted])):
             return entry
     # A line of the menu may be copied whole: `2. Go below`.
@@ -31,10 +32,10 @@ def by_label(line: str, menu: Sequence[Entry]) -> Entry | None:
     return entry if copied and entry and words_of(copied[2]) in ((), words_of(entry.label.text)) else None
 
 
-def by_gist(line: str, menu: Sequence[Entry]) -> Entry | None:
+def by_gist(line: str, menu: Sequence[Entry], grammar: Grammar) -> Entry | None:
     """`ring bell` for `Ring the bell`."""
-    wanted = plain_words(line)
-    return _first([entry for entry in menu if wanted and plain_words(entry.label.text) == wanted])
+    wanted = grammar.gist(line)
+    return _first([entry for entry in menu if wanted and grammar.gist(entry.label.text) == wanted])
 
 
 def _first(entries: list[Entry]) -> Entry | None:

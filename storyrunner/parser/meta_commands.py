@@ -4,36 +4,38 @@ import re
 from collections.abc import Callable
 
 from storyrunner.core.steps import Command
-from storyrunner.parser.lexicon import OWN_COMMANDS
+from storyrunner.parser.glossary import Glossary
+from storyrunner.parser.lexicon import KIN, OWN_COMMANDS, WAYS_OF_VERBS
 from storyrunner.parser.outcomes import Request
 from storyrunner.parser.resolution import read
 from storyrunner.parser.scope import Scope
 
 _NAMES = {name: name for name in OWN_COMMANDS} | {"0": "quit", "q": "quit", "?": "help", "hints": "hint"}
-_WORD = re.compile(r"[\s,]*/?(\w+|\?)(?:[!?]*(?=[\s.,;]|$))")
-_JOIN = re.compile(r"(?:[\s,;]|^\.+|(?<!\s)\.+(?!\S)|\.(?=\s)|(?<![^\s,;.])(?:and|then)(?![^\s,;.]))+", re.IGNORECASE)
-_CERTAIN_JOIN = re.compile("then|;", re.IGNORECASE)
+_WORD = re.compile(r"[\s,]*[/／]?([^\s/／.,;!?]+|\?)(?:[!?]*(?=[\s.,;]|$))")
+_JOIN = r"(?i)(?:[\s,;]|^\.+|(?<!\s)\.+(?!\S)|\.(?=\s)|(?<![^\s,;.]){}(?![^\s,;.]))+"
 _QUOTED = re.compile(r"""\s*(?:"[^"]*"|'.*?'(?!\w))""")
 _LONGEST_NAME = 5000
 
 IsCommand = Callable[[str], bool]
 
 
-def own_command(line: str, is_command: IsCommand = lambda text: False) -> Request | None:
+def own_command(line: str, glossary: Glossary, is_command: IsCommand = lambda text: False) -> Request | None:
     """The one that the line begins with, with or without a `/`. `is_command` knows how the story's commands begin."""
     match = _WORD.match(line)
-    name = _NAMES.get(match[1].casefold()) if match else None
+    name = _name(match[1], glossary) if match else None
     if not match or not name:
         return None
     words = line[match.end() :]
     if not words.rstrip().strip(".,;!?"):
         return Request(name)
     quoted = _QUOTED.match(words)
-    for join in _JOIN.finditer(words, quoted.end() if quoted else 0, _LONGEST_NAME):
+    joins, certain = re.compile(_JOIN.format(glossary.pattern("and", "then"))), f"(?i){glossary.pattern('then')}|;"
+    for join in joins.finditer(words, quoted.end() if quoted else 0, _LONGEST_NAME):
         argument, then = words[: join.start()].strip(), words[join.end() :]
         # A name may be `salt and pepper` or `Mr. Fox`, so there a join counts only in front of a command.
         if join[0].strip() and (
-            not argument or (then and (_CERTAIN_JOIN.search(join[0]) or _begins_with_own(then) or is_command(then)))
+            not argument
+            or (then and (re.search(certain, join[0]) or _begins_with_own(then, glossary) or is_command(then)))
         ):
             request = Request(name, argument, join[0], then)
             break
@@ -42,15 +44,26 @@ def own_command(line: str, is_command: IsCommand = lambda text: False) -> Reques
     return request if not request.argument or name in ("save", "load", "help") else None
 
 
-def _begins_with_own(line: str) -> bool:
+def _name(word: str, glossary: Glossary) -> str | None:
+    if glossary.is_empty:
+        return _NAMES.get(word.casefold())
+    return _NAMES.get(glossary.fold(word)) or glossary.own.get(" ".join(glossary.tokens(word)))
+
+
+def _begins_with_own(line: str, glossary: Glossary) -> bool:
     match = _WORD.match(line)
-    return bool(match and match[1].casefold() in _NAMES)
+    return bool(match and _name(match[1], glossary))
 
 
 def story_wins(scope: Scope, command: Command, own: Request) -> bool:
     """Whether the story has a use of its own for these words."""
     if command.verb in scope.vocabulary.written_verbs and read(scope, command, claimed_only=True):
         return True
+    # `salir` is also a way out, and `guarda la llave` puts it away.
+    if scope.in_room and command.verb not in _NAMES and not scope.vocabulary.glossary.is_empty:
+        is_about_world = command.verb in WAYS_OF_VERBS or (command.verb in KIN and scope.sees(command.noun))
+        if is_about_world:
+            return True
     if command.noun == "" or not scope.wait:
         return False
     # `load gun` and `help the cook` are about the story even when they cannot be done.

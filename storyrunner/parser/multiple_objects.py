@@ -6,16 +6,14 @@ from typing import NamedTuple
 
 from storyrunner.core.program import CARRIED, Thing
 from storyrunner.core.steps import Command
-from storyrunner.parser.grammar import plain_words
 from storyrunner.parser.lexicon import EVERYTHING, OWN_COMMANDS
-from storyrunner.parser.outcomes import Answer, Move, Refusal, Reply, no
+from storyrunner.parser.outcomes import Answer, Move, Refusal, Reply
 from storyrunner.parser.refusals import explain_failure, is_verb
 from storyrunner.parser.resolution import read
 from storyrunner.parser.scope import Scope
 
 _ALL = re.compile(rf"(?:{'|'.join(EVERYTHING)})(?: of)?(?: |$)")
 _EXCEPT = re.compile(r" (?:except for|except|but not|but|apart from|other than) ")
-_AND = re.compile(r"(?<!\S)and(?!\S)", re.IGNORECASE)
 
 
 def clauses(scope: Scope, text: str, is_page: Callable[[str], object] | None = None) -> list[str]:
@@ -25,7 +23,7 @@ def clauses(scope: Scope, text: str, is_page: Callable[[str], object] | None = N
     for part in others:
         command = scope.vocabulary.read(part)
         has_verb = command and (is_verb(scope, command.verb) or command.verb.removeprefix("/") in OWN_COMMANDS)
-        if (has_verb or (is_page and is_page(part))) and not scope.sees(" ".join(plain_words(part))):
+        if (has_verb or (is_page and is_page(part))) and not scope.sees(" ".join(scope.vocabulary.plain(part))):
             groups.append([])
         groups[-1].append(part)
     return [clause for parts in groups if (clause := " and ".join(parts).strip())]
@@ -33,10 +31,10 @@ def clauses(scope: Scope, text: str, is_page: Callable[[str], object] | None = N
 
 def _parts(scope: Scope, text: str) -> list[str]:
     """Cut at each `and` that is not inside a name, as it is in `salt and pepper`."""
-    first, *others = map(str.strip, _AND.split(text))
+    first, *others = map(str.strip, scope.vocabulary.joins.and_.split(text))
     parts = [first]
     for part in others:
-        before, after = plain_words(parts[-1][-40:])[-1:], plain_words(part)[:1]
+        before, after = scope.vocabulary.plain(parts[-1][-40:])[-1:], scope.vocabulary.plain(part)[:1]
         named = scope.vocabulary.names.among(" ".join((*before, "and", *after)))
         are_two = scope.seen.isdisjoint(named) and all(map(scope.sees, (*before, *after)))
         parts.append(f"{parts.pop()} and {part}" if named and not are_two else part)
@@ -121,7 +119,7 @@ def each(look: Callable[[], Scope], sweep: Sweep) -> Iterator[Answer]:
                 return
     if not moved:
         none_to_take = "take.all_in_the_dark" if scope.situation.dark else "take.nothing"
-        refusal = refusals[0] if refusals else no(none_to_take if typed.verb == "take" else "drop.nothing")
+        refusal = refusals[0] if refusals else scope.no(none_to_take if typed.verb == "take" else "drop.nothing")
         yield explain_failure(scope, refusal, "", ())
     elif refusals and scope.wait is wait:
         yield Reply(list(dict.fromkeys(refusal.paragraph for refusal in refusals)))

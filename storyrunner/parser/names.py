@@ -1,11 +1,12 @@
 """Which things a phrase can mean."""
 
-from collections.abc import Sequence, Set
+from collections.abc import Callable, Iterable, Sequence, Set
 from enum import IntEnum
 from functools import lru_cache
+from itertools import takewhile
 
 from storyrunner.core.program import Thing
-from storyrunner.parser.grammar import plain_words
+from storyrunner.parser.glossary import Glossary
 from storyrunner.parser.lexicon import PLURAL_ENDINGS, PREPOSITIONS
 from storyrunner.parser.tokens import stems
 
@@ -23,13 +24,18 @@ class Fit(IntEnum):
     """`brass` for the brass key."""
 
 
+def names_of(thing: Thing) -> tuple[str, ...]:
+    return thing.name, *thing.aliases, *(thing.forms or {}).values()
+
+
 class Names:
     """An index by word, so that looking a phrase up costs the same however many things there are."""
 
-    def __init__(self, things: Sequence[Thing]) -> None:
+    def __init__(self, things: Sequence[Thing], plain: Callable[[str], list[str]], glossary: Glossary) -> None:
+        self._plain, self._glossary = plain, glossary
         self.by_word: dict[str, set[int]] = {}
         self._things = things
-        self._names = [" ".join(plain_words(thing.name)) for thing in things]
+        self._names = [" ".join(self._plain(thing.name)) for thing in things]
         self._by_id: dict[str, set[int]] = {}
         self._by_name: dict[str, set[int]] = {}
         self._nouns: list[set[str]] = []
@@ -39,19 +45,29 @@ class Names:
             self._index(thing)
 
     def _index(self, thing: Thing) -> None:
-        self._by_id.setdefault(" ".join(plain_words(thing.id)), set()).add(thing.number)
+        self._by_id.setdefault(" ".join(self._plain(thing.id)), set()).add(thing.number)
         nouns: set[str] = set()
-        for name in (thing.name, *thing.aliases):
-            words = plain_words(name)
+        for name in names_of(thing):
+            words = self._plain(name)
             self._owners.update(stems(name) if "'" in name or "’" in name else ())
             self._by_name.setdefault(" ".join(words), set()).add(thing.number)
-            # The nouns of `bottle of rum` are the words before each link, and the last.
-            nouns.update(word for word, after in zip(words, [*words[1:], "of"], strict=False) if after in _LINKS)
             if thing.is_character and thing.article == "":
                 nouns.update(words)
-            for word in words:
+            elif self._glossary.is_foreign:
+                # An adjective may stand on either side, and `porte` is no name for the `clé de la porte`.
+                nouns.update(takewhile(lambda word: word not in _LINKS, words))
+            else:
+                # The nouns of `bottle of rum` are the words before each link, and the last.
+                nouns.update(word for word, after in zip(words, [*words[1:], "of"], strict=False) if after in _LINKS)
+            for word in (*words, *self._inflected(words[:-1])):
                 self.by_word.setdefault(word, set()).add(thing.number)
         self._nouns.append(nouns)
+
+    def _inflected(self, adjectives: list[str]) -> list[str]:
+        """`mit der roten Lampe`, for the `rote Lampe`."""
+        endings = self._glossary.adjective_endings
+        stems = (word.removesuffix(ending) for word in adjectives for ending in endings if word.endswith(ending))
+        return [stem + ending for stem in stems for ending in endings]
 
     def among(self, phrase: str, pool: Set[int] | None = None) -> Set[int]:
         found = self._matching(phrase)
@@ -72,9 +88,18 @@ class Names:
 
     def each_of(self, phrase: str) -> set[int]:
         """The things that a plural stands for: `gold coins`, `bottles of rum`, `knives`."""
-        head, link, rest = phrase.partition(" of ")
-        singulars = (head.removesuffix(many) + one + link + rest for many, one in PLURAL_ENDINGS if head.endswith(many))
+        singulars = self._singulars(phrase)
         return {thing for form in singulars for thing in self.among(form) if self.fit(form, thing) < Fit.PART}
+
+    def _singulars(self, phrase: str) -> Iterable[str]:
+        if endings := self._glossary.plural_endings:
+            # Adjectives agree too: `clés rouillées`.
+            stems = ([word.removesuffix(ending) for ending in ("", *endings)] for word in phrase.split())
+            return {" ".join(next((stem for stem in each if stem in self.by_word), each[0]) for each in stems)} - {
+                phrase
+            }
+        head, link, rest = phrase.partition(" of ")
+        return (head.removesuffix(many) + one + link + rest for many, one in PLURAL_ENDINGS if head.endswith(many))
 
     def fit(self, phrase: str, thing: int) -> Fit:
         if phrase == self._names[thing]:

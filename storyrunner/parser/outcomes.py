@@ -5,8 +5,7 @@ from enum import Enum
 from typing import NamedTuple
 
 from storyrunner.core.steps import Command, Offer
-from storyrunner.messages import Hole, message, sentences
-from storyrunner.rendering.paragraphs import Paragraph, say
+from storyrunner.rendering.paragraphs import Paragraph
 
 
 class Move(NamedTuple):
@@ -48,9 +47,6 @@ class Refusal(NamedTuple):
     question: "Question | None" = None
     """What it asks, though another meaning of the command is still to be preferred."""
 
-    def then(self, advice: str) -> "Refusal":
-        return Refusal(say(sentences(self.paragraph.text, advice), "refusal"), self.why)
-
 
 class Question(NamedTuple):
     """The next line may fill in a noun of the command."""
@@ -70,14 +66,6 @@ Answer = Move | Reply | Refusal | Question
 """What a verb makes of one command."""
 Outcome = Move | Reply | Request
 """What the dispatcher makes of that. The game carries these out in order, up to the first reply that is not `ok`."""
-
-
-def no(id: str, /, **holes: Hole) -> Refusal:
-    return Refusal(say(message(id, **holes), "refusal"), Why.IMPOSSIBLE)
-
-
-def unclear(id: str, /, **holes: Hole) -> Refusal:
-    return Refusal(say(message(id, **holes), "refusal"), Why.UNCLEAR)
 
 
 def is_settled(answer: Answer | None) -> bool:

@@ -3,7 +3,6 @@
 from typing import NamedTuple
 
 from storyrunner.core.steps import Command
-from storyrunner.messages import definite, message
 from storyrunner.parser.conjunctions import may_be_several
 from storyrunner.parser.exits import by_exit_word, by_name
 from storyrunner.parser.fallbacks import other_shapes, other_verbs
@@ -80,7 +79,7 @@ def claimed(scope: Scope, text: str) -> Answer | None:
         return answer
     command = scope.vocabulary.read(text)
     # `north. east` is two commands.
-    if not command or (is_direction(command) and (may_be_several(text) or "," in text)):
+    if not command or (is_direction(command) and (may_be_several(text, scope.vocabulary.glossary) or "," in text)):
         return None
     reading = read(scope, command, claimed_only=True)
     return reading and reading.answer
@@ -103,7 +102,7 @@ def _try(scope: Scope, command: Command, typed: Command, handler: Handler | None
     claim = scope.vocabulary.simplest(command) if command.preposition and command not in scope.claims else command
     by_story = scope.try_command(claim) if claim in scope.vocabulary.written else None
     # An exit that is spelled like a built-in command, such as `l` for left, does not take that command's synonyms.
-    if by_story and (command.verb == "go" or ((offer := scope.situation.claimant(claim)) and not offer.built_in)):
+    if by_story and (command.verb == "go" or ((offer := scope.claimant(claim)) and not offer.built_in)):
         return Reading(command, by_story, typed, True)
     answer = handler(scope, command) if handler else None
     if by_story and not isinstance(answer, Move | Reply):
@@ -138,9 +137,9 @@ def _ask(scope: Scope, tied: list[Reading]) -> Reading | None:
         things: dict[str, int] = {}
         for noun in nouns:
             if isinstance(noun, int) and noun in scope.seen:
-                things.setdefault(definite(scope.things[noun]), noun)
+                things.setdefault(scope.situation.catalogue.name(scope.things[noun]), noun)
         if len(things) > 1:
-            text = message("ask.which", things=[scope.things[thing] for thing in things.values()])
+            text = scope.message("ask.which", things=[scope.things[thing] for thing in things.values()])
             return Reading(first.typed, Question(text, first.typed, second, tuple(things.values())), first.typed)
     return None
 

@@ -1,7 +1,7 @@
 """What a command can be about at one moment: the things in sight, and the commands that options have."""
 
 import re
-from collections.abc import Set
+from collections.abc import Callable, Set
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
@@ -9,14 +9,13 @@ from storyrunner.core.moves import claimants
 from storyrunner.core.program import Thing
 from storyrunner.core.situation import Situation
 from storyrunner.core.steps import Command, Offer, State, Wait
-from storyrunner.messages.english import is_plural
-from storyrunner.parser.grammar import plain_words
+from storyrunner.messages import Hole
 from storyrunner.parser.lexicon import ORDINALS, PRONOUNS
 from storyrunner.parser.names import Fit
 from storyrunner.parser.outcomes import Move, Refusal, Why
 from storyrunner.parser.vocabulary import Vocabulary, is_direction
 from storyrunner.rendering.menu import reason_for
-from storyrunner.rendering.paragraphs import render
+from storyrunner.rendering.paragraphs import render, say
 
 _NUMBERED = re.compile(r"([1-9][0-9]{0,6})(?:st|nd|rd|th)")
 
@@ -35,6 +34,8 @@ class Memory:
     """What `again` repeats."""
     mistake: str = ""
     """What `oops` corrects."""
+    line: str = ""
+    """The latest, as it was typed."""
 
     def meant_by(self, pronoun: str) -> int | None:
         return self.it if pronoun in ("it", "them") else self.character
@@ -48,8 +49,8 @@ def ordinal(word: str) -> int | None:
 
 
 @lru_cache(maxsize=256)
-def _word_set(text: str) -> frozenset[str]:
-    return frozenset(plain_words(text))
+def _word_set(plain: Callable[[str], list[str]], text: str) -> frozenset[str]:
+    return frozenset(plain(text))
 
 
 class Scope:
@@ -80,7 +81,23 @@ class Scope:
         """The commands of the options and exits that are here, open or not."""
         claims = {*self.wait.claims, *self.situation.program.claims} if self.wait else set()
         near = self.seen if self.in_room else ()
+        claims.update(self._translated if self.vocabulary.translated else ())
         return claims.union(*(offer.commands for thing in near for offer in self.things[thing].options))
+
+    @cached_property
+    def _translated(self) -> dict[Command, list[Offer]]:
+        """In a translation, the options and exits that are here, by what their words come to."""
+        of_things = (offer for thing in self.in_sight for offer in thing.options) if self.in_room else ()
+        found: dict[Command, list[Offer]] = {}
+        for offer in (*self.wait.offers, *of_things, *self.situation.program.options) if self.wait else ():
+            for command in self.vocabulary.translated.get(offer, ()):
+                found.setdefault(command, []).append(offer)
+        return found
+
+    def claimant(self, command: Command) -> Offer | None:
+        """The option or exit that takes this command now."""
+        translated = self._translated.get(command, ()) if self.vocabulary.translated else ()
+        return next(filter(self.situation.is_shown, translated), None) or self.situation.claimant(command)
 
     @cached_property
     def pool(self) -> set[int]:
@@ -146,7 +163,11 @@ class Scope:
             things = self.named(noun)
             if len(things) == 1 and things[0] in self.seen:
                 self.memory.it = things[0]
-                if self.memory.them and things[0] not in self.memory.them and is_plural(self.things[things[0]]):
+                if (
+                    self.memory.them
+                    and things[0] not in self.memory.them
+                    and self.situation.catalogue.is_plural(self.things[things[0]])
+                ):
                     self.memory.them = ()
                 if self.things[things[0]].is_character:
                     self.memory.character = things[0]
@@ -166,7 +187,23 @@ class Scope:
         texts += (offer.reason for offer in state.exits)
         texts += (thing.description for thing in self.in_sight)
         shown = [state.heading, *(paragraph.text for text in texts for paragraph in render(text, situation))]
-        return set().union(*map(_word_set, shown))
+        return set().union(*(_word_set(self.vocabulary.plain, text) for text in shown))
+
+    def message(self, id: str, /, **holes: Hole) -> str:
+        return self.situation.catalogue.message(id, **holes)
+
+    def no(self, id: str, advice: str = "", /, **holes: Hole) -> Refusal:
+        words = self.message(id, **holes)
+        return Refusal(
+            say(self.situation.catalogue.sentences(words, advice) if advice else words, "refusal"), Why.IMPOSSIBLE
+        )
+
+    def unclear(self, id: str, advice: str = "", /, **holes: Hole) -> Refusal:
+        return self.no(id, advice, **holes)._replace(why=Why.UNCLEAR)
+
+    def as_typed(self, phrase: str) -> str:
+        """The parser's words are in English where it has its own, and have lost their accents."""
+        return self.vocabulary.grammar.spell(phrase, self.memory.line)
 
     def shown_exits(self) -> list[Offer]:
         return list(filter(self.situation.is_shown, self.situation.state.exits)) if self.in_room else []
@@ -181,6 +218,13 @@ class Scope:
 
     def try_command(self, command: Command) -> Move | Refusal | None:
         """By the option or exit that has this command, if one does."""
+        if self.vocabulary.translated and command in self._translated:
+            answers = filter(None, map(self.try_exit, self._translated[command]))
+            if answer := min(answers, key=lambda answer: isinstance(answer, Refusal), default=None):
+                return answer
+        return self._try_compiled(command)
+
+    def _try_compiled(self, command: Command) -> Move | Refusal | None:
         if not self.wait or not (rivals := claimants(self.situation.program, self.wait, command)):
             return None
         if len(rivals) == 1 and self.situation.can(rivals[0]):

@@ -9,10 +9,9 @@ from typing import NamedTuple
 
 from storyrunner.core.program import CARRIED, Thing
 from storyrunner.core.steps import Command, Offer
-from storyrunner.messages import message
 from storyrunner.parser.exits import go
 from storyrunner.parser.lexicon import GROUND, SELF
-from storyrunner.parser.outcomes import Answer, Question, Refusal, Reply, Why, no
+from storyrunner.parser.outcomes import Answer, Question, Refusal, Reply, Why
 from storyrunner.parser.scope import Scope
 from storyrunner.rendering import describe
 from storyrunner.rendering.menu import status
@@ -63,16 +62,16 @@ def _take(action: Action) -> Answer | None:
     if words and words not in GROUND and not scope.scenery().issuperset(words.split()):
         return None
     if holder and holder.inside and not action.is_in(holder.inside) and not action.is_in(CARRIED):
-        return no("take.not_held" if holder.is_character else "take.not_inside", thing=thing, holder=holder)
+        return scope.no("take.not_held" if holder.is_character else "take.not_inside", thing=thing, holder=holder)
     if made := action.move("take"):
         return made
     if action.is_in(CARRIED):
-        return no("take.carried", thing=thing)
+        return scope.no("take.carried", thing=thing)
     if thing.is_character:
-        return no("take.character", thing=thing)
+        return scope.no("take.character", thing=thing)
     if thing.fixed and (reason := render_line(thing.fixed, scope.situation, "refusal")).runs:
         return Refusal(reason, Why.IMPOSSIBLE)
-    return no("take.fixed", thing=thing)
+    return scope.no("take.fixed", thing=thing)
 
 
 def _cannot_let_go(action: Action) -> Refusal | None:
@@ -80,13 +79,13 @@ def _cannot_let_go(action: Action) -> Refusal | None:
     if not action.is_in(CARRIED):
         holder = situation.program.world.places.get(situation.values[thing.where])
         if isinstance(holder, Thing):
-            return no("drop.inside", thing=thing, holder=holder)
-        return no("drop.not_carried", thing=thing)
-    return no("drop.keep", thing=thing) if thing.keep or not situation.program.adventure else None
+            return action.scope.no("drop.inside", thing=thing, holder=holder)
+        return action.scope.no("drop.not_carried", thing=thing)
+    return action.scope.no("drop.keep", thing=thing) if thing.keep or not situation.program.adventure else None
 
 
 def _for_want_of_light(action: Action) -> Refusal:
-    return no("drop.in_the_dark" if action.scope.situation.dark else "drop.last_light")
+    return action.scope.no("drop.in_the_dark" if action.scope.situation.dark else "drop.last_light")
 
 
 def _drop(action: Action) -> Answer | None:
@@ -100,37 +99,45 @@ def _put(action: Action) -> Answer | None:
     if words:
         return None
     if not container:
-        question = Question(message("put.where", thing=thing), Command("put", thing.number, "in"), True)
+        question = Question(scope.message("put.where", thing=thing), Command("put", thing.number, "in"), True)
         return _cannot_let_go(action) or question
     command = Command("put", thing.number, "in", container.number)
     if made := action.attempt(command, scope.situation.program.world.put(thing, container)):
         return made
     if container.opened is None:
-        return no("put.no_container", thing=container)
+        return scope.no("put.no_container", thing=container)
     if action.is_in(container.inside):
-        return no("put.already", thing=thing)
+        return scope.no("put.already", thing=thing)
     if thing.inside:
-        return no("put.in_itself" if thing is container else "put.too_large", thing=thing, container=container)
+        return scope.no("put.in_itself" if thing is container else "put.too_large", thing=thing, container=container)
     if not action.is_open(container):
-        return no("things.closed", thing=container)
+        return scope.no("things.closed", thing=container)
     return _cannot_let_go(action) or _for_want_of_light(action)
 
 
 def _open(action: Action) -> Answer | None:
-    _, thing, _, key, words = action
+    scope, thing, _, key, words = action
     if words:
         return None
     if (not key or key is thing.key) and (made := action.move("open")):
         return made
     if thing.opened is None:
-        return no("open.useless", key=key) if key and action.move("open") else no("open.no_container", thing=thing)
+        return (
+            scope.no("open.useless", key=key)
+            if key and action.move("open")
+            else scope.no("open.no_container", thing=thing)
+        )
     if action.is_open(thing):
-        return no("open.already", thing=thing)
+        return scope.no("open.already", thing=thing)
     if not key:
-        return no("open.locked", thing=thing)
+        return scope.no("open.locked", thing=thing)
     if not thing.key:
-        return no("open.not_locked", thing=thing)
-    return no("drop.not_carried", thing=key) if key is thing.key else no("open.wrong_key", key=key, thing=thing)
+        return scope.no("open.not_locked", thing=thing)
+    return (
+        scope.no("drop.not_carried", thing=key)
+        if key is thing.key
+        else scope.no("open.wrong_key", key=key, thing=thing)
+    )
 
 
 def _close(action: Action) -> Answer | None:
@@ -140,14 +147,18 @@ def _close(action: Action) -> Answer | None:
     if made := action.move("close"):
         return made
     if thing.opened is None:
-        return no("close.no_container", thing=thing)
+        return action.scope.no("close.no_container", thing=thing)
     if not action.is_open(thing):
-        return no("close.already", thing=thing)
-    return _for_want_of_light(action) if action.scope.situation.program.adventure else no("close.no_need", thing=thing)
+        return action.scope.no("close.already", thing=thing)
+    return (
+        _for_want_of_light(action)
+        if action.scope.situation.program.adventure
+        else action.scope.no("close.no_need", thing=thing)
+    )
 
 
 def _talk_to(action: Action) -> Answer:
-    return action.move("talk") or no("talk.silent", thing=action.thing)
+    return action.move("talk") or action.scope.no("talk.silent", thing=action.thing)
 
 
 def _talk(scope: Scope, command: Command) -> Answer | None:
@@ -155,8 +166,8 @@ def _talk(scope: Scope, command: Command) -> Answer | None:
         return _about_a_thing(_talk_to, "about", "for")(scope, command)
     company = [thing for thing in scope.in_sight if thing.is_character]
     if len(company) > 1:
-        return Question(message("talk.who"), command)
-    return _talk_to(Action(scope, company[0], "", None, "")) if company else no("talk.nobody")
+        return Question(scope.message("talk.who"), command)
+    return _talk_to(Action(scope, company[0], "", None, "")) if company else scope.no("talk.nobody")
 
 
 def _examine(action: Action) -> Answer:
@@ -165,7 +176,7 @@ def _examine(action: Action) -> Answer:
 
 def _read(action: Action) -> Answer:
     text = render(action.thing.read, action.scope.situation)
-    return Reply(text) if text else no("things.unreadable", thing=action.thing)
+    return Reply(text) if text else action.scope.no("things.unreadable", thing=action.thing)
 
 
 def _look(scope: Scope, command: Command) -> Answer | None:
@@ -183,7 +194,7 @@ def _inventory(scope: Scope, command: Command) -> Answer | None:
 def _score(scope: Scope, command: Command) -> Answer | None:
     if command != Command("score"):
         return None
-    return Reply([status(scope.situation) or say(message("line.no_score"), "notice")])
+    return Reply([status(scope.situation) or say(scope.message("line.no_score"), "notice")])
 
 
 VERBS: dict[str, Handler] = {

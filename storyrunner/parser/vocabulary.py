@@ -6,12 +6,13 @@ from itertools import islice
 
 from storyrunner.core.moves import DIRECTIONS
 from storyrunner.core.program import Program
-from storyrunner.core.steps import ANY_DIRECTION, ANYTHING_ELSE, Command
+from storyrunner.core.steps import ANY_DIRECTION, ANYTHING_ELSE, Command, Offer
 from storyrunner.parser.conjunctions import Joins
-from storyrunner.parser.grammar import Grammar, Intent, plain_words
-from storyrunner.parser.lexicon import PREPOSITIONS, WAYS
-from storyrunner.parser.names import Names
-from storyrunner.parser.tokens import fold, words_of
+from storyrunner.parser.glossary import glossary_of
+from storyrunner.parser.grammar import Grammar, Intent
+from storyrunner.parser.lexicon import PREPOSITIONS
+from storyrunner.parser.names import Names, names_of
+from storyrunner.parser.tokens import words_of
 
 EXIT = "exit word"
 """The verb of the command that is an exit's word to the letter. No typed verb can be this."""
@@ -40,27 +41,45 @@ class Vocabulary:
 
     def __init__(self, program: Program) -> None:
         self.program = program
-        self.grammar = Grammar(program.verbs, (name for group in self._names_of_things() for name in group))
+        self.glossary = glossary_of(program)
+        names = (name for thing in program.world.things for name in names_of(thing))
+        if self.glossary.is_empty:
+            self.grammar = Grammar(program.verbs, names)
+        else:
+            from storyrunner.parser.foreign import ForeignGrammar
+
+            self.grammar = ForeignGrammar(self.glossary, program.verbs, names)
+        self.plain = self.grammar.plain
         self.read = lru_cache(maxsize=512)(self._read)
         """By the built-in grammar, with the nouns still in words."""
         self._exit_words: dict[Command, str] = {}
 
     @cached_property
     def names(self) -> Names:
-        return Names(self.program.world.things)
+        return Names(self.program.world.things, self.plain, self.glossary)
 
     @cached_property
     def joins(self) -> Joins:
         rooms = ((state.title,) for state in self.program.states if state.room and state.title)
-        return Joins((*self._names_of_things(), *rooms))
+        return Joins((*map(names_of, self.program.world.things), *rooms), self.glossary)
 
-    def _names_of_things(self) -> Iterator[tuple[str, ...]]:
-        return ((thing.name, *thing.aliases) for thing in self.program.world.things)
+    @cached_property
+    def translated(self) -> dict[Offer, tuple[Command, ...]]:
+        """In a translation, what each offer's words come to. They stand for the commands that it was compiled with."""
+        found = {}
+        for offer in self.program.written if self.program.written_in else ():
+            if offer.commands:
+                first, *others = offer.translated or (offer.typed,)
+                commands = self.commands(first, offer.thing) if offer.exit is None else self.exit_commands(first)
+                found[offer] = (*commands, *(each for other in others for each in self.commands(other, offer.thing)))
+        return found
 
     @cached_property
     def written(self) -> set[Command]:
         """Every command of the story's options and exits. Like all that follow, it needs the story compiled."""
-        return {command for offer in self.program.written for command in offer.commands}
+        return {command for offer in self.program.written for command in offer.commands}.union(
+            *self.translated.values()
+        )
 
     @cached_property
     def phrases(self) -> set[str]:
@@ -86,7 +105,7 @@ class Vocabulary:
     def other_words(self) -> set[str]:
         """The words of the story's commands and rooms that name no thing."""
         rooms = (state.heading for state in self.program.states if state.room)
-        return {word for phrase in {*self.phrases, *rooms} for word in plain_words(phrase)}
+        return {word for phrase in {*self.phrases, *rooms} for word in self.plain(phrase)}
 
     def _read(self, text: str) -> Command | None:
         intent = self.grammar(text)
@@ -94,11 +113,12 @@ class Vocabulary:
 
     def adopt(self, intent: Intent) -> Command:
         """What another parser gave, in the spellings that the built-in grammar would have given."""
-        verb, noun, preposition, noun2 = (" ".join(plain_words(part or "")) for part in intent)
+        verb, noun, preposition, noun2 = (" ".join(self.plain(part or "")) for part in intent)
         verb = self.grammar.verbs.get(verb, verb)
-        if verb in WAYS and not noun:
+        ways = self.grammar.ways
+        if verb in ways and not noun:
             verb, noun = "go", verb
-        return Command(verb, WAYS.get(noun, noun) if verb == "go" else noun, preposition, noun2)
+        return Command(verb, ways.get(noun, noun) if verb == "go" else noun, preposition, noun2)
 
     def commands(self, written: str, owner: int | None = None) -> tuple[Command, ...]:
         """One for each thing that a noun can mean. `owner` is the thing whose option this is. Never empty."""
@@ -140,8 +160,8 @@ class Vocabulary:
 
         Such a meaning belongs to the first exit word that has it, so that `get` and `take` stay two exits.
         """
-        letters = fold(word)
-        if way := WAYS.get(" ".join(words_of(letters.removeprefix("go ")))):
+        letters = self.glossary.fold(word)
+        if way := self.grammar.way(word):
             return (Command("go", way),)
         meanings = [
             command

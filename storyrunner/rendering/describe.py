@@ -4,8 +4,7 @@ from storyrunner.core.expression import TRUE
 from storyrunner.core.program import CARRIED, Program, Thing
 from storyrunner.core.situation import Situation
 from storyrunner.core.steps import Command, Offer
-from storyrunner.messages import capital, message, sentences
-from storyrunner.messages.english import signpost
+from storyrunner.messages import capital
 from storyrunner.rendering.paragraphs import Paragraph, render, say
 from storyrunner.rendering.sentences import compose
 
@@ -19,10 +18,10 @@ def describe(situation: Situation) -> list[Paragraph]:
         if state.title:
             paragraphs.insert(0, say(state.title, "heading"))
     # From menus nobody can ask for `inventory` or `examine`, so what the reader starts with is told once.
-    if state is program.first and not program.adventure and situation.values[state.visits] == 1:
+    if state is program.first and not situation.is_typed and situation.values[state.visits] == 1:
         brought = [thing for thing in situation.contents(CARRIED) if program.slots[thing.where].start == CARRIED]
         if brought:
-            paragraphs.append(say(message("things.carried", things=brought)))
+            paragraphs.append(say(situation.catalogue.message("things.carried", things=brought)))
             paragraphs += (paragraph for thing in brought for paragraph in details(situation, thing))
     return paragraphs
 
@@ -31,14 +30,20 @@ def _room(situation: Situation) -> list[Paragraph]:
     state = situation.state
     paragraphs = [say(capital(state.heading), "heading")]
     if situation.dark:
-        paragraphs += render(state.dark_text, situation) or [say(message("things.dark"))]
+        paragraphs += render(state.dark_text, situation) or [say(situation.catalogue.message("things.dark"))]
     else:
         paragraphs += render(state.text, situation)
         if things := situation.contents(state.room):
             # Items come before characters: a gull, some rope and the cook.
             things.sort(key=lambda thing: thing.is_character)
-            paragraphs.append(say(sentences(message("things.here", things=things), *_open_ones(situation, things))))
-        if not situation.program.adventure:
+            paragraphs.append(
+                say(
+                    situation.catalogue.sentences(
+                        situation.catalogue.message("things.here", things=things), *_open_ones(situation, things)
+                    )
+                )
+            )
+        if not situation.is_typed:
             # What can be taken is described when it is.
             for thing in situation.in_sight():
                 if "take" not in thing.moves and situation.values[thing.where] != CARRIED:
@@ -50,7 +55,7 @@ def _room(situation: Situation) -> list[Paragraph]:
 
 def _open_ones(situation: Situation, things: list[Thing]) -> list[str]:
     return [
-        message("things.inside", thing=thing, things=inside)
+        situation.catalogue.message("things.inside", thing=thing, things=inside)
         for thing in things
         if thing.opened is not None and situation.values[thing.opened] and (inside := situation.contents(thing.inside))
     ]
@@ -67,9 +72,9 @@ def exits(situation: Situation) -> str:
             ways[word] = word
             is_known = is_open and room and room.room and values[room.visits] and room is not state
             if room and is_known and room.heading.lower() not in word.lower():
-                id, name = signpost(room.heading, room.article)
-                ways[word] = message(id, exit=word, room=name)
-    return message("exit.all", exits=list(ways.values())) if ways else ""
+                id, name = situation.catalogue.signpost(room)
+                ways[word] = situation.catalogue.message(id, exit=word, room=name)
+    return situation.catalogue.message("exit.all", exits=list(ways.values())) if ways else ""
 
 
 def exit_word(program: Program, offer: Offer) -> str:
@@ -82,15 +87,17 @@ def exit_word(program: Program, offer: Offer) -> str:
 
 def inventory(situation: Situation) -> list[Paragraph]:
     things = situation.contents(CARRIED)
-    carried = message("things.carried" if things else "things.none_carried", things=things)
-    return [say(sentences(carried, *_open_ones(situation, things)))]
+    carried = situation.catalogue.message("things.carried" if things else "things.none_carried", things=things)
+    return [say(situation.catalogue.sentences(carried, *_open_ones(situation, things)))]
 
 
 def contents(situation: Situation, holder: Thing) -> list[Paragraph]:
     """For a container that has just been opened."""
     things = situation.contents(holder.inside)
-    paragraphs = [say(message("things.revealed" if things else "things.none_revealed", things=things))]
-    if not situation.program.adventure:
+    paragraphs = [
+        say(situation.catalogue.message("things.revealed" if things else "things.none_revealed", things=things))
+    ]
+    if not situation.is_typed:
         paragraphs += (
             paragraph for thing in things if "take" not in thing.moves for paragraph in details(situation, thing)
         )
@@ -107,18 +114,20 @@ def gains(situation: Situation, carried_before: list[Thing]) -> list[Paragraph]:
 def examine(situation: Situation, thing: Thing) -> list[Paragraph]:
     paragraphs = render(thing.description, situation)
     is_readable = not paragraphs and thing.read
-    if told := sentences(_holding(situation, thing), message("things.readable", thing=thing) if is_readable else ""):
+    if told := situation.catalogue.sentences(
+        _holding(situation, thing), situation.catalogue.message("things.readable", thing=thing) if is_readable else ""
+    ):
         paragraphs.append(say(told))
-    return paragraphs or [say(message("things.nothing_special", thing=thing))]
+    return paragraphs or [say(situation.catalogue.message("things.nothing_special", thing=thing))]
 
 
 def _holding(situation: Situation, thing: Thing) -> str:
     things = situation.contents(thing.inside) if thing.inside else []
     if thing.opened is None:
-        return message("things.held", thing=thing, things=things) if things else ""
+        return situation.catalogue.message("things.held", thing=thing, things=things) if things else ""
     if not situation.values[thing.opened]:
-        return message("things.closed", thing=thing)
-    return message("things.inside" if things else "things.empty", thing=thing, things=things)
+        return situation.catalogue.message("things.closed", thing=thing)
+    return situation.catalogue.message("things.inside" if things else "things.empty", thing=thing, things=things)
 
 
 def details(situation: Situation, thing: Thing) -> list[Paragraph]:
@@ -127,9 +136,9 @@ def details(situation: Situation, thing: Thing) -> list[Paragraph]:
     for verb, text in (("examine", thing.description), ("read", thing.read)):
         if text and not _is_replaced(situation, Command(verb, thing.number)) and (shown := render(text, situation)):
             if shown[0].verbatim:
-                paragraphs += (say(message(f"details.{verb}_below", thing=thing)), *shown)
+                paragraphs += (say(situation.catalogue.message(f"details.{verb}_below", thing=thing)), *shown)
             else:
-                paragraphs += (compose(f"details.{verb}", thing=thing, text=shown[0]), *shown[1:])
+                paragraphs += (compose(situation.catalogue, f"details.{verb}", thing=thing, text=shown[0]), *shown[1:])
     if thing.is_character and (held := _holding(situation, thing)):
         paragraphs.append(say(held))
     return paragraphs

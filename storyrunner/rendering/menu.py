@@ -7,7 +7,7 @@ from storyrunner.core.expression import TRUE
 from storyrunner.core.moves import offers
 from storyrunner.core.situation import Situation
 from storyrunner.core.steps import ANY_DIRECTION, ANYTHING_ELSE, Command, Offer, Wait
-from storyrunner.messages import capital, message
+from storyrunner.messages import capital
 from storyrunner.rendering.paragraphs import Paragraph, render_line, say
 
 _WORDED = ("take", "open", "talk", "examine", "read")
@@ -27,8 +27,10 @@ def menu(situation: Situation, everything: bool = False) -> list[Entry]:
         return []
     if not wait.in_room:
         listed = (*wait.offers, *program.options)
+        if situation.by_menu:
+            return _room_menu(situation, list(listed), set())
         return [entry for offer in listed if offer.label and (entry := _entry(situation, offer))]
-    if everything or not program.adventure:
+    if everything or not situation.is_typed:
         in_sight = situation.in_sight()
         return _room_menu(situation, list(offers(program, wait, in_sight)), {thing.number for thing in in_sight})
     near = situation.in_sight() if program.world.has_labels else []
@@ -68,7 +70,7 @@ def _room_menu(situation: Situation, present: list[Offer], seen: set[int]) -> li
         if offer.label:
             label: str | None = render_line(offer.label, situation).text
         elif offer.built_in:
-            label = _usual_label(offer)
+            label = _usual_label(situation, offer)
         else:
             label = None if offer in placed else _label_for_command(situation, offer, seen)
         if label is not None and (entry := _entry(situation, stand_ins.get(offer, offer), label)):
@@ -83,12 +85,15 @@ def names_things(command: Command, seen: Container[int]) -> bool:
 
 
 def _label_for_command(situation: Situation, offer: Offer, seen: set[int]) -> str | None:
-    """A command about things in sight is listed, so that no typing is needed. Any other stays a secret."""
-    first = offer.commands[0]
+    """A command about things in sight is listed, so that no typing is needed. Any other stays a secret,
+    unless the world is played by menu alone."""
+    first, catalogue = offer.commands[0], situation.catalogue
     if first in (ANY_DIRECTION, ANYTHING_ELSE):
-        return None
+        id = "menu.any_direction" if first == ANY_DIRECTION else "menu.anything_else"
+        return catalogue.message(id) if situation.by_menu and situation.holds(offer.open) else None
     if situation.holds(offer.open):
-        is_listed = offer.thing is not None or any(names_things(command, seen) for command in offer.commands)
+        is_about_things = offer.thing is not None or any(names_things(command, seen) for command in offer.commands)
+        is_listed = is_about_things or situation.by_menu
     elif isinstance(first.noun, int) or isinstance(first.noun2, int):
         # While it is locked, its label must not name a thing that is yet to be found.
         form = first.verb, first.preposition
@@ -100,14 +105,17 @@ def _label_for_command(situation: Situation, offer: Offer, seen: set[int]) -> st
     if not is_listed:
         return None
     if first.verb in _WORDED and first.noun in seen and not first.preposition:
-        return capital(message(f"command.{first.verb}", thing=situation.program.world.things[int(first.noun)]))
-    return capital(offer.typed)
+        return capital(
+            catalogue.message(f"command.{first.verb}", thing=situation.program.world.things[int(first.noun)])
+        )
+    return capital(offer.typed_in(catalogue))
 
 
-def _usual_label(offer: Offer) -> str:
+def _usual_label(situation: Situation, offer: Offer) -> str:
+    catalogue = situation.catalogue
     if offer.exit and offer.commands[0].verb == "go":
-        return capital(message("command.go", way=message(f"toward.{offer.commands[0].noun}")))
-    return capital(offer.exit or offer.typed)
+        return capital(catalogue.message("command.go", way=catalogue.message(f"toward.{offer.commands[0].noun}")))
+    return capital(offer.typed_in(catalogue))
 
 
 def status(situation: Situation) -> Paragraph | None:
@@ -119,4 +127,5 @@ def status(situation: Situation) -> Paragraph | None:
         return None
     health, slot = max(0, situation.values[program.health]), program.slots[program.health]
     id = "menu.health_of" if slot.high < 1_000_000 else "menu.health"
+    message = situation.catalogue.message
     return say(message(id, name=program.health_name or message("menu.health_name"), health=health, most=slot.high))

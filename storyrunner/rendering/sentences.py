@@ -1,11 +1,11 @@
 """Sentences of the catalogue that hold a story's own paragraphs, with their emphasis."""
 
-from storyrunner.messages import IN_ENGLISH, Catalogue, Hole
+from storyrunner.messages import Catalogue, Hole
 from storyrunner.messages.templates import parse
 from storyrunner.rendering.paragraphs import Paragraph
 
 
-def compose(id: str, catalogue: Catalogue = IN_ENGLISH, /, **holes: Hole | Paragraph) -> Paragraph:
+def compose(catalogue: Catalogue, id: str, /, **holes: Hole | Paragraph) -> Paragraph:
     plain = {name: value for name, value in holes.items() if not isinstance(value, Paragraph)}
     first, rest = parse(catalogue.template(id, plain))
     runs = [(first, 0)]

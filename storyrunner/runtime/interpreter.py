@@ -12,7 +12,6 @@ from storyrunner.core.situation import Situation
 from storyrunner.core.steps import Offer, Site, State, Step
 from storyrunner.core.text import literal
 from storyrunner.findings.finding import Finding
-from storyrunner.messages import message
 from storyrunner.parser.help import choice_in_hand
 from storyrunner.rendering.describe import contents, describe, gains
 from storyrunner.rendering.paragraphs import Paragraph, render, say
@@ -51,7 +50,7 @@ class Interpreter:
         """The Enter, Wait or End that the steps have come to."""
         self._slots = situation.program.slots
         self._has_rooms = bool(situation.program.world.places)
-        self._tells_gains = bool(situation.program.world.things) and not situation.program.adventure
+        self._tells_gains = bool(situation.program.world.things) and not situation.is_typed
         self._health_change = 0
         self._effort = 0
         self._opening = False
@@ -113,7 +112,7 @@ class Interpreter:
         if program.title:
             self.paragraphs.append(say(program.title, "title"))
         if program.author:
-            self.paragraphs.append(say(message("game.byline", author=program.author), "byline"))
+            self.paragraphs.append(say(program.catalogue.message("game.byline", author=program.author), "byline"))
         self.paragraphs += render(program.intro, self.situation)
         self._enter()
 

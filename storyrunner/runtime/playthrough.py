@@ -7,7 +7,6 @@ from storyrunner.core.expression import TRUE, Value
 from storyrunner.core.program import CARRIED, Program
 from storyrunner.core.steps import Enter, Offer, State
 from storyrunner.findings.finding import Finding, Roll, StoryError
-from storyrunner.messages import message
 from storyrunner.parser.dispatcher import Dispatcher, Parser
 from storyrunner.parser.help import choice_in_hand, is_stuck
 from storyrunner.parser.outcomes import Move, Reply, Request
@@ -177,21 +176,21 @@ class Playthrough(Timeline):
             self._leave_for(lambda: self._take_up(saved))
         except Fault as fault:
             self.before_request = earlier
-            raise SaveError(message("save.faults", fault=str(fault.finding))) from None
+            raise SaveError(self.situation.catalogue.message("save.faults", fault=str(fault.finding))) from None
         self._forget_the_conversation()
         if self.is_stuck:
-            self.paragraphs.append(say(message("save.no_move"), "notice"))
+            self.paragraphs.append(say(self.situation.catalogue.message("save.no_move"), "notice"))
         return self._end_turn(True)
 
     def _obey(self, line: str, before: Checkpoint) -> bool:
         if (offer := self.asked) and offer.ask is not None and not line.lstrip().startswith("/"):
             slot = self.program.slots[offer.ask]
-            if (answer := read_answer(line, slot)) is not None:
+            if (answer := read_answer(self.situation.catalogue, line, slot)) is not None:
                 self.asked = None
                 return self._move(offer, before, answer)
             # Words are no number, so here the player's own need no slash.
             if not self.dispatcher.is_own(line):
-                return self._refuse(prompt(slot, again=True))
+                return self._refuse(prompt(self.situation.catalogue, slot, again=True))
             line = f"/{line.strip()}"
         self.dispatcher.is_asking = offer is not None
         for outcome in self.dispatcher.understand(line, self.menu):
@@ -246,9 +245,9 @@ class Playthrough(Timeline):
         if command == "undo":
             if not self.asked:
                 if command in self.situation.barred:
-                    return self._refuse(message("game.no_undo"))
+                    return self._refuse(self.situation.catalogue.message("game.no_undo"))
                 if not self.history:
-                    return self._refuse(message("game.nothing_to_undo"))
+                    return self._refuse(self.situation.catalogue.message("game.nothing_to_undo"))
                 self.came_back = self._step_back()
             self._forget_the_conversation()
             self.paragraphs += describe(self.situation) + choice_in_hand(self.situation)
@@ -258,15 +257,17 @@ class Playthrough(Timeline):
         elif command == "menu":
             self.lists_everything = not self.lists_everything
         elif command in self.situation.barred:
-            return self._refuse(message("game.no_hints"))
+            return self._refuse(self.situation.catalogue.message("game.no_hints"))
         elif command not in ("look", "help"):
-            return self._refuse(message("game.only_in_play", command=command))
+            return self._refuse(self.situation.catalogue.message("game.only_in_play", command=command))
         return True
 
     def _stopped(self, stop: Fault | Vetoed, shown: int) -> None:
         """Keep only the paragraphs that were `shown` before, and end the turn with the reason."""
         self.fault = stop.finding if isinstance(stop, Fault) else None
-        self.paragraphs[shown:] = [say(str(self.fault or message("game.vetoed")), "refusal", verbatim=True)]
+        self.paragraphs[shown:] = [
+            say(str(self.fault or self.situation.catalogue.message("game.vetoed")), "refusal", verbatim=True)
+        ]
 
     def _refuse(self, reason: str) -> bool:
         self.paragraphs.append(say(reason, "refusal"))
@@ -288,7 +289,7 @@ class Playthrough(Timeline):
         if asked and asked.ask is not None:
             slot = program.slots[asked.ask]
             asking, self.menu, choices = slot.name, [], list[Choice]()
-            question = say(prompt(slot), "notice")
+            question = say(prompt(self.situation.catalogue, slot), "notice")
             if not self.paragraphs or (ok and slot.kind == "number" and question not in self.paragraphs):
                 self.paragraphs.append(question)
         else:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import chain
 
-from storyrunner.messages import message
+from storyrunner.core.text import Message
 from storyrunner.runtime.playthrough import Playthrough
 from storyrunner.runtime.saves import SaveError, parse_save
 from storyrunner.saves.store import SaveStore
@@ -105,18 +105,18 @@ class Autosave:
         if not self._unsaved:
             return None
         game, text, was_failing = self._game, self._unsaved.save(), self._failing
-        own, was_finished = game.name, game.is_finished
+        own, was_finished, catalogue = game.name, game.is_finished, self._store.program.catalogue
         try:
             game.name = name = next(name for name, old in self._choices() if self._store.swap(name, old, text))
         except SaveError as error:
             self._failing = True
-            return None if was_failing else message("store.autosave_fails", reason=str(error))
+            return None if was_failing else catalogue.message("store.autosave_fails", reason=error.words(catalogue))
         game.is_finished, self._seen[name], self._owners[name] = is_finished(self._unsaved), text, game
         if name in self._effort or name != own:
             self._effort[name] = self._effort.get(name, 0) + self._lines
         self._unsaved, self._failing, self._written, self._lines = None, False, True, 0
         if own and own != name and not was_finished:
-            return message("store.autosave_taken", old=own, new=name)
+            return catalogue.message("store.autosave_taken", old=own, new=name)
         return None
 
     def _choices(self) -> Iterator[tuple[str, str | None]]:
@@ -132,7 +132,7 @@ class Autosave:
             # If undo goes back to the game that had this file, that game must find another.
             self._owners.pop(name, _Game()).name = None
             yield name, old
-        raise SaveError(message("store.autosaves_in_use"))
+        raise SaveError(Message("store.autosaves_in_use", {}))
 
 
 def is_finished(play: Playthrough) -> bool:

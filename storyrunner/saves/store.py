@@ -1,5 +1,6 @@
 """A story's saves, by name."""
 
+import errno
 import os
 import re
 import time
@@ -8,11 +9,10 @@ from functools import cached_property
 from urllib.parse import quote, unquote
 
 from storyrunner.core.program import Program
-from storyrunner.messages import message, sentences
+from storyrunner.core.text import Message
 from storyrunner.runtime.saves import MAX_SAVE, SaveError, format_save, is_save, parse_save
 from storyrunner.saves.folder import SaveFolder
 from storyrunner.support.files import write_atomically
-from storyrunner.support.problems import file_problem
 from storyrunner.support.words import closest, code, nfc
 
 QUICKSAVE = "quicksave"
@@ -21,6 +21,14 @@ _LONGEST_FILE_NAME = 200
 _LONGEST_WRITE = 60
 """In seconds. An older lock was left by a game that was killed."""
 _WINDOWS_DEVICE = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)$")
+_FILE_PROBLEMS: dict[int | None, str] = {
+    errno.ENOENT: "store.missing",
+    errno.EISDIR: "store.folder",
+    errno.ENOTDIR: "store.inside_a_file",
+    **dict.fromkeys((errno.ENAMETOOLONG, errno.EINVAL, errno.EILSEQ), "store.odd_name"),
+    # Windows says this of a folder too, and of a file that is open elsewhere.
+    **dict.fromkeys((errno.EACCES, errno.EPERM), "store.forbidden"),
+}
 
 
 class SaveStore:
@@ -95,7 +103,7 @@ class SaveStore:
     def write(self, name: str, text: str) -> None:
         path = self.path(name)
         if is_path(name) and os.path.exists(path) and (old := _read(path)) and not is_save(old):
-            raise SaveError(message("store.not_a_save", name=code(name)))
+            raise SaveError(Message("store.not_a_save", {"name": code(name)}))
         try:
             if not is_path(name):
                 self._folder.make()
@@ -136,6 +144,7 @@ class SaveStore:
             raise _unusable(file, error) from None
 
     def _unknown(self, name: str) -> str:
+        message = self.program.catalogue.message
         names = sorted(self.names(), key=lambda name: name.startswith("autosave"))
         if not names:
             other = self._folder.passed_over
@@ -154,7 +163,7 @@ def _read(path: str) -> bytes:
     try:
         if os.path.exists(path) and not os.path.isfile(path):
             # A device or a pipe could keep the game waiting for ever.
-            raise SaveError(message("store.folder" if os.path.isdir(path) else "store.not_a_file", path=path))
+            raise SaveError(Message("store.folder" if os.path.isdir(path) else "store.not_a_file", {"path": path}))
         with open(path, "rb") as stream:
             return stream.read(min(os.fstat(stream.fileno()).st_size, MAX_SAVE) + 1)
     except (OSError, ValueError) as error:
@@ -163,9 +172,11 @@ def _read(path: str) -> bytes:
 
 def _unusable(path: str, error: OSError | ValueError) -> SaveError:
     if isinstance(error, ValueError):
-        return SaveError(message("store.bad_name", path=code(path)))
-    problem = file_problem(error)
-    return SaveError(sentences(problem.message, problem.help))
+        return SaveError(Message("store.bad_name", {"path": code(path)}))
+    path = os.fsdecode(error.filename or path)
+    if id := _FILE_PROBLEMS.get(error.errno):
+        return SaveError(Message(id, {"path": path}))
+    return SaveError(Message("store.unusable", {"path": path, "reason": error.strerror or str(error)}))
 
 
 def _home() -> str:
@@ -176,7 +187,7 @@ def _home() -> str:
     try:
         return user_data_dir("storyrunner", appauthor=False)
     except RuntimeError:
-        raise SaveError(message("store.no_home")) from None
+        raise SaveError(Message("store.no_home", {})) from None
 
 
 def _file_name(name: str) -> str:
@@ -184,5 +195,5 @@ def _file_name(name: str) -> str:
     words = nfc(" ".join(name.casefold().split()))
     safe = quote(words, safe=" ", errors="replace").replace(".", "%2E")
     if len(safe) > _LONGEST_FILE_NAME:
-        raise SaveError(message("store.long_name"))
+        raise SaveError(Message("store.long_name", {}))
     return f"%{ord(safe[0]):02X}{safe[1:]}" if _WINDOWS_DEVICE.match(safe) else safe

@@ -7,7 +7,6 @@ from contextlib import AbstractContextManager
 from typing import TYPE_CHECKING, Protocol
 
 from storyrunner.findings.finding import Roll
-from storyrunner.messages import message
 from storyrunner.parser.outcomes import Request
 from storyrunner.rendering.paragraphs import Paragraph, say
 from storyrunner.runtime.playthrough import Playthrough
@@ -100,7 +99,7 @@ class Session:
                 case Request("undo") if play.turn.ok and self._front_end.has_reader:
                     play.reply([undone(play), *play.paragraphs[len(play.before_request) :]])
         except SaveError as error:
-            play.reply([say(str(error), "refusal")], ok=False)
+            play.reply([say(error.words(play.situation.catalogue), "refusal")], ok=False)
         return play.rest_of_line
 
     def _note(self, line: str, luck: Sequence[Roll]) -> None:
@@ -125,13 +124,13 @@ class Session:
 
     def _save(self, name: str) -> None:
         if is_autosave(name):
-            raise SaveError(message("store.reserved_name", name=code(name)))
+            raise SaveError(self.play.situation.catalogue.message("store.reserved_name", name=code(name)))
         text = self.play.save()
         self.store.write(name, text)
         if self.recorder:
             self.recorder.saved(text)
         id = "session.saved" if name == QUICKSAVE else "session.saved_to" if is_path(name) else "session.saved_as"
-        self.play.reply([say(message(id, path=name, name=code(name)), "notice")])
+        self.play.reply([say(self.play.situation.catalogue.message(id, path=name, name=code(name)), "notice")])
 
     def _latest_save(self) -> str:
         """One that the player made, or else the game that was left."""
@@ -143,7 +142,10 @@ class Session:
         self.keep_the_game()
         text = self.store.read(name)
         play.load(text)
-        notices = [message("session.loaded", name=name), self.recorder and self.recorder.jumped(play, text)]
+        notices = [
+            self.play.situation.catalogue.message("session.loaded", name=name),
+            self.recorder and self.recorder.jumped(play, text),
+        ]
         play.reply([*earlier, *(say(notice, "notice") for notice in notices if notice), *play.paragraphs])
         if self.autosave:
             self.autosave.leave(name, text)
@@ -155,13 +157,15 @@ class Session:
             if not self._adviser or self._adviser.program is not self.play.program:
                 self._adviser = Adviser(self.play.program)
             advice = self._adviser.advise(self.play)
-        if "undo" in self.play.situation.barred and advice[-1] == message("hint.no_way_back"):
-            advice[-1] = message("hint.start_again")
+        if "undo" in self.play.situation.barred and advice[-1] == self.play.situation.catalogue.message(
+            "hint.no_way_back"
+        ):
+            advice[-1] = self.play.situation.catalogue.message("hint.start_again")
         return advice
 
 
 def undone(play: Playthrough) -> Paragraph:
-    return say(message("session.came_back" if play.came_back else "session.undone"), "notice")
+    return say(play.situation.catalogue.message("session.came_back" if play.came_back else "session.undone"), "notice")
 
 
 def _unquoted(name: str) -> str:

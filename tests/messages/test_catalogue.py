@@ -76,6 +76,6 @@ def test_what_fills_a_hole_is_never_a_template(text):
 def test_a_reworded_entry_may_move_a_storys_text_and_keeps_its_emphasis(monkeypatch):
     monkeypatch.setitem(CATALOGUE, "details.examine", "{text} ({thing:the})")
     text = Paragraph("prose", (("Very ", 0), ("old", 1)))
-    assert compose("details.examine", thing=ROPE, text=text).runs[:2] == text.runs
+    assert compose(IN_ENGLISH, "details.examine", thing=ROPE, text=text).runs[:2] == text.runs
     playing = game("items: {rope: {description: Old.}}\nstates: {hall: {items: [rope]}}")
     assert "Old. (the rope)" in play(playing, "take rope").text

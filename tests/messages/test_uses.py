@@ -22,7 +22,7 @@ TREES = {
     path.relative_to(PACKAGE).as_posix(): ast.parse(path.read_text(encoding="utf-8")) for path in PACKAGE.rglob("*.py")
 }
 SECTIONS = {id.partition(".")[0] for id in CATALOGUE}
-TAKE_AN_ID = ("message", "compose", "no", "unclear", "Message")
+TAKE_AN_ID = ("message", "no", "unclear", "Message")
 FOR_READERS = (
     *("core/", "compiler/", "runtime/", "parser/", "rendering/", "messages/", "saves/", "session/", "cli/playing/"),
     "analysis/odds/hints.py",
@@ -56,7 +56,7 @@ def ids_in(node):
 
 
 def name_called(node):
-    return getattr(node.func, "id", "") if isinstance(node, ast.Call) else ""
+    return getattr(node.func, "id", getattr(node.func, "attr", "")) if isinstance(node, ast.Call) else ""
 
 
 def is_not_for_readers(node):

@@ -13,7 +13,7 @@ from storyrunner.cli.playing.transliteration import showable
 from storyrunner.cli.playing.typesetter import Typesetter
 from storyrunner.cli.wrapping import columns
 from storyrunner.findings.text_format import format_finding
-from storyrunner.messages import message
+from storyrunner.messages import IN_ENGLISH
 from storyrunner.parser.help import pages_of
 from storyrunner.rendering.describe import describe
 from storyrunner.rendering.paragraphs import Paragraph, say
@@ -22,8 +22,11 @@ from storyrunner.support.words import printable
 
 
 class _Console:
+    catalogue = IN_ENGLISH
+    """That of the story, once there is one."""
+
     def warn(self, text: str) -> None:
-        console.err(printable(message("page.warning", text=text)))
+        console.err(printable(self.catalogue.message("page.warning", text=text)))
 
 
 class BookPage(_Console):
@@ -39,7 +42,7 @@ class BookPage(_Console):
         """Made afresh, since a terminal can be resized at any time."""
         width = shutil.get_terminal_size((80 if console.is_terminal(sys.stdout) else 0, 24)).columns
         colour = not self._plain and console.wants_colour(sys.stdout)
-        return Typesetter(width or None, self._plain, colour, self._encoding)
+        return Typesetter(width or None, self._plain, colour, self._encoding, catalogue=self.catalogue)
 
     @property
     def prompt(self) -> str:
@@ -47,21 +50,24 @@ class BookPage(_Console):
 
     def show(self, play: Playthrough, with_menu: bool = True, found: tuple[int, int] | None = None) -> None:
         """`found` is how many endings the reader has found, and how many there are."""
+        self.catalogue = play.situation.catalogue
         setter = self.typesetter._replace(health_name=play.program.health_name)
         moment = play.turn.state, play.moves
         paragraphs = play.paragraphs[:-1] if play.fault else play.paragraphs
         if play.taken and not (paragraphs or play.menu or play.turn.ending or play.fault):
             # With no menu either, nothing would show that the move was made, or where it led.
             has_moved = self._shown is not None and self._shown[0] != play.turn.state
-            paragraphs = describe(play.situation) if has_moved else [say(message("page.done"), "notice")]
+            paragraphs = describe(play.situation) if has_moved else [say(self.catalogue.message("page.done"), "notice")]
         blocks = [setter.paragraph(paragraph) for paragraph in _without_bare_headings(paragraphs)]
         if play.fault:
             blocks.append([showable(format_finding(play.fault), self._encoding)])
-            blocks.append(setter.paragraph(say(message("page.fault"), "refusal")))
+            blocks.append(setter.paragraph(say(self.catalogue.message("page.fault"), "refusal")))
         if play.turn.ending and moment != self._shown:
             blocks.append(setter.ending(play.turn.ending))
             if found and found[1] > 1:
-                blocks.append(setter.aside(say(message("page.endings_found", found=found[0], total=found[1]))))
+                blocks.append(
+                    setter.aside(say(self.catalogue.message("page.endings_found", found=found[0], total=found[1])))
+                )
         if play.program.pages and self._shown is None:
             blocks.append(setter.aside(say(pages_of(play.program))))
         self._shown = moment
@@ -78,10 +84,10 @@ class BookPage(_Console):
         may_undo = "undo" not in play.situation.barred
         if play.turn.ending:
             id = "page.after_the_end" if may_undo else "page.after_the_end_for_good"
-            return [status, setter.aside(say(message(id)))]
+            return [status, setter.aside(say(self.catalogue.message(id)))]
         if play.is_stuck:
             id = "page.stuck" if may_undo and (play.history or play.has_earlier_moves) else "page.stuck_from_the_start"
-            return [menu, status, setter.aside(say(message(id)))]
+            return [menu, status, setter.aside(say(self.catalogue.message(id)))]
         return [menu, status]
 
     def show_title(self, title: str) -> None:
@@ -93,7 +99,7 @@ class BookPage(_Console):
 
     def take_leave(self, play: Playthrough, kept: bool) -> None:
         self.show(play, with_menu=False)
-        self.tell(say(message("page.goodbye_kept" if kept else "page.goodbye"), "notice"))
+        self.tell(say(self.catalogue.message("page.goodbye_kept" if kept else "page.goodbye"), "notice"))
 
     def retype(self, line: str) -> None:
         """Show a line of a walkthrough as if the player had typed it."""
@@ -102,7 +108,7 @@ class BookPage(_Console):
 
     @contextmanager
     def thinking(self) -> Iterator[None]:
-        words = "" if self._plain else self.typesetter.margin + message("hint.thinking")
+        words = "" if self._plain else self.typesetter.margin + self.catalogue.message("hint.thinking")
         console.out(words, end="")
         try:
             yield

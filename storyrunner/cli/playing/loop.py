@@ -15,6 +15,7 @@ _SCRIPT_PAUSE = 0.25
 class Loop:
     def __init__(self, page: Page, keyboard: Keyboard, session: Session) -> None:
         self.page, self.keyboard, self.session = page, keyboard, session
+        page.catalogue = session.store.program.catalogue
         self.status = 0
         self.busy = threading.RLock()
         """Held by whatever is done while the next line is awaited."""

@@ -32,10 +32,10 @@ def choose_story(page: BookPage, keyboard: Keyboard) -> str | None:
         for number, name in enumerate(paths, 1)
         for answer in (str(number), f"{number}.", name, covers[name].title)
     }
-    page.tell(say(message("opening.which_story"), "heading"))
+    page.tell(say(message("picker.which_story"), "heading"))
     setter = page.typesetter
     page.write(
-        setter.choice(number, len(covers), say(message("opening.story", title=title, name=name)))
+        setter.choice(number, len(covers), say(message("picker.story", title=title, name=name)))
         + setter.aside(say(blurb), indent=3)
         for number, (name, (title, blurb)) in enumerate(covers.items(), 1)
     )
@@ -45,7 +45,7 @@ def choose_story(page: BookPage, keyboard: Keyboard) -> str | None:
             break
         if meant := answer if answer in answers else closest(answer, answers) if len(answer) > 3 else None:
             return paths[answers[meant]]
-        page.tell(say(message("opening.pick_a_story", count=len(paths)), "refusal"))
+        page.tell(say(message("picker.pick_a_story", count=len(paths)), "refusal"))
     return None
 
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from storyrunner.cli.playing.transliteration import showable
 from storyrunner.cli.wrapping import columns, wrap
 from storyrunner.core.text import EMPHASIS, STRONG
-from storyrunner.messages import message, sentences
+from storyrunner.messages import IN_ENGLISH, Catalogue
 from storyrunner.rendering.inserts import EMPTY
 from storyrunner.rendering.paragraphs import Paragraph, say
 from storyrunner.rendering.sentences import compose
@@ -29,6 +29,7 @@ class Typesetter(NamedTuple):
     colour: bool = False
     encoding: str = "utf-8"
     health_name: str | None = None
+    catalogue: Catalogue = IN_ENGLISH
 
     @property
     def margin(self) -> str:
@@ -52,7 +53,9 @@ class Typesetter(NamedTuple):
         numeral = f"{number:>{len(str(count))}}. "
         if reason is None:
             return self._block(label, "", numeral, CYAN)
-        locked = compose("menu.locked_because" if reason.runs else "menu.locked", label=label, reason=reason)
+        locked = compose(
+            self.catalogue, "menu.locked_because" if reason.runs else "menu.locked", label=label, reason=reason
+        )
         return self._block(locked, FAINT, numeral, FAINT)
 
     def aside(self, paragraph: Paragraph, indent: int = 0) -> list[str]:
@@ -60,17 +63,21 @@ class Typesetter(NamedTuple):
 
     def ending(self, kind: str) -> list[str]:
         id, ink = _ENDINGS.get(kind, ("", ""))
+        message = self.catalogue.message
         verdict = id and message(id)
         if self.plain:
-            return self._block(say(sentences(message("page.the_end_plain"), verdict)))
+            return self._block(say(self.catalogue.sentences(message("page.the_end_plain"), verdict)))
         rule = self._ruled(message("page.the_end"), f"{BOLD};{ink}".strip(";"))
         return rule + self._centred(say(verdict), ink) if verdict else rule
 
     def _event(self, paragraph: Paragraph) -> list[str]:
+        message = self.catalogue.message
         facts = [paragraph.label] if paragraph.label else []
         if paragraph.health:
             name = self.health_name or message("page.health")
-            facts.append(message("page.health_change", change=f"{paragraph.health:+,}", name=name))
+            facts.append(
+                message("page.health_change", change=self.catalogue.number(f"{paragraph.health:+,}"), name=name)
+            )
         if self.plain:
             tag = ((" " * bool(paragraph.runs) + message("page.event_facts", facts=facts), 0),) if facts else ()
             return self._block(paragraph._replace(runs=paragraph.runs + tag))

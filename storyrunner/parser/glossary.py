@@ -1,0 +1,106 @@
+"""A language's words, each with the English one that the grammar knows it by. They are data: see messages/words."""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+from functools import lru_cache
+
+from storyrunner.core.moves import DIRECTIONS
+from storyrunner.core.program import Program
+from storyrunner.messages import ENGLISH, Catalogue
+from storyrunner.messages.catalogue import WORDS, read_data
+from storyrunner.messages.languages import SHIPPED
+from storyrunner.parser.lexicon import KIN, ORDINALS, OWN_COMMANDS, PREPOSITIONS, PRONOUNS, SYNONYMS
+from storyrunner.parser.tokens import fold, words_of
+
+_SMALL_WORDS = (
+    *("the", "of", "and", "then", "all", "both", "except", "please", "oops", "me", "here", "floor", "on floor"),
+    *(word for word in PREPOSITIONS if word not in DIRECTIONS),
+    *PRONOUNS,
+    *ORDINALS,
+)
+MEANINGS = tuple(dict.fromkeys((*OWN_COMMANDS, *DIRECTIONS, *_SMALL_WORDS, *SYNONYMS, *KIN)))
+"""The English words that a language can give its own for. `in`, `out`, `up` and `down` are the directions."""
+
+_ACCENTS = re.compile("[\u0300-\u036f]")
+
+
+class Glossary:
+    """English words work in every language, unless the language has a use of its own for them."""
+
+    def __init__(self, catalogue: Catalogue) -> None:
+        is_english = catalogue.base == ENGLISH
+        data = read_data("words", f"{catalogue.base}.toml") if catalogue.base in SHIPPED and not is_english else {}
+        self.is_shipped = bool(data)
+        self.is_foreign = self.drops_accents = not is_english
+        self.respellings: list[list[str]] = data.get("respellings", [])
+        self.plural_endings: list[str] = data.get("plural_endings", [])
+        self.adjective_endings: list[str] = data.get("adjective_endings", [])
+        self.enclitics: dict[str, str] = data.get("enclitics", {})
+        self.verb_last: bool = data.get("verb_last", False)
+        own = [*_own_words(catalogue)]
+        listed = [*own, *data.get(WORDS, {}).items()]
+        self.spellings: dict[str, list[str]] = {}
+        """As they are written, by their meaning. The first is the one to show."""
+        for meaning, words in listed:
+            self.spellings.setdefault(meaning.replace("_", " "), []).extend(split_words(words))
+        self.is_empty = is_english and not own
+        written = [(meaning.replace("_", " "), word) for meaning, words in listed for word in split_words(words)]
+        self.elisions = sorted({self.fold(word)[:-1] for _, word in written if word.endswith(("'", "’"))})
+        self._elided = re.compile(rf"\b({'|'.join(map(re.escape, self.elisions))})'") if self.elisions else None
+        # All of these go from a folded phrase to its meaning. Where two meanings share one, the first has it.
+        self.own: dict[str, str] = {}
+        self.ways: dict[str, str] = {}
+        self.small_words: dict[str, str] = {}
+        self.pronouns: dict[str, str] = {}
+        self.verbs: dict[str, str] = {}
+        for meaning, word in written:
+            for table in self._tables(meaning):
+                table.setdefault(" ".join(self.tokens(word)), meaning)
+
+    def _tables(self, meaning: str) -> Iterator[dict[str, str]]:
+        if meaning in OWN_COMMANDS:
+            yield self.own
+        if meaning in PRONOUNS:
+            yield self.pronouns
+        yield self.ways if meaning in DIRECTIONS else self.small_words if meaning in _SMALL_WORDS else self.verbs
+
+    def fold(self, text: str) -> str:
+        text = fold(text)
+        if self.drops_accents and not text.isascii():
+            text = unicodedata.normalize("NFC", _ACCENTS.sub("", unicodedata.normalize("NFKD", text)))
+        for old, new in self.respellings:
+            text = text.replace(old, new)
+        return text
+
+    def tokens(self, text: str) -> tuple[str, ...]:
+        text = self.fold(text)
+        return words_of(self._elided.sub(r"\1 ", text) if self._elided else text)
+
+    def spelling(self, meaning: str) -> str:
+        return self.spellings.get(meaning, (meaning,))[0]
+
+    def pattern(self, *meanings: str) -> str:
+        """Matches those words as they are typed, with or without their accents."""
+        words = [*meanings, *(word for meaning in meanings for word in self.spellings.get(meaning, ()))]
+        forms = sorted({*words, *map(self.fold, words)}, key=lambda form: (-len(form), form))
+        return f"(?:{'|'.join(map(re.escape, forms))})"
+
+
+def split_words(words: str) -> list[str]:
+    return [phrase for word in re.split("[,、，\n]", words) if words_of(phrase := " ".join(word.split()))]
+
+
+def _own_words(catalogue: Catalogue) -> Iterator[tuple[str, str]]:
+    """What the story gives, and what it calls the directions."""
+    for id, words in catalogue.reworded.items():
+        section, _, meaning = id.partition(".")
+        if section in (WORDS, "way", "toward") and meaning.replace("_", " ") in MEANINGS and split_words(words):
+            yield meaning, words
+
+
+def glossary_of(program: Program) -> Glossary:
+    return _glossary(program.catalogue)
+
+
+_glossary = lru_cache(maxsize=64)(Glossary)

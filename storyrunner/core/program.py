@@ -256,7 +256,7 @@ class Program:
 
     @property
     def catalogue(self) -> Catalogue:
-        return catalogue_for(self.language, tuple((self.messages or {}).items()))
+        return catalogue_for(self.language, tuple(self.messages.items()) if self.messages else ())
 
     @property
     def by_menu(self) -> bool:

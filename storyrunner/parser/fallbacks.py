@@ -85,4 +85,8 @@ def _giving(scope: Scope, verb: str, words: list[str]) -> Iterator[Command]:
     """`give dog bone` is `give bone to dog`."""
     for other in sorted({command.verb for command in scope.claims}.intersection((verb, *_like(scope, verb)))):
         for at in range(1, min(len(words), _LONGEST_NAME)):
-            yield Command(other, " ".join(words[at:]), "to", " ".join(words[:at]))
+            first, second = " ".join(words[:at]), " ".join(words[at:])
+            yield Command(other, second, "to", first)
+            # Where cases tell the two apart, either may come first: `gib den Knochen dem Hund`.
+            if scope.vocabulary.glossary.is_foreign:
+                yield Command(other, first, "to", second)

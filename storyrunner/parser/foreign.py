@@ -146,8 +146,7 @@ class ForeignGrammar(Grammar):
     def _linked(self, verb: str, words: list[str]) -> list[str]:
         """One word may be `of`, `from` or `about`. It goes by the verb, unless it is part of a name."""
         words = [word for word in words[:-1] if word != "the"] + words[-1:]
-        first = words[0] if len(words) > 1 else ""
-        if first in _IDLE.get(verb, ("of",)):
+        if len(words) > 1 and words[0] in _IDLE.get(verb, ("of",)):
             words = words[1:]
         if verb == "look" and words and words[0] not in PREPOSITIONS:
             return ["at", *words]

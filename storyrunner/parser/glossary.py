@@ -55,15 +55,19 @@ class Glossary:
         self.pronouns: dict[str, str] = {}
         self.verbs: dict[str, str] = {}
         for meaning, word in written:
-            for table in self._tables(meaning):
-                table.setdefault(" ".join(self.tokens(word)), meaning)
+            self._table(meaning).setdefault(" ".join(self.tokens(word)), meaning)
+        # `la` is an article before it is a pronoun, and `salir` a way out before it is the way to quit.
+        self.small_words = self.pronouns | self.small_words
+        self.verbs = self.own | self.verbs
 
-    def _tables(self, meaning: str) -> Iterator[dict[str, str]]:
-        if meaning in OWN_COMMANDS:
-            yield self.own
-        if meaning in PRONOUNS:
-            yield self.pronouns
-        yield self.ways if meaning in DIRECTIONS else self.small_words if meaning in _SMALL_WORDS else self.verbs
+    def _table(self, meaning: str) -> dict[str, str]:
+        kinds = (
+            (OWN_COMMANDS, self.own),
+            (DIRECTIONS, self.ways),
+            (PRONOUNS, self.pronouns),
+            (_SMALL_WORDS, self.small_words),
+        )
+        return next((table for meanings, table in kinds if meaning in meanings), self.verbs)
 
     def fold(self, text: str) -> str:
         text = fold(text)

@@ -108,7 +108,7 @@ def _world(vocabulary: Vocabulary) -> list[tuple[str, object]]:
         (message("help.handling", forms=forms), forms),
         (message("help.carry", count=program.world.carry or 0), program.world.carry),
         (message("help.talking"), any(thing.is_character for thing in things)),
-        (message("help.verbs", verbs=sorted(verbs.values())), verbs),
+        (message("help.verbs", verbs=sorted({*verbs.values()})), verbs),
         (message("help.synonyms", synonyms=synonyms), synonyms),
     ]
 
@@ -122,6 +122,10 @@ def _own_verbs(vocabulary: Vocabulary) -> dict[str, str]:
             if about_things and command not in RESERVED and command.verb not in SYNONYMS:
                 # A command has `in` for `on`, which would read oddly in `turn on`.
                 is_on = "on" in words_of(offer.typed)
-                spelt = vocabulary.grammar.spell(command.verb, offer.typed_in(vocabulary.program.catalogue))
-                verbs.setdefault(command.verb, spelt.replace(" in", " on") if is_on else spelt)
+                spelt = command.verb.replace(" in", " on") if is_on else command.verb
+                if vocabulary.glossary.is_foreign:
+                    # Nor is the particle that it has the one that was written.
+                    verb = command.verb if command.verb in vocabulary.glossary.spellings else command.verb.split()[0]
+                    spelt = vocabulary.grammar.spell(verb, offer.typed_in(vocabulary.program.catalogue))
+                verbs.setdefault(command.verb, spelt)
     return verbs

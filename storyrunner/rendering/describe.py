@@ -3,8 +3,8 @@
 from storyrunner.core.expression import TRUE
 from storyrunner.core.program import CARRIED, Program, Thing
 from storyrunner.core.situation import Situation
-from storyrunner.core.steps import Command, Offer
-from storyrunner.messages import capital
+from storyrunner.core.steps import Command, Offer, State
+from storyrunner.messages import Catalogue, capital
 from storyrunner.rendering.paragraphs import Paragraph, render, say
 from storyrunner.rendering.sentences import compose
 
@@ -63,26 +63,40 @@ def _open_ones(situation: Situation, things: list[Thing]) -> list[str]:
 
 def exits(situation: Situation) -> str:
     """A sentence, or nothing. A room is named only once the player has been there."""
-    state, values = situation.state, situation.values
+    state, values, catalogue = situation.state, situation.values, situation.catalogue
     ways = {}
     for offer in state.exits:
         is_open = offer.open is TRUE or situation.holds(offer.open)
         if is_open or situation.holds(offer.locked):
             word, room = exit_word(situation.program, offer), offer.leads_to
-            ways[word] = word
-            is_known = is_open and room and room.room and values[room.visits] and room is not state
-            if room and is_known and room.heading.lower() not in word.lower():
-                id, name = situation.catalogue.signpost(room)
-                ways[word] = situation.catalogue.message(id, exit=word, room=name)
-    return situation.catalogue.message("exit.all", exits=list(ways.values())) if ways else ""
+            is_known = is_open and room and values[room.visits] and room is not state
+            ways[word] = _signposted(catalogue, word, room) if room and is_known else word
+    return catalogue.message("exit.all", exits=list(ways.values())) if ways else ""
+
+
+def signposted(program: Program, offer: Offer) -> str | None:
+    """An open exit's words once the player has been where it leads. None if they are still just its word."""
+    word = exit_word(program, offer)
+    words = _signposted(program.catalogue, word, offer.leads_to) if offer.leads_to else word
+    return None if words == word else words
+
+
+def _signposted(catalogue: Catalogue, word: str, room: State) -> str:
+    if not room.room or room.heading.lower() in word.lower():
+        return word
+    id, name = catalogue.signpost(room)
+    return catalogue.message(id, exit=word, room=name)
 
 
 def exit_word(program: Program, offer: Offer) -> str:
     """As it was written or translated. The catalogue names a direction that is spelt out in English."""
+    if offer.translated:
+        return offer.translated[0]
     verb, way, _, _ = offer.commands[0]
-    if verb == "go" and not offer.translated and (offer.exit == way or program.written_in):
-        return program.catalogue.message(f"way.{way}")
-    return offer.translated[0] if offer.translated else offer.exit or ""
+    is_named = verb == "go" and (program.written_in or (offer.exit or "").lower() == way)
+    name = program.catalogue.message(f"way.{way}") if is_named else None
+    # Where the catalogue has the English word, the writer's capitals are kept.
+    return name if name and name != way else offer.exit or ""
 
 
 def inventory(situation: Situation) -> list[Paragraph]:

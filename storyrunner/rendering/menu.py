@@ -5,12 +5,14 @@ from typing import NamedTuple
 
 from storyrunner.core.expression import TRUE
 from storyrunner.core.moves import offers
+from storyrunner.core.program import Program
 from storyrunner.core.situation import Situation
 from storyrunner.core.steps import ANY_DIRECTION, ANYTHING_ELSE, Command, Offer, Wait
 from storyrunner.messages import capital
 from storyrunner.rendering.paragraphs import Paragraph, render_line, say
 
 _WORDED = ("take", "open", "talk", "examine", "read")
+_CATCH_ALLS = {ANY_DIRECTION: "menu.any_direction", ANYTHING_ELSE: "menu.anything_else"}
 
 
 class Entry(NamedTuple):
@@ -70,7 +72,7 @@ def _room_menu(situation: Situation, present: list[Offer], seen: set[int]) -> li
         if offer.label:
             label: str | None = render_line(offer.label, situation).text
         elif offer.built_in:
-            label = _usual_label(situation, offer)
+            label = usual_label(situation.program, offer)
         else:
             label = None if offer in placed else _label_for_command(situation, offer, seen)
         if label is not None and (entry := _entry(situation, stand_ins.get(offer, offer), label)):
@@ -80,42 +82,54 @@ def _room_menu(situation: Situation, present: list[Offer], seen: set[int]) -> li
 
 def names_things(command: Command, seen: Container[int]) -> bool:
     """Whether it is about things, and all of them are in sight."""
-    things = [noun for noun in (command.noun, command.noun2) if isinstance(noun, int)]
+    things = _things(command)
     return bool(things) and all(thing in seen for thing in things)
 
 
+def _things(command: Command) -> tuple[int, ...]:
+    return tuple(noun for noun in (command.noun, command.noun2) if isinstance(noun, int))
+
+
 def _label_for_command(situation: Situation, offer: Offer, seen: set[int]) -> str | None:
-    """A command about things in sight is listed, so that no typing is needed. Any other stays a secret,
-    unless the world is played by menu alone."""
-    first, catalogue = offer.commands[0], situation.catalogue
-    if first in (ANY_DIRECTION, ANYTHING_ELSE):
-        id = "menu.any_direction" if first == ANY_DIRECTION else "menu.anything_else"
-        return catalogue.message(id) if situation.by_menu and situation.holds(offer.open) else None
-    if situation.holds(offer.open):
-        is_about_things = offer.thing is not None or any(names_things(command, seen) for command in offer.commands)
-        is_listed = is_about_things or situation.by_menu
-    elif isinstance(first.noun, int) or isinstance(first.noun2, int):
-        # While it is locked, its label must not name a thing that is yet to be found.
-        form = first.verb, first.preposition
-        is_listed = any(
-            names_things(command, seen) for command in offer.commands if (command.verb, command.preposition) == form
-        )
-    else:
-        is_listed = offer.thing is not None
-    if not is_listed:
+    program = situation.program
+    if not any(map(seen.issuperset, listed_with(program, offer, situation.holds(offer.open)))):
         return None
-    if first.verb in _WORDED and first.noun in seen and not first.preposition:
-        return capital(
-            catalogue.message(f"command.{first.verb}", thing=situation.program.world.things[int(first.noun)])
-        )
-    return capital(offer.typed_in(catalogue))
+    return (offer.commands[0].noun in seen and worded_label(program, offer)) or usual_label(program, offer)
 
 
-def _usual_label(situation: Situation, offer: Offer) -> str:
-    catalogue = situation.catalogue
-    if offer.exit and offer.commands[0].verb == "go":
-        return capital(catalogue.message("command.go", way=catalogue.message(f"toward.{offer.commands[0].noun}")))
-    return capital(offer.typed_in(catalogue))
+def listed_with(program: Program, offer: Offer, is_open: bool) -> list[tuple[int, ...]]:
+    """An option that has only a command is listed if all the things of one of these are in sight.
+
+    So no typing is needed for what is about things. Any other stays a secret, unless the world is played by menu alone.
+    """
+    first, commands = offer.commands[0], offer.commands
+    if is_open and program.by_menu:
+        return [()]
+    if first in _CATCH_ALLS:
+        return []
+    if not is_open and _things(first):
+        # While it is locked, its label must not name a thing that is yet to be found.
+        commands = tuple(each for each in commands if (each.verb, each.preposition) == (first.verb, first.preposition))
+    elif offer.thing is not None:
+        return [()]
+    elif not is_open:
+        return []
+    return list(filter(None, map(_things, commands)))
+
+
+def worded_label(program: Program, offer: Offer) -> str | None:
+    """For an option that replaces a built-in verb, while its thing is in sight."""
+    verb, noun, preposition, _ = offer.commands[0]
+    if verb not in _WORDED or not isinstance(noun, int) or preposition:
+        return None
+    return capital(program.catalogue.message(f"command.{verb}", thing=program.world.things[noun]))
+
+
+def usual_label(program: Program, offer: Offer) -> str:
+    catalogue, first = program.catalogue, offer.commands[0]
+    if offer.exit and first.verb == "go":
+        return capital(catalogue.message("command.go", way=catalogue.message(f"toward.{first.noun}")))
+    return catalogue.message(_CATCH_ALLS[first]) if first in _CATCH_ALLS else capital(offer.typed_in(catalogue))
 
 
 def status(situation: Situation) -> Paragraph | None:

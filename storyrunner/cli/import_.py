@@ -4,7 +4,6 @@ import click
 
 from storyrunner.cli import console
 from storyrunner.cli.options import force_option
-from storyrunner.support.files import write_atomically
 from storyrunner.support.overwriting import check_output
 from storyrunner.support.words import printable
 
@@ -15,13 +14,13 @@ from storyrunner.support.words import printable
     "-o", "--output", metavar="STORY", required=True, type=click.Path(readable=False), help="The YAML file to write."
 )
 @click.option("--story", "name", metavar="TITLE", help="Which story to take, if the files hold several.")
-@force_option("STORY")
+@force_option("STORY, or a picture or sound beside it,")
 def command(files: tuple[str, ...], output: str, name: str | None, force: bool) -> int:
     """Convert a story from Twine.
 
     FILE is a Twee file, a folder of them, a published Twine 2 page or a Twine archive. Harlowe and
     SugarCube macros are converted. Whatever is not stays in the story as a comment, and is listed.
-    No script is run.
+    Pictures and sounds are put beside STORY. No script is run, and nothing is fetched.
 
     \b
     Example:
@@ -36,7 +35,7 @@ def command(files: tuple[str, ...], output: str, name: str | None, force: bool) 
     story = read_story(files, name)
     check_output(output, force, story.files, verb="import")  # Only now are the files of a folder known.
     result = convert(story)
-    write_atomically(output, result.yaml)
+    result.story.parsed.media.save(output, result.yaml, force)
     console.out(printable("\n".join(lists(result))))
     for line in problems(result):
         console.err(printable(line))

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 from storyrunner.support.memory import collector_paused
+from storyrunner.twine.conversion import queries
 from storyrunner.twine.conversion.formulas import as_kind, clean
 from storyrunner.twine.conversion.parsed_story import ParsedStory
 from storyrunner.twine.conversion.pipeline import Conversion
@@ -18,7 +19,10 @@ from storyrunner.twine.writing.events import EventWriter
 from storyrunner.twine.writing.prose import escaped
 from storyrunner.twine.writing.states import StateWriter
 from storyrunner.twine.writing.step_order import only_prose
-from storyrunner.twine.writing.yaml_emitter import Formula, Item, Map, Prose, comment, dump
+from storyrunner.twine.writing.yaml_emitter import Formula, Item, Map, Prose, Row, comment, dump
+
+# While logic is missing, these findings may be due to that alone.
+_UNFOUNDED = ["trap", "unreachable", "never-offered", "never-fires", "unused"]
 
 
 @dataclass(frozen=True)
@@ -60,10 +64,17 @@ def _convert(twine: TwineStory) -> Import:
     opening = commenter.lines(story.notes)
     document = Map(_heading(twine, parsed), spaced=True)
     status = events.prose.text(only_prose(story.status))
+    pages: dict[str, Item] = {}
+    for name, (title, body) in story.side_pages.items():
+        text = events.prose.text(only_prose(body)) or ""
+        pages[name] = Map({"text": text} if title == name else {"title": clean(title), "text": text})
     states = StateWriter(story, events)
     closing = commenter.lines(_left_over(story))
     if missing := [*parsed.unconverted, *_mark_states(story, states.states, commenter.losses.values())]:
         document.entries["unconverted"] = list(missing)
+    lacks_logic = any("unconverted" in part.entries for part in (document, *states.states.values()))
+    if ignored := _UNFOUNDED if lacks_logic else ["unused"] * _reads_less(story):
+        document.entries["ignore"] = Row(ignored)
     if next(iter(states.states)) != parsed.start.name:
         document.entries["start"] = parsed.start.name
     if status:
@@ -72,13 +83,14 @@ def _convert(twine: TwineStory) -> Import:
         document.entries["vars"] = Map(variables, opening)
     else:
         document.comments = opening
+    if pages:
+        document.entries["pages"] = Map(pages, spaced=True)
     if events.named:
         document.entries["events"] = Map(events.named, spaced=True)
     document.entries["states"] = Map(dict(states.states), spaced=True)
     order = {passage: index for index, passage in enumerate(twine.passages)}
     losses = sorted(commenter.losses.values(), key=lambda lost: (order[lost.origin.passage], lost.origin.start))
     yaml = dump(document) + "".join(f"\n{line}" for line in comment(closing)) + "\n" * bool(closing)
-    lacks_logic = any("unconverted" in part.entries for part in (document, *states.states.values()))
     return Import(yaml, twine, story, states, losses, lacks_logic)
 
 
@@ -91,6 +103,16 @@ def _mark_states(story: Conversion, states: dict[str, Map], losses: Iterable[Los
         if own := [note for note in notes if not counts[note] == len(lacks) > 1]:
             states[name].entries = {"unconverted": list(own), **states[name].entries}
     return everywhere + [note for note in unconverted(losses) if note not in counts]
+
+
+def _reads_less(story: Conversion) -> bool:
+    """A variable goes unread only because of how the story was converted, so `unused` would not be true of it."""
+    variables = story.formulas.variables.all
+    unread = [
+        name for name, variable in variables.items() if variable.name and variable.name not in story.formulas.read
+    ]
+    read = {name.partition(".")[0] for name in queries.reads(story.parsed.everything if unread else ())}
+    return any(name[0] == "_" or name.split(".")[0].split()[0] in read for name in unread)
 
 
 def _heading(twine: TwineStory, parsed: ParsedStory) -> dict[str, Item]:
@@ -109,6 +131,9 @@ def _variables(story: Conversion) -> dict[str, Item]:
         if isinstance(value, str):
             looks_typed = value.strip().lower() in ("true", "false") or any(map(str.isdigit, value))
             entries[variable.name] = Map({"start": value, "type": "text"}, compact=True) if looks_typed else value
+        elif variable.bound:
+            numbers = {"start": value, "min": -variable.bound, "max": variable.bound}
+            entries[variable.name] = Map({key: Formula(number) for key, number in numbers.items()}, compact=True)
         else:
             entries[variable.name] = Formula(shown(value))
     return entries

@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass, field
 from functools import cached_property
+from pathlib import Path
 
 from storyrunner.support.places import Place, Source
 from storyrunner.support.problems import Problem
@@ -85,6 +86,10 @@ class TwineStory:
     notices: list[Notice] = field(default_factory=list)
     files: list[str] = field(default_factory=list)
     """Every file that was read in finding it."""
+    folders: list[Path] = field(default_factory=list)
+    """Where its pictures and sounds may be."""
+    embedded: dict[str, str] = field(default_factory=dict)
+    """The Base64 of its embedded files, by the short mark that stands for each in the passages."""
 
 
 def normalised(text: str) -> str:

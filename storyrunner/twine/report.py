@@ -3,10 +3,9 @@
 from collections.abc import Iterator
 
 from storyrunner.support.files import for_shell
-from storyrunner.support.graphs import reachable
 from storyrunner.support.words import closest, code, plural, series, shorten
 from storyrunner.twine.conversion.pipeline import ConvertedPassage
-from storyrunner.twine.conversion.routes import destinations
+from storyrunner.twine.conversion.queries import destinations
 from storyrunner.twine.importer import Import
 from storyrunner.twine.notes import CURLY_QUOTES, Reason, has_curly_quotes
 from storyrunner.twine.passages import Origin
@@ -66,6 +65,10 @@ def _endings(result: Import) -> Iterator[str]:
 def _changes(result: Import) -> Iterator[str]:
     if left := sorted(result.story.left_to_play):
         yield f"Links that only {series(left, 'or')} are left out: play has its own {series([*map(code, left)])}."
+    if pages := result.story.side_pages:
+        yield f"These passages are pages, which the reader opens by name: {series([*map(code, pages)])}."
+    if files := result.story.parsed.media.files:
+        yield f"Pictures and sounds: {plural(len(files), 'file')} beside the story."
     for old, variable in result.story.formulas.variables.all.items():
         if variable.name and old[0] == "$" and old[1:].isidentifier() and old[1:] != variable.name:
             yield f"The variable {code(old)} is now {code(variable.name)}, since a story cannot use that name."
@@ -93,8 +96,8 @@ def summary(result: Import, path: str) -> Iterator[str]:
         yield f"{only_looks:,} more lost no logic, only such things as pictures, sound or styling."
     if result.losses:
         yield "What was not converted is listed above, and stays in the story as comments."
-    if unlinked := len(story.pages) - len(reachable([parsed.start.name], story.onward.__getitem__)):
-        yield f"No converted link leads from the start to {plural(unlinked, 'passage')}: see `check`."
+    if unlinked := len(story.pages) - len(story.linked):
+        yield f"No converted link leads from the start to {plural(unlinked, 'passage')}."
     if result.lacks_logic:
         yield "The proof is incomplete while an `unconverted` key stands: mend what each names, then remove it."
     quoted = for_shell(path)

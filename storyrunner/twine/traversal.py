@@ -8,6 +8,7 @@ from typing import TypeVar
 from storyrunner.twine.notes import Lost, Remark
 from storyrunner.twine.terms import Term, rewrite
 from storyrunner.twine.tree import (
+    Again,
     Body,
     Branch,
     Goto,
@@ -25,7 +26,7 @@ from storyrunner.twine.tree import (
 )
 
 _Kind = TypeVar("_Kind")
-_LEAVES = frozenset((Text, Print, Set, Goto, Lost, Remark))
+_LEAVES = frozenset((Text, Print, Set, Goto, Again, Lost, Remark))
 
 
 def bodies(node: Node) -> Sequence[Body]:
@@ -51,6 +52,14 @@ def walk(body: Body) -> Iterator[Node]:
         if type(node) not in _LEAVES:
             for inner in reversed(bodies(node)):
                 pending.extend(reversed(inner))
+
+
+def on_the_spot(body: Body) -> Iterator[Node]:
+    """Every node but those that wait for a click."""
+    for node in body:
+        yield node
+        for inner in () if isinstance(node, Link) else bodies(node):
+            yield from on_the_spot(inner)
 
 
 def find(body: Body, kind: type[_Kind]) -> Iterator[_Kind]:
@@ -119,7 +128,11 @@ def with_terms(node: Node, change: Callable[[Term], Term]) -> Node:
 
 
 def unshared(body: Body) -> list[Node]:
-    return transform(body, lambda node: node.body if isinstance(node, Shared) else [node])
+    return transform(body, lambda node: node.body if isinstance(node, Shared) and not is_loop(node) else [node])
+
+
+def is_loop(node: Node) -> bool:
+    return isinstance(node, Shared) and contains(node.body[-1:], Again)
 
 
 def raw_text(body: Body) -> str:

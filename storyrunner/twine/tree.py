@@ -1,12 +1,12 @@
 """What a passage says and does, in the order in which it happens."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum, auto
 
 from storyrunner.twine.notes import Lost, Remark
 from storyrunner.twine.passages import Origin
-from storyrunner.twine.terms import Term
+from storyrunner.twine.terms import Term, op
 
 
 @dataclass(frozen=True, slots=True)
@@ -73,11 +73,22 @@ class Link:
     anchor: str = ""
     """The words, or the `?region`, elsewhere in the passage on which the reader clicks."""
     ask: Term | None = None
-    command: str = ""
     gate: Term | None = None
     """It is on the page only while this holds."""
     aside: bool = False
     """Part of a header, a footer or the sidebar, and so no way out of the passage."""
+    delay: int | None = None
+    """For a timer, the milliseconds after which it is followed with no click."""
+    redraws: bool = False
+    """Each click takes away what the one before put on the page."""
+    is_answer: bool = False
+    """A button of a dialog box. They all go when one is clicked."""
+    leads_back: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Again:
+    """Starts the Shared around it afresh."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -113,12 +124,14 @@ class Role(Enum):
     EMPHASIS = auto()
     STRONG = auto()
     SILENT = auto()  # Its effects happen, but nothing in it is seen.
+    INVISIBLE = auto()  # The same, unless a script shows it.
     UPDATE = auto()  # Put into the page from inside something silent.
-    LATER = auto()  # Happens after a pause.
+    CAPTURE = auto()  # Its links keep the present values of the variables that it names.
     REGION = auto()  # A named part of the page.
     HIDDEN = auto()  # A region that waits to be shown.
     WIDGET = auto()  # The definition of a widget.
     SHOW = auto()  # Shows the hidden region of this name.
+    HIDE = auto()
     CLEAR = auto()  # Takes the region of this name off the page, and puts its own body there.
 
 
@@ -130,13 +143,17 @@ class Group:
     name: str = ""
 
 
-Node = Text | Print | Set | If | Pick | Shared | Link | Goto | Include | Loop | Group | Lost | Remark
+Node = Text | Print | Set | If | Pick | Shared | Again | Link | Goto | Include | Loop | Group | Lost | Remark
 Body = Sequence[Node]
 
 
 def when(condition: Term, body: Body, origin: Origin, otherwise: Body = ()) -> If:
     rest = (Branch(None, otherwise, origin),) if otherwise else ()
     return If((Branch(condition, body, origin), *rest))
+
+
+def gated(link: Link, test: Term) -> Link:
+    return replace(link, gate=op("and", link.gate, test) if link.gate else test)
 
 
 def with_else(node: If) -> tuple[Branch, ...]:

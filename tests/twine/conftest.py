@@ -37,6 +37,9 @@ class Imported:
     def menu(self, *moves):
         return [choice.text for choice in self.play(*moves).choices]
 
+    def findings(self):
+        return [finding.rule for finding in storyrunner.check(self.story).findings]
+
     def odds(self):
         return {name: ending.random for name, ending in storyrunner.odds(self.story).endings.items()}
 

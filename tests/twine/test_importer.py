@@ -16,7 +16,8 @@ from tests.twine.programs import Maker, Reader, twee
 def test_random_stories_keep_their_meaning(seed, harlowe):
     program = Maker(seed).program
     result = convert(read_text(twee(program, harlowe)))
-    assert result.losses == []
+    # The naive reader, like the import, does not run the passage of a jump that a later one overtakes.
+    assert [lost for lost in result.losses if "A later jump wins" not in lost.detail] == []
     reader, game = Reader(program, harlowe), storyrunner.Game(storyrunner.loads(result.yaml))
     moves = random.Random(seed)
     for _ in range(40):

@@ -5,19 +5,21 @@ passage is over. Where the answer could change in between, it is kept in a flag.
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import partial
 
 from storyrunner.twine.conversion import queries
-from storyrunner.twine.conversion.constant_folding import fold_step, negated
+from storyrunner.twine.conversion.constant_folding import implies, negated
 from storyrunner.twine.conversion.validation import UNDECIDED
-from storyrunner.twine.conversion.variables import Variables, in_passage
+from storyrunner.twine.conversion.variables import Variable, Variables, in_passage
 from storyrunner.twine.notes import Remark
 from storyrunner.twine.passages import Origin
-from storyrunner.twine.terms import FALSE, TRUE, Const, Op, Term, Var, op, parts
-from storyrunner.twine.traversal import bodies, contains, find, plain_text, transform, with_bodies
-from storyrunner.twine.tree import Body, Goto, If, Link, Node, Pick, Print, Set, Shared, Text
+from storyrunner.twine.terms import FALSE, TRUE, Term, Var
+from storyrunner.twine.traversal import contains, find, is_loop, on_the_spot, plain_text, with_bodies
+from storyrunner.twine.tree import Body, Goto, If, Link, Node, Pick, Set, Shared, Text
 
+_MOST_LEFT_OVER = 3
+_DEEPEST_MENU = 8
 LIFTED = "\ue000"
 """Marks where a link stood, so that a bullet or a number that is left alone on its line can go too."""
 
@@ -28,6 +30,10 @@ class Option:
     conditions: list[Term]
     body: Body = ()
     once: bool = False
+    inner: list["Option"] = field(default_factory=list)
+    """The links that it reveals."""
+    flags: list[Var] = field(default_factory=list)
+    """Those that say which of them were shown."""
 
 
 def keep_labels_in_sentences(body: Body) -> Body:
@@ -47,9 +53,7 @@ class _Labels:
                 goes_on = line_goes_on if ahead is None else ahead
                 nodes += self._link(node, goes_on) if isinstance(node, Link) else [self._choice(node, goes_on)]
                 continue
-            if isinstance(node, Text):
-                self._in_sentence = queries.leaves_sentence_open(node.text, self._in_sentence)
-            self._in_sentence |= isinstance(node, Print)
+            self._in_sentence = queries.ends_mid_sentence([node], self._in_sentence)
             nodes.append(node)
         return nodes
 
@@ -69,7 +73,7 @@ class _Labels:
     def _link(self, link: Link, goes_on: bool) -> Body:
         stays = link.in_prose and (self._in_sentence or goes_on)
         nodes = list(self.place(link.label, goes_on) if stays else [Text(LIFTED)])
-        if link.ask or contains(link.body, Goto, Set, Link) or queries.has_words(link.body):
+        if link.ask or contains(link.body, Goto, Set, Link) or queries.has_words(link.body) or link.is_answer:
             return [*nodes, replace(link, body=_Labels().place(link.body, False))]
         notes = queries.notes([link])
         label = plain_text(link.label)
@@ -77,29 +81,29 @@ class _Labels:
 
 
 class OptionLifter:
-    def __init__(self, body: Body, variables: Variables, number: int, revisited: bool) -> None:
+    def __init__(self, body: Body, variables: Variables, number: int, revisited: bool, may_nest: bool) -> None:
         self._variables = variables
         self._number = number
         self._revisited = revisited
         self._flags: dict[Var, Origin] = {}
         self._in_doubt = False
-        self.options: list[Option] = []
-        staying = [link for link in find(body, Link) if not queries.always_leaves(link.body)]
-        self._changed_by_clicks = {name for link in staying for name in _writes_on_the_spot(link.body)}
-        self._changed_by_clicks.update(filter(None, map(queries.written, staying)))
+        self._menu: list[Option] = []
+        staying = [link for link in find(body, Link) if not link_leaves(link)]
+        is_worth_it = len(staying) == len([*find(body, Link)]) or any(contains(k.body, Link) or k.ask for k in staying)
+        is_worth_it |= any(link.is_answer for link in staying)
+        self.nests = may_nest and is_worth_it and _can_nest(body, 0, 0)
+        self._unsteady = queries.writes([node for node in find(body, Shared) if is_loop(node)])
+        for link in () if self.nests else staying:
+            self._unsteady |= {*_writes_on_the_spot(link.body), queries.written(link) or ""}
         lifted = self._lift(body, [], lambda name: False)
-        needless = self._flags.keys() - {part for o in self.options for test in o.conditions for part in parts(test)}
-        self.body = _without([*(Set(flag, FALSE, origin) for flag, origin in self._flags.items()), *lifted], needless)
-        for option in self.options:
-            option.body = _without(option.body, needless)
+        self.options = _nested(self._menu, []) if self.nests else self._flat(self._menu, [])
+        self.body = [*(Set(flag, FALSE, origin) for flag, origin in self._flags.items()), *lifted]
 
     def _flag(self, verb: str, link: Link) -> Var:
         stem = " ".join([verb, *plain_text(link.label).lower().replace(".", " ").replace("'", "").split()[:3]])
-        name = in_passage(f"_{stem}", self._number)
-        if Var(name) in self._flags:
-            name = in_passage(f"_{stem} {len(self._flags)}", self._number)
-        flag = self._variables.declare_flag(name)
-        self._flags[flag] = link.origin
+        flag = Var(in_passage(f"_{stem}", self._number))
+        flag = Var(in_passage(f"_{stem} {len(self._flags)}", self._number)) if flag in self._flags else flag
+        self._variables.all[flag.name], self._flags[flag] = Variable("flag"), link.origin
         return flag
 
     def _lift(self, body: Body, conditions: list[Term], changes_later: Callable[[str], bool]) -> Body:
@@ -138,7 +142,7 @@ class OptionLifter:
                 continue
             if test:
                 names = queries.variables([test])
-                steady &= not (queries.is_rolled(test) or names & self._changed_by_clicks or any(map(changes, names)))
+                steady &= not (queries.is_rolled(test) or names & self._unsteady or any(map(changes, names)))
             if steady:
                 body = self._lift(branch.body, [*missed, test] if test else missed, changes_after)
             else:
@@ -148,63 +152,76 @@ class OptionLifter:
         return If(tuple(branches))
 
     def _remembered(self, body: Body, changes_after: Callable[[str], bool], outer: list[Term] | None = None) -> Body:
-        link = next(find(body, Link), None)
+        link = next((node for node in on_the_spot(body) if isinstance(node, Link)), None)
         if not link or self._in_doubt:
             return self._lift(body, outer or [], changes_after)
         flag = self._flag("can", link)
         return [Set(flag, TRUE, link.origin), *self._lift(body, [flag], changes_after)]
 
     def _offer(self, link: Link, conditions: list[Term]) -> None:
-        needed = [test for test in conditions[:-1] if not _implies(conditions[-1], test)] + conditions[-1:]
+        needed = [test for test in conditions[:-1] if not implies(conditions[-1], test)] + conditions[-1:]
         option = Option(link, [*needed, *filter(None, [link.gate])], link.body)
-        self.options.append(option)
-        if queries.always_leaves(link.body):
-            return
-        reveals = contains(link.body, Link)
-        if not reveals and not self._revisited:
-            option.once = not link.repeats
-        elif reveals or not link.repeats:
+        self._menu.append(option)
+        if not link_leaves(link):
+            outer, earlier = (self._menu, self._in_doubt), len(self._flags)
+            self._menu, self._in_doubt = option.inner, False
+            option.body = self._lift(link.body, [], lambda name: False)
+            (self._menu, self._in_doubt), option.flags = outer, list(self._flags)[earlier:]
+
+    def _flat(self, menu: list[Option], revealed: list[Term]) -> list[Option]:
+        """All the options side by side, with a flag for each link that has been clicked."""
+        options: list[Option] = []
+        answered: dict[Origin, Var] = {}
+        for option in menu:
+            link, origin = option.link, option.link.origin
+            option.conditions[:0] = revealed if self._flags.keys().isdisjoint(option.conditions[:1]) else ()
+            options.append(option)
+            if link.is_answer:
+                flag = answered[origin] = answered.get(origin) or self._flag("answered", replace(link, label=()))
+                option.conditions, option.body = (
+                    [*option.conditions, negated(flag)],
+                    [Set(flag, TRUE, origin), *option.body],
+                )
+            goes = not (link_leaves(link) or link.repeats or link.is_answer)
             # Twine offers the link again at each visit, which `once` would not.
-            clicked = self._flag("chose", link)
-            if not link.repeats:
-                option.conditions.append(negated(clicked))
-            was_in_doubt, self._in_doubt = self._in_doubt, False
-            earlier = len(self._flags)
-            body = self._lift(link.body, [clicked], lambda name: False)
-            self._in_doubt = was_in_doubt
-            afresh = [Set(flag, FALSE, link.origin) for flag in list(self._flags)[earlier:]] if link.repeats else []
-            option.body = [Set(clicked, TRUE, link.origin), *afresh, *body]
+            option.once = goes and not (option.inner or self._revisited or revealed)
+            if option.inner or (goes and not option.once):
+                clicked, known = self._flag("chose", link), len(self._flags)
+                options += self._flat(option.inner, [clicked])
+                option.conditions += [negated(clicked)] if goes else ()
+                gone = [
+                    f for o in option.inner if o.link.gate or link.redraws for f in o.conditions if f in option.flags
+                ]
+                afresh = [Set(flag, FALSE, origin) for flag in [*gone, *list(self._flags)[known:]] if link.repeats]
+                is_read = goes or any(clicked in inner.conditions for inner in option.inner)
+                option.body, option.inner = [*[Set(clicked, TRUE, origin)] * is_read, *afresh, *option.body], []
+                if not is_read:
+                    del self._flags[clicked]
+        return options
 
 
-def _implies(test: Term, other: Term) -> bool:
-    """As `n == 2` does `n != 1`. Only comparisons of one variable with constants are looked into."""
-    match test, other:
-        case Op(sign, (Var() as left, Const() as mark)), Op(other_sign, (right, Const() as other_mark)) if (
-            left == right
-        ):
-            if sign == "==" and mark.kind is other_mark.kind:
-                return fold_step(op(other_sign, mark, other_mark)) == TRUE
-            marks = [each.value for each in (mark, other_mark) if type(each.value) is int]
-            trials = [Const(value + step) for value in marks for step in (-1, 0, 1)]
-            return len(marks) == 2 and all(
-                fold_step(op(sign, trial, mark)) == FALSE or fold_step(op(other_sign, trial, other_mark)) == TRUE
-                for trial in trials
-            )
-    return False
+def _can_nest(body: Body, left_over: int, depth: int) -> bool:
+    """A nested menu takes the place of the one before. That is right if each has one reveal and a few plain links."""
+    links = [node for node in on_the_spot(body) if isinstance(node, Link)]
+    staying = [link for link in links if not link_leaves(link)]
+    others = [link for link in links if link_leaves(link) and not link.is_answer]
+    is_one = len(staying) == 1 or all(link.is_answer and link.origin == staying[0].origin for link in staying)
+    left_over += len(others) if all(link in body and not link.gate for link in others) else _MOST_LEFT_OVER + 1
+    fits = is_one and left_over <= _MOST_LEFT_OVER and depth < _DEEPEST_MENU
+    return not staying or (fits and all(not k.repeats and _can_nest(k.body, left_over, depth + 1) for k in staying))
 
 
-def _without(body: Body, flags: set[Var]) -> Body:
-    return transform(body, lambda n: () if isinstance(n, Set) and n.target in flags else [n]) if flags else body
+def _nested(menu: list[Option], left_over: list[Option]) -> list[Option]:
+    left_over = [*left_over, *(option for option in menu if link_leaves(option.link) and not option.link.is_answer)]
+    for option in menu:
+        if not link_leaves(option.link):
+            option.inner = [*_nested(option.inner, left_over), *left_over]
+    return menu
+
+
+def link_leaves(link: Link) -> bool:
+    return queries.always_leaves(link.body)
 
 
 def _writes_on_the_spot(body: Body) -> set[str]:
-    """What the body changes, apart from what its links do when they are clicked."""
-    names: set[str] = set()
-    for node in body:
-        if isinstance(node, Set):
-            names.add(queries.written(node) or "")
-        elif isinstance(node, If):
-            names.update(*(_writes_on_the_spot(b.body) for b in node.branches if b.condition != UNDECIDED))
-        elif isinstance(node, Pick | Shared):
-            names.update(*map(_writes_on_the_spot, bodies(node)))
-    return names
+    return {queries.written(node) or "" for node in on_the_spot(body) if isinstance(node, Set)}

@@ -2,6 +2,7 @@
 
 import math
 import operator
+import re
 from collections.abc import Callable
 from fractions import Fraction
 from typing import Any
@@ -34,6 +35,7 @@ _ON_TEXT: dict[str, Callable[[str], str | int]] = {
     "lower": str.lower,
     "trim": str.strip,
     "length": len,
+    "capital": lambda text: text[:1].upper() + text[1:],
 }
 _OPPOSITES = {"==": "!=", "!=": "==", "<": ">=", ">=": "<", ">": "<=", "<=": ">"}
 LUCK = ("random", "either", "fraction")
@@ -52,6 +54,23 @@ def fold_step(term: Term) -> Term:
 
 def negated(condition: Term) -> Term:
     return fold_step(op("not", condition))
+
+
+def both(first: Term, second: Term) -> Term:
+    return fold_step(op("and", first, second))
+
+
+def implies(test: Term, other: Term) -> bool:
+    """As `n == 2` does `n != 1`. Only comparisons of one variable with constants are looked into."""
+    match test, other:
+        case Op(sign, (Var() as left, Const() as mark)), Op(other_sign, (right, Const() as limit)) if left == right:
+            if sign == "==" and mark.kind is limit.kind:
+                return fold_step(op(other_sign, mark, limit)) == TRUE
+            marks = [each.value for each in (mark, limit) if type(each.value) is int]
+            trials = [Const(value + step) for value in marks for step in (-1, 0, 1)]
+            holding = [trial for trial in trials if fold_step(op(sign, trial, mark)) != FALSE]
+            return len(marks) == 2 and all(fold_step(op(other_sign, trial, limit)) == TRUE for trial in holding)
+    return False
 
 
 def is_data(term: Term) -> bool:
@@ -114,22 +133,34 @@ def _collection(term: Op) -> Term | None:
             return fold_step(op("get", owner, Const(place - 1)))
         case "get", (Var(name), Const(str() | int() as key)):
             return Var(f"{name}.{key}")
+        case "get" | "nth", (Op("if", (test, *owners)), key) if not uses(key, *LUCK):
+            return op("if", test, *(fold_step(op(term.name, owner, key)) for owner in owners))
+        case "get" | "nth", (Const(None), _):
+            return Const(None)
         case "get" | "nth", (Op("list" | "record") as owner, key):
             return _look_up(owner, key, first=int(term.name == "nth"))
-        case "length", (Op("list", items),):
+        case "length", (Op("list", items),) if not any(is_op(item, "spread") for item in items):
             return Const(len(items))
         case "+", (Op("list", first), Op("list", second)):
             return op("list", *first, *second)
         case "range", (Const(int(low)), Const(int(high))) if abs(high - low) < 1000:
             return op("list", *map(Const, range(min(low, high), max(low, high) + 1)))
+        case "==" | "!=", (Var() as bag, Op("list", ())):
+            return op(term.name, op("length", bag), Const(0))
+        case "==" | "!=" | ">" | ">=" | "<", (Op("index", pair), Const(-1 | 0) as mark):
+            absent, *found = (fold_step(op(term.name, Const(place), mark)) for place in (-1, 0, 1))
+            test = fold_step(op("contains", *pair))
+            return None if absent in found else negated(test) if absent == TRUE else test
+        case "contains", (Op("record", entries), wanted):
+            return fold_step(op("contains", op("list", *entries[::2]), wanted))
         case "contains", (owner, Op("all" | "some" as which, wanted)):
             tests = [fold_step(op("contains", owner, item)) for item in wanted]
             return fold(joined("and" if which == "all" else "or", tests))
-        case "contains", (Op("list", items), wanted):
+        case "contains", (Op("list", items), wanted) if not uses(wanted, *LUCK):
             return fold(joined("or", [op("==", wanted, item) for item in items]))
         case "join", (Op("list", items), Const(str(between))):
             return fold(joined("+", [part for item in items for part in (Const(between), op("text", item))][1:]))
-        case "list" | "either", args if any(_spread(term, arg) for arg in args):
+        case "list" | "either" | "all" | "some", args if any(_spread(term, arg) for arg in args):
             return fold_step(op(term.name, *(item for arg in args for item in _spread(term, arg) or (arg,))))
     return None
 
@@ -138,7 +169,7 @@ def _spread(owner: Op, argument: Term) -> tuple[Term, ...]:
     match argument:
         case Op("spread", (Op("list", items),)):
             return items
-        case Op("list", items) if owner.name == "either":
+        case Op("list", items) if owner.name != "list":
             return items
     return ()
 
@@ -153,8 +184,8 @@ def _look_up(owner: Op, key: Term, first: int) -> Term | None:
     if not entries or uses(key, *LUCK):
         by_place = entries and key == op("random", entries[0][0], entries[-1][0])
         return op("either", *owner.args) if by_place and owner.name == "list" else None
-    found = entries[-1][1]
-    for name, value in reversed(entries[:-1]):
+    found: Term = Const(None)
+    for name, value in reversed(entries):
         found = op("if", op("==", key, name), value, found)
     return found
 
@@ -163,6 +194,10 @@ def _text(term: Op) -> Term | None:
     match term.name, term.args:
         case "text", (Const(value),):
             return Const(shown(value))
+        case "number", (Const(str(text)),) if re.fullmatch(r"\s*(-?[0-9]{1,15})?\s*", text):
+            return Const(int(text.strip() or 0))
+        case "number", (Const(int() | Fraction()) | Op("random" | "-" | "*" | "/") as number,):
+            return number
         case "text", (_, _, *_):
             return fold(joined("+", [op("text", arg) for arg in term.args]))
         case "+", (Const(left), Const(right)) if isinstance(left, str) or isinstance(right, str):

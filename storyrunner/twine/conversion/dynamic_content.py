@@ -1,29 +1,33 @@
 """Turning a web page that changes under the reader's clicks into links that are on offer or not."""
 
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import count
 
-from storyrunner.twine.conversion.dialogs import ask_questions
-from storyrunner.twine.conversion.queries import jumps
+from storyrunner.twine.conversion.dead_code import never_shown
 from storyrunner.twine.notes import Lost, Reason
 from storyrunner.twine.passages import TwineError
+from storyrunner.twine.syntax import controls
 from storyrunner.twine.syntax.markup import PARAGRAPH
-from storyrunner.twine.terms import Const, Var, op
+from storyrunner.twine.terms import FALSE, TRUE, Const, Term, Var, joined, op
 from storyrunner.twine.traversal import bodies, contains, find, plain_text, transform, walk, with_bodies
-from storyrunner.twine.tree import Body, Group, Link, Node, Role, Set, Text
+from storyrunner.twine.tree import Body, Group, Link, Node, Print, Role, Set, Text, gated, when
 
 _MOST_MOVES = 200
 _MOST_CLICKS = 1000
+_WHOLE_PAGE = ("page", "passage", "#passages", ".passage")
 
 
 def settle_page(body: Body) -> Body:
-    """The body with no groups, prompts or clicks on distant words left in it."""
-    body = ask_questions(body)
+    """The body with no groups or clicks on distant words left in it."""
     if not any(isinstance(node, Group) or (isinstance(node, Link) and node.anchor) for node in walk(body)):
         return body
-    body = _wait_for_timers(_show_hidden(_move_clicks(body)))
-    return _dissolve_regions(body)
+    for clear in _groups(body, Role.CLEAR):
+        if clear.name in _WHOLE_PAGE:
+            body = [Group(Role.REGION, body, clear.origin, clear.name)]
+            break
+    return _dissolve_regions(_show_hidden(_move_clicks(body)))
 
 
 def _groups(body: Body, *roles: Role) -> Iterator[Group]:
@@ -48,9 +52,19 @@ def _move_clicks(body: Body) -> Body:
     body = [*body, *(Lost(Reason.LIMIT, click.origin, detail) for click in clicks[_MOST_MOVES:][:1])]
     for click in clicks[:_MOST_MOVES]:
         others = [node for node in body if node is not click]
-        places = [n for n in walk(others) if _is_anchor(n, click.anchor)]
-        if len(places) == 1 and not any(node is places[0] for node in others):
+        labels = {id(text) for link in find(others, Link) if link.anchor for text in link.label}
+        places = [n for n in walk(others) if _is_anchor(n, click.anchor) and id(n) not in labels]
+        if any(node is place for place in places for node in others) or click.anchor[1:] in _WHOLE_PAGE:
+            continue
+        if len(places) == 1:
             body = _insert_after(others, places[0], click)
+        elif places:
+            seen = Set(Var(f"_{controls.described(Const(click.anchor))} shown"), TRUE, click.origin)
+            body = [replace(click, gate=seen.target) if node is click else node for node in body]
+            for place in places[:_MOST_MOVES]:
+                body = _insert_after(body, place, seen)
+        elif click.anchor not in plain_text(others) and not contains(others, Print, Lost) and click.anchor != "?link":
+            body = [*others, *never_shown([click])]
     return body
 
 
@@ -60,7 +74,7 @@ def _is_anchor(node: Node, anchor: str) -> bool:
     return isinstance(node, Text) and anchor in node.text
 
 
-def _insert_after(body: Body, place: Node, click: Link) -> Body:
+def _insert_after(body: Body, place: Node, click: Node) -> Body:
     nodes: list[Node] = []
     for node in body:
         if node is place:
@@ -79,10 +93,10 @@ def _show_hidden(body: Body) -> Body:
     hidden: dict[str, list[Group]] = {}
     for group in _groups(body, Role.HIDDEN):
         hidden.setdefault(group.name, []).append(group)
-    shown = {group.name for group in _groups(body, Role.SHOW)}
+    shown = Counter(group.name for group in _groups(body, Role.SHOW))
     if not hidden and not shown:
         return body
-    cleared = {group.name for group in _groups(body, Role.CLEAR)}
+    shown.update(group.name for link in find(body, Link) if link.repeats for group in _groups(link.body, Role.SHOW))
     room = 10 * _MOST_MOVES
 
     def reveal(nodes: Body, around: tuple[str, ...]) -> Body:
@@ -91,16 +105,17 @@ def _show_hidden(body: Body) -> Body:
             if not isinstance(node, Group) or node.role not in (Role.HIDDEN, Role.SHOW):
                 return [node]
             if node.role is Role.HIDDEN:
-                is_lost = node.body and node.name not in shown
-                return [Lost(Reason.MACRO, node.origin, "Nothing shows this hook.")] if is_lost else ()
-            if node.name in cleared and node.name not in hidden:
-                return [Lost(Reason.UNLIKE, node.origin, "A hook that was hidden stays hidden.")]
+                return () if node.name in shown else never_shown(node.body)
             groups = [] if node.name in around else hidden.get(node.name, [])
             room -= sum(1 for _ in walk(groups))
             if room < 0 or len(around) > 8:
                 return [Lost(Reason.LIMIT, node.origin)]
             inside = (*around, node.name)
-            return [replace(g, role=Role.REGION, body=[PARAGRAPH, *reveal(g.body, inside)]) for g in groups]
+            first: Body = [replace(g, role=Role.REGION, body=[PARAGRAPH, *reveal(g.body, inside)]) for g in groups]
+            if first and shown[node.name] > 1:  # Only the first showing runs the hook.
+                ran = _state_of(node.name, "shown")
+                first = [when(op("not", ran), [Set(ran, TRUE, node.origin), *first], node.origin)]
+            return [node, *first]
 
         return transform(nodes, change)
 
@@ -108,56 +123,33 @@ def _show_hidden(body: Body) -> Body:
     return reveal(body, ())
 
 
-def _wait_for_timers(body: Body) -> Body:
-    """A timer that leaves the passage competes with the links beside it, so waiting for it is one more choice."""
-    if not any(_groups(body, Role.LATER)):
-        return body
-    timers = [group for group in _groups(body, Role.LATER) if jumps(group.body)]
-    inside_timers = {id(node) for timer in timers for node in walk(timer.body)}
-    has_rivals = any(not link.aside and id(link) not in inside_timers for link in find(body, Link))
-
-    def change(nodes: Body) -> Body:
-        changed: list[Node] = []
-        for node in nodes:
-            if not isinstance(node, Group) or node.role is not Role.LATER:
-                changed.append(with_bodies(node, _wait_for_timers if isinstance(node, Link) else change))
-            elif has_rivals and jumps(node.body):
-                changed.append(Link([Text("Wait")], _wait_for_timers(node.body), node.origin, True, in_prose=False))
-            else:
-                if (has_rivals and contains(node.body, Set)) or (jumps(node.body) and node.origin != timers[0].origin):
-                    changed.append(Lost(Reason.UNLIKE, node.origin, "Timers run at once, in the order written."))
-                changed += change(node.body)
-        return changed
-
-    return change(body)
-
-
 def _dissolve_regions(page: Body) -> Body:
-    """A region with links in it gets a variable that says which of its contents is on the page."""
-    cleared = {group.name for group in _groups(page, Role.CLEAR)}
-    tracked = cleared & {group.name for group in _groups(page, Role.REGION, Role.CLEAR) if contains(group.body, Link)}
+    """A region with links in it gets variables that say which of its contents it has, and whether it is hidden."""
+    linked = {group.name for group in _groups(page, Role.REGION, Role.CLEAR) if contains(group.body, Link)}
+    cleared, hidden = ({group.name for group in _groups(page, role)} & linked for role in (Role.CLEAR, Role.HIDE))
     versions = count(1)
 
-    def dissolve(body: Body, showing: dict[str, int]) -> Body:
+    def dissolve(body: Body, showing: dict[Term, Term]) -> Body:
         nodes: list[Node] = []
         for node in body:
             if not isinstance(node, Group):
                 if isinstance(node, Link) and showing:
-                    tests = [op("==", _version(name), Const(number)) for name, number in showing.items()]
-                    node = replace(node, gate=tests[0] if len(tests) == 1 else op("and", *tests[-2:]))
+                    tests = [op("==", name, value) for name, value in showing.items()]
+                    node = gated(node, joined("and", tests))
                 nodes.append(with_bodies(node, lambda inner: dissolve(inner, showing)))
-            elif node.name not in tracked:
-                nodes += dissolve(node.body, showing)
-            elif node.role is Role.CLEAR:
-                version = next(versions)
-                nodes.append(Set(_version(node.name), Const(version), node.origin))
-                nodes += dissolve(node.body, {node.name: version})
-            else:
-                nodes += dissolve(node.body, {**showing, node.name: 0})
+                continue
+            version, is_hidden = _state_of(node.name, "version"), _state_of(node.name, "hidden")
+            inside = ({} if node.role is Role.CLEAR else showing) | ({is_hidden: FALSE} if node.name in hidden else {})
+            if node.role in (Role.SHOW, Role.HIDE) and node.name in hidden:
+                nodes.append(Set(is_hidden, Const(node.role is Role.HIDE), node.origin))
+            elif node.role in (Role.REGION, Role.CLEAR) and node.name in cleared:
+                inside[version] = Const(next(versions) if node.role is Role.CLEAR else 0)
+                nodes += [Set(version, inside[version], node.origin)] if node.role is Role.CLEAR else ()
+            nodes += dissolve(node.body, inside)
         return nodes
 
     return dissolve(page, {})
 
 
-def _version(region: str) -> Var:
-    return Var(f"_{region.lstrip('#').replace('.', '_')} version")
+def _state_of(region: str, aspect: str) -> Var:
+    return Var(f"_{region.lstrip('#.').replace('.', '_')} {aspect}")

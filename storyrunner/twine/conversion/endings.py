@@ -6,14 +6,13 @@ from contextlib import suppress
 from functools import partial
 
 from storyrunner.twine.conversion import queries
-from storyrunner.twine.conversion.constant_folding import fold_step, negated
+from storyrunner.twine.conversion.constant_folding import both, fold_step, negated
 from storyrunner.twine.conversion.formulas import Untranslatable, as_kind
 from storyrunner.twine.conversion.validation import UNDECIDED
 from storyrunner.twine.conversion.variables import Variables
-from storyrunner.twine.syntax.markup import PARAGRAPH
 from storyrunner.twine.terms import FALSE, TRUE, Const, Op, Term, Var, is_op, joined, op, parts, rewrite
-from storyrunner.twine.traversal import bodies, contains, find, transform
-from storyrunner.twine.tree import Body, Goto, If, Link, Node, Pick, Print, Set, Shared, Text
+from storyrunner.twine.traversal import bodies, contains
+from storyrunner.twine.tree import Body, Goto, If, Link, Node, Pick, Print, Shared, Text
 
 _MOST_EFFORT = 3000
 _KINDS = {
@@ -25,43 +24,31 @@ _KINDS = {
 }
 
 
-def kind_of_tag(tag: str) -> str | None:
-    """`win`, `lose` or `neutral`, if the tag marks an ending."""
-    return next((kind for kind, words in _KINDS.items() if words.fullmatch(tag.lower())), None)
-
-
-def kind_of_ending(tags: tuple[str, ...]) -> str:
-    kinds = set(map(kind_of_tag, tags))
-    return "win" if "win" in kinds else "lose" if "lose" in kinds else "neutral"
-
-
-def can_be_read_through(body: Body) -> bool:
-    """All that its links do is to show more text."""
-    return not any(link.ask or (link.gate and link.body) or contains(link.body, Set, Goto) for link in find(body, Link))
-
-
-def read_through(body: Body) -> Body:
-    """The passage as it stands once every link has been clicked."""
-    return transform(body, lambda node: [PARAGRAPH, *node.body, PARAGRAPH] if isinstance(node, Link) else [node])
+def kind_of_ending(*tags: str) -> str | None:
+    """`win`, `lose` or `neutral`, if one of the tags marks an ending."""
+    return next((kind for kind, words in _KINDS.items() if any(words.fullmatch(tag.lower()) for tag in tags)), None)
 
 
 def way_out(body: Body) -> Term:
     """When the passage jumps, or shows a link that can lead out of it."""
-    return _when(body, lambda node: isinstance(node, Goto | Link) and contains([node], Goto))
+    return _when(body, lambda n: isinstance(n, Goto) or (isinstance(n, Link) and n.repeats and contains([n], Goto)))
 
 
 def has_last_words(body: Body, way_out: Term, variables: Variables) -> bool:
     """There are words for a case that has no way out. Without them it is a slip, for `check` to find."""
-    cases = [node for node in body if isinstance(node, If | Pick)]
+    cases = [node for node in body if isinstance(node, If | Pick) or (isinstance(node, Link) and not node.aside)]
     speaks = _when(cases, lambda node: isinstance(node, Text | Print) and queries.has_words([node]))
-    return may_hold(_both(speaks, negated(way_out)), variables) is True
+    return may_hold(both(speaks, negated(way_out)), variables) is True
 
 
 def _when(body: Body, wanted: Callable[[Node], bool]) -> Term:
     cases: list[Term] = []
+    answers: list[Term] = []
     for node in body:
         if wanted(node):
             return TRUE
+        if isinstance(node, Link):
+            (answers if node.is_answer else cases).append(_when(node.body, wanted))
         if not isinstance(node, If | Pick | Shared):
             continue
         outcomes = [_when(inner, wanted) for inner in bodies(node)]
@@ -74,15 +61,12 @@ def _when(body: Body, wanted: Callable[[Node], bool]) -> Term:
         for branch, outcome in zip(node.branches, outcomes, strict=True):
             test = TRUE if branch.condition == UNDECIDED else branch.condition or TRUE
             if outcome != FALSE:
-                cases.append(_both(_both(missed, test), outcome))
+                cases.append(both(both(missed, test), outcome))
             if test != TRUE:
-                missed = _both(missed, negated(test))
+                missed = both(missed, negated(test))
+    cases += answers[:1] if len(set(answers)) < 2 else [op("either", *answers)]
     cases = [case for case in cases if case != FALSE]
     return TRUE if TRUE in cases else joined("or", cases)
-
-
-def _both(first: Term, second: Term) -> Term:
-    return fold_step(op("and", first, second))
 
 
 def may_hold(condition: Term, variables: Variables) -> bool | None:
@@ -95,7 +79,7 @@ def may_hold(condition: Term, variables: Variables) -> bool | None:
             if term.value:
                 return True
             continue
-        unknown = next(filter(_is_unknown, parts(term)), None)
+        unknown = next((part for part in parts(term) if isinstance(part, Var) or is_op(part, "visits", "random")), None)
         if unknown is None:
             return True
         values = _trial_values(unknown, term, variables)
@@ -111,10 +95,6 @@ def _assuming(unknown: Term, value: Const, term: Term) -> Term:
         case Op("and", (_, Const(False) as decisive)) | Op("or", (_, Const(True) as decisive)):
             return decisive
     return value if term == unknown else fold_step(term)
-
-
-def _is_unknown(term: Term) -> bool:
-    return isinstance(term, Var) or (is_op(term, "visits", "random"))
 
 
 def _trial_values(unknown: Term, condition: Term, variables: Variables) -> list[Const]:

@@ -64,6 +64,7 @@ class Formulas:
         self._states = states
         self.rounded = False
         """A fraction has been rounded down since this was last cleared."""
+        self.read: set[str] = set()
         self.naming = False
         """False while terms are only tried, so that no variable is declared for one that is then left out."""
 
@@ -95,6 +96,8 @@ class Formulas:
             return _divided(numerator, denominator)
         if isinstance(term, Var) and self._variable(term).kind == "text":
             return self._name(term)
+        if is_op(term, "capital") and len(term.args) == 1 and isinstance(term.args[0], Var):
+            return Code(f"capital({self._code(term.args[0], 'text').text})")
         raise Untranslatable
 
     def _variable(self, term: Var) -> Variable:
@@ -103,6 +106,7 @@ class Formulas:
         return self.variables.all[term.name]
 
     def _name(self, term: Var) -> Code:
+        self.read.update([self.variables.name(term.name)] if self.naming else ())
         size = max(DEFAULT_BOUND, self._variable(term).largest)
         return Code(self.variables.name(term.name) if self.naming else "name", Precedence.ATOM, size)
 
@@ -152,10 +156,6 @@ class Formulas:
                 return self._visits("visited", state)
             case (Op("visits", (state,)), "==" | "<=", Const(0)) | (Op("visits", (state,)), "<", Const(1)):
                 return Code(f"not {self._visits('visited', state).text}", Precedence.NOT)
-            case Op("trim" | "lower" | "upper", (Var(name) as inner,)), _, Const(str(text)) if (
-                self.variables.is_password(name)
-            ):
-                return self._compare(sign, inner, Const(text))
         kind = self.variables.kind_of(left) if sign in ("==", "!=") else "number"
         if kind == "flag" and isinstance(right, Const) and right.value in (None, "", 0, 1):
             return self._flag(left if bool(right.value) == (sign == "==") else op("not", left))
@@ -164,7 +164,7 @@ class Formulas:
             scale = lcm(a_parts, b_parts)
             first, second = _times(a, scale // a_parts), _times(b, scale // b_parts)
         elif kind and (kind == self.variables.kind_of(right) or isinstance(right, Const)):
-            if kind == "text" and not (self._is_comparable(left) and self._is_comparable(right)):
+            if kind == "text" and not (self._is_comparable(left, right) and self._is_comparable(right, left)):
                 raise Untranslatable
             if kind == "flag" and isinstance(right, Const):
                 return _literal(sign == "!=")
@@ -173,8 +173,10 @@ class Formulas:
             raise Untranslatable
         return Code(f"{first.at_least(Precedence.SUM)} {sign} {second.at_least(Precedence.SUM)}", Precedence.COMPARISON)
 
-    def _is_comparable(self, text: Term) -> bool:
-        return not self._variable(text).free if isinstance(text, Var) else is_choice_of_constants(text)
+    def _is_comparable(self, text: Term, other: Term) -> bool:
+        if not isinstance(text, Var):
+            return is_choice_of_constants(text)
+        return not self._variable(text).free and (isinstance(other, Const) or not self._variable(text).asked)
 
     def _visits(self, function: str, state: Term) -> Code:
         if not isinstance(state, Const):
@@ -208,6 +210,8 @@ class Formulas:
             case Op("/" | "%" as name, (left, right)) if not isinstance(right, Const) or right.value:
                 self.rounded |= name == "/"
                 return _binary(name, self._whole(left), self._whole(right)), 1
+            case Op("number", (inner,)):
+                return self._ratio(inner)
             case Op("negative", (inner,)):
                 code, denominator = self._ratio(inner)
                 return Code(f"-{code.at_least(Precedence.ATOM)}", Precedence.SIGN, code.size), denominator
@@ -274,6 +278,8 @@ def _divided(code: Code, divisor: int) -> Code:
 
 def _dice(low: int, high: int) -> Code:
     sides = high - low + 1
+    if sides > _MOST_SIDES and (factor := next((n for n in range(_MOST_SIDES, 1, -1) if sides % n == 0), None)):
+        return _binary("+", _times(_dice(0, sides // factor - 1), factor), _dice(low, low + factor - 1))
     if not 1 <= sides <= _MOST_SIDES:
         raise Untranslatable
     die = Code(f"d{sides}", Precedence.ATOM, sides)

@@ -1,15 +1,34 @@
 """What surrounds every passage: headers, footers and the sidebar."""
 
+from collections import Counter
+from collections.abc import Callable
 from dataclasses import replace
 
 from storyrunner.twine.conversion import queries
+from storyrunner.twine.conversion.constant_folding import LUCK
+from storyrunner.twine.conversion.dead_code import with_own_temporaries
 from storyrunner.twine.conversion.parsed_story import ParsedStory
+from storyrunner.twine.conversion.queries import destinations
 from storyrunner.twine.notes import Lost, Reason
 from storyrunner.twine.passages import Origin, Passage
+from storyrunner.twine.syntax import controls
 from storyrunner.twine.syntax.markup import PARAGRAPH
-from storyrunner.twine.terms import Const, uses
-from storyrunner.twine.traversal import all_terms, contains, find, terms_read, with_bodies
-from storyrunner.twine.tree import Body, Goto, Group, If, Include, Link, Loop, Node, Print, Role, Set, Text
+from storyrunner.twine.terms import Const, parts, uses
+from storyrunner.twine.traversal import (
+    all_terms,
+    concatenated,
+    contains,
+    find,
+    on_the_spot,
+    plain_text,
+    terms_read,
+    transform,
+    unshared,
+    with_bodies,
+)
+from storyrunner.twine.tree import Again, Body, Goto, Group, If, Include, Link, Loop, Node, Print, Role, Set, Text
+
+_NOT_RUN_AGAIN = "This passage is a page, so going back does not run the passage before it again."
 
 
 class HeaderAndFooter:
@@ -49,12 +68,13 @@ def _is_caption(tree: Body) -> bool:
 
 def _aside(body: Body) -> Body:
     """Mark the links that lead to the same place from every passage."""
-    return [
-        replace(node, aside=not queries.variables(goto.target for goto in find(node.body, Goto)))
-        if isinstance(node, Link)
-        else with_bodies(node, _aside)
-        for node in body
-    ]
+
+    def marked(node: Node) -> Node:
+        if isinstance(node, Link) and node.delay is None:
+            return replace(node, aside=not queries.reads(list(find(node.body, Goto))))
+        return with_bodies(node, _aside)
+
+    return list(map(marked, body))
 
 
 def what_it_shows(body: Body) -> Body:
@@ -63,7 +83,7 @@ def what_it_shows(body: Body) -> Body:
     for node in body:
         if isinstance(node, Print | If) and any(queries.is_rolled(t) or uses(t, "previous") for t in terms_read(node)):
             nodes.append(Lost(Reason.VALUE, node.origin if isinstance(node, Print) else node.branches[0].origin))
-        elif not isinstance(node, Set | Link | Goto):
+        elif not isinstance(node, Set | Link | Goto | Again):
             nodes.append(with_bodies(node, what_it_shows))
     return nodes
 
@@ -75,3 +95,40 @@ def what_it_does(body: Body) -> list[Node]:
         for node in body
         if contains([node], Set, Link, Goto)
     ]
+
+
+def take_out_pages(states: dict[str, Body], start: str, alone: Callable[[str], Body]) -> dict[str, tuple[str, Body]]:
+    """The title and text of each passage that is always on offer and only shows how things stand."""
+    links: dict[str, dict[str, Link]] = {}
+    for name, body in states.items():
+        for node in unshared(body) if any(link.aside for link in find(body, Link)) else ():
+            if isinstance(node, Link) and node.aside and len(node.body) == 1 and not contains(node.label, Print, If):
+                links.setdefault("".join(destinations(node.body)), {})[name] = node
+    story = concatenated(states.values() if links else ())
+    mentions = Counter(part for term in all_terms(story) for part in parts(term))
+    pages = {}
+    for name in (links.keys() & states.keys()) - {start}:
+        callers, link = [states[caller] for caller in links[name]], next(iter(links[name].values()))
+        body = with_own_temporaries(alone(name), 0, link.origin)
+        text = transform(body, lambda node: () if isinstance(node, Link) else [node])
+        is_still = not contains(text, Set, Goto) and not any(queries.operations(text, "previous", *LUCK))
+        kept = {n.target for n in concatenated(callers) if isinstance(n, Set) and n.origin.passage.tags == ("script",)}
+        ways = [way for way in find(body, Link) if not way.leads_back]
+        leads_on = contains(body, Set) or any(not {*all_terms(way.body)} & kept for way in ways)
+        if is_still and not leads_on and mentions[Const(name)] == len(callers) and not _changes(states[name]):
+            returns = [
+                goto for goto in find(body, Goto) if goto.target != controls.UNDO and any(map(_changes, callers))
+            ]
+            notes = [Lost(Reason.UNLIKE, goto.origin, _NOT_RUN_AGAIN) for goto in returns[:1]]
+            pages[name] = plain_text(link.label) or name, [*text, *notes]
+    gone = {id(link) for name in pages for link in links[name].values()}
+    states |= {name: transform(body, lambda n: () if id(n) in gone else [n]) for name, body in states.items() if gone}
+    return {name: pages[name] for name in list(states) if name in pages and states.pop(name) is not None}
+
+
+def _changes(body: Body) -> bool:
+    """Entering it twice is not the same as entering it once."""
+    nodes = [node for node in on_the_spot(body) if not isinstance(node, Link | Print)]
+    tested = queries.variables(term for node in nodes for term in terms_read(node))
+    rewrites = any(name[0] == "$" for name in tested.intersection(map(queries.written, nodes)))
+    return rewrites or any(map(queries.rolls, nodes)) or any(queries.operations(body, "visits"))

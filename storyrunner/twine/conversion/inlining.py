@@ -4,12 +4,12 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
-from itertools import groupby
+from itertools import count, groupby
 
 from storyrunner.support.words import code, nfc
 from storyrunner.twine.conversion import queries
 from storyrunner.twine.conversion.constant_folding import fold, is_data
-from storyrunner.twine.conversion.constants import find_constants
+from storyrunner.twine.conversion.constants import find_constants, is_style
 from storyrunner.twine.conversion.dead_code import never_shown
 from storyrunner.twine.conversion.dialogs import asks
 from storyrunner.twine.conversion.parsed_story import ParsedStory
@@ -17,10 +17,12 @@ from storyrunner.twine.conversion.scope import Scope
 from storyrunner.twine.conversion.values import Values, case_split
 from storyrunner.twine.notes import Lost, Reason, Remark
 from storyrunner.twine.passages import Origin, Passage
+from storyrunner.twine.syntax import controls
 from storyrunner.twine.syntax.markup import PARAGRAPH
-from storyrunner.twine.terms import UNKNOWN, Const, Op, Term, Var, is_op, op, shown
+from storyrunner.twine.terms import MEDIA, UNKNOWN, Const, Op, Term, Var, is_op, op, shown
 from storyrunner.twine.traversal import contains, find, raw_text
 from storyrunner.twine.tree import (
+    Again,
     Body,
     Branch,
     Goto,
@@ -62,6 +64,14 @@ class Inliner:
 
     def expand(self, body: Body, passage: Passage, silent: bool = False) -> list[Node]:
         """The body as it runs while the reader is at this passage."""
+        self._unsteady: set[str] = set()
+        nodes = self._expand(body, passage, silent)
+        # A link sees the last value of a temporary variable, so one that has several is not known inside it.
+        counts = Counter(queries.root(node.target) for node in find(nodes, Set))
+        self._unsteady = {name for name in self._assumed if counts[name] > 1}
+        return self._expand(body, passage, silent) if self._unsteady else nodes
+
+    def _expand(self, body: Body, passage: Passage, silent: bool) -> list[Node]:
         self._scope = Scope(self.parsed, passage, self.constants)
         self._silent, self._style = silent, ""
         self._depth = self._copying = 0
@@ -69,7 +79,10 @@ class Inliner:
         self._callers = [passage.name]
         self._in_link = False
         self._contents: Body = ()
-        self._changed_by_links = {name for link in find(body, Link) for name in queries.writes(link.body)}
+        self._assumed: set[str] = set()
+        self._captured: list[str] = []
+        self._aliases: set[str] = set()
+        self._numbers = count(1)
         return self._body(body)
 
     def _body(self, body: Body) -> list[Node]:
@@ -100,12 +113,13 @@ class Inliner:
             case Text(text):
                 self._spend(len(text) // _CHARACTERS_PER_NODE)
                 return () if self._silent or not text else [Text(text, self._style) if self._style else node]
-            case Lost() | Remark() | Shared():
+            case Lost() | Remark() | Shared() | Again():
                 return [node]
             case Goto(target, origin):
                 return [Goto(self._value(target), origin)]
             case Set(target, value, origin):
-                return self._set(self._scope.place(target), self._value(value), origin)
+                place = self._scope.place(target)
+                return [*self._aliasing(place, value, origin), *self._set(place, self._value(value), origin)]
             case Pick(bodies):
                 return [Pick(tuple(self._alternatives(bodies)))]
             case If(branches):
@@ -118,7 +132,7 @@ class Inliner:
             case Print(value, origin):
                 return self._print(self._value(value), origin)
             case Link():
-                return () if self._silent else [self._link(node)]
+                return () if self._silent and node.delay is None else self._link(node)
             case Include():
                 return self._widget(node) if node.widget else self._include(node)
             case Loop():
@@ -145,6 +159,14 @@ class Inliner:
         role = group.role
         if role is Role.WIDGET:
             return ()
+        if role is Role.INVISIBLE or (role is Role.REGION and group.name in self.parsed.hidden_by_sheet):
+            if not self.parsed.may_restyle(group):
+                return self._group(replace(group, role=Role.SILENT))
+            notes = [Lost(Reason.UNLIKE, group.origin, "It is hidden at first, but is shown here.")]
+            body = self._body(group.body)
+            return [*notes, replace(group, body=body)] if contains(body, Link) or queries.has_words(body) else body
+        if role is Role.REGION and group.name[:1] in "#." and group.name not in self.parsed.replaced:
+            return self._body(group.body)
         if role in (Role.EMPHASIS, Role.STRONG, Role.SILENT):
             style = "**" if role is Role.STRONG else self._style or "*" * (role is Role.EMPHASIS)
             with self._showing(self._silent or role is Role.SILENT, style):
@@ -153,7 +175,12 @@ class Inliner:
             with self._showing(False, ""):
                 body = self._body([PARAGRAPH, *group.body, PARAGRAPH] if group.body else ())
             return body if role is Role.UPDATE else [replace(group, body=body)]
-        if role in (Role.HIDDEN, Role.LATER):
+        if role is Role.CAPTURE:
+            outer, self._captured = self._captured, [*self._captured, *group.name.split()]
+            body = self._body(group.body)
+            self._captured = outer
+            return body
+        if role is Role.HIDDEN:
             return [replace(group, body=self._alternatives([group.body, ()])[0])]
         return [replace(group, body=self._body(group.body))]
 
@@ -185,29 +212,49 @@ class Inliner:
         bodies = self._alternatives([*(branch.body for branch in live), *([()] if live[-1].condition else [])])
         return [*remarks, If(tuple(replace(b, body=body) for b, body in zip(live, bodies, strict=False)))]
 
+    def _aliasing(self, target: Term, value: Term, origin: Origin) -> Body:
+        """In SugarCube, two variables can be one object until the passage is left."""
+        path = target.name if isinstance(target, Var) else f"{queries.root(target)}.?"
+        changed = path + "." * (is_op(value, "+", "-", "with", "less one") and is_op(value.args[-1], "list"))
+        if any(changed.startswith(f"{name}.") for name in self._aliases):
+            return [Lost(Reason.UNLIKE, origin, "Another variable holds the same object, and is not changed with it.")]
+        if not self.parsed.is_harlowe and queries.root(value):
+            source = self._scope.place(value)
+            self._aliases |= {path, source.name if isinstance(source, Var) else queries.root(source)}
+        return ()
+
     def _set(self, target: Term, value: Term, origin: Origin) -> Body:
-        if not isinstance(target, Var):
-            self._scope.forget(queries.root(target))
-            return [Set(target, UNKNOWN, origin)]
-        if target.name in self.constants or target == value:
+        if target == value or (isinstance(target, Var) and target.name in self.constants):
             return ()
         self._scope.forget(queries.root(target))
-        if target.temporary and self._scope.learn(target, value) and not isinstance(value, Const):
+        if isinstance(target, Var) and target.temporary and self._scope.learn(target, value) and is_style(value):
             return ()
         if is_op(value, "record") and value.args:
             entries = zip(value.args[::2], value.args[1::2], strict=False)
             return [node for key, part in entries for node in self._set(fold(op("get", target, key)), part, origin)]
         return [Set(target, value, origin)]
 
-    def _link(self, link: Link) -> Link:
+    def _link(self, link: Link) -> Body:
         label = self._body(link.label)
-        before = self._scope.known
-        self._scope.known = {k: v for k, v in before.items() if k not in self._changed_by_links}
+        pictures = [node.value for node in find(label, Print) if is_op(node.value, *MEDIA)]
+        beside = [node for node in label if queries.has_media([node])]
+        label = [node for node in label if not queries.has_media([node])]
+        if pictures and not queries.has_words(label):
+            link, label = replace(link, in_prose=False), self._body([Print(pictures[0].args[1], link.origin)])
+        before, captured = self._scope.known, self._captured
+        self._scope.known = {k: v for k, v in before.items() if k in captured or k not in self._unsteady}
+        self._assumed |= before.keys() - captured
+        for name in dict.fromkeys(captured):
+            if name not in before:
+                copy = self._scope.known[name] = Var(f"_{name[1:]} {next(self._numbers)}")
+                beside.append(Set(copy, Var(name), link.origin))
         was_in_link, self._in_link = self._in_link, True
-        with self._showing(False, ""):
+        with self._showing(self._silent, self._style if link.delay is not None else ""):
             body = self._body(link.body)
         self._scope.known, self._in_link = before, was_in_link
-        return replace(link, label=label, body=body, ask=link.ask and self._scope.place(link.ask))
+        back = any(isinstance(node, Goto) and node.target in (controls.UNDO, Op("previous")) for node in body)
+        ask = link.ask and self._scope.place(link.ask)
+        return [*beside, replace(link, label=label, body=body, ask=ask, leads_back=back)]
 
     def _print(self, value: Term, origin: Origin) -> Body:
         match value:
@@ -215,6 +262,10 @@ class Inliner:
                 return self._markup(text, origin)
             case Const(other):
                 return self._node(Text(shown(other)))
+            case Op("track"):
+                return ()
+            case Op("sound"):
+                return [Print(value, origin)]  # It is heard even where nothing is seen.
             case Op("text", (inner,)):
                 return self._print(inner, origin)
             case Op("either", outcomes) if len(outcomes) > 1:
@@ -264,6 +315,7 @@ class Inliner:
         nodes = self._copy(body, origin)
         self._callers.pop()
         stands_alone = is_shared and not contains(nodes, Group) and not asks(nodes)
+        stands_alone &= all(link.delay is None and not link.anchor for link in find(nodes, Link))
         return [Shared(name.strip("<>") or name, nodes)] if stands_alone and nodes else nodes
 
     def _widget(self, call: Include) -> Body:
@@ -276,8 +328,9 @@ class Inliner:
         arguments = [self._value(argument) for argument in call.arguments]
         for index, argument in enumerate(arguments):
             changes = not is_data(argument) and queries.variables([argument]) & queries.writes(widget.body)
-            if changes or queries.is_rolled(argument):
-                arguments[index] = Var(f"_{widget.name}_{index + 1}")
+            waits = contains(widget.body, Link) and any(name[0] == "_" for name in queries.variables([argument]))
+            if changes or waits or queries.is_rolled(argument):
+                arguments[index] = Var(f"_{widget.name} {next(self._numbers)}")
                 nodes.append(Set(arguments[index], argument, call.origin))
         outer = self._scope.arguments, self._contents
         self._scope.arguments, self._contents = op("list", *arguments), call.contents
@@ -296,24 +349,57 @@ class Inliner:
     def _loop(self, loop: Loop) -> Body:
         """A loop is written out if the number of its rounds is fixed."""
         nodes: list[Node] = []
-        if loop.items:
+        origin = loop.origin
+        match loop.condition, loop.body[-1:]:
+            case Op("<", (Var() as i, Op("length", (row,)))), [Set(_, Op("+", (j, Const(1))))] if i == j:
+                # Counting through an array whose length is not fixed is going through its things.
+                if self._scope.known.get(i.name) == Const(0) and isinstance(self._value(row), Var):
+                    body = queries.assuming(loop.body[:-1], {op("get", row, i): Var("_each")})
+                    loop = Loop(body, origin, items=row, key=i, item=Var("_each"))
+        if loop.items and loop.item:
             items = self._value(loop.items)
-            if not isinstance(items, Op) or items.name != "list" or not loop.item:
-                return [Lost(Reason.VALUE, loop.origin)]
-            for index, item in enumerate(items.args):
-                if is_op(item, "spread"):
-                    return [Lost(Reason.VALUE, loop.origin)]
-                names = [Set(n, v, loop.origin) for n, v in ((loop.key, Const(index)), (loop.item, item)) if n]
-                nodes += self._copy([*names, *loop.body], loop.origin)
-            return nodes
+            self._aliasing(loop.item, loop.items, origin)
+            if is_op(items, "list", "record") and not any(is_op(item, "spread") for item in items.args):
+                keys = items.args[::2] if items.name == "record" else map(Const, count())
+                for key, item in zip(keys, items.args[1::2] if items.name == "record" else items.args, strict=False):
+                    names = [Set(name, value, origin) for name, value in ((loop.key, key), (loop.item, item)) if name]
+                    nodes += self._copy([*names, *loop.body], origin)
+                return nodes
+            match items:
+                case (Var() as bag) | Op("list", (Op("spread", (Var() as bag,)),)) if isinstance(loop.item, Var):
+                    # What it can hold is known only when every passage has been written out.
+                    each = Var(f"_each {next(self._numbers)}")
+                    self._forget(loop.body)
+                    self._scope.known[loop.item.name] = each
+                    unknown = [Set(name, Op("place"), origin) for name in (loop.key, loop.item) if name]
+                    body = self._copy(loop.body, origin)
+                    self._forget([*loop.body, *unknown])
+                    self._assumed.add(loop.item.name)
+                    return [Loop([*unknown, *unknown, *body], origin, items=bag, item=each)]
+            return [Lost(Reason.VALUE, origin)]
         for _ in range(_MOST_ROUNDS + 1):
             condition = self._value(loop.condition or UNKNOWN)
-            if not isinstance(condition, Const) or not self._has_room():
-                return [Lost(Reason.VALUE, loop.origin, "" if self._has_room() else _TOO_MUCH)]
+            if not self._has_room():
+                return [Lost(Reason.VALUE, origin, _TOO_MUCH)]
+            if not isinstance(condition, Const):
+                self._forget(loop.body)
+                rounds = self._copy([when(loop.condition or UNKNOWN, [*loop.body, Again()], origin)], origin)
+                self._forget(rounds)
+                is_plain = not contains(rounds, Link, Group, Goto) and not asks(rounds) and contains(rounds, Set)
+                return (
+                    [*nodes, Shared(f"{origin.passage.name} loop", rounds)]
+                    if is_plain
+                    else [Lost(Reason.VALUE, origin)]
+                )
             if not condition.value:
                 return nodes
-            nodes += self._copy(loop.body, loop.origin)
-        return [Lost(Reason.VALUE, loop.origin, f"A loop can have at most {_MOST_ROUNDS} rounds.")]
+            nodes += self._copy(loop.body, origin)
+        return [Lost(Reason.VALUE, origin, f"A loop can have at most {_MOST_ROUNDS} rounds.")]
+
+    def _forget(self, body: Body) -> None:
+        """All that a body may change, which with an include in it is anything."""
+        for name in list(self._scope.known) if contains(body, Include) else queries.writes(body):
+            self._scope.forget(name)
 
 
 def _joined_up(nodes: list[Node]) -> list[Node]:

@@ -1,98 +1,77 @@
 """SugarCube's `<<goto>>` waits for the rest of the passage: later changes still happen, and a later jump wins."""
 
-from collections import deque
+from collections.abc import Callable, Iterator
 from dataclasses import replace
-from functools import partial
-from itertools import islice
 
 from storyrunner.twine.conversion import queries
+from storyrunner.twine.conversion.constant_folding import implies, negated
 from storyrunner.twine.notes import Lost, Reason
-from storyrunner.twine.terms import Const, Var, op
-from storyrunner.twine.traversal import contains, walk, with_bodies
+from storyrunner.twine.terms import TRUE, Const, Term, Var, is_op, op
+from storyrunner.twine.traversal import bodies, contains, on_the_spot, with_bodies
 from storyrunner.twine.tree import Body, Branch, Goto, If, Link, Node, Print, Set, Text, when
 
-_MOST_COPIED = 40
+_MOST_COMPARED = 100
 _LEAVING = Var("_leaving by")
 
 
-class _TooLong(Exception):
-    """There is too much after a jump to copy it."""
+def finish_before_leaving(body: Body, has_effects: Callable[[Term], bool], own: Body = ()) -> Body:
+    """`has_effects` says whether passing through a passage leaves a mark. `own` is a link's target, followed first."""
+
+    def finished(nodes: Body) -> Body:
+        return [in_link(node) if isinstance(node, Link) else with_bodies(node, finished) for node in nodes]
+
+    def in_link(link: Link) -> Link:
+        jump = queries.own_jump(link)
+        return replace(link, body=finish_before_leaving(link.body[: len(link.body) - len(jump)], has_effects, jump))
+
+    if not contains(body, Goto):
+        return [*body, *own]
+    steps = list(_steps([*own, *(body := finished(body))], []))
+    notes: list[Node] = []
+    is_last = True
+    for place, (jump, tests) in enumerate(steps):
+        if isinstance(jump, Goto):
+            later = steps[place + 1 : place + 1 + _MOST_COMPARED]
+            following = [node for node, others in later if not _exclusive(tests, others)]
+            is_last &= jump in own or not (following or len(later) == _MOST_COMPARED)
+            if contains(following, Goto) and has_effects(jump.target):
+                notes.append(Lost(Reason.UNLIKE, jump.origin, "A later jump wins, so its passage is not run."))
+    return [*notes, *(body if is_last else _put_off(body)), *own]
 
 
-def finish_before_leaving(body: Body) -> Body:
-    """The body with its jumps made to come last."""
-    skipped = [node.origin for node in body if isinstance(node, Goto)][:-1]
-    notes = [Lost(Reason.UNLIKE, origin, "A later jump wins, so its passage is not run.") for origin in skipped]
-    body = [*notes, *_inside_links(body)]
-    try:
-        return _copied_forward(body, ())
-    except _TooLong:
-        return _put_off(body)
+def _steps(body: Body, tests: list[Term]) -> Iterator[tuple[Node, list[Term]]]:
+    """Each jump and change, with what holds when it is made."""
+    for node in body:
+        if isinstance(node, Goto) or (isinstance(node, Set) and not queries.root(node.target).startswith("_")):
+            yield node, tests
+        for place, inner in enumerate(() if isinstance(node, Link) else bodies(node)):
+            test = (node.branches[place].condition if isinstance(node, If) else None) or TRUE
+            way = op("==", Var(str(id(node))), Const(place))
+            yield from _steps(inner, [*tests, way, *(test.args if is_op(test, "and") else [test])])
 
 
-def _copied_forward(body: Body, tail: Body) -> Body:
-    """All that follows each jump, and then `tail`, is copied in front of it."""
-    if not queries.jumps(body):
-        return body
-    done: list[Body] = []
-    later: deque[Node] = deque(tail)
-    for run in reversed(_runs(body)):
-        if queries.jumps(run) and any(islice(walk(later), _MOST_COPIED, None)):
-            raise _TooLong
-        done.append([new for node in run for new in _finished(node, later)])
-        later.extendleft(reversed(queries.only(done[-1], Set, Goto)))
-    return [node for run in reversed(done) for node in run]
-
-
-def _finished(node: Node, later: Body) -> Body:
-    if isinstance(node, Goto):
-        return list(later) if queries.always_leaves(later) else [*later, node]
-    return [node if isinstance(node, Link) else with_bodies(node, partial(_copied_forward, tail=later))]
+def _exclusive(first: list[Term], second: list[Term]) -> bool:
+    return any(a == negated(b) or b == negated(a) or implies(a, negated(b)) for a in first for b in second)
 
 
 def _put_off(body: Body) -> Body:
     """Each jump only notes its number, and the one that was noted last is taken at the end."""
-    jumps: list[Branch] = []
+    ways: list[Branch] = []
 
-    def noted(nodes: Body) -> Body:
-        done: list[Node] = []
+    def noted(nodes: Body) -> Iterator[Node]:
         for node in nodes:
             if isinstance(node, Goto):
-                done.append(note(node))
-            elif jumps and isinstance(node, Text | Print) and queries.has_words([node]):
-                done.append(when(op("==", _LEAVING, Const(0)), [node], jumps[0].origin))
+                ways.append(Branch(op("==", _LEAVING, Const(len(ways) + 1)), [node], node.origin))
+                yield Set(_LEAVING, Const(len(ways)), node.origin)
+            elif ways and isinstance(node, Text | Print) and queries.has_words([node]):
+                yield when(op("==", _LEAVING, Const(0)), [node], ways[0].origin)
             else:
-                done.append(node if isinstance(node, Link) else with_bodies(node, noted))
-        return done
+                yield node if isinstance(node, Link) else with_bodies(node, lambda inner: list(noted(inner)))
 
-    def note(jump: Goto) -> Set:
-        number = Const(len(jumps) + 1)
-        jumps.append(Branch(op("==", _LEAVING, number), [jump], jump.origin))
-        return Set(_LEAVING, number, jump.origin)
-
-    rest = noted(body)
-    return [Set(_LEAVING, Const(0), jumps[0].origin), *rest, If(tuple(jumps))]
-
-
-def _inside_links(body: Body) -> Body:
-    return [_finished_link(node) if isinstance(node, Link) else with_bodies(node, _inside_links) for node in body]
-
-
-def _finished_link(node: Link) -> Link:
-    # The link's own target is followed at once, so any jump inside the link comes later and wins.
-    own = [last for last in node.body[-1:] if isinstance(last, Goto) and last.origin == node.origin]
-    return replace(node, body=[*finish_before_leaving(node.body[: len(node.body) - len(own)]), *own])
-
-
-def _runs(body: Body) -> list[list[Node]]:
-    """Each node alone, except that a row of bare jumps is one run, turned round so that the last is tried first."""
-    runs: list[list[Node]] = []
-    in_row = False
-    for node in body:
-        is_bare_jump = queries.jumps([node]) and not contains([node], Set, Link) and not queries.has_words([node])
-        if in_row and (is_bare_jump or (isinstance(node, Text) and not node.text.strip())):
-            runs[-1].append(node)
-        else:
-            runs.append([node])
-            in_row = is_bare_jump
-    return [run[::-1] for run in runs]
+    jumps = [node for node in on_the_spot(body) if isinstance(node, Goto)]
+    if len(jumps) == 1 and jumps[0] in body:
+        place = body.index(jumps[0])
+        return [*body[:place], *queries.only(body[place:], Set, Lost), *jumps]
+    rest = list(noted(body))
+    ways[0] = replace(ways[0], condition=None) if queries.always_leaves(body) else ways[0]
+    return [Set(_LEAVING, Const(0), ways[0].origin), *rest, If(tuple(reversed(ways)))]

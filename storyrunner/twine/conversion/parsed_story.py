@@ -1,21 +1,27 @@
 """A story's passages, parsed, and sorted by the part that each plays."""
 
 import re
+from collections import Counter
 
 from storyrunner.support.words import code
 from storyrunner.twine.conversion import scripts
+from storyrunner.twine.media import Media
 from storyrunner.twine.notes import Lost, Reason
 from storyrunner.twine.passages import Notice, Passage, TwineError, TwineStory
+from storyrunner.twine.reading.published import attributes
 from storyrunner.twine.syntax.harlowe import Harlowe
-from storyrunner.twine.syntax.markup import Markup
+from storyrunner.twine.syntax.markup import INVISIBLE, Markup
 from storyrunner.twine.syntax.other_formats import OtherFormat
 from storyrunner.twine.syntax.sugarcube import SugarCube
-from storyrunner.twine.traversal import concatenated, contains, find
-from storyrunner.twine.tree import Body, Goto, Group, Include, Link, Role
+from storyrunner.twine.terms import Const, Term, is_op, op
+from storyrunner.twine.traversal import concatenated, find
+from storyrunner.twine.tree import Body, Group, Print, Role
 
 _CODE_TAGS = {"script": Reason.SCRIPT, "stylesheet": Reason.STYLE} | dict.fromkeys(
-    ("Twine.image", "Twine.audio", "Twine.video", "Twine.vtt"), Reason.MEDIA
+    ("Twine.video", "Twine.vtt"), Reason.MEDIA
 )
+_HARLOWE_TRACK = re.compile(r"""^[ \t]*+["']?([^:\n"']+)["']?:[ \t]*+["']?([^,\n"']+)""", re.MULTILINE)
+_RULE = re.compile(r"(?<![^{}/])([^{}/]++)\{([^{}]*+)\}")
 _NOTE_TAGS = {"Twine.private", "annotation", "debug-startup", "debug-header", "debug-footer"}
 _HARLOWE_PARTS = ("startup", "header", "footer")
 _SUGARCUBE_PARTS = {
@@ -36,7 +42,11 @@ SPECIAL_TAGS = frozenset({*_HARLOWE_PARTS, "nobr", "widget", "init", "bookmark",
 class ParsedStory:
     def __init__(self, story: TwineStory) -> None:
         self.notices = story.notices
+        self.media = Media(story)
+        self.tracks: dict[Term, Term] = {}
+        """The file of each sound that the story has given a name."""
         self.format, self.markup = self._dialect(story)
+        self.is_harlowe = self.markup is Harlowe
         is_known = self.markup is not OtherFormat or self.format.lower().startswith(("snowman", "chapbook"))
         self.unconverted = [] if is_known else ["Any logic in this story format, which is read as links and text."]
         self.passages: dict[str, Passage] = {}
@@ -51,19 +61,31 @@ class ParsedStory:
         self._joins_lines = any(map(scripts.joins_lines, sources))
         self.first_values = [change for source in sources for change in scripts.first_values(source)]
         self.on_each_passage = [node for source in sources for node in scripts.on_each_passage(source)]
-        self.functions = {name: function for source in sources for name, function in scripts.functions(source)}
         for passage in story.passages:
             self._add(passage)
-        for name, link in (found for source in sources for found in scripts.onward_links(source, self.passages)):
-            if not contains(tree := self.trees[self.passages[name]], Link, Goto, Include):
-                self.trees[self.passages[name]] = [*tree, link]
         if self.markup is Harlowe:
             for passages in self._parts.values():
                 passages.sort(key=lambda passage: passage.name)
         self.everything = concatenated(self.trees.values())
         self.widgets = {group.name: group for group in find(self.everything, Group) if group.role is Role.WIDGET}
+        for node in find(self.everything, Print):
+            if is_op(node.value, "track"):
+                self.tracks[node.value.args[0]] = op("files", *node.value.args[1:])
+        self.replaced = {group.name for group in find(self.everything, Group) if group.role is Role.CLEAR}
+        losses = [*self.set_aside, *find(self.everything, Lost)]
+        sheets = " ".join(lost.origin.source for lost in self.set_aside if lost.reason is Reason.STYLE)
+        rules = [(s.strip(), style) for names, style in _RULE.findall(sheets) for s in names.split(",")]
+        self.hidden_by_sheet = {name for name, style in rules if INVISIBLE.search(style)}
+        code = [lost.origin.source for lost in losses if lost.reason is not Reason.MEDIA]
+        self._mentions = Counter(re.findall(r"[\w-]+", " ".join(code)))
         self._trimmed = {name.strip(): name for name in self.passages}
         self.start = self._start(story)
+
+    def may_restyle(self, element: Group) -> bool:
+        """A script, a macro or a second rule of the style sheet names this hidden element, and so may show it."""
+        details = attributes(element.origin.source)
+        names = {element.name[1:], details.get("id", ""), *details.get("class", "").split()}
+        return any(self._mentions[name] > (name == element.name[1:]) for name in names if name)
 
     def named(self, name: str) -> str:
         """The name that a link means. Spaces at its ends count only where they tell two passages apart."""
@@ -97,12 +119,16 @@ class ParsedStory:
     def _add(self, passage: Passage) -> None:
         reason = next((_CODE_TAGS[tag] for tag in passage.tags if tag in _CODE_TAGS), None)
         part = self._part_of(passage)
-        if passage.copy_of and (part or passage.copy_of in _SUGARCUBE_PARTS):
+        if passage.name == "hal.tracks":
+            self.tracks |= {Const(name.strip()): Const(file) for name, file in _HARLOWE_TRACK.findall(passage.text)}
+        elif {"Twine.image", "Twine.audio"}.intersection(passage.tags):
+            self.tracks[Const(passage.name)] = Const(passage.name)
+        elif passage.copy_of and (part or passage.copy_of in _SUGARCUBE_PARTS):
             self.notes.append(passage)
         elif reason or part == "layout":
             if passage.text.strip():
                 self.set_aside.append(Lost(reason or Reason.STYLE, passage.whole))
-        elif _NOTE_TAGS.intersection(passage.tags):
+        elif _NOTE_TAGS.intersection(passage.tags) or passage.name == "hal.config":
             self.notes.append(passage)
         else:
             self.passages[passage.name] = passage

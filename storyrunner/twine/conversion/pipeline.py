@@ -2,22 +2,28 @@
 
 from collections import deque
 from dataclasses import dataclass
+from functools import cached_property
 
+from storyrunner.support.graphs import reachable
 from storyrunner.twine.conversion import queries
 from storyrunner.twine.conversion.constants import mentioned_in
-from storyrunner.twine.conversion.dead_code import without_unreachable
+from storyrunner.twine.conversion.dead_code import with_own_temporaries, without_unreachable
 from storyrunner.twine.conversion.decimals import Decimals
-from storyrunner.twine.conversion.defined_flags import DefinedFlags
+from storyrunner.twine.conversion.dialogs import ask_questions
+from storyrunner.twine.conversion.drawn_links import fix_when_drawn
 from storyrunner.twine.conversion.dynamic_content import settle_page
 from storyrunner.twine.conversion.formulas import Formulas
-from storyrunner.twine.conversion.header_and_footer import HeaderAndFooter, what_it_does, what_it_shows
+from storyrunner.twine.conversion.header_and_footer import HeaderAndFooter, take_out_pages, what_it_does, what_it_shows
 from storyrunner.twine.conversion.inlining import Inliner
 from storyrunner.twine.conversion.late_jumps import finish_before_leaving
 from storyrunner.twine.conversion.lists import Lists
 from storyrunner.twine.conversion.parsed_story import ParsedStory
-from storyrunner.twine.conversion.routes import Bodies, Router, destinations
+from storyrunner.twine.conversion.queries import destinations
+from storyrunner.twine.conversion.routes import Bodies, Router
 from storyrunner.twine.conversion.scope import TURNS
-from storyrunner.twine.conversion.temporaries import localise
+from storyrunner.twine.conversion.timers import run_timers
+from storyrunner.twine.conversion.typed_answers import TypedAnswers
+from storyrunner.twine.conversion.unset_variables import UnsetVariables
 from storyrunner.twine.conversion.validation import Validator
 from storyrunner.twine.conversion.variables import Variables
 from storyrunner.twine.notes import Lost, Remark
@@ -25,12 +31,12 @@ from storyrunner.twine.passages import Origin, Passage
 from storyrunner.twine.syntax.harlowe import Harlowe
 from storyrunner.twine.syntax.markup import PARAGRAPH
 from storyrunner.twine.syntax.sugarcube import SugarCube
-from storyrunner.twine.terms import Const, Var, is_op, op, parts, shown, uses
-from storyrunner.twine.traversal import all_terms, concatenated, find, unshared
-from storyrunner.twine.tree import Body, Goto, Node, Set, Text, when
+from storyrunner.twine.terms import Const, Term, Var, is_op, op, parts, shown, uses
+from storyrunner.twine.traversal import all_terms, concatenated, contains, find, unshared
+from storyrunner.twine.tree import Body, Goto, Include, Node, Set, Text, when
 
-# Keys that no passage can have, for the two bodies that are no passage's.
-_STARTUP, _STATUS = " startup", " status"
+# Keys that no passage can have, for the bodies that are no passage's.
+_STARTUP, _STATUS, _PAGE = "\nstartup", "\nstatus", "\npage "
 
 
 @dataclass
@@ -48,18 +54,28 @@ class Conversion:
         self.start_values: dict[str, Const] = {}
         self._inliner = Inliner(parsed)
         bodies = self._expand()
-        for step in (Lists, DefinedFlags, Decimals):
+        shown_pages = take_out_pages(bodies, parsed.start.name, self._alone)
+        bodies |= {_PAGE + name: text for name, (_, text) in shown_pages.items()}
+        self._answers = TypedAnswers(concatenated(bodies.values()))
+        bodies = {name: self._answers.convert(body) for name, body in bodies.items()}
+        for step in (Lists, Decimals):
             converter = step(concatenated(bodies.values()))
             bodies = {name: converter.convert(body) for name, body in bodies.items()}
+        self._count_turns(bodies)
         router = Router(parsed, self._inliner.included - {parsed.start.name})
-        routed = router.route(bodies)
-        bodies = {name: routed[name] for name in (_STARTUP, _STATUS, *parsed.passages) if name in routed}
+        routed = UnsetVariables(
+            router.route(bodies), _STARTUP, parsed.start.name, Const(0 if parsed.is_harlowe else None)
+        ).pages
+        bodies = {name: routed[name] for name in (_STARTUP, *parsed.passages) if name in routed}
         self.left_to_play = router.left_to_play
         starting = self._start_up(bodies)
-        self._count_turns(bodies)
         self.pages: dict[str, ConvertedPassage] = {}
+        self.texts: Bodies = {name: routed[name] for name in (_STATUS, *(_PAGE + name for name in shown_pages))}
         self.formulas = self._validate(bodies, starting)
+        self.status = self.texts[_STATUS]
+        self.side_pages = {name: (title, self.texts[_PAGE + name]) for name, (title, _) in shown_pages.items()}
         self.onward = {n: [t for t in destinations(page.body) if t in self.pages] for n, page in self.pages.items()}
+        self.linked = set(reachable([parsed.start.name], self.onward.__getitem__))
         self.broken_links = self._broken_links()
         self.broken_targets = {name for name, _ in self.broken_links}
         tag_tests = (term for term in all_terms(parsed.everything) if uses(term, "tags"))
@@ -72,22 +88,40 @@ class Conversion:
         first_passages = parsed.part("widget") + parsed.part("startup")
         startup = [*parsed.first_values, *concatenated(parsed.trees[passage] for passage in first_passages)]
         bodies: Bodies = {
-            _STARTUP: unshared(settle_page(expand(startup, parsed.start, silent=parsed.markup is SugarCube))),
-            _STATUS: what_it_shows(unshared(settle_page(expand(around.status, parsed.start)))),
+            _STARTUP: unshared(self._settled(expand(startup, parsed.start, silent=parsed.markup is SugarCube))),
+            _STATUS: what_it_shows(unshared(run_timers(settle_page(expand(around.status, parsed.start))))),
         }
         wanted = dict.fromkeys([*parsed.ordinary, parsed.start])
         pending = deque(wanted)
         while pending:
             passage = pending.popleft()
             page = expand([*around.before, *parsed.trees[passage], *around.after], passage)
-            body = settle_page(page + what_it_does(expand(around.sidebar, passage)))
-            bodies[passage.name] = finish_before_leaving(body) if parsed.markup is SugarCube else body
+            body = bodies[passage.name] = self._settled(page + what_it_does(expand(around.sidebar, passage)))
             # A header or a start-up passage is a state too if a link leads to it.
             for target in filter(None, map(parsed.passages.get, map(parsed.named, destinations(body)))):
                 if target not in wanted:
                     wanted[target] = None
                     pending.append(target)
         return bodies
+
+    def _alone(self, name: str) -> Body:
+        passage = self.parsed.passages[name]
+        return self._settled(self._inliner.expand(self.parsed.trees[passage], passage))
+
+    def _settled(self, body: Body) -> Body:
+        """With all that happens on the page after it is drawn turned into links."""
+        body = settle_page(fix_when_drawn(body))
+        if self.parsed.markup is SugarCube:
+            body = finish_before_leaving(body, self._has_effects)
+        return ask_questions(run_timers(body))
+
+    def _has_effects(self, name: Term) -> bool:
+        passage = self.parsed.passages.get(shown(name.value)) if isinstance(name, Const) else None
+        return not passage or name in self._counted or contains(self.parsed.trees[passage], Set, Goto, Include)
+
+    @cached_property
+    def _counted(self) -> set[Term]:
+        return {visits.args[0] for visits in queries.operations(self.parsed.everything, "visits")}
 
     def _start_up(self, bodies: Bodies) -> Body:
         """Plain first values become start values. The rest happens on the first visit to the first passage."""
@@ -113,18 +147,18 @@ class Conversion:
     def _count_turns(self, bodies: Bodies) -> None:
         if any(TURNS.name in queries.reads(body) for body in bodies.values()):
             count = Set(TURNS, op("+", TURNS, Const(1)), Origin(self.parsed.start, 0, 0))
-            bodies.update({name: [count, *body] for name, body in bodies.items() if name != _STATUS})
+            bodies.update({name: [count, *body] for name, body in bodies.items() if name[0] != "\n"})
 
     def _validate(self, bodies: Bodies, starting: Body) -> Formulas:
-        status = bodies.pop(_STATUS)
         for number, (name, body) in enumerate(bodies.items(), 1):
             passage = self.parsed.passages[name]
-            body = localise(without_unreachable(body), number, Origin(passage, 0, 0))
+            body = with_own_temporaries(without_unreachable(body), number, Origin(passage, 0, 0))
             self.pages[name] = ConvertedPassage(passage, body, number)
-        story = concatenated([starting, *(page.body for page in self.pages.values()), status])
+        story = concatenated([starting, *(page.body for page in self.pages.values()), *self.texts.values()])
         lost = set(find([*story, *self.notes, *self.parsed.set_aside], Lost))
-        formulas = Formulas(Variables(story, {name for each in lost for name in mentioned_in(each)}), set(self.pages))
-        validator = Validator(formulas, self.parsed.markup is Harlowe, story)
+        touched = {name for each in lost for name in mentioned_in(each)}
+        formulas = Formulas(Variables(story, touched, self._answers.bounds), set(self.pages))
+        validator = Validator(formulas, self.parsed.markup is Harlowe, self.parsed.media)
         for page in self.pages.values():
             page.body = validator.validate(page.body, page.number)
         for node in validator.validate(starting, 0):
@@ -132,8 +166,12 @@ class Conversion:
                 self.start_values[node.target.name] = node.value
             elif isinstance(node, Lost):
                 self.notes.append(node)
-        self.status = validator.validate(status, 0)
-        self.notes += queries.notes(self.status)
+        self.texts = {name: validator.validate(body, 0) for name, body in self.texts.items()}
+        self.notes += queries.notes(concatenated(self.texts.values()))
+        lost.update(find(concatenated(page.body for page in self.pages.values()), Lost))
+        touched = {name for each in lost for name in mentioned_in(each)}
+        self.in_doubt = {name for name in formulas.variables.all if not touched.isdisjoint(queries.wholes(name))}
+        """The variables that what stays behind may change."""
         formulas.naming = True
         return formulas
 

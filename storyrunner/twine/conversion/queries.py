@@ -3,11 +3,21 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
-from storyrunner.twine.conversion.constant_folding import LUCK
+from storyrunner.twine.conversion.constant_folding import LUCK, fold_step
 from storyrunner.twine.notes import Lost, Remark
-from storyrunner.twine.terms import Const, Op, Term, Var, is_op, parts, uses
-from storyrunner.twine.traversal import all_terms, bodies, terms_read, transform, walk, with_bodies
-from storyrunner.twine.tree import Body, Goto, If, Link, Node, Pick, Print, Set, Shared, Text
+from storyrunner.twine.terms import MEDIA, Const, Op, Term, Var, is_op, parts, shown, uses
+from storyrunner.twine.traversal import (
+    all_terms,
+    bodies,
+    find,
+    on_the_spot,
+    terms_read,
+    transform,
+    walk,
+    with_bodies,
+    with_terms,
+)
+from storyrunner.twine.tree import Again, Body, Goto, If, Link, Node, Pick, Print, Set, Shared, Text
 
 
 def variables(terms: Iterable[Term]) -> set[str]:
@@ -24,7 +34,9 @@ def operations(body: Body, *names: str) -> Iterator[Op]:
 
 def subjects_of(operation: str, body: Body) -> set[str]:
     """The variables that stand first in that operation anywhere in the body."""
-    return {found.args[0].name for found in operations(body, operation) if isinstance(found.args[0], Var)}
+    return {
+        found.args[0].name for found in operations(body, operation) if found.args and isinstance(found.args[0], Var)
+    }
 
 
 def written(node: Node) -> str | None:
@@ -37,9 +49,13 @@ def writes(body: Body) -> set[str]:
     return {name for node in walk(body) if (name := written(node))}
 
 
-def is_self_update(node: Node) -> bool:
-    """It changes a variable by reading that variable alone, as `$a++` does."""
-    return isinstance(node, Set) and variables([node.value]) == {written(node)}
+def temporaries(body: Body) -> set[str]:
+    return {name for name in writes(body) if name.startswith("_")}
+
+
+def assuming(body: Body, values: dict[Term, Term]) -> Body:
+    """The body as it is with these values in place of these terms."""
+    return transform(body, lambda node: [with_terms(node, lambda term: values.get(term) or fold_step(term))])
 
 
 def root(term: Term) -> str:
@@ -49,12 +65,16 @@ def root(term: Term) -> str:
     return term.name.partition(".")[0] if isinstance(term, Var) else ""
 
 
+def wholes(name: str) -> list[str]:
+    """`$hero.bag` and `$hero`, for `$hero.bag` and for each thing in it."""
+    path = name.partition(" has ")[0]
+    return [path.rsplit(".", cuts)[0] for cuts in range(path.count(".") + 1)]
+
+
 def is_rolled(term: Term) -> bool:
     """It rolls dice or may divide by zero, so only an effect or an event's `if` can hold it."""
-    return any(
-        isinstance(part, Op) and (part.name in LUCK or (part.name in "/%" and not isinstance(part.args[1], Const)))
-        for part in parts(term)
-    )
+    divides = any(is_op(part, "/", "%") and not isinstance(part.args[1], Const) for part in parts(term))
+    return divides or uses(term, *LUCK)
 
 
 def may_do_more(value: Term) -> bool:
@@ -73,16 +93,21 @@ def notes(body: Body) -> list[Lost | Remark]:
 
 
 def has_words(body: Body) -> bool:
-    return any(
-        isinstance(node, Print) or (isinstance(node, Text) and any(map(str.isalnum, node.text))) for node in walk(body)
-    )
+    return any(isinstance(n, Print) or (isinstance(n, Text) and any(map(str.isalnum, n.text))) for n in walk(body))
+
+
+def has_media(body: Body) -> bool:
+    return any(isinstance(node, Print) and is_op(node.value, *MEDIA) for node in walk(body))
+
+
+def own_jump(link: Link) -> list[Goto]:
+    """The jump that the link itself names, as against one in the markup that it runs."""
+    return [last for last in link.body[-1:] if isinstance(last, Goto) and last.origin == link.origin]
 
 
 def own_links(body: Body) -> Body:
     """The body, with the links that every passage has made to do nothing."""
-    return transform(
-        body, lambda node: [replace(node, body=(), ask=None)] if isinstance(node, Link) and node.aside else [node]
-    )
+    return transform(body, lambda n: [replace(n, body=(), ask=None) if isinstance(n, Link) and n.aside else n])
 
 
 def always_leaves(body: Body) -> bool:
@@ -91,13 +116,17 @@ def always_leaves(body: Body) -> bool:
 
 def jumps(body: Body) -> bool:
     """It can leave the passage without a click."""
-    return any(isinstance(n, Goto) or (not isinstance(n, Link) and any(map(jumps, bodies(n)))) for n in body)
+    return any(isinstance(node, Goto) for node in on_the_spot(body))
 
 
 def only(body: Body, *kinds: type) -> Body:
     """Just the nodes of these kinds and the conditions around them, leaving out what links do."""
     kept = (with_bodies(node, lambda inner: only(inner, *kinds)) for node in body if not isinstance(node, Link | Text))
-    return [node for node in kept if isinstance(node, kinds) or any(bodies(node))]
+    return [node for node in kept if isinstance(node, (*kinds, Again)) or any(bodies(node))]
+
+
+def destinations(body: Body) -> list[str]:
+    return [shown(goto.target.value) for goto in find(body, Goto) if isinstance(goto.target, Const)]
 
 
 def is_total(node: Node) -> bool:
@@ -113,7 +142,7 @@ def line_goes_on(body: Body, start: int = 0) -> bool | None:
             if any(map(str.isalnum, line)) or line_break:
                 return any(map(str.isalnum, line))
         elif isinstance(node, Print):
-            return True
+            return not is_op(node.value, *MEDIA)
         elif isinstance(node, If | Pick | Shared):
             answers = [line_goes_on(inner) for inner in bodies(node)]
             if True in answers or None not in answers:
@@ -124,17 +153,12 @@ def line_goes_on(body: Body, start: int = 0) -> bool | None:
 def ends_mid_sentence(body: Body, was_open: bool = False) -> bool:
     for node in body:
         if isinstance(node, Text):
-            was_open = leaves_sentence_open(node.text, was_open)
+            _, line_break, line = node.text.rpartition("\n")
+            is_closed = line.rstrip(" \xa0\"'”’»)]").endswith((*".!?:…。！？：",))
+            was_open = not is_closed and (any(map(str.isalpha, line)) or (was_open and not line_break))
         elif isinstance(node, If | Pick | Shared):
             skippable = was_open and not is_total(node)
             was_open = skippable or any(ends_mid_sentence(inner, was_open) for inner in bodies(node))
-        was_open |= isinstance(node, Print)
+        elif isinstance(node, Print):
+            was_open = not is_op(node.value, *MEDIA)
     return was_open
-
-
-def leaves_sentence_open(text: str, was_open: bool) -> bool:
-    """Whether a sentence is under way after this text, on its last line."""
-    _, line_break, line = text.rpartition("\n")
-    if line.rstrip(" \xa0\"'”’»)]").endswith((*".!?:…。！？：",)):
-        return False
-    return any(map(str.isalpha, line)) or (was_open and not line_break)

@@ -2,27 +2,29 @@
 
 import re
 from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
 
+from storyrunner.support.graphs import components
 from storyrunner.support.words import nfc
 from storyrunner.twine.conversion.constant_folding import fold_step
 from storyrunner.twine.conversion.parsed_story import ParsedStory
-from storyrunner.twine.conversion.queries import operations, own_links, writes
+from storyrunner.twine.conversion.queries import destinations, operations, own_links, variables
+from storyrunner.twine.conversion.undos import write_out_undos
 from storyrunner.twine.conversion.values import Values, case_split
 from storyrunner.twine.notes import Lost, Reason
 from storyrunner.twine.passages import UNTITLED, Origin
+from storyrunner.twine.syntax import controls
 from storyrunner.twine.syntax.controls import PLAY_COMMANDS, UNDO
-from storyrunner.twine.terms import Const, Op, Term, Var, shown, substitute, uses
-from storyrunner.twine.traversal import concatenated, find, transform, with_terms
-from storyrunner.twine.tree import Body, Goto, Link, Node, Set
+from storyrunner.twine.terms import Const, Op, Term, Var, op, shown, substitute, uses
+from storyrunner.twine.traversal import all_terms, concatenated, find, transform, with_terms
+from storyrunner.twine.tree import Body, Goto, Link, Node, Set, when
 
 PREVIOUS = Var("$previous passage")
 _WAS = Op("previous")
 _MOST_TARGETS = 50_000
+_MOST_IN_PLACE = 8
 Bodies = dict[str, Body]
-
-
-def destinations(body: Body) -> list[str]:
-    return [shown(goto.target.value) for goto in find(body, Goto) if isinstance(goto.target, Const)]
 
 
 class Router:
@@ -30,16 +32,17 @@ class Router:
         self._included = included
         self._parsed = parsed
         self._room = _MOST_TARGETS + 10 * len(parsed.passages)
-        self._numbers = sorted({int(n) for name in parsed.passages for n in re.findall("[0-9]{1,6}", name)})
+        numbers = {int(n) for name in parsed.passages for n in re.findall("[0-9]{1,6}", name)}
+        self._numbers = [*map(Const, sorted({number + step for number in numbers for step in (-1, 0, 1)}))]
+        self._junctions: dict[Term, Body] = {}
+        self.junctions: Bodies = {}
+        """States that only pass the reader on. A long choice of passages is written once, in one of these."""
         self.left_to_play: set[str] = set()
         """Which of the commands of play the story had links for."""
 
     def route(self, pages: Bodies) -> Bodies:
-        links = find(concatenated(pages.values()), Link)
-        changed = {name for link in links if writes(link.body) for name in destinations(link.body)}
-        pages = {n: self._without_commands(body, n in changed or bool(writes(body))) for n, body in pages.items()}
         looking_back = {name for name, body in pages.items() if any(operations(body, "previous"))}
-        sources = _sources(self._states_only(pages), looking_back)
+        sources = self._sources(self._states_only(pages), looking_back)
         # A passage name that is kept for later, as in `$back to previous()`, is one of the names before it.
         kept = [
             Set(node.target, substitute(node.value, _WAS, Const(source)), node.origin)
@@ -50,14 +53,26 @@ class Router:
         ]
         self._values = Values(concatenated([*pages.values(), kept]))
         pages = self._states_only({name: transform(body, self._fixed) for name, body in pages.items()})
-        return self._route_back(pages, looking_back & pages.keys()) if looking_back else pages
+        rewinding = self._rewinding(pages)
+        pages = {name: self._without_commands(body, name in rewinding) for name, body in pages.items()}
+        looking_back = {name for name, body in pages.items() if any(operations(body, "previous", "undo"))}
+        return (self._route_back(pages, looking_back, rewinding) if looking_back else pages) | self.junctions
 
     def _states_only(self, pages: Bodies) -> Bodies:
         """A passage that is only ever shown inside others needs no state."""
-        needless = self._included.difference(*map(destinations, pages.values()))
+        needless = self._included.difference(*map(destinations, [*pages.values(), *self.junctions.values()]))
         return {name: body for name, body in pages.items() if name not in needless}
 
-    def _without_commands(self, body: Body, changes: bool) -> Body:
+    def _rewinding(self, pages: Bodies) -> set[str]:
+        """The passages whose undo is written out. Going back through a loop would take a record of every round."""
+        jumps = {name: [goto.target for goto in find(own_links(body), Goto)] for name, body in pages.items()}
+        names = {name for name, targets in jumps.items() if UNDO in targets and Op("restart") not in targets}
+        names = {name for name in names if _WAS not in jumps[name]}
+        onward = {name: names.intersection(destinations(pages[name])) for name in names}
+        loops = (part for part in components(names, onward.__getitem__) if len(part) > 1 or part[0] in onward[part[0]])
+        return names.difference(*loops, *map(destinations, self.junctions.values()))
+
+    def _without_commands(self, body: Body, rewinds: bool) -> Body:
         """Play has its own `undo`, `restart` and saves. But an undo that is the only way out leads back."""
         if not any(goto.target in PLAY_COMMANDS for goto in find(body, Goto)):
             return body
@@ -67,76 +82,98 @@ class Router:
         def change(node: Node) -> Body:
             if not isinstance(node, Goto) or not isinstance(node.target, Op) or node.target not in PLAY_COMMANDS:
                 return [node]
-            if only_undoes and node in jumps:
-                unlike = [Lost(Reason.UNLIKE, node.origin, "It leads back, but undoes no change.")]
-                return [*(unlike if changes else ()), Goto(_WAS, node.origin)]
+            if node.target == UNDO and (rewinds or only_undoes) and node in jumps:
+                unlike = Lost(Reason.UNLIKE, node.origin, "It leads back, but undoes no change.")
+                return [node] if rewinds else [unlike, Goto(_WAS, node.origin)]
             self.left_to_play.add(node.target.name)
             return ()
 
         return transform(body, change)
 
     def _fixed(self, node: Node) -> Body:
-        if not isinstance(node, Goto) or uses(node.target, "previous"):
+        if not isinstance(node, Goto) or uses(node.target, "previous") or node.target in PLAY_COMMANDS:
             return [node]
         if isinstance(node.target, Const):
             return [Goto(Const(self._parsed.named(nfc(shown(node.target.value))) or UNTITLED), node.origin)]
-        return self._spell_out(node.target, node.origin, self._candidates)
+        return self._spell_out(node.target, node.origin, self._candidates, True)
 
     def _candidates(self, name: str) -> list[Const]:
         known = self._values.of(name)
         if self._values.are_all_known(name) or any(value.kind is str for value in known):
             return known
-        return [Const(number) for number in self._numbers]
+        return self._numbers
 
-    def _spell_out(self, target: Term, origin: Origin, candidates: Callable[[str], list[Const]]) -> Body:
+    def _spell_out(self, target: Term, origin: Origin, candidates: Callable[[str], list[Const]], shares: bool) -> Body:
         def leaf(name: Const) -> Body | None:
             self._room -= 1
             return [Goto(Const(shown(name.value)), origin)] if shown(name.value) in self._parsed.passages else None
 
+        if shares and target in self._junctions:
+            return [replace(n, origin=origin) for n in self._junctions[target] if isinstance(n, Goto | Lost)]
         if self._room < 0:
             return [Lost(Reason.LIMIT, origin, "Too many links lead to a passage that a variable names.")]
-        return case_split(target, candidates, leaf, origin) or [Lost(Reason.TARGET, origin)]
+        names = variables([target])
+        cases = case_split(target, candidates, leaf, origin, len(self._parsed.passages)) or [
+            Lost(Reason.TARGET, origin)
+        ]
+        if any(not self._values.are_all_known(n) and self._candidates(n) is not self._numbers for n in names):
+            cases = [Lost(Reason.TARGET, origin, "Only the names that the story spells out are followed."), *cases]
+        if not shares or any(name[0] == "_" for name in names) or 0 < len(destinations(cases)) <= _MOST_IN_PLACE:
+            return cases
+        if destinations(cases):
+            name = f"Go to {controls.described(target)}"[:60].strip()
+            while name in self._parsed.passages:
+                name += "+"
+            self._parsed.passages[name] = replace(origin.passage, name=name, tags=())
+            self.junctions[name], cases = cases, [Goto(Const(name), origin)]
+        return self._junctions.setdefault(target, cases)
 
-    def _route_back(self, pages: Bodies, looking_back: set[str]) -> Bodies:
-        sources = _sources(pages, looking_back)
-        routed = pages | {name: self._back_from(pages[name], [*map(Const, sources[name])]) for name in looking_back}
-        remembering = {name for name in looking_back if len(sources[name]) > 1}
-        return {name: _remember(name, body, remembering) for name, body in routed.items()}
+    def _sources(self, pages: Bodies, wanted: set[str]) -> dict[str, dict[str, None]]:
+        """For each of the wanted passages, those from which the reader can come to it. The first also has ""."""
+        start = self._parsed.start.name
+        sources: dict[str, dict[str, None]] = {name: {"": None} if name == start else {} for name in wanted}
+        for name, body in pages.items() if wanted else ():
+            for target in destinations(body):
+                if target in sources and (target != name or self._parsed.is_harlowe):
+                    sources[target][name] = None
+        returning = [n for n in sorted(wanted & pages.keys()) if _WAS in all_terms(list(find(pages[n], Goto)))]
+        for name, source in [(n, s) for n in returning for s in sources[n] if s in wanted]:
+            sources[source][name] = None
+        return sources
 
-    def _back_from(self, body: Body, sources: list[Const]) -> Body:
-        previous: Term = PREVIOUS if len(sources) > 1 else sources[0] if sources else Const("")
+    def _route_back(self, pages: Bodies, looking_back: set[str], rewinding: set[str]) -> Bodies:
+        sources = {name: [*map(Const, names)] for name, names in self._sources(pages, looking_back).items()}
+        # Through a junction, the reader may have come from anywhere.
+        anywhere = not looking_back.isdisjoint(destinations(concatenated(self.junctions.values())))
+        everyone = [Const(""), *map(Const, pages)]
+        remembering = {name for name in looking_back if anywhere or len(sources[name]) > 1}
+        for name in sorted(looking_back):
+            names = everyone if anywhere and name not in rewinding else sources[name]
+            previous = PREVIOUS if name in remembering else names[0] if names else Const("")
+            pages[name] = transform(pages[name], partial(self._back, name, previous, names, names is everyone))
+        remembering.update(self.junctions if anywhere else ())
+        pages = {name: self._remember(name, body, remembering) for name, body in pages.items()}
+        came_from = {name: [shown(s.value) for s in sources[name] if s.value] for name in sorted(rewinding)}
+        return write_out_undos(pages, came_from, PREVIOUS, self._room) if rewinding else pages
 
+    def _back(self, name: str, previous: Term, sources: list[Const], shares: bool, node: Node) -> Body:
+        was_computed = isinstance(node, Goto) and uses(node.target, "previous")
+        node = with_terms(node, lambda term: previous if term == _WAS else fold_step(term))
+        if isinstance(node, Link) and node.leads_back and (name == self._parsed.start.name or previous == Const("")):
+            return [when(fold_step(op("!=", previous, Const(""))), [node], node.origin)]
+        if not isinstance(node, Goto) or not was_computed:
+            return [node]
+        if node.target == Const(""):
+            return ()
+        return self._spell_out(
+            node.target, node.origin, lambda n: sources if n == PREVIOUS.name else self._candidates(n), shares
+        )
+
+    def _remember(self, name: str, body: Body, remembering: set[str]) -> Body:
         def change(node: Node) -> Body:
-            was_computed = isinstance(node, Goto) and not isinstance(node.target, Const)
-            node = with_terms(node, lambda term: previous if term == _WAS else fold_step(term))
-            if not isinstance(node, Goto) or not was_computed:
-                return [node]
-            return self._spell_out(
-                node.target, node.origin, lambda n: sources if n == PREVIOUS.name else self._candidates(n)
-            )
+            target = node.target.value if isinstance(node, Goto) and isinstance(node.target, Const) else None
+            if isinstance(node, Goto) and target in remembering and (target != name or self._parsed.is_harlowe):
+                return [Set(PREVIOUS, Const(name), node.origin), node]
+            return [node]
 
-        return transform(body, change)
-
-
-def _sources(pages: Bodies, wanted: set[str]) -> dict[str, dict[str, None]]:
-    """For each of the wanted passages, the others from which the reader can come to it."""
-    sources: dict[str, dict[str, None]] = {name: {} for name in wanted}
-    for name, body in pages.items() if wanted else ():
-        for target in destinations(body):
-            if target in sources and target != name:
-                sources[target][name] = None
-    for name, body in pages.items() if wanted else ():
-        if name in wanted and any(uses(goto.target, "previous") for goto in find(body, Goto)):
-            for source in wanted.intersection(sources[name]):
-                sources[source][name] = None
-    return sources
-
-
-def _remember(name: str, body: Body, remembering: set[str]) -> Body:
-    def change(node: Node) -> Body:
-        target = node.target.value if isinstance(node, Goto) and isinstance(node.target, Const) else None
-        if isinstance(node, Goto) and target in remembering and target != name:
-            return [Set(PREVIOUS, Const(name), node.origin), node]
-        return [node]
-
-    return transform(body, change) if remembering.intersection(destinations(body)) else body
+        return transform(body, change) if remembering.intersection(destinations(body)) else body

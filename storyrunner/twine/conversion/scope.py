@@ -33,7 +33,7 @@ class Scope:
         """The variable that is assigned to, with its keys worked out."""
         if is_op(target, "get", "nth"):
             return fold_step(op(target.name, self.place(target.args[0]), self.value(target.args[1])))
-        return target
+        return self.arguments if target in (Var("_args"), Var("$args")) and self.arguments else target
 
     def learn(self, variable: Var, value: Term) -> bool:
         certain = "." not in variable.name and len(self.known) < _MOST_KNOWN and (is_data(value) or is_style(value))
@@ -45,18 +45,17 @@ class Scope:
         self.known.pop(name, None)
 
     def _resolve(self, term: Term) -> Term:
-        term = fold_step(term)
-        match term:
+        match term := fold_step(term):
             case Var("_args" | "$args") if self.arguments:
                 return self.arguments
             case Var(name):
                 return self.known.get(name) or self._constants.get(name, term)
             case Op("passage"):
                 return self._here
-            case Op("call", (Const(str(name)), *given)) | Op("method", (Var("$setup"), Const(str(name)), *given)) if (
-                name in self._parsed.functions
-            ):
-                return self.value(self._parsed.functions[name].applied(given))
+            case Op("played", (track,)) if track in self._parsed.tracks:
+                return self.value(self._parsed.tracks[track])
+            case Op("words", (Op("list", given),)):
+                return fold_step(op("join", op("list", *given), Const(" ")))
             case Op("turns"):
                 return TURNS
             case Op("applies", (changer,)):
@@ -65,6 +64,10 @@ class Scope:
                 return literal if written in self._parsed.passages else computed
             case Op("tags", (Const(str(name)),)) if name in self._parsed.passages:
                 return op("list", *map(Const, self._parsed.passages[name].tags))
+            case Op("clone", (original,)):
+                return original
+            case Op("contains", (Op("history", ()), Var() as name)):
+                return op(">", op("visits", name), op("if", op("==", name, self._here), Const(1), Const(0)))
             case Op("contains", (Op("history", ()), Const(str(name)))):
                 return op(">", op("visits", Const(nfc(name))), Const(int(Const(name) == self._here)))
             case Op("count", (Op("history", ()), Const(str(name)))):

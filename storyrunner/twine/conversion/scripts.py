@@ -1,17 +1,14 @@
 """The few things that can be learnt from a SugarCube story's JavaScript by reading it. It is never run."""
 
 import re
-from collections.abc import Container, Iterator, Sequence
-from typing import NamedTuple
+from collections.abc import Iterator
 
-from storyrunner.twine.conversion.queries import is_rolled
-from storyrunner.twine.notes import Lost, Reason
 from storyrunner.twine.passages import Origin
 from storyrunner.twine.syntax import controls
 from storyrunner.twine.syntax.expression_parser import STRING
 from storyrunner.twine.syntax.sugarcube_expressions import expression
-from storyrunner.twine.terms import UNKNOWN, Const, Op, Term, Var, is_op, op, parts, rewrite, uses
-from storyrunner.twine.tree import Goto, Link, Node, Set, Text, when
+from storyrunner.twine.terms import Const, Op, Var, is_op, op, parts
+from storyrunner.twine.tree import Node, Set, when
 
 _ASSIGNMENT = re.compile(r"^(?:window\.)?((?:setup|State\.variables)(?:\.\w+)*+\s*=[^;=]{1,20000}+);", re.MULTILINE)
 _SETTING = re.compile(rf"Setting\.add(?:Toggle|List|Range)\(\s*({STRING})\s*,\s*\{{([^{{}}]{{0,1000}})")
@@ -22,56 +19,6 @@ _LAST_PASSAGE = re.compile(
     r"""tags\.(?:includes|contains)\(["'](\w+)["']\)\)\s*\{\s*"""
     r"State\.variables\.(\w+)\s*=\s*ev\.(?:detail\.)?passage\.(?:title|name)"
 )
-_FUNCTION = re.compile(
-    r"^(?:(?:window|setup)\.(\w+)\s*=\s*(?:function\s*)?|function\s+(\w+)\s*)"
-    r"\(([\w, ]{0,100})\)\s*(?:=>\s*)?\{([^{}]{1,1000})\}",
-    re.MULTILINE,
-)
-_STEP = re.compile(r"\s*(?:(?:const|let|var)\s+(\w+)\s*=|return\b)([^;]+)(?:;|\Z)")
-_TABLE_ENTRY = re.compile(r"""[{,]\s{0,20}["']?([\w -]{1,80})["']?\s?:(?=[^"'`:]{0,60}["'`]([^"'`\n]{1,80})["'`])""")
-
-
-class Function(NamedTuple):
-    """One that does nothing but work out a value."""
-
-    parameters: list[str]
-    value: Term
-
-    def applied(self, arguments: Sequence[Term]) -> Term:
-        if len(arguments) != len(self.parameters) or any(map(is_rolled, arguments)):
-            return UNKNOWN
-        return _with_names(self.value, dict(zip(self.parameters, arguments, strict=True)))
-
-
-def _with_names(term: Term, values: dict[str, Term]) -> Term:
-    names: dict[Term, Term] = {op("global", Const(name)): value for name, value in values.items()}
-    return rewrite(term, lambda part: names.get(part, part))
-
-
-def functions(script: Origin) -> Iterator[tuple[str, Function]]:
-    """The functions that are only some definitions and a `return`."""
-    for match in _FUNCTION.finditer(script.source):
-        values: dict[str, Term] = {}
-        position = 0
-        while step := _STEP.match(match[4], position):
-            position = step.end()
-            value = _with_names(expression(step[2]), values)
-            if not step[1]:
-                if not uses(value, "call", "method", "="):
-                    yield match[1] or match[2], Function(re.findall(r"\w+", match[3]), value)
-                break
-            if is_rolled(value) and len(re.findall(rf"\b{step[1]}\b", match[4])) > 2:
-                break  # Written out twice, it would be rolled twice.
-            values[step[1]] = value
-
-
-def onward_links(script: Origin, passages: Container[str]) -> Iterator[tuple[str, Link]]:
-    """A table that pairs the names of two passages most likely leads from the one to the other."""
-    for match in _TABLE_ENTRY.finditer(script.source):
-        if match[1] in passages and match[2] in passages and match[1] != match[2]:
-            origin = Origin(script.passage, match.start(1), match.end(2) + 1)
-            guess = Lost(Reason.SCRIPT, origin, "It is taken to be a link.")
-            yield match[1], Link([Text("Continue")], [guess, Goto(Const(match[2]), origin)], origin, in_prose=False)
 
 
 def joins_lines(script: Origin) -> bool:

@@ -1,37 +1,39 @@
 """Keeping only what a story can say. The rest becomes a comment at its place."""
 
-import re
 from collections.abc import Callable
 from dataclasses import replace
-from functools import cached_property, partial
+from functools import partial
+from itertools import combinations
 
 from storyrunner.twine.conversion import queries
-from storyrunner.twine.conversion.constant_folding import fold_step, negated
+from storyrunner.twine.conversion.constant_folding import both, implies, negated
+from storyrunner.twine.conversion.dead_code import never_shown
 from storyrunner.twine.conversion.formulas import Formulas, Untranslatable
 from storyrunner.twine.conversion.values import case_split
 from storyrunner.twine.conversion.variables import Variable, in_passage, temporary_name
+from storyrunner.twine.media import Media, NoFile
 from storyrunner.twine.notes import Lost, Reason
 from storyrunner.twine.passages import Origin
+from storyrunner.twine.syntax import controls
 from storyrunner.twine.terms import FALSE, TRUE, Const, Op, Term, Var, is_op, joined, op, shown
-from storyrunner.twine.traversal import bodies, concatenated, contains, find, unshared, walk, with_bodies
-from storyrunner.twine.tree import Body, Branch, Goto, If, Link, Node, Pick, Print, Set, Text, when
+from storyrunner.twine.traversal import contains, find, is_loop, on_the_spot, transform, unshared, walk, with_bodies
+from storyrunner.twine.tree import Again, Body, Branch, Goto, If, Link, Loop, Node, Pick, Print, Set, Text, when
 
 UNDECIDED = FALSE
 """Stands for a condition that could not be converted. Those that are truly false are gone by now."""
 _GAP = "[…]"
 _LONGEST_CHAIN = 8
 _MOST_NESTING = 50
-_MOST_COPIED = 50_000
-_COMMAND = re.compile(r"[^\W_]+(?: [^\W_]+)*")
+_MOST_COPIED = 100_000
 
 
 class Validator:
-    def __init__(self, formulas: Formulas, unset_is_zero: bool, story: Body) -> None:
+    def __init__(self, formulas: Formulas, unset_is_zero: bool, media: Media) -> None:
         self._formulas = formulas
         self._variables = formulas.variables
         self._unset_is_zero = unset_is_zero
+        self._media = media
         self._room = _MOST_COPIED
-        self._story = story
 
     def validate(self, body: Body, number: int) -> Body:
         """`number` tells this passage's temporary variables from those of the others."""
@@ -45,32 +47,34 @@ class Validator:
             new = self._node(node)
             # Where it cannot be known which jump is taken, the reader is offered each.
             in_doubt = in_doubt or any(map(_has_doubtful_way_out, new))
-            nodes += _offer_jumps(new) if in_doubt else new
+            nodes += map(_offered, new) if in_doubt else new
         return nodes
 
     def _node(self, node: Node) -> Body:
         match node:
             case Set():
                 return self._set(node)
+            case Print(Op("image" | "sound" as kind, (source, Const(alt))), origin):
+                return self._show(kind, source, shown(alt), origin)
             case Print():
                 return self._print(node)
+            case If() if self._nesting > _MOST_NESTING:
+                detail = "Conditions nest too deeply here. Join them with `and`."
+                return [Lost(Reason.LIMIT, node.branches[0].origin, detail), *never_shown([node])]
             case If():
                 return self._if(node)
             case Link():
                 return self._link(node)
-        return [with_bodies(node, lambda body: self._nested(body, 2))]
+            case Loop():
+                return [Lost(Reason.VALUE, node.origin)]
+        node = with_bodies(node, lambda body: self._nested(body, 2))
+        if is_loop(node) and any(lost.is_logic for lost in find([node], Lost)):  # It might never end.
+            return transform([node], lambda inner: () if isinstance(inner, Again) else [inner])
+        return [node]
 
     def _nested(self, body: Body, levels: int) -> Body:
         """A body that will stand this many levels further down in the YAML, which has a limit on depth."""
         self._nesting += levels
-        if self._nesting > _MOST_NESTING:
-            flat = _without_conditions(body)
-            places = [node.origin for node in flat if isinstance(node, Set | Print | Goto | Link)]
-            places += [branch.origin for node in find(body, If) for branch in node.branches]
-            if flat != list(body):
-                detail = "Conditions nest too deeply here, so the inner ones are ignored. Join them with `and`."
-                kept = [node for node in _offer_jumps(flat) if not isinstance(node, Set)]
-                body = [*(Lost(Reason.LIMIT, origin, detail) for origin in places[-1:]), *kept]
         body = self._body(body)
         self._nesting -= levels
         return body
@@ -112,9 +116,10 @@ class Validator:
             case value if value == node.target:
                 return [Text("")]
         if not variable.free:
-            if not all(map(self._variables.values.are_all_known, queries.variables([node.value]))):
+            if self._room < 0 or not all(map(self._variables.values.are_all_known, queries.variables([node.value]))):
                 return None
             spelt = case_split(node.value, self._candidates, lambda v: [replace(node, value=v)], origin)
+            self._room -= sum(1 for _ in walk(spelt or ()))
             return spelt and self._body(spelt)
         before: list[Node] = []
         pieces: list[Term] = []
@@ -134,6 +139,26 @@ class Validator:
         if is_op(term, "+", "text") and self._variables.kind_of(term) == "text":
             return [piece for side in term.args for piece in self._pieces(side)]
         return [term]
+
+    def _show(self, kind: str, source: Term, alt: str, origin: Origin) -> Body:
+        """A picture or a sound: the first of its files that is at hand."""
+        cause = "Its file cannot be worked out."
+        for file in source.args if is_op(source, "files") else [source]:
+            if isinstance(file, Const):
+                try:
+                    name = self._media.file(kind, shown(file.value))
+                except NoFile as error:
+                    cause = str(error)
+                    continue
+                stem = controls.described(
+                    Const("" if name.startswith("media/") else name.rpartition("/")[2].split(".")[0])
+                )
+                return controls.media(kind, Const(name), alt or stem or f"A {kind.replace('image', 'picture')}", origin)
+            if all(map(self._variables.values.are_all_known, queries.variables([file]))):
+                known = self._variables.values.of
+                if cases := case_split(file, known, lambda value: controls.media(kind, value, alt, origin), origin):
+                    return self._body(cases)
+        return [Lost(Reason.MEDIA, origin, cause)]
 
     def _print(self, node: Print) -> Body:
         name = node.value.name if isinstance(node.value, Var) else ""
@@ -159,73 +184,45 @@ class Validator:
             return None
         if not queries.is_rolled(node.value):
             return [Lost(Reason.ROUNDED, node.origin, inert=True), node] if notes else [node]
-        if kind == "text" and not self._comes_apart(node.value):
-            return None
+        is_fork = is_op(node.value, "either", "if") and len(node.value.args) > 1
+        if kind == "text" and not is_fork and self._pieces(node.value) == [node.value]:
+            return None  # `_set_text` could not take it apart, and would only hand it back here.
         roll = self._helper("roll", Variable(kind, free=kind == "text"))
         return [*self._set(Set(roll, node.value, node.origin)), replace(node, value=roll)]
-
-    def _comes_apart(self, text: Term) -> bool:
-        """Whether `_set_text` can break it into smaller terms. If not, it would only hand it back here."""
-        is_fork = is_op(text, "either", "if") and len(text.args) > 1
-        return is_fork or self._pieces(text) != [text]
 
     def _if(self, node: If) -> Body:
         branches: list[Branch] = []
         notes: list[Node] = []
-        is_short = len(node.branches) <= _LONGEST_CHAIN
-        for index, (condition, origin) in enumerate((b.condition or TRUE, b.origin) for b in node.branches):
+        for index, branch in enumerate(node.branches):
+            condition, origin = branch.condition or TRUE, branch.origin
             if isinstance(condition, Const) and not condition.value:
                 continue
-            body = self._nested(node.branches[index].body, 2 + 2 * index * is_short)
-            if (tried := self._attempt(partial(self._formulas.condition, condition), origin)) is not None:
-                notes += tried
-            elif (condition := self._best_guess(condition, origin)) == FALSE:
-                detail = "It is taken as false, but its links are offered."
-                branches.append(Branch(UNDECIDED, [Lost(Reason.CONDITION, origin, detail), *body], origin))
-                continue
-            elif condition == TRUE:
-                others = node.branches[index + 1 :]
-                unused = self._nested([If(others)], 4) if others else ()
-                lost = Lost(Reason.CONDITION, origin, "It is taken as true.")
-                branches.append(Branch(UNDECIDED, [lost, *unused], origin))
-            else:
-                notes.append(Lost(Reason.CONDITION, origin, "Only a part of it is tested."))
-            branches.append(Branch(None if isinstance(condition, Const) else condition, body, origin))
-            if isinstance(condition, Const):
+            body = self._nested(branch.body, 2 + 2 * index * (len(node.branches) <= _LONGEST_CHAIN))
+            if (tried := self._attempt(partial(self._formulas.condition, condition), origin)) is None:
+                lost = Lost(Reason.CONDITION, origin, "It is taken as false, but its links are offered.")
+                condition, body = UNDECIDED, [lost, *body]
+            notes += tried or ()
+            is_sure = tried is not None and isinstance(condition, Const)
+            branches.append(Branch(None if is_sure else condition, body, origin))
+            if is_sure:
                 break
         if not branches or branches[0].condition is None:
             return [*notes, *(branches[0].body if branches else ())]
         return [*notes, *self._shortened(branches)]
 
-    def _best_guess(self, condition: Term, origin: Origin) -> Term:
-        """The condition, with each test that cannot be converted taken to find nothing."""
-        if self._attempt(partial(self._formulas.condition, condition), origin) is not None:
-            return Const(bool(condition.value)) if isinstance(condition, Const) else condition
-        match condition:
-            case Op("not", (inner,)):
-                return negated(self._best_guess(inner, origin))
-            case Op("and" | "or" as name, sides):
-                guesses = [self._best_guess(side, origin) for side in sides]
-                decisive = Const(name == "or")
-                return decisive if decisive in guesses else fold_step(op(name, *guesses))
-        return Const(is_op(condition, "!="))
-
     def _shortened(self, branches: list[Branch]) -> Body:
         """A long chain would nest too deep as `else` within `else`, so it becomes a row of tests."""
         if len(branches) <= _LONGEST_CHAIN or all(queries.always_leaves(branch.body) for branch in branches[:-1]):
             return [If(tuple(branches))]
-        tests = [branch.condition for branch in branches if branch.condition]
-        origin = branches[0].origin
-        none_held = joined("and", [negated(test) for test in tests])
-        stable = queries.variables(tests).isdisjoint(queries.writes([If(tuple(branches))]))
-        if stable and _exclude_each_other(tests) and len(tests) < 200:
-            return [when(branch.condition or none_held, branch.body, origin) for branch in branches]
+        tests, origin = [branch.condition for branch in branches if branch.condition], branches[0].origin
+        is_steady = len(tests) < 200 and queries.variables(tests).isdisjoint(queries.writes([If(tuple(branches))]))
+        if is_steady and all(implies(a, negated(b)) for a, b in combinations(tests, 2)):
+            return [when(b.condition or joined("and", [*map(negated, tests)]), b.body, origin) for b in branches]
         done = self._helper("matched", Variable("flag"))
-        rows = []
-        for branch in branches:
-            test = joined("and", [negated(done), *filter(None, [branch.condition])])
-            body = [Set(done, TRUE, origin), *branch.body]
-            rows.append(when(UNDECIDED if branch.condition == UNDECIDED else test, body, origin))
+        tests = [
+            b.condition if b.condition == UNDECIDED else both(negated(done), b.condition or TRUE) for b in branches
+        ]
+        rows = [when(test, [Set(done, TRUE, origin), *b.body], origin) for test, b in zip(tests, branches, strict=True)]
         return [Set(done, FALSE, origin), *rows]
 
     def _link(self, link: Link) -> Body:
@@ -238,80 +235,17 @@ class Validator:
         nesting, self._nesting = self._nesting, 0
         link = replace(link, label=label, body=self._body(link.body))
         self._nesting = nesting
-        if not link.ask:
+        if not link.ask or (isinstance(link.ask, Var) and self._variables.kind_of(link.ask) in ("text", "number")):
             return [*before, link]
-        name = link.ask.name if isinstance(link.ask, Var) else ""
-        variable = self._variables.all.get(name)
-        if variable and variable.free:
-            return [*before, link]
-        if variable and variable.kind == "text":
-            return [*before, *self._password(link, name)]
         return [*before, Lost(Reason.VALUE, link.origin), replace(link, ask=None)]
-
-    @cached_property
-    def _answers(self) -> dict[str, dict[Const, None]]:
-        """The texts that the story compares each variable with."""
-        answers: dict[str, dict[Const, None]] = {}
-        for test in queries.operations(self._story, "==", "!="):
-            texts = [side for side in test.args if isinstance(side, Const) and side.kind is str and side.value]
-            for compared in queries.variables([test]):
-                answers.setdefault(compared, {}).update(dict.fromkeys(texts))
-        return answers
-
-    def _password(self, link: Link, name: str) -> Body:
-        """Each answer that the story tests for is a command, which the menu does not give away."""
-        origin, answers = link.origin, self._answers.get(name, {})
-        # What follows is copied for each answer, so questions within questions multiply.
-        copied = len(answers) * sum(1 for _ in walk([link]))
-        if copied > self._room:
-            detail = "Too much follows this typed answer to repeat it for each one. Move that to another passage."
-            return [Lost(Reason.LIMIT, origin, detail), replace(link, ask=None)]
-        self._room -= copied
-        answered = self._helper("answered", Variable("flag"))
-        spent = [] if link.repeats else [Set(answered, TRUE, origin)]
-        gate = link.gate if link.repeats else joined("and", [negated(answered), *filter(None, [link.gate])])
-
-        def answering(value: Const, label: str, command: str = "") -> Link:
-            body = [*spent, Set(Var(name), value, origin), *link.body]
-            return Link([Text(label)], body, origin, repeats=True, in_prose=False, command=command, gate=gate)
-
-        commands = {shown(answer.value).lower(): answer for answer in reversed(answers)}
-        links = [
-            answering(answer, shown(answer.value), words if _COMMAND.fullmatch(words) else "")
-            for words, answer in reversed(commands.items())
-        ]
-        prompt = [Text("\n\n"), *link.label, Text(" (type your answer)\n\n")]
-        other = answering(Const("?"), "Give some other answer")
-        return [*(replace(change, value=FALSE) for change in spent), *prompt, *links, other]
-
-
-def _without_conditions(body: Body) -> list[Node]:
-    nodes: list[Node] = []
-    for node in body:
-        is_leaf = isinstance(node, Link) or not bodies(node)
-        nodes += [node] if is_leaf else _without_conditions(concatenated(bodies(node)))
-    return nodes
-
-
-def _exclude_each_other(tests: list[Term]) -> bool:
-    sides = [test.args for test in tests if is_op(test, "==")]
-    subjects, marks = {left for left, _ in sides}, {right for _, right in sides if isinstance(right, Const)}
-    blanks = sum(not mark.value for mark in marks)
-    return len(marks) == len(tests) and blanks < 2 and len(subjects) == 1 and isinstance(subjects.pop(), Var)
 
 
 def _has_doubtful_way_out(node: Node) -> bool:
-    if isinstance(node, If) and any(b.condition == UNDECIDED and contains(b.body, Goto) for b in node.branches):
-        return True
-    return not isinstance(node, Link) and any(_has_doubtful_way_out(n) for body in bodies(node) for n in body)
+    branches = (branch for choice in on_the_spot([node]) if isinstance(choice, If) for branch in choice.branches)
+    return any(branch.condition == UNDECIDED and contains(branch.body, Goto) for branch in branches)
 
 
-def _offer_jumps(body: Body) -> Body:
-    return [
-        Link([Text(shown(node.target.value))], [node], node.origin, in_prose=False)
-        if isinstance(node, Goto) and isinstance(node.target, Const)
-        else node
-        if isinstance(node, Link)
-        else with_bodies(node, _offer_jumps)
-        for node in body
-    ]
+def _offered(node: Node) -> Node:
+    if isinstance(node, Goto) and isinstance(node.target, Const):
+        return Link([Text(shown(node.target.value))], [node], node.origin, in_prose=False)
+    return node if isinstance(node, Link) else with_bodies(node, lambda body: list(map(_offered, body)))

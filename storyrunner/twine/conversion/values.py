@@ -59,9 +59,11 @@ class Values:
         return self._known[name]
 
 
-def case_split(whole: Term, candidates: Callable[[str], Sequence[Const]], leaf: Leaf, origin: Origin) -> Body | None:
+def case_split(
+    whole: Term, candidates: Callable[[str], Sequence[Const]], leaf: Leaf, origin: Origin, more: int = 0
+) -> Body | None:
     """The term as conditions and draws that end in constants. None if no constant has a leaf, or too many do."""
-    budget = _MOST_CASES
+    budget = _MOST_CASES + more
 
     def split(term: Term, depth: int) -> Body | None:
         nonlocal budget
@@ -72,6 +74,8 @@ def case_split(whole: Term, candidates: Callable[[str], Sequence[Const]], leaf: 
             return None
         if is_op(term, "if"):
             chosen, other = split(term.args[1], depth - 1), split(term.args[2], depth)
+            if term.args[2] == Const(None) and other is None:  # What a table gives for a key that it lacks.
+                return chosen
             return None if chosen is None or other is None else [when(term.args[0], chosen, origin, other)]
         if draw := next((part for part in parts(term) if _outcomes(part)), None):
             drawn = [split(fold(_once(term, draw, outcome)), depth - 1) for outcome in _outcomes(draw)]

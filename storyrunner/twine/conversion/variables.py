@@ -8,9 +8,10 @@ from storyrunner.core.expression import COMPARISONS
 from storyrunner.core.operators import Type
 from storyrunner.support.words import nfc
 from storyrunner.syntax.expressions import is_name
+from storyrunner.twine.conversion import queries
 from storyrunner.twine.conversion.queries import root, variables
 from storyrunner.twine.conversion.values import Values
-from storyrunner.twine.terms import Const, Op, Term, Var, parts
+from storyrunner.twine.terms import UNKNOWN, Const, Op, Term, Var, is_op, parts
 from storyrunner.twine.traversal import terms_read, walk
 from storyrunner.twine.tree import Body, If, Link, Node, Print, Set
 
@@ -23,38 +24,45 @@ _ROUNDS = 20
 class Variable:
     kind: Type
     free: bool = False
-    """Text that the reader types or that is built from values. It can be shown, but not compared."""
+    """Text that is built from values. It can be shown, but not compared."""
+    asked: bool = False
+    """The reader types it. As text, it can be compared only with fixed words."""
+    bound: int = 0
+    """How far from 0 a typed number may be."""
     largest: int = 0
     """The largest size of any number that it is set to, and so of its start value."""
     name: str = ""
 
 
 class Variables:
-    def __init__(self, story: Body, touched_by_lost_code: set[str]) -> None:
+    def __init__(self, story: Body, touched_by_lost_code: set[str], bounds: dict[str, int]) -> None:
+        self._bounds = bounds
         self.all: dict[str, Variable] = {}
         self.values = Values(story)
-        self.assigned: set[str] = set()
         self.compared: set[str] = set()
         self.shown: set[str] = set()
-        self._named: dict[tuple[str, Type, bool] | str, Variable] = {}
+        self._named: dict[object, Variable] = {}
         self._taken: set[str] = {"health"}
         nodes = list(walk(story))
         self._type_assigned(nodes)
         self._out_of_sight = touched_by_lost_code | self.assigned | {"$setup", "$settings"}
+        self._out_of_sight |= {queries.wholes(name)[0] for name in self.assigned}
+        self._wholes = {whole for name in self.assigned for whole in queries.wholes(name)}
         for node in nodes:
             self._note_uses(node)
-        for name in self.shown - self.all.keys():
-            self._assume(name, "number")
+        self._assume(map(Var, sorted(self.shown)), "number")
         self._find_free(nodes)
 
     def _type_assigned(self, nodes: list[Node]) -> None:
         sources: dict[str, list[Term]] = {}
         for node in nodes:
             if isinstance(node, Set):
-                name = node.target.name if isinstance(node.target, Var) else root(node.target)
-                sources.setdefault(name, []).append(node.value)
+                name = queries.written(node)
+                sources.setdefault(name or root(node.target), []).append(node.value if name else UNKNOWN)
             elif isinstance(node, Link) and isinstance(node.ask, Var):
-                sources.setdefault(node.ask.name, []).append(Const(""))
+                sources.setdefault(node.ask.name, []).append(
+                    Const(1 if temporary_name(node.ask.name) in self._bounds else "?")
+                )
         self.assigned = set(sources)
         for _ in range(_ROUNDS):
             before = {name: variable.kind for name, variable in self.all.items()}
@@ -75,7 +83,7 @@ class Variables:
         match term:
             case Const(bool()):
                 return "flag"
-            case Const(str()) | Op("text" | "upper" | "lower" | "trim"):
+            case Const(str()) | Op("text" | "upper" | "lower" | "trim" | "capital"):
                 return "text"
             case Const(value):
                 return None if value is None else "number"
@@ -90,7 +98,7 @@ class Variables:
                 return self.kind_of(fallback)
             case Op(name) if name in (*COMPARISONS, "and", "or", "not"):
                 return "flag"
-        return "number" if isinstance(term, Op) and term.name in _NUMERIC else None
+        return "number" if is_op(term, "number", *_NUMERIC) else None
 
     def _note_uses(self, node: Node) -> None:
         if isinstance(node, Print) or (isinstance(node, Set) and self.kind_of(node.target) == "text"):
@@ -98,7 +106,7 @@ class Variables:
         for term in terms_read(node):
             if isinstance(node, If):
                 self.compared |= variables([term])
-                self._assume_all([term], "flag")
+                self._assume([term], "flag")
             for part in parts(term):
                 if isinstance(part, Op):
                     self._note_operation(part)
@@ -109,50 +117,36 @@ class Variables:
     def _note_operation(self, term: Op) -> None:
         if term.name in ("==", "!="):
             self.compared |= variables([term])
-            self._assume_all(term.args, self.kind_of(term.args[0]) or self.kind_of(term.args[1]) or "flag")
-        elif term.name in ("and", "or", "not"):
-            self._assume_all(term.args, "flag")
-        elif term.name in _NUMERIC or term.name in COMPARISONS:
-            self._assume_all(term.args, "number")
+            self._assume(term.args, self.kind_of(term.args[0]) or self.kind_of(term.args[1]) or "flag")
+        elif term.name in ("and", "or", "not", *_NUMERIC, *COMPARISONS):
+            self._assume(term.args, "flag" if term.name in ("and", "or", "not") else "number")
 
-    def _assume_all(self, terms: Iterable[Term], kind: Type) -> None:
-        for term in terms:
-            if isinstance(term, Var):
-                self._assume(term.name, kind)
-
-    def _assume(self, name: str, kind: Type) -> None:
+    def _assume(self, terms: Iterable[Term], kind: Type) -> None:
         """A variable that is never set keeps its start value, unless code that stays behind may set it."""
-        if name not in self.all and self.is_never_set(name):
-            self.all[name] = Variable(kind)
+        for term in terms:
+            if isinstance(term, Var) and term.name not in self.all and self.is_never_set(term.name):
+                self.all[term.name] = Variable(kind)
 
     def is_never_set(self, name: str) -> bool:
-        return name not in self._out_of_sight and name.partition(".")[0] not in self._out_of_sight
+        return name not in self._wholes and self._out_of_sight.isdisjoint(queries.wholes(name))
 
     def _find_free(self, nodes: list[Node]) -> None:
         for node in nodes:
             if isinstance(node, Link) and isinstance(node.ask, Var):
                 variable = self.all[node.ask.name]
-                variable.free |= variable.kind == "text" and not self.is_password(node.ask.name)
+                variable.asked, variable.bound = True, self._bounds.get(temporary_name(node.ask.name), 0)
             elif isinstance(node, Set) and isinstance(node.target, Var) and self.kind_of(node.target) == "text":
                 name = node.target.name
                 if self.kind_of(node.value) and not is_choice_of_constants(node.value):
                     listable = all(map(self.values.are_all_known, variables([node.value])))
                     self.all[name].free |= name not in self.compared or not listable
 
-    def is_password(self, name: str) -> bool:
-        """Typed text that is only ever compared. Its right answers can be commands."""
-        return name in self.compared and name not in self.shown
-
-    def declare_flag(self, name: str) -> Var:
-        self.all.setdefault(name, Variable("flag"))
-        return Var(name)
-
     def name(self, name: str) -> str:
         """What the story calls it. Temporary variables of one name and type share a variable."""
         variable = self.all[name]
         if not variable.name:
             written = temporary_name(name)
-            key = (written, variable.kind, variable.free) if name.startswith("_") else name
+            key = (written, variable.kind, variable.free, variable.asked) if name.startswith("_") else name
             variable.name = self._named.setdefault(key, variable).name or self._unused(written)
         return variable.name
 

@@ -11,7 +11,7 @@ from storyrunner.support.words import code
 from storyrunner.twine.passages import UNTITLED, Passage, TwineError, TwineStory, normalised
 
 _ATTRIBUTES = r"""((?:\s++[\w:.-]++(?:\s*+=\s*+(?:"[^"]*+"|'[^']*+'|[^\s"'<>]++))?)*+)\s*+/?>"""
-_ATTRIBUTE = re.compile(r"""([\w:.-]+)(?:\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s"'<>]+)))?""")
+_ATTRIBUTE = re.compile(r"""(@?[\w:.-]+)(?:\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s"'<>]+)))?""")
 _STORY = re.compile(r"<tw-storydata" + _ATTRIBUTES + r"(?=\s*+(?:<|\Z))", re.IGNORECASE)
 _PART = re.compile(r"<(tw-passagedata|script|style)" + _ATTRIBUTES + r"|</tw-storydata", re.IGNORECASE)
 _TWINE_1 = re.compile(r"""<div\s[^<>]*?\b(?:tiddler=|id=["']?store-?area)""", re.IGNORECASE)

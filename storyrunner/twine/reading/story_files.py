@@ -20,7 +20,7 @@ _PASSAGE = re.compile(r"\n::|<tw-passagedata", re.IGNORECASE)
 _TWEE = (".tw", ".twee", ".tw2", ".twee2", ".tw3", ".twee3")
 _PAGES = (".html", ".htm")
 _CODE = {".js": "script", ".ts": "script", ".css": "stylesheet"}
-_EMBEDDED = re.compile(r"(;base64,)[A-Za-z0-9+/=]{40,}")
+_EMBEDDED = re.compile(r"(?<=;base64,)[A-Za-z0-9+/=]{40,}+(?![ \t]*+\n[A-Za-z0-9+/=]{8})")
 _WHAT_IS_READ = "Give Twee files, a folder of them, or the file from Twine's Build > Publish to File."
 _NOT_TEXT = "This is not a Twine story: it is not a text file."
 _UPGRADE = "In Twine 1, use File > Export > Twee Source Code, and import that file."
@@ -34,13 +34,18 @@ def read_story(paths: Sequence[str | os.PathLike[str]], name: str | None = None)
             library.add_folder(path)
         else:
             library.add_file(path)
-    return library.story(name, os.fspath(paths[0]))
+    story = library.story(name, os.fspath(paths[0]))
+    # A path starts from the folder of the built page, which for Twee is often one such as `dist`.
+    inner = (each for path in map(Path, paths) if path.is_dir() for each in sorted(path.glob("[!.]*/")))
+    given = (path if path.is_dir() else path.parent for path in map(Path, paths))
+    story.folders = list(dict.fromkeys([*given, *(folder for folder in inner if not folder.is_symlink())]))
+    return story
 
 
 def read_text(text: str, file: str = "story.twee") -> TwineStory:
     """The only story in the text of one file."""
     library = _Library()
-    library.add_text(_tidied(text_source(file, text).text), file)
+    library.add_text(library.tidied(text_source(file, text).text), file)
     return library.story(None, file)
 
 
@@ -53,6 +58,12 @@ class _Library:
         self._seen: set[Path] = set()
         self._bytes_left = MAX_BYTES
         self._passages = 0
+        self._embedded: dict[str, str] = {}
+
+    def tidied(self, text: str) -> str:
+        """Embedded pictures and sounds are set aside first, since they can be most of a file."""
+        marks = self._embedded
+        return normalised(_EMBEDDED.sub(lambda data: marks.setdefault(data[0], f"…{len(marks) + 1}"), text))
 
     def add_folder(self, folder: Path) -> None:
         files = list(map(Path, files_under(folder)))
@@ -111,7 +122,7 @@ class _Library:
             cause = (found.message, found.help) if found.place.source.text else (_NOT_TEXT, _WHAT_IS_READ)
             raise TwineError(f"{path}:{found.line}", *cause) from error
         self._notices += [Notice(f"{path}:{note.line}", f"{note.message} {note.help}") for note in log.findings]
-        text = _tidied(source.text)
+        text = self.tidied(source.text)
         self._passages += sum(1 for _ in islice(_PASSAGE.finditer(f"\n{text}"), MAX_PASSAGES + 1))
         if self._passages > MAX_PASSAGES:
             message = f"The files to import pass the limit of {MAX_PASSAGES:,} passages."
@@ -126,7 +137,7 @@ class _Library:
         if not stories:
             raise TwineError(place, "There is no Twine story here.", _WHAT_IS_READ)
         story = _choose(stories, name, place)
-        story.files = self.files
+        story.files, story.embedded = self.files, {mark: data for data, mark in self._embedded.items()}
         _settle_duplicates(story)
         return story
 
@@ -150,11 +161,6 @@ class _Library:
             for title in next(nearest, ()):
                 groups[title].append(file)
         return list(groups.values())
-
-
-def _tidied(text: str) -> str:
-    """Embedded pictures and sounds are cut short first, since they can be most of a file."""
-    return normalised(_EMBEDDED.sub(r"\1…", text))
 
 
 def _choose(stories: list[TwineStory], name: str | None, place: str) -> TwineStory:

@@ -2,15 +2,26 @@
 
 import re
 from collections.abc import Sequence
+from fractions import Fraction
 
 from storyrunner.twine.notes import Lost, Reason
 from storyrunner.twine.passages import Origin
-from storyrunner.twine.terms import Const, Op, Term, Var, op, parts
+from storyrunner.twine.terms import Const, Op, Term, Var, is_op, op, parts, shown
 from storyrunner.twine.tree import Body, Goto, Link, Print, Set, Text, when
 
 UNDO = Op("undo")
 PLAY_COMMANDS = (UNDO, Op("restart"), Op("save"), Op("load"))
 """Play has these of its own. A jump to one stands for a link that does the same."""
+
+
+STOPPED = Var("_timer stopped")
+
+
+def timer(body: Body, delay: Term | None, origin: Origin, repeats: bool = False, after: int = 0) -> Link:
+    """`after` is when the one before it fires, if it counts from then."""
+    time = re.fullmatch(r"([0-9]{0,9}\.?[0-9]{1,9})(m?s)?", shown(delay.value) if isinstance(delay, Const) else "")
+    wait = int(Fraction(time[1]) * (1000 if time[2] == "s" else 1)) if time else 0
+    return Link((), body, origin, repeats, in_prose=False, delay=after + wait)
 
 
 def statement(term: Term, origin: Origin) -> Body:
@@ -22,9 +33,23 @@ def statement(term: Term, origin: Origin) -> Body:
             return [Set(target, value, origin)]
         case Op("play", (target,)):
             return [Goto(target, origin)]
+        case Op("==" | "!=") if not any(is_op(part, "unknown", "call", "method", "=") for part in parts(term)):
+            return ()  # A slip for `=`, which does nothing.
         case _ if term in PLAY_COMMANDS:
             return [Goto(term, origin)]
     return [Lost(Reason.VALUE if isinstance(term, Var | Const) or term == Op("unknown") else Reason.SCRIPT, origin)]
+
+
+def media(kind: str, source: Term, alt: str, origin: Origin) -> Body:
+    return [Print(op(kind, source, Const(" ".join(alt.split()))), origin)]
+
+
+def sound(track: Term, actions: Sequence[Term], origin: Origin) -> Body:
+    """A sound stands where it starts. How loud it is and when it stops are, like colours, left to the page."""
+    names = {shown(action.value).lower() if isinstance(action, Const) else "play" for action in actions}
+    starts = names & {"play", "playwhenpossible", "fadein", "fadeto", "fadeoverto"} and not names & {"stop", "pause"}
+    is_fade = "play" not in names and Const(0) in actions[-1:]
+    return media("sound", op("played", track), described(track), origin) if starts and not is_fade else ()
 
 
 def described(variable: Term) -> str:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from fractions import Fraction
 from functools import partial
 
 from storyrunner.core.expression import COMPARISONS
@@ -15,6 +16,7 @@ _TOKEN = re.compile(
     |(?P<string>{STRING})
     |(?P<macro>\([\w-]++:)
     |(?P<number>(?:[0-9]++(?:\.[0-9]++)?|\.[0-9]++)(?![^\W\d]))
+    |(?P<time>[0-9]{{0,9}}\.?[0-9]{{1,9}}m?s\b)
     |(?P<phrase>(?:is\s+not\s+in|is\s+not|is\s+in|does\s+not\s+contain)\b)
     |(?P<word>[$?\#]?\w+)
     |(?P<sign>\.\.\.|[=!]==?|[<>+\-*/]=|&&|\|\||[-+*/%<>=!.,()\[\]])""",
@@ -51,7 +53,7 @@ _FUNCTIONS = (
     | dict.fromkeys(("dm", "datamap"), "record")
     | dict.fromkeys(("str", "string", "text", "print"), "text")
     | {"uppercase": "upper", "lowercase": "lower", "trimmed": "trim", "range": "range", "count": "count"}
-    | {"prompt": "prompt", "confirm": "confirm"}
+    | {"prompt": "prompt", "confirm": "confirm", "upperfirst": "capital", "num": "number", "number": "number"}
 )
 _ORDINAL = re.compile(r"([0-9]{1,6})(?:st|nd|rd|th)(last)?", re.IGNORECASE)
 
@@ -107,6 +109,10 @@ class _HarloweParser(Parser):
     def atom(self, kind: str, text: str) -> Term:
         if kind == "macro":
             return call(macro_name(text[1:-1]), self.listed(self.expression, ")"))
+        if kind == "time":
+            return Const(Fraction(text.rstrip("ms")) * (1 if text.endswith("ms") else 1000))
+        if text == "when":
+            return op("each", self.nested(self.expression))
         if kind != "word":
             raise Unreadable
         if text == "its":
@@ -124,8 +130,16 @@ def call(name: str, args: list[Term]) -> Term:
         return op(">", op("visits", args[0]), Const(0))
     if name == "passage":
         return op("page", *(args or [Op("passage")]))
-    if name in ("num", "number") and len(args) == 1:
-        return args[0]
+    if name == "joined" and args:
+        return op(
+            "join",
+            args[1].args[0] if args[1:] and is_op(args[1], "spread") and not args[2:] else op("list", *args[1:]),
+            args[0],
+        )
+    if name == "nth" and args[1:]:
+        return op(
+            "get", op("list", *args[1:]), op("%", op("-", args[0], Const(1)), op("length", op("list", *args[1:])))
+        )
     if name == "cond" and len(args) % 2:
         term = args[-1]
         for index in range(len(args) - 3, -1, -2):
@@ -141,6 +155,8 @@ def _part(owner: Term, key: Term) -> Term:
             return name if wanted == "name" else op("tags", name)
         case _, Op("word", (Const("length"),)):
             return op("length", owner)
+        case _, Op("word", (Const("all" | "some" | "any" as which),)):
+            return op("all" if which == "all" else "some", owner)
         case _, Op("word", (Const("random"),)):
             return op("either", owner)
         case _, Op("word", (Const("last"),)):

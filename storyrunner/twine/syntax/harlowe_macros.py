@@ -1,15 +1,14 @@
 """What each of Harlowe's macros means."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from storyrunner.twine.notes import Lost, Reason
 from storyrunner.twine.passages import Origin
 from storyrunner.twine.syntax import controls
 from storyrunner.twine.syntax.harlowe_expressions import call
-from storyrunner.twine.syntax.markup import PARAGRAPH, Markup, link_to, outside_link
+from storyrunner.twine.syntax.markup import PARAGRAPH, Markup, hidden_by, link_to, outside_link
 from storyrunner.twine.terms import UNKNOWN, Const, Op, Term, Var, is_op, op, shown
-from storyrunner.twine.traversal import contains
 from storyrunner.twine.tree import Body, Goto, Group, Include, Link, Loop, Print, Role, Set, Text, when
 
 # These change only how a hook looks or appears.
@@ -21,7 +20,6 @@ STYLING = frozenset(
     transitiondepart transitionskip transitiontime verbatim v6m action""".split()
 )
 _ACTIVE = re.compile(r"\((?:link(?!-?style)|click|mouse|hidden|replace)[\w-]*:", re.IGNORECASE)
-_STOP = Text("")
 _LINKS = {"link", "linkreplace", "linkreveal", "linkappend", "linkrepeat", "linkrerun"}
 _CLICKS = {
     action + kind
@@ -35,7 +33,7 @@ _CHANGERS = {
 }
 _VALUES = {
     *("either", "random", "cond", "str", "string", "text", "num", "number", "min", "max", "abs"),
-    *("round", "floor", "ceil", "trunc", "uppercase", "lowercase"),
+    *("round", "floor", "ceil", "trunc", "uppercase", "lowercase", "upperfirst", "count", "joined", "nth"),
 }
 _GO_ON_CLICK = {"clickgoto", "mouseovergoto", "mouseoutgoto"}
 _CHOOSERS = {"cyclinglink", "seqlink", "sequencelink", "dropdown"}
@@ -86,10 +84,12 @@ def command(macro: Macro) -> Body:
         case _ if name in _PLAY_COMMANDS:
             return [Goto(Op(_PLAY_COMMANDS[name]), origin)]
         case "show" | "hide", regions:
-            return _each_region(Role.SHOW if name == "show" else Role.CLEAR, regions, origin)
+            return _each_region(Role.SHOW if name == "show" else Role.HIDE, regions, origin)
         case "stop", _:
-            return [_STOP]
-        case "alert" | "dialog", [message] | [message, Const()]:
+            return [Set(controls.STOPPED, Const(True), origin)]
+        case "metadata", _:
+            return ()
+        case "alert" | "dialog", [message, *buttons] if not is_op(message, "bind") and not buttons[1:]:
             return [PARAGRAPH, Print(message, origin), PARAGRAPH]
         case "dialog", [Op("bind", (target,)), message, *buttons] if buttons:
             return [PARAGRAPH, Print(message, origin), PARAGRAPH, Set(target, op("answer", *buttons), origin)]
@@ -103,6 +103,12 @@ def command(macro: Macro) -> Body:
             return controls.chooser(target, [(value, value) for value in values if value != Const("")], origin)
         case _, [first, *_] if name in _CHOOSERS:
             return [Print(first, origin), Lost(Reason.MACRO, origin)]
+        case "newtrack", [_, _, *_]:
+            return [Print(op("track", *macro.args), origin)]
+        case "track" | "playlist" | "group", [track, *actions]:
+            return controls.sound(track, actions, origin)
+        case "masteraudio", _:
+            return ()
         case _ if name in _SOUND:
             return [Lost(Reason.MEDIA, origin)]
         case _ if name in STYLING or (name in ("enchant", "change") and not _ACTIVE.search(origin.source)):
@@ -128,12 +134,12 @@ def change(macro: Macro, body: Body, markup: Markup) -> Body:
             return body
         case "textstyle", [Const("bold" | "italic" as style)]:
             return [Group(Role.STRONG if style == "bold" else Role.EMPHASIS, body, origin)]
+        case "css", [Const(str(style))]:
+            return hidden_by(style, body, origin)
         case _ if name in STYLING:
             return body
-        case "live", _ if _repeats_logic(body):
-            return [Lost(Reason.UNLIKE, origin, "It runs only once."), Group(Role.LATER, body, origin)]
-        case "live" | "after", _:
-            return [Group(Role.LATER, body, origin)]
+        case "live" | "after", delay:
+            return [replace(controls.timer(body, next(iter(delay), None), origin, name == "live"), redraws=True)]
         case "hook", [Const(value)]:
             return [Group(Role.REGION, body, origin, shown(value).lower())]
         case "hidden", _:
@@ -148,20 +154,18 @@ def change(macro: Macro, body: Body, markup: Markup) -> Body:
         case "linkrevealgoto", [label, *_]:
             return [Link([Print(label, origin)], [*body, Goto(macro.args[-1], origin)], origin)]
         case _, [label, *_] if name in _LINKS:
-            return [Link([Print(label, origin)], body, origin, repeats=name in ("linkrepeat", "linkrerun"))]
+            repeats = name in ("linkrepeat", "linkrerun")
+            return [Link([Print(label, origin)], body, origin, repeats, redraws=name == "linkrerun")]
         case _, [anchor, *_] if name in _CLICKS:
             cleared = _each_region(Role.CLEAR, [anchor], origin) if name.endswith("replace") else ()
             return _click(anchor, [*cleared, *body], origin, repeats=name.endswith("rerun"))
         case "for" | "loop", [Op("each", (Var() as item,)) | (Var() as item), *items]:
-            return [Loop(body, markup.origin(origin.start), items=op("list", *items), item=item)]
-        case "event", _:
-            return [when(UNKNOWN, body, origin)]
+            rounds = [Group(Role.CAPTURE, body, origin, item.name)]
+            return [Loop(rounds, markup.origin(origin.start), items=op("list", *items), item=item)]
+        case "event", [Op("each", (test,))]:
+            stop = Set(controls.STOPPED, Const(True), origin)
+            return [controls.timer([when(test, [stop, *body], origin)], None, origin, repeats=True)]
     return [Lost(Reason.MACRO, origin), *body]
-
-
-def _repeats_logic(body: Body) -> bool:
-    stops = any(node is _STOP or isinstance(node, Goto) for node in body)
-    return not stops and contains(body, Set, Include, Link, Goto)
 
 
 def _each_region(role: Role, regions: list[Term], origin: Origin) -> Body:
@@ -173,9 +177,9 @@ def _click(anchor: Term, body: Body, origin: Origin, repeats: bool = False) -> B
     match anchor:
         case Op("region", (Const(str(name)),)):
             label = Text("Continue" if name in ("page", "passage") else name)
-            return [Link([label], body, origin, repeats, in_prose=False, anchor=f"?{name}")]
+            return [Link([label], body, origin, repeats, in_prose=False, anchor=f"?{name}", redraws=True)]
         case Const(str(words)):
-            return [Link([Text(words)], body, origin, repeats, in_prose=False, anchor=words)]
+            return [Link([Text(words)], body, origin, repeats, in_prose=False, anchor=words, redraws=True)]
     return [Link([Print(anchor, origin)], body, origin, repeats, in_prose=False)]
 
 

@@ -8,8 +8,8 @@ from typing import ClassVar
 from storyrunner.twine.notes import Lost, Reason, Remark
 from storyrunner.twine.passages import Origin, Passage
 from storyrunner.twine.reading.published import attributes, unescape
-from storyrunner.twine.terms import Const, Term
-from storyrunner.twine.traversal import contains
+from storyrunner.twine.syntax import controls
+from storyrunner.twine.terms import Const, Term, op
 from storyrunner.twine.tree import Body, Goto, Group, Link, Node, Role, Text
 
 _MOST_NESTING = 100
@@ -26,7 +26,7 @@ COMMON = {
 _CLOSERS = {"<!--": "-->", "/*": "*/", "/%": "%/", "{{{": "}}}", "<nowiki>": "</nowiki>"}
 _ADDRESS = re.compile(r"(?:https?|ftp|file)://|mailto:", re.IGNORECASE)
 _SPACES = re.compile(r"\s+")
-_INVISIBLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
+INVISIBLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
 _HEADINGS = {"h1", "h2", "h3", "h4", "h5", "h6"}
 _BLOCKS = _HEADINGS | {
     *("p", "div", "hr", "ul", "ol", "dl", "table", "blockquote", "center", "pre", "figure", "section"),
@@ -35,11 +35,10 @@ _BLOCKS = _HEADINGS | {
 _LINES = {"br": "\n", "tr": "\n", "dt": "\n", "dd": "\n", "li": "\n- ", "td": " ", "th": " "}
 _STYLES = dict.fromkeys(("b", "strong", *_HEADINGS), Role.STRONG) | dict.fromkeys(("i", "em", "cite"), Role.EMPHASIS)
 _OPAQUE = {"script": Reason.SCRIPT, "style": Reason.STYLE, "select": Reason.SCRIPT} | dict.fromkeys(
-    ("audio", "video", "svg", "canvas", "iframe", "object", "picture"), Reason.MEDIA
+    ("audio", "video", "svg", "canvas", "iframe", "object"), Reason.MEDIA
 )
-_EMPTY = {"link": Reason.STYLE, "input": Reason.SCRIPT, "textarea": Reason.SCRIPT} | dict.fromkeys(
-    ("img", "embed", "source"), Reason.MEDIA
-)
+_EMPTY = {"link": Reason.STYLE, "input": Reason.SCRIPT, "textarea": Reason.SCRIPT, "embed": Reason.MEDIA}
+_SOURCE = re.compile(r"<(?:audio|source)\b([^<>]*)", re.IGNORECASE)
 
 
 def pattern(**kinds: str) -> re.Pattern[str]:
@@ -243,11 +242,15 @@ class Markup:
         if name in _OPAQUE or (name in _EMPTY and "data-passage" not in details):
             if name in _OPAQUE and not match[0].endswith("/>"):
                 self.until(f"</{match['name']}>")
-            run.nodes.append(Lost((_OPAQUE | _EMPTY)[name], self.origin(match.start())))
-            return
-        if name in ("img", "area"):
-            label = Text(details.get("alt") or details.get("data-passage", ""))
-            run.nodes += [Lost(Reason.MEDIA, origin), *self._element(name, details, [label], origin)]
+            origin = self.origin(match.start())
+            tags = _SOURCE.findall(self.text, match.start(), self.position) if name == "audio" else ()
+            files = [file for tag in tags if (file := self.attribute(attributes(tag), "src"))]
+            lost = [Lost((_OPAQUE | _EMPTY)[name], origin)]
+            run.nodes += controls.media("sound", op("files", *files), "", origin) if files else lost
+        elif name in ("img", "area"):
+            source, alt = self.attribute(details, "src"), details.get("alt") or details.get("title", "")
+            picture = controls.media("image", source, alt, origin) if source else [Text(alt)]
+            run.nodes += self._element(name, details, picture, origin)
         elif name in _LINES:
             self._break_line(_LINES[name], run)
         else:
@@ -265,21 +268,25 @@ class Markup:
     def _element(self, name: str, details: dict[str, str], body: Body, origin: Origin) -> Body:
         if name in _STYLES:
             body = [Group(_STYLES[name], body, origin)]
-        if "data-passage" in details:
+        if target := self.attribute(details, "data-passage"):
             effects = self.setter(details["data-setter"], origin) if "data-setter" in details else ()
-            body = link_to(body, Const(details["data-passage"].strip()), effects, origin)
+            body = link_to(body, target, effects, origin)
         elif _ADDRESS.match(details.get("href", "")):
             body = outside_link(body, details["href"])
-        is_hidden = "hidden" in details or _INVISIBLE.search(details.get("style", ""))
-        if is_hidden and contains(body, Link):
-            body = [Lost(Reason.UNLIKE, origin, "The links that it hides are offered."), *body]
-        if "id" in details:
-            body = [Group(Role.REGION, body, origin, "#" + details["id"])]
-        return body
+        for selector in [*(f".{name}" for name in details.get("class", "").split()), "#" + details.get("id", "")]:
+            body = [Group(Role.REGION, body, origin, selector)] if selector[1:] else body
+        return hidden_by(details.get("style", "") + "display:none" * ("hidden" in details), body, origin)
+
+    def attribute(self, details: dict[str, str], name: str) -> Term | None:
+        return Const(details[name].strip()) if name in details else None
 
     def setter(self, source: str, origin: Origin) -> Body:
         """The effects that a link has when it is followed."""
         return [Lost(Reason.SCRIPT, origin)]
+
+
+def hidden_by(style: str, body: Body, origin: Origin) -> Body:
+    return [Group(Role.INVISIBLE, body, origin)] if INVISIBLE.search(style) else body
 
 
 def split_link(inside: str) -> tuple[str, str]:

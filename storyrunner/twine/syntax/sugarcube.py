@@ -11,7 +11,7 @@ from storyrunner.twine.syntax.expression_parser import LONGEST_CODE, STRING
 from storyrunner.twine.syntax.markup import COMMON, Markup, Run, link_to, pattern, split_link
 from storyrunner.twine.syntax.sugarcube_expressions import expression, statements
 from storyrunner.twine.syntax.sugarcube_macros import Clause
-from storyrunner.twine.terms import UNKNOWN, Const, Term, op
+from storyrunner.twine.terms import UNKNOWN, Const, Term, op, uses
 from storyrunner.twine.tree import Body, Group, Node, Print, Role, Text
 
 _LINE_STRING = r"""(?<!\\)(?:"(?:[^"\\\n]++|\\.)*+"|'(?:[^'\\\n]++|\\.)*+')"""
@@ -68,11 +68,20 @@ class SugarCube(Markup):
             run.nodes.append(Text(match[0]))
             return
         origin = self.origin(match.start())
-        run.nodes.append(Lost(Reason.MEDIA, origin))
-        picture, _, link = inside.partition("][")
-        if link:
-            title = picture.partition("|")[0] if "|" in picture else link.partition("][")[0]
-            run.nodes += self.link(f"{title}|{link}", origin)
+        picture, target, effects = self.image_parts(inside, origin)
+        run.nodes += link_to(picture, target, effects, origin) if target else picture
+
+    def image_parts(self, inside: str, origin: Origin) -> tuple[Body, Term | None, Body]:
+        """The picture, target and effects of `[img[title|file][target][setter]]`."""
+        picture, link = _split_setter(inside)
+        title, file = map(str.strip, split_link(picture))
+        source = computed if _CODE.match(file) and (computed := expression(file)) != UNKNOWN else Const(file)
+        _, target, effects = self.link_parts(link, origin)
+        return controls.media("image", source, title * (title != file), origin), target if link else None, effects
+
+    def attribute(self, details: dict[str, str], name: str) -> Term | None:
+        code = details.get(f"@{name}") or details.get(f"sc-eval:{name}")
+        return expression(code) if code else super().attribute(details, name)
 
     def link(self, inside: str, origin: Origin) -> Body:
         return link_to(*self.link_parts(inside, origin), origin)
@@ -86,7 +95,7 @@ class SugarCube(Markup):
         if _CODE.match(target) and (computed := expression(target)) != UNKNOWN:
             name = op("name", name, computed)
         value = expression(label) if _CODE.match(label) else UNKNOWN
-        is_code = value != UNKNOWN and not isinstance(value, Const)
+        is_code = not uses(value, "unknown", "global")
         shown = [Print(value, origin)] if is_code else self.inline(label, origin)
         return shown, name, self.setter(setter, origin)
 

@@ -6,7 +6,7 @@ from functools import partial
 
 from storyrunner.twine.syntax.controls import UNDO
 from storyrunner.twine.syntax.expression_parser import END, STRING, Parser, Unreadable, by_level, string_value
-from storyrunner.twine.terms import UNKNOWN, Const, Op, Term, Var, joined, op
+from storyrunner.twine.terms import UNKNOWN, Const, Op, Term, Var, is_op, joined, op
 
 _TOKEN = re.compile(
     rf"""\s+|/\*.*?(?:\*/|\Z)|//[^\n]*
@@ -28,7 +28,7 @@ _BINARY = by_level(
 _PREFIXES: dict[str, Callable[[Term], Term]] = {
     **dict.fromkeys(("!", "not"), partial(op, "not")),
     "-": partial(op, "negative"),
-    "+": lambda term: term,
+    "+": partial(op, "number"),
     "++": lambda term: op("=", term, op("+", term, Const(1))),
     "--": lambda term: op("=", term, op("-", term, Const(1))),
     "def": partial(op, "defined"),
@@ -43,7 +43,7 @@ _WORDS: dict[str, Term] = {
     "setup": Var("$setup"),
     "settings": Var("$settings"),
 }
-_SAME_FUNCTIONS = {"either", "previous", "passage", "turns", "prompt"}
+_SAME_FUNCTIONS = {"either", "previous", "passage", "turns", "prompt", "confirm", "clone"}
 _SAME_METHODS = {"floor", "ceil", "round", "trunc", "abs", "min", "max", "clamp"}
 _METHODS = {
     "includes": "contains",
@@ -54,8 +54,18 @@ _METHODS = {
     "trim": "trim",
     "toString": "text",
     "join": "join",
+    "count": "count",
+    "indexOf": "index",
+    "toUpperFirst": "capital",
 }
-_LIST_CHANGES = {"push": "+", "pushUnique": "+", "unshift": "+", "delete": "-", "deleteAll": "-"}
+_LIST_CHANGES = {
+    "push": "+",
+    "unshift": "+",
+    "pushUnique": "with",
+    "delete": "-",
+    "deleteAll": "-",
+    "deleteFirst": "less one",
+}
 
 
 def expression(source: str) -> Term:
@@ -126,8 +136,8 @@ def _function(name: str, args: list[Term]) -> Term:
         return joined("and", [op(">", op("visits", passage), Const(0)) for passage in args])
     if name == "tags":
         return op("tags", *(args or [Op("passage")]))
-    if name in ("Number", "parseInt", "clone") and args:
-        return args[0]
+    if name in ("Number", "parseInt", "parseFloat", "String") and args:
+        return op("text" if name == "String" else "number", args[0])
     return op(name, *args) if name in _SAME_FUNCTIONS else op("call", Const(name), *args)
 
 
@@ -136,6 +146,8 @@ def _property(owner: Term, name: str) -> Term:
         return Op(name)
     if owner in (op("get", op("global", Const("State")), Const("variables")), op("call", Const("variables"))):
         return Var(f"${name}")
+    if name == "raw" and owner in (Var("_args"), Var("$args")):
+        return op("words", owner)
     return op("length", owner) if name == "length" else op("get", owner, Const(name))
 
 
@@ -159,6 +171,10 @@ def _method(owner: Term, name: str, args: list[Term]) -> Term:
             return op("clamp", owner, *args)
         case _, "includesAll" | "includesAny":
             return op("contains", owner, op("all" if name == "includesAll" else "some", *args))
+        case _, "deleteAt" | "splice" if (
+            args and args[1:] == [Const(1)] * (name == "splice") and is_op(args[0], "index")
+        ):
+            return op("=", owner, op("less one", owner, op("list", *args[0].args[1:])))
         case _ if name in _LIST_CHANGES:
             return op("=", owner, op(_LIST_CHANGES[name], owner, op("list", *args)))
         case _ if name in _METHODS:

@@ -50,7 +50,6 @@ DIVIDERS: dict[str, tuple[str, ...]] = {
     "option": _CHOOSERS,
     "optionsfrom": _CHOOSERS,
 }
-_SOUND = {"audio", "cacheaudio", "masteraudio", "playlist", "waitforaudio", "removeaudiogroup", "track"}
 _ARGUMENT = re.compile(rf"\[\[.*?\]\](?!\])|\[[<>]?img\[.*?\]\]|{STRING}|`[^`]*`|[^\s\"'`]+", re.DOTALL)
 _BARE_VALUE = re.compile(r"[$_][A-Za-z]|setup[.\[]|-?[0-9.]+$|(?:true|false|null|undefined)$")
 _RANGE = re.compile(r"(?:([$_]\w+)\s*,\s*)?([$_]\w+)\s+range\s(.+)", re.DOTALL)
@@ -94,9 +93,7 @@ def _link_parts(clause: Clause, markup: "SugarCube") -> tuple[Body, Term | None,
     if words[0].startswith("[["):
         return markup.link_parts(words[0][2:-2], origin)
     if words[0].startswith("[") and words[0].endswith("]]"):
-        link = words[0][:-2].partition("][")[2]
-        label, target, effects = markup.link_parts(link or "Picture", origin)
-        return [Lost(Reason.MEDIA, origin), *label], target if link else None, effects
+        return markup.image_parts(words[0][1:-2].partition("[")[2], origin)
     has_target = len(args) > 1 and words[1] not in ("t8n", "transition", "class", "id")
     return [Print(args[0], origin)], args[1] if has_target else None, ()
 
@@ -126,18 +123,23 @@ def single(clause: Clause, markup: "SugarCube") -> Body:
         case "back" | "return", _:
             label, target, effects = _link_parts(clause, markup)
             back = controls.UNDO if name == "back" else Op("previous")
+            if name == "back" and target:
+                effects = [Lost(Reason.UNLIKE, origin, "It leads there, but undoes no change."), *effects]
             return link_to(label or [Text(name.title())], target or back, effects, origin)
         case "choice", [first, *rest]:
             label, target, effects = [Print(rest[0] if rest else first, origin)], first, ()
             if clause.source.startswith("[["):
                 label, target, effects = _link_parts(clause, markup)
-            unlike = Lost(Reason.UNLIKE, origin, "The choices stay on offer after one is taken.")
-            return [unlike, *link_to(label, target or UNKNOWN, effects, origin)]
+            chosen = op("get", Var("$chose in"), Op("passage"))
+            link = link_to(label, target or UNKNOWN, [Set(chosen, TRUE, origin), *effects], origin)
+            return [when(op("not", chosen), link, origin)]
         case "actions", [_, *_]:
             return [node for word in clause.words for node in _action(Clause(name, word, origin), markup)]
-        case "textbox" | "textarea", [variable, initial, *rest]:
+        case "textbox" | "textarea" | "numberbox", [variable, initial, *rest]:
+            target = _variable(variable)
             onward = [Goto(rest[0], origin)] if rest and rest[0] != Const("autofocus") else []
-            return controls.text_box(_variable(variable), initial, origin, onward)
+            number = [Set(target, op("number", target), origin)] if name == "numberbox" else []
+            return controls.text_box(target, initial, origin, [*number, *onward])
         case "checkbox", [variable, off, on, *rest]:
             target = _variable(variable)
             box = controls.checkbox(target, off, on, [Text(markup.label_after() or controls.described(target))], origin)
@@ -150,11 +152,15 @@ def single(clause: Clause, markup: "SugarCube") -> Body:
         case "remove", [Const(str(selector))]:
             return [Group(Role.CLEAR, (), origin, selector)]
         case "stop", _:
-            return ()
+            return [Set(controls.STOPPED, TRUE, origin)]
         case "addclass" | "removeclass" | "toggleclass", _:
             return [Lost(Reason.STYLE, origin)]
-        case _ if name in _SOUND:
-            return [Lost(Reason.MEDIA, origin)]
+        case "cacheaudio", [_, _, *_]:
+            return [Print(op("track", *clause.args), origin)]
+        case "audio" | "playlist", [track, *actions]:
+            return controls.sound(track, actions, origin)
+        case "masteraudio" | "waitforaudio" | "removeaudiogroup" | "removeplaylist" | "track", _:
+            return ()
     return [Include(Const(name), origin, widget=True, arguments=tuple(clause.args))]
 
 
@@ -176,16 +182,23 @@ def container(clauses: list[Clause], whole: Origin, markup: "SugarCube") -> Body
         return _switch(expression(first.source), clauses[1:], origin)
     if name == "for":
         return _loop(first, whole, markup)
+    if name == "capture":
+        return [Group(Role.CAPTURE, body, origin, " ".join(re.findall(r"[$_][\w$]+", first.source)))]
     if name in _WRAPPERS:
         return body
     if name in ("silently", "silent"):
         return [Group(Role.SILENT, body, origin)]
-    if name in ("timed", "done"):
-        return [Group(Role.LATER, clause.body, clause.origin) for clause in clauses]
-    if name == "repeat":
-        return [Lost(Reason.MACRO, origin), Group(Role.LATER, body, origin)]
+    if name in ("timed", "done", "repeat"):
+        timers: list[Link] = []
+        delay: Term | None = None
+        for clause in clauses:
+            delay, after = next(iter(clause.args), delay), timers[-1].delay if timers else 0
+            inside = [Group(Role.SILENT, body, origin)] if name == "done" else clause.body
+            timers.append(controls.timer(inside, delay, clause.origin, name == "repeat", after or 0))
+        return timers
     if name in ("createplaylist", "createaudiogroup"):
-        return [Lost(Reason.MEDIA, whole)]
+        tracks = [op("played", expression(track)) for track in re.findall(rf"<<track\s+({STRING})", whole.source)]
+        return [Print(op("track", *first.args[:1], *tracks), origin)] if tracks[:1] and not tracks[1:] else ()
     if name in ("link", "button", "click"):
         label, target, effects = _link_parts(first, markup)
         effects = [Group(Role.SILENT, body, origin), *effects]

@@ -5,16 +5,18 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
+from storyrunner.model.keys import OPTION as OPTION_KEYS
 from storyrunner.twine.conversion import queries
 from storyrunner.twine.conversion.choices import Option
 from storyrunner.twine.conversion.constant_folding import fold_step, negated
 from storyrunner.twine.conversion.formulas import Formulas, Untranslatable, as_kind, chance, clean
 from storyrunner.twine.conversion.validation import UNDECIDED
 from storyrunner.twine.terms import Const, Op, Term, Var, op, shown
-from storyrunner.twine.tree import Body, Branch, Goto, If, Pick, Set, Shared
+from storyrunner.twine.traversal import contains, is_loop
+from storyrunner.twine.tree import Again, Body, Branch, Goto, If, Node, Pick, Set, Shared
 from storyrunner.twine.writing.comments import Commenter
 from storyrunner.twine.writing.prose import ProseWriter, escaped
-from storyrunner.twine.writing.step_order import MOST_SIDE_BY_SIDE, Speech, Step, StepSorter, go_together
+from storyrunner.twine.writing.step_order import MOST_SIDE_BY_SIDE, Speech, StepSorter, go_together
 from storyrunner.twine.writing.yaml_emitter import Formula, Item, Map, Prose, Row, comments_in
 
 
@@ -35,6 +37,7 @@ class EventWriter:
         self.named: dict[str, Item] = {}
         self._names: dict[tuple[str, str], str] = {}
         self._versions: Counter[str] = Counter()
+        self._loop = ""
 
     def block(self, body: Body, keys: Keys) -> Map:
         sorter = StepSorter(body)
@@ -55,17 +58,16 @@ class EventWriter:
         link, block = option.link, self.block(option.body, OPTION)
         notes = queries.notes(link.label)
         entries: dict[str, Item] = {}
-        if link.command:
-            entries["command"] = link.command
-        else:
-            fallback = block.entries.get("to", "Continue")
-            entries["text"] = self.prose.label(link.label) or Prose(escaped(clean(str(fallback))))
+        fallback = block.entries.get("to", "Continue")
+        entries["text"] = self.prose.label(link.label) or Prose(escaped(clean(str(fallback))))
         if option.conditions:
             entries["if"] = self.all_of(option.conditions)
         if option.once:
             entries["once"] = Formula("true")
         if isinstance(link.ask, Var):
             entries["ask"] = self._variables.name(link.ask.name)
+        if option.inner:
+            block.entries["options"] = menu([self.option(inner) for inner in option.inner])
         return Map(entries | block.entries, self._commenter.lines(notes) + block.comments)
 
     def all_of(self, conditions: list[Term]) -> Formula:
@@ -73,7 +75,7 @@ class EventWriter:
             return Formula(self._formulas.condition(conditions[0]))
         return Formula(" and ".join(dict.fromkeys(map(self._formulas.conjunct, conditions))))
 
-    def _open(self, block: Map, steps: list[Step], start: int, text_key: str) -> int:
+    def _open(self, block: Map, steps: list[Speech | Node], start: int, text_key: str) -> int:
         """Give the block the changes and the text that come next. Returns the index of the step after them."""
         changes: list[Set] = []
         for step in steps[start : start + MOST_SIDE_BY_SIDE]:
@@ -88,7 +90,7 @@ class EventWriter:
             start += 1
         return start
 
-    def _events(self, steps: list[Step], start: int, comments: list[str]) -> list[Map]:
+    def _events(self, steps: list[Speech | Node], start: int, comments: list[str]) -> list[Map]:
         """Comments that have no event to stand above are added to `comments`."""
         events: list[Map] = []
         while start < len(steps):
@@ -102,6 +104,8 @@ class EventWriter:
                 events += self._conditional(list(step.branches))
             elif isinstance(step, Shared):
                 events.append(self._by_name(step))
+            elif isinstance(step, Again):
+                events.append(Map({"then": self._loop}))
             elif isinstance(step, Pick):
                 events.append(Map({"one_of": self._draw(step)}))
             elif events and _can_lead_on(events[-1]):
@@ -113,6 +117,11 @@ class EventWriter:
 
     def _by_name(self, shared: Shared) -> Map:
         """An event that calls the named one. Where a passage comes out differently, that is another."""
+        if is_loop(shared):
+            outer, name = self._loop, self._unused_name(shared.name)
+            self._loop, self.named[name] = name, ""
+            self.named[name], self._loop = self.block(shared.body, EVENT), outer
+            return Map({"then": name})
         event = self.block(shared.body, EVENT)
         if not event.entries:
             return event
@@ -122,12 +131,19 @@ class EventWriter:
         key = shared.name, repr(event)
         if key in self._names:
             return Map({"then": self._names[key]}, comments_in(event))
-        name = shared.name
-        while name in self.named:
-            self._versions[shared.name] += 1
-            name = f"{shared.name} ({self._versions[shared.name] + 1})"
-        self._names[key], self.named[name] = name, event
+        name = self._names[key] = self._unused_name(shared.name)
+        self.named[name] = event
+        for version in (event, self.named[shared.name]) if name != shared.name and contains(shared.body, If) else ():
+            assert isinstance(version, Map)
+            version.entries["ignore"] = "never-fires"  # What never happens in one may in another.
         return Map({"then": name})
+
+    def _unused_name(self, stem: str) -> str:
+        name = stem
+        while name in self.named:
+            self._versions[stem] += 1
+            name = f"{stem} ({self._versions[stem] + 1})"
+        return name
 
     def _draw(self, pick: Pick) -> list[Item]:
         outcomes: dict[str, tuple[Map, int]] = {}
@@ -178,8 +194,6 @@ class EventWriter:
     def _tested(self, condition: Term, event: Map) -> Map:
         odds = chance(condition)
         test: dict[str, Item] = {"chance": Formula(odds)} if odds else {"if": self.all_of([condition])}
-        if condition == UNDECIDED:
-            test["ignore"] = "never-fires"
         return Map(test | event.entries, event.comments)
 
     def _text_value(self, value: Term) -> str:
@@ -223,6 +237,27 @@ class EventWriter:
         return None
 
 
+def menu(options: list[Map]) -> Item:
+    """Links that are alike are offered once. Plain ones are written as `label: state`."""
+    distinct: dict[str, Map] = {}
+    for option in options:
+        first = distinct.setdefault(repr(option.entries), option)
+        if first is not option:
+            first.comments += comments_in(option)
+    plain = {
+        label: option.entries["to"]
+        for option in distinct.values()
+        if [*option.entries] == ["text", "to"]
+        and not option.comments
+        and _can_be_key(label := str(option.entries["text"]))
+    }
+    return Map(plain) if len(plain) == len(distinct) else list(distinct.values())
+
+
+def _can_be_key(label: str) -> bool:
+    return len(label) <= 70 and label.removeprefix("-") not in OPTION_KEYS.keys and "{" not in label
+
+
 def _names(names: list[Item]) -> Item:
     return names[0] if len(names) == 1 else Row(names)
 
@@ -256,6 +291,6 @@ def _can_lead_on(event: Map) -> bool:
     return _is_certain(event) and next(reversed(event.entries), None) in ("text", "set", "add", "clear")
 
 
-def _target(goto: Goto) -> str:
-    assert isinstance(goto.target, Const)
+def _target(goto: Speech | Node) -> str:
+    assert isinstance(goto, Goto) and isinstance(goto.target, Const)
     return shown(goto.target.value)

@@ -8,19 +8,20 @@ from typing import NamedTuple
 from storyrunner.twine.conversion import queries
 from storyrunner.twine.conversion.choices import LIFTED
 from storyrunner.twine.conversion.constant_folding import negated
-from storyrunner.twine.conversion.formulas import Formulas, Untranslatable, clean, quoted
-from storyrunner.twine.terms import Const, Op, Term, is_op, op, shown, uses
+from storyrunner.twine.conversion.formulas import Formulas, clean
+from storyrunner.twine.terms import Const, Op, Term, shown
 from storyrunner.twine.traversal import bodies, raw_text, transform, walk
-from storyrunner.twine.tree import Body, If, Node, Pick, Print, Text, with_else
+from storyrunner.twine.tree import Body, If, Node, Pick, Print, Text
 from storyrunner.twine.writing.yaml_emitter import WIDTH, Formula, Item, Map, Prose
 
 _LONGEST_INLINE = 400
-_MOST_COPIES = 8
+_DEEPEST_INLINE = 15
 _SPACES = re.compile(r"[^\S\n]+")
 _STAR = re.compile(r"(?<![ *])\*+|(?<!\*)\*++(?! )")
 # Emphasis needs a word after its first star, and no letter outside either. Elsewhere `{""}` goes between.
 _WORD = re.compile(r"""["'“‘(«]?[^\W_]|\{|[\u3000-\u303f]""")
-_BOUNDARY = re.compile(r"""[\s.,;:!?(\[—"'“”‘’\u3000-\u9fff\uff01-\uff60]|\Z""")
+_BOUNDARY = re.compile(r"""[\s.,;:!?(\[—"'“”‘’\u3000-\u9fff\uff01-\uff60]|\Z|\{(?:if |else[ }]|end\})""")
+_CASE = re.compile(r"(?<!\{)\{(?:if |else|end)[^{}]*\}\Z")
 _LEFTOVER = re.compile(r"[\W_]*+(?:(?:\d+|\w)[.):][\W_]*+)*")
 
 
@@ -39,8 +40,8 @@ class ProseWriter:
     def __init__(self, formulas: Formulas) -> None:
         self._formulas = formulas
 
-    def text(self, body: Body, copies: int = _MOST_COPIES) -> Item | None:
-        paragraphs = self._paragraphs(list(body), copies)
+    def text(self, body: Body) -> Item | None:
+        paragraphs = self._paragraphs(body)
         if not paragraphs:
             return None
         return paragraphs[0] if len(paragraphs) == 1 and isinstance(paragraphs[0], str) else paragraphs
@@ -50,7 +51,7 @@ class ProseWriter:
         nodes = transform(body, lambda n: [Text(n.text.replace("\n", " "), n.style) if isinstance(n, Text) else n])
         if len(styles) == 1:
             nodes = [replace(node, style="") if isinstance(node, Text | Print) else node for node in nodes]
-        return self.text(nodes)
+        return next(iter(_finish(self._runs(nodes))), None)
 
     def template(self, pieces: tuple[Term, ...]) -> str:
         """The value of a text variable."""
@@ -62,45 +63,28 @@ class ProseWriter:
     def _value(self, term: Term) -> str:
         return f"{{{self._formulas.write(term, self._formulas.variables.kind_of(term) or 'text')}}}"
 
-    def _paragraphs(self, nodes: list[Node], copies: int) -> list[Item]:
+    def _paragraphs(self, nodes: Body) -> list[Item]:
         done: list[Item] = []
-        runs: list[_Run] = []
-        line: list[Node] = []  # The nodes since the last line break, not yet among the runs.
-        index = 0
-        while index < len(nodes):
-            node = nodes[index]
-            index += 1
-            if isinstance(node, If | Pick) and _is_blank(node):
-                node = _blank_for(node)
-            if isinstance(node, Text) and "\n" in node.text:
-                head, _, tail = node.text.rpartition("\n")
-                runs += self._runs([*line, Text(head + "\n", node.style)])
-                line = [Text(tail, node.style)]
-            elif isinstance(node, Text | Print):
-                line.append(node)
-            elif isinstance(node, If | Pick):
-                shares_line = queries.has_words(line[-20:]) or queries.line_goes_on(nodes, index) or False
-                if shares_line and self._inline(node) is not None:
-                    line.append(node)
-                    continue
-                rest, after = _rest_of_line(nodes, index)
-                count = len(bodies(node)) + (not queries.is_total(node))
-                inner_copies = copies
-                if copies > 1 and len(line) + len(rest) < 50 and _breaks_a_sentence(line, node, rest):
-                    node, line, index = _around(node, line, rest), [], after
-                    inner_copies = copies // max(count, 2)
-                done += _finish(runs + self._runs(line))
-                runs, line = [], []
-                done += self._conditional(node, inner_copies)
-        return done + _finish(runs + self._runs(line))
+        start = 0
+        for index, node in enumerate(nodes):
+            if isinstance(node, Text) or _is_blank(node):
+                continue
+            if queries.has_media([node]) or not (isinstance(node, Print) or _is_phrase(nodes, start, index)):
+                done += [*_finish(self._runs(nodes[start:index])), *self._paragraph(node)]
+                start = index + 1
+        return done + _finish(self._runs(nodes[start:]))
 
-    def _conditional(self, node: If | Pick, copies: int) -> list[Item]:
-        if isinstance(node, Pick):
-            texts = [self.text(body, copies) or "" for body in node.bodies]
-            return [Map({"one_of": texts})] if any(texts) else []
+    def _paragraph(self, node: Node) -> list[Item]:
+        match node:
+            case Print(Op(kind, (Const(str(file)), Const(str(alt))))):
+                return [Map({kind: file, "alt": Prose(escaped(clean(alt)))}, compact=True)]
+            case Pick(outcomes):
+                texts = [self.text(body) or "" for body in outcomes]
+                return [Map({"one_of": texts})] if any(texts) else []
+        assert isinstance(node, If)
         paragraph: Item | None = None
         for branch in reversed(node.branches):
-            text, condition = self.text(branch.body, copies), branch.condition
+            text, condition = self.text(branch.body), branch.condition
             if condition is None:
                 paragraph = text
             elif text or paragraph:
@@ -111,65 +95,54 @@ class ProseWriter:
                 paragraph = Map(entries | ({"else": otherwise} if otherwise else {}))
         return paragraph if isinstance(paragraph, list) else [paragraph] if paragraph else []
 
-    def _inline(self, node: Node) -> tuple[Term, str] | None:
-        """The node as one expression in braces, and its style, if it is short and plain enough."""
-        pieces = [inner for inner in walk([node]) if isinstance(inner, Text | Print)]
-        styles = {piece.style for piece in pieces if isinstance(piece, Print) or piece.text.strip()}
-        if len(styles) > 1 or sum(len(p.text) for p in pieces if isinstance(p, Text)) > _LONGEST_INLINE:
-            return None
-        try:
-            term = self._as_term([node])
-        except Untranslatable:
-            return None
-        return (term, next(iter(styles), "")) if not isinstance(term, Op) or term.name == "if" else None
-
-    def _as_term(self, body: Body) -> Term:
-        if all(isinstance(node, Text) for node in body):
-            text = _SPACES.sub(" ", clean(raw_text(body)).replace(LIFTED, ""))
-            quoted(text)
-            return Const(text)
-        match [node for node in body if node != Text("")]:
-            case [Print(value)] if self._formulas.variables.kind_of(value) == "text":
-                return value
-            case [If(branches)]:
-                term: Term = Const("")
-                for branch in reversed(branches):
-                    words = self._as_term(branch.body)
-                    term = op("if", branch.condition, words, term) if branch.condition else words
-                if uses(term, "unknown"):
-                    raise Untranslatable
-                return term
-        raise Untranslatable
-
-    def _runs(self, nodes: list[Node]) -> list[_Run]:
+    def _runs(self, nodes: Body) -> list[_Run]:
         runs: list[_Run] = []
-        nodes = [node for node in nodes if not isinstance(node, Text) or node.text]
-        for index, node in enumerate(nodes):
+        for node in nodes:
+            if isinstance(node, If | Pick) and _is_blank(node):
+                node = _blank_for(node)
             if isinstance(node, Text):
                 runs.append(_Run(clean(node.text), node.style))
             elif isinstance(node, Print):
                 runs.append(_Run(self._value(node.value), node.style, True))
-            elif inline := self._inline(node):
-                term, style = inline
-                following = nodes[index + 1] if index + 1 < len(nodes) else None
-                space_after = not following or (isinstance(following, Text) and following.text[:1].isspace())
-                space_before = bool(runs) and not runs[-1].is_code and runs[-1].text.endswith(" ")
-                if space_before and space_after:
-                    runs[-1] = runs[-1]._replace(text=runs[-1].text.rstrip(" "))
-                term = _respaced(term, space_before, space_after)
-                runs.append(_Run(f"{{{self._formulas.write(term, 'text')}}}", style, True))
+            elif isinstance(node, If):
+                for index, branch in enumerate(node.branches):
+                    test = f"if {self._formulas.condition(branch.condition)}" if branch.condition else ""
+                    runs += [_Run(f"{{{('else ' * bool(index) + test).strip()}}}", "", True), *self._runs(branch.body)]
+                runs.append(_Run("{end}", "", True))
+            elif isinstance(node, Pick):
+                # A list drops the spaces at the ends of its texts, so they go around it.
+                texts = [raw_text(body) for body in node.bodies]
+                runs.append(_Run(" " * any(text[:1] == " " for text in texts)))
+                for index, body in enumerate(node.bodies):
+                    runs.append(_Run(" | " if index else "{random: ", "", True))
+                    runs += [piece for run in self._runs(body) for piece in _with_plain_bars(run)]
+                runs += [_Run("}", "", True), _Run(" " * any(text[-1:] == " " for text in texts))]
         return runs
 
 
-def _respaced(term: Term, space_before: bool, space_after: bool) -> Term:
-    """So that there is one space between words, whichever text is chosen."""
-    if is_op(term, "if"):
-        return op("if", term.args[0], *(_respaced(side, space_before, space_after) for side in term.args[1:]))
-    if not isinstance(term, Const):
-        return term
-    text = shown(term.value).lstrip(" ") if space_before else shown(term.value)
-    text = text.rstrip(" ") if space_after else text
-    return Const(f" {text}" if text and space_before and space_after else text)
+def _with_plain_bars(run: _Run) -> list[_Run]:
+    pieces = [run.text] if run.is_code else re.split(r"(\|)", run.text)
+    return [_Run('{"|"}', run.style, True) if text == "|" else run._replace(text=text) for text in pieces]
+
+
+def _is_phrase(nodes: Body, start: int, index: int) -> bool:
+    """The choice at this index is part of a sentence, or short and part of a line."""
+    before, choice = nodes[max(start, index - 20) : index], [nodes[index]]
+    words, goes_on = raw_text(choice), bool(queries.line_goes_on(nodes, index + 1))
+    if _depth(choice) > _DEEPEST_INLINE:
+        return False
+    if "\n" not in words and len(words) < _LONGEST_INLINE:
+        return (
+            goes_on
+            or bool(raw_text(before).rpartition("\n")[2].strip(" " + LIFTED))
+            or queries.ends_mid_sentence(before)
+        )
+    leads_in = queries.ends_mid_sentence(before) and queries.line_goes_on(choice)
+    return leads_in or (goes_on and queries.ends_mid_sentence(choice))
+
+
+def _depth(body: Body) -> int:
+    return max((1 + _depth(inner) for node in body for inner in bodies(node)), default=0)
 
 
 def _is_blank(node: Node) -> bool:
@@ -188,33 +161,6 @@ def _is_leftover(text: str) -> bool:
     return not text.replace(LIFTED, "").strip(" \t\n\xa0").removeprefix("-")
 
 
-def _rest_of_line(nodes: list[Node], start: int) -> tuple[list[Node], int]:
-    """The nodes up to the next line break, and the index of the first after them. A text is split to fit."""
-    for index in range(start, min(len(nodes), start + 50)):
-        node = nodes[index]
-        if isinstance(node, Text) and "\n" in node.text:
-            head, line_break, tail = node.text.partition("\n")
-            if head:
-                nodes[index : index + 1] = Text(head, node.style), Text(line_break + tail, node.style)
-            return nodes[start : index + bool(head)], index + bool(head)
-    return nodes[start : start + 50], min(len(nodes), start + 50)
-
-
-def _breaks_a_sentence(before: list[Node], node: Node, after: list[Node]) -> bool:
-    opened = queries.ends_mid_sentence(before)
-    words_before = "".join(n.text for n in before if isinstance(n, Text)).replace(LIFTED, "").strip()
-    leads_in = opened or (bool(words_before) and words_before[-1] not in ".!?…")
-    punctuation_follows = any(isinstance(n, Text) and n.text.strip(LIFTED + " ") for n in after)
-    return leads_in or (queries.ends_mid_sentence([node], opened) and (punctuation_follows or queries.has_words(after)))
-
-
-def _around(node: If | Pick, before: list[Node], after: list[Node]) -> If | Pick:
-    """The choice with the rest of its line copied into each alternative."""
-    if isinstance(node, Pick):
-        return Pick(tuple([*before, *body, *after] for body in node.bodies))
-    return If(tuple(replace(b, body=[*before, *b.body, *after]) for b in with_else(node)))
-
-
 def _finish(runs: list[_Run]) -> list[Item]:
     lines: list[list[_Run]] = [[]]
     for run in runs:
@@ -224,7 +170,8 @@ def _finish(runs: list[_Run]) -> list[Item]:
     written = (_line(line) for line in lines)
     text = re.sub(r"\n{3,}", "\n\n", "\n".join(line for line in written if line is not None)).strip("\n")
     paragraphs = text.split("\n\n")
-    if not any(len(paragraph) > 2 * WIDTH and "\n" not in paragraph for paragraph in paragraphs):
+    is_live = any(run.is_code and run.text in ("{end}", "}") for run in runs)
+    if is_live or not any(len(paragraph) > 2 * WIDTH and "\n" not in paragraph for paragraph in paragraphs):
         return [Prose(text)] if text else []
     # Line breaks need a block that cannot be wrapped, so long paragraphs get blocks of their own.
     return [Prose("\n\n".join(alike)) for _, alike in groupby(paragraphs, key=lambda paragraph: "\n" in paragraph)]
@@ -251,8 +198,9 @@ def _line(runs: list[_Run]) -> str | None:
         )
         text = text.lstrip(" ") if not line or line.endswith(" ") else text
         touches = line.endswith("*") and not _BOUNDARY.match(text) and text[0] != ")"
+        after_case = _CASE.search(line[-200:])
         if style and (words := text.strip(" ")):
-            touches = text[0] != " " and (not _BOUNDARY.match(line[-1:]) or line[-1:] == text[0])
+            touches = text[0] != " " and (not _BOUNDARY.match(line[-1:]) or line[-1:] == text[0]) and not after_case
             inside = ("" if _WORD.match(words) else '{""}') + re.sub(r"^\*|\*$", '{"*"}', words)
             text = text.replace(words, f"{style}{inside}{style}", 1)
         line += '{""}' * touches + text

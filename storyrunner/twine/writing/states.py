@@ -1,20 +1,23 @@
 """A converted passage as a state, with its options and its ending if it has one."""
 
+import re
 from collections import Counter
 from dataclasses import replace
 
-from storyrunner.model import keys
 from storyrunner.support.graphs import components
 from storyrunner.twine.conversion import endings, queries
-from storyrunner.twine.conversion.choices import Option, OptionLifter, keep_labels_in_sentences
+from storyrunner.twine.conversion.choices import Option, OptionLifter, keep_labels_in_sentences, link_leaves
 from storyrunner.twine.conversion.constant_folding import negated
 from storyrunner.twine.conversion.parsed_story import SPECIAL_TAGS
 from storyrunner.twine.conversion.pipeline import Conversion, ConvertedPassage
+from storyrunner.twine.notes import Lost
 from storyrunner.twine.terms import FALSE, joined
-from storyrunner.twine.traversal import contains
-from storyrunner.twine.tree import Goto
-from storyrunner.twine.writing.events import STATE, EventWriter
-from storyrunner.twine.writing.yaml_emitter import Item, Map, Prose, comments_in
+from storyrunner.twine.traversal import contains, find
+from storyrunner.twine.tree import Goto, If, Link, Set
+from storyrunner.twine.writing.events import STATE, EventWriter, menu
+from storyrunner.twine.writing.yaml_emitter import Item, Map, Prose, Row
+
+_CONDITIONAL = re.compile(r"\((if|else|unless)|<<(if|else|case|default)|\$\w+\Z", re.IGNORECASE)
 
 
 class StateWriter:
@@ -31,56 +34,70 @@ class StateWriter:
         self._tag_counts = Counter(tag for page in story.pages.values() for tag in set(page.passage.tags))
         for page in story.pages.values():
             self._write(page)
+        if story.linked.isdisjoint(page.passage.name for page in self.endings + self.part_endings):
+            # A page of notes that no reader sees would be the ending that every reader fails to reach.
+            for state in self.states.values():
+                state.entries.pop("ending", None)
+            self.endings, self.part_endings = [], []
 
     def _write(self, page: ConvertedPassage) -> None:
         name, variables = page.passage.name, self._story.formulas.variables
         own = queries.own_links(page.body)
         way_out = endings.way_out(own)
         stops = not queries.always_leaves(own) and endings.may_hold(negated(way_out), variables) is not False
-        is_ending = stops and endings.can_be_read_through(own) and (way_out == FALSE or queries.has_words(own))
-        body = endings.read_through(keep_labels_in_sentences(own)) if is_ending else keep_labels_in_sentences(page.body)
-        lifter = OptionLifter(body, variables, page.number, name in self._revisited)
+        body = keep_labels_in_sentences(own) if stops else ()
+        is_ending = stops and not contains(body, Link) and (way_out == FALSE or queries.has_words(own))
+        may_end = is_ending or (stops and (way_out == FALSE or endings.has_last_words(own, way_out, variables)))
+        body = body if is_ending else keep_labels_in_sentences(page.body)
+        # A nested menu with nothing open in it takes the state's `to`, unless links from a header keep it open.
+        may_nest = not stops or (may_end and not any(link.aside for link in find(body, Link)))
+        lifter = OptionLifter(body, variables, page.number, may_end or name in self._revisited, may_nest)
         state = self.states[name] = self._events.block(lifter.body, STATE)
         self._add_tags(page, state)
-        options = _ask_on_the_way(lifter.options)
+        onward, options = state.entries.pop("to", None), _ask_on_the_way(lifter.options)
         written = [self._events.option(option) for option in options]
-        if is_ending:
-            state.entries["ending"] = endings.kind_of_ending(page.passage.tags)
-        elif stops and options and (way_out == FALSE or endings.has_last_words(own, way_out, variables)):
-            self._add_ending(page, state, options, written)
-            is_ending = True
-        if is_ending:
+        if may_end:
             (self.endings if way_out == FALSE else self.part_endings).append(page)
-        if written:
-            onward = state.entries.pop("to", None)
-            state.entries["options"] = _menu(written)
-            if onward:
-                state.entries["to"] = onward
+            ending = state if is_ending else Map({"ignore": "unreachable"})
+            ending.entries["ending"] = endings.kind_of_ending(*page.passage.tags) or "neutral"
+            onward = onward if is_ending else self._add_ending(name, ending, options, written, lifter.nests)
+        state.entries |= ({"options": menu(written)} if written else {}) | ({"to": onward} if onward else {})
+        if rules := self._false_alarms(page, lifter):
+            state.entries["ignore"] = rules[0] if len(rules) == 1 else Row(rules)
 
-    def _add_ending(self, page: ConvertedPassage, state: Map, options: list[Option], written: list[Map]) -> None:
-        """An ending has no options, so a passage that has some ends in a state of its own."""
-        name = f"{page.passage.name} (end)"
+    def _add_ending(self, name: str, ending: Map, options: list[Option], written: list[Map], nests: bool) -> str | None:
+        """An ending has no options, so a passage that has some ends in a state of its own. Returns the state's `to`."""
+        name += " (end)"
         while name in self._story.parsed.passages or name in self._story.broken_targets or name in self.states:
             name += "+"
-        ending = Map({"ending": endings.kind_of_ending(page.passage.tags)})
-        if "chapter" in state.entries:
-            ending.entries["chapter"] = state.entries["chapter"]
         self.states[name] = ending
-        if all("to" in option.entries for option in written) and not any(option.link.aside for option in options):
-            state.entries["to"] = name
-            return
-        exits = [o for o in options if not o.link.aside and contains(o.link.body, Goto)]
-        closed = [negated(joined("and", option.conditions)) for option in exits]
+        if nests or all(link_leaves(option.link) and not option.link.aside for option in options):
+            return name
+        ways_on = [o for o in options if not o.link.aside and (not o.link.repeats or contains(o.link.body, Goto))]
+        closed = [negated(joined("and", option.conditions)) for option in ways_on]
         if FALSE not in closed:
-            test: dict[str, Item] = {"if": self._events.all_of(closed)} if closed else {}
+            test: dict[str, Item] = {"if": self._events.all_of(closed), "ignore": "never-offered"} if closed else {}
             written.append(Map({"text": Prose("The end"), **test, "to": name}))
-        if closed:
-            ending.entries["ignore"] = "unreachable"
+        return None
+
+    def _false_alarms(self, page: ConvertedPassage, lifter: OptionLifter) -> list[Item]:
+        """A copied condition, or one of the importer's own, may never hold here through no fault of the original."""
+        origins = [branch.origin for node in find(page.body, If) for branch in node.branches if branch.condition]
+        is_own = all(o.passage is page.passage and _CONDITIONAL.match(o.source) for o in origins)
+        is_copied = not is_own or len(set(origins)) < len(origins)
+        if any(lost.is_logic for lost in find(page.body, Lost)) or queries.reads(page.body) & self._story.in_doubt:
+            return ["dead-end"] if lifter.options and all(option.conditions for option in lifter.options) else []
+        events = [*lifter.body, *(node for option in lifter.options for node in option.body)]
+        tested = {
+            "never-fires": contains(events, If),
+            "never-offered": any(o.conditions or o.inner for o in lifter.options),
+        }
+        return [rule for rule in tested if is_copied and tested[rule]]
 
     def _add_tags(self, page: ConvertedPassage, state: Map) -> None:
         """The tag that the passage shares with most others is its chapter, unless the tag has another job."""
         tags = [tag for tag in page.passage.tags if tag not in SPECIAL_TAGS]
-        taken = {tag for tag in tags if endings.kind_of_tag(tag) or tag in self._story.tested_tags}
+        taken = {tag for tag in tags if endings.kind_of_ending(tag) or tag in self._story.tested_tags}
         fit = [tag for tag in tags if tag not in taken and self._tag_counts[tag] < len(self._story.pages)]
         chapter = max(fit, key=self._tag_counts.__getitem__, default=None)
         if chapter:
@@ -95,27 +112,9 @@ def _ask_on_the_way(options: list[Option]) -> list[Option]:
     if len(own) != 2:
         return options
     box, onward = own
-    if not box.link.ask or box.body or onward.link.ask or box.conditions or not queries.always_leaves(onward.body):
+    if not box.link.ask or onward.link.ask or box.conditions or not box.link.repeats:
         return options
-    return [replace(onward, link=replace(onward.link, ask=box.link.ask)), *(o for o in options if o.link.aside)]
-
-
-def _menu(options: list[Map]) -> Item:
-    """Links that are alike are offered once. Plain ones are written as `label: state`."""
-    distinct: dict[str, Map] = {}
-    for option in options:
-        first = distinct.setdefault(repr(option.entries), option)
-        if first is not option:
-            first.comments += comments_in(option)
-    menu = list(distinct.values())
-    labels = [option.entries.get("text") for option in menu]
-    plain = {
-        str(label): option.entries["to"]
-        for label, option in zip(labels, menu, strict=True)
-        if [*option.entries] == ["text", "to"] and not option.comments and isinstance(label, str) and _can_be_key(label)
-    }
-    return Map(plain) if len(plain) == len(menu) else list(menu)
-
-
-def _can_be_key(label: str) -> bool:
-    return len(label) <= 70 and label.removeprefix("-") not in keys.OPTION.keys and "{" not in label
+    if not link_leaves(onward.link) or not all(isinstance(node, Set) for node in box.body):
+        return options
+    merged = replace(onward, link=replace(onward.link, ask=box.link.ask), body=[*box.body, *onward.body])
+    return [merged, *(option for option in options if option.link.aside)]

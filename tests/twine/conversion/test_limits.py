@@ -42,10 +42,15 @@ def test_too_many_clicks_are_listed_and_then_refused(harlowe):
         harlowe('a(click: "a")[b]\n' * 1001)
 
 
+def test_a_long_choice_of_passages_is_written_once(sugarcube):
+    story = sugarcube("[[P0]]" + "".join(f'\n:: P{n}\n<<set $a to "P{(n + 1) % 20}">>[[Go|$a]]' for n in range(20)))
+    assert (story.yaml.count("to: P7"), story.lost, story.play("P0", "Go", "Go").state) == (1, [], "P2")
+
+
 def test_links_to_a_computed_name_stop_multiplying(sugarcube, monkeypatch):
     monkeypatch.setattr(routes, "_MOST_TARGETS", 0)
-    story = sugarcube("[[P0]]" + "".join(f'\n:: P{n}\n<<set $a to "P{n}">>[[Go|$a]]' for n in range(20)))
-    assert (story.lost.count(("LIMIT", "[[Go|$a]]")), story.play("P0", "Go").state) == (9, "P0")
+    story = sugarcube("[[P0]]" + "".join(f"\n:: P{n}\n<<set _b to random(19)>><<goto `'P' + _b`>>" for n in range(20)))
+    assert "Too many links" in causes(story)
 
 
 def test_a_large_number_gets_no_bounds_that_would_clamp_it(harlowe):
@@ -80,9 +85,10 @@ def test_a_macro_with_too_many_characters_is_listed(imported, story_format, macr
     assert (story.text().endswith("Kept."), [reason for reason, _ in story.lost]) == (True, [reason])
 
 
-def test_passwords_within_passwords_stop_multiplying(harlowe):
-    riddle = '(link: "Try")[(set: $w to (prompt: "Word?"))(if: $w is "a")[1](if: $w is "b")[2](if: $w is "c")[3]'
-    assert "Too much follows this typed answer" in causes(harlowe(riddle * 20 + "]" * 20))
+def test_passwords_within_passwords_do_not_multiply(harlowe):
+    riddle = '(link: "Try")[(set: $w to (prompt: "Word?"))(if: $w is "a")[Aye.](if: $w is "b")[2](if: $w is "c")[3]'
+    story = harlowe(riddle * 20 + "]" * 20)
+    assert (story.yaml.count("Aye."), story.lost, story.text("Try", "a")) == (20, [], "Aye.")
 
 
 @pytest.mark.parametrize(

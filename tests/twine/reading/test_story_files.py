@@ -177,7 +177,7 @@ def test_a_published_page():
 
 def test_embedded_pictures_are_cut_short():
     text = page("T", (1, "A", f"&lt;img src=&quot;data:image/png;base64,{'QUJD' * 10_000}&quot;&gt;"))
-    assert read_text(text, "a.html").passages[0].text == '<img src="data:image/png;base64,…">'
+    assert read_text(text, "a.html").passages[0].text == '<img src="data:image/png;base64,…1">'
 
 
 def test_an_archive_asks_for_a_story_by_name(tmp_path):

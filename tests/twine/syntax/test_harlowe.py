@@ -95,8 +95,8 @@ def test_a_password_is_typed_and_not_listed(harlowe):
     story = harlowe(
         '(set: $w to (prompt: "Word?", ""))(if: $w is "moon")[(goto: "In")](else:)[(goto: "Out")]\n:: In\n:: Out'
     )
-    assert story.menu() == ["Give some other answer"]
-    assert (story.play("moon").state, story.play("1").state) == ("In", "Out")
+    assert story.menu() == ["Word?"]
+    assert (story.play("Word?", "moon").state, story.play("Word?", "sun").state) == ("In", "Out")
 
 
 @pytest.mark.parametrize(

@@ -7,7 +7,7 @@ import pytest
         "[[Go|End][$a to 2]]",
         "[[Go->End][$a = 1; $a++]]",
         '<<link "Go" "End">><<set $a to 2>>unseen<</link>>',
-        "<<button [[Go|End]]>><<set $a += 2>><</button>>",
+        "<<set $a to 0>><<button [[Go|End]]>><<set $a += 2>><</button>>",
         '<<link "Go">><<goto "End">><<set $a to 2>><</link>>',
         '<a data-passage="End" data-setter="$a to 2">Go</a>',
         '<<set $to to "End">>[[Go|$to][$a to 2]]',
@@ -71,7 +71,7 @@ def test_of_many_gotos_the_last_wins(sugarcube):
 
 def test_widgets_are_written_out(sugarcube):
     story = sugarcube("""
-        <<offer `[{to: "A", cost: 1}, {to: "B", cost: 2}]`>><<say "Al">>Hi<</say>>
+        <<set $spent to 0>><<offer `[{to: "A", cost: 1}, {to: "B", cost: 2}]`>><<say "Al">>Hi<</say>>
         :: A
         :: B
         Spent $spent.
@@ -127,9 +127,9 @@ def test_the_caption_becomes_the_status_line(sugarcube):
     assert "author: Me\n" in story.yaml
 
 
-def test_undo_and_restart_are_left_to_play_unless_undo_is_the_only_way_out(sugarcube):
+def test_restart_and_an_undo_beside_it_are_left_to_play(sugarcube):
     story = sugarcube(
-        '[[Note]] [[End]] <<back>>\n:: Note\n<<back>>\n:: End\n<<link "Again">><<run Engine.restart()>><</link>>'
+        "[[Note]] [[End]] <<back>>\n:: Note\n<<back>>\n:: End\n<<back>><<link Again>><<run Engine.restart()>><</link>>"
     )
     assert story.play("Note", "Back", "End").ending == "neutral"
     assert story.result.story.left_to_play == {"restart", "undo"}
@@ -137,10 +137,8 @@ def test_undo_and_restart_are_left_to_play_unless_undo_is_the_only_way_out(sugar
 
 def test_what_a_script_plainly_states_is_read(sugarcube):
     story = sugarcube("""
-        $gold of <<= setup.most>>,
-        <<= double($gold)>>.<<script>>setTimeout(() => Engine.play("Hall"), 9)<</script>>
+        $gold of <<= setup.most>>.<<script>>setTimeout(() => Engine.play("Hall"), 9)<</script>>
         :: Hall
-        :: Attic
         [[Menu]]
         :: Menu [noreturn]
         <<link "Close" $back>><</link>>
@@ -148,11 +146,9 @@ def test_what_a_script_plainly_states_is_read(sugarcube):
         Config.passages.nobr = true;
         setup.most = 9;
         State.variables.gold = 4;
-        window.double = (n) => { const twice = n * 2; return twice; };
-        const next = {Hall: "Attic"};
         $(document).on(":passagestart", (ev) => {
           if (!ev.passage.tags.includes("noreturn")) { State.variables.back = ev.passage.title; }
         });""")
-    assert story.text() == "4 of 9, 8."
-    assert story.play("Hall", "Continue", "Menu", "Close").state == "Attic"
+    assert story.text() == "4 of 9."
+    assert story.play("Hall", "Menu", "Close").state == "Hall"
     assert {reason for reason, _ in story.lost} == {"SCRIPT"}

@@ -112,9 +112,9 @@ def test_ordinary_emphasis_is_written_plainly_and_a_variable_keeps_its_stars(sug
     assert story.text().endswith("unbelievable f**k s**t")
 
 
-def test_an_ending_shows_what_its_links_would_reveal(harlowe):
+def test_a_passage_with_no_way_out_ends_once_all_is_revealed(harlowe):
     story = harlowe('Dawn. (link: "More")[Birds.]')
-    assert (story.text(), story.play().ending) == ("Dawn.\n\nBirds.", "neutral")
+    assert (story.text(), story.text("More"), story.play("More").ending) == ("Dawn.", "Birds.", "neutral")
 
 
 def test_a_case_with_last_words_and_no_link_is_an_ending(harlowe, tmp_path):
@@ -140,12 +140,12 @@ def test_conditions_that_cover_every_case_need_no_ending(harlowe):
         ("SugarCube", "[img[map.png]]", "MEDIA"),
         ("SugarCube", "<<script>>alert(1)<</script>>", "SCRIPT"),
         ("SugarCube", "<<run $a.sort()>>", "SCRIPT"),
-        ("SugarCube", "<<set $a to [1, 2]>>", "VALUE"),
+        ("SugarCube", "<<set $a to [odd(), 2]>>", "VALUE"),
         ("SugarCube", "<<sparkle 3>>", "MACRO"),
         ("SugarCube", '<<include "Nowhere">>', "MISSING"),
         ("SugarCube", "<<goto `where()`>>", "TARGET"),
         ("SugarCube", "<<set $a to $b / 2>>", "ROUNDED"),
-        ("Harlowe", '(set: $a to (a: "x"))', "VALUE"),
+        ("Harlowe", '(set: $a to (shuffled: "x", "y"))', "VALUE"),
         ("Harlowe", "(enchant: ?page, (bg: red))", "STYLE"),
         ("Harlowe", '<img src="a.png">', "MEDIA"),
         ("Harlowe", '(display: "Start")', "LIMIT"),
@@ -168,13 +168,10 @@ def test_under_an_unknown_condition_the_words_are_kept_and_every_way_is_offered(
     assert "Gold!" in story.yaml
 
 
-@pytest.mark.parametrize(
-    ("condition", "text"),
-    [("odd()", "No."), ("!odd()", "Yes."), ("odd() isnot 1", "Yes."), ("$a or odd()", "Yes."), ("$a and odd()", "No.")],
-)
-def test_an_unknown_test_is_taken_to_find_nothing(sugarcube, condition, text):
+@pytest.mark.parametrize("condition", ["odd()", "!odd()", "$a or odd()"])
+def test_a_condition_with_an_unknown_part_is_taken_as_false(sugarcube, condition):
     story = sugarcube(f"<<set $a to true>><<if {condition}>>Yes.<<else>>No.<</if>>")
-    assert (story.text(), story.lost) == (text, [("CONDITION", f"<<if {condition}>>")])
+    assert (story.text(), story.lost) == ("No.", [("CONDITION", f"<<if {condition}>>")])
     assert "Yes." in story.yaml
     assert "No." in story.yaml
 

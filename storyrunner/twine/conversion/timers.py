@@ -1,0 +1,106 @@
+"""Timers. A story has no clock, so one that competes with links becomes the option to wait for it."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import count
+
+from storyrunner.twine.conversion import queries
+from storyrunner.twine.notes import Lost, Reason
+from storyrunner.twine.syntax.controls import STOPPED
+from storyrunner.twine.terms import TRUE, Var, joined, op
+from storyrunner.twine.traversal import bodies, concatenated, contains, find, on_the_spot, terms_read, walk, with_bodies
+from storyrunner.twine.tree import Again, Body, Goto, If, Link, Node, Pick, Set, Shared, Text, when
+
+_MOST_TIMERS = 50
+
+
+def run_timers(page: Body) -> Body:
+    has_timers = any(link.delay is not None for link in find(page, Link))
+    return _schedule(page, False, count(1)) if has_timers else page
+
+
+def _acts(timer: Link) -> bool:
+    return any(isinstance(n, Goto) or (isinstance(n, Set) and n.target != STOPPED) for n in on_the_spot(timer.body))
+
+
+def _schedule(body: Body, rivals: bool, numbers: Iterator[int]) -> Body:
+    """`rivals` says that there are links outside this body which the reader could follow first."""
+    nodes = list(on_the_spot(body))
+    timers = [node for node in nodes if isinstance(node, Link) and node.delay is not None]
+    links = sum(isinstance(node, Link) and node.delay is None and not node.aside for node in nodes)
+    acting = [timer for timer in timers if _acts(timer)]
+    in_order = sorted(timers, key=lambda timer: timer.delay or 0)
+    rest = nodes[nodes.index(timers[0]) :] if acting else []
+    in_place = not acting or len(timers) > _MOST_TIMERS or (len(timers) == 1 and bool(rivals or links))
+    if in_order == timers and not (rivals or links or any(contains(timer.body, Link) for timer in timers[:-1])):
+        changed = queries.writes(acting)
+        in_place |= not any(isinstance(n, Set | Goto) or changed & queries.variables(terms_read(n)) for n in rest)
+    top = set(map(id, body))
+    armed = {id(timer): Var(f"_timer {next(numbers)}") for timer in timers if not in_place and id(timer) not in top}
+
+    def change(node: Node) -> Body:
+        if not isinstance(node, Link):
+            return [with_bodies(node, lambda inner: concatenated(map(change, inner)))]
+        if node.delay is None:
+            return [replace(node, body=_schedule(node.body, rivals or links > 1 or node.repeats, numbers))]
+        if in_place:
+            return _chain([node], {}, rivals or links > 0, numbers)
+        return [Set(armed[id(node)], TRUE, node.origin)] if id(node) in armed else ()
+
+    overlap = len(acting) > 1 and any(_ticks(t) or any(link.delay for link in find(t.body, Link)) for t in acting)
+    notes = [Lost(Reason.UNLIKE, timer.origin, "These timers do not overlap.") for timer in acting[:1]]
+    later = () if in_place else _chain(in_order, armed, rivals or links > 0, numbers)
+    return [*(notes if overlap or len(timers) > _MOST_TIMERS else ()), *concatenated(map(change, body)), *later]
+
+
+def _chain(timers: list[Link], armed: dict[int, Var], rivals: bool, numbers: Iterator[int]) -> Body:
+    """Each timer in turn. The reader may leave before any one of them."""
+    if not timers:
+        return ()
+    timer, origin = timers[0], timers[0].origin
+    body = _repeated(timer, rivals, numbers) if _ticks(timer) else _with_stop(timer.body, None)
+    body = _schedule(body, rivals, numbers)
+    body = [when(armed[id(timer)], body, origin)] if id(timer) in armed else body
+    body = [*body, *_chain(timers[1:], armed, rivals or contains(body, Link), numbers)]
+    if not rivals or not _acts(timer) or _ticks(timer):
+        return body
+    wait = Link([Text("Wait")], body, origin, in_prose=False, gate=timer.gate)
+    flags = [armed.get(id(each), TRUE) for each in timers]
+    return [wait if TRUE in flags else when(joined("or", flags), [wait], origin)]
+
+
+def _ticks(timer: Link) -> bool:
+    """It runs again and again, and that can make a difference."""
+    ends_at_once = any(isinstance(node, Goto) or queries.written(node) == STOPPED.name for node in timer.body)
+    varies = contains(timer.body, Link) and contains(timer.body, If, Pick)
+    return timer.repeats and not ends_at_once and (_acts(timer) or varies)
+
+
+def _repeated(timer: Link, rivals: bool, numbers: Iterator[int]) -> Body:
+    """With nothing to click before it stops, it is a loop. Otherwise the reader waits for each round."""
+    stopped, origin = Var(f"_timer {next(numbers)} stopped"), timer.origin
+    body, going = _with_stop(timer.body, stopped), op("not", stopped)
+    stops = stopped.name in queries.writes(body)
+    moves_on = queries.writes(body) - {stopped.name} or any(map(queries.rolls, walk(body)))
+    if not rivals and moves_on and (stops or queries.jumps(body)) and not _links_while_running(body, stopped):
+        again = when(going, [Again()], origin) if stops else Again()
+        return [Shared(f"{origin.passage.name} timer", [*body, again])]
+    return [replace(timer, label=[Text("Wait")], body=body, delay=None, gate=going if stops else timer.gate)]
+
+
+def _links_while_running(body: Body, stopped: Var) -> bool:
+    return stopped.name not in map(queries.written, body) and any(
+        isinstance(node, Link) or any(_links_while_running(inner, stopped) for inner in bodies(node)) for node in body
+    )
+
+
+def _with_stop(body: Body, flag: Var | None) -> Body:
+    """With this flag set, or nothing done, where the timer stops itself."""
+    nodes: list[Node] = []
+    for node in body:
+        if isinstance(node, Set) and node.target == STOPPED:
+            nodes += [replace(node, target=flag)] if flag else ()
+        else:
+            is_other = isinstance(node, Link) and node.delay is not None and node.repeats
+            nodes.append(node if is_other else with_bodies(node, lambda inner: _with_stop(inner, flag)))
+    return nodes

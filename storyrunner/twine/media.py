@@ -1,0 +1,106 @@
+"""Pictures and sounds: finding the file that a passage names, and putting it beside the imported story."""
+
+import base64
+import filecmp
+import hashlib
+import os
+import re
+from contextlib import ExitStack
+from functools import cache
+from pathlib import Path, PurePosixPath, PureWindowsPath
+from urllib.parse import unquote, unquote_to_bytes
+
+from storyrunner.support.files import names_in, write_atomically
+from storyrunner.support.overwriting import check_output
+from storyrunner.support.problems import Problem
+from storyrunner.support.words import code, nfc, printable
+from storyrunner.twine.passages import TwineStory
+
+_SUFFIXES = {
+    "image": {"png", "jpg", "jpeg", "gif", "webp", "svg", "avif", "bmp", "ico"},
+    "sound": {"mp3", "ogg", "oga", "opus", "wav", "m4a", "aac", "flac", "weba", "webm"},
+}
+_SUBTYPES = {"mpeg": "mp3", "mp4": "m4a", "wave": "wav", "icon": "ico"}
+_DATA = re.compile(r"data:\w+/(?:x-)?(\w+)([^,]*),(.*)", re.DOTALL)
+_ADDRESS = re.compile(r"(?!file:)[a-z][a-z0-9+.-]+:|//", re.IGNORECASE)
+_OUTSIDE = "It is outside the story's folder, so it is not copied."
+
+
+class NoFile(Exception):
+    """Its message says why a picture or a sound stays behind."""
+
+
+class Media:
+    def __init__(self, story: TwineStory) -> None:
+        self.files: dict[str, bytes | Path] = {}
+        """What the imported story shows, by its path from that story's folder."""
+        self._story = story
+        self._stored = {p.name: p.text for p in story.passages if {"Twine.image", "Twine.audio"} & {*p.tags}}
+        self._names_in = cache(lambda folder: {nfc(name).casefold(): name for name in names_in(folder)})
+        self.file = cache(self._file)
+
+    def _file(self, kind: str, source: str) -> str:
+        """What the imported story calls it. Raises NoFile."""
+        source = self._stored.get(source, source).strip()
+        if _ADDRESS.match(source) and not _DATA.match(source):
+            raise NoFile("A web address is never fetched. Save the file beside the story, and name that.")
+        name, content = self._embedded(*data.groups()) if (data := _DATA.match(source)) else self._local(source)
+        if name.rpartition(".")[2].lower() not in _SUFFIXES[kind] or name != printable(name).strip():
+            raise NoFile(f"It is not a kind of {kind} that a browser knows.")
+        self.files[name] = content
+        return name
+
+    def _embedded(self, subtype: str, encoding: str, data: str) -> tuple[str, bytes | Path]:
+        try:
+            data = "".join(self._story.embedded.get(data, data).split()) + "==" if "base64" in encoding else data
+            content = base64.b64decode(data) if "base64" in encoding else unquote_to_bytes(data)
+        except ValueError:
+            raise NoFile("The embedded file is damaged.") from None
+        return f"media/{hashlib.sha256(content).hexdigest()[:12]}.{_SUBTYPES.get(subtype, subtype)}", content
+
+    def _local(self, source: str) -> tuple[str, bytes | Path]:
+        """Capitals are overlooked, as they are on the systems where most stories are written."""
+        path = unquote(re.split("[?#]", source)[0]).replace("\\", "/")
+        parts = PurePosixPath(os.path.normpath(path).replace(os.sep, "/")).parts
+        if PureWindowsPath(path).anchor or path.startswith("file:") or ".." in parts:
+            raise NoFile(_OUTSIDE)
+        for folder in self._story.folders:
+            place = folder
+            for part in parts:
+                is_exact = os.path.lexists(place / part)
+                place /= part if is_exact else self._names_in(str(place)).get(nfc(part).casefold(), part)
+            if os.path.isfile(place):
+                if not place.resolve().is_relative_to(folder.resolve()):
+                    raise NoFile(_OUTSIDE)
+                return nfc(place.relative_to(folder).as_posix()), place
+        raise NoFile("There is no such file in the story's folder.")
+
+    def save(self, output: str, yaml: str, force: bool) -> None:
+        """Write the story and its files, or raise Problem or OSError and leave everything as it was."""
+        home = Path(output).parent
+        files = {home / name: content for name, content in self.files.items() if not _holds(home / name, content)}
+        originals = [str(file) for file in self.files.values() if isinstance(file, Path)]
+        check_output(output, force, originals, verb="import")
+        for path in files:
+            if not path.resolve().is_relative_to(home.resolve()):
+                raise Problem(f"{code(str(path))} leaves the story's folder through a link.", "Choose another folder.")
+            check_output(str(path), force, originals if os.path.exists(path) else (), verb="import")
+        with ExitStack() as undo:
+            for path, content in files.items():
+                for folder in reversed(path.relative_to(home).parents[:-1]):
+                    if not (home / folder).is_dir():
+                        (home / folder).mkdir()
+                        undo.callback((home / folder).rmdir)
+                if path.exists():
+                    undo.callback(write_atomically, path, path.read_bytes())
+                else:
+                    undo.callback(path.unlink, missing_ok=True)
+                write_atomically(path, content.read_bytes() if isinstance(content, Path) else content)
+            write_atomically(output, yaml)
+            undo.pop_all()
+
+
+def _holds(path: Path, content: bytes | Path) -> bool:
+    if not os.path.isfile(path):
+        return False
+    return filecmp.cmp(path, content, shallow=False) if isinstance(content, Path) else path.read_bytes() == content

@@ -17,7 +17,6 @@ from storyrunner.core.expression import Value
 from storyrunner.core.program import Program
 from storyrunner.core.situation import Situation
 from storyrunner.core.steps import End, Offer
-from storyrunner.messages import message
 from storyrunner.support.memory import collector_paused
 
 _MEGABYTES = 600
@@ -59,7 +58,7 @@ class Adviser:
         self._was_stumped = False
 
     def advise(self, game: Game) -> list[str]:
-        step = game.situation.step
+        step, message = game.situation.step, self.program.catalogue.message
         self._budget = Budget(self._seconds * (_LONGER if self._was_stumped else 1), _MEGABYTES)
         if game.asked and not is_told_apart(self.program, game.asked.ask):
             return [message("hint.any_answer")]
@@ -90,7 +89,7 @@ class Adviser:
         aim = self._aim if goal == self._goal else "best"
         if chance is None:
             return [*lines, message(f"hint.way_{aim}")]
-        return [*lines, message(f"hint.chance_{aim}", chance=percent(chance))]
+        return [*lines, message(f"hint.chance_{aim}", chance=self.program.catalogue.number(percent(chance)))]
 
     def _best_in_reach(self, game: Game) -> tuple[Offer | None, float | None, Goal]:
         for guide in self._guides(game):
@@ -126,6 +125,7 @@ class Adviser:
 
     def _way_back(self, game: Game) -> str:
         """Once lost, a game stays lost, so the moves can be halved."""
+        message = self.program.catalogue.message
         lost, hopeful = 0, game.undoable + 1
         with suppress(OutOfBudget, MemoryError):
             while hopeful - lost > 1:

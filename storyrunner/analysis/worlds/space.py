@@ -1,8 +1,8 @@
 """The proof's sets of situations, each known only between a set that is too small and one that is too large."""
 
 from collections.abc import Callable, Iterable, Iterator
-from functools import cache, partial, reduce
-from itertools import chain
+from functools import cache, cached_property, partial, reduce
+from itertools import accumulate, chain, islice
 from math import inf
 
 from oxidd.bcdd import BCDDFunction as Diagram
@@ -12,7 +12,7 @@ from storyrunner.analysis.cfg.graph import CFG, Kind
 from storyrunner.analysis.explicit.simulation import Footprint, Simulator
 from storyrunner.analysis.explicit.stepper import Stepper, Stop
 from storyrunner.analysis.explicit.trace_shortening import without_detours
-from storyrunner.analysis.proof.space import Gate, Trace, Undecided
+from storyrunner.analysis.proof.space import Choices, Gate, Trace, Undecided
 from storyrunner.analysis.worlds.abstraction import Mentions
 from storyrunner.analysis.worlds.encoding import VAGUE, Focus, WorldEncoding
 from storyrunner.analysis.worlds.may import Image, MayModel
@@ -28,6 +28,7 @@ _NODES_TO_BUILD, _NODES_A_LINK = 1_500_000, 50
 """If its moves take more nodes than this, a world is too tangled for the method."""
 WORK_FOR_BLAME = 250_000
 _WALK_ON = 40
+_LONGEST_KNOWN_WAY = 3_000
 _FIRST_SUSPECTS = 3
 
 
@@ -161,14 +162,33 @@ class WorldSpace:
 
     def _way(self, target: Diagram, focus: Focus) -> Footprint | None:
         """The things in focus seldom matter before they are dropped, and the search is far quicker without them."""
-        encoding, start = self.encoding, self.may.start
+        encoding = self.encoding
         if things := focus & encoding.named.keys():
             unmoved = ~reduce(Diagram.__or__, map(encoding.away, things))
             gains = self._search(target, focus, unmoved).copy()
             if step := self._way(encoding.project(gains[-1].found & unmoved, VAGUE, True), VAGUE):
                 return descend(encoding, step, gains, self._pause)
-        gains = self._search(target, focus, start)
-        return descend(encoding, self._origin, gains, self._pause) if (gains[-1].found & start).satisfiable() else None
+        steps, situations = self._known_way
+        gains = self._search(target, focus, situations)
+        if not (gains[-1].found & situations).satisfiable():
+            return None
+        first = next(step for step in steps if holds(encoding, gains[-1].found, step.stop))
+        return descend(encoding, first, gains, self._pause)
+
+    @cached_property
+    def _known_way(self) -> tuple[list[Footprint], Diagram]:
+        """The guided search's way to its furthest ending opens most doors, which spares a search back to the start."""
+        ends = (steps[0] for node in self.cfg.of_kind(Kind.END) if (steps := self.simulator.footprints.get(node)))
+        furthest = max(ends, key=lambda step: step.length, default=self.simulator.origin)
+        steps = islice(self._replayed(furthest.trace().choices), _LONGEST_KNOWN_WAY)
+        known = [step for step in steps if step.stop[0] in self.encoding.stops]
+        return known, reduce(Diagram.__or__, (self.encoding.situation(step.stop) for step in known))
+
+    def _replayed(self, choices: Choices) -> Iterator[Footprint]:
+        def take(step: Footprint, choice: tuple[int, int]) -> Footprint:
+            return Footprint(self.stepper.take(*step.stop, choice[1]), step, choice[1], step.length + 1)
+
+        return accumulate(choices, take, initial=self._origin)
 
     def _refinements(self, doubtful: Callable[[], Diagram]) -> Iterator[Focus]:
         """Each thing alone, the likeliest first; the first few together, then with the clocks; and at last all."""
@@ -244,11 +264,8 @@ class WorldSpace:
 
     def tidied(self, region: Region, step: Footprint, focus: Focus) -> Footprint:
         """The way without its detours, as far as its first stop that is surely in the region."""
-        choices = without_detours(step.trace(), self.stepper, self.has(region, focus), self.simulator.budget).choices
-        step = self._origin
-        for _, choice in choices:
-            step = Footprint(self.stepper.take(*step.stop, choice), step, choice, step.length + 1)
-        return step
+        way = without_detours(step.trace(), self.stepper, self.has(region, focus), self.simulator.budget)
+        return list(self._replayed(way.choices))[-1]
 
     def earliest(self, region: Region, step: Footprint, first_focus: Focus) -> Footprint:
         """The first stop of a way that is in the region, as far as a limited amount of work can tell."""

@@ -1,6 +1,6 @@
 """Searches over a graph given as a function from a node to the nodes after it."""
 
-from collections.abc import Callable, Hashable, Iterable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from typing import TypeVar
 
 Node = TypeVar("Node", bound=Hashable)
@@ -15,6 +15,15 @@ def reachable(starts: Iterable[Node], after: Callable[[Node], Iterable[Node]]) -
                 seen.add(node)
                 pending.append(node)
     return seen
+
+
+def predecessors(successors: Sequence[Iterable[int]]) -> list[list[int]]:
+    """For numbered nodes, the same links the other way round."""
+    before: list[list[int]] = [[] for _ in successors]
+    for node, onward in enumerate(successors):
+        for other in onward:
+            before[other].append(node)
+    return before
 
 
 def components(starts: Iterable[Node], after: Callable[[Node], Iterable[Node]]) -> Iterator[list[Node]]:

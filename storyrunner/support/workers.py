@@ -31,7 +31,7 @@ def in_parallel(
 
     `awaiting` is told now and then of the task whose answer is due next.
     """
-    pool, answered = None, 0
+    pool, answered, others = None, 0, set(multiprocessing.active_children())
     try:
         # If the system allows no more processes, the rest of the tasks are done in this one.
         with suppress(BrokenExecutor, OSError, RuntimeError):
@@ -51,7 +51,7 @@ def in_parallel(
             pool.stop()  # type: ignore[no-untyped-call]
             pool.join()
             # A dead worker's replacement may still be starting, and would complain that the pool has gone.
-            for child in multiprocessing.active_children():
+            for child in set(multiprocessing.active_children()) - others:
                 child.kill()
     yield from map(job, tasks[answered:])
 

@@ -17,7 +17,7 @@ from storyrunner.core.expression import TRUE, Expr, any_of, build, const, slot
 from storyrunner.core.limits import MAX_NUMBER
 from storyrunner.core.program import Program
 from storyrunner.core.ranges import Range, range_of
-from storyrunner.support.graphs import components, reachable
+from storyrunner.support.graphs import components, predecessors, reachable
 
 HORIZON = 100_000
 _MOST_FORMS = 64
@@ -111,11 +111,7 @@ class _Bounds:
 
     @cached_property
     def _before(self) -> list[list[int]]:
-        before: list[list[int]] = [[] for _ in self.cfg.nodes]
-        for number, node in enumerate(self.cfg.nodes):
-            for other in node.next:
-                before[other].append(number)
-        return before
+        return predecessors([node.next for node in self.cfg.nodes])
 
     def _straight_on(self, number: int) -> Iterator[int]:
         """The node, and those that always come next and have no other way in."""

@@ -4,6 +4,7 @@ from functools import cache
 
 from storyrunner.analysis.cfg.graph import CFG, Node
 from storyrunner.core.expression import Expr
+from storyrunner.support.graphs import predecessors
 
 
 class Reads:
@@ -25,12 +26,10 @@ def live_variables(cfg: CFG) -> list[int]:
     live = [0] * len(nodes)
     if not cfg.vars:
         return live
-    before: list[list[int]] = [[] for _ in nodes]
+    before = predecessors([node.next for node in nodes])
     for number, node in enumerate(nodes):
         for condition in node.conditions + node.promises:
             live[number] |= reads.of(condition)
-        for other in node.next:
-            before[other].append(number)
     for part in cfg.parts:
         members, pending = set(part), part
         while pending:

@@ -14,7 +14,7 @@ from storyrunner.analysis.explicit.stepper import Stepper, Stop
 from storyrunner.core import limits
 from storyrunner.core.expression import build, const, slot
 from storyrunner.core.steps import Enter, Fail, Note, Step
-from storyrunner.support.graphs import components, reachable
+from storyrunner.support.graphs import components, predecessors, reachable
 
 _SHARE = 25
 """A loop is counted if it can take 1/25 of the limit. If luck leaves it sooner, an overrun is too rare to meet."""
@@ -146,10 +146,7 @@ def count_effort(cfg: CFG, runs: list[list[int]]) -> None:
         return
     nodes, effort, most = cfg.nodes, len(cfg.vars), limits.MAX_WITHOUT_WAITING
     cfg.vars.append(Var(-1, "effort", "control", 0, 0, most))
-    before: list[list[int]] = [[] for _ in nodes]
-    for number in range(len(nodes)):
-        for other in _running(cfg, number):
-            before[other].append(number)
+    before = predecessors([_running(cfg, number) for number in range(len(nodes))])
     faults: dict[int, Fail] = {}
     for run in runs:
         steps = [nodes[number].origin for number in run if _costs(nodes[number])]

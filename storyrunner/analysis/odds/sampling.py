@@ -19,8 +19,7 @@ from storyrunner.analysis.odds.dice import weights_of
 from storyrunner.analysis.odds.estimates import Sample
 from storyrunner.analysis.odds.outcomes import UNFINISHED, Outcomes
 from storyrunner.analysis.odds.packing import Array
-from storyrunner.analysis.odds.ways import predecessors
-from storyrunner.support.graphs import reachable
+from storyrunner.support.graphs import predecessors, reachable
 
 _SEED = 0
 _RUNS_ONE_BY_ONE = 1_000
@@ -64,7 +63,7 @@ class _Sampler:
         self.labels = labels
         self.stops = outcomes.of_nodes(cfg)
         self._stepper, self._scout = Stepper(cfg), Stepper(cfg)
-        self._can_end = reachable(cfg.of_kind(Kind.END), predecessors(cfg).__getitem__)
+        self._can_end = reachable(cfg.of_kind(Kind.END), predecessors([node.next for node in cfg.nodes]).__getitem__)
         self._traps: dict[Stop, set[Hashable]] = {}
         self._luck = random.Random(_SEED)
         self._weights = cache(lambda here: list(accumulate(weights_of(here, range(len(here.next))))))

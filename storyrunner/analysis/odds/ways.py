@@ -18,7 +18,7 @@ from storyrunner.analysis.odds.dice import weights_of
 from storyrunner.analysis.proof.space import Trace
 from storyrunner.core.expression import all_of, any_of, negate
 from storyrunner.core.steps import Offer
-from storyrunner.support.graphs import reachable
+from storyrunner.support.graphs import predecessors, reachable
 
 Within = Callable[[Stop], bool]
 
@@ -84,20 +84,12 @@ def with_usual_luck(cfg: CFG) -> CFG:
 def without_gambles(cfg: CFG, goal: set[int]) -> CFG:
     """Luck leads nowhere if, by the links, it may end the story elsewhere. With none such, it is the same object."""
     others = set(cfg.of_kind(Kind.END, Kind.FAULT)) - goal
-    before = predecessors(cfg)
+    before = predecessors([node.next for node in cfg.nodes])
     risky = reachable(others, lambda node: [n for n in before[node] if cfg.nodes[n].kind is not Kind.WAIT])
     if not (gambles := risky.intersection(cfg.of_kind(Kind.DRAW, Kind.DICE))):
         return cfg
     stopped = Node(Kind.FAULT, None, [], ())
     return CFG([stopped if n in gambles else node for n, node in enumerate(cfg.nodes)], cfg.vars, cfg.live)
-
-
-def predecessors(cfg: CFG) -> dict[int, list[int]]:
-    before = defaultdict(list)
-    for number, node in enumerate(cfg.nodes):
-        for other in node.next:
-            before[other].append(number)
-    return before
 
 
 def starting_at(stepper: Stepper, stop: Stop) -> CFG:

@@ -9,7 +9,7 @@ from storyrunner.analysis.explicit.state_search import ExplicitSearch
 from storyrunner.analysis.explicit.stepper import Stop
 from storyrunner.analysis.proof.space import Allows, Gate, Trace
 from storyrunner.core.expression import TRUE, Expr
-from storyrunner.support.graphs import components, reachable
+from storyrunner.support.graphs import components, predecessors, reachable
 
 
 class ExplicitSpace:
@@ -26,11 +26,7 @@ class ExplicitSpace:
 
     @cached_property
     def _before(self) -> list[list[int]]:
-        before: list[list[int]] = [[] for _ in self._after]
-        for number, onward in enumerate(self._after):
-            for other in onward:
-                before[other].append(number)
-        return before
+        return predecessors(self._after)
 
     def forget(self) -> None:
         vars(self).pop("_before", None)

@@ -15,7 +15,7 @@ from storyrunner.analysis.cfg.graph import CFG, Kind
 from storyrunner.analysis.proof.space import Allows, Gate, Region, Space, Trace
 from storyrunner.core.expression import TRUE, any_of, negate
 from storyrunner.core.program import Program
-from storyrunner.support.graphs import components, reachable
+from storyrunner.support.graphs import components, predecessors, reachable
 
 ROUNDS = 4
 """So often can a reader make one move and come back to it, if they are going round against a clock."""
@@ -95,10 +95,9 @@ class Circles:
             return set()
         part_of = {number: part[0] for part in self._parts(self.is_own) for number in part}
         moving = [number for number in part_of if nodes[number].kind < Kind.WAIT]
-        before: dict[int, list[int]] = {number: [] for number in part_of}
-        for number in moving:
-            for other in nodes[number].next:
-                before[other].append(number)
+        before = predecessors(
+            [node.next if n in part_of and node.kind < Kind.WAIT else () for n, node in enumerate(nodes)]
+        )
         going_on = reachable((n for n in part_of if nodes[n].kind is Kind.WAIT), before.__getitem__)
 
         def decides(number: int) -> bool:

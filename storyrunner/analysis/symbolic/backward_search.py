@@ -179,7 +179,7 @@ class SymbolicSpace(Regions):
             history.setdefault(node, []).append((time, values))
             if footprint := self._met(node, values):
                 return self._descend(footprint, history) if self._accelerations == accelerations else footprint
-            if node == 0 and self.encoding.holds(values, self.stepper.first_values):
+            if self._holds_start({node: values}):
                 return self.simulator.origin
             effort += 0 if may_accelerate else 20 + (0 if scope.within else values.node_count())
             if effort > _LONGEST_CRAWL:
@@ -200,7 +200,7 @@ class SymbolicSpace(Regions):
             hidden = encoding.all_bits(var for var in range(len(self.cfg.vars)) if var not in visible)
             found = dict(region)
             for node, values in self._spread(found, Scope(hidden=hidden), may_accelerate=True):
-                if self._met(node, values) or (node == 0 and encoding.holds(values, self.stepper.first_values)):
+                if self._met(node, values) or self._holds_start({node: values}):
                     self._too_coarse.add(key)
                     break
             else:

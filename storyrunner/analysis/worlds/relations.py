@@ -12,7 +12,7 @@ from storyrunner.analysis.cfg.graph import CFG, Kind
 from storyrunner.analysis.cfg.liveness import Reads
 from storyrunner.analysis.worlds.encoding import WorldEncoding
 from storyrunner.core.expression import Expr, const
-from storyrunner.support.graphs import components, reachable
+from storyrunner.support.graphs import components, predecessors, reachable
 
 Way = tuple[int, int]
 """A stop's node, and the position of a link there."""
@@ -67,10 +67,7 @@ class Relations:
         self._encoding, self._cfg, self.pause = encoding, encoding.cfg, pause
         self._reads, self._lasting = Reads(), frozenset(encoding.lasting)
         self._unchanged, self._assigned = cache(self._frame), cache(self._assign)
-        self._into: list[list[int]] = [[] for _ in self._cfg.nodes]
-        for number, node in enumerate(self._cfg.nodes):
-            for other in node.next:
-                self._into[other].append(number)
+        self._into = predecessors([node.next for node in self._cfg.nodes])
         later = [level + 1 for level in encoding.node_levels]
         arrivals = {
             node: Effect(encoding.spells(later, number), goes_to=frozenset([node]))

@@ -166,10 +166,11 @@ PLANTED = {
     "too many moves are left out of following one thing": _spoil(
         MayModel,
         "_closure",
-        lambda sound, may, key, found, within, image, moves: sound(
-            may, key, found, within, image, moves if len(moves) == len(may.moves) else moves[:1]
+        lambda sound, may, key, found, within, image, moves, *rest: sound(
+            may, key, found, within, image, moves if len(moves) == len(may.moves) else moves[:1], *rest
         ),
     ),
+    "a set is taken to depend on no variable": _spoil(MayModel, "support", lambda _, may, *sets: -1 << 1000),
     "what one way leaves alone may change": _spoil(Relations, "_frame", lambda _, self, kept: self._encoding.true),
     "a condition that may hold is taken for sure": _spoil(
         WorldEncoding, "project", lambda sound, self, exact, focus, is_sure: sound(self, exact, focus, False)

@@ -4,7 +4,7 @@ import re
 import textwrap
 
 from storyrunner.core.expression import show
-from storyrunner.findings.finding import Finding, Witness, WitnessStep
+from storyrunner.findings.finding import Finding, SavedGame, Witness, WitnessStep
 from storyrunner.support.files import for_shell
 from storyrunner.support.places import Place
 from storyrunner.support.words import code, plural, printable, series, shorten
@@ -65,20 +65,35 @@ def _width(text: str) -> int:
 
 def witness_lines(witness: Witness, whole: bool = False) -> list[str]:
     """The way to a finding in plain words. Unless `whole`, the middle of a long one is left out."""
-    steps = witness.steps
-    lines = [f"It happens after {plural(len(steps), 'move')}:" if steps else "It happens before the first move."]
-    if witness.opening.needs:
-        lines.append(f"  At the start: {_luck(witness.opening)}")
-    numbered = [step_line(number, step) for number, step in enumerate(steps, 1)]
-    if not whole and len(numbered) > _STEPS_SHOWN:
-        numbered[10:-20] = [f"  … {len(numbered) - 30:,} more moves, which `--witnesses DIR` writes out …"]
-    lines += numbered
+    steps, save = witness.steps, witness.save
+    moves = plural(len(steps), "move")
+    if save:
+        lines = way_to_save(save, whole)
+        outcome = "refuses it" if save.is_refused else f"loads it in {code(witness.opening.state)}"
+        lines.append(f"The new story {outcome}" + (f", and it happens after {moves}:" if steps else "."))
+    else:
+        lines = [f"It happens after {moves}:" if steps else "It happens before the first move."]
+    lines += _way(witness, "On loading" if save else "At the start", whole)
     if witness.values:
         values = [f"{name} is {shorten(show(value), 30)}" for name, value in witness.values.items()]
         lines += textwrap.wrap(f"By then {series(values)}.", 100)
-    if witness.file:
+    if save and save.file:
+        lines.append(f"To load the save, play the story with `--load {for_shell(save.file)}`.")
+    if witness.file and not (save and save.is_refused):
         lines.append(f"To be taken there, play the story with `--replay {for_shell(witness.file)}`.")
     return [inert(line) for line in lines]
+
+
+def way_to_save(save: SavedGame, whole: bool) -> list[str]:
+    made = f"after {plural(len(save.way.steps), 'move')}:" if save.way.steps else "before the first move."
+    return [f"The save is made in the old story, {made}", *_way(save.way, "At the start", whole)]
+
+
+def _way(witness: Witness, opening: str, whole: bool) -> list[str]:
+    numbered = [step_line(number, step) for number, step in enumerate(witness.steps, 1)]
+    if not whole and len(numbered) > _STEPS_SHOWN:
+        numbered[10:-20] = [f"  … {len(numbered) - 30:,} more moves, which `--witnesses DIR` writes out …"]
+    return [f"  {opening}: {_luck(witness.opening)}"] * bool(witness.opening.needs) + numbered
 
 
 def step_line(number: int, step: WitnessStep) -> str:

@@ -30,15 +30,21 @@ _LEAST_BYTES = 16 << 20
 _NO_WITNESS = " To see the way there, allow more with `--budget` or `--memory`."
 
 
+def memory_for_proof(megabytes: int) -> tuple[int, int]:
+    """The most bytes that the process may hold, and the megabytes of those that are the proof's."""
+    # Python and the story count against the memory, but however large they are, the proof gets a little.
+    held = resident()
+    most = max(megabytes << 20, held + max(megabytes << 17, _LEAST_BYTES))
+    return most, max(megabytes - (held >> 20), (megabytes + 3) // 4)
+
+
 class ProofRun:
     def __init__(
         self, story: Story, context: Context, seconds: float, megabytes: int, progress: Callable[[str], None] | None
     ) -> None:
         self._story, self._context, self._ignores, self._progress = story, context, context.ignores, progress
-        # Python and the story count against the memory, but however large they are, the proof gets a little.
-        held = resident()
-        self._most_resident = max(megabytes << 20, held + max(megabytes << 17, _LEAST_BYTES))
-        self._budget = Budget(seconds, max(megabytes - (held >> 20), (megabytes + 3) // 4), progress)
+        self._most_resident, own = memory_for_proof(megabytes)
+        self._budget = Budget(seconds, own, progress)
         self._provers: list[Prover] = []
         """The proof of the story, and if it might meet one of the product's limits, a second for those alone."""
         self._findings: list[Finding] = []

@@ -67,7 +67,7 @@ def _walkthroughs_of(story: str, time: Budget) -> Iterator[Walkthrough]:
             if os.path.isfile(path) and (size := os.path.getsize(path)) <= min(room, time.left * _MOST_BYTES):
                 room -= size
                 walk = read_walkthrough(path)
-                if os.path.samefile(locate_story(walk, bundled_stories()), story):
+                if not walk.save and os.path.samefile(locate_story(walk, bundled_stories()), story):
                     yield walk
 
 

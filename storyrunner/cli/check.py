@@ -16,13 +16,14 @@ from storyrunner.cli.reporting import Reporter, format_option
 from storyrunner.findings.finding import Finding
 from storyrunner.findings.text_format import inert, summary
 from storyrunner.project.search import StorySearch, Target
-from storyrunner.story import read_draft
+from storyrunner.story import Draft, read_draft
 from storyrunner.support.memory import collector_paused, collector_skipped
 from storyrunner.support.places import Place
 from storyrunner.support.problems import Problem, file_problem, internal_problem
 from storyrunner.support.words import series
 
 if TYPE_CHECKING:
+    from storyrunner.updates.older import Older
     from storyrunner.walkthrough.witnesses import WitnessFolder
 
 
@@ -31,6 +32,7 @@ class _Settings(NamedTuple):
     seconds: float
     megabytes: int
     folder: "WitnessFolder | None"
+    against: str | None
 
 
 class _Outcome(NamedTuple):
@@ -45,6 +47,9 @@ class _Outcome(NamedTuple):
 @format_option
 @click.option("--strict", is_flag=True, help="Fail on warnings too.")
 @click.option("--quick", is_flag=True, help="Leave out the proof, and accept the story unproved.")
+@click.option(
+    "--against", metavar="OLD", help="Prove too that no save from this file, page or git revision is stranded."
+)
 @budget_option(DEFAULT_SECONDS, "Time for the proof of each story.", allow_zero=True)
 @count_option(
     "--memory", "MB", f"Memory for the proof of each story. The default is {DEFAULT_MEGABYTES}.", DEFAULT_MEGABYTES
@@ -57,6 +62,7 @@ def command(
     form: str,
     strict: bool,
     quick: bool,
+    against: str | None,
     budget: float,
     memory: int,
     witnesses: str | None,
@@ -71,7 +77,11 @@ def command(
     The exit status is 1 if a story has an error, or the proof could not rule one out. It is 2 if a file
     cannot be read or written.
     """
+    if quick and against is not None:
+        raise click.UsageError("--against is a proof, so it cannot go with --quick.")
     reporter, search = Reporter(form), StorySearch(paths, changed)
+    if against is not None:
+        _check_old_fits(against, search.targets)
     for note in search.notes:
         console.err(inert(f"note: {note}"))
     for problem in search.problems:
@@ -82,7 +92,7 @@ def command(
 
         folder = WitnessFolder(witnesses or os.curdir, [target.path for target in targets])
     reports = []
-    with closing(_check_all(targets, _Settings(quick, budget, memory, folder), jobs or _cores())) as outcomes:
+    with closing(_check_all(targets, _Settings(quick, budget, memory, folder, against), jobs or _cores())) as outcomes:
         for report, trouble in outcomes:
             if trouble:
                 reporter.problem(trouble)
@@ -94,6 +104,14 @@ def command(
     if len(targets) > 1:
         reporter.say(_totals(reports, len(targets), strict))
     return reporter.finish({"stories": [report.to_json() for report in reports] if form == "json" else []})
+
+
+def _check_old_fits(against: str, targets: list[Target]) -> None:
+    from storyrunner.updates.older import is_file_name
+
+    if len(targets) > 1 and (is_file_name(against) or ":" in against):
+        message = f"`{against}` is one story, but there are {len(targets):,} to check."
+        raise Problem(message, "Name just its newer version, or give `--against` a git revision.")
 
 
 def _cores() -> int:
@@ -129,6 +147,9 @@ def _check_one(settings: _Settings, target: Target, show: Callable[[str], None] 
     """Whatever goes wrong with one story, the others are still checked."""
     label, problem = os.path.basename(target.name), None
 
+    def progress(doing: str) -> None:
+        show(f"{label}: {doing}")
+
     def keep(findings: Iterable[Finding]) -> None:
         nonlocal problem
         try:
@@ -141,7 +162,15 @@ def _check_one(settings: _Settings, target: Target, show: Callable[[str], None] 
     try:
         with collector_paused():
             draft = read_draft(target.path)
-            report = check_draft(target.name, draft, *settings[:3], lambda doing: show(f"{label}: {doing}"), keep)
+            if settings.against is None:
+                report = check_draft(target.name, draft, *settings[:3], progress, keep)
+            else:
+                from storyrunner.updates.check import check_update
+
+                older = _older(settings.against, target, draft)
+                report = check_update(target.name, draft, older, *settings[1:3], progress, keep)
+    except Problem as trouble:
+        return _Outcome(None, trouble)
     except OSError as error:
         return _Outcome(None, file_problem(error))
     except MemoryError:
@@ -153,6 +182,12 @@ def _check_one(settings: _Settings, target: Target, show: Callable[[str], None] 
         # A place may be a node, which would keep its whole tree alive, and carry it between processes.
         finding.place = Place(finding.place.source, finding.place.start, finding.place.end)
     return _Outcome(report, problem)
+
+
+def _older(against: str, target: Target, draft: Draft) -> "Older":
+    from storyrunner.updates.older import find_older
+
+    return find_older(against, target.path, draft.model)
 
 
 def _verdict(report: Report, strict: bool) -> str:

@@ -4,7 +4,7 @@ from typing import assert_never
 
 from storyrunner.compiler.slot_layout import Layout
 from storyrunner.core.expression import Expr, build, const, equals, slot
-from storyrunner.core.program import HERE, MENU, STACK, remembered
+from storyrunner.core.program import HERE, MENU, ROOM, STACK, remembered
 from storyrunner.core.steps import UNLINKED, Assign, Branch, Enter, Fail, State, Step, Switch
 from storyrunner.core.text import Message
 from storyrunner.model.flow import Call, Go, Jump, Return, death_preempts
@@ -80,4 +80,7 @@ class Travel:
 
     def _resumption(self, state: State, menu: int, settle: Step) -> Step:
         writes = (*_POP, (MENU, const(menu))) if self._program.menus else _POP
+        if state.room:
+            # A save may have remembered it before it was a room.
+            writes = (*writes, (ROOM, const(state.room)))
         return Assign(writes, self.unless_dead(state, Enter(state, settle, resumed=True)))

@@ -34,7 +34,7 @@ class Property(NamedTuple):
 class Rule:
     id: str
     severity: Severity
-    about: Literal["file", "play", "walkthrough"]
+    about: Literal["file", "play", "update", "walkthrough"]
     """An error about the file keeps the story from loading. A walkthrough's rule is no rule of a story's."""
     rank: int
     """Its place in lists of rules."""
@@ -42,17 +42,19 @@ class Rule:
     advice: str
     example: str
     """A story that breaks it."""
+    earlier: str = ""
+    """For a rule about updates, the example's older version."""
     check: Callable[[Context], Iterable[Finding]] | None = None
     """Its test of the text or the links. If the rule has a `proof`, this stands in when that is not run."""
     proof: Property | None = None
 
     def __post_init__(self) -> None:
-        self.example = dedent(self.example).lstrip("\n")
+        self.example, self.earlier = (dedent(story).lstrip("\n") for story in (self.example, self.earlier))
 
     @property
     def can_be_ignored(self) -> bool:
         """A story that cannot be read cannot be played, so those errors are never ignored."""
-        return self.about == "play" or self.severity == "warning"
+        return self.about in ("play", "update") or self.severity == "warning"
 
 
 @cache

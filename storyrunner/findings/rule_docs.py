@@ -6,7 +6,12 @@ from storyrunner.findings.rule import Rule, all_rules
 
 _WIDTH = 79
 
-_TITLES = {"file": "Rules about the file", "play": "Rules about play", "walkthrough": "Walkthroughs"}
+_TITLES = {
+    "file": "Rules about the file",
+    "play": "Rules about play",
+    "update": "Rules about updates",
+    "walkthrough": "Walkthroughs",
+}
 
 _INTRODUCTION = """\
 <!-- Made by tools/rules_page.py from storyrunner/checks/rules/. Edit the rules there, not this page. -->
@@ -35,7 +40,7 @@ def rule_list() -> str:
 
 def explanation(rule: Rule) -> str:
     parts = [f"{rule.id} ({rule.severity})", *(textwrap.fill(words, _WIDTH) for words in (rule.summary, rule.advice))]
-    parts += [_example_heading(rule), textwrap.indent(rule.example.rstrip(), "    ")]
+    parts += (f"{heading}\n\n{textwrap.indent(example.rstrip(), '    ')}" for heading, example in _examples(rule))
     if rule.can_be_ignored:
         ignore = f"If it is meant, write `ignore: {rule.id}` where the finding points, or at the top of the story."
         parts.append(textwrap.fill(ignore, _WIDTH, break_on_hyphens=False))
@@ -51,9 +56,14 @@ def rules_page() -> str:
         for rule in rules:
             lines.append(f"\n### {rule.id}\n\n**{rule.severity.capitalize()}.** {rule.summary} {rule.advice}\n")
             # `yml`, because a `yaml` block in the docs is a story that loads.
-            lines.append(f"{_example_heading(rule)}\n\n```yml\n{rule.example}```")
+            lines.append("\n\n".join(f"{heading}\n\n```yml\n{example}```" for heading, example in _examples(rule)))
     return "\n".join(lines) + "\n"
 
 
-def _example_heading(rule: Rule) -> str:
-    return "This walkthrough fails:" if rule.about == "walkthrough" else "This story breaks the rule:"
+def _examples(rule: Rule) -> list[tuple[str, str]]:
+    if rule.earlier:
+        return [
+            ("With this as OLD in `check --against OLD`:", rule.earlier),
+            ("This story breaks the rule:", rule.example),
+        ]
+    return [("This walkthrough fails:" if rule.about == "walkthrough" else "This story breaks the rule:", rule.example)]

@@ -3,9 +3,11 @@
 import os
 import re
 import textwrap
+import zlib
 from collections.abc import Sequence
 
 from storyrunner.findings.finding import Finding, Roll, Witness
+from storyrunner.findings.text_format import way_to_save
 from storyrunner.runtime.playthrough import Playthrough
 from storyrunner.support.stamps import is_stamped, stamped
 from storyrunner.support.words import printable
@@ -83,11 +85,16 @@ def witness_text(finding: Finding, witness: Witness, story: str) -> str:
     shows = f"The way to this {finding.severity} ({finding.rule}), on line {finding.line}: {finding.message}"
     comment = [f"# {line}" for line in textwrap.wrap(_commentable(shows), 100)]
     head = [*comment, *_head(story, None, witness.opening.luck)]
+    if (save := witness.save) and save.file:
+        head[len(comment) : len(comment)] = (f"# {line}" for line in map(_commentable, way_to_save(save, whole=True)))
+        head.append(f"save: {yaml_text(as_written(os.path.basename(save.file)))}  {save_note(save.text.encode())}")
     # A fault leaves the game as it was before the move.
     states = [step.state for step in (witness.opening, *witness.steps)]
     last: Expected = {"state": states[-1]}
     if witness.faults:
         last = {"fault": True, "state": states[-2]} if witness.steps else {"fault": True}
+    if save and save.is_refused:
+        last = {"refused": True}
     if not witness.steps:
         head.append(f"expect: {_expect(last)}")
     steps = []
@@ -97,6 +104,10 @@ def witness_text(finding: Finding, witness: Witness, story: str) -> str:
         steps.append(_step(step.lines[-1], step.luck, last if number == len(witness.steps) else {}))
     text = "\n".join((*head, "steps:" if steps else "steps: []", *steps, "# "))
     return stamped(text.encode()).decode() + "\n"
+
+
+def save_note(save: bytes) -> str:
+    return f"# checksum {zlib.crc32(b''.join(save.split())):08x}"
 
 
 def _commentable(text: str) -> str:

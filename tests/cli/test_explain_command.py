@@ -10,9 +10,10 @@ from tests.helpers import ROOT
 @pytest.mark.parametrize("rule", story_rules().values(), ids=story_rules())
 @pytest.mark.usefixtures("short_crawls")
 def test_each_example_breaks_its_rule(command, write, rule):
-    write({"a.yaml": rule.example.encode("cp1252" if rule.id == "encoding" else "utf-8")})
+    write({"a.yaml": rule.example.encode("cp1252" if rule.id == "encoding" else "utf-8"), "old/a.yaml": rule.earlier})
     budget = 0.05 if rule.id == "undecided" else 60
-    (story,) = json.loads(command("check", "a.yaml", "--budget", budget, "--format=json").out)["stories"]
+    against = ["--against=old/a.yaml"] * bool(rule.earlier)
+    (story,) = json.loads(command("check", "a.yaml", "--budget", budget, "--format=json", *against).out)["stories"]
     found = {(finding["rule"], finding["severity"]) for finding in story["findings"]}
     assert (rule.id, rule.severity) in found
     assert {name for name, severity in found if severity == "error"} <= {rule.id}

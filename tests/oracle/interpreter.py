@@ -119,6 +119,17 @@ class Interpreter:
                 )
         return moves
 
+    def load(self, situation, mends):
+        """All that can come of loading a save that has been carried over, and is from before these mends."""
+        outcomes = {situation}
+        for tasks in [*((("try_event", mend), ("stay",)) for mend in mends), (("step_three",),)]:
+            going = {now for now in outcomes if isinstance(now, Situation)}
+            if tasks[0][0] == "try_event":
+                going = {now for now in going if not self.story.states[now.state].ending}
+            results = (result for now in going for result in self.settle(Point(now, tasks, False, frozenset())))
+            outcomes = outcomes - going | {result.outcome for result in results}
+        return outcomes
+
     def answers(self, name):
         if name in self.story.ranges:
             least, most = self.story.ranges[name]
@@ -198,7 +209,11 @@ class Interpreter:
     def resume(self, point, id, menu):
         if self.dying(point.now, id):
             return self.die(point)
-        return surely(point.only(("step_three",), now=point.now._replace(state=id, menu=menu)))
+        room = id if self.story.states[id].is_room else point.now.room
+        return surely(point.only(("step_three",), now=point.now._replace(state=id, menu=menu, room=room)))
+
+    def stay(self, point):
+        return surely(point.stop(point.now))
 
     def step_three(self, point):
         story, now = self.story, point.now

@@ -31,6 +31,7 @@ class Event:
     to: str | None = None
     call: str | None = None
     returns: bool = False
+    id: str | None = None
     # Only on options:
     label: str | None = None
     commands: tuple = ()
@@ -147,6 +148,7 @@ class Story:
         self.start = data.get("start", self.written_states[0])
         self.named = {id: self._event(event, ("events", id)) for id, event in data.get("events", {}).items()}
         self.every_turn = self._events(data, "every_turn", ())
+        self.mends = {id: self._event(event, ("mends", id)) for id, event in data.get("mends", {}).items()}
         self.options = self._options(data, ())
         self.promises = [
             (kind, self._condition(condition))
@@ -261,6 +263,7 @@ class Story:
         event.condition = self._condition(data.get("if", "true"))
         event.chance = chance_of(data)
         event.once = truth(data.get("once"))
+        event.id = data.get("id")
         event.weight = int(data.get("weight", 1))
         event.one_of = self._events(data, "one_of", path)
         event.then = self._events(data, "then", path)

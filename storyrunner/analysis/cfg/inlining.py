@@ -28,34 +28,36 @@ def _depth(context: Sequence[int | None]) -> int:
     return len(STACK) - context[_STACK].count(0)
 
 
-class _TooManyStacks(Exception):
+class TooManyStacks(Exception):
     pass
 
 
 def inline(program: Program, start: Step, values: list[Value], keep: Keep, for_proof: bool, budget: Budget) -> CFG:
     try:
-        return _Inliner(program, values, keep, for_proof, budget).inline(start, stacks_known=True)
-    except _TooManyStacks:
-        return _Inliner(program, values, keep, for_proof, budget).inline(start, stacks_known=False)
+        return Inliner(program, values, keep, for_proof, budget).inline(start, stacks_known=True)
+    except TooManyStacks:
+        return Inliner(program, values, keep, for_proof, budget).inline(start, stacks_known=False)
 
 
-class _Inliner:
+class Inliner:
+    skipped: tuple[type, ...] = (steps.Describe, steps.Show)
+
     def __init__(self, program: Program, values: list[Value], keep: Keep, for_proof: bool, budget: Budget) -> None:
         self.program = program
         self.values = values
         self.keep = keep
         self.promises = [promise.condition for promise in program.promises] if for_proof else []
         self._answers_as = Kind.DRAW if for_proof else Kind.WAIT
-        self._answers: dict[int, tuple[int, ...] | range] = {}
+        self.answers: dict[int, tuple[int, ...] | range] = {}
         self.budget = budget
         self.expressions = Specialiser(program, values)
         self.rewrite = self.expressions.rewrite
         self.nodes: list[Node] = []
-        self._numbers: dict[tuple[Step, Context], int] = {}
+        self.numbers: dict[tuple[Step, Context], int] = {}
         self._pending: list[tuple[Node, Step, Context]] = []
         self._entries_left = len(program.states) * 4 + SPARE_COPIES
         self._stacks_known = True
-        self._frames: dict[int, tuple[int, dict[int, int]]] = {}
+        self.frames: dict[int, tuple[int, dict[int, int]]] = {}
         """For each level of the stack, its variable and the value that stands for each place that is put there."""
         self._returns: list[tuple[Node, steps.Switch, Context]] = []
         self._turns_begun = False
@@ -74,11 +76,19 @@ class _Inliner:
         }
 
     def inline(self, start: Step, stacks_known: bool) -> CFG:
+        self.begin(start, stacks_known)
+        self.fill()
+        return add_forks(CFG(self.nodes, self.expressions.finish()), self.answers, self._answers_as)
+
+    def begin(self, start: Step, stacks_known: bool) -> None:
         self._stacks_known = stacks_known
         context = (0, int(self.values[MOVED]), None, None, *(int(self.values[number]) for number in (*STACK, MENU)))
         first = Node(Kind.MARK, None, [])
         self.nodes.append(first)
         first.next = [self._node(start, self._in(self.program.states[int(self.values[HERE])], context))]
+
+    def fill(self) -> None:
+        """Make every node that can follow those asked for so far. Raises TooManyStacks."""
         filled = 0
         while self._pending:
             while self._pending:
@@ -89,12 +99,17 @@ class _Inliner:
                     filled = 0
                     self._check_size()
             self._link_returns()
-        for var, places in self._frames.values():
+        for var, places in self.frames.values():
             self.expressions.vars[var].high = len(places) - 1
-        for (_, context), number in self._numbers.items():
+        for (_, context), number in self.numbers.items():
             self.nodes[number].depth = _depth(context)
             self.nodes[number].in_turn = self._turns_begun and not context[MOVED]
-        return add_forks(CFG(self.nodes, self.expressions.finish()), self._answers, self._answers_as)
+
+    def frame(self, level: int) -> tuple[int, dict[int, int]]:
+        if level not in self.frames:
+            self.frames[level] = len(self.expressions.vars), {}
+            self.expressions.vars.append(Var(STACK[0], f"remembered {level}", "control", 0, 0, 0))
+        return self.frames[level]
 
     def _check_size(self) -> None:
         self.budget.spend("reading the story's structure")
@@ -106,13 +121,13 @@ class _Inliner:
         # While the present state is a room, it is the player's room.
         return (state.number, context[MOVED], state.room or None, *context[3:])
 
-    def _node(self, step: Step, context: Context) -> int:
+    def _node(self, step: Any, context: Context) -> int:
         """The node for the first step from here on that matters. Every loop has an Enter or a Note in it."""
         while True:
             if type(step) is steps.Enter:
                 context = self._in(step.state, context)
                 break
-            if type(step) is steps.Describe or type(step) is steps.Show:
+            if type(step) in self.skipped:
                 step = step.next
             elif type(step) is steps.Switch:
                 if (known := context[step.slot] or 0) < 0:
@@ -124,9 +139,9 @@ class _Inliner:
                 step = step.yes if test.value else step.no
             else:
                 break
-        number = self._numbers.get((step, context))
+        number = self.numbers.get((step, context))
         if number is None:
-            number = self._numbers[step, context] = len(self.nodes)
+            number = self.numbers[step, context] = len(self.nodes)
             self.nodes.append(Node(Kind.SET, step, []))
             self._pending.append((self.nodes[-1], step, context))
         return number
@@ -135,7 +150,7 @@ class _Inliner:
         if context[STACK[0]] and self._stacks_known:
             self._entries_left -= 1
             if self._entries_left < 0:
-                raise _TooManyStacks
+                raise TooManyStacks
         node.next = [self._node(step.next, context)]
         if not step.resumed and step.state.visits in self.program.counted:
             visits = slot(self.expressions.var(step.state.visits))
@@ -164,10 +179,7 @@ class _Inliner:
         newest = changed[STACK[0]]
         if not self._stacks_known and newest and newest > 0 and changed[_STACK] != list(context[_STACK]):
             level = _depth(changed)
-            if level not in self._frames:
-                self._frames[level] = len(self.expressions.vars), {}
-                self.expressions.vars.append(Var(STACK[0], f"remembered {level}", "control", 0, 0, 0))
-            var, places = self._frames[level]
+            var, places = self.frame(level)
             writes.append((var, const(places.setdefault(newest, len(places)))))
             changed[STACK[0]] = -level
         node.writes = tuple(writes)
@@ -185,7 +197,7 @@ class _Inliner:
     def _link_returns(self) -> None:
         """A return can lead to any place that is remembered at its level, and going there may show up more."""
         for node, step, context in self._returns:
-            var, numbered = self._frames[_depth(context)]
+            var, numbered = self.frames[_depth(context)]
             places = list(numbered)
             node.next += (self._node(step.targets[place], context) for place in places[len(node.next) :])
             node.conditions = tuple(equals(slot(var), number) for number in range(len(places)))
@@ -225,7 +237,7 @@ class _Inliner:
             return onward
         answers = answers_to(self.program, asked)
         stored = answers if isinstance(answers, range) else tuple(map(self.expressions.number, map(fold, answers)))
-        self._answers[len(self.nodes)] = stored
+        self.answers[len(self.nodes)] = stored
         writes = ((self.expressions.var(asked), const(stored[0])),)
         self.nodes.append(Node(Kind.SET, Asking(answers, offer.place), [onward], writes=writes))
         return len(self.nodes) - 1

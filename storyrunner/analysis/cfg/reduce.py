@@ -8,6 +8,7 @@ from storyrunner.analysis.cfg.graph import ALWAYS, CFG, Kind, Node
 from storyrunner.analysis.cfg.growth import check_overflows, fast_growing
 from storyrunner.analysis.cfg.inlining import Keep, inline
 from storyrunner.analysis.cfg.long_runs import count_effort, long_runs
+from storyrunner.core.expression import Value
 from storyrunner.core.program import Program
 from storyrunner.core.situation import Situation
 from storyrunner.core.steps import Enter, Note, Step
@@ -30,8 +31,21 @@ def cfg_for_limits(program: Program, budget: Budget, endless: Container[Step]) -
     return _reduce(_with_limits(_inline_all(program, budget), program, budget, endless), True, budget)
 
 
-def _inline_all(program: Program, budget: Budget) -> CFG:
-    return inline(program, program.start, [slot.start for slot in program.slots], lambda mark: True, True, budget)
+def cfg_from(program: Program, budget: Budget, situation: Situation | None) -> CFG:
+    """For a proof about what can follow a situation, or else a new game, with the limits in it."""
+    return reduce_with_limits(_inline_all(program, budget, situation), program, budget)
+
+
+def reduce_with_limits(cfg: CFG, program: Program, budget: Budget) -> CFG:
+    return _reduce(_with_limits(_without_idle_nodes(cfg), program, budget), True, budget)
+
+
+def _inline_all(program: Program, budget: Budget, situation: Situation | None = None) -> CFG:
+    return inline(program, *_start(program, situation), lambda mark: True, True, budget)
+
+
+def _start(program: Program, situation: Situation | None) -> tuple[Step, list[Value]]:
+    return (situation.step, situation.values) if situation else (program.start, [slot.start for slot in program.slots])
 
 
 def _with_limits(cfg: CFG, program: Program, budget: Budget, endless: Container[Step] = ()) -> CFG:
@@ -43,8 +57,7 @@ def _with_limits(cfg: CFG, program: Program, budget: Budget, endless: Container[
 
 def cfg_for_odds(program: Program, budget: Budget, keep: Keep, situation: Situation | None = None) -> CFG:
     """It keeps only the marks asked for, and no luck that changes nothing. It starts at the situation, if given."""
-    start = situation.step if situation else program.start
-    values = situation.values if situation else [slot.start for slot in program.slots]
+    start, values = _start(program, situation)
 
     def is_kept(mark: Enter | Note) -> bool:
         return not (isinstance(mark, Enter) and mark.resumed) and keep(mark)

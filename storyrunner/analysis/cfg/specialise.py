@@ -22,7 +22,7 @@ class Specialiser:
         self._program = program
         self._values = values
         self._var_numbers: dict[int, int] = {}
-        self._texts: dict[str, int] = {}
+        self.texts: dict[str, int] = {}
         self._reads = cache(self._slots_read)
         self._done: dict[Hashable, Expr] = {}
         self._shared: dict[Hashable, Expr] = {}
@@ -39,11 +39,11 @@ class Specialiser:
     def finish(self) -> list[Var]:
         for var in self.vars:
             if var.kind == "text":
-                var.high = len(self._texts)
+                var.high = len(self.texts)
         return self.vars
 
     def number(self, value: Value) -> int:
-        return self._texts.setdefault(value, len(self._texts)) if isinstance(value, str) else int(value)
+        return self.texts.setdefault(value, len(self.texts)) if isinstance(value, str) else int(value)
 
     def rewrite(self, expr: Expr, context: Context, supposed: tuple[int, Expr] | None = None) -> Expr:
         read, controls = self._reads(expr)

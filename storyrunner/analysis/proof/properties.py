@@ -18,7 +18,7 @@ from storyrunner.support.places import Place
 class Question(NamedTuple):
     rule: str
     subject: Any = None
-    """The State, Offer, Site, Fail or Promise that it is about, if not the whole story."""
+    """The State, Offer, Site, Fail or Promise that it is about, if not the whole story. See also `Search.query`."""
 
     @property
     def place(self) -> Place | None:
@@ -156,6 +156,8 @@ class Examiner(Generic[Region]):
         if question in self._sightings:
             trace = self.space.way_to(self.space.where(self._sightings[question]))
             return [trace] if trace else []
+        if callable(question.subject):
+            return filter(None, [question.subject(self.space)])
         methods: dict[str, Callable[[Any], Answer]] = {
             "endless-loop": lambda _: self._endless_loops(),
             "trap": lambda _: self._traps(),

@@ -70,10 +70,7 @@ class Prover:
         """What was found, even for a question that is still open: one trap may be known, but not whether it is all."""
         self._settled: set[Question] = set()
         self._watched: dict[int, list[tuple[Question, Expr]]] = defaultdict(list)
-        for question, conditions in self.subjects.sightings.items():
-            for node, condition in conditions.items():
-                self._watched[node].append((question, condition))
-        self._stops_watched = 0
+        self._watch(self.subjects.sightings)
         self._nodes_listed: set[int] = set()
         self._listed: set[Question] = set()
         """The sightings that the listing has come upon, by the shortest way."""
@@ -83,6 +80,12 @@ class Prover:
         self._slice_left = 0
         self._inference: RangeInference | None = None
         self._world: WorldExaminer | None = None
+
+    def _watch(self, sightings: dict[Question, dict[int, Expr]]) -> None:
+        for question, conditions in sightings.items():
+            for node, condition in conditions.items():
+                self._watched[node].append((question, condition))
+        self._stops_watched = 0
 
     def prove(self, seed: Callable[[Simulator], None] = lambda simulator: None) -> None:
         """`seed` leaves footprints to start from."""
@@ -233,7 +236,7 @@ class Prover:
         for number, question in enumerate(questions, 1):
             self._doing = f"proving: question {number:,} of {len(questions):,}"
             if question not in self._settled and patience > 0:
-                share = work * (1 if question.subject else _WHOLE_STORY_SLICES)
+                share = work * (1 if question.place else _WHOLE_STORY_SLICES)
                 overflows[question] += self._in_slice(partial(self._ask, examiner, question), share, examiner.forget)
                 spent += share - self._slice_left
                 patience -= (share - self._slice_left) * (question not in self._settled)

@@ -12,7 +12,7 @@ from storyrunner.support.words import code, plural, shorten
 if TYPE_CHECKING:
     from storyrunner.analysis.proof.properties import Question
 
-_ACCEPT = "To accept less than a proof, write `ignore: undecided`."
+ACCEPT = "To accept less than a proof, write `ignore: undecided`."
 _MOST_CAUSES = 5
 
 
@@ -30,7 +30,7 @@ def open_findings(questions: list["Question"], cause: str, help: str, start: Pla
         members = [question for group in by_rule.values() for question in group]
         place, state = (members[0].place, members[0].state) if all(q.place for q in members) else (None, None)
         listed = tuple(_listed(question.rule, question.place or start, question.state) for question in members)
-        findings.append(Finding(RULE.id, place or start, message, f"{help} {_ACCEPT}", state, questions=listed))
+        findings.append(Finding(RULE.id, place or start, message, f"{help} {ACCEPT}", state, questions=listed))
     return findings
 
 
@@ -61,7 +61,7 @@ def _unconverted(notes: list[Unconverted]) -> Finding:
     message = f"The proof cannot cover logic that was left out of {where}: {shorten(first.what, 200)}"
     if others := len({note.what for note in notes}) - 1:
         message += f"\nThis also stands for {plural(others, 'other piece')}, each under an `unconverted` key."
-    help = f"Write that logic into the story, then remove it from `unconverted`, or remove the key. {_ACCEPT}"
+    help = f"Write that logic into the story, then remove it from `unconverted`, or remove the key. {ACCEPT}"
     listed = tuple(_listed("unconverted", note.place, note.state) for note in notes)
     return Finding(RULE.id, first.place, message, help, first.state, questions=listed)
 

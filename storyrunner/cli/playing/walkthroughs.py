@@ -38,6 +38,9 @@ def play_through(loop: Loop, story: Story, walk: Walkthrough) -> None:
 
 def open_recorder(path: str, story_path: str, story: Story, walk: Walkthrough | None, force: bool) -> Recorder:
     """`walk` is being replayed. Raises Problem or OSError if recording would lose something, or cannot be written."""
+    if walk and walk.save:
+        message = f"`{walk.path}` begins with a save, and a recording begins where the story does."
+        raise Problem(message, "Leave out `--record`.")
     if walk and is_one_of(path, [walk.path]):
         _check_nothing_is_cut(path, walk, story)
     else:

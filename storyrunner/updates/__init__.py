@@ -1,0 +1,1 @@
+"""Proving that an update strands no saved game. docs/updating.md gives the meaning and the method."""

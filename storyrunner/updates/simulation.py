@@ -1,0 +1,242 @@
+"""Showing, with no search of situations, that the new story can follow every move of the old one.
+
+A pair of nodes holds if, whenever the two agree on each shared variable that the new story will read, the new one can
+answer each step of the old so that they go on agreeing, as far as an ending that is a win if the old one's is. Only
+the steps are compared, so where they differ this may fail though all is well.
+"""
+
+from collections import defaultdict
+from collections.abc import Hashable, Iterable, Iterator
+from functools import cache
+from itertools import chain
+from typing import Literal, NamedTuple
+
+from storyrunner.analysis.budget import Budget
+from storyrunner.analysis.cfg.graph import Kind, Node
+from storyrunner.analysis.cfg.liveness import Reads
+from storyrunner.core.expression import FALSE, TRUE, Expr, build, const, negate
+from storyrunner.core.text import literal
+from storyrunner.updates.implication import implies
+from storyrunner.updates.joint import Joint, Save
+
+_MOST_FORKS = 8
+"""That the new story may pass while the old one stands still. With no limit it could put off an answer for ever."""
+_MOST_GUESSES = 4
+_PAIRS_A_NODE = 20
+_NEVER = -1
+"""Where a loop of idle nodes leads."""
+
+
+class Pair(NamedTuple):
+    old: int
+    new: int
+    forks: int = 0
+    turn: Literal["", "old", "new"] = ""
+    """Which story steps alone, where the two differ."""
+
+
+Needs = list[Iterable[Pair]]
+"""One of each must hold."""
+_FAILS: Needs = [()]
+
+
+class Simulation:
+    """If `is_exact`, the new story's own variables must keep their start values. Otherwise they may hold anything."""
+
+    def __init__(self, joint: Joint, live: list[int], is_exact: bool, budget: Budget) -> None:
+        self._joint, self._nodes, self._live, self._is_exact, self._budget = joint, joint.nodes, live, is_exact, budget
+        self._saves = {save.at: save for save in joint.saves}
+        self._homes = {save.home for save in joint.saves}
+        self._new_only = sum(1 << var for var in joint.variables.new_only)
+        self._reads, self._implies = Reads(), cache(implies)
+        self._writes, self._fixed = cache(self._written), cache(self._with_starts)
+        self._old_landing, self._new_landing = cache(self._land_old), cache(self._land_new)
+        self._failed: set[Pair] = set()
+        self._seen: set[Pair] = set()
+        self._leaning: dict[Pair, list[tuple[Pair, Iterator[Pair]]]] = defaultdict(list)
+        """The pairs that count on each one, with what else would do."""
+
+    def holds(self, old: int, new: int) -> bool:
+        """Every pair is taken to hold until something that it needs is seen to fail."""
+        first, most = self._pair(old, new), _PAIRS_A_NODE * len(self._nodes)
+        fresh, unmet = [first], list[tuple[Pair, Iterator[Pair]]]()
+        while fresh or unmet:
+            if not unmet:
+                if (pair := fresh.pop()) not in self._seen:
+                    self._seen.add(pair)
+                    if len(self._seen) % 1_000 == 0:
+                        self._budget.spend("comparing the stories")
+                    needs = self._needs(pair) if len(self._seen) < most else _FAILS
+                    unmet += ((pair, iter(choices)) for choices in needs)
+                continue
+            pair, choices = need = unmet.pop()
+            if pair in self._failed:
+                continue
+            if other := next((other for other in choices if other not in self._failed), None):
+                self._leaning[other].append(need)
+                fresh.append(other)
+            else:
+                self._failed.add(pair)
+                unmet += self._leaning.pop(pair, ())
+        return first not in self._failed
+
+    def _pair(self, old: int, new: int, forks: int = 0) -> Pair:
+        return Pair(self._old_landing(old), self._new_landing(new), forks)
+
+    def _land_old(self, number: int) -> int:
+        passed = set()
+        while (node := self._nodes[number]).kind in (Kind.MARK, Kind.SET) and not node.writes:
+            if number in passed:
+                return _NEVER
+            passed.add(number)
+            number = node.next[0]
+        return number
+
+    def _land_new(self, number: int) -> int:
+        passed = set()
+        while _goes_straight_on(self._nodes[number]) and not self._binding(number):
+            if number in passed:
+                return _NEVER
+            passed.add(number)
+            number = self._nodes[number].next[0]
+        return number
+
+    def _written(self, number: int) -> dict[int, Hashable]:
+        """Two writes are equal if they can store the same values."""
+        node = self._nodes[number]
+        if node.rolled is not None:
+            return {node.rolled: (node.origin.count, node.origin.sides)}
+        if (answers := self._joint.answers.get(number)) is not None:
+            return {node.writes[0][0]: answers if isinstance(answers, range) else frozenset(answers)}
+        return dict(node.writes)
+
+    def _binding(self, number: int) -> dict[int, Hashable]:
+        """The writes of a new node that the old story has to make too."""
+        live, starts = self._live[self._nodes[number].next[0]], self._joint.variables.new_starts
+
+        def is_free(var: int, value: object) -> bool:
+            is_start = isinstance(value, Expr) and value.op == "const" and value.value == starts[var]
+            return bool(self._new_only >> var & 1) and (is_start or not self._is_exact)
+
+        return {
+            var: value for var, value in self._writes(number).items() if live >> var & 1 and not is_free(var, value)
+        }
+
+    def _with_starts(self, expr: Expr) -> Expr:
+        variables = self._joint.variables
+        if not (self._is_exact and self._reads.of(expr) & self._new_only):
+            return expr
+        if expr.op == "slot":
+            return variables.of_new(const(variables.new_starts[expr.value]))
+        return variables.of_new(build(expr.op, *map(self._fixed, expr.args)))
+
+    def _ways(self, node: Node) -> list[tuple[Expr, int]]:
+        """Of a new node."""
+        tests = (const(bool(test.value)) if test.op == "const" else test for test in map(self._fixed, node.conditions))
+        return [*zip(tests, node.next, strict=True)]
+
+    def _needs(self, pair: Pair) -> Needs:
+        if pair.old == _NEVER or self._nodes[pair.old].kind is Kind.FAULT:
+            return []
+        if pair.new == _NEVER:
+            return _FAILS
+        if pair.turn:
+            return self._old_steps(pair) if pair.turn == "old" else self._new_steps(pair)
+        together = None if pair.new in self._joint.loading else self._both_step(pair)
+        return [[pair._replace(turn="new"), pair._replace(turn="old")]] if together is None else together
+
+    def _both_step(self, pair: Pair) -> Needs | None:
+        """None if the nodes are not alike."""
+        old, new = self._nodes[pair.old], self._nodes[pair.new]
+        if _goes_straight_on(old) and _goes_straight_on(new):
+            live = self._live[new.next[0]]
+            is_same = self._binding(pair.new) == {
+                var: to for var, to in self._writes(pair.old).items() if live >> var & 1
+            }
+            return [[self._pair(old.next[0], new.next[0])]] if is_same else None
+        if old.kind is not new.kind or (old.kind is Kind.WAIT and self._saves[pair.old].home != pair.new):
+            return None
+        if old.kind is Kind.END:
+            return _FAILS if old.origin.state.ending == "win" != new.origin.state.ending else []
+        if old.kind is Kind.TEST:
+            ways = [(onward, self._left_open(new, test)) for test, onward in zip(old.conditions, old.next, strict=True)]
+            is_related = any(len(answers) < len(new.next) for _, answers in ways) or len(new.next) == 1
+            return [[self._pair(onward, to)] for onward, answers in ways for to in answers] if is_related else None
+        return self._answers(old, new)
+
+    def _left_open(self, test: Node, known: Expr) -> list[int]:
+        """The ways that a new test may take. Just one of its conditions holds."""
+        ways = self._ways(test)
+        if sure := [onward for condition, onward in ways if condition is known or condition is TRUE]:
+            return sure[:1]
+        if len(ways) > 2:
+            return [onward for condition, onward in ways if condition is not FALSE]
+        return [onward for condition, onward in ways if not self._implies(known, negate(condition))]
+
+    def _answers(self, old: Node, new: Node) -> Needs:
+        """For each move or outcome, those of the new story that are sure to be open, the likeliest first."""
+        ways = self._ways(new)
+        by_label, by_test = defaultdict(list), defaultdict(list)
+        for way, (test, onward) in enumerate(ways):
+            by_test[test].append(onward)
+            by_label[test, _label(new, way)].append(onward)
+
+        def answers(way: int) -> Iterator[Pair]:
+            test = old.conditions[way]
+            in_place = [onward for other, onward in ways[way : way + 1] if other is test]
+            looser = (onward for other, onward in ways if other is not test and self._implies(test, other))
+            tried: set[int] = set()
+            for onward in chain(
+                by_label.get((test, _label(old, way)), [])[:1], in_place, by_test.get(test, ()), looser
+            ):
+                if onward not in tried:
+                    yield self._pair(old.next[way], onward)
+                    tried.add(onward)
+                if len(tried) > _MOST_GUESSES:
+                    return
+
+        return [answers(way) for way, test in enumerate(old.conditions) if test is not FALSE]
+
+    def _old_steps(self, pair: Pair) -> Needs:
+        old = self._nodes[pair.old]
+        if old.kind >= Kind.WAIT or any(self._live[pair.new] >> var & 1 for var in self._writes(pair.old)):
+            return _FAILS
+        ways = zip(old.conditions, old.next, strict=True)
+        return [[self._pair(onward, pair.new, pair.forks)] for test, onward in ways if test is not FALSE]
+
+    def _new_steps(self, pair: Pair) -> Needs:
+        new, save, is_loading = self._nodes[pair.new], self._saves.get(pair.old), pair.new in self._joint.loading
+        forks = pair.forks + 1
+        if forks > _MOST_FORKS or new.kind not in (Kind.TEST, Kind.DRAW, Kind.WAIT):
+            return _FAILS
+        if new.kind is Kind.TEST:
+            onward = self._left_open(new, save.known if save else TRUE)
+        elif is_loading:
+            # Whatever luck loading draws, the save has to live with.
+            onward = [other for test, other in self._ways(new) if test is not FALSE]
+        elif pair.new in self._homes:
+            return _FAILS
+        else:
+            return [[self._pair(pair.old, other, forks) for test, other in self._ways(new) if test is TRUE]]
+        pairs = (self._pair(pair.old, other, forks) for other in onward)
+        return [[each._replace(forks=0) if each.new in self._homes else each] for each in pairs]
+
+    def stays_at_home(self, save: Save) -> bool:
+        """Whether loading does nothing at all."""
+        passed, number = set(), self._new_landing(save.load)
+        while number in self._joint.loading and number not in passed:
+            node = self._nodes[number]
+            onward = self._left_open(node, save.known) if node.kind is Kind.TEST else node.next
+            if len(onward) != 1 or _goes_straight_on(node):
+                return False
+            passed.add(number)
+            number = self._new_landing(onward[0])
+        return number == save.home
+
+
+def _goes_straight_on(node: Node) -> bool:
+    return node.kind in (Kind.MARK, Kind.SET, Kind.DICE)
+
+
+def _label(node: Node, way: int) -> str | None:
+    return literal(node.offers[way].label) or node.offers[way].exit if node.offers else None

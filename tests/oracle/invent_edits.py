@@ -48,6 +48,10 @@ def _with_ids(story, prefix="old"):
     return story
 
 
+def _remove(part, *keys):
+    return [part.pop(key) for key in keys if key in part]
+
+
 class _Editor:
     def __init__(self, story, rng, prefix):
         self.story, self.rng = story, rng
@@ -217,7 +221,7 @@ class _Editor:
 
     def change_a_room(self):
         state = self._waiting()
-        if not any([state.pop(key, None) for key in ("exits", "items", "characters", "dark", "dark_text", "article")]):
+        if not _remove(state, "exits", "items", "characters", "dark", "dark_text", "article"):
             state["exits"] = {"up": self._state()}
 
     def move_a_thing(self):
@@ -229,9 +233,9 @@ class _Editor:
             room["items"] = [thing, *listed(room.get("items"))]
 
     def change_a_container(self):
-        if thing := self._pick(part for part in self.story.get("items", {}).values() if isinstance(part, dict)):
-            if not any([key in thing and [thing.pop(key)] for key in ("holds", "closed", "key")]):
-                thing["holds"] = []
+        thing = self._pick(part for part in self.story.get("items", {}).values() if isinstance(part, dict))
+        if not _remove(thing, "holds", "closed", "key"):
+            thing["holds"] = []
 
     def add_mend(self):
         rng = self.rng

@@ -1,0 +1,93 @@
+// The reader's settings and language, the story's pages, and the endings found.
+
+const SETTINGS_KEY = "storyrunner settings";
+
+/** They hold for every story on the host. @type {Settings} */
+const settings = { size: 0, theme: "auto", muted: false, ...read(SETTINGS_KEY) };
+
+/** @param {Partial<Settings>} [change] */
+function adjust(change) {
+  Object.assign(settings, change && read(SETTINGS_KEY), change);
+  if (change) write(SETTINGS_KEY, settings);
+  root.style.setProperty("--zoom", `${1.12 ** settings.size || 1}`);
+  root.className = settings.theme;
+  for (const each of all("[data-theme]")) set(each, { "aria-pressed": each.dataset.theme == settings.theme });
+  set($("mute"), { "aria-pressed": settings.muted });
+}
+
+/** @param {string} tag */
+const primary = (tag) => tag.toLowerCase().split("-")[0];
+
+/** The first of these languages that the story has. @param {(string | null)[]} wanted */
+function editionFor(wanted) {
+  for (const tag of wanted) {
+    const alike = editions.filter((each) => primary(each.language) == primary(`${tag}`));
+    if (alike[0]) return alike.find((each) => each.language == tag) ?? alike[0];
+  }
+  return editions[0];
+}
+
+/** Words the page in that edition's language. @param {Story.Edition} chosen */
+function useEdition(chosen) {
+  edition = chosen;
+  const { language, author, pages } = edition;
+  const title = (document.title = edition.title || about.name);
+  set(root, { lang: language, dir: about.rightToLeft.includes(language) ? "rtl" : "ltr" });
+  for (const each of all("[data-say]")) fill(each, say(`${each.dataset.say}`));
+  for (const each of all("[data-label]")) {
+    const words = say(`${each.dataset.label}`);
+    set(each, { "aria-label": words, [each.matches("button") ? "title" : "placeholder"]: words });
+  }
+  fill($("title"), title);
+  fill($("running-title"), make("bdi", title));
+  fill($("byline"), author && say("game.byline", { author }));
+  fill($("pages"), ...pages.map((page) => button(() => openPage(page), page.title)));
+  fill($("help"), helpText());
+  $("language").value = language;
+}
+
+const helpText = () =>
+  ["help_options", edition.isWorld && "help_touch", (edition.isWorld || edition.takesCommands) && "help_typing"]
+    .flatMap((name) => (name ? say(name) : []))
+    .join(" ");
+
+/** @param {{id: string, title: string}} page */
+function openPage({ id, title }) {
+  fill($("sheet-title"), title);
+  fill($("sheet-text"), ...game.page(id).map(typeset));
+  $("sheet").showModal();
+  $("sheet-text").focus();
+}
+
+$("open-menu").onclick = () => {
+  const { found, total } = endingsFound();
+  $("endings").hidden = total < 2;
+  fill(
+    $("endings"),
+    make("h3", say("endings")),
+    make("p", say("endings_found", { found: found.length, total })),
+    found[0] && make("ul", ...found.map(({ id, title, ending }) => make(`li.${ending}`, title ?? id))),
+  );
+  $("menu").showModal();
+};
+$("smaller").onclick = () => adjust({ size: Math.max(settings.size - 1, -2) });
+$("larger").onclick = () => adjust({ size: Math.min(settings.size + 1, 6) });
+for (const each of all("[data-theme]")) each.onclick = () => adjust({ theme: each.dataset.theme });
+$("mute").hidden = !about.hasSound;
+$("mute").onclick = () => {
+  adjust({ muted: !settings.muted });
+  play([]);
+};
+$("languages").hidden = !$("language").children[0];
+$("language").onchange = () => {
+  useEdition(editionFor([$("language").value]));
+  keep("/language", edition.language);
+  present(game.switchTo(edition));
+};
+for (const dialog of /** @type {HTMLDialogElement[]} */ (all("dialog"))) {
+  dialog.onclick = ({ target, clientX, clientY }) => {
+    const { left, right, top, bottom } = dialog.getBoundingClientRect();
+    const isOutside = target == dialog && (clientX < left || clientX > right || clientY < top || clientY > bottom);
+    if (isOutside || /** @type {Element} */ (target).matches(".close")) dialog.close();
+  };
+}

@@ -1,0 +1,189 @@
+// The course of a visit: taking up the kept game, and what follows each thing that the reader does.
+
+const STEPS_WITH_SAVES = 40;
+
+const encoded = $("editions").textContent;
+const bytes = Uint8Array.fromBase64?.(encoded) ?? Uint8Array.from(atob(encoded), (byte) => byte.charCodeAt(0));
+const editions = storyrunner.open(JSON.parse(new TextDecoder().decode(bytes)));
+const query = new URLSearchParams(location.search);
+const seed = query.get("seed")?.match(/^-?\d+$/)?.[0];
+
+/** @param {Story.Paragraph[]} paragraphs @param {Partial<Passage>} [rest] */
+function addPassage(paragraphs, rest) {
+  const { language } = edition;
+  passages.push({ said: "", paragraphs: worthShowing(paragraphs), language, edition: about.edition, ...rest });
+}
+
+/** Whether it is worded as the story now is. @param {Passage} [passage] */
+const isCurrent = (passage) => passage?.language == edition.language && passage.edition == about.edition;
+
+/** The index of the last step before that one, or -1. */
+function stepBefore(index = passages.length) {
+  while (index > 0 && !passages[--index].isStep);
+  return passages[index]?.isStep ? index : -1;
+}
+
+/** The runtime's history starts with this visit. Before that, the passages have saves. */
+const earlierSave = () => stepBefore() > 0 && passages[stepBefore(stepBefore())]?.save;
+
+const canUndo = () => game.canUndo || (edition.allowsUndo && !!earlierSave());
+
+/** @param {Kept} kept */
+function keepPresent(kept) {
+  $("warning").hidden = keepGame({ ...kept, seed }, passages);
+}
+
+/** @param {boolean} [keepsFocus] */
+function refresh(keepsFocus = false) {
+  const { ending, state, asking } = game.turn;
+  if (ending) {
+    endingsMet.add(state);
+    keep("/ending/" + state, 1);
+  }
+  showControls();
+  turnPage(keepsFocus && !$("typing").hidden);
+  if (asking && !all("dialog[open]")[0]) $("line").focus({ preventScroll: true });
+}
+
+/** Shows a turn, and keeps the game if it has changed. @param {Story.Turn} turn @param {string[]} notices */
+function present(turn, said = "", notices = []) {
+  const { change, asking, fault } = turn;
+  const isFirst = change == "restart" || change == "load";
+  let { paragraphs } = turn;
+  if (change == "undo") return showUndone(turn);
+  if (change == "move" && !paragraphs[0]) paragraphs = game.look().paragraphs;
+  if (fault) paragraphs = [...paragraphs, notice(say("fault"), "refusal")];
+  if (asking && !paragraphs.some(({ text }) => text == asking.prompt)) paragraphs = [...paragraphs, notice(asking.prompt)];
+  if (isFirst && lastKept?.[1].moves && $("warning").hidden) notices.push(say("game_left"));
+  if (isFirst) leaveGame();
+  else if (change && hasForked()) notices.push(say("other_tab"));
+  const kept = change && snapshot();
+  addPassage([...notices.map((text) => notice(text)), ...paragraphs], {
+    said: isFirst ? "" : said,
+    isFirst,
+    isStep: !!change,
+    save: kept?.save,
+  });
+  delete passages.at(-STEPS_WITH_SAVES)?.save;
+  if (kept) keepPresent(kept);
+  else if (!asking) keepRecap(passages);
+  refresh(!isFirst && (!!asking || document.activeElement == $("line")));
+  playSoundsOf(turn);
+}
+
+/** The story goes back to the passage that the reader saw there. @param {Story.Turn} turn */
+function showUndone(turn) {
+  const last = stepBefore();
+  const index = last > 0 ? stepBefore(last) : -1;
+  const kept = snapshot();
+  if (passages[last]?.isFirst) gameId = "";
+  passages.length = index + 1;
+  if (!isCurrent(passages[index])) addPassage(turn.paragraphs, { isStep: index < 0 });
+  passages[stepBefore()].save = kept.save;
+  keepPresent(kept);
+  refresh(document.activeElement == $("line"));
+  speak(say("session.undone"));
+  play([]);
+}
+
+function undo() {
+  if (game.turn.asking) {
+    game.undo();
+    passages.length = stepBefore() + 1;
+    refresh();
+  } else if (game.canUndo) {
+    present(game.undo());
+  } else {
+    const save = canUndo() && earlierSave();
+    const earlier = save && attempt(() => edition.restore(save, seed));
+    if (earlier) showUndone((game = earlier).turn);
+    else speak(say("game.nothing_to_undo"));
+  }
+}
+
+const restart = () => present(game.restart());
+
+/** Gives the reason if it is refused. @param {string} save @param {string} name */
+function load(save, name) {
+  try {
+    game.load(save);
+  } catch (error) {
+    return /** @type {Error} */ (error).message;
+  }
+  $("saves").close();
+  present(game.turn, "", name ? [say("loaded", { name })] : []);
+}
+
+/** @param {string} line */
+function send(line) {
+  if (game.turn.asking) $("line").blur();
+  const turn = game.send(line);
+  if (turn.paragraphs[0]?.text == say("game.nothing_to_undo") && canUndo()) return undo();
+  if (!turn.request) return present(turn, line);
+  const { name, argument } = turn.request;
+  let reply;
+  if (name == "save") reply = saveAs(argument || "quicksave");
+  else if (name == "load") {
+    /** @type {Kept | undefined} */
+    const kept = argument ? read(shelf + saveKey(argument)) : listed("/save/")[0]?.[1];
+    if (!kept) return openSaves();
+    if (!(reply = load(kept.save, `${kept.name}`))) return;
+  } else reply = name == "hint" ? say("no_hint") : name == "quit" ? say("no_quit") : helpText();
+  turn.paragraphs = [notice(reply)];
+  present(turn, line);
+}
+
+/** Takes up a kept game, from the latest of its steps that the story still has. @param {[string, Kept]} found */
+function resume(found) {
+  const [id, kept] = found;
+  /** @type {Recap | undefined} */
+  const recap = read(shelf + "/recap/" + id);
+  passages = (recap?.time == kept.time && attempt(() => recap.passages.filter(elementOf))) || [];
+  const last = stepBefore();
+  const isRevised = last >= 0 && passages.at(-1)?.edition != about.edition;
+  let index = last;
+  let restored = attempt(() => edition.restore(kept.save, seed));
+  while (!restored && index-- > 0 && !passages[index + 1].isFirst) {
+    restored = attempt(() => edition.restore(`${passages[index].save}`, seed));
+  }
+  if (!restored) return false;
+  game = restored;
+  if (index == last) lastKept = found;
+  else passages.length = index + 1;
+  const notices = [isRevised && "new_edition", index != last && "went_back"];
+  if (last < 0 || !isCurrent(passages.at(-1))) {
+    const shown = notices.flatMap((name) => (name ? notice(say(name)) : []));
+    addPassage([...shown, ...game.turn.paragraphs], { isStep: last < 0, save: game.save() });
+  }
+  return true;
+}
+
+function begin() {
+  openShelf(editions[0].id);
+  useEdition(editionFor([query.get("lang"), read(shelf + "/language"), ...navigator.languages]));
+  adjust();
+  const found = gameToResume(seed);
+  if (!found || !resume(found)) {
+    passages = [];
+    game = edition.start(seed);
+    const refusal = found ? [notice(say("cannot_continue"), "refusal")] : [];
+    addPassage([...refusal, ...game.turn.paragraphs], { isFirst: true, isStep: true, save: game.save() });
+  }
+  if (query.has("seed") && !seed) $("story").before(typeset(notice(say("bad_seed"), "refusal")));
+  $("bar").hidden = $("foot").hidden = false;
+  $("warning").hidden = !!attempt(() => localStorage);
+  history.scrollRestoration = "manual";
+  refresh();
+  root.style.scrollBehavior = "var(--scroll)";
+}
+
+$("undo").onclick = undo;
+$("restart").onclick = restart;
+new IntersectionObserver(([title]) => $("bar").classList.toggle("running", !title.isIntersecting), {
+  rootMargin: "-48px 0px 0px",
+}).observe($("title"));
+try {
+  begin();
+} catch (error) {
+  fill($("story"), typeset(notice(/** @type {Error} */ (error).message, "refusal")));
+}

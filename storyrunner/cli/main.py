@@ -16,7 +16,21 @@ from storyrunner.support.memory import collector_skipped
 from storyrunner.support.problems import Problem, file_problem, internal_problem
 from storyrunner.support.words import closest, printable
 
-_COMMANDS = ("play", "new", "check", "test", "graph", "odds", "stats", "import", "rename", "explain", "schema", "lsp")
+_COMMANDS = (
+    "play",
+    "new",
+    "check",
+    "test",
+    "publish",
+    "graph",
+    "odds",
+    "stats",
+    "import",
+    "rename",
+    "explain",
+    "schema",
+    "lsp",
+)
 
 
 class _LazyGroup(click.Group):

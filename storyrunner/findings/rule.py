@@ -34,8 +34,8 @@ class Property(NamedTuple):
 class Rule:
     id: str
     severity: Severity
-    about: Literal["file", "play", "update", "walkthrough"]
-    """An error about the file keeps the story from loading. A walkthrough's rule is no rule of a story's."""
+    about: Literal["file", "play", "update", "walkthrough", "translation"]
+    """An error about the file keeps the story from loading. The last two kinds are no rules of a story's."""
     rank: int
     """Its place in lists of rules."""
     summary: str
@@ -54,7 +54,7 @@ class Rule:
     @property
     def can_be_ignored(self) -> bool:
         """A story that cannot be read cannot be played, so those errors are never ignored."""
-        return self.about in ("play", "update") or self.severity == "warning"
+        return self.about in ("play", "update") or (self.about == "file" and self.severity == "warning")
 
 
 @cache
@@ -69,7 +69,7 @@ def all_rules() -> dict[str, Rule]:
 
 @cache
 def story_rules() -> dict[str, Rule]:
-    return {id: rule for id, rule in all_rules().items() if rule.about != "walkthrough"}
+    return {id: rule for id, rule in all_rules().items() if rule.about not in ("walkthrough", "translation")}
 
 
 def properties() -> dict[str, Property]:

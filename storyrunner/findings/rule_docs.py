@@ -11,7 +11,9 @@ _TITLES = {
     "play": "Rules about play",
     "update": "Rules about updates",
     "walkthrough": "Walkthroughs",
+    "translation": "Translations",
 }
+_EXAMPLES = {"walkthrough": "This walkthrough fails:", "translation": "This Spanish .po file breaks the rule:"}
 
 _INTRODUCTION = """\
 <!-- Made by tools/rules_page.py from storyrunner/checks/rules/. Edit the rules there, not this page. -->
@@ -56,7 +58,8 @@ def rules_page() -> str:
         for rule in rules:
             lines.append(f"\n### {rule.id}\n\n**{rule.severity.capitalize()}.** {rule.summary} {rule.advice}\n")
             # `yml`, because a `yaml` block in the docs is a story that loads.
-            lines.append("\n\n".join(f"{heading}\n\n```yml\n{example}```" for heading, example in _examples(rule)))
+            fence = "```po" if rule.about == "translation" else "```yml"
+            lines.append("\n\n".join(f"{heading}\n\n{fence}\n{example}```" for heading, example in _examples(rule)))
     return "\n".join(lines) + "\n"
 
 
@@ -66,4 +69,4 @@ def _examples(rule: Rule) -> list[tuple[str, str]]:
             ("With this as OLD in `check --against OLD`:", rule.earlier),
             ("This story breaks the rule:", rule.example),
         ]
-    return [("This walkthrough fails:" if rule.about == "walkthrough" else "This story breaks the rule:", rule.example)]
+    return [(_EXAMPLES.get(rule.about, "This story breaks the rule:"), rule.example)]

@@ -102,7 +102,7 @@ class Pair:
             try:
                 results.append(attempt())
             except storyrunner.SaveError as error:
-                results.append(str(error).partition("\n")[0])
+                results.append(error.words(self.program.catalogue).partition("\n")[0])
             except (storyrunner.StoryError, OpeningFault):
                 results.append("The opening faults.")
         if not any(isinstance(result, str) for result in results):
@@ -177,7 +177,7 @@ class Pair:
         for offer in self.moves():
             play._start_turn()
             before = play._checkpoint()
-            value = offer.ask is not None and read_answer(answer, self.program.slots[offer.ask])
+            value = offer.ask is not None and read_answer(self.program.catalogue, answer, self.program.slots[offer.ask])
             play._end_turn(value is not None and play._move(offer, before, value))
             if not differences(report(play), theirs):
                 play.history += [before] * len(play.taken)

@@ -61,7 +61,8 @@ class Tables:
             "author": program.author,
             "allowsUndo": program.allows_undo,
             "allowsHint": program.allows_hint,
-            "adventure": program.adventure,
+            "isTyped": program.adventure and not program.by_menu,
+            "byMenu": program.by_menu,
             "intro": self._text(program.intro),
             "status": None if program.status is None else self._text(program.status),
             "pages": [
@@ -135,7 +136,8 @@ class Tables:
             "state": state.number,
             "parent": numbers.get((state, opener.around), 0),
             "mark": _mark(menu.mark._replace(slot=numbers[state, opener])),
-            "opener": self._offer(opener),
+            "label": self._text(opener.label),
+            "typed": opener.typed_in(self._catalogue),
             "offers": self._offer_list(menu.wait.offers),
         }
         result = opener.result
@@ -219,7 +221,7 @@ class Tables:
             case steps.Note():
                 return ["try", to(step.next)]
             case steps.Fail():
-                return ["fail", step.rule, step.cause.words(self._catalogue)]
+                return ["fail", step.rule, step.message]
         raise TypeError(f"The page's runtime has no step {type(step).__name__}.")
 
     def _write(self, slot: int, value: Expr) -> list[Any]:

@@ -1,5 +1,6 @@
-"""The words that the page understands when they are typed."""
+"""The words that the page understands when they are typed. Each table is keyed as `typedWords` in strings.js reads."""
 
+from collections import defaultdict
 from functools import cached_property
 from typing import Any
 
@@ -7,83 +8,132 @@ from storyrunner.core.program import Page, Program, Thing
 from storyrunner.core.steps import Command, Offer
 from storyrunner.parser import lexicon
 from storyrunner.parser.fallbacks import _IDLE_PARTICLES, _kin
+from storyrunner.parser.foreign import _AS_NOUN, _IDLE, _TOPICS
 from storyrunner.parser.grammar import plain_words
 from storyrunner.parser.meta_commands import _NAMES
+from storyrunner.parser.names import Fit, names_of
 from storyrunner.parser.refusals import _SMALL_WORDS
 from storyrunner.parser.verbs import VERBS
-from storyrunner.parser.vocabulary import Vocabulary
+from storyrunner.parser.vocabulary import EXIT, RESERVED, Vocabulary
+from storyrunner.rendering.describe import exit_word
 
+_LONGEST_PHRASE = 6
 _ROLES = {
-    **{word: word for word in ("then", "again", "but", "it", "her")},
+    **{word: word for word in ("then", "and", "but", "it", "her")},
     **dict.fromkeys(lexicon.EVERYTHING, "all"),
-    "g": "again",
-    "except": "but",
-    "them": "it",
-    "him": "her",
+    # An article with no noun is a pronoun: `prends-la`.
+    **{"except": "but", "them": "it", "him": "her", "the": "it"},
 }
 
 
 class Words:
     def __init__(self, program: Program) -> None:
         self._program = program
-
-    @cached_property
-    def _vocabulary(self) -> Vocabulary:
-        return Vocabulary(self._program)
+        self._vocabulary = Vocabulary(program)
+        self._glossary = self._vocabulary.glossary
 
     def _phrase(self, text: str) -> str:
-        return " ".join(plain_words(text))
+        words, small, english = self._glossary.tokens(text), self._glossary.small_words, []
+        while words:
+            length = next((n for n in range(_LONGEST_PHRASE, 1, -1) if " ".join(words[:n]) in small), 1)
+            english.append(small.get(" ".join(words[:length]), words[0]))
+            words = words[length:]
+        return " ".join(plain_words(" ".join(english)))
 
     def of_page(self, page: Page) -> list[str]:
         return [self._phrase(page.id), self._phrase(page.title)]
 
+    @cached_property
+    def _words_of_things(self) -> dict[int, set[str]]:
+        found = defaultdict(set)
+        for word, things in self._vocabulary.names.by_word.items():
+            for thing in things:
+                found[thing].add(word)
+        return found
+
     def of_thing(self, thing: Thing) -> list[Any]:
-        words = {word for name in (thing.name, *thing.aliases) for word in plain_words(name)}
-        nouns = self._vocabulary.names._nouns[thing.number]
-        return [self._phrase(thing.name), self._phrase(thing.id), sorted(words), sorted(nouns)]
+        words = self._words_of_things[thing.number].union(*(self._phrase(name).split() for name in names_of(thing)))
+        nouns = [word for word in sorted(words) if self._vocabulary.names.fit(word, thing.number) < Fit.PART]
+        return [self._phrase(thing.name), self._phrase(thing.id), sorted(words), nouns]
 
     def of_offer(self, offer: Offer) -> dict[str, Any]:
-        row = {"commands": list(map(_key, offer.commands))}
+        keys = list(map(_key, offer.commands))
+        row = {"commands": keys}
+        if aliases := [key for key in dict.fromkeys(self._aliases(offer)) if key not in keys]:
+            row["aliases"] = aliases
         if offer.exit is not None:
             room = offer.leads_to
-            row["names"] = list(map(self._phrase, (offer.exit, *((room.heading, room.id) if room else ()))))
+            names = exit_word(self._program, offer), *((room.heading, room.id) if room else ())
+            row["names"] = list(map(self._phrase, names))
         return row
 
+    def _aliases(self, offer: Offer) -> list[str]:
+        """Its commands as the page reads them, and their very words in case the page cuts them otherwise."""
+        if offer.place is None or offer.commands[0] in RESERVED:
+            return []
+        commands = [*offer.commands, *self._vocabulary.translated.get(offer, ())]
+        if not self._glossary.is_empty:
+            commands += [self._respelt(command) for command in commands if command.verb != EXIT]
+            topics = [command for command in commands if command.preposition == "about"]
+            commands += [topic._replace(preposition=self._phrase(link)) for topic in topics for link in _TOPICS]
+        return [*map(_key, commands), *(f"={self._phrase(words)}" for words in offer.translated or (offer.typed,))]
+
+    def _respelt(self, command: Command) -> Command:
+        nouns = (noun if isinstance(noun, int) else self._phrase(noun.replace(_AS_NOUN, "")) for noun in command[1::2])
+        return command._replace(noun=next(nouns), noun2=next(nouns))
+
     def lexicon(self) -> dict[str, Any]:
-        program = self._program
+        program, glossary, vocabulary = self._program, self._glossary, self._vocabulary
         words = {
             "articles": sorted(lexicon.ARTICLES),
             "prepositions": lexicon.PREPOSITIONS,
-            "own": {word: name for word, name in _NAMES.items() if not word.isdigit()},
+            "dropsAccents": glossary.drops_accents,
+            "respellings": [*glossary.respellings],
+            "elisions": glossary.elisions,
+            "smallWords": glossary.small_words,
+            "verbLast": glossary.verb_last,
+            "own": {self._phrase(word): name for word, name in (glossary.own | _NAMES).items() if word.isalpha()},
             "roles": _ROLES,
             "ways": lexicon.WAYS,
             "nearWays": {},
             "known": [],
         }
-        if not (program.world.places or program.world.things or any(offer.commands for offer in program.written)):
+        if not (program.world.places or program.world.things or vocabulary.written):
             return words
-        vocabulary = self._vocabulary
+        verbs = self._verbs()
+        leaning = {phrase: lexicon.WAYS_OF_VERBS.get(verb, "back") for phrase, verb in verbs.items()}
+        spelt = {self._phrase(phrase): way for phrase, way in vocabulary.grammar.ways.items()}
+        useful = {*vocabulary.written_verbs, *VERBS}
         return words | {
-            "verbs": self._verbs(),
-            "nearWays": lexicon.NEAR_WAYS | {verb: way for verb, way in lexicon.WAYS_OF_VERBS.items() if way != "back"},
+            "verbs": {
+                phrase: [verb, *filter(useful.__contains__, (vocabulary.grammar.own.get(k, k) for k in _kin(verb)))]
+                for phrase, verb in verbs.items()
+            },
+            "ways": vocabulary.grammar.ways,
+            "nearWays": lexicon.NEAR_WAYS | spelt | {phrase: way for phrase, way in leaning.items() if way != "back"},
             "known": sorted({*_SMALL_WORDS, *vocabulary.names.by_word, *vocabulary.other_words}),
         }
 
-    def _verbs(self) -> dict[str, list[str]]:
-        """Each phrase with its verb, and those of the terminal's guesses at it that this story has a use for."""
-        grammar, written = self._vocabulary.grammar, self._vocabulary.written_verbs
-        useful = {*written, *VERBS}
-        verbs = {verb: verb for verb in (*lexicon.KIN, *sorted(self._vocabulary.verbs))} | grammar.verbs
-        for phrase in sorted({*written, *lexicon.KIN}):
-            head, _, particle = phrase.partition(" ")
-            # `l under` is `look under`, but `get off` is not `take off`.
-            synonyms = [word for word, verb in grammar.verbs.items() if verb == head and particle and head != "take"]
-            verbs = {f"{word} {particle}": grammar.verbs.get(phrase, phrase) for word in synonyms} | verbs
-        verbs = {f"{verb} {idle}": f"{verb} {idle}" for verb in sorted(written) for idle in _IDLE_PARTICLES} | verbs
-        return {
-            phrase: [verb, *(guess for kin in _kin(verb) if (guess := grammar.own.get(kin, kin)) in useful)]
-            for phrase, verb in (verbs | {"go to": "go", "walk to": "go"}).items()
+    def _verbs(self) -> dict[str, str]:
+        """Each phrase that can begin a command, with its verb. A later table wins."""
+        grammar, written = self._vocabulary.grammar, sorted(self._vocabulary.written_verbs)
+        plain = {verb: verb for verb in (*lexicon.KIN, *sorted(self._vocabulary.verbs))} | grammar.verbs
+        foreign = {self._phrase(phrase): plain.get(verb, verb) for phrase, verb in self._glossary.verbs.items()}
+        heads = plain | {self._phrase(phrase): verb for phrase, verb in plain.items()} | foreign
+        # `l under` is `look under`, but `get off` is not `take off`.
+        particles = defaultdict(list)
+        for verb in (*plain, *(f"{verb} {idle}" for verb in written for idle in _IDLE_PARTICLES)):
+            head, _, particle = verb.partition(" ")
+            particles[head] += [particle] if particle and (head != "take" or verb in written) else []
+        verbs = {
+            f"{phrase} {particle}": plain.get(f"{verb} {particle}", f"{verb} {particle}")
+            for phrase, verb in heads.items()
+            for particle in particles[verb]
         }
+        verbs |= {f"{phrase} to": verb for phrase, verb in heads.items() if verb == "go"}
+        for phrase, verb in foreign.items():
+            verbs = {f"{phrase} {self._phrase(idle)}": verb for idle in _IDLE.get(verb, ())} | verbs
+        return verbs | heads
 
 
 def _key(command: Command) -> str:

@@ -6,13 +6,13 @@ from itertools import chain
 from typing import Any
 
 from storyrunner.core.program import Program, Thing
-from storyrunner.core.steps import ANY_DIRECTION, ANYTHING_ELSE, Offer
-from storyrunner.messages import Catalogue, capital
+from storyrunner.core.steps import Offer
+from storyrunner.messages import Catalogue
 from storyrunner.messages.catalogue import Entry
 from storyrunner.messages.plurals import CATEGORIES, plural_rule
 from storyrunner.messages.templates import form_in, parse
-from storyrunner.rendering.describe import exit_word
-from storyrunner.rendering.menu import _WORDED, _usual_label
+from storyrunner.rendering.describe import exit_word, signposted
+from storyrunner.rendering.menu import listed_with, usual_label, worded_label
 
 # The sections and the entries that the runtime can show.
 _SHOWN = (
@@ -89,29 +89,17 @@ def name_forms(catalogue: Catalogue, thing: Thing) -> dict[str, Any]:
 
 def labels(program: Program, offer: Offer) -> dict[str, Any]:
     """For an offer that has commands."""
-    catalogue, first = program.catalogue, offer.commands[0]
-    named = [[noun for noun in command[1::2] if isinstance(noun, int)] for command in offer.commands]
+    nouns = {offer.thing, *(noun for command in offer.commands for noun in command)}
     row: dict[str, Any] = {
-        "typed": offer.typed_in(catalogue),
-        "usual": _usual_label(offer) if offer.built_in else capital(offer.typed_in(catalogue)),
-        "about": sorted({*chain(*named), *([] if offer.thing is None else [offer.thing])}),
+        "usual": usual_label(program, offer),
+        "about": sorted(noun for noun in nouns if isinstance(noun, int)),
     }
     if offer.exit is not None:
-        row["exit"], room = (word := exit_word(program, offer)), offer.leads_to
-        if room and room.room and room.id != offer.state and room.heading.lower() not in word.lower():
-            from storyrunner.messages.english import signpost
-
-            id, name = signpost(room.heading, room.article)
-            row["signpost"] = [room.visits, catalogue.message(id, exit=word, room=name)]
-    if not offer.built_in and not offer.label and first not in (ANY_DIRECTION, ANYTHING_ELSE):
-        own: list[list[int]] = [] if offer.thing is None else [[]]
-        alike = [
-            things
-            for things, command in zip(named, offer.commands, strict=False)
-            if things and command[::2] == first[::2]
-        ]
-        row["listedWith"] = [alike if named[0] else own, own or [things for things in named if things]]
-        if first.verb in _WORDED and isinstance(first.noun, int) and not first.preposition:
-            label = catalogue.message(f"command.{first.verb}", thing=program.world.things[first.noun])
-            row["worded"] = [first.noun, capital(label)]
+        row["exit"], room = exit_word(program, offer), offer.leads_to
+        if room and room.id != offer.state and (words := signposted(program, offer)):
+            row["signpost"] = [room.visits, words]
+    if not offer.built_in and not offer.label:
+        row["listedWith"] = [listed_with(program, offer, is_open) for is_open in (False, True)]
+        if words := worded_label(program, offer):
+            row["worded"] = [offer.commands[0].noun, words]
     return row

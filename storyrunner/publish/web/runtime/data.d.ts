@@ -18,7 +18,10 @@ interface Data {
   healthName: string;
   allowsUndo: boolean;
   allowsHint: boolean;
-  adventure: boolean;
+  /** The reader asks for moves and descriptions. Otherwise they are shown unasked. */
+  isTyped: boolean;
+  /** Its language is not typed, so no command is a secret. */
+  byMenu: boolean;
   intro: TextRow;
   status: TextRow | null;
   pages: { id: string; title: string; text: TextRow; names: string[] }[];
@@ -99,8 +102,9 @@ interface Menu extends Wait {
   parent: number;
   /** Its slot is the menu's number. */
   mark: Mark;
-  opener: number;
-  /** What the opener shows. */
+  /** The label, the command and the result of the option that opens it. */
+  label: TextRow;
+  typed: string;
   result?: TextRow;
   tally?: number;
 }
@@ -135,12 +139,12 @@ interface Offer {
   ask?: number;
   /** As `command` in situation.js gives them. */
   commands?: string[];
+  /** What else can be typed for it. After `=` stand a command's very words. */
+  aliases?: string[];
   rank?: number;
   builtIn?: boolean;
   /** The things that it belongs to or names. */
   about?: number[];
-  /** Its first command, as it is spelt. */
-  typed?: string;
   /** Its label in a room, if it has none of its own, and that label with its first noun in sight. */
   usual?: string;
   worded?: [thing: number, label: string];
@@ -203,13 +207,19 @@ interface Piece {
   bringsSpace?: boolean;
 }
 
-/** The words that can be typed. All are as `plainWords` in strings.js leaves them. */
+/** The words that can be typed. All are as `typedWords` in strings.js leaves them. */
 interface Lexicon {
   articles: string[];
   prepositions: Record<string, string>;
+  /** These five are empty in English. The small words are a language's own, each with its English. */
+  dropsAccents: boolean;
+  respellings: [string, string][];
+  elisions: string[];
+  smallWords: Record<string, string>;
+  verbLast: boolean;
   /** The reader's own commands. */
   own: Record<string, string>;
-  /** Words for `then`, `all`, `but`, `it`, `her` and `again`. */
+  /** Words for `then`, `and`, `all`, `but`, `it` and `her`. */
   roles: Record<string, string>;
   /** What each phrase means, and then the verbs to try in its place. A story with nothing to type has none. */
   verbs?: Record<string, string[]>;

@@ -5,7 +5,7 @@ function describe() {
   const paragraphs = state.room ? describeRoom(state) : render(state.text);
   if (state.heading) paragraphs.unshift(say(state.heading, "heading"));
   // From menus nobody can ask for `inventory` or `examine`, so what the reader starts with is told once.
-  if (values[HERE] == boundsOf(HERE).start && !story.adventure && values[state.visits] == 1) {
+  if (values[HERE] == boundsOf(HERE).start && !story.isTyped && values[state.visits] == 1) {
     const things = contents(CARRIED).filter((thing) => boundsOf(thing.where).start == CARRIED);
     if (things.length) paragraphs.push(tell("things.carried", { things }), ...things.flatMap(details));
   }
@@ -30,7 +30,7 @@ const listing = (id, things) =>
   say(sentences(message(id, { things }), ...things.map((thing) => isOpen(thing) && contents(thing.inside).length > 0 && holding(thing))));
 
 /** What can be taken is described when it is. @param {Thing[]} things */
-const sceneryDetails = (things) => (story.adventure ? [] : things.filter((thing) => thing.moves.take === undefined).flatMap(details));
+const sceneryDetails = (things) => (story.isTyped ? [] : things.filter((thing) => thing.moves.take === undefined).flatMap(details));
 
 const shownExits = () => offersAt(present().offers).filter((offer) => offer.exit !== undefined && isShown(offer));
 
@@ -84,8 +84,7 @@ function details(thing) {
 function choiceInHand() {
   const menu = story.menus[values[MENU] - 1], real = values;
   if (!menu) return [];
-  const opener = story.offers[menu.opener];
-  const chosen = tell("game.chosen", { label: renderLine(opener.label).text || (opener.typed ?? "") }, "notice");
+  const chosen = tell("game.chosen", { label: renderLine(menu.label).text || menu.typed }, "notice");
   // Its lists moved on when it was shown.
   if (menu.tally && real[menu.tally]) (values = [...real])[menu.tally]--;
   const result = render(menu.result);

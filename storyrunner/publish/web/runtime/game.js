@@ -90,27 +90,30 @@ function promptFor(slot, ending = "") {
 function readAnswer(line, slot) {
   const words = cut(printable(split(line).join(" ")).normalize(), MAX_TEXT), { low, high } = boundsOf(slot);
   if (!isNumber(slot)) return words || undefined;
-  const digits = /^([-+]?(\d{1,20}|\d{1,3}(,\d{3}){1,6}))\.?$/.exec(asciiDigits(words).replace("−", "-"))?.[1];
-  const number = digits ? narrow(BigInt(digits.replaceAll(",", ""))) : NaN;
+  // `1,500` is no whole number where the comma is the decimal mark.
+  const mark = split(message("list.thousands")).join(" ") || " ";
+  const digits = asciiDigits(words).replace(/\.$/, "").replace(/\D/gu, (sign) => (mark.includes(sign) ? "," : sign == "−" ? "-" : sign == "," ? "?" : sign));
+  const number = /^[-+]?(\d{1,20}|\d{1,3}(,\d{3}){1,6})$/.test(digits) ? narrow(BigInt(digits.replaceAll(",", ""))) : NaN;
   if (exact(low) <= number && number <= exact(high)) return number;
 }
 
 /** A page of the story, or one of the reader's own commands. Nothing if it is neither. @param {string} text */
 function ownCommand(text) {
-  const [, word, argument] = /^\/?(\S*?)[.!]*(?:\s+(.*))?$/s.exec(text) ?? [], name = lookUp(story.lexicon.own, fold(word));
+  const bare = text.replace(/^[/／]/, ""), [word = "", ...rest] = split(bare), argument = rest.join(" ");
+  const name = lookUp(story.lexicon.own, phraseOf(word));
   if (name && (!argument || name == "save" || name == "load")) {
     if (name == "hint" && !story.allowsHint) return refuse(message("game.no_hints"));
     if (name in OWN_COMMANDS) return OWN_COMMANDS[name]();
-    outcome.request = /** @type {Story.Turn["request"]} */ ({ name, argument: argument ?? "" });
+    outcome.request = /** @type {Story.Turn["request"]} */ ({ name, argument });
     return false;
   }
-  const page = story.pages.find(({ names }) => names.includes(plainWords(text.replace(/^\//, "")).join(" ")));
+  const page = story.pages.find(({ names }) => names.includes(phraseOf(bare)));
   return page && obey({ reply: [say(page.title, "heading"), ...render(page.text)] });
 }
 
 /** The story's words win over the reader's own, which always work after a `/`. @param {string} text @returns {boolean} */
 function playCommand(text, mayBeSeveral = true) {
-  const { memory } = game, { question, last } = memory, { roles } = story.lexicon, entries = menuNow();
+  const { memory } = game, { question, last } = memory, entries = menuNow();
   memory.question = undefined;
   const own = text[0] == "/" ? ownCommand(text) : undefined;
   if (own !== undefined) return own;
@@ -118,12 +121,12 @@ function playCommand(text, mayBeSeveral = true) {
   const pieces = mayBeSeveral ? commandsIn(text) : [text];
   // `Mr. Fox` is one name, but `north. east` is two commands.
   let answer = labelled && (listed || !labelled.reason) ? labelled : question?.(text);
-  if (!answer && (pieces.length < 2 || !lookUp(story.lexicon.ways, wordsOf(text).join(" ")))) answer = interpret(text);
+  if (!answer && (pieces.length < 2 || !wayOf(text))) answer = interpret(text);
   // A locked option's label may also be the command of one that is open.
   if (labelled && (!answer?.offer || answer.reason)) answer = labelled;
   if (!answer?.offer && !labelled) {
     if (pieces.length > 1 && (!answer || answer.isWeak)) return pieces.every((piece) => playCommand(piece, false) && !game.asked) || !!game.asked;
-    if (lookUp(roles, fold(text)) == "again") return last ? playCommand(last, false) : refuse(message("line.nothing_to_repeat"));
+    if (/^(again|g)$/.test(lookUp(story.lexicon.verbs ?? {}, phraseOf(text))?.[0] ?? fold(text))) return last ? playCommand(last, false) : refuse(message("line.nothing_to_repeat"));
     const done = ownCommand(text);
     if (done !== undefined) return done;
   }
@@ -138,12 +141,16 @@ function playCommand(text, mayBeSeveral = true) {
   return !outcome.fault && (!!game.asked || !!outcome.change);
 }
 
-/** Cut at each full stop, semicolon and `then`. @param {string} line */
+/** Cut at each full stop, semicolon and `then`, and at an `and` or a comma that a command follows. @param {string} line */
 const commandsIn = (line) =>
   line
-    .replace(/[^\s,]+/g, (word) => (lookUp(story.lexicon.roles, fold(word)) == "then" ? ";" : word))
+    .replace(/[^\s,]+|,/g, (word, at) => {
+      const role = word == "," ? "and" : lookUp(story.lexicon.roles, phraseOf(word)), rest = cut(line.slice(at + word.length), 60);
+      const [next = ""] = typedWords(rest);
+      return role == "then" || (role == "and" && (lookUp(story.lexicon.roles, next) == "then" || wayOf(next) || verbsIn(typedWords(rest))[0])) ? ";" : word;
+    })
     .split(/;|\.(?!\d)/)
-    .map((piece) => piece.replaceAll(",", " ").trim())
+    .map((piece) => piece.trim())
     .filter(Boolean);
 
 /** @param {string} line */

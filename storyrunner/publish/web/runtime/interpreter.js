@@ -50,7 +50,7 @@ function describeState() {
 
 /** Throws Fault. @param {number | Step} next */
 function run(next, isOpening = false) {
-  const carried = story.adventure ? null : contents(CARRIED);
+  const carried = story.isTyped ? null : contents(CARRIED);
   let effort = 0, health = 0;
   const spend = () => ++effort >= MAX_WITHOUT_WAITING && perform(story.overrun);
 

@@ -1,19 +1,12 @@
 // The numbered menu, the status line, and what can be touched.
 
-/** With `everything`, an adventure lists its moves as `style: choices` does. @returns {Entry[]} */
-function menuNow(everything = !story.adventure) {
+/** @returns {Entry[]} */
+function menuNow() {
   const wait = waiting();
   if (present().ending) return [];
-  if (wait.room && everything) return roomMenu();
-  /** @type {Entry[]} */
-  const entries = [];
+  if (story.byMenu || (wait.room && !story.isTyped)) return fullMenu();
   const labelled = offersWith(wait, atHand()).filter((offer) => offer.label);
-  if (wait.room) return roomMenu(labelled);
-  for (const offer of labelled) {
-    const entry = entryFor(offer);
-    if (entry) entries.push(entry);
-  }
-  return entries;
+  return wait.room ? fullMenu(labelled) : labelled.map((offer) => entryFor(offer)).filter((entry) => !!entry);
 }
 
 /** @param {Offer} offer */
@@ -28,8 +21,8 @@ function entryFor(offer, label = "") {
   return { offer, label: offer.label ? renderLine(offer.label) : say(label), reason };
 }
 
-function roomMenu(offers = allOffers()) {
-  const seen = inSight().map((thing) => thing.number);
+function fullMenu(offers = allOffers()) {
+  const seen = atHand().map((thing) => thing.number);
   // An option with no label of its own takes the label and the position of the move that it replaces.
   const standIns = offers.map(
     (offer) => offer.builtIn && isShown(offer) && offer.commands?.map(claimant).find((rival) => rival && !rival.builtIn && !rival.label),
@@ -60,7 +53,7 @@ function statusLine() {
 
 /** The full menu, sorted under the exits and the things that it is about. @returns {Story.Scene} */
 function sceneNow() {
-  const entries = waiting().room ? roomMenu() : [], listed = menuNow().map((entry) => entry.offer);
+  const entries = waiting().room ? fullMenu() : [], listed = menuNow().map((entry) => entry.offer);
   /** @param {Thing} thing */
   function sight(thing) {
     /** @type {Entry[]} */

@@ -128,7 +128,11 @@ function put(thing, container) {
 function claimants(key) {
   if (!claims) {
     claims = new Map();
-    for (const offer of offersWith(waiting(), atHand())) for (const each of offer.commands ?? []) addTo(claims, each, offer);
+    for (const offer of offersWith(waiting(), atHand())) {
+      for (const each of offer.commands ?? []) addTo(claims, each, offer);
+      // What is only typed for an offer takes no command from another.
+      for (const each of offer.aliases ?? []) addTo(claims, "~" + each, offer);
+    }
   }
   return claims.get(key) ?? [];
 }

@@ -47,6 +47,34 @@ function plainWords(text) {
   return split(words.map((word) => lookUp(prepositions, word) ?? word).join(" ").replace(/ (out|off) of\b/g, " from"));
 }
 
+/** As the story's language is typed, perhaps without accents. @param {string} text */
+function spelling(text) {
+  const { dropsAccents, respellings } = story.lexicon;
+  text = foldTyped(text);
+  if (dropsAccents) text = text.normalize("NFKD").replace(/[\u0300-\u036f]/g, "").normalize();
+  return respellings.reduce((spelt, [from, to]) => spelt.replaceAll(from, to), text);
+}
+
+/** @param {string} text */
+const tokensOf = (text) =>
+  wordsOf(spelling(text).replace(/(\p{L}+)'/gu, (whole, word) => (story.lexicon.elisions.includes(word) ? word + " " : whole)));
+
+/** With the small words in English, of which one may be a phrase: `à propos de`. @param {string} text */
+function typedWords(text) {
+  let english = "";
+  for (const words = tokensOf(text); words.length; ) {
+    /** @param {number} length */
+    const meaning = (length) => lookUp(story.lexicon.smallWords, words.slice(0, length).join(" "));
+    const length = [6, 5, 4, 3, 2].find(meaning) ?? 1;
+    english += " " + (meaning(length) ?? words[0]);
+    words.splice(0, length);
+  }
+  return plainWords(english).filter((word) => word != "please");
+}
+
+/** @param {string} text */
+const phraseOf = (text) => typedWords(text).join(" ");
+
 /** A reader may type `constructor`. @template T @param {Record<string, T>} table @param {string} key */
 const lookUp = (table, key) => (Object.hasOwn(table, key) ? table[key] : undefined);
 

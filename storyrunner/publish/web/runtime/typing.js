@@ -14,7 +14,10 @@ function attempt(offer) {
 }
 
 /** By the option or exit that has a command. @param {string} key */
-const claimed = (key) => attempt(claimant(key) ?? claimants(key).find(isShown));
+function claimed(key) {
+  const answers = [claimant(key), ...claimants(key), ...claimants("~" + key)].map(attempt);
+  return answers[0] ?? answers.find((answer) => answer && !answer.reason) ?? answers.find(Boolean);
+}
 
 /** @param {string} verb @param {Thing} thing @returns {Answer | undefined} */
 function builtInVerb(verb, thing) {
@@ -60,22 +63,25 @@ function resolve(verb, words) {
   /** @type {{ answer: Answer, rank: number, nouns: (Thing | string)[] }[]} */
   const readings = [];
   [...words, ""].forEach((preposition, at) => {
-    if (preposition && !lookUp(story.lexicon.prepositions, preposition)) return;
+    if (preposition && preposition != "of" && !lookUp(story.lexicon.prepositions, preposition)) return;
     const phrases = [words.slice(0, at), words.slice(at + 1)], seconds = meanings(phrases[1]);
     for (const first of meanings(phrases[0])) {
       for (const second of seconds) {
         const nouns = [first, second], [a, b] = nouns.map((noun) => (typeof noun == "string" ? noun : noun.number));
         const isHidden = nouns.some((noun) => typeof noun != "string" && !seen.includes(noun));
         let answer = claimed(preposition ? command(verb, a, preposition, b) : a === "" ? verb : command(verb, a));
-        if (!answer && !isHidden && typeof first != "string") {
+        const isBuiltIn = !answer;
+        if (isBuiltIn && !isHidden && typeof first != "string") {
           const other = typeof second == "string" ? null : second;
           // `take key from box` is `take key`, and `unlock box with key` is `open box` if that is its key.
-          const isPlain = !preposition || (other && (verb == "open" ? first.key === b : verb == "take" && other.inside == values[first.where]));
+          const isPlain =
+            !preposition ||
+            (verb == "open" ? first.key === b : verb == "talk" ? preposition == "about" : verb == "take" && (other?.inside || preposition == "from"));
           if (isPlain) answer = claimed(command(verb, a)) ?? builtInVerb(verb, first);
           else if (other && verb == "put" && preposition == "in" && waiting().room) answer = attempt(put(first, other));
         }
         // The writer's very words come first, then what can be done, then a whole name before a part of one.
-        const inexact = nouns.map((noun, which) => (typeof noun == "string" ? noun && -20 : +(noun.words[0] != phrases[which].join(" "))));
+        const inexact = nouns.map((noun, which) => (typeof noun == "string" ? noun && !isBuiltIn && -20 : +(noun.words[0] != phrases[which].join(" "))));
         if (answer) readings.push({ answer, nouns, rank: +inexact[0] + +inexact[1] + (answer.isWeak ? 16 : 8 * +isHidden + 4 * +!!answer.reason) });
       }
     }
@@ -96,7 +102,7 @@ function resolve(verb, words) {
     const things = seen.filter((thing) => tied.some(({ nouns }) => nouns[which] == thing));
     if (things.some((thing) => thing.words[0] != things[0].words[0])) {
       game.memory.question = (line) => {
-        const meant = named(plainWords(line), things).filter((thing) => things.includes(thing));
+        const meant = named(typedWords(line), things).filter((thing) => things.includes(thing));
         return tied.filter(({ nouns }) => meant.length == 1 && nouns[which] == meant[0]).map(settle)[0];
       };
       return { ...no("ask.which", { things }), isWeak: false };
@@ -116,49 +122,50 @@ function go(words) {
   if (exits.length) return exits[1] ? no("go.which", { exits: exits.map(exitName) }) : attempt(exits[0]);
 }
 
-/** The verbs that a command may have, and the words that are left. A particle may come last: `pick key up`. @param {string[]} words */
-function verbOf(words) {
-  const { verbs = {} } = story.lexicon;
-  /** @type {[string[], string[]][]} */
+/**
+ * The ways to cut a verb from the other words, longest first. Its particle may come last, as in `pick key up`, and in
+ * some languages so may the verb.
+ * @param {string[]} words
+ */
+function verbsIn(words) {
+  const { verbs = {}, verbLast } = story.lexicon, last = words.slice(-1);
   const cuts = words.slice(0, 6).map((_, at) => [words.slice(0, at + 1), words.slice(at + 1)]);
-  if (words.length > 2) cuts.splice(1, 0, [[words[0], ...words.slice(-1)], words.slice(1, -1)]);
-  for (const [phrase, rest] of cuts.reverse()) {
-    const meanings = lookUp(verbs, phrase.join(" "));
-    if (meanings) return { meanings, rest };
-  }
+  cuts.splice(1, 0, [[words[0], ...last], words.slice(1, -1)]);
+  if (verbLast) cuts.unshift([last, words.slice(0, -1)]);
+  return cuts.reverse().flatMap(([phrase, rest]) => lookUp(verbs, phrase.join(" "))?.map((verb) => ({ verb, rest })) ?? []);
 }
+
+/** A built-in verb that takes no noun. @param {string} verb @returns {Answer | undefined} */
+function bareVerb(verb) {
+  const things = contents(CARRIED);
+  if (verb == "look") return { reply: describe() };
+  if (verb == "score") return { reply: [statusLine() ?? tell("line.no_score", {}, "notice")] };
+  if (verb == "inventory" && story.things.length) return { reply: [listing(things.length ? "things.carried" : "things.none_carried", things)] };
+}
+
+/** @param {string} text */
+const wayOf = (text) => lookUp(story.lexicon.ways, tokensOf(text).join(" "));
 
 /** What one command comes to, if anything here has a use for it. @param {string} text @returns {Answer | undefined} */
 function interpret(text) {
-  const words = plainWords(text), letters = foldTyped(text), typed = verbOf(words), phrase = wordsOf(text).join(" ");
   if (present().ending) return;
-  const byExit = claimed(command("exit word", letters));
-  if (byExit || lookUp(story.lexicon.ways, phrase)) return byExit ?? go([phrase]);
+  const words = typedWords(text), way = wayOf(text), byExit = claimed(command("exit word", spelling(text)));
+  if (byExit || way) return byExit ?? go([way ?? ""]);
   let weak;
-  for (const verb of typed?.meanings ?? [letters]) {
-    const rest = typed?.rest ?? [], carried = contents(CARRIED);
-    const answer =
-      (verb == "go" && lookUp(story.lexicon.ways, rest.join(" ")) ? null : resolve(verb, rest)) ??
-      (verb == "go"
-        ? go(rest.length ? rest : words)
-        : rest.length
-          ? null
-          : verb == "look"
-            ? { reply: describe() }
-            : verb == "score"
-              ? { reply: [statusLine() ?? tell("line.no_score", {}, "notice")] }
-              : verb == "inventory" && story.things.length > 0 && { reply: [listing(carried.length ? "things.carried" : "things.none_carried", carried)] });
+  for (const { verb, rest } of verbsIn(words)) {
+    const answer = resolve(verb, rest) ?? (verb == "go" ? go(rest.length ? rest : words) : rest.length ? undefined : bareVerb(verb));
     if (answer && !answer.isWeak) return answer;
-    weak ||= answer;
+    weak ??= answer;
   }
-  return byLabel(text, waiting().room ? roomMenu() : [], [(label) => plainWords(label).join(" ")]) ?? (weak || go(words));
+  const exactly = claimed(words.length ? "=" + words.join(" ") : spelling(text));
+  return exactly ?? byLabel(text, waiting().room ? fullMenu() : [], [phraseOf]) ?? weak ?? go(words);
 }
 
 /**
  * The closest likeness wins, so that `Yes!` and `Yes?` can both be picked.
  * @param {string} line @param {Entry[]} entries @param {((text: string) => string)[]} likenesses
  */
-function byLabel(line, entries, likenesses = [(text) => text.trim(), foldTyped, (text) => wordsOf(text).join(" ")]) {
+function byLabel(line, entries, likenesses = [(text) => text.trim(), foldTyped, (text) => tokensOf(text).join(" ")]) {
   for (const likeness of likenesses) {
     const wanted = likeness(line), alike = entries.filter(({ label }) => wanted && likeness(label.text) == wanted);
     if (alike.length) return alike.find((entry) => !entry.reason) ?? alike[0];
@@ -167,7 +174,7 @@ function byLabel(line, entries, likenesses = [(text) => text.trim(), foldTyped, 
 
 /** One command for each thing, if the text is `take all` or `drop all but the lamp`. @param {string} text */
 function sweep(text) {
-  const { meanings: [verb] = [], rest: [all = "", but = "", ...spared] = [] } = verbOf(plainWords(text)) ?? {};
+  const [{ verb = "", rest: [all = "", but = "", ...spared] = [] } = {}] = verbsIn(typedWords(text));
   const { roles } = story.lexicon, seen = atHand(), kept = but ? named(spared, seen) : [];
   if (lookUp(roles, all) != "all" || (but && (lookUp(roles, but) != "but" || !spared.length || !kept.length))) return [];
   // What is in a bag comes along with the bag.
@@ -182,25 +189,27 @@ function sweep(text) {
 
 /** Why a command came to nothing, in words that give away nothing out of sight. @param {string} text @param {Answer} [cause] */
 function explain(text, cause) {
-  const count = menuNow().length, words = plainWords(text), typed = verbOf(words), seen = inSight();
+  const count = menuNow().length, words = typedWords(text), [typed] = verbsIn(words), seen = inSight();
   const advice = message("advice." + (["no_options", "one_option", "two_options"][count] ?? "many_options"), { count });
   if (present().ending || isStuck()) {
     return no(present().ending ? "help.story_over" : "help.stuck", {}, message(story.allowsUndo ? "help.ways_on" : "help.ways_on_for_good"));
   }
   if (!text) return { reason: say(advice, "refusal") };
   if (/^\d+$/.test(text)) return no("line.no_such_number", { typed: shorten(text, 40) }, advice);
-  const texts = [...describe(), ...seen.flatMap(examine)].flatMap((paragraph) => plainWords(paragraph.text));
+  const texts = [...describe(), ...seen.flatMap(examine)].flatMap((paragraph) => typedWords(paragraph.text));
   const unknown = typed?.rest.find((word) => !texts.includes(word) && !story.lexicon.known.includes(word));
   // Only a command that is understood is `anything else`.
   const otherwise = (cause || (typed && !unknown)) && claimed("anything else");
   if (otherwise) return otherwise;
   if (!waiting().room) return no("line.not_an_option", {}, advice);
   if (cause) return cause;
-  if (!typed) return no("line.unknown_verb", { typed: shorten(words[0] ?? text, 40) }, message("advice.help"));
-  if (typed.meanings[0] == "go") return no("go.too_far", {}, exitSentence());
-  if (unknown) return no("line.unknown_word", { typed: shorten(unknown, 40) });
+  // The parser's words may be English, or have lost their accents.
+  const asTyped = (/** @type {string} */ phrase) => ({ typed: shorten(split(text).filter((word) => split(phrase).includes(typedWords(word).at(-1) ?? "")).join(" ") || text, 40) });
+  if (!typed) return no("line.unknown_verb", asTyped(words[0] ?? ""), message("advice.help"));
+  if (typed.verb == "go") return no("go.too_far", {}, exitSentence());
+  if (unknown) return no("line.unknown_word", asTyped(unknown));
   const things = typed.rest.length ? named(typed.rest, seen) : [];
   if (!things.length || things.some((thing) => seen.includes(thing))) return no("no_use.doing");
   const holder = seen.find((each) => each.isCharacter && things.some((thing) => values[thing.where] == each.inside));
-  return isDark() ? no("unseen.dark") : holder ? no("unseen.held", { holder }) : no("unseen.any", { typed: shorten(typed.rest.join(" "), 40) });
+  return isDark() ? no("unseen.dark") : holder ? no("unseen.held", { holder }) : no("unseen.any", asTyped(typed.rest.join(" ")));
 }

@@ -1,6 +1,7 @@
 """The sentences of one story: looking up an entry by its id, and filling its holes."""
 
 import os
+import re
 import tomllib
 from collections.abc import Mapping, Sequence
 from functools import cache, cached_property, lru_cache
@@ -18,16 +19,20 @@ Entry = str | dict[str, str]
 
 WORDS = "words"
 """The section of the ids that give words for the player to type. They are no sentences."""
+OWN_COMMANDS = ("undo", "save", "load", "restart", "look", "hint", "help", "menu", "quit")
+LONGEST_PHRASE = 4
+"""The most words in one spelling. Those of the player's own commands have one."""
 ALWAYS_ENGLISH = ("fault", "site", "picker")
 """The sections that are for the writer, or for a reader who has no story yet."""
 
 
+def data_file(*path: str) -> str:
+    return os.path.join(os.path.dirname(__file__), *path)
+
+
 def read_data(*path: str) -> dict[str, Any]:
-    try:
-        with open(os.path.join(os.path.dirname(__file__), *path), "rb") as file:
-            return tomllib.load(file)
-    except FileNotFoundError:
-        return {}
+    with open(data_file(*path), "rb") as file:
+        return tomllib.load(file)
 
 
 @cache
@@ -45,6 +50,15 @@ def originals() -> dict[str, Entry]:
     """Every entry that a story can reword, in English."""
     entries = shipped(ENGLISH) | shipped(ENGLISH, "page")
     return {id: entry for id, entry in entries.items() if id.partition(".")[0] not in ALWAYS_ENGLISH}
+
+
+@cache
+def word_ids() -> list[str]:
+    return [f"{WORDS}.{name}" for name in read_data(WORDS, f"{ENGLISH}.toml")[WORDS]]
+
+
+def split_words(words: str) -> list[str]:
+    return [phrase for word in re.split("[,、，\n]", words) if (phrase := " ".join(word.split()))]
 
 
 def split_id(id: str) -> tuple[str, str]:

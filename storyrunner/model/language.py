@@ -2,13 +2,24 @@
 
 from collections.abc import Iterator
 
-from storyrunner.messages.catalogue import WORDS, Entry, originals, split_id
+from storyrunner.messages.catalogue import (
+    ALWAYS_ENGLISH,
+    LONGEST_PHRASE,
+    OWN_COMMANDS,
+    WORDS,
+    Entry,
+    data_file,
+    originals,
+    split_id,
+    split_words,
+    word_ids,
+)
 from storyrunner.messages.languages import ENGLISH, english_name, language_names, language_tag
 from storyrunner.messages.plurals import CATEGORIES, plural_rule
 from storyrunner.messages.rewording import flaws, holes_of
 from storyrunner.model.lints.punctuation import report_bare_markup, warn_if_cut
 from storyrunner.model.text_reading import TextReader
-from storyrunner.support.words import closest, code, nfc, series
+from storyrunner.support.words import closest, code, nfc, plural, series
 from storyrunner.syntax.yaml.nodes import Mapping, Node, Scalar, is_null
 
 _COUNTRIES = {
@@ -37,6 +48,10 @@ def read_language(reader: TextReader, node: Node | None) -> str:
         help = f"Did you mean `{meant}`, for {english_name(meant)}?"
     reader.log.add("bad-value", scalar, f"{code(written)} is not a language.", help)
     return meant or ENGLISH
+
+
+def _listed_in(folder: str = "") -> str:
+    return f"`{data_file(folder, f'{ENGLISH}.toml')}`"
 
 
 class MessageReader:
@@ -70,7 +85,23 @@ class MessageReader:
                 yield id, key, value
 
     def _words(self, id: str, key: Scalar, value: Node) -> None:
-        self.model.messages[id] = ", ".join(self.reader.ids(value))
+        words = [word for written in self.reader.ids(value) for word in split_words(written)]
+        most = 1 if id.partition(".")[2] in OWN_COMMANDS else LONGEST_PHRASE
+        if id not in word_ids():
+            meant = closest(id, word_ids())
+            help = (
+                f"Did you mean `{meant}`?"
+                if meant
+                else f"The ids are in {_listed_in(WORDS)}. Put other verbs under `verbs`."
+            )
+            self.log.add("unknown-key", key, f"There is no message {code(id)}.", help)
+        elif not words:
+            self.reader.wrong(value, "what the player can type", f"List the words, as in `{id}: [one, another]`.")
+        elif long := [word for word in words if len(word.replace("-", " ").split()) > most]:
+            message = f"{code(long[0])} has more than the {plural(most, 'word')} that `{id}` can have."
+            self.log.add("bad-value", value, message, "Shorten it. Put a comma between two ways to say the same.")
+        else:
+            self.model.messages[id] = ", ".join(words)
 
     def _sentence(self, full_id: str, key: Scalar, value: Node) -> None:
         id, category = split_id(full_id)
@@ -100,12 +131,14 @@ class MessageReader:
         entry, _, last = id.rpartition(".")
         if isinstance(self._originals.get(entry), dict):
             message, help = f"{code(last)} is not a plural form.", f"The forms are {series([*map(code, CATEGORIES)])}."
+        elif id.partition(".")[0] in ALWAYS_ENGLISH:
+            message, help = f"{code(id)} is always in English, and cannot be reworded.", "Remove it."
         else:
             # A writer may well give the sentence itself, or an id without its section.
             alike = (other for other, words in self._originals.items() if id in (words, other.partition(".")[2]))
             meant = closest(id, self._originals) or next(alike, None)
             message = f"There is no message {code(id)}."
-            help = f"Did you mean `{meant}`?" if meant else "`storyrunner messages` lists the ids with their sentences."
+            help = f"Did you mean `{meant}`?" if meant else f"The ids and their sentences are in {_listed_in()}."
         self.log.add("unknown-key", key, message, help)
 
     def _check_plural(self, id: str, key: Scalar, given: set[str]) -> None:

@@ -4,14 +4,12 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
 from storyrunner.core.steps import Command
-from storyrunner.parser.lexicon import KIN, WAYS_OF_VERBS
+from storyrunner.parser.lexicon import GIVING, KIN, WAYS_OF_VERBS
 from storyrunner.parser.scope import Scope
 from storyrunner.parser.verbs import VERBS
 
-_GIVING = ("give", "offer", "hand", "feed", "show", "throw")
 _IDLE_PARTICLES = ("in", "at", "to", "up", "with", "through")
 """Those that seldom change a verb's meaning: `climb up tree`, `knock on door`."""
-_LONGEST_NAME = 8
 
 
 def other_verbs(scope: Scope, typed: Command) -> Iterator[Command]:
@@ -64,7 +62,7 @@ def other_shapes(scope: Scope, typed: Command) -> Iterator[Command]:
     if verb in ("ask about", "ask for", "tell about", "talk about"):
         head, link = verb.split()
         yield from (Command(head, thing.number, link, noun) for thing in scope.in_sight if thing.is_character)
-    if verb in _GIVING and isinstance(noun, str):
+    if verb in GIVING and isinstance(noun, str):
         yield from _giving(scope, verb, noun.split())
     # `pet the cat`, where the cat has an option whose command is just `pet`.
     offer = scope.claimant(Command(verb))
@@ -84,9 +82,4 @@ def _using(scope: Scope, tool: int | str, target: int | str) -> Iterator[Command
 def _giving(scope: Scope, verb: str, words: list[str]) -> Iterator[Command]:
     """`give dog bone` is `give bone to dog`."""
     for other in sorted({command.verb for command in scope.claims}.intersection((verb, *_like(scope, verb)))):
-        for at in range(1, min(len(words), _LONGEST_NAME)):
-            first, second = " ".join(words[:at]), " ".join(words[at:])
-            yield Command(other, second, "to", first)
-            # Where cases tell the two apart, either may come first: `gib den Knochen dem Hund`.
-            if scope.vocabulary.glossary.is_foreign:
-                yield Command(other, first, "to", second)
+        yield from scope.vocabulary.gifts(other, words)

@@ -5,9 +5,11 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
 from itertools import pairwise
 
+from storyrunner.messages.catalogue import LONGEST_PHRASE
 from storyrunner.parser.glossary import Glossary
 from storyrunner.parser.grammar import Grammar, Intent, plain_words
 from storyrunner.parser.lexicon import ARTICLES, KIN, PREPOSITIONS, WAYS, WAYS_OF_VERBS
+from storyrunner.parser.tokens import without_articles
 
 _AS_NOUN = "·"
 """Marks a word that would otherwise be taken for an article or a preposition: `thé`, `sobre`."""
@@ -20,7 +22,6 @@ _IDLE = {
     **dict.fromkeys(("go", *WAYS_OF_VERBS), ("of", "to", "into")),
 }
 """What adds nothing straight after each verb: `parle au garde`, `prends du pain`, `mira a Ana`, `baja al sótano`."""
-_LONGEST_PHRASE = 4
 
 Words = Sequence[str]
 
@@ -30,7 +31,7 @@ class ForeignGrammar(Grammar):
         self._glossary, self._small = glossary, glossary.small_words
         self.plain = lru_cache(maxsize=512)(self._plain)
         names = list(names)
-        bare = [self._without_articles(glossary.tokens(name)) for name in names]
+        bare = [self._bare(name) for name in names]
         self._name_words = {word for name in bare for word in name}
         ends = {word for name in bare for word in (*name[:1], *name[-1:])}
         self._nouns = {word for word in ends if word in self._small or word in ARTICLES}
@@ -57,7 +58,10 @@ class ForeignGrammar(Grammar):
         phrase = " ".join(self._glossary.tokens(verb))
         return self._verbs.setdefault(phrase, phrase)
 
-    def _without_articles(self, words: Words) -> Words:
+    def _bare(self, name: str) -> Words:
+        """Without the articles in front. `thé vert` has none."""
+        first, _, rest = name.lower().partition(" ")
+        words = self._glossary.tokens(rest if rest and first in ARTICLES else name)
         while len(words) > 1 and self._small.get(words[0]) == "the":
             words = words[1:]
         return words
@@ -83,9 +87,9 @@ class ForeignGrammar(Grammar):
         ]
         if not words or " ".join(words) in self.ways:
             return " ".join(words)
-        verb, words = self._take_verb(words)
-        rest = self._english(words, is_object=bool(verb))
-        return " ".join((verb, *self._linked(self.verbs.get(verb, verb), rest))).strip()
+        verb, others = self._take_verb(words)
+        rest = self._english(others, is_object=bool(verb))
+        return " ".join((verb, *self._linked(self.verbs.get(verb, verb), rest, words))).strip()
 
     def _take_verb(self, words: list[str]) -> tuple[str, list[str]]:
         """The verb in English, if there is one that is known, and the other words."""
@@ -95,7 +99,7 @@ class ForeignGrammar(Grammar):
             for at in range(len(words) - 1, 0, -1):
                 if self._ends_phrase(words, at) and (verb := verbs.get(f"{head} {words[at]}")):
                     return verb, words[1:at] + words[at + 1 :]
-        for length in range(min(_LONGEST_PHRASE, len(words)), 0, -1):
+        for length in range(min(LONGEST_PHRASE, len(words)), 0, -1):
             # `zieh an dem Seil` is not `zieh … an`.
             is_preposition = length > 1 and self._small.get(words[length - 1]) in PREPOSITIONS and head in verbs
             if not is_preposition and (verb := verbs.get(" ".join(words[:length]))):
@@ -131,7 +135,7 @@ class ForeignGrammar(Grammar):
         """Each small word, which may be several such as `à propos de`, with its meaning. Any other means itself."""
         at = 0
         while at < len(words):
-            phrases = (words[at : at + length] for length in range(_LONGEST_PHRASE, 1, -1))
+            phrases = (words[at : at + length] for length in range(LONGEST_PHRASE, 1, -1))
             phrase = next((each for each in phrases if " ".join(each) in self._small), words[at : at + 1])
             yield phrase, self._small.get(" ".join(phrase), words[at])
             at += len(phrase)
@@ -143,18 +147,20 @@ class ForeignGrammar(Grammar):
             return True
         return (words[at], words[at + 1]) in self._pairs or self._small.get(words[at + 1], "the") != "the"
 
-    def _linked(self, verb: str, words: list[str]) -> list[str]:
-        """One word may be `of`, `from` or `about`. It goes by the verb, unless it is part of a name."""
-        words = [word for word in words[:-1] if word != "the"] + words[-1:]
-        if len(words) > 1 and words[0] in _IDLE.get(verb, ("of",)):
+    def _linked(self, verb: str, words: list[str], typed: Words) -> list[str]:
+        """One word may be `of`, `from` or `about`. It goes by the verb, unless it is in a name or typed in English."""
+        words = without_articles(words)
+        if len(words) > 1 and words[0] in _IDLE.get(verb, ("of",)) and words[0] not in typed:
             words = words[1:]
-        if verb == "look" and words and words[0] not in PREPOSITIONS:
+        if verb == "look" and verb not in typed and words and words[0] not in PREPOSITIONS:
             return ["at", *words]
         plain = [PREPOSITIONS.get(word, word) for word in words]
         for at, word in enumerate(words):
-            if not at or tuple(plain[at - 1 : at + 2]) not in self._triples:
-                is_topic = verb in _TALKING and word in _TOPICS
-                words[at] = "about" if is_topic else "from" if verb in _TAKING and word == "of" else word
+            link = (
+                "about" if verb in _TALKING and word in _TOPICS else "from" if verb in _TAKING and word == "of" else ""
+            )
+            if link and word not in typed and tuple(plain[max(0, at - 1) : at + 2]) not in self._triples:
+                words[at] = link
         return words
 
     def spell(self, phrase: str, *sources: str) -> str:

@@ -8,9 +8,9 @@ from functools import lru_cache
 from storyrunner.core.moves import DIRECTIONS
 from storyrunner.core.program import Program
 from storyrunner.messages import ENGLISH, Catalogue
-from storyrunner.messages.catalogue import WORDS, read_data
+from storyrunner.messages.catalogue import OWN_COMMANDS, WORDS, read_data, split_words
 from storyrunner.messages.languages import SHIPPED
-from storyrunner.parser.lexicon import KIN, ORDINALS, OWN_COMMANDS, PREPOSITIONS, PRONOUNS, SYNONYMS
+from storyrunner.parser.lexicon import KIN, ORDINALS, PREPOSITIONS, PRONOUNS, SYNONYMS
 from storyrunner.parser.tokens import fold, words_of
 
 _SMALL_WORDS = (
@@ -30,7 +30,7 @@ class Glossary:
 
     def __init__(self, catalogue: Catalogue) -> None:
         is_english = catalogue.base == ENGLISH
-        data = read_data("words", f"{catalogue.base}.toml") if catalogue.base in SHIPPED and not is_english else {}
+        data = read_data(WORDS, f"{catalogue.base}.toml") if catalogue.base in SHIPPED and not is_english else {}
         self.is_shipped = bool(data)
         self.is_foreign = self.drops_accents = not is_english
         self.respellings: list[list[str]] = data.get("respellings", [])
@@ -38,14 +38,15 @@ class Glossary:
         self.adjective_endings: list[str] = data.get("adjective_endings", [])
         self.enclitics: dict[str, str] = data.get("enclitics", {})
         self.verb_last: bool = data.get("verb_last", False)
-        own = [*_own_words(catalogue)]
-        listed = [*own, *data.get(WORDS, {}).items()]
+        listed = [*_own_words(catalogue), *data.get(WORDS, {}).items()]
+        written = [
+            (name.replace("_", " "), word) for name, words in listed for word in split_words(words) if words_of(word)
+        ]
         self.spellings: dict[str, list[str]] = {}
         """As they are written, by their meaning. The first is the one to show."""
-        for meaning, words in listed:
-            self.spellings.setdefault(meaning.replace("_", " "), []).extend(split_words(words))
-        self.is_empty = is_english and not own
-        written = [(meaning.replace("_", " "), word) for meaning, words in listed for word in split_words(words)]
+        for meaning, word in written:
+            self.spellings.setdefault(meaning, []).append(word)
+        self.is_empty = is_english and not written
         self.elisions = sorted({self.fold(word)[:-1] for _, word in written if word.endswith(("'", "’"))})
         self._elided = re.compile(rf"\b({'|'.join(map(re.escape, self.elisions))})'") if self.elisions else None
         # All of these go from a folded phrase to its meaning. Where two meanings share one, the first has it.
@@ -91,15 +92,12 @@ class Glossary:
         return f"(?:{'|'.join(map(re.escape, forms))})"
 
 
-def split_words(words: str) -> list[str]:
-    return [phrase for word in re.split("[,、，\n]", words) if words_of(phrase := " ".join(word.split()))]
-
-
 def _own_words(catalogue: Catalogue) -> Iterator[tuple[str, str]]:
     """What the story gives, and what it calls the directions."""
-    for id, words in catalogue.reworded.items():
+    # Its words come first, since the first is the one that is shown.
+    for id, words in sorted(catalogue.reworded.items(), key=lambda entry: entry[0], reverse=True):
         section, _, meaning = id.partition(".")
-        if section in (WORDS, "way", "toward") and meaning.replace("_", " ") in MEANINGS and split_words(words):
+        if section in (WORDS, "way", "toward") and meaning.replace("_", " ") in MEANINGS:
             yield meaning, words
 
 

@@ -7,8 +7,9 @@ from storyrunner.core.moves import offers
 from storyrunner.core.program import Program
 from storyrunner.core.situation import Situation
 from storyrunner.core.steps import Show, Wait
+from storyrunner.messages.catalogue import OWN_COMMANDS
 from storyrunner.parser.glossary import glossary_of
-from storyrunner.parser.lexicon import OWN_COMMANDS, SYNONYMS
+from storyrunner.parser.lexicon import SYNONYMS
 from storyrunner.parser.scope import Scope
 from storyrunner.parser.tokens import words_of
 from storyrunner.parser.vocabulary import RESERVED, Vocabulary

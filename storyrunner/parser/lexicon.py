@@ -19,8 +19,6 @@ PLURAL_ENDINGS = (
 )
 """Each with the ending of its singular."""
 
-OWN_COMMANDS = _list("undo, save, load, restart, look, hint, help, menu, quit")
-
 WAYS = {
     **dict(zip(_list("n, s, e, w, ne, nw, se, sw, u, d, in, out"), DIRECTIONS, strict=True)),
     **{way: way for way in DIRECTIONS},
@@ -110,6 +108,7 @@ _LEANINGS = {
     "go": "run, head, move, travel, climb, enter, leave, exit, return, back, crawl, step, follow, go up, go down, "
     "go in, go through, go out, get in, get out, climb up, climb down",
 }
+GIVING = _list("give, offer, hand, feed, show, throw")
 NEEDS_NO_OBJECT = frozenset(
     _list("wait, z, yes, y, no, jump, leap, listen, smell, sniff, sing, dance, sleep, rest, sit, stand, swim, dig")
     + _list("knock, wave, pray, shout, yell, call, flee, escape, hide, search, hello, hi")

@@ -4,8 +4,9 @@ import re
 from collections.abc import Callable
 
 from storyrunner.core.steps import Command
+from storyrunner.messages.catalogue import OWN_COMMANDS
 from storyrunner.parser.glossary import Glossary
-from storyrunner.parser.lexicon import KIN, OWN_COMMANDS, WAYS_OF_VERBS
+from storyrunner.parser.lexicon import KIN, WAYS_OF_VERBS
 from storyrunner.parser.outcomes import Request
 from storyrunner.parser.resolution import read
 from storyrunner.parser.scope import Scope

@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 from storyrunner.core.program import CARRIED, Thing
 from storyrunner.core.steps import Command
-from storyrunner.parser.lexicon import EVERYTHING, OWN_COMMANDS
+from storyrunner.messages.catalogue import OWN_COMMANDS
+from storyrunner.parser.lexicon import EVERYTHING
 from storyrunner.parser.outcomes import Answer, Move, Refusal, Reply
 from storyrunner.parser.refusals import explain_failure, is_verb
 from storyrunner.parser.resolution import read

@@ -158,8 +158,9 @@ def _not_here(scope: Scope, typed: Command, phrase: str) -> Refusal:
     unknown = [] if named else [word for word in words if word not in scenery and not is_known(scope, word)]
     if unknown:
         visible = [word for thing in scope.in_sight for name in names_of(thing) for word in words_of(name)]
-        word = scope.as_typed(unknown[0])
-        return scope.unclear("line.unknown_word", _did_you_mean(scope, closest(word, visible)), typed=excerpt(word))
+        spelt = {scope.vocabulary.glossary.fold(word): word for word in visible}
+        advice = _did_you_mean(scope, spelt.get(closest(unknown[0], spelt) or ""))
+        return scope.unclear("line.unknown_word", advice, typed=excerpt(scope.as_typed(unknown[0])))
     if phrase in SELF or phrase in GROUND or phrase in DIRECTIONS:
         return _idle(scope, typed)
     if "go" in KIN.get(typed.verb, ()) and not named and not scenery.issuperset(words):

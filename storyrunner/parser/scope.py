@@ -219,8 +219,8 @@ class Scope:
     def try_command(self, command: Command) -> Move | Refusal | None:
         """By the option or exit that has this command, if one does."""
         if self.vocabulary.translated and command in self._translated:
-            answers = filter(None, map(self.try_exit, self._translated[command]))
-            if answer := min(answers, key=lambda answer: isinstance(answer, Refusal), default=None):
+            offers = sorted(self._translated[command], key=lambda offer: not self.situation.can(offer))
+            if answer := next(filter(None, map(self.try_exit, offers)), None):
                 return answer
         return self._try_compiled(command)
 

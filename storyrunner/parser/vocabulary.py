@@ -10,14 +10,14 @@ from storyrunner.core.steps import ANY_DIRECTION, ANYTHING_ELSE, Command, Offer
 from storyrunner.parser.conjunctions import Joins
 from storyrunner.parser.glossary import glossary_of
 from storyrunner.parser.grammar import Grammar, Intent
-from storyrunner.parser.lexicon import PREPOSITIONS
+from storyrunner.parser.lexicon import GIVING, PREPOSITIONS
 from storyrunner.parser.names import Names, names_of
 from storyrunner.parser.tokens import words_of
 
 EXIT = "exit word"
 """The verb of the command that is an exit's word to the letter. No typed verb can be this."""
 RESERVED = (ANY_DIRECTION, ANYTHING_ELSE)
-_MOST_SPLITS = 8
+_MOST_SPLITS = _LONGEST_NAME = 8
 
 
 def is_direction(command: Command) -> bool:
@@ -128,6 +128,17 @@ class Vocabulary:
             return (reserved,)
         if is_direction(command) or not (command.noun or command.noun2):
             return (command,)
+        if self.glossary.verb_last and command.verb in GIVING and not command.preposition:
+            # `gib dem Hund den Knochen` is how it is said, and not a short form.
+            for gift in self.gifts(command.verb, str(command.noun).split()):
+                meant = self._with_things(gift, owner)
+                _, item, _, receiver = meant[0]
+                if (
+                    isinstance(item, int)
+                    and isinstance(receiver, int)
+                    and self.program.world.things[receiver].is_character
+                ):
+                    return tuple(meant)
         readings = [self._with_things(split, owner) for split in splits(command)]
         best = min(
             readings, key=lambda commands: sum(isinstance(noun, str) and noun != "" for noun in commands[0][1::2])
@@ -135,6 +146,14 @@ class Vocabulary:
         if not any(isinstance(noun, int) for noun in best[0]):
             best = readings[0]
         return tuple(dict.fromkeys(map(self.simplest, best)))
+
+    def gifts(self, verb: str, words: list[str]) -> Iterator[Command]:
+        """The ways to read `give dog bone` as `give bone to dog`. Where cases tell them apart, either comes first."""
+        for at in range(1, min(len(words), _LONGEST_NAME)):
+            first, second = " ".join(words[:at]), " ".join(words[at:])
+            yield Command(verb, second, "to", first)
+            if self.glossary.verb_last:
+                yield Command(verb, first, "to", second)
 
     def _with_things(self, command: Command, owner: int | None) -> list[Command]:
         def meanings(phrase: int | str) -> list[int | str]:

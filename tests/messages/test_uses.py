@@ -10,8 +10,8 @@ import pytest
 import storyrunner
 from storyrunner.core.moves import DIRECTIONS
 from storyrunner.messages import IN_ENGLISH
+from storyrunner.messages.catalogue import OWN_COMMANDS
 from storyrunner.messages.templates import parse
-from storyrunner.parser.lexicon import OWN_COMMANDS
 from tests.helpers import ROOT
 
 pytest_plugins = ["tests.playing"]
@@ -51,7 +51,7 @@ def strings(node, skip=lambda node: False):
 
 
 def ids_in(node):
-    found = (re.fullmatch(r"(\w+)\.(?!html)[\w*]+", text) for text in strings(node))
+    found = (re.fullmatch(r"(\w+)\.(?!html|css|js$)[\w*]+", text) for text in strings(node))
     return [match[0] for match in found if match and match[1] in SECTIONS]
 
 
@@ -74,7 +74,7 @@ def test_every_id_in_the_source_is_known_and_every_entry_is_used():
     named = {id for tree in TREES.values() for id in ids_in(tree)}
     calls = (node for tree in TREES.values() for node in ast.walk(tree) if name_called(node) in TAKE_AN_ID)
     named |= {text for call in calls if (text := pattern(call.args[0]))}
-    assert [id for id in named if not matching(CATALOGUE, id)] == []
+    assert [id for id in named if not matching(CATALOGUE | IN_ENGLISH.page_entries, id)] == []
     used = {id for each in named for id in matching(CATALOGUE, each)}
     used |= {f"{id}_help" for id in used if id.startswith("fault.")}
     assert used == CATALOGUE.keys()
@@ -176,13 +176,19 @@ TYPED = {
 }
 
 
-@pytest.mark.parametrize("style", ["choices", "adventure"])
-def test_with_every_entry_replaced_no_english_is_left(style, sit, ferry, monkeypatch):
+def mark_every_entry(monkeypatch):
+    """Replaces each by a mark and its holes, and gives the ids by their marks."""
     marks = {f"§{number}": id for number, id in enumerate(CATALOGUE)}
     for mark, id in marks.items():
         entry = CATALOGUE[id]
         holes = re.findall(r"\{.*?\}", entry if isinstance(entry, str) else entry["other"])
         monkeypatch.setitem(CATALOGUE, id, f" {mark} {' '.join(holes)} ")
+    return marks
+
+
+@pytest.mark.parametrize("style", ["choices", "adventure"])
+def test_with_every_entry_replaced_no_english_is_left(style, sit, ferry, monkeypatch):
+    marks = mark_every_entry(monkeypatch)
     ferry.write_text(WORLD.replace("STYLE", style), encoding="utf-8")
     assert not storyrunner.check(ferry, quick=True).findings
     luck, lines = random.Random(0), ["hint"]

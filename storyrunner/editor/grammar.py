@@ -65,8 +65,10 @@ def words_at(kind: FileKind, path: Path) -> list[str]:
 
 def looked_up(path: Path, value: object, variables: dict[str, object] | None = None) -> Mention | None:
     """How the loader looks up BLANK, in a story that has nothing but this value at this path."""
-    for part in reversed(path):
-        value = [value] if part is None else {part: value}
+    for depth, part in reversed([*enumerate(path)]):
+        # Some keys of a state are read only if it is a room.
+        others: dict[str, object] = {"exits": []} if (path[0], depth) == ("states", 2) else {}
+        value = [value] if part is None else others | {part: value}
     story = {"states": {"only": None}, "vars": variables, **value} if isinstance(value, dict) else {}
     with noting_mentions() as mentions, suppress(RecursionError):
         read_draft("", json.dumps(story))

@@ -18,7 +18,8 @@ def start_proof(path: str, texts: dict[str, str], seconds: float, megabytes: int
     return proof
 
 
-@concurrent.process(mp_context=multiprocessing.get_context("spawn"))
+# pebble's annotations call this `mp_context`, which it would ignore, and then fork.
+@concurrent.process(context=multiprocessing.get_context("spawn"))  # type: ignore[call-overload, untyped-decorator]
 def _prove(path: str, texts: dict[str, str], seconds: float, megabytes: int) -> Report:
     die_with_parent()
     with files_as(texts):

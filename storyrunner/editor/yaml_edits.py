@@ -178,5 +178,5 @@ def _add_entry(mapping: Mapping, values: Values, near: int) -> Edit:
     if text.startswith("{", skip(ANCHOR, text, mapping.start)):
         comma = ", " if before.strip() else f",\n{before}"
         return _insert(key, end, "".join(comma + pair for pair in _pairs(values, key)))
-    is_spaced = text.endswith("\n\n", 0, entries[-1][0].start - len(before))
+    is_spaced = len(entries) > 1 and "\n\n" in text[entry_end(*entries[-2]) : entries[-1][0].start]
     return _insert(key, skip(_LINE, text, end), "\n" * is_spaced + _block(values, key, len(before), len(before) or 2))

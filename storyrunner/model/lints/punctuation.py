@@ -80,10 +80,12 @@ def report_swallowed_brace(key: Scalar, log: Log) -> bool:
 
 def report_bare_markup(node: Mapping, log: Log, key: str = "") -> None:
     """For a text such as `{cycle: a | b}` that has no quotes, nor its `key` if it needs one."""
-    words = " ".join(node.source.text[node.start : node.end].split())
+    # A node ends after its comment.
+    braces = Place(node.source, node.start, node.source.text.rfind("}", node.start, node.end) + 1 or node.end)
+    words = " ".join(node.source.text[braces.start : braces.end].split())
     fixed = f"{{{key}: {quoted(words)}}}" if key else quoted(words)
     help = "Put the whole text in quotes"
-    help = corrected(node, fixed, help + ": {}") if len(words) < 100 else f"{help}."
+    help = corrected(braces, fixed, help + ": {}") if len(words) < 100 else f"{help}."
     brace = Place(node.source, node.start, node.start + 1)
     log.add("syntax", brace, "Text that starts with `{` is read as keys with values.", help)
 

@@ -78,7 +78,8 @@ function showControls() {
   $("cancel").hidden = !asking;
   $("undo").hidden = !edition.allowsUndo;
   set($("undo"), { "aria-disabled": !canUndo() && !asking });
-  fill($("status"), ...(status ? runsOf(status) : []));
+  // A screen reader says it each time that it is written.
+  if ($("status").textContent != status?.text) fill($("status"), ...(status ? runsOf(status) : []));
   directed($("status"));
 }
 
@@ -93,8 +94,8 @@ $("cancel").onclick = () => undo();
 window.onkeydown = (event) => {
   const { key, target } = event;
   if (event.ctrlKey || event.metaKey || event.altKey || all("dialog[open]")[0] || !game) return;
-  if (target == $("line")) return;
-  if (/^\d$/.test(key) && !game.turn.asking) {
+  if (target == $("line")) return key == "Escape" && !event.isComposing ? refresh() : undefined;
+  if (/^\d$/.test(key) && numbered[0]) {
     if (event.repeat) return;
     clearTimeout(digitTimer);
     digits += key;

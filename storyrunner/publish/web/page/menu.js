@@ -15,14 +15,18 @@ function adjust(change) {
   set($("mute"), { "aria-pressed": settings.muted });
 }
 
-/** @param {string} tag */
-const primary = (tag) => tag.toLowerCase().split("-")[0];
+/** With its script and region, if the tag gives none: `zh-TW` is `zh-Hant-TW`. @param {string | null} tag */
+const localeOf = (tag) => attempt(() => new Intl.Locale(/** @type {string} */ (tag)).maximize());
 
-/** The first of these languages that the story has. @param {(string | null)[]} wanted */
+/** The nearest to the first of these languages that the story has. @param {(string | null)[]} wanted */
 function editionFor(wanted) {
-  for (const tag of wanted) {
-    const alike = editions.filter((each) => primary(each.language) == primary(`${tag}`));
-    if (alike[0]) return alike.find((each) => each.language == tag) ?? alike[0];
+  for (const locale of editions[1] ? wanted.map(localeOf) : []) {
+    let alike = editions.filter((each) => locale && localeOf(each.language)?.language == locale.language);
+    for (const part of /** @type {const} */ (["script", "region"])) {
+      const nearer = alike.filter((each) => localeOf(each.language)?.[part] == locale?.[part]);
+      if (nearer[0]) alike = nearer;
+    }
+    if (alike[0]) return alike.find((each) => wanted.includes(each.language)) ?? alike[0];
   }
   return editions[0];
 }
@@ -59,7 +63,7 @@ function openPage({ id, title }) {
   $("sheet-text").focus();
 }
 
-$("open-menu").onclick = () => {
+function showEndings() {
   const { found, total } = endingsFound();
   $("endings").hidden = total < 2;
   fill(
@@ -68,6 +72,10 @@ $("open-menu").onclick = () => {
     make("p", say("endings_found", { found: found.length, total })),
     found[0] && make("ul", ...found.map(({ id, title, ending }) => make(`li.${ending}`, title ?? id))),
   );
+}
+
+$("open-menu").onclick = () => {
+  showEndings();
   $("menu").showModal();
 };
 $("smaller").onclick = () => adjust({ size: Math.max(settings.size - 1, -2) });
@@ -80,9 +88,8 @@ $("mute").onclick = () => {
 };
 $("languages").hidden = !$("language").children[0];
 $("language").onchange = () => {
-  useEdition(editionFor([$("language").value]));
-  keep("/language", edition.language);
-  present(game.switchTo(edition));
+  switchLanguage(editionFor([$("language").value]));
+  showEndings();
 };
 for (const dialog of /** @type {HTMLDialogElement[]} */ (all("dialog"))) {
   dialog.onclick = ({ target, clientX, clientY }) => {

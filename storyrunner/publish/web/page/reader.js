@@ -7,6 +7,7 @@ const bytes = Uint8Array.fromBase64?.(encoded) ?? Uint8Array.from(atob(encoded),
 const editions = storyrunner.open(JSON.parse(new TextDecoder().decode(bytes)));
 const query = new URLSearchParams(location.search);
 const seed = query.get("seed")?.match(/^-?\d+$/)?.[0];
+let shownState = "";
 
 /** @param {Story.Paragraph[]} paragraphs @param {Partial<Passage>} [rest] */
 function addPassage(paragraphs, rest) {
@@ -38,8 +39,9 @@ function refresh(keepsFocus = false) {
   const { ending, state, asking } = game.turn;
   if (ending) {
     endingsMet.add(state);
-    keep("/ending/" + state, 1);
+    if (!keep("/ending/" + state, 1)) $("warning").hidden = false;
   }
+  shownState = state;
   showControls();
   turnPage(keepsFocus && !$("typing").hidden);
   if (asking && !all("dialog[open]")[0]) $("line").focus({ preventScroll: true });
@@ -51,7 +53,10 @@ function present(turn, said = "", notices = []) {
   const isFirst = change == "restart" || change == "load";
   let { paragraphs } = turn;
   if (change == "undo") return showUndone(turn);
-  if (change == "move" && !paragraphs[0]) paragraphs = game.look().paragraphs;
+  // With no menu either, nothing would show that the move was made, or where it led.
+  if (change == "move" && !paragraphs[0] && !turn.choices[0] && !turn.ending) {
+    paragraphs = turn.state == shownState ? [notice(say("done"))] : game.look().paragraphs;
+  }
   if (fault) paragraphs = [...paragraphs, notice(say("fault"), "refusal")];
   if (asking && !paragraphs.some(({ text }) => text == asking.prompt)) paragraphs = [...paragraphs, notice(asking.prompt)];
   if (isFirst && lastKept?.[1].moves && $("warning").hidden) notices.push(say("game_left"));
@@ -101,6 +106,23 @@ function undo() {
   }
 }
 
+/** What has been read stays as it was, but for an opening, which is told again. @param {Story.Edition} chosen */
+function switchLanguage(chosen) {
+  useEdition(chosen);
+  keep("/language", chosen.language);
+  const turn = game.switchTo(chosen);
+  passages.length = stepBefore() + 1;
+  const step = passages.at(-1);
+  if (step?.isFirst && !game.moves) {
+    passages.pop();
+    const { paragraphs } = chosen.start(JSON.parse(game.save()).seed).turn;
+    addPassage(paragraphs, { isFirst: true, isStep: true, save: step.save });
+  }
+  if (turn.asking || !isCurrent(passages.at(-1))) return present(turn);
+  keepRecap(passages);
+  refresh();
+}
+
 const restart = () => present(game.restart());
 
 /** Gives the reason if it is refused. @param {string} save @param {string} name */
@@ -120,7 +142,8 @@ function send(line) {
   const turn = game.send(line);
   if (turn.paragraphs[0]?.text == say("game.nothing_to_undo") && canUndo()) return undo();
   if (!turn.request) return present(turn, line);
-  const { name, argument } = turn.request;
+  const { name } = turn.request;
+  const argument = turn.request.argument.replace(/^(["'])(.*)\1$/, "$2");
   let reply;
   if (name == "save") reply = saveAs(argument || "quicksave");
   else if (name == "load") {

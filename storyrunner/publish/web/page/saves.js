@@ -36,9 +36,9 @@ function loadFromDialog(save, name) {
 function saveRow(key, kept) {
   const moves = say("moves", { moves: kept.moves });
   const name = kept.name || kept.place || moves;
-  const facts = [kept.name && kept.place, name != moves && moves, dateOf(kept)].filter(Boolean).join(" · ");
-  const remove = button(() => {
-    if (remove.textContent == say("delete")) return fill(remove, say("delete_for_good"));
+  const facts = [!name.includes(kept.place) && kept.place, name != moves && moves, dateOf(kept)].filter(Boolean).join(" · ");
+  const remove = button((event) => {
+    if (remove.textContent == say("delete") || event.detail == 2) return fill(remove, say("delete_for_good"));
     forget(key);
     showSaves();
     $("save").focus();
@@ -47,9 +47,12 @@ function saveRow(key, kept) {
   const row = make(
     "div.row.kept",
     make("span", make("bdi", name), make("small", facts)),
-    button(() => loadFromDialog(kept.save, name), say("load")),
-    button(() => download(kept.save, `${about.name} - ${name}`), say("export")),
-    remove,
+    make(
+      "div",
+      button(() => loadFromDialog(kept.save, name), say("load")),
+      button(() => download(kept.save, `${about.name} - ${name}`), say("export")),
+      remove,
+    ),
   );
   return set(row, { role: "group", "aria-label": name });
 }

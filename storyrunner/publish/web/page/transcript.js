@@ -10,14 +10,18 @@ let shownCount = SHOWN_PASSAGES;
 
 /** @param {Story.Paragraph} paragraph */
 function typeset(paragraph) {
-  const { kind, health = 0, media: file } = paragraph;
+  const { kind, text, health = 0, media: file } = paragraph;
   const runs = runsOf(paragraph);
   const address = file && media.get(file.file);
   if (address && file.kind == "sound") return make("p", soundButton(file.file, runs));
-  if (address) return make("figure", set(make("img"), { alt: paragraph.text, src: address }));
+  if (address) return make("figure", set(make("img"), { alt: text, src: address }));
   const tag = kind == "chapter" || kind == "heading" ? "h2" : "p";
   const element = make(`${tag}.${kind}`, ...(file ? ["[", ...runs, "]"] : runs));
-  element.classList.toggle("verbatim", !!paragraph.verbatim);
+  if (paragraph.verbatim) {
+    // A table or a drawing needs letters of one width, and a poem does not.
+    if (/[^\s.] {2,}\S|[\\|\u2500-\u257f]/.test(text)) set(element, { tabindex: 0 }).classList.add("drawing");
+    element.classList.add("verbatim");
+  } else if (/^[*~#⁂ ]+$/.test(text)) element.classList.add("break");
   if (kind == "event") {
     const change = `\u2066${health > 0 ? "+" : "−"}${Math.abs(health).toLocaleString(edition.language)}\u2069`;
     const name = edition.healthName == say("menu.health_name") ? say("health") : edition.healthName;

@@ -1,0 +1,76 @@
+"""Importing a story, and telling the differences that its writer was warned of from the silent ones."""
+
+import re
+from dataclasses import dataclass, replace
+from enum import Enum
+
+import storyrunner
+from storyrunner.story import model_of
+from storyrunner.twine.importer import convert
+from storyrunner.twine.passages import Passage, TwineStory
+from tools.twine_plays.outcomes import Explorer
+from tools.twine_plays.replay import Difference, idle_links, replay
+from tools.twine_plays.steps import Play
+
+
+class Verdict(Enum):
+    """On a play. The gravest that fits one of its differences counts."""
+
+    SILENT = "differ with nothing listed"
+    ERROR = "differ after the original showed an error"
+    SCRIPT = "differ with only something listed for the whole story, such as its JavaScript"
+    LISTED = "differ at or after a listed part"
+    UNDECIDED = "agree until a step that cannot be followed: too much luck, or a word typed for a number"
+    SAME = "agree"
+
+
+@dataclass(frozen=True)
+class Judged:
+    verdict: Verdict
+    play: Play
+    steps: int
+    difference: Difference | None = None
+
+    def __str__(self) -> str:
+        assert self.difference
+        *earlier, step = self.play[: self.difference.step + 1]
+        moves = [" ".join([*map(repr, each.typed), f"[{each.click[:30]}]"]) for each in [*earlier, step][1:]]
+        route = " ".join(moves[-6:]) or "the opening"
+        return f"{self.difference.kind} at {step.passage!r}: {self.difference.detail}\n    after {route}"
+
+
+class Comparison:
+    def __init__(self, twine: TwineStory) -> None:
+        result = convert(twine)
+        self.passages, self.whole = len(result.story.parsed.trees), result.whole()
+        # A story does not load with a broken link, so each gets a passage, as its writer would give it.
+        if broken := sorted({target for target, _ in result.story.broken_links}):
+            added = [Passage(name, "Unwritten.", (), twine.place, 1) for name in broken]
+            result = convert(twine := replace(twine, passages=[*twine.passages, *added]))
+        self.twine, self.yaml = twine, result.yaml
+        self._damaged = {lost.origin.passage.name for lost in result.losses}
+
+    def judge(self, plays: list[Play]) -> list[Judged]:
+        """Raises StoryError if the import does not load."""
+        story = storyrunner.loads(self.yaml)
+        varies = re.search(r"\{(random|shuffle):|one_of:\s*(\[|- (?!\w+:|\{))", self.yaml) is not None
+        explorer, idle, judged = Explorer(story, varies), idle_links(plays), []
+        for play in plays:
+            result = replay(explorer, play, idle)
+            agreed = Judged(Verdict.UNDECIDED if result.gave_up else Verdict.SAME, play, result.steps)
+            found = [Judged(self._excuse(story, play, each), play, result.steps, each) for each in result.differences]
+            judged.append(min([*reversed(found), agreed], key=lambda each: list(Verdict).index(each.verdict)))
+        return judged
+
+    def _excuse(self, story: storyrunner.Story, play: Play, difference: Difference) -> Verdict:
+        """Lost logic excuses all that follows it. Any other loss excuses only the words of its own passage."""
+        steps = play[: difference.step + 1]
+        passed = difference.entered.union(*(step.passed for step in steps))
+        lacking = {note.state for note in model_of(story).unconverted}
+        if passed & lacking:
+            return Verdict.LISTED
+        if difference.kind == "words" and steps[-1].passage in self._damaged:
+            return Verdict.LISTED
+        if any(step.errors for step in steps):
+            return Verdict.ERROR
+        return Verdict.SCRIPT if None in lacking else Verdict.SILENT

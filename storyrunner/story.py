@@ -7,9 +7,14 @@ from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
 from storyrunner.findings.finding import Finding, Log, StoryError
+from storyrunner.messages.languages import language_tag
 from storyrunner.model.reading import read_model
 from storyrunner.model.story import Model
+from storyrunner.project.translations import translations_of
+from storyrunner.support.files import for_shell
 from storyrunner.support.memory import collector_paused
+from storyrunner.support.problems import Problem
+from storyrunner.support.words import series
 from storyrunner.syntax.decoding import check_size, read_source, text_source
 
 if TYPE_CHECKING:
@@ -22,6 +27,8 @@ class Story:
     def __init__(self, model: Model, warnings: list[Finding]) -> None:
         self._model = model
         self._warnings = warnings
+        self._original = self
+        self._translated: dict[str, Story] = {}
 
     @property
     def title(self) -> str | None:
@@ -30,6 +37,36 @@ class Story:
     @property
     def author(self) -> str | None:
         return self._model.author
+
+    @property
+    def language(self) -> str:
+        """Its tag, such as `en` or `pt-BR`."""
+        return self._model.language if self._original is self else self._program.language
+
+    @property
+    def translations(self) -> list[str]:
+        """The languages of the .po files beside it."""
+        return [*translations_of(self._model)]
+
+    def translated(self, language: str) -> Story:
+        """The same story in one of its `translations`, or in its own language. A save of one loads in any other.
+
+        Raises LookupError if there is no such translation, StoryError if its file cannot be read, or OSError.
+        """
+        original, tag = self._original, language_tag(language) or language
+        if tag == original.language:
+            return original
+        if tag not in original._translated:
+            if not (path := translations_of(original._model).get(tag)):
+                raise LookupError(f"The story has no translation into `{language}`.")
+            from storyrunner.translation.lines import Original
+            from storyrunner.translation.opening import open_translation
+
+            with collector_paused():
+                translation = open_translation(Original(original._model), tag, path)
+            story = original._translated[tag] = Story(translation.model, translation.findings)
+            story._original, story._program = original, translation.program
+        return original._translated[tag]
 
     @cached_property
     def _program(self) -> Program:
@@ -51,6 +88,22 @@ def program_of(story: Story) -> Program:
     return _checked(story)._program
 
 
+def translation_of(story: Story, language: str) -> Story:
+    """For a command. `es` and `es-MX` stand in for each other. Raises Problem if there is no such translation."""
+    known = [story.language, *story.translations]
+    near = (tag for tag in known if tag.partition("-")[0] == language.partition("-")[0])
+    if not (tag := language if language in known else next(near, None)):
+        path = story._model.files[0]
+        help = f"It is in {series(known)}. To start one, run `storyrunner translate {for_shell(path)} {language}`."
+        raise Problem(f"`{path}` has no translation into `{language}`.", help)
+    return story.translated(tag)
+
+
+def warnings_of(story: Story) -> list[Finding]:
+    """Those of a translation are about its own file, and may be errors in lines that it leaves in the original."""
+    return story._warnings
+
+
 def _checked(story: object) -> Story:
     if not isinstance(story, Story):
         raise TypeError(f"Expected a Story, not {type(story).__name__}. Get one from storyrunner.load(path).")
@@ -58,7 +111,7 @@ def _checked(story: object) -> Story:
 
 
 def draft_of(story: Story) -> Draft:
-    return Draft(story._model, story._warnings)
+    return Draft(story._original._model, story._original._warnings)
 
 
 class Draft(NamedTuple):

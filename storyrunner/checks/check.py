@@ -2,16 +2,20 @@
 
 import os
 from collections import deque
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from itertools import filterfalse
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 from storyrunner.checks.context import Context
 from storyrunner.findings.finding import Finding, in_reading_order
 from storyrunner.findings.rule import all_rules
+from storyrunner.project.translations import translations_of
 from storyrunner.story import Draft, Story, draft_of, read_draft
 from storyrunner.support.memory import collector_paused, resident
+
+if TYPE_CHECKING:
+    from storyrunner.translation.progress import Progress
 
 DEFAULT_SECONDS = 60.0
 DEFAULT_MEGABYTES = 2048
@@ -29,9 +33,12 @@ class Report:
     findings: list[Finding]
     coverage: str = ""
     """One sentence on what is proved and what is not."""
+    translations: "Sequence[Progress]" = ()
 
     def to_json(self) -> dict[str, Any]:
-        return {"path": self.path, "proof": self.proof, "findings": [finding.to_json() for finding in self.findings]}
+        findings = [finding.to_json() for finding in self.findings]
+        translations = {"translations": [each._asdict() for each in self.translations]} if self.translations else {}
+        return {"path": self.path, "proof": self.proof, "findings": findings, **translations}
 
 
 def check(story: str | os.PathLike[str] | Story, *, quick: bool = False, budget: float = DEFAULT_SECONDS) -> Report:
@@ -70,5 +77,10 @@ def check_draft(
             proof = ProofRun(draft.story(), context, seconds, megabytes, progress)
             proved = proof.run(keep)
             report = Report(path, "complete" if proof.is_complete else "incomplete", proved, proof.coverage)
+        if not draft.has_errors and (files := translations_of(model)):
+            from storyrunner.checks.translations import check_translations
+
+            in_translations, report.translations = check_translations(model, files)
+            found += in_translations
     report.findings = in_reading_order([*filterfalse(context.ignores.hides, found), *report.findings])
     return report

@@ -50,3 +50,17 @@ def complete_story(context: click.Context, parameter: click.Parameter, begun: st
     folder = os.path.dirname(begun)
     names = [*bundled_stories(), *(os.path.join(folder, file) for file in story_files(folder))]
     return [CompletionItem(name) for name in names if name.startswith(begun)] or [CompletionItem(begun, type="file")]
+
+
+def language_argument(context: click.Context, parameter: click.Parameter, written: str | None) -> str | None:
+    if written is None:
+        return None
+    from storyrunner.messages.languages import language_tag
+
+    if not (tag := language_tag(written)):
+        raise click.BadParameter(f"`{written}` is not a language. Give its tag, such as `es` or `pt-BR`.")
+    return tag
+
+
+def language_option(help: str) -> Callable[[Command], Command]:
+    return click.option("--language", metavar="LANGUAGE", callback=language_argument, help=help)

@@ -3,7 +3,7 @@
 import click
 
 from storyrunner.cli import console
-from storyrunner.cli.options import complete_story, force_option
+from storyrunner.cli.options import complete_story, force_option, language_option
 from storyrunner.cli.playing import opening
 from storyrunner.cli.playing.display import BookPage, JsonPage, Page
 from storyrunner.cli.playing.keyboard import Keyboard
@@ -12,7 +12,7 @@ from storyrunner.project.file_kinds import has_walkthrough_name
 from storyrunner.project.stories import bundled_stories, find_story
 from storyrunner.saves.store import SaveStore
 from storyrunner.session.session import Session
-from storyrunner.story import Story, model_of, program_of, read_draft
+from storyrunner.story import Story, model_of, program_of, read_draft, translation_of, warnings_of
 from storyrunner.support.files import for_shell
 from storyrunner.support.problems import Problem
 from storyrunner.support.words import plural, printable
@@ -27,6 +27,7 @@ _FILE = click.Path(readable=False)
 @click.option("--replay", type=_FILE, metavar="WALK", help="Play a walkthrough, then hand over to you.")
 @click.option("--record", type=_FILE, metavar="WALK", help="Write your moves as a walkthrough.")
 @force_option("WALK")
+@language_option("Read it in one of its translations, such as es.")
 @click.option("--watch", is_flag=True, help="Reload the story whenever it is saved, and keep your place.")
 @click.option("--plain", is_flag=True, help="Words alone, for a screen reader or a pipe.")
 @click.option("--json", "as_json", is_flag=True, help="Print each turn as one line of JSON, and keep no autosave.")
@@ -37,6 +38,7 @@ def command(
     replay: str | None,
     record: str | None,
     force: bool,
+    language: str | None,
     watch: bool,
     plain: bool,
     as_json: bool,
@@ -64,7 +66,10 @@ def command(
         if (path := choose_story(page, keyboard)) is None:
             return 0
     loaded = _load(path)
-    store, recorder = SaveStore(path, program_of(loaded)), None
+    shown = _translated(loaded, path, language) if language else loaded
+    if record is not None and shown is not loaded:
+        raise click.UsageError("A walkthrough is written in the original, so --record cannot go with --language.")
+    store, recorder = SaveStore(path, program_of(shown)), None
     if record is not None:
         from storyrunner.cli.playing.walkthroughs import open_recorder
 
@@ -74,7 +79,7 @@ def command(
         from storyrunner.session.reloading import ReloadingSession
         from storyrunner.session.watcher import Watcher
 
-        watcher = Watcher(path, model_of(loaded).files)
+        watcher = Watcher(path, model_of(loaded).files, language)
         loop: Loop = WatchingLoop(page, keyboard, ReloadingSession(page, store, recorder), watcher)
     else:
         loop = Loop(page, keyboard, Session(page, store, recorder))
@@ -107,3 +112,11 @@ def _load(path: str) -> Story:
         warnings = plural(len(draft.findings), "warning")
         console.err(printable(f"This story has {warnings}: see `storyrunner check {for_shell(path)}`."))
     return story
+
+
+def _translated(story: Story, path: str, language: str) -> Story:
+    translated = translation_of(story, language)
+    if translated is not story and (findings := warnings_of(translated)):
+        problems = plural(len(findings), "problem")
+        console.err(printable(f"This translation has {problems}: see `storyrunner check {for_shell(path)}`."))
+    return translated

@@ -4,10 +4,11 @@ from typing import Any
 
 import click
 
+from storyrunner.cli.options import language_option
 from storyrunner.cli.reporting import Reporter, format_option
 from storyrunner.project.search import WalkthroughSearch
 from storyrunner.project.stories import bundled_stories
-from storyrunner.support.problems import file_problem
+from storyrunner.support.problems import Problem, file_problem
 from storyrunner.support.words import plural, series
 from storyrunner.walkthrough.coverage import Tally
 from storyrunner.walkthrough.suite import Result, Suite
@@ -24,7 +25,8 @@ _MISSED = {
 @click.argument("paths", nargs=-1, required=True, metavar="PATH...", type=click.Path(readable=False))
 @format_option
 @click.option("--coverage", is_flag=True, help="Name the states, options, events and endings that none reaches.")
-def command(paths: tuple[str, ...], form: str, coverage: bool) -> int:
+@language_option("Play the original and this translation only. The default is every translation.")
+def command(paths: tuple[str, ...], form: str, coverage: bool, language: str | None) -> int:
     """Run walkthroughs: scripted plays that say what must happen.
 
     A PATH is a walkthrough, or a folder of files named `*.walk.yaml`. To make one, play a story with
@@ -32,7 +34,7 @@ def command(paths: tuple[str, ...], form: str, coverage: bool) -> int:
 
     The exit status is 1 if a walkthrough fails, and 2 if a file cannot be read.
     """
-    reporter, search, suite = Reporter(form), WalkthroughSearch(paths), Suite(bundled_stories())
+    reporter, search, suite = Reporter(form), WalkthroughSearch(paths), Suite(bundled_stories(), language)
     for problem in search.problems:
         reporter.problem(problem)
     results: list[Result] = []
@@ -40,8 +42,8 @@ def command(paths: tuple[str, ...], form: str, coverage: bool) -> int:
     for target in search.targets:
         try:
             result = suite.run(target.path)
-        except OSError as error:
-            reporter.problem(file_problem(error))
+        except (OSError, Problem) as error:
+            reporter.problem(error if isinstance(error, Problem) else file_problem(error))
             continue
         results.append(result)
         # A story that does not load fails each of its walkthroughs with the very same findings.
@@ -64,7 +66,9 @@ def command(paths: tuple[str, ...], form: str, coverage: bool) -> int:
 
 def _closing_words(result: Result) -> str:
     if result.passed:
-        return f"{plural(result.steps, 'step')}."
+        return (
+            plural(result.steps, "step") + f", in {series(result.translations)} too" * bool(result.translations) + "."
+        )
     if result.stopped_at is None:
         return "it could not be played."
     return f"at step {result.stopped_at:,} of {result.steps:,}." if result.stopped_at else "at the opening."

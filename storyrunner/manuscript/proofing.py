@@ -14,10 +14,17 @@ from storyrunner.story import Story, model_of
 from storyrunner.support.memory import collector_paused
 
 _MOST_SOURCES = 12
-_KINDS = {"events": "event", "pages": "page", "vars": "values of a variable", "formulas": "values of a formula"}
+_KINDS = {
+    "mends": "mend of an older save",
+    "events": "event",
+    "pages": "page",
+    "vars": "values of a variable",
+    "formulas": "values of a formula",
+}
 _HEADINGS = ("title", "name", "author")
 _LABELS = ("label", "exit", "command")
 _NOTES = {
+    "preview": "in previews of a link",
     "reason": "if locked",
     "dark_text": "in the dark",
     "read": "if read",
@@ -40,7 +47,7 @@ def proofing_copy(story: Story) -> str:
     style = files(__package__).joinpath("proofing.css").read_text(encoding="utf-8")
     digest = base64.b64encode(hashlib.sha256(style.encode()).digest()).decode()
     return f"""<!DOCTYPE html>
-<html lang="en">
+<html lang="{model_of(story).language}">
 <head>
 <meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
@@ -80,16 +87,20 @@ class _Copy:
             in_order = sorted(firsts, key=lambda chapter: self._numbered[firsts[chapter].path][0])
             entries = (f"<li>{self._link(firsts[chapter].path, chapter, 'chapter-')}</li>" for chapter in in_order)
             yield f'<nav aria-label="Chapters"><ul>{"".join(entries)}</ul></nav>'
-        yield from map(_row, lines(model.intro))
+        yield from (_row((notes, words), kind) for notes, words, kind in _rows(self._manuscript.sections[0]))
         level = 3 if firsts else 2
         for chapter, section in self._sections:
             if chapter and firsts[chapter] is section:
                 yield f'<h2 class="chapter" id="chapter-{self._numbered[section.path][0]}">{escape(chapter)}</h2>'
             yield from self._section(section, level)
+        if model.messages:
+            yield "<section><h2>Reworded sentences</h2>"
+            yield from (_row(([id], escape(words))) for id, words in model.messages.items())
+            yield "</section>"
 
     def _section(self, section: Part, level: int) -> Iterator[str]:
         number = self._numbered[section.path][0]
-        sources = dict.fromkeys(_outermost(part).path for part in self._manuscript.sources.get(section.path, ()))
+        sources = dict.fromkeys(part.section.path for part in self._manuscript.sources.get(section.path, ()))
         links = [self._link(path, "") for path in sources if path in self._numbered and path != section.path]
         origin = ", ".join(links[:_MOST_SOURCES]) + " …" * (len(links) > _MOST_SOURCES)
         notes = [*map(escape, _about_section(section)), *([f"from {origin}"] if origin else [])]
@@ -106,6 +117,9 @@ class _Copy:
         rows = list(_rows(part))
         if part.is_mention:
             rows = [([], f"→ {self._link(path_to('events', part.id))}", "link")]
+        named = subject.room if isinstance(subject, StateDef) else subject if isinstance(subject, ThingDef) else None
+        if named and named.forms:
+            rows.insert(0, (["forms of its name"], escape(" · ".join(named.forms.values())), "forms"))
         held = subject.holds if isinstance(subject, ThingDef) else None
         if things := (subject.room and subject.room.things) if isinstance(subject, StateDef) else held:
             links = ", ".join(self._link(path_to("things", id)) for id in things)
@@ -151,6 +165,7 @@ def _rows(part: Part) -> Iterator[tuple[list[str], str, str]]:
     for key, words in wordings(part):
         if key in _HEADINGS:
             continue
+        key = "preview" if key == "description" and part.key == "opening" else key
         note = [f"{key.removeprefix('set/')} becomes"] if "/" in key else [_NOTES[key]] if key in _NOTES else []
         if isinstance(words, tuple):
             yield from ((note + notes, paragraph, key.partition("/")[0]) for notes, paragraph in lines(words))
@@ -167,10 +182,6 @@ def _row(line: Line, kind: str = "text") -> str:
 
 def _margin(notes: list[str]) -> str:
     return f'<div class="notes">{"; ".join(notes)}</div>' if notes else ""
-
-
-def _outermost(part: Part) -> Part:
-    return _outermost(part.around) if part.around else part
 
 
 def _name(section: Part) -> str:

@@ -7,7 +7,6 @@ from storyrunner.model.reading_order import Manuscript, Part, wordings
 from storyrunner.model.story import Model, Option, StateDef
 
 COUNTS = ("words", "states", "options", "endings")
-_NOT_READ = ("author", "article", "type")
 
 
 def counts_by_chapter(model: Model) -> dict[str | None, Counter[str]]:
@@ -31,9 +30,13 @@ def counts_by_chapter(model: Model) -> dict[str | None, Counter[str]]:
 
 def _words_of(part: Part) -> int:
     subject = part.subject
-    is_untitled = isinstance(subject, StateDef) and not subject.title and not subject.room
+    unread = {"author", "article", "type"}
+    if isinstance(subject, StateDef) and not subject.title and not subject.room:
+        unread.add("title")
+    elif part.key == "opening":
+        unread.add("description")
     return sum(
         count_words(words if isinstance(words, str) else all_words(words))
         for key, words in wordings(part)
-        if not isinstance(words, list) and key not in _NOT_READ and not (key == "title" and is_untitled)
+        if not isinstance(words, list) and key not in unread
     )

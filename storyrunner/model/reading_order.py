@@ -34,6 +34,10 @@ class Part(NamedTuple):
     id: str = ""
 
     @property
+    def section(self) -> Part:
+        return self.around.section if self.around else self
+
+    @property
     def is_mention(self) -> bool:
         """It is a use of a named event, whose words stand in a section of their own."""
         return self.around is not None and isinstance(self.subject, Event) and self.subject.name is not None
@@ -53,7 +57,7 @@ class Manuscript:
         """For each state, event and thing, by its path, the parts that lead to it."""
         self._sections = {
             part.path: part
-            for key in ("states", "events", "things")
+            for key in ("states", "events", "things", "mends")
             for id, subject in getattr(model, key).items()
             if (part := Part(key, path_to(key, id), subject, None, id))
         }
@@ -201,7 +205,8 @@ def wordings(part: Part) -> list[Wording]:
         case PageDef():
             found = {"title": subject.title or part.id, "text": subject.text}
         case Model() if part.key == "opening":
-            found = {"title": subject.title, "author": subject.author, "intro": subject.intro}
+            found = {"title": subject.title, "author": subject.author}
+            found |= {"description": subject.description, "intro": subject.intro}
         case Model():
             found = {"health_name": subject.health_name, "status": subject.status}
     if isinstance(subject, StateDef | Event) and subject.effects and not part.is_mention:

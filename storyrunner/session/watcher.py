@@ -6,7 +6,8 @@ import threading
 from collections.abc import Callable, Iterable, Iterator
 
 from storyrunner.core.program import Program
-from storyrunner.story import program_of, read_draft
+from storyrunner.project.translations import translation_files
+from storyrunner.story import program_of, read_draft, translation_of
 
 _SECONDS_BETWEEN_LOOKS = 0.15
 
@@ -14,9 +15,9 @@ Stamp = dict[str, object]
 
 
 class Watcher:
-    def __init__(self, path: str, files: Iterable[str]) -> None:
-        self._path = path
-        self._files = {path, *files}
+    def __init__(self, path: str, files: Iterable[str], language: str | None = None) -> None:
+        self._path, self._language = path, language
+        self._files = {path, *files, *(translation_files(path).values() if language else ())}
         self._loaded = self._stamp()
 
     def has_changed(self) -> bool:
@@ -29,7 +30,7 @@ class Watcher:
         self._files.update(draft.model.files if draft.model else (), (finding.file for finding in draft.findings))
         # What was saved during the reading must still count as a change.
         self._loaded = self._stamp() | before
-        return program_of(draft.story())
+        return program_of(translation_of(draft.story(), self._language) if self._language else draft.story())
 
     @contextlib.contextmanager
     def watching(self, on_change: Callable[[], None]) -> Iterator[None]:

@@ -1,6 +1,9 @@
 # Each text has a word of its own that starts with `w`.
 title: wtitle
 author: wauthor
+description: wpreview
+messages: {done.take: wreworded}
+mends: {late: {text: wmend}}
 intro: [wintro, {image: map.png, alt: walt}]
 health: {name: whealth}
 status: wstatus {mood} {rank}
@@ -18,6 +21,7 @@ items:
   lamp:
     name: wlamp
     article: warticle
+    forms: {the: wform}
     aliases: [walias]
     description: wdescription
     read: wread

@@ -1,0 +1,93 @@
+"""What a translator is told of each line: where it stands, what it is, and what leads to it."""
+
+import os
+
+from storyrunner.model.reading_order import Manuscript, Part
+from storyrunner.model.story import Event, Option
+from storyrunner.support.places import Source
+from storyrunner.support.words import printable, shorten
+from storyrunner.translation.lines import Line
+
+_MOST_SOURCES = 3
+_TYPED = "Give any number, with | between."
+_KINDS = {
+    "title": "The title.",
+    "author": "The author.",
+    "description": "The description.",
+    "intro": "The introduction.",
+    "status": "The status line.",
+    "health_name": "What health is called.",
+    "chapter": "A chapter's title.",
+    "label": "An option's label.",
+    "reason": "Why it is locked.",
+    "command": f"What the player types for it. {_TYPED}",
+    "exit": "The word for an exit, which is shown and typed. Add others to type after a |.",
+    "type": "The kind of event, shown beside its text.",
+    "dark_text": "Shown in the dark.",
+    "name": "Its name, with no article. Add others to type after a |. If only one language has it in the plural, "
+    "end the name with (plural) or (singular).",
+    "form": "Its name, in the form that the context ends with.",
+    "to": "The room as an exit names it.",
+    "aliases": f"Other names to type. {_TYPED}",
+    "read": "Shown when it is read.",
+    "fixed": "Why it cannot be taken.",
+    "set": "A text that is kept in a variable, and shown later.",
+    "value": "A value, as it is shown inside sentences.",
+    "answer": f"An answer that the reader may type. {_TYPED}",
+    "synonyms": f"Verbs that mean the same. {_TYPED}",
+    "word": f"What the player types for this. The first is the one that is shown. {_TYPED}",
+    "message": "A built-in sentence.",
+}
+_SECTIONS = {"states": "state", "events": "event", "things": "thing", "pages": "page", "mends": "mend"}
+
+
+class Notes:
+    def __init__(self, manuscript: Manuscript) -> None:
+        self._sources = manuscript.sources
+        self._folder = os.path.dirname(manuscript.model.files[0]) or os.curdir
+        self._files: dict[Source, str] = {}
+        self._section: Part | None = None
+
+    def location(self, line: Line) -> str:
+        if line.kind == "message":
+            return ""
+        place = line.part.subject.place
+        if place.source not in self._files:
+            name = printable(os.path.relpath(place.source.name, self._folder)).replace(os.sep, "/").replace("\n", " ")
+            # gettext's way to keep a name with a space in one piece.
+            self._files[place.source] = f"\u2068{name}\u2069" if " " in name else name
+        return f"{self._files[place.source]}:{place.line}"
+
+    def about(self, line: Line) -> list[str]:
+        """The first line of a section also says what leads to that."""
+        part, notes = line.part, []
+        if (section := part.section) is not self._section:
+            self._section = section
+            if sources := self._sources.get(section.path):
+                ways = "; ".join(map(_way, sources[:_MOST_SOURCES])) + "; …" * (len(sources) > _MOST_SOURCES)
+                notes.append(f"Reached from {ways}.")
+        words = [_KINDS.get(line.key.partition("/")[0], "")]
+        if isinstance(event := part.subject, Event):
+            option = _option_of(part.around if line.key == "label" else part)
+            words += (
+                [f"It follows {_quoted(option)}."] if option and line.key not in ("command", "exit", "reason") else []
+            )
+            words += [f"Only if {event.condition.written}."] if event.condition and line.key != "reason" else []
+            words += [f"It leads to {event.to}."] if event.to is not None else []
+        words += line.note.strip(), "Its line breaks are kept." * bool(line.prose and line.prose.verbatim)
+        notes += filter(None, [" ".join(filter(None, words))])
+        return [note if note.isprintable() else printable(" ".join(note.split())) for note in notes]
+
+
+def _option_of(part: Part | None) -> Option | None:
+    return part and (part.subject if isinstance(part.subject, Option) else _option_of(part.around))
+
+
+def _quoted(option: Option) -> str:
+    return f"“{shorten(option.caption)}”"
+
+
+def _way(part: Part) -> str:
+    section, option = part.section, _option_of(part)
+    where = f"the {_SECTIONS[section.key]} {section.id}" if section.id else "anywhere"
+    return f"{where}, by {_quoted(option)}" if option else where

@@ -10,8 +10,7 @@ from storyrunner.twine.conversion import queries
 from storyrunner.twine.conversion.formulas import as_kind, clean
 from storyrunner.twine.conversion.parsed_story import ParsedStory
 from storyrunner.twine.conversion.pipeline import Conversion
-from storyrunner.twine.notes import Lost, Reason, Remark
-from storyrunner.twine.passages import TwineStory
+from storyrunner.twine.passages import Lost, Reason, Remark, TwineStory
 from storyrunner.twine.terms import shown
 from storyrunner.twine.traversal import find, plain_text, walk
 from storyrunner.twine.writing.comments import Commenter, unconverted
@@ -60,7 +59,7 @@ def _convert(twine: TwineStory) -> Import:
     parsed = ParsedStory(twine)
     story = Conversion(parsed)
     commenter = Commenter()
-    events = EventWriter(story.formulas, commenter)
+    events = EventWriter(story.formulas)
     opening = commenter.lines(story.notes)
     document = Map(_heading(twine, parsed), spaced=True)
     status = events.prose.text(only_prose(story.status))
@@ -68,7 +67,7 @@ def _convert(twine: TwineStory) -> Import:
     for name, (title, body) in story.side_pages.items():
         text = events.prose.text(only_prose(body)) or ""
         pages[name] = Map({"text": text} if title == name else {"title": clean(title), "text": text})
-    states = StateWriter(story, events)
+    states = StateWriter(story, events, commenter)
     closing = commenter.lines(_left_over(story))
     if missing := [*parsed.unconverted, *_mark_states(story, states.states, commenter.losses.values())]:
         document.entries["unconverted"] = list(missing)
@@ -142,8 +141,7 @@ def _variables(story: Conversion) -> dict[str, Item]:
 def _left_over(story: Conversion) -> list[Lost | Remark]:
     """What has found no place in a state."""
     parsed = story.parsed
-    placed = (lost for page in story.pages.values() for lost in find(page.body, Lost))
     notes = [Remark(f"{passage.name}:\n{passage.text}") for passage in parsed.notes]
     unused = [replace(node, inert=True) for node in find(story.unused_widgets, Lost)]
     unused += [Lost(Reason.MACRO, w.origin, "This widget is never used.", inert=True) for w in story.unused_widgets]
-    return [*placed, *unused, *find(parsed.everything, Lost), *parsed.set_aside, *notes]
+    return [*unused, *find(parsed.everything, Lost), *parsed.set_aside, *notes]

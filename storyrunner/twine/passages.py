@@ -1,7 +1,8 @@
-"""A Twine story as its files hold it: named passages, not yet parsed."""
+"""A Twine story as its files hold it, places in its passages, and notes on what stands there."""
 
 import re
 from dataclasses import dataclass, field
+from enum import Enum
 from functools import cached_property
 from pathlib import Path
 
@@ -13,6 +14,11 @@ UNTITLED = "Untitled Passage"
 # A large text is normalised in blocks to save memory. Each ends before ASCII, so no accent is parted from its letter.
 _BLOCK = re.compile(r".{1,100000}[^\x00-\x7f]*", re.DOTALL)
 _NO_BREAK_SPACE = re.compile("[\xa0\u2007\u202f]")
+CURLY_QUOTES = "It has curly quotes, where Twine needs straight ones."
+_CURLY = re.compile(r"[“”„‘«»]|(?<!\w)’")
+_END_OF_TAG = re.compile(r">>|\)\s*\[")
+_LINK_WORDS = re.compile(r"\[\[.*?\][\]\[]")
+_STRING = re.compile(r"""(?<!\w)(?:"(?:[^"\\]|\\.)*+"|'(?:[^'\\]|\\.)*+')""")
 
 
 class TwineError(Problem):
@@ -97,3 +103,56 @@ def normalised(text: str) -> str:
     if text.isascii():
         return text
     return _BLOCK.sub(lambda block: nfc(_NO_BREAK_SPACE.sub(" ", block[0].replace("\ufeff", ""))), text)
+
+
+class Reason(Enum):
+    """Why something stays behind as a comment."""
+
+    STYLE = "styling"
+    MEDIA = "picture or sound"
+    SCRIPT = "JavaScript"
+    MACRO = "macro with no counterpart"
+    VALUE = "value that cannot be worked out"
+    CONDITION = "condition that cannot be worked out"
+    TARGET = "passage name that cannot be worked out"
+    UNLIKE = "behaviour that differs from Twine's"
+    ROUNDED = "fraction, now rounded down"
+    MISSING = "passage that does not exist"
+    LIMIT = "too deeply nested or too large"
+    SYNTAX = "mistake in the markup"
+
+
+@dataclass(frozen=True, slots=True)
+class Lost:
+    reason: Reason
+    origin: Origin
+    detail: str = ""
+    inert: bool = False
+    """It never runs, or only shows a number."""
+
+    @property
+    def is_logic(self) -> bool:
+        """It could change the course of the story."""
+        return not self.inert and self.reason not in (Reason.STYLE, Reason.MEDIA)
+
+    @property
+    def explanation(self) -> str:
+        is_code = self.reason in (Reason.VALUE, Reason.CONDITION, Reason.TARGET, Reason.MISSING, Reason.MACRO)
+        if is_code and has_curly_quotes(self.origin.source):
+            return f"{CURLY_QUOTES} {self.detail}".rstrip()
+        return self.detail
+
+
+@dataclass(frozen=True, slots=True)
+class Remark:
+    """A comment of the writer's own."""
+
+    text: str
+
+
+def has_curly_quotes(source: str) -> bool:
+    """Whether the first macro or tag here uses them as quotes. Inside a string or a link, they are only words."""
+    code = _END_OF_TAG.split(_LINK_WORDS.sub("", source[:1000]), maxsplit=1)[0]
+    outside_strings = _STRING.sub("", code)
+    # A straight quote that is left over may have a curly partner.
+    return _CURLY.search(code if '"' in outside_strings else outside_strings) is not None

@@ -7,8 +7,7 @@ from storyrunner.support.words import closest, code, plural, series, shorten
 from storyrunner.twine.conversion.pipeline import ConvertedPassage
 from storyrunner.twine.conversion.queries import destinations
 from storyrunner.twine.importer import Import
-from storyrunner.twine.notes import CURLY_QUOTES, Reason, has_curly_quotes
-from storyrunner.twine.passages import Origin
+from storyrunner.twine.passages import CURLY_QUOTES, Origin, Reason, has_curly_quotes
 
 _MOST_GUESSES = 20
 

@@ -1,11 +1,11 @@
 """Walking and rebuilding a tree."""
 
-import operator
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import TypeVar
 
-from storyrunner.twine.notes import Lost, Remark
+from storyrunner.twine.passages import Lost, Remark
 from storyrunner.twine.terms import Term, rewrite
 from storyrunner.twine.tree import (
     Again,
@@ -80,29 +80,18 @@ def with_bodies(node: Node, change: Callable[[Body], Body]) -> Node:
     if isinstance(node, Pick):
         return Pick(tuple(map(change, node.bodies)))
     if isinstance(node, Link):
-        label, body = change(node.label), change(node.body)
-        return node if _same(label, node.label) and _same(body, node.body) else replace(node, label=label, body=body)
-    if isinstance(node, Loop | Group | Shared):
-        return replace(node, body=change(node.body))
-    return node
-
-
-def _same(first: Body, second: Body) -> bool:
-    return len(first) == len(second) and all(map(operator.is_, first, second))
+        return replace(node, label=change(node.label), body=change(node.body))
+    return replace(node, body=change(node.body)) if isinstance(node, Loop | Group | Shared) else node
 
 
 def transform(body: Body, change: Callable[[Node], Iterable[Node]]) -> list[Node]:
     """The body with each node replaced by what the change makes of it, from the inside out."""
-    nodes: list[Node] = []
-    for node in body:
-        nodes += change(node if type(node) in _LEAVES else with_bodies(node, lambda inner: transform(inner, change)))
-    return nodes
+    inside = partial(transform, change=change)
+    return [new for node in body for new in change(node if type(node) in _LEAVES else with_bodies(node, inside))]
 
 
 def terms_read(node: Node) -> Sequence[Term]:
     """The expressions that the node itself works out."""
-    if isinstance(node, Text):
-        return ()
     if isinstance(node, (Print, Set)):
         return (node.value,)
     if isinstance(node, If):

@@ -4,8 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from enum import Enum, auto
 
-from storyrunner.twine.notes import Lost, Remark
-from storyrunner.twine.passages import Origin
+from storyrunner.twine.passages import Lost, Origin, Remark
 from storyrunner.twine.terms import Term, op
 
 

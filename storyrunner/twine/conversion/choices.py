@@ -12,7 +12,6 @@ from storyrunner.twine.conversion import queries
 from storyrunner.twine.conversion.constant_folding import implies, negated
 from storyrunner.twine.conversion.validation import UNDECIDED
 from storyrunner.twine.conversion.variables import Variable, Variables, in_passage
-from storyrunner.twine.notes import Remark
 from storyrunner.twine.passages import Origin
 from storyrunner.twine.terms import FALSE, TRUE, Term, Var
 from storyrunner.twine.traversal import contains, find, is_loop, on_the_spot, plain_text, with_bodies
@@ -75,9 +74,7 @@ class _Labels:
         nodes = list(self.place(link.label, goes_on) if stays else [Text(LIFTED)])
         if link.ask or contains(link.body, Goto, Set, Link) or queries.has_words(link.body) or link.is_answer:
             return [*nodes, replace(link, body=_Labels().place(link.body, False))]
-        notes = queries.notes([link])
-        label = plain_text(link.label)
-        return [*nodes, *notes, *([Remark(f"Left out: the link “{label}”.")] if label and not link.aside else ())]
+        return nodes
 
 
 class OptionLifter:
@@ -86,7 +83,6 @@ class OptionLifter:
         self._number = number
         self._revisited = revisited
         self._flags: dict[Var, Origin] = {}
-        self._in_doubt = False
         self._menu: list[Option] = []
         staying = [link for link in find(body, Link) if not link_leaves(link)]
         is_worth_it = len(staying) == len([*find(body, Link)]) or any(contains(k.body, Link) or k.ask for k in staying)
@@ -134,12 +130,6 @@ class OptionLifter:
         branches, missed, steady = [], list(outer), True
         for branch in node.branches:
             test = branch.condition
-            if test == UNDECIDED:
-                was_in_doubt, self._in_doubt = self._in_doubt, True
-                body = self._lift(branch.body, missed if steady else outer, changes_after)
-                branches.append(replace(branch, body=body))
-                self._in_doubt = was_in_doubt
-                continue
             if test:
                 names = queries.variables([test])
                 steady &= not (queries.is_rolled(test) or names & self._unsteady or any(map(changes, names)))
@@ -148,12 +138,12 @@ class OptionLifter:
             else:
                 body = self._remembered(branch.body, changes_after, outer)
             branches.append(replace(branch, body=body))
-            missed = [*missed, negated(test)] if test else missed
+            missed = [*missed, negated(test)] if test and test != UNDECIDED else missed
         return If(tuple(branches))
 
     def _remembered(self, body: Body, changes_after: Callable[[str], bool], outer: list[Term] | None = None) -> Body:
         link = next((node for node in on_the_spot(body) if isinstance(node, Link)), None)
-        if not link or self._in_doubt:
+        if not link:
             return self._lift(body, outer or [], changes_after)
         flag = self._flag("can", link)
         return [Set(flag, TRUE, link.origin), *self._lift(body, [flag], changes_after)]
@@ -163,10 +153,9 @@ class OptionLifter:
         option = Option(link, [*needed, *filter(None, [link.gate])], link.body)
         self._menu.append(option)
         if not link_leaves(link):
-            outer, earlier = (self._menu, self._in_doubt), len(self._flags)
-            self._menu, self._in_doubt = option.inner, False
+            outer, earlier, self._menu = self._menu, len(self._flags), option.inner
             option.body = self._lift(link.body, [], lambda name: False)
-            (self._menu, self._in_doubt), option.flags = outer, list(self._flags)[earlier:]
+            self._menu, option.flags = outer, list(self._flags)[earlier:]
 
     def _flat(self, menu: list[Option], revealed: list[Term]) -> list[Option]:
         """All the options side by side, with a flag for each link that has been clicked."""

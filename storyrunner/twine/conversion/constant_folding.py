@@ -3,8 +3,9 @@
 import math
 import operator
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from fractions import Fraction
+from functools import reduce
 from typing import Any
 
 from storyrunner.twine.terms import FALSE, TRUE, Const, Op, Term, Var, is_op, joined, op, parts, rewrite, shown, uses
@@ -174,20 +175,25 @@ def _spread(owner: Op, argument: Term) -> tuple[Term, ...]:
     return ()
 
 
-def _look_up(owner: Op, key: Term, first: int) -> Term | None:
+def entries_of(owner: Op, first: int) -> list[tuple[Term, Term]]:
+    """The keys and values of a record, or of a list whose places count from `first`."""
     if owner.name == "record":
-        entries = list(zip(owner.args[::2], owner.args[1::2], strict=False))
-    else:
-        entries = [(Const(place), item) for place, item in enumerate(owner.args, first)]
+        return list(zip(owner.args[::2], owner.args[1::2], strict=False))
+    return [(Const(place), item) for place, item in enumerate(owner.args, first)]
+
+
+def _look_up(owner: Op, key: Term, first: int) -> Term | None:
+    entries = entries_of(owner, first)
     if isinstance(key, Const):
         return dict(entries).get(key, Const(None) if owner.name == "record" or is_number(key) else None)
     if not entries or uses(key, *LUCK):
         by_place = entries and key == op("random", entries[0][0], entries[-1][0])
         return op("either", *owner.args) if by_place and owner.name == "list" else None
-    found: Term = Const(None)
-    for name, value in reversed(entries):
-        found = op("if", op("==", key, name), value, found)
-    return found
+    return by_cases(key, entries, Const(None))
+
+
+def by_cases(key: Term, entries: Sequence[tuple[Term, Term]], otherwise: Term) -> Term:
+    return reduce(lambda rest, entry: op("if", op("==", key, entry[0]), entry[1], rest), reversed(entries), otherwise)
 
 
 def _text(term: Op) -> Term | None:

@@ -5,8 +5,7 @@ from dataclasses import replace
 from storyrunner.support.graphs import reachable
 from storyrunner.twine.conversion import queries
 from storyrunner.twine.conversion.variables import in_passage
-from storyrunner.twine.notes import Lost, Remark
-from storyrunner.twine.passages import Origin
+from storyrunner.twine.passages import Lost, Origin, Remark
 from storyrunner.twine.terms import Const, Term, Var
 from storyrunner.twine.traversal import contains, plain_text, terms_read, transform, walk, with_bodies, with_terms
 from storyrunner.twine.tree import Body, Goto, Link, Node, Set

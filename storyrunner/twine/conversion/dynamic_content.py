@@ -5,17 +5,16 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import count
 
+from storyrunner.twine.conversion import queries
 from storyrunner.twine.conversion.dead_code import never_shown
-from storyrunner.twine.notes import Lost, Reason
-from storyrunner.twine.passages import TwineError
+from storyrunner.twine.passages import Lost, Reason
 from storyrunner.twine.syntax import controls
 from storyrunner.twine.syntax.markup import PARAGRAPH
 from storyrunner.twine.terms import FALSE, TRUE, Const, Term, Var, joined, op
-from storyrunner.twine.traversal import bodies, contains, find, plain_text, transform, walk, with_bodies
-from storyrunner.twine.tree import Body, Group, Link, Node, Print, Role, Set, Text, gated, when
+from storyrunner.twine.traversal import bodies, contains, find, on_the_spot, plain_text, transform, walk, with_bodies
+from storyrunner.twine.tree import Body, Goto, Group, If, Link, Node, Print, Role, Set, Text, gated, when
 
 _MOST_MOVES = 200
-_MOST_CLICKS = 1000
 _WHOLE_PAGE = ("page", "passage", "#passages", ".passage")
 
 
@@ -23,11 +22,31 @@ def settle_page(body: Body) -> Body:
     """The body with no groups or clicks on distant words left in it."""
     if not any(isinstance(node, Group) or (isinstance(node, Link) and node.anchor) for node in walk(body)):
         return body
-    for clear in _groups(body, Role.CLEAR):
-        if clear.name in _WHOLE_PAGE:
-            body = [Group(Role.REGION, body, clear.origin, clear.name)]
-            break
-    return _dissolve_regions(_show_hidden(_move_clicks(body)))
+    for clear in [clear for clear in _groups(body, Role.CLEAR) if clear.name in _WHOLE_PAGE][:1]:
+        body = [Group(Role.REGION, body, clear.origin, clear.name)]
+    return [*_doubts(body), *_dissolve_regions(_show_hidden(_move_clicks(body)))]
+
+
+def _doubts(page: Body) -> Iterator[Lost]:
+    """Harlowe runs a change once for each hook that it finds, and finds only those that are drawn already."""
+    drawn = Counter(group.name for group in _groups(page, Role.REGION, Role.HIDDEN))
+    so_far: set[str] = set()
+    early = set()
+    for group in (node for node in on_the_spot(page) if isinstance(node, Group)):
+        so_far.update([group.name] if group.role in (Role.REGION, Role.HIDDEN) else ())
+        early.update([group.origin] if group.name not in so_far else ())
+    unsure = {
+        group.name for choice in find(page, If) for b in choice.branches for group in _groups(b.body[:1], Role.REGION)
+    }
+    labels = " ".join(plain_text(link.label) for link in find(page, Link))
+    for change in (g for g in _groups(page, Role.SHOW, Role.CLEAR, Role.UPDATE) if g.origin.source.startswith("(")):
+        name, acts = change.name, contains(change.body, Set, Link, Goto)
+        if name[0] == '"' or name in (*_WHOLE_PAGE, "sidebar"):
+            is_odd = name[0] == '"' and (name[1:] in labels or (acts and plain_text(page).count(name[1:]) != 1))
+        else:
+            is_odd = change.origin in early or (name in unsure if change.role is Role.SHOW else drawn[name] != 1)
+        if is_odd and (drawn[name] or name[0] == '"' or change.body):
+            yield Lost(Reason.UNLIKE, change.origin, "It runs once, whether or not what it changes is on the page.")
 
 
 def _groups(body: Body, *roles: Role) -> Iterator[Group]:
@@ -45,9 +64,6 @@ def _move_clicks(body: Body) -> Body:
 
     body = transform(body, labelled)
     clicks = [node for node in body if isinstance(node, Link) and node.anchor]
-    if len(clicks) > _MOST_CLICKS:
-        message = f"This passage passes the limit of {_MOST_CLICKS:,} `(click:)` macros."
-        raise TwineError(clicks[_MOST_CLICKS].origin.place, message, "Split it into several.")
     detail = f"From here on, each click is offered even if its words are not shown. Use at most {_MOST_MOVES}."
     body = [*body, *(Lost(Reason.LIMIT, click.origin, detail) for click in clicks[_MOST_MOVES:][:1])]
     for click in clicks[:_MOST_MOVES]:
@@ -133,13 +149,15 @@ def _dissolve_regions(page: Body) -> Body:
         nodes: list[Node] = []
         for node in body:
             if not isinstance(node, Group):
-                if isinstance(node, Link) and showing:
+                if isinstance(node, Link) and showing and node.delay is None:
                     tests = [op("==", name, value) for name, value in showing.items()]
                     node = gated(node, joined("and", tests))
                 nodes.append(with_bodies(node, lambda inner: dissolve(inner, showing)))
                 continue
             version, is_hidden = _state_of(node.name, "version"), _state_of(node.name, "hidden")
-            inside = ({} if node.role is Role.CLEAR else showing) | ({is_hidden: FALSE} if node.name in hidden else {})
+            inside = ({} if node.role in (Role.CLEAR, Role.UPDATE) else showing) | (
+                {is_hidden: FALSE} if node.name in hidden else {}
+            )
             if node.role in (Role.SHOW, Role.HIDE) and node.name in hidden:
                 nodes.append(Set(is_hidden, Const(node.role is Role.HIDE), node.origin))
             elif node.role in (Role.REGION, Role.CLEAR) and node.name in cleared:
@@ -153,3 +171,39 @@ def _dissolve_regions(page: Body) -> Body:
 
 def _state_of(region: str, aspect: str) -> Var:
     return Var(f"_{region.lstrip('#.').replace('.', '_')} {aspect}")
+
+
+def fix_when_drawn(page: Body) -> Body:
+    if not any(map(_drawn, find(page, Link))):
+        return page
+    links = list(find(page, Link))
+    by_clicks = queries.writes([link for link in links if not queries.always_leaves(link.body)])
+    last_change = {queries.written(node): place for place, node in enumerate(on_the_spot(page))}
+    places = {id(node): place for place, node in enumerate(on_the_spot(page))}
+    numbers = count(1)
+
+    def fixed(body: Body, known: dict[str, Term]) -> Body:
+        done: list[Node] = []
+        for node in body:
+            new = with_bodies(node, lambda inner: fixed(inner, {}))
+            for name in sorted(_drawn(node)) if isinstance(node, Link) else ():
+                assert isinstance(new, Link)
+                jump = queries.own_jump(new)
+                is_own = name in queries.writes(new.body) & queries.reads(jump)
+                if is_own or name in by_clicks or last_change.get(name, -1) > places.get(id(node), len(places)):
+                    copy = known.get(name) or Var(f"_{name[1:].replace('.', ' ')} as drawn {next(numbers)}")
+                    done += () if name in known else [Set(copy, Var(name), new.origin)]
+                    effects = [*new.body[: len(new.body) - len(jump)], *queries.assuming(jump, {Var(name): copy})]
+                    new = replace(new, label=queries.assuming(new.label, {Var(name): copy}), body=effects)
+            for name in () if isinstance(node, Link) else queries.writes([node]):
+                known.pop(name, None)
+                known |= {name: node.value} if isinstance(node, Set) and isinstance(node.value, Const) else {}
+            done.append(new)
+        return done
+
+    return fixed(page, {})
+
+
+def _drawn(link: Link) -> set[str]:
+    is_control = link.repeats and not link.in_prose  # A checkbox shows its present value.
+    return queries.reads([*(() if is_control else link.label), *queries.own_jump(link)])

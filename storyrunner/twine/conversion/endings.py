@@ -8,7 +8,6 @@ from functools import partial
 from storyrunner.twine.conversion import queries
 from storyrunner.twine.conversion.constant_folding import both, fold_step, negated
 from storyrunner.twine.conversion.formulas import Untranslatable, as_kind
-from storyrunner.twine.conversion.validation import UNDECIDED
 from storyrunner.twine.conversion.variables import Variables
 from storyrunner.twine.terms import FALSE, TRUE, Const, Op, Term, Var, is_op, joined, op, parts, rewrite
 from storyrunner.twine.traversal import bodies, contains
@@ -59,7 +58,7 @@ def _when(body: Body, wanted: Callable[[Node], bool]) -> Term:
             continue
         missed: Term = TRUE
         for branch, outcome in zip(node.branches, outcomes, strict=True):
-            test = TRUE if branch.condition == UNDECIDED else branch.condition or TRUE
+            test = branch.condition or TRUE
             if outcome != FALSE:
                 cases.append(both(both(missed, test), outcome))
             if test != TRUE:

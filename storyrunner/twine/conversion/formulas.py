@@ -207,6 +207,11 @@ class Formulas:
             case Op("*", (left, right)):
                 (a, a_parts), (b, b_parts) = self._ratio(left), self._ratio(right)
                 return (a if b.text == "1" else b if a.text == "1" else _binary("*", a, b)), a_parts * b_parts
+            case Op("%", (left, right)) if self.variables.may_be_negative(
+                left
+            ):  # Twine keeps the sign of the left side.
+                size = op("%", op("abs", left), right)
+                return self._ratio(op("if", op("<", left, Const(0)), op("negative", size), size))
             case Op("/" | "%" as name, (left, right)) if not isinstance(right, Const) or right.value:
                 self.rounded |= name == "/"
                 return _binary(name, self._whole(left), self._whole(right)), 1

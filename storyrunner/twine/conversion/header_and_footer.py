@@ -8,9 +8,7 @@ from storyrunner.twine.conversion import queries
 from storyrunner.twine.conversion.constant_folding import LUCK
 from storyrunner.twine.conversion.dead_code import with_own_temporaries
 from storyrunner.twine.conversion.parsed_story import ParsedStory
-from storyrunner.twine.conversion.queries import destinations
-from storyrunner.twine.notes import Lost, Reason
-from storyrunner.twine.passages import Origin, Passage
+from storyrunner.twine.passages import Lost, Origin, Passage, Reason
 from storyrunner.twine.syntax import controls
 from storyrunner.twine.syntax.markup import PARAGRAPH
 from storyrunner.twine.terms import Const, parts, uses
@@ -69,12 +67,9 @@ def _is_caption(tree: Body) -> bool:
 def _aside(body: Body) -> Body:
     """Mark the links that lead to the same place from every passage."""
 
-    def marked(node: Node) -> Node:
-        if isinstance(node, Link) and node.delay is None:
-            return replace(node, aside=not queries.reads(list(find(node.body, Goto))))
-        return with_bodies(node, _aside)
-
-    return list(map(marked, body))
+    links = (node for node in body if isinstance(node, Link) and node.delay is None)
+    fixed = {id(link) for link in links if not queries.reads(list(find(link.body, Goto)))}
+    return [replace(n, aside=id(n) in fixed) if isinstance(n, Link) else with_bodies(n, _aside) for n in body]
 
 
 def what_it_shows(body: Body) -> Body:
@@ -90,11 +85,8 @@ def what_it_shows(body: Body) -> Body:
 
 def what_it_does(body: Body) -> list[Node]:
     """The links and changes in the sidebar."""
-    return [
-        replace(node, in_prose=False) if isinstance(node, Link) else with_bodies(node, what_it_does)
-        for node in body
-        if contains([node], Set, Link, Goto)
-    ]
+    active = [node for node in body if contains([node], Set, Link, Goto)]
+    return [replace(n, in_prose=False) if isinstance(n, Link) else with_bodies(n, what_it_does) for n in active]
 
 
 def take_out_pages(states: dict[str, Body], start: str, alone: Callable[[str], Body]) -> dict[str, tuple[str, Body]]:
@@ -103,7 +95,7 @@ def take_out_pages(states: dict[str, Body], start: str, alone: Callable[[str], B
     for name, body in states.items():
         for node in unshared(body) if any(link.aside for link in find(body, Link)) else ():
             if isinstance(node, Link) and node.aside and len(node.body) == 1 and not contains(node.label, Print, If):
-                links.setdefault("".join(destinations(node.body)), {})[name] = node
+                links.setdefault("".join(queries.destinations(node.body)), {})[name] = node
     story = concatenated(states.values() if links else ())
     mentions = Counter(part for term in all_terms(story) for part in parts(term))
     pages = {}
@@ -121,8 +113,9 @@ def take_out_pages(states: dict[str, Body], start: str, alone: Callable[[str], B
             ]
             notes = [Lost(Reason.UNLIKE, goto.origin, _NOT_RUN_AGAIN) for goto in returns[:1]]
             pages[name] = plain_text(link.label) or name, [*text, *notes]
-    gone = {id(link) for name in pages for link in links[name].values()}
-    states |= {name: transform(body, lambda n: () if id(n) in gone else [n]) for name, body in states.items() if gone}
+    gone = {link.origin for name in pages for link in links[name].values()}
+    for name, body in states.items() if gone else ():
+        states[name] = transform(body, lambda node: () if isinstance(node, Link) and node.origin in gone else [node])
     return {name: pages[name] for name in list(states) if name in pages and states.pop(name) is not None}
 
 

@@ -1,45 +1,26 @@
 """Writing a passage out in full: included passages, widgets and loops in place, and constants worked out."""
 
+import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from dataclasses import replace
-from itertools import count, groupby
+from itertools import count
 
 from storyrunner.support.words import code, nfc
+from storyrunner.twine import tree
 from storyrunner.twine.conversion import queries
-from storyrunner.twine.conversion.constant_folding import fold, is_data
-from storyrunner.twine.conversion.constants import find_constants, is_style
+from storyrunner.twine.conversion.constant_folding import entries_of, is_data
 from storyrunner.twine.conversion.dead_code import never_shown
-from storyrunner.twine.conversion.dialogs import asks
 from storyrunner.twine.conversion.parsed_story import ParsedStory
-from storyrunner.twine.conversion.scope import Scope
-from storyrunner.twine.conversion.values import Values, case_split
-from storyrunner.twine.notes import Lost, Reason, Remark
-from storyrunner.twine.passages import Origin, Passage
+from storyrunner.twine.conversion.questions import asks
+from storyrunner.twine.conversion.scope import Scope, find_constants, is_style
+from storyrunner.twine.conversion.variables import Values, case_split
+from storyrunner.twine.passages import Lost, Origin, Passage, Reason, Remark
 from storyrunner.twine.syntax import controls
 from storyrunner.twine.syntax.markup import PARAGRAPH
-from storyrunner.twine.terms import MEDIA, UNKNOWN, Const, Op, Term, Var, is_op, op, shown
+from storyrunner.twine.terms import MEDIA, UNKNOWN, Const, Op, Term, Var, is_op, op, shown, uses
 from storyrunner.twine.traversal import contains, find, raw_text
-from storyrunner.twine.tree import (
-    Again,
-    Body,
-    Branch,
-    Goto,
-    Group,
-    If,
-    Include,
-    Link,
-    Loop,
-    Node,
-    Pick,
-    Print,
-    Role,
-    Set,
-    Shared,
-    Text,
-    when,
-)
+from storyrunner.twine.tree import Body, Goto, Group, If, Include, Link, Loop, Node, Pick, Print, Role, Set, Text, when
 
 _MOST_DEPTH = 120
 _MOST_ROUNDS = 200
@@ -89,10 +70,13 @@ class Inliner:
         self._spend(len(body) + 1)
         self._depth += 1
         nodes: list[Node] = []
-        for node in body:
-            nodes += self._node(node)
+        for new in (new for node in body for new in self._node(node)):
+            # Neighbouring texts become one, so that every later step has fewer nodes to visit.
+            if isinstance(new, Text) and nodes and isinstance(nodes[-1], Text) and nodes[-1].style == new.style:
+                new = Text(raw_text([nodes.pop(), new]), new.style)
+            nodes.append(new)
         self._depth -= 1
-        return _joined_up(nodes)
+        return nodes
 
     def _spend(self, nodes: int) -> None:
         if self._copying:
@@ -113,7 +97,7 @@ class Inliner:
             case Text(text):
                 self._spend(len(text) // _CHARACTERS_PER_NODE)
                 return () if self._silent or not text else [Text(text, self._style) if self._style else node]
-            case Lost() | Remark() | Shared() | Again():
+            case Lost() | Remark() | tree.Shared() | tree.Again():
                 return [node]
             case Goto(target, origin):
                 return [Goto(self._value(target), origin)]
@@ -148,41 +132,34 @@ class Inliner:
         self._copying -= 1
         return nodes if self._has_room() else _too_much(origin)
 
-    @contextmanager
-    def _showing(self, silent: bool, style: str) -> Iterator[None]:
-        before = self._silent, self._style
-        self._silent, self._style = silent, style
-        yield
-        self._silent, self._style = before
+    def _showing(self, body: Body, silent: bool, style: str, captured: Sequence[str] = ()) -> Body:
+        before = self._silent, self._style, self._captured
+        self._silent, self._style, self._captured = silent, style, [*self._captured, *captured]
+        body = self._body(body)
+        self._silent, self._style, self._captured = before
+        return body
 
     def _group(self, group: Group) -> Body:
         role = group.role
-        if role is Role.WIDGET:
-            return ()
         if role is Role.INVISIBLE or (role is Role.REGION and group.name in self.parsed.hidden_by_sheet):
-            if not self.parsed.may_restyle(group):
-                return self._group(replace(group, role=Role.SILENT))
-            notes = [Lost(Reason.UNLIKE, group.origin, "It is hidden at first, but is shown here.")]
-            body = self._body(group.body)
-            return [*notes, replace(group, body=body)] if contains(body, Link) or queries.has_words(body) else body
-        if role is Role.REGION and group.name[:1] in "#." and group.name not in self.parsed.replaced:
-            return self._body(group.body)
-        if role in (Role.EMPHASIS, Role.STRONG, Role.SILENT):
-            style = "**" if role is Role.STRONG else self._style or "*" * (role is Role.EMPHASIS)
-            with self._showing(self._silent or role is Role.SILENT, style):
-                return self._body(group.body)
+            if self.parsed.may_restyle(group) and (
+                contains(group.body, Link, Include) or queries.has_words(group.body)
+            ):
+                return [
+                    Lost(Reason.UNLIKE, group.origin, "It is hidden at first, but is shown here."),
+                    *self._body(group.body),
+                ]
+            role = Role.SILENT
         if role in (Role.UPDATE, Role.CLEAR):
-            with self._showing(False, ""):
-                body = self._body([PARAGRAPH, *group.body, PARAGRAPH] if group.body else ())
-            return body if role is Role.UPDATE else [replace(group, body=body)]
-        if role is Role.CAPTURE:
-            outer, self._captured = self._captured, [*self._captured, *group.name.split()]
-            body = self._body(group.body)
-            self._captured = outer
-            return body
-        if role is Role.HIDDEN:
-            return [replace(group, body=self._alternatives([group.body, ()])[0])]
-        return [replace(group, body=self._body(group.body))]
+            body = self._showing([PARAGRAPH, *group.body, PARAGRAPH] if group.body else (), False, "")
+            return [replace(group, body=body)] if group.name else body
+        if role in (Role.WIDGET, Role.HIDDEN):
+            return () if role is Role.WIDGET else [replace(group, body=self._alternatives([group.body, ()])[0])]
+        style = "**" if role is Role.STRONG else self._style or "*" * (role is Role.EMPHASIS)
+        captured = group.name.split() if role is Role.CAPTURE else ()
+        body = self._showing(group.body, self._silent or role is Role.SILENT, style, captured)
+        is_named = role is Role.REGION and (group.name[:1] not in "#." or group.name in self.parsed.replaced)
+        return [replace(group, body=body)] if is_named or role in (Role.SHOW, Role.HIDE) else body
 
     def _alternatives(self, bodies: Sequence[Body]) -> list[Body]:
         """Bodies of which one runs. Afterwards, only what is the same after each is known."""
@@ -195,8 +172,8 @@ class Inliner:
         self._scope.known = {k: v for k, v in first.items() if all(known.get(k) == v for known in others)}
         return list(expanded)
 
-    def _if(self, branches: tuple[Branch, ...]) -> Body:
-        live: list[Branch] = []
+    def _if(self, branches: tuple[tree.Branch, ...]) -> Body:
+        live: list[tree.Branch] = []
         remarks: list[Node] = []
         for branch in branches:
             condition = branch.condition and self._value(branch.condition)
@@ -229,18 +206,14 @@ class Inliner:
         self._scope.forget(queries.root(target))
         if isinstance(target, Var) and target.temporary and self._scope.learn(target, value) and is_style(value):
             return ()
-        if is_op(value, "record") and value.args:
-            entries = zip(value.args[::2], value.args[1::2], strict=False)
-            return [node for key, part in entries for node in self._set(fold(op("get", target, key)), part, origin)]
         return [Set(target, value, origin)]
 
     def _link(self, link: Link) -> Body:
         label = self._body(link.label)
-        pictures = [node.value for node in find(label, Print) if is_op(node.value, *MEDIA)]
         beside = [node for node in label if queries.has_media([node])]
-        label = [node for node in label if not queries.has_media([node])]
-        if pictures and not queries.has_words(label):
-            link, label = replace(link, in_prose=False), self._body([Print(pictures[0].args[1], link.origin)])
+        if beside and not queries.has_words(label := [node for node in label if node not in beside]):
+            alts = [Print(picture.args[1], link.origin) for picture in queries.operations(beside, *MEDIA)]
+            link, label = replace(link, in_prose=False), self._body(alts[:1])
         before, captured = self._scope.known, self._captured
         self._scope.known = {k: v for k, v in before.items() if k in captured or k not in self._unsteady}
         self._assumed |= before.keys() - captured
@@ -249,8 +222,7 @@ class Inliner:
                 copy = self._scope.known[name] = Var(f"_{name[1:]} {next(self._numbers)}")
                 beside.append(Set(copy, Var(name), link.origin))
         was_in_link, self._in_link = self._in_link, True
-        with self._showing(self._silent, self._style if link.delay is not None else ""):
-            body = self._body(link.body)
+        body = self._showing(link.body, self._silent, self._style if link.delay is not None else "")
         self._scope.known, self._in_link = before, was_in_link
         back = any(isinstance(node, Goto) and node.target in (controls.UNDO, Op("previous")) for node in body)
         ask = link.ask and self._scope.place(link.ask)
@@ -258,14 +230,12 @@ class Inliner:
 
     def _print(self, value: Term, origin: Origin) -> Body:
         match value:
-            case Const(str(text)):
-                return self._markup(text, origin)
+            case Const(str(text)) if self.parsed.markup.PATTERN.search(text):  # Twine reads it as markup.
+                return self._copy(self.parsed.markup(origin.passage, text, origin).parse(), origin)
             case Const(other):
                 return self._node(Text(shown(other)))
-            case Op("track"):
-                return ()
-            case Op("sound"):
-                return [Print(value, origin)]  # It is heard even where nothing is seen.
+            case Op("track" | "sound" as kind):  # A sound is heard even where nothing is seen.
+                return [Print(value, origin)] if kind == "sound" else ()
             case Op("text", (inner,)):
                 return self._print(inner, origin)
             case Op("either", outcomes) if len(outcomes) > 1:
@@ -275,7 +245,7 @@ class Inliner:
             case Op("+") if len(pieces := _text_pieces(value)) > 1:
                 written = [p.name if isinstance(p, Var) else p.value if isinstance(p, Const) else None for p in pieces]
                 if None not in written and any(_has_markup(piece) for piece in pieces):
-                    return self._markup("".join(map(shown, written)), origin)
+                    return self._print(Const("".join(map(shown, written))), origin)
                 return [node for piece in pieces for node in self._print(piece, origin)]
             case Var(name) if self._values.are_all_known(name) and any(map(_has_markup, self._values.of(name))):
                 values = [*self._values.of(name), Const(None)]
@@ -283,21 +253,13 @@ class Inliner:
                 return self._copy(cases or _too_much(origin), origin)
         return () if self._silent else [Print(value, origin, self._style)]
 
-    def _markup(self, text: str, origin: Origin) -> Body:
-        """Twine reads a printed string as markup."""
-        if not self.parsed.markup.PATTERN.search(text):
-            return self._node(Text(text))
-        return self._copy(self.parsed.markup(origin.passage, text, origin).parse(), origin)
-
     def _include(self, include: Include) -> Body:
         name, origin = self._value(include.name), include.origin
         if not self._has_room():
             return _too_much(origin)
         if not isinstance(name, Const):
-            known = self.parsed.passages
-            cases = case_split(
-                name, self._values.of, lambda v: [Include(v, origin)] if v.value in known else None, origin
-            )
+            has = self.parsed.passages.__contains__
+            cases = case_split(name, self._values.of, lambda v: [Include(v, origin)] if has(v.value) else None, origin)
             return self._body(cases or [Lost(Reason.TARGET, origin)])
         passage = self.parsed.passages.get(nfc(shown(name.value)))
         if not passage:
@@ -316,7 +278,7 @@ class Inliner:
         self._callers.pop()
         stands_alone = is_shared and not contains(nodes, Group) and not asks(nodes)
         stands_alone &= all(link.delay is None and not link.anchor for link in find(nodes, Link))
-        return [Shared(name.strip("<>") or name, nodes)] if stands_alone and nodes else nodes
+        return [tree.Shared(name.strip("<>") or name, nodes)] if stands_alone and nodes else nodes
 
     def _widget(self, call: Include) -> Body:
         assert isinstance(call.name, Const)
@@ -328,7 +290,8 @@ class Inliner:
         arguments = [self._value(argument) for argument in call.arguments]
         for index, argument in enumerate(arguments):
             changes = not is_data(argument) and queries.variables([argument]) & queries.writes(widget.body)
-            waits = contains(widget.body, Link) and any(name[0] == "_" for name in queries.variables([argument]))
+            is_object = re.search(rf"args\[{index}\][.\[]\w", widget.origin.source)
+            waits = contains(widget.body, Link) and queries.variables([argument]) and not is_object
             if changes or waits or queries.is_rolled(argument):
                 arguments[index] = Var(f"_{widget.name} {next(self._numbers)}")
                 nodes.append(Set(arguments[index], argument, call.origin))
@@ -356,59 +319,33 @@ class Inliner:
                 if self._scope.known.get(i.name) == Const(0) and isinstance(self._value(row), Var):
                     body = queries.assuming(loop.body[:-1], {op("get", row, i): Var("_each")})
                     loop = Loop(body, origin, items=row, key=i, item=Var("_each"))
-        if loop.items and loop.item:
-            items = self._value(loop.items)
+        if loop.items and isinstance(loop.item, Var):
             self._aliasing(loop.item, loop.items, origin)
-            if is_op(items, "list", "record") and not any(is_op(item, "spread") for item in items.args):
-                keys = items.args[::2] if items.name == "record" else map(Const, count())
-                for key, item in zip(keys, items.args[1::2] if items.name == "record" else items.args, strict=False):
-                    names = [Set(name, value, origin) for name, value in ((loop.key, key), (loop.item, item)) if name]
-                    nodes += self._copy([*names, *loop.body], origin)
-                return nodes
-            match items:
-                case (Var() as bag) | Op("list", (Op("spread", (Var() as bag,)),)) if isinstance(loop.item, Var):
+            match items := self._value(loop.items):
+                case (Var() as bag) | Op("list", (Op("spread", (Var() as bag,)),)):
                     # What it can hold is known only when every passage has been written out.
-                    each = Var(f"_each {next(self._numbers)}")
-                    self._forget(loop.body)
-                    self._scope.known[loop.item.name] = each
                     unknown = [Set(name, Op("place"), origin) for name in (loop.key, loop.item) if name]
-                    body = self._copy(loop.body, origin)
-                    self._forget([*loop.body, *unknown])
-                    self._assumed.add(loop.item.name)
-                    return [Loop([*unknown, *unknown, *body], origin, items=bag, item=each)]
-            return [Lost(Reason.VALUE, origin)]
+                    for name in queries.writes([*unknown, *loop.body]):
+                        self._scope.forget(name)
+                    each = self._scope.known[loop.item.name] = Var(f"_each {next(self._numbers)}")
+                    return [
+                        Loop(
+                            [*unknown, *unknown, *self._alternatives([loop.body, ()])[0]], origin, None, bag, item=each
+                        )
+                    ]
+                case Op("list" | "record") if not uses(items, "spread"):
+                    for key, item in entries_of(items, 0):
+                        names = [Set(name, v, origin) for name, v in ((loop.key, key), (loop.item, item)) if name]
+                        nodes += self._copy([*names, *loop.body], origin)
+                    return nodes
         for _ in range(_MOST_ROUNDS + 1):
             condition = self._value(loop.condition or UNKNOWN)
-            if not self._has_room():
-                return [Lost(Reason.VALUE, origin, _TOO_MUCH)]
-            if not isinstance(condition, Const):
-                self._forget(loop.body)
-                rounds = self._copy([when(loop.condition or UNKNOWN, [*loop.body, Again()], origin)], origin)
-                self._forget(rounds)
-                is_plain = not contains(rounds, Link, Group, Goto) and not asks(rounds) and contains(rounds, Set)
-                return (
-                    [*nodes, Shared(f"{origin.passage.name} loop", rounds)]
-                    if is_plain
-                    else [Lost(Reason.VALUE, origin)]
-                )
+            if not isinstance(condition, Const) or not self._has_room():
+                return [Lost(Reason.VALUE, origin, "" if self._has_room() else _TOO_MUCH)]
             if not condition.value:
                 return nodes
             nodes += self._copy(loop.body, origin)
         return [Lost(Reason.VALUE, origin, f"A loop can have at most {_MOST_ROUNDS} rounds.")]
-
-    def _forget(self, body: Body) -> None:
-        """All that a body may change, which with an include in it is anything."""
-        for name in list(self._scope.known) if contains(body, Include) else queries.writes(body):
-            self._scope.forget(name)
-
-
-def _joined_up(nodes: list[Node]) -> list[Node]:
-    """Neighbouring texts as one, so that every later step has fewer nodes to visit."""
-    joined: list[Node] = []
-    for style, run in groupby(nodes, key=lambda node: node.style if isinstance(node, Text) else None):
-        same = list(run)
-        joined += same if style is None else [Text(raw_text(same), style)]
-    return joined
 
 
 def _too_much(origin: Origin) -> Body:
@@ -416,7 +353,7 @@ def _too_much(origin: Origin) -> Body:
 
 
 def _has_markup(term: Term) -> bool:
-    return isinstance(term, Const) and any(mark in shown(term.value) for mark in ("[[", "<", "''", "**", "(set:"))
+    return isinstance(term, Const) and bool(re.search(r"\[\[|<|''|\*\*|\(\w+:|\$[A-Za-z]", shown(term.value)))
 
 
 def _text_pieces(term: Term) -> list[Term]:

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from storyrunner.twine.conversion import queries
 from storyrunner.twine.conversion.constant_folding import implies, negated
-from storyrunner.twine.notes import Lost, Reason
+from storyrunner.twine.passages import Lost, Reason
 from storyrunner.twine.terms import TRUE, Const, Term, Var, is_op, op
 from storyrunner.twine.traversal import bodies, contains, on_the_spot, with_bodies
 from storyrunner.twine.tree import Body, Branch, Goto, If, Link, Node, Print, Set, Text, when
@@ -34,7 +34,9 @@ def finish_before_leaving(body: Body, has_effects: Callable[[Term], bool], own: 
             later = steps[place + 1 : place + 1 + _MOST_COMPARED]
             following = [node for node, others in later if not _exclusive(tests, others)]
             is_last &= jump in own or not (following or len(later) == _MOST_COMPARED)
-            if contains(following, Goto) and has_effects(jump.target):
+            if following and "Engine.play" in jump.origin.source and has_effects(jump.target):
+                notes.append(Lost(Reason.UNLIKE, jump.origin, "What follows it happens before its passage, not after."))
+            elif contains(following, Goto) and has_effects(jump.target):
                 notes.append(Lost(Reason.UNLIKE, jump.origin, "A later jump wins, so its passage is not run."))
     return [*notes, *(body if is_last else _put_off(body)), *own]
 

@@ -6,8 +6,7 @@ from collections import Counter
 from storyrunner.support.words import code
 from storyrunner.twine.conversion import scripts
 from storyrunner.twine.media import Media
-from storyrunner.twine.notes import Lost, Reason
-from storyrunner.twine.passages import Notice, Passage, TwineError, TwineStory
+from storyrunner.twine.passages import Lost, Notice, Passage, Reason, TwineError, TwineStory
 from storyrunner.twine.reading.published import attributes
 from storyrunner.twine.syntax.harlowe import Harlowe
 from storyrunner.twine.syntax.markup import INVISIBLE, Markup
@@ -65,7 +64,7 @@ class ParsedStory:
             self._add(passage)
         if self.markup is Harlowe:
             for passages in self._parts.values():
-                passages.sort(key=lambda passage: passage.name)
+                passages.sort(key=lambda p: re.sub("[0-9]+", lambda number: number[0].zfill(20), p.name.casefold()))
         self.everything = concatenated(self.trees.values())
         self.widgets = {group.name: group for group in find(self.everything, Group) if group.role is Role.WIDGET}
         for node in find(self.everything, Print):

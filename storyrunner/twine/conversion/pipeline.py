@@ -1,38 +1,29 @@
 """The steps that take a parsed Twine story to passages which a story can express, in their order."""
 
 from collections import deque
-from dataclasses import dataclass
-from functools import cached_property
+from dataclasses import dataclass, replace
 
 from storyrunner.support.graphs import reachable
 from storyrunner.twine.conversion import queries
-from storyrunner.twine.conversion.constants import mentioned_in
 from storyrunner.twine.conversion.dead_code import with_own_temporaries, without_unreachable
-from storyrunner.twine.conversion.decimals import Decimals
-from storyrunner.twine.conversion.dialogs import ask_questions
-from storyrunner.twine.conversion.drawn_links import fix_when_drawn
-from storyrunner.twine.conversion.dynamic_content import settle_page
+from storyrunner.twine.conversion.dynamic_content import fix_when_drawn, settle_page
 from storyrunner.twine.conversion.formulas import Formulas
 from storyrunner.twine.conversion.header_and_footer import HeaderAndFooter, take_out_pages, what_it_does, what_it_shows
 from storyrunner.twine.conversion.inlining import Inliner
 from storyrunner.twine.conversion.late_jumps import finish_before_leaving
 from storyrunner.twine.conversion.lists import Lists
 from storyrunner.twine.conversion.parsed_story import ParsedStory
-from storyrunner.twine.conversion.queries import destinations
+from storyrunner.twine.conversion.questions import TypedAnswers, ask_questions
 from storyrunner.twine.conversion.routes import Bodies, Router
-from storyrunner.twine.conversion.scope import TURNS
+from storyrunner.twine.conversion.scope import TURNS, mentioned_in
 from storyrunner.twine.conversion.timers import run_timers
-from storyrunner.twine.conversion.typed_answers import TypedAnswers
 from storyrunner.twine.conversion.unset_variables import UnsetVariables
 from storyrunner.twine.conversion.validation import Validator
 from storyrunner.twine.conversion.variables import Variables
-from storyrunner.twine.notes import Lost, Remark
-from storyrunner.twine.passages import Origin, Passage
-from storyrunner.twine.syntax.harlowe import Harlowe
+from storyrunner.twine.passages import Lost, Origin, Passage, Remark
 from storyrunner.twine.syntax.markup import PARAGRAPH
-from storyrunner.twine.syntax.sugarcube import SugarCube
 from storyrunner.twine.terms import Const, Term, Var, is_op, op, parts, shown, uses
-from storyrunner.twine.traversal import all_terms, concatenated, contains, find, unshared
+from storyrunner.twine.traversal import all_terms, concatenated, contains, find, terms_read, transform, unshared
 from storyrunner.twine.tree import Body, Goto, Include, Node, Set, Text, when
 
 # Keys that no passage can have, for the bodies that are no passage's.
@@ -46,6 +37,11 @@ class ConvertedPassage:
     number: int
 
 
+def _is_redirect(node: Node) -> bool:
+    """Harlowe's jump that takes no turn."""
+    return isinstance(node, Goto) and node.origin.source.startswith("(redirect")
+
+
 class Conversion:
     def __init__(self, parsed: ParsedStory) -> None:
         self.parsed = parsed
@@ -53,19 +49,18 @@ class Conversion:
         """Those of the start-up passages and the status line, which belong to no state."""
         self.start_values: dict[str, Const] = {}
         self._inliner = Inliner(parsed)
+        self._counted = {visits.args[0] for visits in queries.operations(parsed.everything, "visits")}
         bodies = self._expand()
         shown_pages = take_out_pages(bodies, parsed.start.name, self._alone)
         bodies |= {_PAGE + name: text for name, (_, text) in shown_pages.items()}
         self._answers = TypedAnswers(concatenated(bodies.values()))
         bodies = {name: self._answers.convert(body) for name, body in bodies.items()}
-        for step in (Lists, Decimals):
-            converter = step(concatenated(bodies.values()))
-            bodies = {name: converter.convert(body) for name, body in bodies.items()}
+        lists = Lists(concatenated(bodies.values()))
+        bodies = {name: lists.convert(body) for name, body in bodies.items()}
         self._count_turns(bodies)
         router = Router(parsed, self._inliner.included - {parsed.start.name})
-        routed = UnsetVariables(
-            router.route(bodies), _STARTUP, parsed.start.name, Const(0 if parsed.is_harlowe else None)
-        ).pages
+        unset = Const(0 if parsed.is_harlowe else None)
+        routed = UnsetVariables(router.route(bodies), _STARTUP, parsed.start.name, unset).pages
         bodies = {name: routed[name] for name in (_STARTUP, *parsed.passages) if name in routed}
         self.left_to_play = router.left_to_play
         starting = self._start_up(bodies)
@@ -74,9 +69,15 @@ class Conversion:
         self.formulas = self._validate(bodies, starting)
         self.status = self.texts[_STATUS]
         self.side_pages = {name: (title, self.texts[_PAGE + name]) for name, (title, _) in shown_pages.items()}
-        self.onward = {n: [t for t in destinations(page.body) if t in self.pages] for n, page in self.pages.items()}
+        self.onward = {
+            n: [t for t in queries.destinations(page.body) if t in self.pages] for n, page in self.pages.items()
+        }
         self.linked = set(reachable([parsed.start.name], self.onward.__getitem__))
-        self.broken_links = self._broken_links()
+        gotos = (goto for page in self.pages.values() for goto in find(page.body, Goto))
+        targets = (
+            (name, goto.origin) for goto in gotos for name in queries.destinations([goto]) if name not in self.pages
+        )
+        self.broken_links = list(dict.fromkeys(targets))
         self.broken_targets = {name for name, _ in self.broken_links}
         tag_tests = (term for term in all_terms(parsed.everything) if uses(term, "tags"))
         self.tested_tags = {shown(part.value) for term in tag_tests for part in parts(term) if isinstance(part, Const)}
@@ -88,7 +89,7 @@ class Conversion:
         first_passages = parsed.part("widget") + parsed.part("startup")
         startup = [*parsed.first_values, *concatenated(parsed.trees[passage] for passage in first_passages)]
         bodies: Bodies = {
-            _STARTUP: unshared(self._settled(expand(startup, parsed.start, silent=parsed.markup is SugarCube))),
+            _STARTUP: unshared(self._settled(expand(startup, parsed.start, silent=not parsed.is_harlowe))),
             _STATUS: what_it_shows(unshared(run_timers(settle_page(expand(around.status, parsed.start))))),
         }
         wanted = dict.fromkeys([*parsed.ordinary, parsed.start])
@@ -98,11 +99,11 @@ class Conversion:
             page = expand([*around.before, *parsed.trees[passage], *around.after], passage)
             body = bodies[passage.name] = self._settled(page + what_it_does(expand(around.sidebar, passage)))
             # A header or a start-up passage is a state too if a link leads to it.
-            for target in filter(None, map(parsed.passages.get, map(parsed.named, destinations(body)))):
+            for target in filter(None, map(parsed.passages.get, map(parsed.named, queries.destinations(body)))):
                 if target not in wanted:
                     wanted[target] = None
                     pending.append(target)
-        return bodies
+        return bodies | {_STARTUP: with_own_temporaries(bodies[_STARTUP], 0, Origin(parsed.start, 0, 0))}
 
     def _alone(self, name: str) -> Body:
         passage = self.parsed.passages[name]
@@ -111,17 +112,12 @@ class Conversion:
     def _settled(self, body: Body) -> Body:
         """With all that happens on the page after it is drawn turned into links."""
         body = settle_page(fix_when_drawn(body))
-        if self.parsed.markup is SugarCube:
-            body = finish_before_leaving(body, self._has_effects)
+        body = body if self.parsed.is_harlowe else finish_before_leaving(body, self._has_effects)
         return ask_questions(run_timers(body))
 
     def _has_effects(self, name: Term) -> bool:
         passage = self.parsed.passages.get(shown(name.value)) if isinstance(name, Const) else None
         return not passage or name in self._counted or contains(self.parsed.trees[passage], Set, Goto, Include)
-
-    @cached_property
-    def _counted(self) -> set[Term]:
-        return {visits.args[0] for visits in queries.operations(self.parsed.everything, "visits")}
 
     def _start_up(self, bodies: Bodies) -> Body:
         """Plain first values become start values. The rest happens on the first visit to the first passage."""
@@ -130,16 +126,18 @@ class Conversion:
         touched: set[str] = set()
         for node in bodies.pop(_STARTUP):
             name = queries.written(node)
+            # An array that is left by now stays behind wherever it stands.
+            is_plain = all(isinstance(t, Const) or is_op(t, "list", "record", "unknown") for t in terms_read(node))
             if isinstance(node, Lost | Remark):
                 self.notes.append(node)
-            elif isinstance(node, Set) and name and name[0] == "$" and name not in touched and not _is_computed(node):
+            elif isinstance(node, Set) and name and name[0] == "$" and name not in touched and is_plain:
                 starting.append(node)
             else:
                 rest.append(node)
                 touched |= queries.reads([node]) | queries.writes([node])
         if queries.has_words(rest) or not all(isinstance(node, Text) for node in rest):
             start = self.parsed.start
-            if any(start.name in destinations(body) for body in bodies.values()):
+            if any(start.name in queries.destinations(body) for body in bodies.values()):
                 rest = [when(op("==", op("visits", Const(start.name)), Const(1)), rest, Origin(start, 0, 0))]
             bodies[start.name] = [*rest, PARAGRAPH, *bodies[start.name]]
         return starting
@@ -147,7 +145,9 @@ class Conversion:
     def _count_turns(self, bodies: Bodies) -> None:
         if any(TURNS.name in queries.reads(body) for body in bodies.values()):
             count = Set(TURNS, op("+", TURNS, Const(1)), Origin(self.parsed.start, 0, 0))
-            bodies.update({name: [count, *body] for name, body in bodies.items() if name[0] != "\n"})
+            back = replace(count, value=op("-", TURNS, Const(1)))
+            for name in (name for name in bodies if name[0] != "\n"):
+                bodies[name] = [count, *transform(bodies[name], lambda n: [back, n] if _is_redirect(n) else [n])]
 
     def _validate(self, bodies: Bodies, starting: Body) -> Formulas:
         for number, (name, body) in enumerate(bodies.items(), 1):
@@ -158,7 +158,7 @@ class Conversion:
         lost = set(find([*story, *self.notes, *self.parsed.set_aside], Lost))
         touched = {name for each in lost for name in mentioned_in(each)}
         formulas = Formulas(Variables(story, touched, self._answers.bounds), set(self.pages))
-        validator = Validator(formulas, self.parsed.markup is Harlowe, self.parsed.media)
+        validator = Validator(formulas, self.parsed.is_harlowe, self.parsed.media)
         for page in self.pages.values():
             page.body = validator.validate(page.body, page.number)
         for node in validator.validate(starting, 0):
@@ -174,13 +174,3 @@ class Conversion:
         """The variables that what stays behind may change."""
         formulas.naming = True
         return formulas
-
-    def _broken_links(self) -> list[tuple[str, Origin]]:
-        gotos = (goto for page in self.pages.values() for goto in find(page.body, Goto))
-        targets = ((shown(goto.target.value), goto.origin) for goto in gotos if isinstance(goto.target, Const))
-        return list(dict.fromkeys((name, origin) for name, origin in targets if name not in self.pages))
-
-
-def _is_computed(change: Set) -> bool:
-    """Its value is worked out from others. An array is not: it stays behind wherever it stands."""
-    return not isinstance(change.value, Const) and not is_op(change.value, "list", "record", "unknown")

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from storyrunner.twine.conversion.constant_folding import LUCK, fold_step
-from storyrunner.twine.notes import Lost, Remark
+from storyrunner.twine.passages import Lost, Remark
 from storyrunner.twine.terms import MEDIA, Const, Op, Term, Var, is_op, parts, shown, uses
 from storyrunner.twine.traversal import (
     all_terms,

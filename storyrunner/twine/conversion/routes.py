@@ -1,4 +1,4 @@
-"""Giving every jump a fixed passage to lead to."""
+"""Giving every jump, back and undo a fixed passage to lead to."""
 
 import re
 from collections.abc import Callable
@@ -7,18 +7,17 @@ from functools import partial
 
 from storyrunner.support.graphs import components
 from storyrunner.support.words import nfc
+from storyrunner.twine.conversion import queries
 from storyrunner.twine.conversion.constant_folding import fold_step
 from storyrunner.twine.conversion.parsed_story import ParsedStory
-from storyrunner.twine.conversion.queries import destinations, operations, own_links, variables
-from storyrunner.twine.conversion.undos import write_out_undos
-from storyrunner.twine.conversion.values import Values, case_split
-from storyrunner.twine.notes import Lost, Reason
-from storyrunner.twine.passages import UNTITLED, Origin
+from storyrunner.twine.conversion.queries import destinations
+from storyrunner.twine.conversion.variables import Values, case_split
+from storyrunner.twine.passages import UNTITLED, Lost, Origin, Reason
 from storyrunner.twine.syntax import controls
 from storyrunner.twine.syntax.controls import PLAY_COMMANDS, UNDO
 from storyrunner.twine.terms import Const, Op, Term, Var, op, shown, substitute, uses
-from storyrunner.twine.traversal import all_terms, concatenated, find, transform, with_terms
-from storyrunner.twine.tree import Body, Goto, Link, Node, Set, when
+from storyrunner.twine.traversal import all_terms, concatenated, find, transform, walk, with_terms
+from storyrunner.twine.tree import Body, Branch, Goto, If, Link, Node, Set, when
 
 PREVIOUS = Var("$previous passage")
 _WAS = Op("previous")
@@ -41,7 +40,7 @@ class Router:
         """Which of the commands of play the story had links for."""
 
     def route(self, pages: Bodies) -> Bodies:
-        looking_back = {name for name, body in pages.items() if any(operations(body, "previous"))}
+        looking_back = {name for name, body in pages.items() if any(queries.operations(body, "previous"))}
         sources = self._sources(self._states_only(pages), looking_back)
         # A passage name that is kept for later, as in `$back to previous()`, is one of the names before it.
         kept = [
@@ -55,7 +54,7 @@ class Router:
         pages = self._states_only({name: transform(body, self._fixed) for name, body in pages.items()})
         rewinding = self._rewinding(pages)
         pages = {name: self._without_commands(body, name in rewinding) for name, body in pages.items()}
-        looking_back = {name for name, body in pages.items() if any(operations(body, "previous", "undo"))}
+        looking_back = {name for name, body in pages.items() if any(queries.operations(body, "previous", "undo"))}
         return (self._route_back(pages, looking_back, rewinding) if looking_back else pages) | self.junctions
 
     def _states_only(self, pages: Bodies) -> Bodies:
@@ -65,10 +64,10 @@ class Router:
 
     def _rewinding(self, pages: Bodies) -> set[str]:
         """The passages whose undo is written out. Going back through a loop would take a record of every round."""
-        jumps = {name: [goto.target for goto in find(own_links(body), Goto)] for name, body in pages.items()}
+        jumps = {name: [goto.target for goto in find(queries.own_links(body), Goto)] for name, body in pages.items()}
         names = {name for name, targets in jumps.items() if UNDO in targets and Op("restart") not in targets}
         names = {name for name in names if _WAS not in jumps[name]}
-        onward = {name: names.intersection(destinations(pages[name])) for name in names}
+        onward = {name: names.intersection(queries.destinations(pages[name])) for name in names}
         loops = (part for part in components(names, onward.__getitem__) if len(part) > 1 or part[0] in onward[part[0]])
         return names.difference(*loops, *map(destinations, self.junctions.values()))
 
@@ -76,7 +75,7 @@ class Router:
         """Play has its own `undo`, `restart` and saves. But an undo that is the only way out leads back."""
         if not any(goto.target in PLAY_COMMANDS for goto in find(body, Goto)):
             return body
-        jumps = list(find(own_links(body), Goto))
+        jumps = list(find(queries.own_links(body), Goto))
         only_undoes = all(jump.target == UNDO for jump in jumps)
 
         def change(node: Node) -> Body:
@@ -112,15 +111,19 @@ class Router:
             return [replace(n, origin=origin) for n in self._junctions[target] if isinstance(n, Goto | Lost)]
         if self._room < 0:
             return [Lost(Reason.LIMIT, origin, "Too many links lead to a passage that a variable names.")]
-        names = variables([target])
+        names = queries.variables([target])
         cases = case_split(target, candidates, leaf, origin, len(self._parsed.passages)) or [
             Lost(Reason.TARGET, origin)
         ]
         if any(not self._values.are_all_known(n) and self._candidates(n) is not self._numbers for n in names):
             cases = [Lost(Reason.TARGET, origin, "Only the names that the story spells out are followed."), *cases]
-        if not shares or any(name[0] == "_" for name in names) or 0 < len(destinations(cases)) <= _MOST_IN_PLACE:
+        if (
+            not shares
+            or any(name[0] == "_" for name in names)
+            or 0 < len(queries.destinations(cases)) <= _MOST_IN_PLACE
+        ):
             return cases
-        if destinations(cases):
+        if queries.destinations(cases):
             name = f"Go to {controls.described(target)}"[:60].strip()
             while name in self._parsed.passages:
                 name += "+"
@@ -133,7 +136,7 @@ class Router:
         start = self._parsed.start.name
         sources: dict[str, dict[str, None]] = {name: {"": None} if name == start else {} for name in wanted}
         for name, body in pages.items() if wanted else ():
-            for target in destinations(body):
+            for target in queries.destinations(body):
                 if target in sources and (target != name or self._parsed.is_harlowe):
                     sources[target][name] = None
         returning = [n for n in sorted(wanted & pages.keys()) if _WAS in all_terms(list(find(pages[n], Goto)))]
@@ -144,7 +147,7 @@ class Router:
     def _route_back(self, pages: Bodies, looking_back: set[str], rewinding: set[str]) -> Bodies:
         sources = {name: [*map(Const, names)] for name, names in self._sources(pages, looking_back).items()}
         # Through a junction, the reader may have come from anywhere.
-        anywhere = not looking_back.isdisjoint(destinations(concatenated(self.junctions.values())))
+        anywhere = not looking_back.isdisjoint(queries.destinations(concatenated(self.junctions.values())))
         everyone = [Const(""), *map(Const, pages)]
         remembering = {name for name in looking_back if anywhere or len(sources[name]) > 1}
         for name in sorted(looking_back):
@@ -176,4 +179,56 @@ class Router:
                 return [Set(PREVIOUS, Const(name), node.origin), node]
             return [node]
 
-        return transform(body, change) if remembering.intersection(destinations(body)) else body
+        return transform(body, change) if remembering.intersection(queries.destinations(body)) else body
+
+
+def write_out_undos(
+    pages: dict[str, Body], came_from: dict[str, list[str]], previous: Var, room: int
+) -> dict[str, Body]:
+    """`came_from` has each passage with an undo, and those that lead to it."""
+    involved = {*came_from, *(source for sources in came_from.values() for source in sources)}
+    pages = _with_own_counts(pages, involved)
+    changed = {name: queries.writes(pages[name]) - queries.temporaries(pages[name]) for name in involved}
+    looking_back = {name for name in involved if name in came_from or previous.name in queries.reads(pages[name])}
+    kept: dict[str, dict[Set, None]] = {name: {} for name in involved}
+
+    def undo(name: str, node: Node) -> Body:
+        nonlocal room
+        if not isinstance(node, Goto) or node.target != UNDO:
+            return [node]
+        ways, origin = [], node.origin
+        for source in came_from[name] if room > 0 else ():
+            names = sorted(each for each in changed[source] | changed[name] if not each.startswith("$setup."))
+            names = [each for each in names if each != previous.name or source in looking_back]
+            # One undo can follow another, so a passage that has one keeps copies of its own.
+            copies = [
+                Var(f"{each} before {source * (source in came_from)}".replace(".", " ").strip()) for each in names
+            ]
+            pairs = list(zip(map(Var, names), copies, strict=True))
+            kept[source].update((Set(copy, variable, origin), None) for variable, copy in pairs)
+            back: Body = [*(Set(variable, copy, origin) for variable, copy in pairs), Goto(Const(source), origin)]
+            ways.append(Branch(op("==", previous, Const(source)), back, origin))
+            room -= len(back)
+        if room <= 0:
+            return [Lost(Reason.LIMIT, origin, "Too many links undo too much. Leave that to play's `undo`.")]
+        return [If((*ways[:-1], replace(ways[-1], condition=None)))] if ways else ()
+
+    pages = pages | {name: transform(pages[name], partial(undo, name)) for name in came_from}
+    return pages | {name: [*{s.target: s for s in copies}.values(), *pages[name]] for name, copies in kept.items()}
+
+
+def _with_own_counts(pages: dict[str, Body], names: set[str]) -> dict[str, Body]:
+    """A visit that is undone does not count, so `visits` will not do for these passages."""
+    counts = {op("visits", Const(name)): name for name in names}
+    tested = {
+        t: Var(f"${counts[t]} visits".replace(".", " "))
+        for t in queries.operations(concatenated(pages.values()), "visits")
+        if t in counts
+    }
+    pages = (
+        {name: queries.assuming(body, dict(tested.items())) for name, body in pages.items()} if tested else dict(pages)
+    )
+    for term, counter in tested.items():
+        origin = next(node.origin for node in walk(pages[counts[term]]) if isinstance(node, Goto))
+        pages[counts[term]] = [Set(counter, op("+", counter, Const(1)), origin), *pages[counts[term]]]
+    return pages

@@ -5,10 +5,10 @@ from dataclasses import replace
 from itertools import count
 
 from storyrunner.twine.conversion import queries
-from storyrunner.twine.notes import Lost, Reason
+from storyrunner.twine.passages import Lost, Reason
 from storyrunner.twine.syntax.controls import STOPPED
 from storyrunner.twine.terms import TRUE, Var, joined, op
-from storyrunner.twine.traversal import bodies, concatenated, contains, find, on_the_spot, terms_read, walk, with_bodies
+from storyrunner.twine.traversal import bodies, concatenated, contains, find, on_the_spot, walk, with_bodies
 from storyrunner.twine.tree import Again, Body, Goto, If, Link, Node, Pick, Set, Shared, Text, when
 
 _MOST_TIMERS = 50
@@ -28,13 +28,16 @@ def _schedule(body: Body, rivals: bool, numbers: Iterator[int]) -> Body:
     nodes = list(on_the_spot(body))
     timers = [node for node in nodes if isinstance(node, Link) and node.delay is not None]
     links = sum(isinstance(node, Link) and node.delay is None and not node.aside for node in nodes)
-    acting = [timer for timer in timers if _acts(timer)]
+    written = set(map(queries.written, nodes))
+    acting = [timer for timer in timers if _acts(timer) or written & queries.reads(timer.body)]
     in_order = sorted(timers, key=lambda timer: timer.delay or 0)
     rest = nodes[nodes.index(timers[0]) :] if acting else []
-    in_place = not acting or len(timers) > _MOST_TIMERS or (len(timers) == 1 and bool(rivals or links))
-    if in_order == timers and not (rivals or links or any(contains(timer.body, Link) for timer in timers[:-1])):
-        changed = queries.writes(acting)
-        in_place |= not any(isinstance(n, Set | Goto) or changed & queries.variables(terms_read(n)) for n in rest)
+    in_place = in_order == timers and not any(isinstance(node, Set | Goto) for node in rest)
+    if any(map(_acts, acting)):
+        is_seen = queries.writes(acting) & queries.reads([node for node in rest if node not in timers])
+        in_place &= not (rivals or links or is_seen or contains(concatenated(t.body for t in timers[:-1]), Link))
+        in_place |= len(timers) == 1 and bool(rivals or links)
+    in_place |= not acting or len(timers) > _MOST_TIMERS
     top = set(map(id, body))
     armed = {id(timer): Var(f"_timer {next(numbers)}") for timer in timers if not in_place and id(timer) not in top}
 
@@ -47,6 +50,7 @@ def _schedule(body: Body, rivals: bool, numbers: Iterator[int]) -> Body:
             return _chain([node], {}, rivals or links > 0, numbers)
         return [Set(armed[id(node)], TRUE, node.origin)] if id(node) in armed else ()
 
+    acting = list(filter(_acts, timers))
     overlap = len(acting) > 1 and any(_ticks(t) or any(link.delay for link in find(t.body, Link)) for t in acting)
     notes = [Lost(Reason.UNLIKE, timer.origin, "These timers do not overlap.") for timer in acting[:1]]
     later = () if in_place else _chain(in_order, armed, rivals or links > 0, numbers)
@@ -64,7 +68,7 @@ def _chain(timers: list[Link], armed: dict[int, Var], rivals: bool, numbers: Ite
     body = [*body, *_chain(timers[1:], armed, rivals or contains(body, Link), numbers)]
     if not rivals or not _acts(timer) or _ticks(timer):
         return body
-    wait = Link([Text("Wait")], body, origin, in_prose=False, gate=timer.gate)
+    wait = Link([Text("Wait")], body, origin, in_prose=False)
     flags = [armed.get(id(each), TRUE) for each in timers]
     return [wait if TRUE in flags else when(joined("or", flags), [wait], origin)]
 
@@ -85,7 +89,9 @@ def _repeated(timer: Link, rivals: bool, numbers: Iterator[int]) -> Body:
     if not rivals and moves_on and (stops or queries.jumps(body)) and not _links_while_running(body, stopped):
         again = when(going, [Again()], origin) if stops else Again()
         return [Shared(f"{origin.passage.name} timer", [*body, again])]
-    return [replace(timer, label=[Text("Wait")], body=body, delay=None, gate=going if stops else timer.gate)]
+    wait = replace(timer, label=[Text("Wait")], body=body, delay=None, gate=going if stops else None)
+    watches = not queries.writes(body) & queries.reads(body) and not any(map(queries.rolls, walk(body)))
+    return [Lost(Reason.UNLIKE, origin, "It acts only when the reader waits."), wait] if watches else [wait]
 
 
 def _links_while_running(body: Body, stopped: Var) -> bool:

@@ -11,7 +11,7 @@ from functools import partial, reduce
 from storyrunner.core.expression import COMPARISONS
 from storyrunner.twine.conversion import queries
 from storyrunner.twine.conversion.constant_folding import fold_step, negated
-from storyrunner.twine.notes import Lost, Reason
+from storyrunner.twine.passages import Lost, Reason
 from storyrunner.twine.terms import FALSE, TRUE, Const, Op, Term, Var, is_op, op, shown
 from storyrunner.twine.traversal import concatenated, find, terms_read, transform, with_bodies, with_terms
 from storyrunner.twine.tree import Body, Goto, Link, Node, Print, Set, Text, when

@@ -1,5 +1,6 @@
 """Keeping only what a story can say. The rest becomes a comment at its place."""
 
+import re
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
@@ -9,18 +10,17 @@ from storyrunner.twine.conversion import queries
 from storyrunner.twine.conversion.constant_folding import both, implies, negated
 from storyrunner.twine.conversion.dead_code import never_shown
 from storyrunner.twine.conversion.formulas import Formulas, Untranslatable
-from storyrunner.twine.conversion.values import case_split
-from storyrunner.twine.conversion.variables import Variable, in_passage, temporary_name
+from storyrunner.twine.conversion.variables import Variable, case_split, in_passage, temporary_name
 from storyrunner.twine.media import Media, NoFile
-from storyrunner.twine.notes import Lost, Reason
-from storyrunner.twine.passages import Origin
+from storyrunner.twine.passages import Lost, Origin, Reason
 from storyrunner.twine.syntax import controls
-from storyrunner.twine.terms import FALSE, TRUE, Const, Op, Term, Var, is_op, joined, op, shown
+from storyrunner.twine.terms import FALSE, TRUE, Const, Op, Term, Var, is_op, joined, op, parts, shown
 from storyrunner.twine.traversal import contains, find, is_loop, on_the_spot, transform, unshared, walk, with_bodies
 from storyrunner.twine.tree import Again, Body, Branch, Goto, If, Link, Loop, Node, Pick, Print, Set, Text, when
 
 UNDECIDED = FALSE
 """Stands for a condition that could not be converted. Those that are truly false are gone by now."""
+_STRICT = re.compile(r"\bis(not)?\b|[=!]==")
 _GAP = "[…]"
 _LONGEST_CHAIN = 8
 _MOST_NESTING = 50
@@ -37,21 +37,16 @@ class Validator:
 
     def validate(self, body: Body, number: int) -> Body:
         """`number` tells this passage's temporary variables from those of the others."""
-        self._number, self._helpers, self._nesting = number, 0, 0
+        self._number, self._helpers, self._nesting, self._in_doubt = number, 0, 0, False
         return self._body(body)
 
     def _body(self, body: Body) -> Body:
-        nodes: list[Node] = []
-        in_doubt = False
-        for node in body:
-            new = self._node(node)
-            # Where it cannot be known which jump is taken, the reader is offered each.
-            in_doubt = in_doubt or any(map(_has_doubtful_way_out, new))
-            nodes += map(_offered, new) if in_doubt else new
-        return nodes
+        return [new for node in body for new in self._node(node)]
 
     def _node(self, node: Node) -> Body:
         match node:
+            case Goto() if self._in_doubt:  # Where it cannot be known which jump is taken, the reader is offered each.
+                return [_offered(node)]
             case Set():
                 return self._set(node)
             case Print(Op("image" | "sound" as kind, (source, Const(alt))), origin):
@@ -200,7 +195,13 @@ class Validator:
             body = self._nested(branch.body, 2 + 2 * index * (len(node.branches) <= _LONGEST_CHAIN))
             if (tried := self._attempt(partial(self._formulas.condition, condition), origin)) is None:
                 lost = Lost(Reason.CONDITION, origin, "It is taken as false, but its links are offered.")
-                condition, body = UNDECIDED, [lost, *body]
+                notes += [lost, *(node for node in on_the_spot(list(map(_offered, body))) if isinstance(node, Link))]
+                self._in_doubt |= contains(body, Goto)
+                condition, body = UNDECIDED, transform(body, lambda n: () if isinstance(n, Link | Goto) else [n])
+            elif self._mixes_kinds(condition, origin):
+                notes.append(
+                    Lost(Reason.UNLIKE, origin, "Twine tells 0 from false, and 7 from “7”. Here they are alike.")
+                )
             notes += tried or ()
             is_sure = tried is not None and isinstance(condition, Const)
             branches.append(Branch(None if is_sure else condition, body, origin))
@@ -209,6 +210,18 @@ class Validator:
         if not branches or branches[0].condition is None:
             return [*notes, *(branches[0].body if branches else ())]
         return [*notes, *self._shortened(branches)]
+
+    def _mixes_kinds(self, condition: Term, origin: Origin) -> bool:
+        for test in parts(condition) if _STRICT.search(origin.source) else ():
+            match test:
+                case Op("==" | "!=", (Var(name) as subject, Const(value) as mark)) if value is not None:
+                    others = (v for v in self._variables.values.of(name) if v != mark and v.value is not None)
+                    is_alike = not self._unset_is_zero and any(
+                        v.value == value or not (v.value or value) for v in others
+                    )
+                    if is_alike or (value and mark.kind is int and self._variables.kind_of(subject) == "text"):
+                        return True
+        return False
 
     def _shortened(self, branches: list[Branch]) -> Body:
         """A long chain would nest too deep as `else` within `else`, so it becomes a row of tests."""
@@ -232,17 +245,12 @@ class Validator:
         if any(isinstance(n, Set | Link | Goto) or queries.rolls(n) for n in walk(label)):
             before.append(Lost(Reason.VALUE, link.origin))
             label = list(find(label, Text))
-        nesting, self._nesting = self._nesting, 0
+        outer, self._nesting, self._in_doubt = (self._nesting, self._in_doubt), 0, False
         link = replace(link, label=label, body=self._body(link.body))
-        self._nesting = nesting
+        self._nesting, self._in_doubt = outer
         if not link.ask or (isinstance(link.ask, Var) and self._variables.kind_of(link.ask) in ("text", "number")):
             return [*before, link]
         return [*before, Lost(Reason.VALUE, link.origin), replace(link, ask=None)]
-
-
-def _has_doubtful_way_out(node: Node) -> bool:
-    branches = (branch for choice in on_the_spot([node]) if isinstance(choice, If) for branch in choice.branches)
-    return any(branch.condition == UNDECIDED and contains(branch.body, Goto) for branch in branches)
 
 
 def _offered(node: Node) -> Node:

@@ -1,23 +1,122 @@
-"""The story's variables: the one type that each is given, and a name that a story may use."""
+"""The story's variables: the values that each can have, its one type, and a name that a story may use."""
 
 import re
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, replace
 
 from storyrunner.core.expression import COMPARISONS
 from storyrunner.core.operators import Type
 from storyrunner.support.words import nfc
 from storyrunner.syntax.expressions import is_name
 from storyrunner.twine.conversion import queries
-from storyrunner.twine.conversion.queries import root, variables
-from storyrunner.twine.conversion.values import Values
-from storyrunner.twine.terms import UNKNOWN, Const, Op, Term, Var, is_op, parts
+from storyrunner.twine.conversion.constant_folding import entries_of, fold
+from storyrunner.twine.passages import Origin
+from storyrunner.twine.terms import UNKNOWN, Const, Op, Term, Var, is_op, op, parts, rewrite, shown, substitute
 from storyrunner.twine.traversal import terms_read, walk
-from storyrunner.twine.tree import Body, If, Link, Node, Print, Set
+from storyrunner.twine.tree import Body, Branch, If, Link, Node, Pick, Print, Set, when
 
+_MOST_CASES = 5000
+Leaf = Callable[[Const], Body | None]
 _NUMERIC = {"-", "*", "/", "%", "negative", "random", "min", "max", "abs", "floor", "ceil", "round", "trunc", "visits"}
 _RANK: tuple[Type, ...] = ("text", "number", "flag")
 _ROUNDS = 20
+
+
+class Values:
+    def __init__(self, story: Body, simplified: Callable[[Term], Term] = fold) -> None:
+        self._sources: dict[str, list[Term]] = {}
+        self._known: dict[str, tuple[list[Const], bool]] = {}
+        for node in walk(story):
+            if isinstance(node, Set):
+                self._note(fold(node.target), simplified(node.value))
+            elif isinstance(node, Link) and node.ask:
+                self._note(fold(node.ask), Op("typed"))
+
+    def _note(self, target: Term, value: Term) -> None:
+        for key, part in entries_of(value, 0) if is_op(value, "record") else ():
+            self._note(fold(op("get", target, key)), part)
+        if isinstance(target, Var):
+            self._sources.setdefault(target.name, []).append(value)
+
+    def of(self, name: str) -> list[Const]:
+        """The constants that the variable is ever given, directly or through other variables."""
+        return self._trace(name)[0]
+
+    def are_all_known(self, name: str) -> bool:
+        return self._trace(name)[1]
+
+    def _trace(self, name: str) -> tuple[list[Const], bool]:
+        if name not in self._known:
+            found: dict[Const, None] = {}
+            complete, seen = True, {name}
+            pending = list(reversed(self._sources.get(name, [])))
+            while pending:
+                term = pending.pop()
+                if isinstance(term, Const):
+                    found[term] = None
+                elif isinstance(term, Var):
+                    if term.name not in seen and len(seen) < 100:
+                        seen.add(term.name)
+                        pending += reversed(self._sources.get(term.name, []))
+                    complete &= term.name in seen
+                elif term.name == "if":
+                    pending += term.args[:0:-1]
+                elif outcomes := _outcomes(term):
+                    pending += reversed(outcomes)
+                else:
+                    complete = False
+            self._known[name] = list(found), complete
+        return self._known[name]
+
+
+def case_split(
+    whole: Term, candidates: Callable[[str], Sequence[Const]], leaf: Leaf, origin: Origin, more: int = 0
+) -> Body | None:
+    """The term as conditions and draws that end in constants. None if no constant has a leaf, or too many do."""
+    budget = _MOST_CASES + more
+
+    def split(term: Term, depth: int) -> Body | None:
+        nonlocal budget
+        budget -= 1
+        if isinstance(term, Const):
+            return leaf(term)
+        if budget < 0 or not depth:
+            return None
+        if is_op(term, "if"):
+            chosen, other = split(term.args[1], depth - 1), split(term.args[2], depth)
+            if term.args[2] == Const(None) and other is None:  # What a table gives for a key that it lacks.
+                return chosen
+            return None if chosen is None or other is None else [when(term.args[0], chosen, origin, other)]
+        if draw := next((part for part in parts(term) if _outcomes(part)), None):
+            drawn = [split(fold(_once(term, draw, outcome)), depth - 1) for outcome in _outcomes(draw)]
+            return None if None in drawn else [Pick(tuple(body or () for body in drawn))]
+        branches = [
+            Branch(op("==", Var(name), value), body, origin)
+            for name in sorted(queries.variables([term]))[:1]
+            for value in candidates(name)
+            if (body := split(fold(substitute(term, Var(name), value)), depth - 1)) is not None
+        ]
+        if len(branches) < 2:
+            return branches[0].body if branches else None
+        return [If((*branches[:-1], replace(branches[-1], condition=None)))]
+
+    cases = split(whole, 4)
+    return cases if budget >= 0 else None
+
+
+def _outcomes(term: Term) -> Sequence[Term]:
+    match term:
+        case Op("either", outcomes) if len(outcomes) > 1:
+            return outcomes
+        case Op("random", (Const(int(low)), Const(int(high)))) if 0 < high - low < 200:
+            return [Const(number) for number in range(low, high + 1)]
+    return ()
+
+
+def _once(term: Term, old: Term, new: Term) -> Term:
+    """Two draws that are written alike are still two draws, so only the first is replaced."""
+    replacements = [new]
+    return rewrite(term, lambda part: replacements.pop() if replacements and part == old else part)
 
 
 @dataclass
@@ -58,20 +157,26 @@ class Variables:
         for node in nodes:
             if isinstance(node, Set):
                 name = queries.written(node)
-                sources.setdefault(name or root(node.target), []).append(node.value if name else UNKNOWN)
+                sources.setdefault(name or queries.root(node.target), []).append(node.value if name else UNKNOWN)
             elif isinstance(node, Link) and isinstance(node.ask, Var):
                 sources.setdefault(node.ask.name, []).append(
                     Const(1 if temporary_name(node.ask.name) in self._bounds else "?")
                 )
-        self.assigned = set(sources)
+        self.assigned, self._signed = set(sources), set(self._bounds)
         for _ in range(_ROUNDS):
-            before = {name: variable.kind for name, variable in self.all.items()}
+            before = len(self._signed), [variable.kind for variable in self.all.values()]
             for name, terms in sources.items():
+                self._signed.update([name] if any(map(self.may_be_negative, terms)) else ())
                 if kind := self._common_kind(terms):
                     self.all.setdefault(name, Variable(kind)).kind = kind
-            if before == {name: variable.kind for name, variable in self.all.items()}:
+            if before == (len(self._signed), [variable.kind for variable in self.all.values()]):
                 break
         self.assigned -= {name for name, terms in sources.items() if set(terms) == {Const(None)}}
+
+    def may_be_negative(self, term: Term) -> bool:
+        if isinstance(term, Op):
+            return term.name in ("-", "negative") or (term.name != "abs" and any(map(self.may_be_negative, term.args)))
+        return term.name in self._signed if isinstance(term, Var) else shown(term.value).startswith("-")
 
     def _common_kind(self, terms: Iterable[Term]) -> Type | None:
         """Twine's variables start at 0, so writers also use 0 for `false`, and "" for nothing at all."""
@@ -102,10 +207,10 @@ class Variables:
 
     def _note_uses(self, node: Node) -> None:
         if isinstance(node, Print) or (isinstance(node, Set) and self.kind_of(node.target) == "text"):
-            self.shown |= variables([node.value])
+            self.shown |= queries.variables([node.value])
         for term in terms_read(node):
             if isinstance(node, If):
-                self.compared |= variables([term])
+                self.compared |= queries.variables([term])
                 self._assume([term], "flag")
             for part in parts(term):
                 if isinstance(part, Op):
@@ -116,7 +221,7 @@ class Variables:
 
     def _note_operation(self, term: Op) -> None:
         if term.name in ("==", "!="):
-            self.compared |= variables([term])
+            self.compared |= queries.variables([term])
             self._assume(term.args, self.kind_of(term.args[0]) or self.kind_of(term.args[1]) or "flag")
         elif term.name in ("and", "or", "not", *_NUMERIC, *COMPARISONS):
             self._assume(term.args, "flag" if term.name in ("and", "or", "not") else "number")
@@ -138,7 +243,7 @@ class Variables:
             elif isinstance(node, Set) and isinstance(node.target, Var) and self.kind_of(node.target) == "text":
                 name = node.target.name
                 if self.kind_of(node.value) and not is_choice_of_constants(node.value):
-                    listable = all(map(self.values.are_all_known, variables([node.value])))
+                    listable = all(map(self.values.are_all_known, queries.variables([node.value])))
                     self.all[name].free |= name not in self.compared or not listable
 
     def name(self, name: str) -> str:

@@ -4,8 +4,7 @@ import re
 from collections.abc import Sequence
 from fractions import Fraction
 
-from storyrunner.twine.notes import Lost, Reason
-from storyrunner.twine.passages import Origin
+from storyrunner.twine.passages import Lost, Origin, Reason
 from storyrunner.twine.terms import Const, Op, Term, Var, is_op, op, parts, shown
 from storyrunner.twine.tree import Body, Goto, Link, Print, Set, Text, when
 
@@ -77,10 +76,11 @@ def radio_button(target: Term, value: Term, label: Body, origin: Origin) -> Body
     return [Link([mark, *label], [Set(target, value, origin)], origin, repeats=True, in_prose=False)]
 
 
-def chooser(target: Term, choices: Sequence[tuple[Term, Term]], origin: Origin) -> Body:
+def chooser(target: Term, choices: Sequence[tuple[Term, Term]], origin: Origin, keeps: bool = False) -> Body:
     """A list or a cycling link over (label, value) pairs, of which the first is chosen to begin with."""
     if not choices:
         return [Lost(Reason.MACRO, origin)]
     buttons = [node for label, value in choices for node in radio_button(target, value, [Print(label, origin)], origin)]
-    first_label, first_value = choices[0]
-    return [Set(target, first_value, origin), Print(first_label, origin), *buttons]
+    first: Body = [Set(target, choices[0][1], origin), Print(choices[0][0], origin)]
+    is_chosen = op("contains", op("list", *(value for _, value in choices)), target)
+    return [*([when(is_chosen, [Print(target, origin)], origin, first)] if keeps else first), *buttons]

@@ -3,8 +3,7 @@
 import re
 from dataclasses import replace
 
-from storyrunner.twine.notes import Lost, Reason, Remark
-from storyrunner.twine.passages import Origin
+from storyrunner.twine.passages import Lost, Origin, Reason, Remark
 from storyrunner.twine.syntax import harlowe_macros as macros
 from storyrunner.twine.syntax.expression_parser import STRING
 from storyrunner.twine.syntax.harlowe_expressions import POSSESSIVE, arguments, macro_name
@@ -162,6 +161,8 @@ class Harlowe(Markup):
             _continue_conditional(sequel, body, run)
         else:
             run.nodes += body
+            if first.name and not any(changer.name in ("if", "unless") for changer in changers):
+                run.last_changer = len(run.nodes)
         return True
 
     def _next_changer(self) -> Macro | None:
@@ -192,7 +193,9 @@ def _continue_conditional(sequel: Macro, body: Body, run: Run) -> None:
         return
     chain, gap = run.nodes[index], run.nodes[index + 1 :]
     assert isinstance(chain, If)
-    if chain.branches[-1].condition is None:
+    if run.last_changer > index:  # An `(else:)` looks at the last hook with any changer, and that one was shown.
+        run.nodes.append(when(FALSE, body, sequel.origin))
+    elif chain.branches[-1].condition is None:
         # After an `(else:)`, another is shown when that one was not.
         shown = op("and", op("not", _none_of(chain)), condition or TRUE)
         run.nodes.append(when(shown, body, sequel.origin))

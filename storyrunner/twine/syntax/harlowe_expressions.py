@@ -33,7 +33,7 @@ _BINARY = by_level(
     {"*": "*", "/": "/", "%": "%"},
 )
 _PREFIXES: dict[str, Callable[[Term], Term]] = {"+": lambda term: term} | {
-    sign: partial(op, {"!": "not", "-": "negative", "...": "spread", "2bind": "bind"}.get(sign, sign))
+    sign: partial(op, {"!": "not", "-": "negative", "...": "spread"}.get(sign, sign))
     for sign in ("not", "!", "-", "...", "bind", "2bind", "each")
 }
 _IT = Op("it")

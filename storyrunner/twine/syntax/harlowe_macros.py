@@ -3,8 +3,7 @@
 import re
 from dataclasses import dataclass, replace
 
-from storyrunner.twine.notes import Lost, Reason
-from storyrunner.twine.passages import Origin
+from storyrunner.twine.passages import Lost, Origin, Reason
 from storyrunner.twine.syntax import controls
 from storyrunner.twine.syntax.harlowe_expressions import call
 from storyrunner.twine.syntax.markup import PARAGRAPH, Markup, hidden_by, link_to, outside_link
@@ -89,18 +88,20 @@ def command(macro: Macro) -> Body:
             return [Set(controls.STOPPED, Const(True), origin)]
         case "metadata", _:
             return ()
-        case "alert" | "dialog", [message, *buttons] if not is_op(message, "bind") and not buttons[1:]:
+        case "alert" | "dialog", [message, *buttons] if not is_op(message, "bind", "2bind") and not buttons[1:]:
             return [PARAGRAPH, Print(message, origin), PARAGRAPH]
-        case "dialog", [Op("bind", (target,)), message, *buttons] if buttons:
+        case "dialog", [Op("bind" | "2bind", (target,)), message, *buttons] if buttons:
             return [PARAGRAPH, Print(message, origin), PARAGRAPH, Set(target, op("answer", *buttons), origin)]
         case "gotourl" | "openurl", [Const(str(address))]:
             return outside_link([Text(address)], address)
-        case "input" | "inputbox", [Op("bind", (target,)), *rest]:
-            return controls.text_box(target, _initial_text(rest), origin)
-        case "checkbox", [Op("bind", (target,)), label]:
-            return controls.checkbox(target, Const(False), Const(True), [Print(label, origin)], origin)
-        case _, [Op("bind", (target,)), *values] if name in _CHOOSERS and values:
-            return controls.chooser(target, [(value, value) for value in values if value != Const("")], origin)
+        case "input" | "inputbox", [Op("bind" | "2bind" as way, (target,)), *rest]:
+            return controls.text_box(target, _initial_text(rest) if way == "bind" else target, origin)
+        case "checkbox", [Op("bind" | "2bind" as way, (target,)), label]:
+            box = controls.checkbox(target, Const(False), Const(True), [Print(label, origin)], origin)
+            return [Set(target, Const(False), origin), *box] if way == "bind" else box
+        case _, [Op("bind" | "2bind" as way, (target,)), *values] if name in _CHOOSERS and values:
+            choices = [(value, value) for value in values if value != Const("")]
+            return controls.chooser(target, choices, origin, keeps=way == "2bind")
         case _, [first, *_] if name in _CHOOSERS:
             return [Print(first, origin), Lost(Reason.MACRO, origin)]
         case "newtrack", [_, _, *_]:
@@ -147,10 +148,12 @@ def change(macro: Macro, body: Body, markup: Markup) -> Body:
             if isinstance(first, Group) and first.role in (Role.REGION, Role.HIDDEN):
                 return [Group(Role.HIDDEN, first.body, origin, first.name)]
             return [Group(Role.HIDDEN, body, origin)]
-        case "replace", [Op("region", (Const(str(region)),)), *others]:
-            return [*_each_region(Role.CLEAR, others, origin), Group(Role.CLEAR, body, origin, region)]
-        case "replace" | "append" | "prepend", _:
-            return [Group(Role.UPDATE, body, origin)]
+        case "replace" | "append" | "prepend", [
+            (Op("region", (Const(str(what)),)) | Const(str(what))) as first,
+            *others,
+        ]:
+            role, what = Role.CLEAR if name == "replace" else Role.UPDATE, '"' * isinstance(first, Const) + what
+            return [*_each_region(role, others, origin), Group(role, body, origin, what)]
         case "linkrevealgoto", [label, *_]:
             return [Link([Print(label, origin)], [*body, Goto(macro.args[-1], origin)], origin)]
         case _, [label, *_] if name in _LINKS:

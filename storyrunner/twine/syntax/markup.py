@@ -5,8 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import ClassVar
 
-from storyrunner.twine.notes import Lost, Reason, Remark
-from storyrunner.twine.passages import Origin, Passage
+from storyrunner.twine.passages import Lost, Origin, Passage, Reason, Remark
 from storyrunner.twine.reading.published import attributes, unescape
 from storyrunner.twine.syntax import controls
 from storyrunner.twine.terms import Const, Term, op
@@ -54,6 +53,8 @@ class Run:
     openings: list[tuple[str, int, Callable[[Body], Body]]] = field(default_factory=list)
     """Marks and tags, each with its index and how it wraps what follows if its partner turns up."""
     finished: bool = False
+    last_changer: int = 0
+    """Where the last of Harlowe's hooks ends that has a changer but no condition."""
 
     def open(self, key: str, wrap: Callable[[Body], Body], unpaired: str = "") -> None:
         if len(self.openings) >= _MOST_OPEN_MARKS:
@@ -142,7 +143,7 @@ class Markup:
 
     def inline(self, text: str, origin: Origin) -> list[Node]:
         """A label or another string that may have markup of its own."""
-        if not self.PATTERN.search(text) or self._origin:
+        if not self.PATTERN.search(text) or (self._origin and "[[" in text):
             return [Text(text)]
         return type(self)(self.passage, text, origin).parse()
 
@@ -268,7 +269,7 @@ class Markup:
     def _element(self, name: str, details: dict[str, str], body: Body, origin: Origin) -> Body:
         if name in _STYLES:
             body = [Group(_STYLES[name], body, origin)]
-        if target := self.attribute(details, "data-passage"):
+        if "disabled" not in details and (target := self.attribute(details, "data-passage")):
             effects = self.setter(details["data-setter"], origin) if "data-setter" in details else ()
             body = link_to(body, target, effects, origin)
         elif _ADDRESS.match(details.get("href", "")):

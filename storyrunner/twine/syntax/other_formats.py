@@ -2,7 +2,7 @@
 
 import re
 
-from storyrunner.twine.notes import Lost, Reason
+from storyrunner.twine.passages import Lost, Reason
 from storyrunner.twine.syntax.markup import COMMON, Markup, Run, pattern
 from storyrunner.twine.tree import Node, Text
 

@@ -3,8 +3,7 @@
 import re
 from collections import Counter
 
-from storyrunner.twine.notes import Lost, Reason
-from storyrunner.twine.passages import Origin
+from storyrunner.twine.passages import Lost, Origin, Reason
 from storyrunner.twine.syntax import controls
 from storyrunner.twine.syntax import sugarcube_macros as macros
 from storyrunner.twine.syntax.expression_parser import LONGEST_CODE, STRING
@@ -95,9 +94,11 @@ class SugarCube(Markup):
         if _CODE.match(target) and (computed := expression(target)) != UNKNOWN:
             name = op("name", name, computed)
         value = expression(label) if _CODE.match(label) else UNKNOWN
-        is_code = not uses(value, "unknown", "global")
-        shown = [Print(value, origin)] if is_code else self.inline(label, origin)
-        return shown, name, self.setter(setter, origin)
+        return (
+            [Text(label) if uses(value, "unknown", "global") else Print(value, origin)],
+            name,
+            self.setter(setter, origin),
+        )
 
     def setter(self, source: str, origin: Origin) -> Body:
         return [n for term in statements(source) for n in controls.statement(term, origin)]

@@ -6,7 +6,7 @@ from functools import partial
 
 from storyrunner.twine.syntax.controls import UNDO
 from storyrunner.twine.syntax.expression_parser import END, STRING, Parser, Unreadable, by_level, string_value
-from storyrunner.twine.terms import UNKNOWN, Const, Op, Term, Var, is_op, joined, op
+from storyrunner.twine.terms import UNKNOWN, Const, Op, Term, Var, joined, op
 
 _TOKEN = re.compile(
     rf"""\s+|/\*.*?(?:\*/|\Z)|//[^\n]*
@@ -171,10 +171,6 @@ def _method(owner: Term, name: str, args: list[Term]) -> Term:
             return op("clamp", owner, *args)
         case _, "includesAll" | "includesAny":
             return op("contains", owner, op("all" if name == "includesAll" else "some", *args))
-        case _, "deleteAt" | "splice" if (
-            args and args[1:] == [Const(1)] * (name == "splice") and is_op(args[0], "index")
-        ):
-            return op("=", owner, op("less one", owner, op("list", *args[0].args[1:])))
         case _ if name in _LIST_CHANGES:
             return op("=", owner, op(_LIST_CHANGES[name], owner, op("list", *args)))
         case _ if name in _METHODS:

@@ -5,8 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from storyrunner.twine.notes import Lost, Reason, has_curly_quotes
-from storyrunner.twine.passages import Origin
+from storyrunner.twine.passages import Lost, Origin, Reason, has_curly_quotes
 from storyrunner.twine.syntax import controls
 from storyrunner.twine.syntax.expression_parser import STRING
 from storyrunner.twine.syntax.markup import link_to

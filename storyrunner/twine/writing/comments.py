@@ -4,8 +4,7 @@ import textwrap
 from collections.abc import Iterable
 
 from storyrunner.twine.conversion.formulas import clean
-from storyrunner.twine.notes import Lost, Reason, Remark
-from storyrunner.twine.passages import Origin
+from storyrunner.twine.passages import Lost, Origin, Reason, Remark
 from storyrunner.twine.tree import Node
 
 _MOST_LINES = 400

@@ -10,18 +10,19 @@ from storyrunner.twine.conversion.choices import Option, OptionLifter, keep_labe
 from storyrunner.twine.conversion.constant_folding import negated
 from storyrunner.twine.conversion.parsed_story import SPECIAL_TAGS
 from storyrunner.twine.conversion.pipeline import Conversion, ConvertedPassage
-from storyrunner.twine.notes import Lost
+from storyrunner.twine.passages import Lost
 from storyrunner.twine.terms import FALSE, joined
 from storyrunner.twine.traversal import contains, find
 from storyrunner.twine.tree import Goto, If, Link, Set
-from storyrunner.twine.writing.events import STATE, EventWriter, menu
-from storyrunner.twine.writing.yaml_emitter import Item, Map, Prose, Row
+from storyrunner.twine.writing.comments import Commenter
+from storyrunner.twine.writing.events import EventWriter, menu, row
+from storyrunner.twine.writing.yaml_emitter import Item, Map, Prose
 
 _CONDITIONAL = re.compile(r"\((if|else|unless)|<<(if|else|case|default)|\$\w+\Z", re.IGNORECASE)
 
 
 class StateWriter:
-    def __init__(self, story: Conversion, events: EventWriter) -> None:
+    def __init__(self, story: Conversion, events: EventWriter, commenter: Commenter) -> None:
         self._story = story
         self._events = events
         self.states: dict[str, Map] = {}
@@ -34,6 +35,7 @@ class StateWriter:
         self._tag_counts = Counter(tag for page in story.pages.values() for tag in set(page.passage.tags))
         for page in story.pages.values():
             self._write(page)
+            self.states[page.passage.name].comments += commenter.lines(queries.notes(page.body))
         if story.linked.isdisjoint(page.passage.name for page in self.endings + self.part_endings):
             # A page of notes that no reader sees would be the ending that every reader fails to reach.
             for state in self.states.values():
@@ -52,7 +54,7 @@ class StateWriter:
         # A nested menu with nothing open in it takes the state's `to`, unless links from a header keep it open.
         may_nest = not stops or (may_end and not any(link.aside for link in find(body, Link)))
         lifter = OptionLifter(body, variables, page.number, may_end or name in self._revisited, may_nest)
-        state = self.states[name] = self._events.block(lifter.body, STATE)
+        state = self.states[name] = self._events.block(lifter.body, events_key="events")
         self._add_tags(page, state)
         onward, options = state.entries.pop("to", None), _ask_on_the_way(lifter.options)
         written = [self._events.option(option) for option in options]
@@ -63,7 +65,7 @@ class StateWriter:
             onward = onward if is_ending else self._add_ending(name, ending, options, written, lifter.nests)
         state.entries |= ({"options": menu(written)} if written else {}) | ({"to": onward} if onward else {})
         if rules := self._false_alarms(page, lifter):
-            state.entries["ignore"] = rules[0] if len(rules) == 1 else Row(rules)
+            state.entries["ignore"] = row(rules)
 
     def _add_ending(self, name: str, ending: Map, options: list[Option], written: list[Map], nests: bool) -> str | None:
         """An ending has no options, so a passage that has some ends in a state of its own. Returns the state's `to`."""

@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 from storyrunner.twine.conversion import queries
 from storyrunner.twine.conversion.choices import LIFTED
-from storyrunner.twine.notes import Lost, Remark
 from storyrunner.twine.traversal import (
     bodies,
     concatenated,
@@ -59,7 +58,6 @@ class StepSorter:
 
     def __init__(self, body: Body) -> None:
         self.steps: list[Speech | Node] = []
-        self.notes: list[Lost | Remark] = []
         self._speech: list[Node] = []
         self._waiting: list[Node] = []
         self._read: set[str] = set()
@@ -73,7 +71,6 @@ class StepSorter:
             # A state keeps its first words as its own `text`, which is what `look` and the maps show.
             is_long = isinstance(node, Shared) and len(plain_text([node])) > _WORTH_A_NAME
             if _is_prose(node) and not (is_long and not is_phrase and _shows_anything(self._speech[-50:])):
-                self.notes += queries.notes([node])
                 self._say(only_prose([node]))
             elif not contains([node], Goto, Again) and not _shows_anything([node]):
                 self._change(node)
@@ -81,7 +78,6 @@ class StepSorter:
             elif is_phrase and isinstance(node, Shared) and not is_loop(node):
                 self._add(node.body)
             elif is_phrase and _comes_apart(node):
-                self.notes += queries.notes([node])
                 self._add([*only_prose([node]), *queries.only([node], Set)])
             else:
                 self._flush()

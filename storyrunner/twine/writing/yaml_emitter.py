@@ -45,12 +45,6 @@ def dump(document: Map) -> str:
     return "\n".join(_map(document, "")) + "\n"
 
 
-def comments_in(item: Item) -> list[str]:
-    if isinstance(item, Map):
-        return item.comments + comments_in(list(item.entries.values()))
-    return [line for each in item for line in comments_in(each)] if isinstance(item, list) else []
-
-
 def comment(lines: list[str], indent: str = "") -> Iterator[str]:
     for line in lines:
         yield f"{indent}# {clean(line)}".rstrip()
@@ -90,8 +84,7 @@ def _entry(head: str, item: Item, indent: str) -> Iterator[str]:
     elif (flow := _flow(item)) and (len(indent) + len(head) + len(flow) < WIDTH or flow == "{}"):
         yield f"{indent}{head} {flow}"
     elif isinstance(item, Map) and head == "-" and item.entries:
-        yield from comment(item.comments, indent)
-        first, *rest = _map(Map(item.entries), inner)
+        first, *rest = _map(item, inner)
         yield from (f"{indent}- {first[len(inner) :]}", *rest)
     elif isinstance(item, Map):
         yield f"{indent}{head}" + ("" if item.entries else " {}")

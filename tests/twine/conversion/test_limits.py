@@ -35,11 +35,9 @@ def test_the_rest_of_an_overlong_passage_is_listed(harlowe, monkeypatch, limit, 
     assert cause in causes(story)
 
 
-def test_too_many_clicks_are_listed_and_then_refused(harlowe):
+def test_too_many_clicks_are_listed(harlowe):
     assert harlowe('a(click: "a")[b]' * 200).lost == []
     assert "Use at most 200" in causes(harlowe('a(click: "a")[b]' * 201))
-    with pytest.raises(TwineError, match=r"story\.twee:1004: .* limit of 1,000 `\(click:\)`"):
-        harlowe('a(click: "a")[b]\n' * 1001)
 
 
 def test_a_long_choice_of_passages_is_written_once(sugarcube):

@@ -34,7 +34,7 @@ class MirroredReplay(Replay):
         for step in lead:
             self.number = lead.number
             if step.line is None:
-                self.play = Playthrough(self._program, self.walk.seed, luck=step.luck)
+                self.play = Playthrough(self._program, self.walk.seed, luck=step.luck, saved=self._saved)
                 lead.play.after_part = self._note
                 yield step
             elif not lead.failures:

@@ -14,8 +14,10 @@ from storyrunner.parser.tokens import without_articles
 _AS_NOUN = "·"
 """Marks a word that would otherwise be taken for an article or a preposition: `thé`, `sobre`."""
 _TALKING = ("talk", "ask", "tell")
-_TAKING = ("take", "take out", "get out", "remove", "steal")
-_TOPICS = ("of", "onto", "over", "to", "for", "from")
+_LINKS = {
+    **{verb: dict.fromkeys(("of", "onto", "over", "to", "for", "from"), "about") for verb in _TALKING},
+    **{verb: {"of": "from"} for verb in ("take", "take out", "get out", "remove", "steal")},
+}
 _IDLE = {
     **dict.fromkeys(_TALKING, ("to", "with")),
     **dict.fromkeys(("look", "examine", "take"), ("of", "to")),
@@ -79,12 +81,8 @@ class ForeignGrammar(Grammar):
         return super().__call__(self._command(command) or command)
 
     def _command(self, text: str) -> str:
-        words = [
-            word
-            for phrase, meaning in self._phrases(self._glossary.tokens(text))
-            if meaning != "please"
-            for word in phrase
-        ]
+        phrases = self._phrases(self._glossary.tokens(text))
+        words = [word for phrase, meaning in phrases if meaning != "please" for word in phrase]
         if not words or " ".join(words) in self.ways:
             return " ".join(words)
         verb, others = self._take_verb(words)
@@ -95,6 +93,9 @@ class ForeignGrammar(Grammar):
         """The verb in English, if there is one that is known, and the other words."""
         verbs, head = self._verbs, words[0]
         if self._glossary.verb_last:
+            # The first word of `Grab öffnen` is no verb here.
+            if head in self._name_words and len(words) > 1 and words[-1] in verbs and words[-1] not in self._name_words:
+                return verbs[words[-1]], words[:-1]
             # `heb die Lampe auf`, `schließ die Kiste auf mit dem Schlüssel`
             for at in range(len(words) - 1, 0, -1):
                 if self._ends_phrase(words, at) and (verb := verbs.get(f"{head} {words[at]}")):
@@ -154,17 +155,16 @@ class ForeignGrammar(Grammar):
             words = words[1:]
         if verb == "look" and verb not in typed and words and words[0] not in PREPOSITIONS:
             return ["at", *words]
-        plain = [PREPOSITIONS.get(word, word) for word in words]
+        links, plain = _LINKS.get(verb, {}), [PREPOSITIONS.get(word, word) for word in words]
         for at, word in enumerate(words):
-            link = (
-                "about" if verb in _TALKING and word in _TOPICS else "from" if verb in _TAKING and word == "of" else ""
-            )
-            if link and word not in typed and tuple(plain[max(0, at - 1) : at + 2]) not in self._triples:
-                words[at] = link
+            if word in links and word not in typed and tuple(plain[max(0, at - 1) : at + 2]) not in self._triples:
+                words[at] = links[word]
         return words
 
     def spell(self, phrase: str, *sources: str) -> str:
         glossary = self._glossary
+        if " " in phrase and phrase in glossary.spellings:
+            return glossary.spelling(phrase)
         written = (word for source in reversed(sources) for word in re.findall(r"\w+", source))
         known = {glossary.fold(word): word for word in written}
 
@@ -172,8 +172,4 @@ class ForeignGrammar(Grammar):
             meaning = "into" if word == "in" else word
             return known.get(word.removesuffix(_AS_NOUN)) or glossary.spelling(meaning).removesuffix(_AS_NOUN)
 
-        return (
-            glossary.spelling(phrase)
-            if " " in phrase and phrase in glossary.spellings
-            else " ".join(map(spelt, phrase.split()))
-        )
+        return " ".join(map(spelt, phrase.split()))

@@ -12,7 +12,7 @@ from storyrunner.parser.resolution import read
 from storyrunner.parser.scope import Scope
 
 _NAMES = {name: name for name in OWN_COMMANDS} | {"0": "quit", "q": "quit", "?": "help", "hints": "hint"}
-_WORD = re.compile(r"[\s,]*[/／]?([^\s/／.,;!?]+|\?)(?:[!?]*(?=[\s.,;]|$))")
+_WORD = re.compile(r"[\s,]*/?([^\s/.,;!?]+|\?)(?:[!?]*(?=[\s.,;]|$))")
 _JOIN = r"(?i)(?:[\s,;]|^\.+|(?<!\s)\.+(?!\S)|\.(?=\s)|(?<![^\s,;.]){}(?![^\s,;.]))+"
 _QUOTED = re.compile(r"""\s*(?:"[^"]*"|'.*?'(?!\w))""")
 _LONGEST_NAME = 5000
@@ -61,14 +61,15 @@ def story_wins(scope: Scope, command: Command, own: Request) -> bool:
     if command.verb in scope.vocabulary.written_verbs and read(scope, command, claimed_only=True):
         return True
     # `salir` is also a way out, and `guarda la llave` puts it away.
-    if scope.in_room and command.verb not in _NAMES and not scope.vocabulary.glossary.is_empty:
-        is_about_world = command.verb in WAYS_OF_VERBS or (command.verb in KIN and scope.sees(command.noun))
-        if is_about_world:
-            return True
+    if scope.in_room and command.verb in KIN and command.verb != own.name and not scope.vocabulary.glossary.is_empty:
+        return command.verb in WAYS_OF_VERBS or scope.sees(command.noun) or _is_claimed(scope, command)
     if command.noun == "" or not scope.wait:
         return False
     # `load gun` and `help the cook` are about the story even when they cannot be done.
     if own.name in scope.vocabulary.grammar.own:
         return True
-    is_here = any(claim[:2] == command[:2] for claim in scope.claims)
-    return is_here or (own.name in scope.vocabulary.written_verbs and scope.sees(command.noun))
+    return _is_claimed(scope, command) or (own.name in scope.vocabulary.written_verbs and scope.sees(command.noun))
+
+
+def _is_claimed(scope: Scope, command: Command) -> bool:
+    return command.noun != "" and any(claim[:2] == command[:2] for claim in scope.claims)

@@ -6,7 +6,9 @@ from functools import lru_cache
 from itertools import takewhile
 
 from storyrunner.core.program import Thing
+from storyrunner.messages import IN_ENGLISH
 from storyrunner.parser.glossary import Glossary
+from storyrunner.parser.grammar import plain_words
 from storyrunner.parser.lexicon import PLURAL_ENDINGS, PREPOSITIONS
 from storyrunner.parser.tokens import stems
 
@@ -31,8 +33,10 @@ def names_of(thing: Thing) -> tuple[str, ...]:
 class Names:
     """An index by word, so that looking a phrase up costs the same however many things there are."""
 
-    def __init__(self, things: Sequence[Thing], plain: Callable[[str], list[str]], glossary: Glossary) -> None:
-        self._plain, self._glossary = plain, glossary
+    def __init__(
+        self, things: Sequence[Thing], plain: Callable[[str], list[str]] = plain_words, glossary: Glossary | None = None
+    ) -> None:
+        self._plain, self._glossary = plain, glossary or Glossary(IN_ENGLISH)
         self.by_word: dict[str, set[int]] = {}
         self._things = things
         self._names = [" ".join(self._plain(thing.name)) for thing in things]

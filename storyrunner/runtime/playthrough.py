@@ -183,6 +183,9 @@ class Playthrough(Timeline):
         return self._end_turn(True)
 
     def _obey(self, line: str, before: Checkpoint) -> bool:
+        if line.startswith("／"):
+            # As a Japanese keyboard types it.
+            line = f"/{line[1:]}"
         if (offer := self.asked) and offer.ask is not None and not line.lstrip().startswith("/"):
             slot = self.program.slots[offer.ask]
             if (answer := read_answer(self.situation.catalogue, line, slot)) is not None:

@@ -116,7 +116,7 @@ class Autosave:
             self._effort[name] = self._effort.get(name, 0) + self._lines
         self._unsaved, self._failing, self._written, self._lines = None, False, True, 0
         if own and own != name and not was_finished:
-            return catalogue.message("store.autosave_taken", old=own, new=name)
+            return catalogue.message("store.autosave_taken", old=self._store.shown(own), new=self._store.shown(name))
         return None
 
     def _choices(self) -> Iterator[tuple[str, str | None]]:

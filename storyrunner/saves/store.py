@@ -16,6 +16,7 @@ from storyrunner.support.files import write_atomically
 from storyrunner.support.words import closest, code, nfc
 
 QUICKSAVE = "quicksave"
+_OWN_NAMES = (QUICKSAVE, "autosave")
 _SUFFIX = ".json"
 _LONGEST_FILE_NAME = 200
 _LONGEST_WRITE = 60
@@ -52,6 +53,22 @@ class SaveStore:
                 if not is_same_story:
                     vars(self).pop("_folder", None)
                 self._folder.follow(program)
+
+    def shown(self, name: str) -> str:
+        """A save that storyrunner named, as the story's language calls it."""
+        stem, dash, number = name.partition("-")
+        is_own = stem in _OWN_NAMES and (not dash or number.isdecimal())
+        return self.program.catalogue.message(f"store.{stem}") + dash + number if is_own else name
+
+    def meant(self, typed: str) -> str:
+        """The other way round. A save that the player made under that name in another language comes first."""
+        _, dash, number = typed.partition("-")
+        names = (stem + dash + number for stem in _OWN_NAMES)
+        own = next(
+            (name for name in names if name != self.shown(name) and self.shown(name).casefold() == typed.casefold()),
+            None,
+        )
+        return own if own and not self.has(typed) else typed
 
     def path(self, name: str) -> str:
         if is_path(name):
@@ -145,7 +162,8 @@ class SaveStore:
 
     def _unknown(self, name: str) -> str:
         message = self.program.catalogue.message
-        names = sorted(self.names(), key=lambda name: name.startswith("autosave"))
+        names = [*map(self.shown, sorted(self.names(), key=lambda name: name.startswith("autosave")))]
+        name = self.shown(name)
         if not names:
             other = self._folder.passed_over
             return message("store.passed_over", folder=str(other)) if other else message("store.none")

@@ -85,12 +85,12 @@ class Session:
         try:
             match play.request:
                 case Request("save", name):
-                    self._save(_unquoted(name) or QUICKSAVE)
+                    self._save(self.store.meant(_unquoted(name)) or QUICKSAVE)
                 case Request("load", name, join, then) if then and self.store.has(whole := name + join + then):
                     play.request = Request("load", whole.strip())
                     self._load(whole.strip())
                 case Request("load", name):
-                    self._load(_unquoted(name) or self._latest_save())
+                    self._load(self.store.meant(_unquoted(name)) or self._latest_save())
                 case Request("hint") if "hint" not in play.situation.barred:
                     play.reply([say(sentence, "notice") for sentence in self._hint()])
                 case Request("quit"):
@@ -124,7 +124,9 @@ class Session:
 
     def _save(self, name: str) -> None:
         if is_autosave(name):
-            raise SaveError(self.play.situation.catalogue.message("store.reserved_name", name=code(name)))
+            raise SaveError(
+                self.play.situation.catalogue.message("store.reserved_name", name=code(self.store.shown(name)))
+            )
         text = self.play.save()
         self.store.write(name, text)
         if self.recorder:
@@ -143,7 +145,7 @@ class Session:
         text = self.store.read(name)
         play.load(text)
         notices = [
-            self.play.situation.catalogue.message("session.loaded", name=name),
+            self.play.situation.catalogue.message("session.loaded", name=self.store.shown(name)),
             self.recorder and self.recorder.jumped(play, text),
         ]
         play.reply([*earlier, *(say(notice, "notice") for notice in notices if notice), *play.paragraphs])

@@ -199,6 +199,13 @@ def test_no_rewording_that_loads_can_make_play_fail(seed):
     assert sum(playing.send(luck.choice(lines)).ok for _ in range(150)) > 30
 
 
+def test_a_core_with_a_broken_sentence_is_refused():
+    core = serialisation.dumps(program_of(story(f"messages: {{done.take: 'Got {{thing}}.'}}\n{SHED}")))
+    assert Playthrough(serialisation.loads(core)).send("take lamp").text == ["Got lamp."]
+    with pytest.raises(serialisation.CoreError, match=r"done\.take"):
+        serialisation.loads(core.replace("Got {thing}", "Got {other}"))
+
+
 def test_a_story_gives_the_words_of_its_commands():
     playing = game("""
         language: it

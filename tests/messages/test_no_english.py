@@ -22,7 +22,7 @@ pytest_plugins = ["tests.playing"]
 LANGUAGES = ["fr", "es", "de", "ja"]
 VERBS = "take drop put open close talk examine read go use give search".split()
 ALONE = "up down north east look inventory score again help undo undo restart save load menu oops wait".split()
-NAMES_OF_FILES = {"quicksave", "autosave", "ferry", "yaml", "json"}
+NAMES_OF_FILES = {"ferry", "yaml"}
 
 
 def lines_in(language, nouns, count):
@@ -74,6 +74,13 @@ def test_the_offer_to_continue_is_answered_in_the_language(language, yes, no, si
     sit("1")
     monkeypatch.setattr(keyboard.console, "is_terminal", lambda stream: True)
     assert "Spray" in sit("?!", yes).out and "Spray" not in sit(no).out
+
+
+def test_saves_that_storyrunner_names_have_the_languages_names_and_the_same_files(sit, ferry, saves):
+    ferry.write_text(f"language: fr\n{ferry.read_text()}", encoding="utf-8")
+    out = sit("1", "sauver", "charger", "charger Rapide", "sauver auto", "/load quicksave").out
+    assert out.count("Sauvegarde `rapide` chargée.") == 3 and "Le nom `auto` est réservé" in out
+    assert {"quicksave.json", "autosave.json"} <= saves().keys() and "Spray" in sit("/charger auto").out
 
 
 @pytest.mark.parametrize("language", LANGUAGES)

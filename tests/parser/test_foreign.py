@@ -109,6 +109,11 @@ def test_an_authors_command_replaces_a_built_in_one_in_any_of_its_forms():
     assert [play(playing, line).text for line in ("examine la porte", "ouvre la cave")] == [["Vermoulue."], ["Non."]]
 
 
+def test_a_german_name_may_also_be_a_verb():
+    playing = game("language: de\nitems: {Grab: {holds: [], closed: true}}\nstates: {a: {items: [Grab]}}")
+    assert play(playing, "Grab öffnen").text[0] == "Du öffnest Grab."
+
+
 def moves_now(playing):
     situation = playing.situation
     waiting = [] if playing.turn.ending else offers(situation.program, situation.step, situation.in_sight())

@@ -20,6 +20,7 @@ _ANSWERS = {"": True, "y": True, "yes": True, "1": True, "n": False, "no": False
 
 def from_save(loop: Loop, seed: int | None, name: str) -> None:
     store = loop.session.store
+    name = store.meant(name)
     try:
         text = store.read(name)
         play = Playthrough(store.program, seed, saved=text)
@@ -39,7 +40,7 @@ def afresh(loop: Loop, seed: int | None) -> bool:
         _remark(message("opening.unreadable", reason=error.words(catalogue)))
     left = unfinished.pop(0) if unfinished and unfinished[0] == games[0] else None
     if unfinished:
-        others = [message("opening.earlier_game", **_holes(*game)) for game in unfinished]
+        others = [message("opening.earlier_game", **_holes(loop, *game)) for game in unfinished]
         remark = message("opening.earlier_games", games=others)
         if loop.keyboard.is_live:
             loop.page.tell(say(remark, "notice"))
@@ -49,14 +50,14 @@ def afresh(loop: Loop, seed: int | None) -> bool:
         name, play = left
         # A script's first line is a move, not an answer; and its transcript must not depend on earlier games.
         if not loop.keyboard.is_live or seed is not None or session.recorder:
-            _remark(message("opening.saved_game", **_holes(name, play)))
-        elif (going_on := _ask(loop, message("opening.continue", **_holes(name, play)))) is None:
+            _remark(message("opening.saved_game", **_holes(loop, name, play)))
+        elif (going_on := _ask(loop, message("opening.continue", **_holes(loop, name, play)))) is None:
             return False
         elif going_on:
             _resume(loop, play, name)
             return True
         else:
-            loop.page.tell(say(message("opening.kept", name=name), "notice"))
+            loop.page.tell(say(message("opening.kept", name=session.store.shown(name)), "notice"))
     session.take_on(Playthrough(session.store.program, seed))
     if session.recorder:
         session.recorder.begin(session.play)
@@ -64,8 +65,9 @@ def afresh(loop: Loop, seed: int | None) -> bool:
     return True
 
 
-def _holes(name: str, play: Playthrough) -> dict[str, Hole]:
-    return {"name": name, "place": shorten(play.situation.state.heading, 40), "moves": play.moves}
+def _holes(loop: Loop, name: str, play: Playthrough) -> dict[str, Hole]:
+    place = shorten(play.situation.state.heading, 40)
+    return {"name": loop.session.store.shown(name), "place": place, "moves": play.moves}
 
 
 def _resume(loop: Loop, play: Playthrough, name: str, text: str | None = None) -> None:

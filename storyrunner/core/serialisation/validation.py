@@ -8,6 +8,9 @@ from storyrunner.core.operators import OPERATORS, TRUTH, Range, Type
 from storyrunner.core.program import CARRIED, CONTROLS, HERE, MENU, ROOM, STACK, Menu, Program, Slot, Thing
 from storyrunner.core.steps import Offer, State
 from storyrunner.core.text import EMPHASIS, STRONG, Alternatives, Cases, Formatted, Message, Plural, Prose, Varying
+from storyrunner.messages.catalogue import originals, split_id, word_ids
+from storyrunner.messages.rewording import flaws
+from storyrunner.support.words import code
 
 # Each is past what a story can reach. Expressions are shared, so a few lines could otherwise stand for years of work.
 _MAX_DEPTH = 250
@@ -127,6 +130,10 @@ class Validator:
         need(all(each.high == slots[ROOM].high for each in slots if each.kind == "place"), "a place is out of range")
         need(all(slots[number].kind in _TYPES.values() for number in program.variables.values()), "a variable is wrong")
         need(program.health is None or slots[program.health].kind == "number", "its `health` is not a number")
+        forms, entries = {form for thing in program.world.things for form in thing.forms or ()}, originals()
+        for id, words in (program.messages or {}).items():
+            entry = entries.get(split_id(id)[0])
+            need(not any(flaws(entry, words, forms)) if entry else id in word_ids(), f"its message {code(id)} is wrong")
         need(isinstance(program.start, steps.Enter), "it should start by entering a state")
 
     def _slot(self, number: int) -> _Known:

@@ -21,7 +21,7 @@ PARAMETERS = {
 }
 MEMBERS = {
     "Game": {"turn", "machine", "send", "undo", "save", "restore"},
-    "Story": {"title", "author"},
+    "Story": {"title", "author", "language", "translations", "translated"},
     "Builder": {"state", "room", "item", "character", "path", "build", "to_yaml"},
 }
 

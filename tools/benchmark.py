@@ -18,6 +18,9 @@ sys.path.insert(0, str(ROOT))
 
 from tools.benchmarks.cases import GROUPS  # noqa: E402
 from tools.benchmarks.measure import Bench  # noqa: E402
+from tools.benchmarks.translation import translating  # noqa: E402
+
+GROUPS["translating"] = translating
 
 
 def main() -> None:

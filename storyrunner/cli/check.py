@@ -101,6 +101,8 @@ def command(
                 reporter.findings(report.findings)
                 verdict, words = _verdict(report, strict), f"{report.path}: {summary(report.findings)}."
                 reporter.verdict(verdict != "FAILED", f"{words} {report.coverage}", verdict)
+                for progress in report.translations:
+                    reporter.say(f"  Translation {progress.language}: {progress}")
     if len(targets) > 1:
         reporter.say(_totals(reports, len(targets), strict))
     return reporter.finish({"stories": [report.to_json() for report in reports] if form == "json" else []})

@@ -25,6 +25,7 @@ _COMMANDS = (
     "graph",
     "odds",
     "stats",
+    "translate",
     "import",
     "rename",
     "explain",

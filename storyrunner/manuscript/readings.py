@@ -85,7 +85,7 @@ class _Reader(Timeline):
         interpreter = self.interpreter
         shown = [paragraph for paragraph in interpreter.paragraphs if paragraph.kind != "byline"]
         words = _count(shown) + _count(part for entry in menu(self.situation) for part in entry[1:] if part)
-        self.work += 1 + interpreter._effort + words // 100
+        self.work += 1 + interpreter.effort + words // 100
         interpreter.paragraphs.clear()
         interpreter.journal.clear()
         return words

@@ -14,6 +14,7 @@ from storyrunner.project.file_kinds import (
     text_of,
 )
 from storyrunner.project.stories import STORY_SUFFIXES, find_story
+from storyrunner.project.translations import stories_of
 from storyrunner.support.files import files_under, names_in
 from storyrunner.support.problems import Problem, file_problem
 from storyrunner.support.words import closest
@@ -96,6 +97,12 @@ class StorySearch(_Search):
 
     def _add_file(self, name: str) -> None:
         path = find_story(name)
+        if path.lower().endswith(".po"):
+            if not (stories := stories_of(path)) and not self._changed:
+                help = "A translation stands beside its story, and has its name and a language: `story.es.po`."
+                raise Problem(f"`{name}` translates no story.", help)
+            self._add_owners(f"`{name}` is", stories)
+            return
         if has_walkthrough_name(path):
             if not self._changed:
                 self.notes.append(f"`{name}` is a walkthrough, which `storyrunner test` runs.")

@@ -39,7 +39,7 @@ _DESCRIPTION_LENGTH = 200
 def page(story: Story, media: Mapping[str, str], has_sound: bool, style: str) -> str:
     """`media` gives the address of each file that the story names: a `data:` URL, or a path beside the page."""
     program, script, own_style = program_of(story), page_script(), page_style()
-    stories = [story, *map(story.translated, story.translations)] if hasattr(story, "translations") else [story]
+    stories = [story, *map(story.translated, story.translations)]
     data = _json(editions(stories, _MESSAGES)).encode("utf-8", "replace")
     title, languages = _line(program.title or "") or file_name(program), [program_of(each).language for each in stories]
     about = {

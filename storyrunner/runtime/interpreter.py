@@ -52,7 +52,8 @@ class Interpreter:
         self._has_rooms = bool(situation.program.world.places)
         self._tells_gains = bool(situation.program.world.things) and not situation.is_typed
         self._health_change = 0
-        self._effort = 0
+        self.effort = 0
+        """The states entered and the events tried in the latest run."""
         self._opening = False
         self._described: State | None = None
         self._descriptions: dict[State, list[Paragraph]] = {}
@@ -85,7 +86,7 @@ class Interpreter:
         """Raises Fault, leaving the journal to undo it."""
         self._opening = opening
         situation, begun = self.situation, len(self.journal)
-        self._effort = self._health_change = 0
+        self.effort = self._health_change = 0
         carried = situation.contents(CARRIED) if self._tells_gains else None
         self._next = step if type(step) is steps.Enter else self._run_from(step)
         if opening:
@@ -219,8 +220,8 @@ class Interpreter:
         return step.next
 
     def _spend_effort(self) -> None:
-        self._effort += 1
-        if self._effort >= MAX_WITHOUT_WAITING:
+        self.effort += 1
+        if self.effort >= MAX_WITHOUT_WAITING:
             self._fail(overrun(self.situation.state.place, None))
 
     def _fail(self, step: steps.Fail) -> Step:

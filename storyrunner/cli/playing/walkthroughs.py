@@ -7,6 +7,7 @@ from storyrunner.story import Story, model_of
 from storyrunner.support.files import is_one_of
 from storyrunner.support.overwriting import check_output, is_replaceable
 from storyrunner.support.problems import Problem
+from storyrunner.walkthrough.mirror import MirroredReplay
 from storyrunner.walkthrough.recorder import RESTART, Recorder
 from storyrunner.walkthrough.replay import Replay
 from storyrunner.walkthrough.script import Walkthrough
@@ -15,7 +16,9 @@ from storyrunner.walkthrough.writing import is_recording
 
 def play_through(loop: Loop, story: Story, walk: Walkthrough) -> None:
     """If a step fails, the player takes over from there, and play ends with status 1."""
-    replay, session, has_begun = Replay(walk, story), loop.session, False
+    language = loop.session.store.program.language
+    replay = Replay(walk, story) if language == story.language else MirroredReplay(walk, story, language)
+    session, has_begun = loop.session, False
     session.binds = False
     for step in replay:
         if not has_begun:

@@ -15,8 +15,9 @@ from storyrunner.editor.outline import Heading, outline
 from storyrunner.editor.renaming import check_renamable, plan_rename
 from storyrunner.editor.server import StoryServer
 from storyrunner.editor.spelling import exact
+from storyrunner.findings.finding import StoryError
 from storyrunner.support.places import Place
-from storyrunner.support.problems import Problem
+from storyrunner.support.problems import Problem, file_problem
 from storyrunner.support.words import printable, shorten
 
 _ITEM_KINDS = {
@@ -43,7 +44,7 @@ def create_server(seconds: float, megabytes: int) -> StoryServer:
     for method, handler, options in (
         (types.INITIALIZED, _watch_files, None),
         (types.TEXT_DOCUMENT_DID_SAVE, lambda ls, params: ls.saved(params.text_document.uri), None),
-        (types.WORKSPACE_DID_CHANGE_WATCHED_FILES, lambda ls, params: ls.changed_on_disk(params.changes), None),
+        (types.WORKSPACE_DID_CHANGE_WATCHED_FILES, lambda ls, params: ls.changed_on_disk(), None),
         (types.TEXT_DOCUMENT_COMPLETION, _complete, types.CompletionOptions(trigger_characters=["{", "(", "["])),
         (types.TEXT_DOCUMENT_HOVER, _hover, None),
         (types.TEXT_DOCUMENT_DEFINITION, _definition, None),
@@ -65,13 +66,13 @@ def _watch_files(ls: StoryServer, params: types.InitializedParams) -> None:
 
 
 def _complete(ls: StoryServer, params: types.CompletionParams) -> types.CompletionList | None:
-    """It never waits for the story to be read again."""
+    """Once the story has been read, it never waits for that again."""
     if not (buffer := ls.buffer(params.text_document.uri)) or not buffer.is_ours:
         return None
     story = buffer.stories[0] if buffer.stories else None
     if story and not story.was_read:
-        with ls.reading():
-            pass
+        with ls.files.unsaved():
+            ls.files.refresh()
     known = Known([*story.texts(ls.files.buffers)], story.last_model) if story else Known([], None)
     offset, items, ranges = ls.offset(buffer, params.position), [], {}
     for label, kind, detail, start, text in suggestions(buffer.source.text, offset, buffer.kind, known):
@@ -200,6 +201,10 @@ def _rename(ls: StoryServer, params: types.RenameParams) -> types.WorkspaceEdit 
             plan = plan_rename(*named[:2], params.new_name, ls.workspace.root_path)
         except Problem as problem:
             _refuse(problem)
+        except StoryError as error:
+            _refuse(Problem(f"{error.findings[0].place} cannot be read.", error.findings[0].message))
+        except OSError as error:
+            _refuse(file_problem(error))
     if plan.notes:
         ls.window_show_message(types.ShowMessageParams(types.MessageType.Info, printable(" ".join(plan.notes))))
     return ls.workspace_edit(plan.files.values())

@@ -53,13 +53,13 @@ def keys_at(kind: FileKind, path: Path) -> dict[str, str]:
     """Each with its description."""
     found: dict[str, str] = {}
     for schema in _at(kind, path, "object"):
-        found = dict.fromkeys(schema.get("propertyNames", {}).get("enum", ()), "") | found
+        found = dict.fromkeys(schema.get("propertyNames", {}).get("examples", ()), "") | found
         found = {name: key.get("description", "") for name, key in schema.get("properties", {}).items()} | found
     return found
 
 
 def words_at(kind: FileKind, path: Path) -> list[str]:
-    words = (word for schema in _at(kind, path, "string") for word in schema.get("enum", ()))
+    words = (word for schema in _at(kind, path, "string") for word in schema.get("enum", schema.get("examples", ())))
     return [*dict.fromkeys(word for word in words if isinstance(word, str))]
 
 

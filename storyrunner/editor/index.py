@@ -15,6 +15,7 @@ from storyrunner.model.mentions import Mention, Term, noting_mentions
 from storyrunner.model.story import HERE, PLAYER, Model
 from storyrunner.project.file_kinds import has_walkthrough_name, includes_of, text_of
 from storyrunner.project.search import folders_above
+from storyrunner.project.stories import bundled_stories
 from storyrunner.story import read_draft
 from storyrunner.support.files import files_under
 from storyrunner.support.places import Place
@@ -129,13 +130,22 @@ class Index:
         folder = home if home and os.path.realpath(home) in above[:3] else os.path.dirname(self.path)
         folder = above[-1] if os.path.exists(os.path.join(above[-1], ".git")) else folder or os.curdir
         paths = filter(has_walkthrough_name, files_under(folder))
-        return [self.walk(path) for path in paths if story_of(path) == os.path.realpath(self.path)]
+        return [self.walk(path) for path in paths if self._may_be_played_by(path)]
+
+    def _may_be_played_by(self, path: str) -> bool:
+        try:
+            return story_of(path, Log()) == os.path.realpath(self.path)
+        except OSError:
+            return False
+        except StoryError as error:
+            # One that cannot be read is taken for this story's if it speaks of it.
+            is_unread = any(finding.rule == "syntax" for finding in error.findings)
+            return is_unread and os.path.basename(self.path) in (text_of(path) or "")
 
 
-def story_of(walkthrough: str) -> str | None:
-    with suppress(OSError, ValueError, StoryError):
-        return os.path.realpath(locate_story(draft_walkthrough(walkthrough, Log()), {}))
-    return None
+def story_of(walkthrough: str, log: Log) -> str:
+    """Its real path. Raises StoryError or OSError."""
+    return os.path.realpath(locate_story(draft_walkthrough(walkthrough, log), bundled_stories()))
 
 
 def parts_of(model: Model) -> Iterator[tuple[Symbol, Place, tuple[str, ...]]]:

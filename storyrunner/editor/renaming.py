@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
-from storyrunner.core.program import Thing
+from storyrunner.core.program import Program
 from storyrunner.core.text import plain
 from storyrunner.editor.equivalence import difference, reordered_dice
 from storyrunner.editor.index import Index, Symbol, Walk, parts_of
@@ -17,9 +17,10 @@ from storyrunner.editor.yaml_edits import Values, add_definition, add_keys, give
 from storyrunner.findings.finding import Edit, StoryError
 from storyrunner.model.fields import TRUTHS
 from storyrunner.model.story import DEATH, HEALTH, HERE, PLAYER, Model, Option, chain, every_event
-from storyrunner.parser.grammar import plain_words
 from storyrunner.parser.names import Fit, Names
+from storyrunner.parser.vocabulary import Vocabulary
 from storyrunner.project.search import StorySearch
+from storyrunner.project.stories import bundled_stories
 from storyrunner.story import load, program_of
 from storyrunner.support.places import Place
 from storyrunner.support.problems import Problem
@@ -159,11 +160,10 @@ class _Rename:
         if self.kind == "state" and (state := self.model.states[self.old]).room and not state.title:
             values["title"] = self.old
         elif self.kind == "thing":
-            thing = next(thing for thing in program_of(self.story).world.things if thing.id == self.old)
             name = definition.entries.get("name") if isinstance(definition, Mapping) else None
             if not name or is_null(name[1]):
                 values["name"] = self.old
-            elif not _answers_to(thing, self.old):
+            elif not _is_covered(program_of(self.story), self.old):
                 values["aliases"] = [self.old]
         for key in values:
             verb = "typed" if key == "aliases" else "saw"
@@ -208,12 +208,14 @@ def _in_was(definition: Node | None, name: str) -> Scalar | None:
     return next((each for each in former if nfc(each.text) == name and definition and definition.holds(each)), None)
 
 
-def _answers_to(thing: Thing, id: str) -> bool:
-    """Whether its name and aliases would make that id understood anyway."""
-    names, phrase = Names([replace(thing, number=0, id="")]), " ".join(plain_words(id))
+def _is_covered(program: Program, id: str) -> bool:
+    """Whether the thing's name and aliases would make its id understood anyway."""
+    thing, words = next(thing for thing in program.world.things if thing.id == id), Vocabulary(program)
+    names = Names([replace(thing, number=0, id="")], words.plain, words.glossary)
+    phrase = " ".join(words.plain(id))
     return not phrase or (bool(names.among(phrase)) and names.fit(phrase, 0) < Fit.PART)
 
 
 def _passing(walks: list[Walk]) -> set[str]:
-    suite = Suite({})
+    suite = Suite(bundled_stories())
     return {walk.path for walk in walks if suite.run(walk.path).passed}

@@ -4,10 +4,12 @@ import asyncio
 import os
 import time
 from collections.abc import Iterable, Iterator
+from concurrent.futures import Future
 from contextlib import contextmanager, suppress
 from functools import reduce
 from pathlib import Path
 from typing import Any, cast
+from uuid import uuid4
 
 from lsprotocol import types
 from pebble import ProcessExpired
@@ -16,6 +18,7 @@ from pygls.protocol import LanguageServerProtocol, lsp_method
 from pygls.uris import from_fs_path, to_fs_path
 
 from storyrunner import __version__
+from storyrunner.checks.check import Report
 from storyrunner.editor.positions import Columns
 from storyrunner.editor.proving import start_proof
 from storyrunner.editor.spelling import exact
@@ -78,10 +81,10 @@ class StoryServer(LanguageServer):
 
     def opened(self, document: types.TextDocumentItem) -> None:
         if path := _path_of(document.uri):
-            buffer = self.files.buffers[path] = Buffer(document.uri, text_source(path, ""), document.version)
+            buffer = Buffer(document.uri, text_source(path, ""), document.version)
             _fill(buffer, document.text)
-            self.files.sort_out([buffer])
-            self._changed(buffer)
+            self.files.open(buffer)
+            self._touched(buffer)
 
     def edited(self, params: types.DidChangeTextDocumentParams) -> None:
         if not (buffer := self.buffer(params.text_document.uri)):
@@ -94,35 +97,32 @@ class StoryServer(LanguageServer):
                 buffer.source = text_source(buffer.path, text[:start] + new + text[end:])
             else:
                 _fill(buffer, change.text)
-        self._changed(buffer)
+        self.files.changed(buffer)
+        self._touched(buffer)
 
     def closed(self, uri: str) -> None:
         if buffer := self.buffer(uri):
-            del self.files.buffers[buffer.path]
-            self.files.sort_out([])
-            self._changed(buffer)
+            self.files.close(buffer)
+            self._touched(buffer)
 
     def saved(self, uri: str) -> None:
-        self.files.sort_out()
+        if not (buffer := self.buffer(uri)):
+            return
+        self.files.sort_out([buffer])
+        self.files.notice_new_files()
+        self._touched(buffer)
         with self.reading():
-            for story in buffer.stories if (buffer := self.buffer(uri)) and buffer.kind != "walkthrough" else ():
+            for story in buffer.stories if buffer.kind != "walkthrough" else ():
                 if not story.proof and not story.index.draft.has_errors:
                     story.proof = start_proof(story.path, self.files.texts, *self._budget)
-                    self._tasks.add(task := asyncio.create_task(self._await_proof(story)))
+                    self._tasks.add(task := asyncio.create_task(self._await_proof(story, story.proof)))
                     task.add_done_callback(self._tasks.discard)
-        if self._timer or not (buffer and buffer.is_ours and any(story.proof for story in buffer.stories)):
-            self._publish_soon()
 
-    def changed_on_disk(self, events: Iterable[types.FileEvent]) -> None:
-        """A new file may be one that a glob includes."""
-        paths = {_path_of(event.uri) or "" for event in events} - self.files.buffers.keys()
-        for story in self.files.stories.values():
-            if any(Path(path).is_relative_to(os.path.dirname(story.path)) for path in paths):
-                story.forget()
-                self._publish_soon()
+    def changed_on_disk(self) -> None:
+        self.files.notice_new_files()
+        self._publish_soon()
 
-    def _changed(self, buffer: Buffer) -> None:
-        self.files.changed(buffer)
+    def _touched(self, buffer: Buffer) -> None:
         if buffer.is_ours:
             self._latest = buffer.uri
             self._publish_soon()
@@ -185,11 +185,8 @@ class StoryServer(LanguageServer):
             related_information=moves or None,
         )
 
-    async def _await_proof(self, story: OpenStory) -> None:
-        proof, name, outcome = story.proof, os.path.basename(story.path), "Cancelled by an edit."
-        if not proof:
-            return
-        token = f"proof-{id(proof)}"
+    async def _await_proof(self, story: OpenStory, proof: Future[Report]) -> None:
+        name, outcome, token = os.path.basename(story.path), "Cancelled by an edit.", f"proof-{uuid4()}"
         if shows_progress := self.supports("window.work_done_progress"):
             self.window_work_done_progress_create(types.WorkDoneProgressCreateParams(token))
             self.progress(types.ProgressParams(token, types.WorkDoneProgressBegin(f"Proving {name}")))
@@ -218,7 +215,13 @@ class StoryServer(LanguageServer):
         return self.files.buffers.get(file) or self.files.buffers.get(os.path.realpath(file))
 
     def uri(self, file: str) -> str:
-        return buffer.uri if (buffer := self._open(file)) else from_fs_path(os.path.abspath(file)) or file
+        """A file that is not open is named as the workspace is, which may be through a link."""
+        if buffer := self._open(file):
+            return buffer.uri
+        path, root = Path(file).absolute(), Path(self.workspace.root_path or file)
+        with suppress(ValueError):
+            path = root / path.relative_to(root.resolve())
+        return from_fs_path(str(path)) or file
 
     def offset(self, buffer: Buffer, position: types.Position) -> int:
         return self.columns.offset(buffer.source, position, buffer.marks)

@@ -11,12 +11,10 @@ from storyrunner.editor.grammar import FileKind
 from storyrunner.editor.index import Index, Walk, story_of
 from storyrunner.findings.finding import Finding, Log, StoryError
 from storyrunner.model.story import Model
-from storyrunner.project.file_kinds import has_walkthrough_name, looks_like_a_story, text_of
+from storyrunner.project.file_kinds import has_walkthrough_name, includes_of, looks_like_a_story, text_of
 from storyrunner.project.search import StorySearch
-from storyrunner.project.stories import bundled_stories
 from storyrunner.support.places import Source
 from storyrunner.syntax.decoding import files_as
-from storyrunner.walkthrough.reading import draft_walkthrough, locate_story
 
 
 @dataclass(eq=False)
@@ -57,7 +55,7 @@ class OpenStory:
         self.proof: Future[Report] | None = None
         self.proved: list[Finding] | None = None
         self._index: Index | None = None
-        self._stamps: list[object] = []
+        self._stamps: dict[str, tuple[int, int] | None] = {}
         self._closed_texts: dict[str, str] = {}
 
     @property
@@ -74,20 +72,27 @@ class OpenStory:
             self.proof.cancel()
         self._index = self.proof = self.proved = None
 
-    def notice_disk(self, buffers: dict[str, Buffer]) -> bool:
-        """Whether a file that is not open has changed since this was last asked."""
-        stamps: list[object] = []
-        for path in filter(lambda path: path not in buffers, map(os.path.realpath, self.files)):
-            with suppress(OSError):
-                status = os.stat(path)
-                stamps.append((path, status.st_mtime_ns, status.st_size))
-        if has_changed := stamps != self._stamps:
-            self._stamps = stamps
+    def refresh(self, buffers: dict[str, Buffer]) -> None:
+        """Read it again if it has been edited, or if a file that is not open has changed on the disk."""
+        if any(path not in buffers and _stamp(path) != stamp for path, stamp in self._stamps.items()):
+            self.forget()
             self._closed_texts.clear()
-        return has_changed
+        with suppress(OSError):
+            # Before any walkthrough is read, whose names would count as the story's own uses.
+            _ = self.index.findings
+        self._stamps = {path: _stamp(path) for path in self.real_files}
+
+    @property
+    def real_files(self) -> list[str]:
+        return [*map(os.path.realpath, self.files)]
+
+    def has_other_includes(self) -> bool:
+        with suppress(OSError):
+            return includes_of(self.path, text_of(self.path) or "") != self.files[1:]
+        return True
 
     def texts(self, buffers: dict[str, Buffer]) -> Iterator[str]:
-        for path in map(os.path.realpath, self.files):
+        for path in self.real_files:
             if path not in buffers and path not in self._closed_texts:
                 with suppress(OSError):
                     self._closed_texts[path] = text_of(path) or ""
@@ -110,6 +115,21 @@ class Workspace:
     def unsaved(self) -> AbstractContextManager[None]:
         return files_as(self.texts)
 
+    def open(self, buffer: Buffer) -> None:
+        """Opening or closing a file that is as it was saved is no edit, and leaves a proof alone."""
+        is_edited = _is_edited(buffer)
+        self.buffers[buffer.path] = buffer
+        self.sort_out([buffer])
+        self.notice_new_files()
+        if is_edited:
+            self.changed(buffer)
+
+    def close(self, buffer: Buffer) -> None:
+        if _is_edited(buffer):
+            self.changed(buffer)
+        del self.buffers[buffer.path]
+        self.sort_out([])
+
     def changed(self, buffer: Buffer) -> None:
         if buffer.kind == "walkthrough" or (not buffer.stories and looks_like_a_story(buffer.source.text)):
             self.sort_out([buffer])
@@ -128,29 +148,30 @@ class Workspace:
     def _stories_of(self, buffer: Buffer) -> list[str]:
         path = buffer.path
         if has_walkthrough_name(path):
-            return [story] if (story := story_of(path)) else []
+            with suppress(OSError, StoryError):
+                return [story_of(path, Log())]
+            return []
         found = [os.path.realpath(each.path) for each in StorySearch([path], changed=True).targets]
         if not found or not os.path.isfile(path):
             # A story stays one while it is being rewritten, and need not have been saved yet.
             found = [path] if buffer.kind == "story" or looks_like_a_story(buffer.source.text) else []
-        others = (story.path for story in self.stories.values() if story.path != path)
-        return [*dict.fromkeys([*found, *(other for other in others if path in self._real_files(other))])]
-
-    def _real_files(self, story: str) -> list[str]:
-        return [*map(os.path.realpath, self.stories[story].files)]
+        others = (story.path for story in self.stories.values() if path in story.real_files[1:])
+        return [*dict.fromkeys([*found, *others])]
 
     def refresh(self) -> None:
-        """Read again what has changed. If that brings in other files, they may be open ones."""
-        has_other_files = False
+        """If a story has come to have other files, they may be open ones."""
+        before = [story.files for story in self.stories.values()]
         for story in self.stories.values():
-            if story.notice_disk(self.buffers):
-                story.forget()
-            before = story.files
-            with suppress(OSError):
-                has_other_files |= story.index.files != before
-            story.notice_disk(self.buffers)
-        if has_other_files:
+            story.refresh(self.buffers)
+        if before != [story.files for story in self.stories.values()]:
             self.sort_out()
+
+    def notice_new_files(self) -> None:
+        """A glob may have come to match others."""
+        with self.unsaved():
+            for story in self.stories.values():
+                if story.has_other_includes():
+                    story.forget()
 
     def walk(self, buffer: Buffer) -> list[Walk]:
         return [buffer.stories[0].index.walk(buffer.path)] if buffer.kind == "walkthrough" and buffer.stories else []
@@ -165,14 +186,25 @@ class Workspace:
                 yield from ((finding, None) for finding in _walkthrough_findings(buffer))
 
 
+def _is_edited(buffer: Buffer) -> bool:
+    with suppress(OSError):
+        return text_of(buffer.path) != buffer.source.text
+    return True
+
+
+def _stamp(path: str) -> tuple[int, int] | None:
+    with suppress(OSError):
+        status = os.stat(path)
+        return status.st_mtime_ns, status.st_size
+    return None
+
+
 def _walkthrough_findings(buffer: Buffer) -> list[Finding]:
     log = Log()
     try:
-        if buffer.stories:
-            return buffer.stories[0].index.walk(buffer.path).findings
-        locate_story(draft_walkthrough(buffer.path, log), bundled_stories())
+        story_of(buffer.path, log)
+        return buffer.stories[0].index.walk(buffer.path).findings if buffer.stories else log.findings
     except StoryError as error:
-        return error.findings
+        return log.findings + error.findings
     except OSError:
-        pass
-    return log.findings
+        return log.findings

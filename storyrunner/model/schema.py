@@ -8,6 +8,8 @@ exists, is left to `check`.
 from typing import Any
 
 from storyrunner.findings.rule import story_rules
+from storyrunner.messages.catalogue import catalogue_for, originals
+from storyrunner.messages.languages import SHIPPED
 from storyrunner.model import keys
 from storyrunner.model.fields import TRUTHS
 
@@ -75,17 +77,25 @@ _TRUTH = _word(*TRUTHS, also=(True, False))
 _OPTION = _by_kind(_ref("option"), _SCALAR)
 _REPEATED: dict[str, Schema] = {
     "text": {"if": {"type": "array"}, "then": {"items": _ref("text")}, "else": _by_kind(_ref("paragraph"), _SCALAR)},
+    "rewording": _by_kind(_named(_by_kind(_named(_SCALAR), _list(_SCALAR))), _list(_SCALAR)),
     "events": _list(_by_kind(_ref("event"), _SCALAR)),
     "options": _by_kind(
         {**_named(_OPTION), "propertyNames": {"not": {"enum": [*keys.NOT_LABELS]}}},
         _list(_OPTION),
     ),
 }
+_MESSAGES = {
+    id: {"description": entry if isinstance(entry, str) else entry["other"], **_beside(_ref("rewording"))}
+    for id, entry in originals().items()
+}
+_FORMS = sorted({form for language in SHIPPED for form in catalogue_for(language).forms})
 _SHAPES: dict[str, Schema] = {
     **dict.fromkeys(("id", "line", "value", "expression"), _SCALAR),
     **dict.fromkeys(("ids", "lines"), _list(_SCALAR)),
     **dict.fromkeys(("text", "texts"), _ref("text")),
-    **dict.fromkeys(("amounts", "places", "names by form"), _named(_SCALAR)),
+    **dict.fromkeys(("amounts", "places"), _named(_SCALAR)),
+    "language": _SCALAR | {"examples": [*SHIPPED]},
+    "names by form": _named(_SCALAR) | {"propertyNames": {"examples": _FORMS}},
     "whole": _WHOLE,
     "truth": _TRUTH,
     "chance": {
@@ -106,7 +116,7 @@ _SHAPES: dict[str, Schema] = {
     "options": _ref("options"),
     "exits": _named(_OPTION),
     "promises": _list(_ref("promise")),
-    "messages by id": _named(_by_kind(_named(_by_kind(_named(_SCALAR), _list(_SCALAR))), _list(_SCALAR))),
+    "messages by id": _named(_ref("rewording")) | {"properties": _MERGE | _MESSAGES},
     "synonyms": _named(_list(_SCALAR)),
     "talk": {"anyOf": [_ref("event"), _ref("text")]},
     "wanders": _ref("wanders"),

@@ -8,6 +8,7 @@ from storyrunner.editor.completion import Known, suggestions
 from storyrunner.editor.cursor import spot_at
 from storyrunner.editor.grammar import BLANK, keys_at, looked_up
 from storyrunner.editor.hover import key_meaning
+from storyrunner.messages.catalogue import originals
 from storyrunner.model import keys
 from storyrunner.story import read_draft
 
@@ -138,6 +139,15 @@ def test_every_key_of_the_format_has_its_meaning_and_the_names_that_it_takes():
         path = paths[name, key.description]
         if value := {"expression": BLANK, "events": BLANK, "text": f"{{{BLANK}}}"}.get(key.shape):
             assert looked_up(path, value), path
+
+
+def test_the_keys_of_languages_and_mends_are_offered():
+    assert "fr" in {each.label for each in offered("language: ¦")}
+    assert "the" in {each.label for each in offered("items:\n  a:\n    forms: {¦")}
+    assert {each.label: each.detail for each in offered("messages:\n  done.t¦")}["done.take"] == originals()[
+        "done.take"
+    ]
+    assert {each.label for each in offered("mends:\n  a:\n    give: ¦")} == {"key", "box"}
 
 
 def test_fixed_words_are_offered():

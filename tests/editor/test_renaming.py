@@ -163,6 +163,13 @@ CHANGES = {
             events: {set: {«gold→coins»: «gold→coins» * 2, golden: gold}}
             ending: win
         """,
+    "thing lampe torche": """\
+        language: fr
+        messages: {done.take: "Vous prenez {thing:the}."}
+        items: {«lampe→torche»: {«name: lampe, was: lampe, »forms: {the: la lampe}}}
+        mends: {lampe: {if: not has(«lampe→torche»), give: «lampe→torche»}}
+        states: {cave: {items: «lampe→torche», options: [{command: allume la lampe, result: Oui.}]}}
+        """,
     "variable luck fate": """\
         vars: {«luck→fate»: {«was: luck, »min: 0, max: 9}}
         states: {a: {text: "{meter(«luck→fate»)}", fair: {«luck→fate»: 5}, options: {Say: {ask: «luck→fate»}}}}

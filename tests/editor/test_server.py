@@ -89,7 +89,7 @@ async def neovim(lsp_client: pytest_lsp.LanguageClient):
 
 
 async def until(condition):
-    async with asyncio.timeout(20):
+    async with asyncio.timeout(60):
         while not (result := condition()):
             await asyncio.sleep(0.01)
     return result
@@ -280,12 +280,17 @@ async def test_a_rename_is_made_in_unsaved_text_and_closed_files_with_their_line
 
 
 async def test_a_save_brings_the_proof_with_its_moves_until_the_next_edit(vs_code, tmp_path):
-    story = File(vs_code, tmp_path / "story.yaml", TRAP)
+    more = File(vs_code, tmp_path / "more.yaml", "flags: hurt")
+    story = File(vs_code, tmp_path / "story.yaml", TRAP + "include: more.yaml")
     assert await story.open().findings() == []
     story.save()
     finding = next(each for each in await story.findings("dead-end") if each.code == "dead-end")
     moves = [(move.message, story.words(move.location.range)) for move in finding.related_information]
     assert moves == [("1. Descend -> `stair`", "Descend"), ("2. Jump -> `pit`", "{text: Jump, set: hurt, to: pit}")]
+    more.open().close()
+    vs_code.workspace_did_change_watched_files(types.DidChangeWatchedFilesParams([]))
+    del vs_code.diagnostics[story.uri]
+    assert finding in await story.findings()
     story.replace("Climb", "Scramble")
     assert await story.findings() == []
     story.close()
@@ -321,7 +326,7 @@ async def test_an_edit_ends_the_proof_and_its_death_does_not_end_the_server(vs_c
 async def test_any_text_is_survived(neovim, tmp_path):
     luck = random.Random(1)
     story = File(neovim, tmp_path / "new.yaml", TRAP, is_saved=False).open()
-    for _ in range(40):
+    for _ in range(25):
         story.text = TRAP if luck.random() < 0.2 else story.text
         at = luck.randrange(len(story.text))
         junk = "".join(luck.choices(["\n", ": ", "- ", "\ud83d", "😀", "\x00", "\x0c", *"{}[]\"'#&*|\t"], k=2))

@@ -105,7 +105,9 @@ STORY = Section(
         "description": Key("line", "Shown in a preview of a link to the published page.", "description"),
         "intro": Key("text", "Shown once, before the first state.", "intro"),
         "start": Key("id", "The first state. The default is the first one in this file."),
-        "language": Key("id", "The language of all that the reader sees and types, such as fr. The default is en."),
+        "language": Key(
+            "language", "The language of all that the reader sees and types, such as fr. The default is en."
+        ),
         "messages": Key("messages by id", "Built-in sentences in other words, each under its id."),
         "format": Key("whole", "The version of the story format: 1."),
         "health": Key("health", "Health at the start, which is also the most, or `start`, `max` and `name`."),

@@ -30,7 +30,8 @@ LINTERS = (
     ("mypy", "--strict", "storyrunner"),
     ("lint-imports",),
 )
-TSC = ("--yes", "--package", "typescript@7.1.2", "tsc", "--project", "storyrunner/maps/web")
+TSC = ("--yes", "--package", "typescript@7.1.2", "tsc", "--project")
+SCRIPTS = ("storyrunner/maps/web", "storyrunner/publish/web/page", "storyrunner/publish/web/runtime")
 
 
 def install(extra: str = "") -> None:
@@ -74,7 +75,7 @@ def main(arguments: list[str]) -> int:
         install("lint")
         linters = [(PROGRAMS / program, *options) for program, *options in LINTERS]
         if npx := shutil.which("npx"):
-            linters.append((npx, *TSC))
+            linters += ((npx, *TSC, folder) for folder in SCRIPTS)
         else:
             print("The JavaScript is not type-checked: that needs Node.js.", file=sys.stderr)
         return max(run(*linter, cwd=ROOT) for linter in linters)

@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from tools.benchmarks.measure import STORYRUNNER, TOOLS, YAMLLINT, Bench, Command, Run
+from tools.benchmarks.publishing import publishing
 
 Rows = Iterator[tuple[str, str, str, str, str]]
 
@@ -181,5 +182,6 @@ def maps(bench: Bench) -> Rows:
 
 
 GROUPS = {
-    group.__name__: group for group in (loading, playing, proof, large_proofs, shapes, large_shapes, folder, odds, maps)
+    group.__name__: group
+    for group in (loading, playing, proof, large_proofs, shapes, large_shapes, folder, odds, maps, publishing)
 }

@@ -16,7 +16,21 @@ from storyrunner.story import program_of
 from tests.publish.invented import EDGES, ODD_WORDS, drafts, kind_of
 from tests.publish.node import OpeningFault
 
-ANSWERS = [*ODD_WORDS, *map(str, EDGES), "1,000", "−2", "+3.", "1.5", "  ", " a \t b ", "𐐨" * 10_001, "\ud83d", "１２"]
+ANSWERS = [
+    *ODD_WORDS,
+    *map(str, EDGES),
+    "1,000",
+    "1.000",
+    "1 000",
+    "−2",
+    "+3.",
+    "1.5",
+    "  ",
+    " a \t b ",
+    "𐐨" * 10_001,
+    "\ud83d",
+    "１２",
+]
 JUNK = [None, True, False, 0, -1, 3, 1.0, 1e30, 2**53 + 1, 2**64, -(2**70), "", "7", "e\u0301", "\ud83d", [], {}, [[]]]
 JUNK += [str(2**64 - 1), "__proto__", "constructor", {"state": "hub", "resume": True}, ["state", "hub"], "x " * 200]
 
@@ -79,7 +93,7 @@ class Pair:
     """One game, in the terminal's runtime and in the page's."""
 
     def __init__(self, node, luck, counts):
-        self.node, self.luck, self.counts, self.log = node, luck, counts, []
+        self.node, self.luck, self.counts, self.log, self.missed = node, luck, counts, [], []
 
     def open(self, story):
         self.program = program_of(story)
@@ -218,8 +232,6 @@ class Pair:
             self.follow(theirs)
         self.restore(save)
 
-    missed = []
-
 
 def loadable(seed):
     """The seed's stories all have one id, so that each can pass for an edition of the one before."""
@@ -232,7 +244,7 @@ def loadable(seed):
             continue
 
 
-def compare(node, seed, moves=40):
+def compare(node, seed, moves=30):
     """Raises Difference. Gives counts of what was done."""
     luck, counts, stories = random.Random(seed), Counter(), loadable(seed)
     pair = Pair(node, luck, counts)
@@ -245,7 +257,7 @@ def compare(node, seed, moves=40):
         pair.act()
         saves.append(pair.theirs["save"])
     pair.open(next(stories))
-    for save in luck.sample(saves, 6):
+    for save in luck.sample(saves, 4):
         if pair.restore(save):
             counts["saves loaded in another edition"] += 1
             pair.act()

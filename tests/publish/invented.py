@@ -17,9 +17,14 @@ PUNCTUATION = [*" " * 8, *".,;:!?…()[]\"'“”‘’«»—¿。「」\n\xa0"
 EDGES = [0, 1, -1, 2, -2, 3, 7, -7, 11, 21, 101, 1000, 10**6, 10**15, 2**31, 2**53 - 1, 2**53, -(2**53) - 1, 94906267]
 
 
-def text(luck, depth=0):
+# With how many texts a `plural` has.
+LANGUAGES = {"en": 2, "fr": 2, "es": 2, "de": 2, "ja": 1, "ru": 3, "ar": 6}
+REWORDED = {"done.take": "{{{thing:a capital}}}!", "list.and": "{last} & {first}", "details.read": "{text} ({thing})"}
+
+
+def markup_text(luck, forms, depth=0):
     def inner():
-        return text(luck, depth + 1)
+        return markup_text(luck, forms, depth + 1)
 
     def several():
         return " | ".join(inner() for _ in range(luck.randint(2, 4)))
@@ -38,48 +43,54 @@ def text(luck, depth=0):
         lambda: f"{{if odd}}{inner()}{{end}}",
         lambda: f"{{if n > 2}}{inner()}{{else if odd}}{inner()}{{else}}{inner()}{{end}}",
         lambda: f"{{{luck.choice(['sequence', 'cycle', 'shuffle', 'random'])}: {several()}}}",
-        lambda: f"{{plural n: {inner()} | {inner()}}}",
+        lambda: f"{{plural n * n * n: {' | '.join(f'{at}{inner()}' for at in range(forms))}}}",
     ]
     return "".join(luck.choice(plain + forks * (depth < 2))() for _ in range(luck.randint(0, 3 if depth else 9)))
 
 
 def markup(luck):
+    language = luck.choice(["en", "en", *LANGUAGES])
+
+    def text():
+        return markup_text(luck, LANGUAGES[language])
+
     def paragraph():
         return luck.choice(
             [
-                f"x{text(luck)}",
-                f"{text(luck)}x",
-                {"if": "odd", "text": f"{text(luck)}x", "else": f"x{text(luck)}"},
-                {"one_of": [f"{text(luck)}.", "No.", "Yes."]},
-                {"image": "map.png", "alt": f"x{text(luck)}"},
+                f"x{text()}",
+                f"{text()}x",
+                {"if": "odd", "text": f"{text()}x", "else": f"x{text()}"},
+                {"one_of": [f"{text()}.", "No.", "Yes."]},
+                {"image": "map.png", "alt": f"x{text()}"},
             ]
         )
 
     step = {"set": {"odd": "not odd"}, "add": {"n": "d5 - 3"}}
     options = [
-        {"text": f"x{text(luck)}", "result": [paragraph()], **step},
+        {"text": f"x{text()}", "result": [paragraph()], **step},
         {"text": "Name", "ask": "name", "result": luck.choice(["{capital(name)}", "{name}"])},
         {"text": "Say", "ask": "word", "then": {"if": f'word == "{luck.choice(ODD_WORDS[:13])}"', "text": "Just so."}},
         {"text": "Bet", "ask": "n"},
         {
             "text": "Keep",
-            "set": {"kept": luck.choice([f"x{text(luck)}", "{kept}{kept}{name} ", f" {text(luck)}{{n}}"])},
+            "set": {"kept": luck.choice([f"x{text()}", "{kept}{kept}{name} ", f" {text()}{{n}}"])},
         },
-        {"text": "Fall", "then": {"type": "fall", "health": "1 - d3", "text": f"x{text(luck)}"}},
-        {"text": "Far", "if": "odd", "locked": f"x{text(luck)}", "to": "far"},
-        {"text": "Chat", "result": f"{{cycle: a | b | c}}{text(luck)}", "options": [{"text": "Bye", **step}]},
+        {"text": "Fall", "then": {"type": "fall", "health": "1 - d3", "text": f"x{text()}"}},
+        {"text": "Far", "if": "odd", "locked": f"x{text()}", "to": "far"},
+        {"text": "Chat", "result": f"{{cycle: a | b | c}}{text()}", "options": [{"text": "Bye", **step}]},
     ]
     return {
         "title": luck.choice(ODD_WORDS[:17]),
         "author": "Anon",
+        "language": language,
         "health": {"start": 20, "max": 23},
-        "status": f"{text(luck)}{{blank}}",
+        "status": f"{text()}{{blank}}",
         "flags": ["odd"],
         "vars": {"n": {"start": 1, "min": -12, "max": 25}, "name": "", "word": "", "blank": "", "kept": ""},
         "pages": {"notes": {"title": "Notes", "text": [paragraph()]}},
         "states": {
             "near": {"chapter": "One", "text": [paragraph(), paragraph()], "options": options},
-            "far": {"chapter": "Two", "title": "Far", "text": f"VERBATIM{text(luck)}", "options": ["near"]},
+            "far": {"chapter": "Two", "title": "Far", "text": f"VERBATIM{text()}", "options": ["near"]},
         },
     }
 
@@ -189,4 +200,8 @@ def drafts(seed):
     """Endless stories of the seed's kind, as data or as YAML. Some do not load."""
     luck = random.Random(seed)
     while True:
-        yield KINDS[kind_of(seed)](luck)
+        draft = KINDS[kind_of(seed)](luck)
+        if isinstance(draft, dict) and luck.random() < 0.3:
+            draft["language"] = luck.choice(list(LANGUAGES))
+            draft |= {"messages": REWORDED} if luck.random() < 0.3 else {}
+        yield draft

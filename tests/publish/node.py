@@ -3,14 +3,13 @@
 import json
 import shutil
 import subprocess
+from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
 
 from storyrunner import SaveError
 from storyrunner.publish.edition import editions, runtime_script
-
-needs_node = pytest.mark.skipif(not shutil.which("node"), reason="needs Node.js")
 
 
 class ScriptError(Exception):
@@ -22,10 +21,10 @@ class OpeningFault(Exception):
 
 
 class Node:
-    def __init__(self, script=None):
+    def __init__(self):
         command = ["node", Path(__file__).with_name("driver.js")]
         self._process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
-        self.ask("script", script or runtime_script())
+        self.ask("script", runtime_script())
 
     def __enter__(self):
         return self
@@ -44,6 +43,14 @@ class Node:
                 raise error(answer[key])
         return answer.get("result")
 
+    @contextmanager
+    def running(self, script):
+        self.ask("script", script)
+        try:
+            yield
+        finally:
+            self.ask("script", runtime_script())
+
     def open(self, *stories):
         self.ask("open", editions(stories))
         return self
@@ -53,6 +60,14 @@ class Node:
 
     def send(self, line):
         return self.ask("game", "send", line)
+
+
+@pytest.fixture(scope="module", name="node")
+def node_fixture():
+    if not shutil.which("node"):
+        pytest.skip("needs Node.js")
+    with Node() as node:
+        yield node
 
 
 def text_of(paragraph):

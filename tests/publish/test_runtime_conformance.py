@@ -6,15 +6,7 @@ import pytest
 
 import storyrunner
 from tests.conformance.test_conformance import CASES, EMPTY
-from tests.publish.node import Node, needs_node, said, text_of
-
-pytestmark = needs_node
-
-
-@pytest.fixture(scope="module")
-def node():
-    with Node() as node:
-        yield node
+from tests.publish.node import node_fixture, said, text_of  # noqa: F401
 
 
 def as_json(turn):

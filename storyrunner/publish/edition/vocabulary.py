@@ -22,7 +22,7 @@ _ROLES = {
     **{word: word for word in ("then", "and", "but", "it", "her")},
     **dict.fromkeys(lexicon.EVERYTHING, "all"),
     # An article with no noun is a pronoun: `prends-la`.
-    **{"except": "but", "them": "it", "him": "her", "the": "it"},
+    "except": "but", "them": "it", "him": "her", "the": "it",
 }
 
 
@@ -32,8 +32,21 @@ class Words:
         self._vocabulary = Vocabulary(program)
         self._glossary = self._vocabulary.glossary
 
+    @cached_property
+    def _small_words(self) -> dict[str, str]:
+        """And the verbs that have a pronoun joined to them, `ábrela`, unless that spells a name, as `vela` does."""
+        vocabulary, glossary = self._vocabulary, self._glossary
+        joined = {
+            word + ending: f"{word} {pronoun}"
+            for ending, pronoun in glossary.enclitics.items()
+            for word, verb in glossary.verbs.items()
+            if self._program.world.things and (verb in VERBS or verb in vocabulary.written_verbs)
+            if word + ending not in glossary.verbs and word + ending not in vocabulary.names.by_word
+        }
+        return joined | glossary.small_words
+
     def _phrase(self, text: str) -> str:
-        words, small, english = self._glossary.tokens(text), self._glossary.small_words, []
+        words, small, english = self._glossary.tokens(text), self._small_words, []
         while words:
             length = next((n for n in range(_LONGEST_PHRASE, 1, -1) if " ".join(words[:n]) in small), 1)
             english.append(small.get(" ".join(words[:length]), words[0]))
@@ -90,7 +103,7 @@ class Words:
             "dropsAccents": glossary.drops_accents,
             "respellings": [*glossary.respellings],
             "elisions": glossary.elisions,
-            "smallWords": glossary.small_words,
+            "smallWords": self._small_words,
             "verbLast": glossary.verb_last,
             "own": {self._phrase(word): name for word, name in (glossary.own | _NAMES).items() if word.isalpha()},
             "roles": _ROLES,
@@ -101,39 +114,40 @@ class Words:
         if not (program.world.places or program.world.things or vocabulary.written):
             return words
         verbs = self._verbs()
-        leaning = {phrase: lexicon.WAYS_OF_VERBS.get(verb, "back") for phrase, verb in verbs.items()}
-        spelt = {self._phrase(phrase): way for phrase, way in vocabulary.grammar.ways.items()}
-        useful = {*vocabulary.written_verbs, *VERBS}
+        leaning = {phrase: lexicon.WAYS_OF_VERBS.get(first, "back") for phrase, (first, *_) in verbs.items()}
+        spelt = {self._phrase(phrase): way for phrase, way in (vocabulary.grammar.ways | glossary.ways).items()}
         return words | {
-            "verbs": {
-                phrase: [verb, *filter(useful.__contains__, (vocabulary.grammar.own.get(k, k) for k in _kin(verb)))]
-                for phrase, verb in verbs.items()
-            },
+            "verbs": {phrase: self._with_guesses(meanings) for phrase, meanings in verbs.items()},
             "ways": vocabulary.grammar.ways,
             "nearWays": lexicon.NEAR_WAYS | spelt | {phrase: way for phrase, way in leaning.items() if way != "back"},
             "known": sorted({*_SMALL_WORDS, *vocabulary.names.by_word, *vocabulary.other_words}),
         }
 
-    def _verbs(self) -> dict[str, str]:
-        """Each phrase that can begin a command, with its verb. A later table wins."""
+    def _verbs(self) -> dict[str, list[str]]:
+        """Each phrase that can begin a command, with the verbs that it may be, likeliest first."""
         grammar, written = self._vocabulary.grammar, sorted(self._vocabulary.written_verbs)
-        plain = {verb: verb for verb in (*lexicon.KIN, *sorted(self._vocabulary.verbs))} | grammar.verbs
-        foreign = {self._phrase(phrase): plain.get(verb, verb) for phrase, verb in self._glossary.verbs.items()}
-        heads = plain | {self._phrase(phrase): verb for phrase, verb in plain.items()} | foreign
-        # `l under` is `look under`, but `get off` is not `take off`.
+        english = {verb: verb for verb in (*lexicon.KIN, *sorted(self._vocabulary.verbs))} | grammar.verbs
+        foreign = [(self._phrase(phrase), english.get(verb, verb)) for phrase, verb in self._glossary.verbs.items()]
+        heads = [*foreign, *((self._phrase(phrase), verb) for phrase, verb in english.items()), *english.items()]
         particles = defaultdict(list)
-        for verb in (*plain, *(f"{verb} {idle}" for verb in written for idle in _IDLE_PARTICLES)):
+        for verb in (*english, *(f"{verb} {idle}" for verb in written for idle in _IDLE_PARTICLES)):
             head, _, particle = verb.partition(" ")
-            particles[head] += [particle] if particle and (head != "take" or verb in written) else []
-        verbs = {
-            f"{phrase} {particle}": plain.get(f"{verb} {particle}", f"{verb} {particle}")
-            for phrase, verb in heads.items()
-            for particle in particles[verb]
-        }
-        verbs |= {f"{phrase} to": verb for phrase, verb in heads.items() if verb == "go"}
-        for phrase, verb in foreign.items():
-            verbs = {f"{phrase} {self._phrase(idle)}": verb for idle in _IDLE.get(verb, ())} | verbs
-        return verbs | heads
+            # `l under` is `look under`, but `get off` is not `take off`.
+            if particle and (head != "take" or verb in written):
+                particles[head].append((particle, english.get(verb, verb)))
+        pairs = [*heads, *((f"{phrase} to", verb) for phrase, verb in heads if verb == "go")]
+        pairs += ((f"{phrase} {self._phrase(idle)}", verb) for phrase, verb in foreign for idle in _IDLE.get(verb, ()))
+        pairs += ((f"{phrase} {particle}", verb) for phrase, head in heads for particle, verb in particles[head])
+        verbs = defaultdict(list)
+        for phrase, verb in dict.fromkeys(pairs):
+            verbs[phrase].append(verb)
+        return verbs
+
+    def _with_guesses(self, verbs: list[str]) -> list[str]:
+        """Those of the terminal's guesses that this story has a use for."""
+        own, written = self._vocabulary.grammar.own, self._vocabulary.written_verbs
+        guesses = (own.get(guess, guess) for verb in verbs for guess in _kin(verb))
+        return [*dict.fromkeys((*verbs, *(guess for guess in guesses if guess in written or guess in VERBS)))]
 
 
 def _key(command: Command) -> str:

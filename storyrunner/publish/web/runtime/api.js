@@ -19,7 +19,7 @@ function newGame(edition, givenSeed, open) {
     get canUndo() {
       return !!playthrough.asked || (face.edition.allowsUndo && playthrough.history.length > 0);
     },
-    choose: (action) => play(() => obey(action)),
+    choose: (action) => play(() => choose(action)),
     send: (line) => play(() => send(line)),
     undo: () => play(OWN_COMMANDS.undo),
     restart: () => play(OWN_COMMANDS.restart),
@@ -51,7 +51,7 @@ function openEdition(data) {
   const edition = {
     data, language, id, title, author, healthName, allowsUndo, pages,
     isWorld: isWorld(),
-    takesCommands: !!data.lexicon.verbs,
+    takesCommands: !!data.lexicon.verbs && !data.byMenu,
     message(name, holes) {
       story = data;
       return message(name, holes);

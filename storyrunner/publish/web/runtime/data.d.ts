@@ -245,6 +245,7 @@ interface Entry extends Answer, Story.Action {
   reason: Story.Paragraph | null;
   /** The exit or the move whose place it has in a room's menu. */
   usual?: Offer;
+  madeAfter?: Checkpoint;
 }
 
 /** All that a move changes beside the slots. */

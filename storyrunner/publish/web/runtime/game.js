@@ -1,5 +1,7 @@
 // Lines and touches in, turns out.
 
+const SLASH = /^[/／]/;
+
 /** What the turn that is being made has come to. @type {Pick<Story.Turn, "change" | "fault" | "request">} */
 let outcome;
 
@@ -42,6 +44,13 @@ function obey({ offer, reply, reason }) {
   if (reason || !offer) return !reason;
   game.asked = offer.ask ? offer : undefined;
   return !!offer.ask || move(offer);
+}
+
+/** A button that has outlived its turn, as in a double tap, must not make a move that is gone. @param {Entry} entry */
+function choose(entry) {
+  if (entry.offer && entry.madeAfter != game.history.at(-1)) return refuse(message("line.not_an_option"));
+  game.memory.question = undefined;
+  return obey(entry);
 }
 
 /** The reader's own commands that need nothing from the page. @type {Record<string, () => boolean>} */
@@ -99,7 +108,7 @@ function readAnswer(line, slot) {
 
 /** A page of the story, or one of the reader's own commands. Nothing if it is neither. @param {string} text */
 function ownCommand(text) {
-  const bare = text.replace(/^[/／]/, ""), [word = "", ...rest] = split(bare), argument = rest.join(" ");
+  const bare = text.replace(SLASH, ""), [word = "", ...rest] = split(bare), argument = rest.join(" ");
   const name = lookUp(story.lexicon.own, phraseOf(word));
   if (name && (!argument || name == "save" || name == "load")) {
     if (name == "hint" && !story.allowsHint) return refuse(message("game.no_hints"));
@@ -115,13 +124,14 @@ function ownCommand(text) {
 function playCommand(text, mayBeSeveral = true) {
   const { memory } = game, { question, last } = memory, entries = menuNow();
   memory.question = undefined;
-  const own = text[0] == "/" ? ownCommand(text) : undefined;
+  const own = SLASH.test(text) ? ownCommand(text) : undefined;
   if (own !== undefined) return own;
-  const listed = /^\d+$/.test(text) && entries[+text - 1], labelled = listed || byLabel(text, entries);
+  const listed = /^\p{Nd}+$/u.test(text) && entries[+asciiDigits(text) - 1], labelled = listed || byLabel(text, entries);
   const pieces = mayBeSeveral ? commandsIn(text) : [text];
-  // `Mr. Fox` is one name, but `north. east` is two commands.
   let answer = labelled && (listed || !labelled.reason) ? labelled : question?.(text);
-  if (!answer && (pieces.length < 2 || !wayOf(text))) answer = interpret(text);
+  answer ??= interpret(text.replace(SLASH, ""));
+  // `Mr. Fox` is one name, but `north. east` is two commands.
+  if (pieces.length > 1 && !labelled && (answer?.offer?.exit || wayOf(text))) answer = byExitWord(text);
   // A locked option's label may also be the command of one that is open.
   if (labelled && (!answer?.offer || answer.reason)) answer = labelled;
   if (!answer?.offer && !labelled) {

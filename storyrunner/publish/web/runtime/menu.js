@@ -18,7 +18,7 @@ function entryFor(offer, label = "") {
   const reason = reasonFor(offer);
   // A locked option with a label of its own is shown even when another has its command.
   if ((!reason || offer.builtIn || !offer.label) && isDisplaced(offer)) return;
-  return { offer, label: offer.label ? renderLine(offer.label) : say(label), reason };
+  return { offer, label: offer.label ? renderLine(offer.label) : say(label), reason, madeAfter: game.history.at(-1) };
 }
 
 function fullMenu(offers = allOffers()) {
@@ -59,7 +59,7 @@ function sceneNow() {
     /** @type {Entry[]} */
     const actions = entries.filter(({ usual }) => usual?.exit === undefined && usual?.about?.includes(thing.number));
     // These are no moves, but they tell the reader what typing would.
-    const verbs = { open: thing.opened && !isOpen(thing), take: thing.fixed, read: thing.read, examine: true };
+    const verbs = { open: thing.opened && !isOpen(thing), take: thing.fixed && !isCarried(thing), read: thing.read, examine: true };
     for (const [verb, applies] of Object.entries(verbs)) {
       const answer = applies && !claimant(command(verb, thing.number)) && builtInVerb(verb, thing);
       if (answer && !answer.offer) actions[answer.reply ? "unshift" : "push"]({ reason: null, ...answer, label: say(capital(message("command." + verb, { thing }))) });

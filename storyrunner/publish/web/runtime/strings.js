@@ -37,7 +37,8 @@ const wordsOf = (text) =>
   split(
     foldTyped(text)
       .replaceAll("'", "")
-      .replace(/[,;:!?"()[\]*_…¡¿。、，！？]|(?<!\p{Nd})\.|[.-](?!\p{Nd})|(?<=[\p{L}\p{N}_])-/gu, " "),
+      .replace(/([\p{L}\p{N}_])-|-(?!\p{Nd})/gu, "$1 ")
+      .replace(/(\p{Nd}\.(?=\p{Nd}))|[.,;:!?"()[\]*_…¡¿。、，！？]/gu, (_, point) => point ?? " "),
   );
 
 /** With no articles, and one spelling for each preposition. @param {string} text */

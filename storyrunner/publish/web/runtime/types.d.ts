@@ -110,7 +110,7 @@ declare namespace Story {
     media?: { kind: "image" | "sound"; file: string };
   }
 
-  /** Good until the next turn that has a `change`. */
+  /** After a turn that has a `change`, it is refused. */
   interface Action {
     label: Paragraph;
     /** Why it is locked, if it is. Its text may be empty. */

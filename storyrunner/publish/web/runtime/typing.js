@@ -125,14 +125,14 @@ function go(words) {
 /**
  * The ways to cut a verb from the other words, longest first. Its particle may come last, as in `pick key up`, and in
  * some languages so may the verb.
- * @param {string[]} words
+ * @param {string[]} words @returns {{ verb: string, rest: string[] }[]}
  */
-function verbsIn(words) {
-  const { verbs = {}, verbLast } = story.lexicon, last = words.slice(-1);
+function verbsIn(words, verbLast = story.lexicon.verbLast) {
+  const { verbs = {} } = story.lexicon, last = words.slice(-1);
   const cuts = words.slice(0, 6).map((_, at) => [words.slice(0, at + 1), words.slice(at + 1)]);
   cuts.splice(1, 0, [[words[0], ...last], words.slice(1, -1)]);
-  if (verbLast) cuts.unshift([last, words.slice(0, -1)]);
-  return cuts.reverse().flatMap(([phrase, rest]) => lookUp(verbs, phrase.join(" "))?.map((verb) => ({ verb, rest })) ?? []);
+  const found = cuts.reverse().flatMap(([phrase, rest]) => lookUp(verbs, phrase.join(" "))?.map((verb) => ({ verb, rest })) ?? []);
+  return verbLast ? [...found, ...verbsIn([...last, ...words.slice(0, -1)], false)] : found;
 }
 
 /** A built-in verb that takes no noun. @param {string} verb @returns {Answer | undefined} */
@@ -146,16 +146,25 @@ function bareVerb(verb) {
 /** @param {string} text */
 const wayOf = (text) => lookUp(story.lexicon.ways, tokensOf(text).join(" "));
 
+/** @param {string} text */
+const byExitWord = (text) => claimed(command("exit word", spelling(text)));
+
 /** What one command comes to, if anything here has a use for it. @param {string} text @returns {Answer | undefined} */
 function interpret(text) {
   if (present().ending) return;
-  const words = typedWords(text), way = wayOf(text), byExit = claimed(command("exit word", spelling(text)));
+  const words = typedWords(text), way = wayOf(text), byExit = byExitWord(text);
   if (byExit || way) return byExit ?? go([way ?? ""]);
   let weak;
   for (const { verb, rest } of verbsIn(words)) {
     const answer = resolve(verb, rest) ?? (verb == "go" ? go(rest.length ? rest : words) : rest.length ? undefined : bareVerb(verb));
     if (answer && !answer.isWeak) return answer;
     weak ??= answer;
+    // `give the dog the bone`, and in German the other way round.
+    for (let at = 1; at < rest.length && rest.length < 7; at++) {
+      const first = rest.slice(0, at), second = rest.slice(at);
+      const given = resolve(verb, [...second, "to", ...first]) ?? resolve(verb, [...first, "to", ...second]);
+      if (given?.offer) return given;
+    }
   }
   const exactly = claimed(words.length ? "=" + words.join(" ") : spelling(text));
   return exactly ?? byLabel(text, waiting().room ? fullMenu() : [], [phraseOf]) ?? weak ?? go(words);
@@ -208,6 +217,10 @@ function explain(text, cause) {
   if (!typed) return no("line.unknown_verb", asTyped(words[0] ?? ""), message("advice.help"));
   if (typed.verb == "go") return no("go.too_far", {}, exitSentence());
   if (unknown) return no("line.unknown_word", asTyped(unknown));
+  if (!typed.rest.length && story.messages["command." + typed.verb]) {
+    game.memory.question = (line) => resolve(typed.verb, typedWords(line));
+    return no("ask.object_of_that");
+  }
   const things = typed.rest.length ? named(typed.rest, seen) : [];
   if (!things.length || things.some((thing) => seen.includes(thing))) return no("no_use.doing");
   const holder = seen.find((each) => each.isCharacter && things.some((thing) => values[thing.where] == each.inside));

@@ -41,7 +41,7 @@ def page(story: Story, media: Mapping[str, str], has_sound: bool, style: str) ->
     program, script, own_style = program_of(story), page_script(), page_style()
     stories = [story, *map(story.translated, story.translations)]
     data = _json(editions(stories, _MESSAGES)).encode("utf-8", "replace")
-    title, languages = _line(program.title or "") or file_name(program), [program_of(each).language for each in stories]
+    title, languages = _line(program.title or "") or file_name(program), [each.language for each in stories]
     about = {
         "edition": zlib.crc32(data),
         "name": title,

@@ -8,7 +8,6 @@ from storyrunner.core.program import Page, Program, Thing
 from storyrunner.core.steps import Command, Offer
 from storyrunner.parser import lexicon
 from storyrunner.parser.fallbacks import _IDLE_PARTICLES, _kin
-from storyrunner.parser.foreign import _AS_NOUN, _IDLE, _TOPICS
 from storyrunner.parser.grammar import plain_words
 from storyrunner.parser.meta_commands import _NAMES
 from storyrunner.parser.names import Fit, names_of
@@ -18,6 +17,8 @@ from storyrunner.parser.vocabulary import EXIT, RESERVED, Vocabulary
 from storyrunner.rendering.describe import exit_word
 
 _LONGEST_PHRASE = 6
+_LINKS = ("of", "to", "with", "in", "over", "for", "from")
+"""In another language, one of these may add nothing after a verb, or stand for `about`: `parle au garde du coffre`."""
 _ROLES = {
     **{word: word for word in ("then", "and", "but", "it", "her")},
     **dict.fromkeys(lexicon.EVERYTHING, "all"),
@@ -88,11 +89,11 @@ class Words:
         if not self._glossary.is_empty:
             commands += [self._respelt(command) for command in commands if command.verb != EXIT]
             topics = [command for command in commands if command.preposition == "about"]
-            commands += [topic._replace(preposition=self._phrase(link)) for topic in topics for link in _TOPICS]
+            commands += [topic._replace(preposition=self._phrase(link)) for topic in topics for link in _LINKS]
         return [*map(_key, commands), *(f"={self._phrase(words)}" for words in offer.translated or (offer.typed,))]
 
     def _respelt(self, command: Command) -> Command:
-        nouns = (noun if isinstance(noun, int) else self._phrase(noun.replace(_AS_NOUN, "")) for noun in command[1::2])
+        nouns = (noun if isinstance(noun, int) else self._phrase(noun.replace("·", "")) for noun in command[1::2])
         return command._replace(noun=next(nouns), noun2=next(nouns))
 
     def lexicon(self) -> dict[str, Any]:
@@ -136,8 +137,9 @@ class Words:
             if particle and (head != "take" or verb in written):
                 particles[head].append((particle, english.get(verb, verb)))
         pairs = [*heads, *((f"{phrase} to", verb) for phrase, verb in heads if verb == "go")]
-        pairs += ((f"{phrase} {self._phrase(idle)}", verb) for phrase, verb in foreign for idle in _IDLE.get(verb, ()))
         pairs += ((f"{phrase} {particle}", verb) for phrase, head in heads for particle, verb in particles[head])
+        useful = [pair for pair in foreign if not {*VERBS, *written}.isdisjoint(self._with_guesses([pair[1]]))]
+        pairs += ((f"{phrase} {link}", verb) for phrase, verb in useful for link in _LINKS[:4])
         verbs = defaultdict(list)
         for phrase, verb in dict.fromkeys(pairs):
             verbs[phrase].append(verb)

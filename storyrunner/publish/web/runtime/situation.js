@@ -119,7 +119,7 @@ function put(thing, container) {
     next: ["assign", ["show", story.back, [message("done.put", holes)], "prose"], [[MOVED, +story.countsMoves], [thing.where, inside]]],
     commands: [command("put", thing.number, "in", container.number)],
     builtIn: true,
-    about: [thing.number],
+    about: [thing.number, container.number],
     usual: capital(message("command.put", holes)),
   };
 }

@@ -44,7 +44,9 @@ class Words:
             if self._program.world.things and (verb in VERBS or verb in vocabulary.written_verbs)
             if word + ending not in glossary.verbs and word + ending not in vocabulary.names.by_word
         }
-        return joined | glossary.small_words
+        # The parser marks a noun that looks like an English article: `thé`.
+        nouns = {word[:-1]: word for word in vocabulary.names.by_word if word.endswith("·")}
+        return nouns | joined | glossary.small_words
 
     def _phrase(self, text: str) -> str:
         words, small, english = self._glossary.tokens(text), self._small_words, []

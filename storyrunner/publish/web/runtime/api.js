@@ -2,7 +2,7 @@
 
 /** @typedef {Story.Edition & { data: Data }} OpenEdition */
 
-/** @param {Story.Edition} edition @param {string | undefined} givenSeed @param {() => boolean} open @returns {Story.Game} */
+/** @param {Story.Edition} edition @param {string | undefined} givenSeed @param {() => void} open @returns {Story.Game} */
 function newGame(edition, givenSeed, open) {
   story = /** @type {OpenEdition} */ (edition).data;
   /** @type {Playthrough} */
@@ -12,7 +12,12 @@ function newGame(edition, givenSeed, open) {
   /** @type {Story.Game} */
   const face = {
     edition,
-    turn: turnOf(playthrough, open),
+    turn: turnOf(playthrough, () => {
+      open();
+      // There is no game before this one to go back to.
+      playthrough.history = [];
+      return true;
+    }),
     get moves() {
       return Number(playthrough.clock.moves);
     },
@@ -40,7 +45,6 @@ function newGame(edition, givenSeed, open) {
       return face.look();
     },
   };
-  playthrough.history = [];
   return face;
 }
 
@@ -56,7 +60,7 @@ function openEdition(data) {
       story = data;
       return message(name, holes);
     },
-    start: (seed) => newGame(edition, seed, () => (undoably(begin), true)),
+    start: (seed) => newGame(edition, seed, () => undoably(begin)),
     restore: (text, seed) => newGame(edition, seed, () => load(text)),
     endings(ids) {
       // Every story with health is supplied with a death, which may be out of reach.

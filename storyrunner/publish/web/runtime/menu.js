@@ -59,7 +59,7 @@ function sceneNow() {
     /** @type {Entry[]} */
     const actions = entries.filter(({ usual }) => usual?.exit === undefined && usual?.about?.includes(thing.number));
     // These are no moves, but they tell the reader what typing would.
-    const verbs = { open: thing.opened && !isOpen(thing), take: thing.fixed && !isCarried(thing), read: thing.read, examine: true };
+    const verbs = { open: thing.opened && !isOpen(thing), read: thing.read, examine: true };
     for (const [verb, applies] of Object.entries(verbs)) {
       const answer = applies && !claimant(command(verb, thing.number)) && builtInVerb(verb, thing);
       if (answer && !answer.offer) actions[answer.reply ? "unshift" : "push"]({ reason: null, ...answer, label: say(capital(message("command." + verb, { thing }))) });

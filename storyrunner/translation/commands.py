@@ -11,7 +11,7 @@ from storyrunner.core.steps import ANY_DIRECTION, Command, Offer, path_to
 from storyrunner.core.text import sketch
 from storyrunner.findings.finding import Log
 from storyrunner.model.story import Option
-from storyrunner.parser.tokens import fold
+from storyrunner.parser.tokens import fold, words_of
 from storyrunner.parser.vocabulary import Vocabulary, is_direction
 from storyrunner.rendering.describe import exit_word
 from storyrunner.support.words import code
@@ -29,7 +29,7 @@ class CommandTranslator:
             part.path: part.subject for part in original.manuscript.parts() if isinstance(part.subject, Option)
         }
         self._before = dict(zip(program.written, original.program.written, strict=True))
-        self._typed = Menus(program)
+        self._typed, self._labels = Menus(program), Menus(program)
         self._add_verbs()
         self._vocabulary = Vocabulary(program)
 
@@ -63,7 +63,7 @@ class CommandTranslator:
                     commands = self._vocabulary.exit_commands(words)
                 else:
                     commands = self._vocabulary.commands(words, offer.thing)
-                if not (taken_by := self._claim(offer, commands)):
+                if not (taken_by := self._label_like(offer, words) or self._claim(offer, commands)):
                     kept.append(words)
                 elif entry:
                     message = f"{code(words)} is also what the player types for {taken_by}."
@@ -71,6 +71,15 @@ class CommandTranslator:
             if kept:
                 return kept
         return []
+
+    def _label_like(self, offer: Offer, words: str) -> str | None:
+        """A line is read as a label first, so one that is spelt like a secret command would hide it."""
+
+        def is_new(other: Offer) -> bool:
+            return words_of(sketch(self._before[other].label)) not in map(words_of, self._options[offer.path].commands)
+
+        rival = not offer.label and offer.exit is None and self._labels.rival(offer, [words_of(words)], is_new)
+        return self._name(rival) if rival else None
 
     def _claim(self, offer: Offer, commands: tuple[Command, ...]) -> str | None:
         """What else they would pick, if anything."""
@@ -83,7 +92,7 @@ class CommandTranslator:
             return own.isdisjoint(other.commands) or not keys.isdisjoint(other.commands)
 
         if rival := self._typed.rival(offer, [key for key in (*new, ANY_DIRECTION) if key in keys], differs):
-            return f"{self._name(rival)}, which can be offered with this one"
+            return self._name(rival)
         if any(map(self._is_built_in, new)):
             return "a built-in move"
         self._typed.add(offer, new)
@@ -107,7 +116,6 @@ class CommandTranslator:
             verbs[meaning] = (*verbs.get(meaning, ()), verb, *synonyms, *added)
 
     def _check_labels(self) -> None:
-        menus = Menus(self._program)
         labelled = [offer for offer in self._program.written if offer.label]
         for offer in sorted(labelled, key=lambda offer: f"{offer.path}/label" in self._wording.texts):
             label, context = sketch(offer.label), f"{offer.path}/label"
@@ -116,10 +124,10 @@ class CommandTranslator:
             def differs(other: Offer, before: str = fold(sketch(before))) -> bool:
                 return fold(sketch(self._before[other].label)) != before
 
-            if context in self._wording.texts and (rival := menus.rival(offer, keys, differs)):
+            if context in self._wording.texts and (rival := self._labels.rival(offer, keys, differs)):
                 message = f"{code(label)} is also the label of {self._name(rival)}, which can stand in the same menu."
                 self._log.add("same-translation", self._wording.place(context), message, _HELP)
-            menus.add(offer, keys)
+            self._labels.add(offer, (*keys, words_of(label)))
 
     def _name(self, offer: Offer) -> str:
         return f"the {'option' if offer.exit is None else 'exit'} {code(self._options[offer.path].caption)}"

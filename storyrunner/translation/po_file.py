@@ -24,11 +24,11 @@ _STRING = r'"(?:[^"\\]++|\\[\\"abfnrtv])*+"'
 _LINE = re.compile(rf"(?:#~\s*+)?(msgctxt|msgid|msgstr)?\s*+({_STRING})")
 _PREVIOUS = re.compile(rf"#~?\|\s*+(msgid\b)?\s*+({_STRING})")
 _CHARSET = re.compile(r"(charset=)([-\w]+)", re.IGNORECASE)
-_MSGSTR = re.compile(rf"^\s*+msgstr\s*+((?:{_STRING}\s*+)+)", re.MULTILINE)
+_MSGSTR = re.compile(rf"^[^\S\n]*+msgstr\s*+((?:{_STRING}\s*+)+)", re.MULTILINE)
 _MAY_FOLLOW = {"msgctxt": ("msgid",), "msgid": ("msgstr",), "msgstr": ("msgctxt", "msgid")}
 # Babel adds these to whatever has a `%` or a brace, and they would make editors refuse a good translation.
 _GUESSED_FLAGS = {"python-format", "python-brace-format", ""}
-_END = ("msgctxt " + '"end of file"', 'msgid ""', 'msgstr ""')
+_END = ('msgctxt "end of file"', 'msgid ""', 'msgstr ""')
 
 
 @dataclass(slots=True, eq=False)
@@ -55,7 +55,8 @@ class Entry:
 
     @property
     def is_finished(self) -> bool:
-        return bool(self.words.strip()) and "fuzzy" not in self.flags
+        """Spaces alone translate only spaces, such as those between sentences."""
+        return bool(self.words.strip() if self.source.strip() else self.words) and "fuzzy" not in self.flags
 
 
 @dataclass

@@ -36,6 +36,7 @@ def translated_program(original: Original, language: str, wording: Wording) -> P
 class _Replacer:
     def __init__(self, original: Original, program: Program, wording: Wording) -> None:
         self._original, self._program, self._wording = original, program, wording
+        self._made_up_forms = sorted(program.catalogue.forms - {"the", "a"})
         self._new: dict[str, Any] = {**wording.words, **dict(self._texts())}
 
     def _texts(self) -> Iterator[tuple[str, Text]]:
@@ -100,7 +101,8 @@ class _Replacer:
         else:
             thing.forms = {form: before.name(thing, form) for form in ("the", "a")} | (thing.forms or {})
         forms = {form: self._new[id] for form in self._wording.forms if (id := f"{path}/forms/{form}") in self._new}
-        thing.forms = (thing.forms or {}) | forms or None
+        bare = dict.fromkeys(self._made_up_forms, thing.name)
+        thing.forms = bare | (thing.forms or {}) | forms or None
 
     def _step(self, step: Step) -> None:
         if isinstance(step, Show) and step.path:

@@ -16,6 +16,8 @@ from storyrunner.translation import po_file
 from storyrunner.translation.lines import Line, Original
 
 SECTION = "messages/"
+NOTHING = '{""}'
+"""A sentence is translated by this if it is to be empty."""
 _MOST_FORMS = 20
 
 
@@ -23,7 +25,16 @@ def is_shipped(language: str) -> bool:
     return language.partition("-")[0] in SHIPPED
 
 
-def sentence_lines(original: Original, language: str, entries: Iterable[po_file.Entry]) -> Iterator[Line]:
+def all_lines(original: Original, language: str, entries: list[po_file.Entry]) -> list[Line]:
+    """An entry that a translator has added for a sentence is given its source."""
+    sentences = {line.context: line for line in _sentence_lines(original, language, entries)}
+    for entry in _given(entries):
+        if not entry.source and entry.context in sentences:
+            entry.source = sentences[entry.context].source
+    return [*original.lines(name_forms(language, entries)), *sentences.values()]
+
+
+def _sentence_lines(original: Original, language: str, entries: Iterable[po_file.Entry]) -> Iterator[Line]:
     """Those that the writer or the translator has reworded. A language that is not shipped has all that can be met."""
     wanted = {split_id(id)[0] for id in inherited(original, language)}
     wanted |= {split_id(entry.context.removeprefix(SECTION))[0] for entry in _given(entries)}

@@ -1,7 +1,6 @@
 """Writing a translation's file, or bringing it up to date with the story."""
 
 import os
-from collections import Counter
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -17,7 +16,7 @@ from storyrunner.translation.lines import Original
 from storyrunner.translation.notes import Notes
 from storyrunner.translation.po_file import Entry, po_text, read_po
 from storyrunner.translation.progress import Progress
-from storyrunner.translation.sentences import name_forms, sentence_lines
+from storyrunner.translation.sentences import all_lines
 
 _ADVICE = """\
 Keep what is in braces, such as {gold}, but translate the words in {if wet}this{else}that{end} and {cycle: a | b}.
@@ -44,7 +43,7 @@ def update_file(model: Model, language: str, path: str, log: Log) -> Update:
 
 def updated(original: Original, language: str, path: str, old: list[Entry]) -> tuple[list[Entry], Update]:
     header = next((entry for entry in old if entry.is_header), Entry("", ""))
-    lines = [*original.lines(name_forms(language, old)), *sentence_lines(original, language, old)]
+    lines = all_lines(original, language, old)
     ids, notes = [line.id for line in lines], Notes(original.manuscript)
     work = _without_repeats([entry for entry in old if entry is not header])
     kept = matching.unchanged(ids, [entry for entry in work if entry.words or entry.comments or entry.flags])
@@ -65,11 +64,10 @@ def updated(original: Original, language: str, path: str, old: list[Entry]) -> t
         entries.append(entry)
     inherited = set(heirs.values())
     obsolete = _obsolete(spare, inherited, entries)
-    counts = Counter("fuzzy" if "fuzzy" in each.flags else "done" for each in entries if each.words.strip())
+    finished = sum(entry.is_finished for entry in entries)
+    fuzzy = sum("fuzzy" in entry.flags for entry in entries if entry.words)
     removed = sum(not entry.is_obsolete and entry not in inherited for entry in obsolete)
-    update = Update(
-        Progress(language, path, len(entries), counts["done"], counts["fuzzy"]), len(inherited - {None}), removed
-    )
+    update = Update(Progress(language, path, len(entries), finished, fuzzy), len(inherited - {None}), removed)
     if not header.words:
         header = _header(original.model, language, header.comments)
     return [header, *entries, *(replace(entry, is_obsolete=True) for entry in obsolete)], update

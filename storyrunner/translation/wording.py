@@ -16,7 +16,7 @@ from storyrunner.translation import matching
 from storyrunner.translation.lines import Line, Original
 from storyrunner.translation.po_file import Entry, PoFile
 from storyrunner.translation.prose import ProseReader
-from storyrunner.translation.sentences import SECTION, inherited, name_forms, sentence_lines
+from storyrunner.translation.sentences import NOTHING, SECTION, all_lines, inherited, name_forms
 
 _BETWEEN = re.compile(r"[|｜\n]")
 
@@ -36,7 +36,7 @@ class Wording:
         self._reader = ProseReader(original.model, language)
         self.forms = name_forms(language, file.entries)
         self._entries: dict[str, Entry] = {}
-        lines = [*original.lines(self.forms), *sentence_lines(original, language, file.entries)]
+        lines = all_lines(original, language, file.entries)
         live = [entry for entry in file.entries if not entry.is_obsolete]
         work = sorted((entry for entry in live if entry.words), key=lambda entry: not entry.is_finished)
         found = list(zip(lines, matching.unchanged([line.id for line in lines], work), strict=True))
@@ -54,10 +54,13 @@ class Wording:
     def drop_words(self, is_meant: Callable[[str], bool]) -> list[str]:
         """Leave out the entries that bear on what is typed, if they have such words. Gives their contexts."""
         messages = (SECTION + id for id in self.messages if id.startswith(("words.", "way.", "toward.")))
-        contexts = (*self.lists, *(context for context in self.words if "/forms/" in context), *messages)
+        named = (
+            context for context in (*self.words, *self.texts) if "/forms/" in context or context.endswith("/label")
+        )
+        contexts = (*self.lists, *named, *messages)
         dropped = [each for each in contexts if each in self._entries and is_meant(self._entries[each].words)]
         for context in dropped:
-            for table in (self.lists, self.words, self.messages):
+            for table in (self.lists, self.words, self.texts, self.messages):
                 table.pop(context.removeprefix(SECTION), None)
         self.translated -= len(dropped)
         return dropped
@@ -95,11 +98,12 @@ class Wording:
         return line.context in self.texts
 
     def _take_message(self, line: Line, entry: Entry) -> bool:
-        found = list(flaws(originals()[line.part.id], entry.words, self.forms))
+        words = "" if entry.words == NOTHING else entry.words
+        found = list(flaws(originals()[line.part.id], words, self.forms if self._original.model.things else ()))
         for start, end, message, help in found:
             self._log.add("bad-translation", self._file.scalar(entry).part(start, end), message, help)
         if not found:
-            self.messages[line.context.removeprefix(SECTION)] = entry.words
+            self.messages[line.context.removeprefix(SECTION)] = words
         return not found
 
     def _take_answers(self, line: Line, entry: Entry, answers: list[str]) -> bool:

@@ -160,6 +160,23 @@ def test_words_that_would_hide_a_secret_command_are_left_out(tmp_path, words):
     assert project.game().send("xyzzy").ending == "win"
 
 
+def test_a_label_cannot_hide_a_secret_command(tmp_path):
+    text = "states: {a: {options: [{text: Call}, {command: shout, to: b}]}, b: {ending: win}}"
+    project = Project(tmp_path, text).fill({"Call": "Gritar", "shout": "gritar"})
+    assert [finding.rule for finding in project.findings()] == ["same-translation"]
+    assert project.game().send("shout").ending == "win"
+    assert project.fill({"Call": "Shout!", "shout": ""}).game().send("shout").ending == "win"
+
+
+def test_a_translator_may_reword_any_sentence_or_leave_it_empty(tmp_path):
+    project = Project(tmp_path, CAVE)
+    with project.po.open("a") as file:
+        file.write('msgctxt "messages/done.take"\nmsgid ""\nmsgstr "{\\"\\"}"\n')
+    assert project.game().send("take lamp").text == [""]
+    project.update()
+    assert (project.live()["You take {thing:the}."], project.obsolete()) == ('{""}', {})
+
+
 def test_variations_and_once_marks_go_on_across_languages(tmp_path):
     text = """
         title: Dice

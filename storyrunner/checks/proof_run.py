@@ -53,9 +53,10 @@ class ProofRun:
         self.is_complete = False
         self.coverage = ""
 
-    def run(self, keep: Callable[[Iterable[Finding]], object]) -> list[Finding]:
-        """None of the findings is ignored."""
+    def run(self, keep: Callable[[Iterable[Finding]], object], spent: float = 0) -> list[Finding]:
+        """None of the findings is ignored. Other work has `spent` so many of the seconds."""
         model, ignores, budget = self._context.model, self._ignores, self._budget
+        budget.set_aside(spent)
         with suppress(OutOfBudget):
             budget.enforce(self._prove, self._most_resident)
         cause = "time" if budget.left <= 0 else "memory"

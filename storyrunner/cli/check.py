@@ -187,8 +187,12 @@ def _check_one(settings: _Settings, target: Target, show: Callable[[str], None] 
 
 
 def _older(against: str, target: Target, draft: Draft) -> "Older":
-    from storyrunner.updates.older import find_older
+    from storyrunner.updates.older import Older, find_older, is_page
 
+    if is_page(against):
+        from storyrunner.publish.stored_core import read_program
+
+        return Older(f"`{against}`", read_program(against))
     return find_older(against, target.path, draft.model)
 
 

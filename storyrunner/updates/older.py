@@ -19,7 +19,7 @@ from storyrunner.syntax.yaml.nodes import Mapping, Scalar, elements
 from storyrunner.syntax.yaml.reader import Reader
 from storyrunner.updates.revisions import Revision
 
-PAGE_SUFFIXES = (".html", ".htm", ".zip")
+_PAGE_SUFFIXES = (".html", ".htm", ".zip")
 
 
 class Older(NamedTuple):
@@ -29,9 +29,13 @@ class Older(NamedTuple):
     """None if the story is new since then."""
 
 
+def is_page(old: str) -> bool:
+    return old.lower().endswith(_PAGE_SUFFIXES)
+
+
 def is_file_name(old: str) -> bool:
     """As against a revision, which may be followed by `:` and a path."""
-    is_named_so = old.lower().endswith((*STORY_SUFFIXES, *PAGE_SUFFIXES)) and ":" not in os.path.splitdrive(old)[1]
+    is_named_so = old.lower().endswith((*STORY_SUFFIXES, *_PAGE_SUFFIXES)) and ":" not in os.path.splitdrive(old)[1]
     return os.path.isfile(old) or is_named_so
 
 

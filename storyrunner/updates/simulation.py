@@ -6,16 +6,16 @@ the steps are compared, so where they differ this may fail though all is well.
 """
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from functools import cache
 from itertools import chain
 from typing import Literal, NamedTuple
 
 from storyrunner.analysis.budget import Budget
 from storyrunner.analysis.cfg.graph import Kind, Node
-from storyrunner.analysis.cfg.liveness import Reads
-from storyrunner.core.expression import FALSE, TRUE, Expr, build, const, negate
+from storyrunner.core.expression import FALSE, TRUE, Expr, negate
 from storyrunner.core.text import literal
+from storyrunner.updates.constants import Constants, Known
 from storyrunner.updates.implication import implies
 from storyrunner.updates.joint import Joint, Save
 
@@ -27,12 +27,15 @@ _NEVER = -1
 """Where a loop of idle nodes leads."""
 
 
+Turn = Literal["", "both", "old", "new"]
+
+
 class Pair(NamedTuple):
     old: int
     new: int
     forks: int = 0
-    turn: Literal["", "old", "new"] = ""
-    """Which story steps alone, where the two differ."""
+    turn: Turn = ""
+    """Which story has to step next. Where the two differ, one steps alone."""
 
 
 Needs = list[Iterable[Pair]]
@@ -40,25 +43,69 @@ Needs = list[Iterable[Pair]]
 _FAILS: Needs = [()]
 
 
-class Simulation:
-    """If `is_exact`, the new story's own variables must keep their start values. Otherwise they may hold anything."""
+def unlike_new_games(joint: Joint, live: list[int], budget: Budget) -> list[Save]:
+    """The saves that load, but for those that are shown to become a new game's situation, and as well off."""
+    variables, saves = joint.variables, [save for save in joint.saves if save.load]
+    starts = frozenset((var, variables.new_starts[var]) for var in variables.new_only)
+    exact = Simulation(joint, live, Constants(joint, live), lambda number: starts, budget, is_exact=True)
+    pairs = zip(variables.all, variables.new_starts, strict=False)
+    differing = sum(1 << number for number, (var, start) in enumerate(pairs) if var.start != start)
+    if live[joint.new_opening] & differing or not exact.holds(joint.old_opening, joint.new_opening):
+        return saves
+    return [save for save in saves if not (exact.stays_at_home(save) and exact.holds(save.at, save.home))]
 
-    def __init__(self, joint: Joint, live: list[int], is_exact: bool, budget: Budget) -> None:
+
+def unmatched(joint: Joint, live: list[int], saves: list[Save], budget: Budget) -> list[Save]:
+    """Those of the saves that have to be searched. If none of them loses its way to an ending or a win, no other does.
+
+    A game that has followed an old way as far as another of these saves stands where that save would load, if loading
+    does nothing and the new story's own variables are known there. So only the move up to there is compared.
+    """
+    constants = Constants(joint, live)
+    known = constants.after_loading()
+    loose = Simulation(joint, live, constants, lambda number: known.get(number, Known()), budget, is_exact=False)
+
+    def is_plain(save: Save) -> bool:
+        unknown = live[save.home] & constants.new_only & ~sum(1 << var for var, _ in known.get(save.home, ()))
+        return not unknown and loose.stays_at_home(save)
+
+    plain = set(filter(is_plain, saves))
+    loose.granted = {Pair(save.at, save.home) for save in plain}
+    return [
+        save
+        for save in saves
+        if not (loose.holds(save.at, save.home, "both") if save in plain else loose.holds(save.at, save.load))
+    ]
+
+
+class Simulation:
+    """If `is_exact`, the new story's own variables must keep their start values. Otherwise it may write them freely."""
+
+    def __init__(
+        self,
+        joint: Joint,
+        live: list[int],
+        constants: Constants,
+        known: Callable[[int], Known],
+        budget: Budget,
+        is_exact: bool,
+    ) -> None:
         self._joint, self._nodes, self._live, self._is_exact, self._budget = joint, joint.nodes, live, is_exact, budget
+        self._constants, self._known, self._new_only = constants, known, constants.new_only
         self._saves = {save.at: save for save in joint.saves}
         self._homes = {save.home for save in joint.saves}
-        self._new_only = sum(1 << var for var in joint.variables.new_only)
-        self._reads, self._implies = Reads(), cache(implies)
-        self._writes, self._fixed = cache(self._written), cache(self._with_starts)
+        self.granted: set[Pair] = set()
+        """Those that are taken to hold when a move comes to them."""
+        self._implies, self._writes = cache(implies), cache(self._written)
         self._old_landing, self._new_landing = cache(self._land_old), cache(self._land_new)
         self._failed: set[Pair] = set()
         self._seen: set[Pair] = set()
         self._leaning: dict[Pair, list[tuple[Pair, Iterator[Pair]]]] = defaultdict(list)
         """The pairs that count on each one, with what else would do."""
 
-    def holds(self, old: int, new: int) -> bool:
+    def holds(self, old: int, new: int, turn: Turn = "") -> bool:
         """Every pair is taken to hold until something that it needs is seen to fail."""
-        first, most = self._pair(old, new), _PAIRS_A_NODE * len(self._nodes)
+        first, most = self._pair(old, new)._replace(turn=turn), _PAIRS_A_NODE * len(self._nodes)
         fresh, unmet = [first], list[tuple[Pair, Iterator[Pair]]]()
         while fresh or unmet:
             if not unmet:
@@ -122,28 +169,23 @@ class Simulation:
             var: value for var, value in self._writes(number).items() if live >> var & 1 and not is_free(var, value)
         }
 
-    def _with_starts(self, expr: Expr) -> Expr:
-        variables = self._joint.variables
-        if not (self._is_exact and self._reads.of(expr) & self._new_only):
-            return expr
-        if expr.op == "slot":
-            return variables.of_new(const(variables.new_starts[expr.value]))
-        return variables.of_new(build(expr.op, *map(self._fixed, expr.args)))
-
-    def _ways(self, node: Node) -> list[tuple[Expr, int]]:
+    def _ways(self, number: int) -> list[tuple[Expr, int]]:
         """Of a new node."""
-        tests = (const(bool(test.value)) if test.op == "const" else test for test in map(self._fixed, node.conditions))
+        node, known = self._nodes[number], self._known(number)
+        tests = (self._constants.put_in(test, known) for test in node.conditions)
         return [*zip(tests, node.next, strict=True)]
 
     def _needs(self, pair: Pair) -> Needs:
-        if pair.old == _NEVER or self._nodes[pair.old].kind is Kind.FAULT:
+        if pair.old == _NEVER or self._nodes[pair.old].kind is Kind.FAULT or pair in self.granted:
             return []
         if pair.new == _NEVER:
             return _FAILS
-        if pair.turn:
+        if pair.turn in ("old", "new"):
             return self._old_steps(pair) if pair.turn == "old" else self._new_steps(pair)
         together = None if pair.new in self._joint.loading else self._both_step(pair)
-        return [[pair._replace(turn="new"), pair._replace(turn="old")]] if together is None else together
+        if together is not None:
+            return together
+        return _FAILS if pair.turn else [[pair._replace(turn="new"), pair._replace(turn="old")]]
 
     def _both_step(self, pair: Pair) -> Needs | None:
         """None if the nodes are not alike."""
@@ -159,23 +201,25 @@ class Simulation:
         if old.kind is Kind.END:
             return _FAILS if old.origin.state.ending == "win" != new.origin.state.ending else []
         if old.kind is Kind.TEST:
-            ways = [(onward, self._left_open(new, test)) for test, onward in zip(old.conditions, old.next, strict=True)]
+            ways = [
+                (onward, self._left_open(pair.new, test)) for test, onward in zip(old.conditions, old.next, strict=True)
+            ]
             is_related = any(len(answers) < len(new.next) for _, answers in ways) or len(new.next) == 1
             return [[self._pair(onward, to)] for onward, answers in ways for to in answers] if is_related else None
-        return self._answers(old, new)
+        return self._answers(old, pair.new)
 
-    def _left_open(self, test: Node, known: Expr) -> list[int]:
+    def _left_open(self, number: int, known: Expr) -> list[int]:
         """The ways that a new test may take. Just one of its conditions holds."""
-        ways = self._ways(test)
+        ways = self._ways(number)
         if sure := [onward for condition, onward in ways if condition is known or condition is TRUE]:
             return sure[:1]
         if len(ways) > 2:
             return [onward for condition, onward in ways if condition is not FALSE]
         return [onward for condition, onward in ways if not self._implies(known, negate(condition))]
 
-    def _answers(self, old: Node, new: Node) -> Needs:
+    def _answers(self, old: Node, number: int) -> Needs:
         """For each move or outcome, those of the new story that are sure to be open, the likeliest first."""
-        ways = self._ways(new)
+        new, ways = self._nodes[number], self._ways(number)
         by_label, by_test = defaultdict(list), defaultdict(list)
         for way, (test, onward) in enumerate(ways):
             by_test[test].append(onward)
@@ -210,14 +254,14 @@ class Simulation:
         if forks > _MOST_FORKS or new.kind not in (Kind.TEST, Kind.DRAW, Kind.WAIT):
             return _FAILS
         if new.kind is Kind.TEST:
-            onward = self._left_open(new, save.known if save else TRUE)
+            onward = self._left_open(pair.new, save.known if save else TRUE)
         elif is_loading:
             # Whatever luck loading draws, the save has to live with.
-            onward = [other for test, other in self._ways(new) if test is not FALSE]
+            onward = [other for test, other in self._ways(pair.new) if test is not FALSE]
         elif pair.new in self._homes:
             return _FAILS
         else:
-            return [[self._pair(pair.old, other, forks) for test, other in self._ways(new) if test is TRUE]]
+            return [[self._pair(pair.old, other, forks) for test, other in self._ways(pair.new) if test is TRUE]]
         pairs = (self._pair(pair.old, other, forks) for other in onward)
         return [[each._replace(forks=0) if each.new in self._homes else each] for each in pairs]
 
@@ -226,7 +270,7 @@ class Simulation:
         passed, number = set(), self._new_landing(save.load)
         while number in self._joint.loading and number not in passed:
             node = self._nodes[number]
-            onward = self._left_open(node, save.known) if node.kind is Kind.TEST else node.next
+            onward = self._left_open(number, save.known) if node.kind is Kind.TEST else node.next
             if len(onward) != 1 or _goes_straight_on(node):
                 return False
             passed.add(number)

@@ -58,6 +58,7 @@ class Side:
                 # Whatever never waits goes on to a stop on a loop, so those stand for it.
                 first = Question("endless-loop", name := loops[number][0])
                 self._suspects[number] = Trouble(first.rule, name.place, "", first.state)
+        self.stops = self.waits + self.ends
         self.wins = [number for number in self.ends if self._cfg.nodes[number].origin.state.ending == "win"]
         self.troubles = [*self._sights, *dict.fromkeys(self._suspects.values())]
 

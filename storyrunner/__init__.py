@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from storyrunner.builder import Builder
-    from storyrunner.checks.check import check
     from storyrunner.ending_odds import odds
     from storyrunner.findings.finding import Finding, StoryError
     from storyrunner.game import Game
@@ -18,6 +17,7 @@ if TYPE_CHECKING:
     from storyrunner.runtime.saves import SaveError
     from storyrunner.runtime.turn import Turn
     from storyrunner.story import Story, load, loads
+    from storyrunner.updates.api import check
 
 __version__ = "1.0.0"
 
@@ -46,7 +46,7 @@ _HOMES = {
     "Story": "story",
     "StoryError": "findings.finding",
     "Turn": "runtime.turn",
-    "check": "checks.check",
+    "check": "updates.api",
     "graph": "maps.api",
     "load": "story",
     "loads": "story",

@@ -12,7 +12,7 @@ from tests.helpers import CASES
 PARAMETERS = {
     "load": ["path"],
     "loads": ["text"],
-    "check": ["story", "quick", "budget"],
+    "check": ["story", "quick", "budget", "against"],
     "odds": ["story", "budget", "fractions", "progress"],
     "graph": ["story", "around", "depth", "chapter", "brief"],
     "Game": ["story", "seed", "parser"],

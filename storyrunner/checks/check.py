@@ -59,6 +59,7 @@ def check_draft(
     megabytes: int = DEFAULT_MEGABYTES,
     progress: Callable[[str], None] | None = None,
     keep: Callable[[Iterable[Finding]], object] = lambda findings: deque(findings, 0),
+    spent: float = 0,
 ) -> Report:
     """`keep` is given the findings as they get their witnesses, so that writing those out counts against the budget."""
     model = draft.model
@@ -75,7 +76,7 @@ def check_draft(
             from storyrunner.checks.proof_run import ProofRun
 
             proof = ProofRun(draft.story(), context, seconds, megabytes, progress)
-            proved = proof.run(keep)
+            proved = proof.run(keep, spent)
             report = Report(path, "complete" if proof.is_complete else "incomplete", proved, proof.coverage)
         if not draft.has_errors and (files := translations_of(model)):
             from storyrunner.checks.translations import check_translations

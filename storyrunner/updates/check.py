@@ -53,7 +53,7 @@ def check_update(
         if unsettled and not ignores.covers(undecided.RULE.id):
             findings.append(_undecided(proof, unsettled, older.name, draft.model, seconds, budget))
         del proof
-    report = check_draft(path, draft, False, max(whole.left, 0), megabytes, progress, keep)
+    report = check_draft(path, draft, False, seconds, megabytes, progress, keep, seconds - whole.left)
     report.findings = in_reading_order([*report.findings, *findings])
     report.proof = "incomplete" if unsettled else report.proof
     report.coverage += f" {coverage}"

@@ -10,6 +10,7 @@ from pathlib import Path
 
 from tools.benchmarks.measure import STORYRUNNER, TOOLS, YAMLLINT, Bench, Command, Run
 from tools.benchmarks.publishing import publishing
+from tools.benchmarks.updates import updates
 
 Rows = Iterator[tuple[str, str, str, str, str]]
 
@@ -183,5 +184,5 @@ def maps(bench: Bench) -> Rows:
 
 GROUPS = {
     group.__name__: group
-    for group in (loading, playing, proof, large_proofs, shapes, large_shapes, folder, odds, maps, publishing)
+    for group in (loading, playing, proof, large_proofs, shapes, large_shapes, folder, odds, maps, publishing, updates)
 }

@@ -31,7 +31,12 @@ LINTERS = (
     ("lint-imports",),
 )
 TSC = ("--yes", "--package", "typescript@7.1.2", "tsc", "--project")
-SCRIPTS = ("storyrunner/maps/web", "storyrunner/publish/web/page", "storyrunner/publish/web/runtime")
+SCRIPTS = (
+    "storyrunner/maps/web",
+    "storyrunner/publish/web/runtime",
+    "storyrunner/publish/web/page",
+    "tools/twine_plays/web",
+)
 
 
 def install(extra: str = "") -> None:
@@ -75,7 +80,7 @@ def main(arguments: list[str]) -> int:
         install("lint")
         linters = [(PROGRAMS / program, *options) for program, *options in LINTERS]
         if npx := shutil.which("npx"):
-            linters += ((npx, *TSC, folder) for folder in SCRIPTS)
+            linters += [(npx, *TSC, folder) for folder in SCRIPTS]
         else:
             print("The JavaScript is not type-checked: that needs Node.js.", file=sys.stderr)
         return max(run(*linter, cwd=ROOT) for linter in linters)

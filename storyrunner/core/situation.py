@@ -24,6 +24,8 @@ class Situation:
         """Decides how a `shuffle` or a `random` in a text falls."""
         self.barred: frozenset[str] = frozenset()
         """The player's own commands that the story does not allow, where that binds."""
+        self.worded_exits: dict[Offer, tuple[str, str | None]] = {}
+        """The words of each exit that has been shown, without and with its room. They never vary."""
         self._things_by_slot = {thing.where: thing for thing in program.world.things}
         # So that looking round costs what is in the room, not what is in the world.
         self._contents: dict[int, set[int]] = defaultdict(set)

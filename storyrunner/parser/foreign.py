@@ -87,7 +87,7 @@ class ForeignGrammar(Grammar):
             return " ".join(words)
         verb, others = self._take_verb(words)
         rest = self._english(others, is_object=bool(verb))
-        return " ".join((verb, *self._linked(self.verbs.get(verb, verb), rest, words))).strip()
+        return " ".join((verb, *self._linked(self.verbs.get(verb, verb), rest, set(words)))).strip()
 
     def _take_verb(self, words: list[str]) -> tuple[str, list[str]]:
         """The verb in English, if there is one that is known, and the other words."""
@@ -148,7 +148,7 @@ class ForeignGrammar(Grammar):
             return True
         return (words[at], words[at + 1]) in self._pairs or self._small.get(words[at + 1], "the") != "the"
 
-    def _linked(self, verb: str, words: list[str], typed: Words) -> list[str]:
+    def _linked(self, verb: str, words: list[str], typed: set[str]) -> list[str]:
         """One word may be `of`, `from` or `about`. It goes by the verb, unless it is in a name or typed in English."""
         words = without_articles(words)
         if len(words) > 1 and words[0] in _IDLE.get(verb, ("of",)) and words[0] not in typed:

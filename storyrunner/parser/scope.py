@@ -222,9 +222,6 @@ class Scope:
             offers = sorted(self._translated[command], key=lambda offer: not self.situation.can(offer))
             if answer := next(filter(None, map(self.try_exit, offers)), None):
                 return answer
-        return self._try_compiled(command)
-
-    def _try_compiled(self, command: Command) -> Move | Refusal | None:
         if not self.wait or not (rivals := claimants(self.situation.program, self.wait, command)):
             return None
         if len(rivals) == 1 and self.situation.can(rivals[0]):

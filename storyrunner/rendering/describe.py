@@ -3,8 +3,8 @@
 from storyrunner.core.expression import TRUE
 from storyrunner.core.program import CARRIED, Program, Thing
 from storyrunner.core.situation import Situation
-from storyrunner.core.steps import Command, Offer, State
-from storyrunner.messages import Catalogue, capital
+from storyrunner.core.steps import Command, Offer
+from storyrunner.messages import capital
 from storyrunner.rendering.paragraphs import Paragraph, render, say
 from storyrunner.rendering.sentences import compose
 
@@ -63,27 +63,25 @@ def _open_ones(situation: Situation, things: list[Thing]) -> list[str]:
 
 def exits(situation: Situation) -> str:
     """A sentence, or nothing. A room is named only once the player has been there."""
-    state, values, catalogue = situation.state, situation.values, situation.catalogue
+    state, values, program, worded = situation.state, situation.values, situation.program, situation.worded_exits
     ways = {}
     for offer in state.exits:
         is_open = offer.open is TRUE or situation.holds(offer.open)
         if is_open or situation.holds(offer.locked):
-            word, room = exit_word(situation.program, offer), offer.leads_to
-            is_known = is_open and room and values[room.visits] and room is not state
-            ways[word] = _signposted(catalogue, word, room) if room and is_known else word
-    return catalogue.message("exit.all", exits=list(ways.values())) if ways else ""
+            if offer not in worded:
+                worded[offer] = exit_word(program, offer), signposted(program, offer)
+            (word, signpost), room = worded[offer], offer.leads_to
+            ways[word] = (
+                signpost if signpost and is_open and room and values[room.visits] and room is not state else word
+            )
+    return situation.catalogue.message("exit.all", exits=list(ways.values())) if ways else ""
 
 
 def signposted(program: Program, offer: Offer) -> str | None:
     """An open exit's words once the player has been where it leads. None if they are still just its word."""
-    word = exit_word(program, offer)
-    words = _signposted(program.catalogue, word, offer.leads_to) if offer.leads_to else word
-    return None if words == word else words
-
-
-def _signposted(catalogue: Catalogue, word: str, room: State) -> str:
-    if not room.room or room.heading.lower() in word.lower():
-        return word
+    word, room, catalogue = exit_word(program, offer), offer.leads_to, program.catalogue
+    if not room or not room.room or room.heading.lower() in word.lower():
+        return None
     id, name = catalogue.signpost(room)
     return catalogue.message(id, exit=word, room=name)
 

@@ -94,6 +94,15 @@ def test_hints_win_and_their_recording_passes(language, sit, ferry):
     assert run(["test", "ferry.walk.yaml"]) == 0
 
 
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_a_witness_leads_to_its_finding(language, sit, ferry, tmp_path):
+    """The key can be locked in its own box."""
+    ferry.write_bytes((CASES / "languages" / f"{language}.yaml").read_bytes())
+    assert run(["check", "ferry.yaml", "--witnesses", "ways"]) == 1
+    (witness,) = (tmp_path / "ways").iterdir()
+    assert Catalogue(language).message("hint.lost_win") in sit("/hint", flags=("--replay", str(witness))).out
+
+
 def listed(text):
     (finding,) = (finding for finding in findings(text) if finding.rule == "still-english")
     return {id: json.loads(words) for id, words in re.findall(r"(?m)^  ([\w.]+): (.*)$", finding.message)}

@@ -1,15 +1,22 @@
 """Worlds in other languages."""
 
 import random
+import re
 from copy import copy
 
 import pytest
 
 import storyrunner
 from storyrunner.core.moves import offers
+from storyrunner.messages import Catalogue
+from storyrunner.messages.catalogue import OWN_COMMANDS
+from storyrunner.messages.languages import SHIPPED
+from storyrunner.parser.glossary import Glossary
 from storyrunner.runtime.playthrough import Playthrough
 from storyrunner.story import program_of
-from tests.helpers import CASES, STORIES, game, play, story
+from tests.helpers import CASES, ROOT, STORIES, game, play, story
+
+MANUAL = (ROOT / "docs" / "languages.md").read_text("utf-8")
 
 
 def world(language):
@@ -112,6 +119,21 @@ def test_an_authors_command_replaces_a_built_in_one_in_any_of_its_forms():
 def test_a_german_name_may_also_be_a_verb():
     playing = game("language: de\nitems: {Grab: {holds: [], closed: true}}\nstates: {a: {items: [Grab]}}")
     assert play(playing, "Grab öffnen").text[0] == "Du öffnest Grab."
+
+
+@pytest.mark.parametrize(
+    ("source", "transcript"), re.findall(r"```yaml\n(.*?)```\s*```transcript\n(.*?)```", MANUAL, re.DOTALL), ids=[1, 2]
+)
+def test_the_manuals_transcripts(source, transcript):
+    playing = game(source)
+    for line, *answer in map(str.splitlines, transcript.split("> ")[1:]):
+        assert playing.send(line).text == answer
+
+
+def test_the_manual_lists_the_players_own_commands():
+    for name in OWN_COMMANDS:
+        spellings = [Glossary(Catalogue(language)).spelling(name) for language in SHIPPED]
+        assert f"| `{'` | `'.join(spellings)}` |" in MANUAL
 
 
 def moves_now(playing):

@@ -77,6 +77,12 @@ class _Replacer:
         for offer in program.written:
             self._put(offer, offer.path, "label", "reason")
             self._take_answers(offer)
+        for number, answers in program.answers.items():
+            # A hint gives the first answer that is as good as any.
+            shown = self._wording.values[f"{path_to('vars', program.slots[number].name)}/value"]
+            typed = self._wording.answers[program.slots[number].name]
+            translated = (shown[each] for each in answers if typed.get(fold(shown.get(each, ""))) == each)
+            program.answers[number] = tuple({fold(each): each for each in (*translated, *answers)}.values())
 
     def _state(self, state: State) -> None:
         path = state.path

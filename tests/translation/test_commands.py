@@ -18,6 +18,7 @@ from storyrunner.translation.updating import updated
 from tests.helpers import ROOT, STORIES
 from tests.playing import FERRY
 from tests.translation.catalogues import Project
+from tests.translation.test_playing import RIDDLE
 
 GATE = """
     vars: {coins: 1}
@@ -95,6 +96,11 @@ def test_a_save_made_in_one_language_is_found_in_the_other(spanish, sit):
     second = sit(flags=("--json", "--load", "here"))
     assert second.turns[0]["values"] == first.turns[1]["values"]
     assert second.turns[0]["text"][-1] == "The last ferry is casting off."
+
+
+def test_a_hint_gives_the_answer_in_translation(sit, tmp_path):
+    Project(tmp_path, RIDDLE).fill({"open sesame": "ábrete sésamo"})
+    assert "responde: ábrete sésamo" in sit("/hint", arguments=("story.yaml", "--language", "es")).out
 
 
 def test_a_walkthrough_is_run_against_each_translation(spanish, command, write):

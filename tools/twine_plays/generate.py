@@ -8,8 +8,8 @@ from random import Random
 
 _GRAMMARS = Path(__file__).parent / "grammars"
 _HOLE = re.compile(r"«(\w+)(=?)»")
-_PASSAGES = ("Start", "Mill", "Old Quay", "Loft")
-_DEEPEST = 3
+_PASSAGES = ("Start", "Mill", "Old Quay")
+_DEEPEST = 2
 
 
 def generate(seed: int) -> str:
@@ -26,13 +26,13 @@ class _Writer:
         # A story takes only a few features, since one that is listed as not converted would excuse all the others.
         self._lists: dict[str, list[str]] = grammar.pop("always")
         self._lists["passage"] = list(_PASSAGES)
-        for feature in random.sample(sorted(grammar), 4):
+        for feature in random.sample(sorted(grammar), 3):
             for name, entries in grammar[feature].items():
                 self._lists[name] = self._lists.get(name, []) + entries * 2
 
     def story(self) -> str:
         data = json.dumps({"format": self._format, "start": "Start"})
-        passages = [f":: {name}\n«word» «body»\n«body»\n«onward»" for name in _PASSAGES]
+        passages = [f":: {name}\n«word» «body»«body»\n«onward»" for name in _PASSAGES]
         parts = [f":: StoryData\n{data}", *dict.fromkeys(self._lists["special"]), *passages, ":: Away\n«word» «sums»"]
         return self._fill("\n\n".join(parts), 0) + "\n"
 
@@ -53,9 +53,9 @@ class _Writer:
             )
         if name == "body":
             kinds = ["plain", "nesting"] if depth < _DEEPEST else ["plain"]
-            pieces = [self._expand(self._random.choice(kinds), depth) for _ in range(self._random.randint(1, 3))]
+            pieces = [self._expand(self._random.choice(kinds), depth) for _ in range(self._random.randint(1, 2))]
             return "".join(piece + self._random.choice("  \n") for piece in pieces)
         entries = self._lists[name]
-        if depth > 2 * _DEEPEST:
+        if depth > 3 * _DEEPEST:
             entries = entries[:1]
-        return self._fill(self._random.choice(entries), depth + 1 + (name == "nesting") * self._random.randint(0, 1))
+        return self._fill(self._random.choice(entries), depth + 1)

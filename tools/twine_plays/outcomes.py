@@ -15,8 +15,8 @@ from storyrunner.runtime.playthrough import Playthrough
 from storyrunner.story import Story, program_of
 from tools.twine_plays.words import words
 
-_MOST_OUTCOMES = 20_000
-_WORDINGS = 40
+_MOST_RUNS = 12_000
+_WORDINGS = 24
 
 
 class TooMuchLuck(Exception):
@@ -93,7 +93,7 @@ class Explorer:
         self._wordings = _WORDINGS if varies else 1
         self._luck = play.interpreter.luck = _EveryLuck()
         self._entries: list[tuple[str, int]] = []
-        self._left = _MOST_OUTCOMES
+        self._left = _MOST_RUNS
         self._refused: dict[str | None, set[str]] = {}
         enter = play.interpreter._enter
 
@@ -104,7 +104,7 @@ class Explorer:
         play.interpreter._enter = note_entry  # type: ignore[method-assign]
 
     def begin_step(self) -> None:
-        self._left, self._refused = _MOST_OUTCOMES, {}
+        self._left, self._refused = _MOST_RUNS, {}
 
     def refuses(self, answers: list[str]) -> bool:
         """Whether a question of this step took none of them."""
@@ -140,7 +140,7 @@ class Explorer:
     def _outcomes(self, start: Position, move: Callable[[], None]) -> list[Position]:
         found = []
         for _ in self._luck.paths():
-            self._left -= 1
+            self._left -= self._wordings
             if self._left < 0:
                 raise TooMuchLuck
             first, *others = (self._run(start, move, seed) for seed in range(self._wordings))

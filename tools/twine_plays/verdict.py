@@ -9,7 +9,7 @@ from storyrunner.story import model_of
 from storyrunner.twine.importer import convert
 from storyrunner.twine.passages import Passage, TwineStory
 from tools.twine_plays.outcomes import Explorer
-from tools.twine_plays.replay import Difference, idle_links, replay
+from tools.twine_plays.replay import KINDS, Difference, idle_links, replay
 from tools.twine_plays.steps import Play
 
 
@@ -30,6 +30,9 @@ class Judged:
     play: Play
     steps: int
     difference: Difference | None = None
+
+    def mildness(self) -> tuple[int, int]:
+        return list(Verdict).index(self.verdict), KINDS.index(self.difference.kind) if self.difference else 0
 
     def __str__(self) -> str:
         assert self.difference
@@ -59,7 +62,7 @@ class Comparison:
             result = replay(explorer, play, idle)
             agreed = Judged(Verdict.UNDECIDED if result.gave_up else Verdict.SAME, play, result.steps)
             found = [Judged(self._excuse(story, play, each), play, result.steps, each) for each in result.differences]
-            judged.append(min([*reversed(found), agreed], key=lambda each: list(Verdict).index(each.verdict)))
+            judged.append(min([*found, agreed], key=Judged.mildness))
         return judged
 
     def _excuse(self, story: storyrunner.Story, play: Play, difference: Difference) -> Verdict:

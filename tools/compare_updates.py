@@ -2,6 +2,8 @@
 """Hold `check --against` against the naive enumerator on many generated stories, each with generated edits.
 
 compare_updates.py FIRST_SEED LAST_SEED [PROCESSES]
+
+Seeds from 1,000,000 add nested options and `ask`. Those from 2,000,000 are small worlds.
 """
 
 import sys

@@ -91,10 +91,12 @@ def command(
         from storyrunner.walkthrough.witnesses import WitnessFolder
 
         folder = WitnessFolder(witnesses or os.curdir, [target.path for target in targets])
-    reports = []
+    reports, said = [], set()
     with closing(_check_all(targets, _Settings(quick, budget, memory, folder, against), jobs or _cores())) as outcomes:
         for report, trouble in outcomes:
-            if trouble:
+            # An unknown revision is the same trouble for every story.
+            if trouble and trouble.message not in said:
+                said.add(trouble.message)
                 reporter.problem(trouble)
             if report:
                 reports.append(report)

@@ -86,6 +86,6 @@ def _undecided(proof: UpdateProof, rules: list[str], old: str, model: Model, sec
         help = f"{advice} Allow more than {seconds:g} seconds with `--budget`{more}.".lstrip()
     else:
         message = f"The proof cannot settle {whether}: {series([*dict.fromkeys(proof.doubts.values())])}."
-        help = "Set the values in question under `mends`."
+        help = "Set such a text under `mends`, or give such numbers a `min` and a `max`."
     listed = tuple(OpenQuestion(rule, place.source.name, place.line, place.column, None) for rule in rules)
     return Finding(undecided.RULE.id, place, message, f"{help} {undecided.ACCEPT}", questions=listed)

@@ -13,6 +13,7 @@ from typing import TypeVar
 
 from storyrunner.analysis.budget import Budget
 from storyrunner.analysis.cfg.graph import CFG, Kind, Node
+from storyrunner.analysis.cfg.growth import fast_growing
 from storyrunner.analysis.cfg.inlining import TooManyStacks
 from storyrunner.analysis.cfg.liveness import live_variables
 from storyrunner.analysis.cfg.specialise import Context
@@ -161,6 +162,14 @@ class Joint:
             for value, id in enumerate(map(self._remembered, self._old.frames[level][1]))
             if isinstance(id, str)
         ]
+
+    def liveness(self) -> list[int]:
+        """A value also matters if it may make a number pass the product's limit."""
+        cfg = CFG(self.nodes, self.variables.all)
+        growing = fast_growing(cfg, self.variables.program())
+        for node in self.nodes if growing else ():
+            node.promises = tuple(expr for var, expr in node.writes if var in growing)
+        return live_variables(cfg)
 
     def close(self, saves: Iterable[Save]) -> CFG:
         """Only these saves can be loaded. Each loss is a fault, to which a move of its own leads."""

@@ -1,13 +1,12 @@
 """What the new story has no place for, and which of its new names look like old ones."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
 from functools import cache, cached_property
 from typing import NamedTuple, TypeVar
 
 from storyrunner.analysis.cfg.inlining import Inliner
-from storyrunner.analysis.cfg.liveness import Reads
 from storyrunner.checks.rules import lost_save
 from storyrunner.core.expression import Value
 from storyrunner.core.program import HERE, OnceMark, Thing
@@ -28,6 +27,8 @@ _ALIKE = 0.5
 @dataclass(eq=False)
 class Loss:
     finding: Finding
+    values: list["LostValue"] = field(default_factory=list)
+    """Any that are lost by it, as against the whole save."""
     rule = lost_save.RULE.id
 
 
@@ -39,6 +40,9 @@ class LostValue(NamedTuple):
     kept: Value | set[int]
     """With this value, or in these places, nothing is lost."""
     loss: Loss
+
+    def is_in(self, values: Sequence[Value]) -> bool:
+        return values[self.old] not in (self.kept if isinstance(self.kept, set) else [self.kept])
 
 
 class Losses:
@@ -72,7 +76,10 @@ class Losses:
     def values(self, old: Inliner, new: Inliner, places: dict[int, set[int]]) -> list[LostValue]:
         """`places` has where each old thing may be."""
         found = [*self._variables(old, new), *self._of_things(places), *self._marks()]
-        return found + [LostValue(was.visits, now.visits, 0, self.state(was.id)) for was, now in self._states.items()]
+        found += (LostValue(was.visits, now.visits, 0, self.state(was.id)) for was, now in self._states.items())
+        for value in found:
+            value.loss.values.append(value)
+        return found
 
     def _variables(self, old: Inliner, new: Inliner) -> Iterator[LostValue]:
         matching = self._matching
@@ -202,19 +209,14 @@ def _overlap(some: set[Part], others: set[Part]) -> float:
 
 def _uses(inliner: Inliner, homes: dict[str, str]) -> dict[int, set[tuple[str, bool]]]:
     """For each slot, the states in which it is read and those in which it is written, by their new ids."""
-    variables, reads = inliner.expressions.vars, Reads()
-    masks: dict[tuple[str, bool], int] = defaultdict(int)
+    variables, uses = inliner.expressions.vars, defaultdict(set)
+    reads = cache(lambda test: {variables[part.value].slot for part in test.walk() if part.op == "slot"})
     for (_, context), number in inliner.numbers.items():
         node, id = inliner.nodes[number], inliner.program.states[context[HERE] or 0].id
-        for expr in node.conditions:
-            masks[homes.get(id, id), False] |= reads.of(expr)
-        for each in (node, *(inliner.nodes[other] for other in node.next if other in inliner.answers)):
-            masks[homes.get(id, id), True] |= sum(1 << var for var, _ in each.writes)
-    uses = defaultdict(set)
-    for use, mask in masks.items():
-        while mask:
-            uses[variables[mask.bit_length() - 1].slot].add(use)
-            mask ^= 1 << mask.bit_length() - 1
+        written = [*(variables[var].slot for var, _ in node.writes), *(offer.ask for offer in node.offers if offer.ask)]
+        for is_written, slots in ((True, written), *((False, reads(test)) for test in node.conditions)):
+            for slot in slots:
+                uses[slot].add((homes.get(id, id), is_written))
     return uses
 
 

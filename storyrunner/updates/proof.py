@@ -4,10 +4,9 @@ from collections.abc import Callable, Mapping
 from functools import cache, partial
 from typing import Any
 
-from storyrunner.analysis.budget import Budget
+from storyrunner.analysis.budget import Budget, OutOfBudget
 from storyrunner.analysis.cfg.answers import add_forks
-from storyrunner.analysis.cfg.graph import CFG, Kind
-from storyrunner.analysis.cfg.liveness import live_variables
+from storyrunner.analysis.cfg.graph import Kind
 from storyrunner.analysis.cfg.reduce import reduce_with_limits
 from storyrunner.analysis.proof.properties import Question
 from storyrunner.analysis.proof.search import Search
@@ -47,8 +46,7 @@ class UpdateProof:
         self.search: Search | None = None
         """None if comparing the steps was enough."""
         self._handlers: dict[Question, Handler] = {}
-        self._is_troubled = not any(state.ending for state in new.states)
-        """Whether a save may come to where it cannot end, even if that is no finding."""
+        self._are_endings_asked = False
         self._explained: set[str | None] = set()
         """The states in which a stranded save that was found loads, or meets its trouble."""
         self._new_game = cache(partial(Future, new, None, budget))
@@ -68,7 +66,7 @@ class UpdateProof:
         is_ignored = cache(lambda loss: self._ignores.hides(loss.finding))
         for save in joint.saves:
             save.losses = [(when, loss) for when, loss in save.losses if when is not FALSE and not is_ignored(loss)]
-        live = live_variables(CFG(joint.nodes, joint.variables.all))
+        live = joint.liveness()
         for var, reason in joint.variables.untold.items():
             if any(live[joint.nodes[save.load].next[0]] >> var & 1 for save in joint.saves if save.load):
                 self.doubts[STRANDED] = reason
@@ -98,33 +96,46 @@ class UpdateProof:
         self._ask({Question("fault", cfg.nodes[number].origin): {number: TRUE} for number in losses}, self._report_loss)
         failures = (trouble for trouble in halves.loading.troubles if self._is_asked(LOST, trouble))
         self._ask(halves.loading.questions(failures), self._report_refusal)
+        self._about_loading = set(self._handlers)
         self._left = dict.fromkeys(trouble for trouble in halves.new.troubles if self._is_asked(STRANDED, trouble))
-        self._is_troubled |= len(self._left) < len(halves.new.troubles)
         self._ask(halves.new.questions(self._left), self._weigh)
         if len(halves.new.wins) < len(halves.new.ends):
             self._ask_of(Hope(halves, set(self._homes), is_win=True))
+        if len(self._left) < len(halves.new.troubles) or not any(state.ending for state in self._new.states):
+            self._ask_about_endings()
         self._answer()
-        if self._is_troubled and not self._explained:
-            self._ask_of(Hope(halves, set(self._homes), is_win=False))
-            self._answer()
+
+    def _ask_about_endings(self) -> None:
+        """A save that can no longer end meets some trouble, so this is needed only if a trouble is passed over."""
+        if not self._are_endings_asked and not self._explained:
+            self._are_endings_asked = True
+            self._ask_of(Hope(self._halves, set(self._homes), is_win=False))
 
     def _ask(self, questions: Mapping[Question, dict[int, Expr] | None], handler: Handler) -> None:
         self._search.ask(questions)
         self._handlers |= dict.fromkeys(questions, handler)
 
     def _answer(self) -> None:
-        while found := self._search.next_answer():
+        while found := self._next_answer():
             try:
                 self._handlers[found[0]](*found)
             except NotReplayed as error:
                 self.doubts.setdefault(*error.args)
+
+    def _next_answer(self) -> tuple[Question, Trace] | None:
+        try:
+            return self._search.next_answer()
+        except OutOfBudget:
+            if self._about_loading.isdisjoint(self._search.unsettled()):
+                self.open_rules.discard(LOST)
+            raise
 
     def _replay(self, rule: str, question: Question, trace: Trace) -> Replay:
         return Replay(rule, self._old, self._new, self._joint.offer, self._search, question, trace)
 
     def _report_loss(self, question: Question, trace: Trace) -> None:
         finding = question.subject.finding
-        finding.witness = self._replay(LOST, question, trace).lost()
+        finding.witness = self._replay(LOST, question, trace).lost(question.subject)
         self.findings.append(finding)
 
     def _report_refusal(self, question: Question, trace: Trace) -> None:
@@ -135,10 +146,12 @@ class UpdateProof:
 
     def _weigh(self, question: Question, trace: Trace) -> None:
         """An old save can meet a trouble. That is a finding if no new game can, and the save could not before."""
-        side, self._is_troubled = self._halves.new, True
+        side = self._halves.new
         trouble = side.found(question, trace.last[0])
         done = {trouble}
-        if not self._new_game().way_to([trouble]):
+        if usual := self._new_game().way_to([trouble]):
+            done |= self._new_game().traps_beyond(usual[1]) if trouble.rule == "trap" else set()
+        else:
             replay = self._replay(STRANDED, question, trace)
             before = self._alike(trouble, self._halves.old) and Future(self._old, replay.saved, self._budget)
             if before and before.way_to(self._alike(trouble, before.side)):
@@ -148,7 +161,9 @@ class UpdateProof:
                 self._report(trouble, replay)
                 # What lies beyond has the same cause.
                 done = side.at(reachable([trace.last[0]], self._halves.cfg.after))
-        if callable(question.subject):
+        self._ask_about_endings()
+        # Once there is a finding, only a listing finds others cheaply.
+        if callable(question.subject) and (self._search.explicit.is_whole or not self._explained):
             self._left = dict.fromkeys(other for other in self._left if other not in done or other.rule != trouble.rule)
             rest = side.questions(other for other in self._left if other.rule == trouble.rule)
             self._ask({query: None for query in rest if callable(query.subject)}, self._weigh)
@@ -171,6 +186,8 @@ class UpdateProof:
         return halves.way_by_loading(space, space.at(halves.new.waits, ahead), before)
 
     def _report(self, trouble: Trouble, replay: Replay) -> None:
+        if trouble.rule == "trap" and trouble.state in self._explained:
+            return
         future = Future(self._new, replay.loaded.situation, self._budget)
         home = self._matching.carrier.states[replay.saved.state.id]
         facts = replay.saved.state.id, home.id, self._lacking(future)

@@ -1,5 +1,6 @@
 """A way through the joint graph, played in the old story, saved, loaded and played on in the new one."""
 
+from collections import Counter
 from functools import cached_property, partial, reduce
 from operator import or_
 
@@ -19,9 +20,11 @@ from storyrunner.findings.finding import SavedGame, StoryError, Witness, Witness
 from storyrunner.runtime.luck import WrongLuck
 from storyrunner.runtime.playthrough import Playthrough
 from storyrunner.runtime.saves import SaveError
+from storyrunner.updates.losses import Loss
 from storyrunner.updates.troubles import Side, Trouble
 
 _SEEDS = 2_000
+_STOPS_A_NODE = 3
 _TOO_LONG = "the way to a save that may be harmed is too long to write down"
 _DIFFERS = "a save that looked harmed did not show it when it was played"
 
@@ -45,6 +48,17 @@ class Future:
     def way_to(self, troubles: list[Trouble]) -> tuple[Question, Trace] | None:
         self.search.ask(self.side.questions(trouble for trouble in troubles if trouble in self.side.troubles))
         return self.search.next_answer()
+
+    def traps_beyond(self, trapped: Trace) -> set[Trouble]:
+        """Some of those that a trapped reader can go on to, since no move frees them."""
+        stepper, stops = self.search.stepper, [] if trapped.too_long else [trapped.last]
+        seen = Counter[int]()
+        for stop in stops:
+            self.search.budget.spend("looking for ways through the story")
+            for after in (stepper.take(*stop, choice) for choice in stepper.choices(*stop)):
+                seen[after[0]] += 1
+                stops += [after] * (seen[after[0]] <= _STOPS_A_NODE)
+        return {trouble for trouble in self.side.at(seen) if trouble.rule == "trap"}
 
     def can_end(self, is_win: bool) -> bool:
         if ends := self.side.wins if is_win else self.side.ends:
@@ -117,10 +131,11 @@ class Replay:
             raise NotReplayed(self._rule, _DIFFERS)
         return play
 
-    def lost(self) -> Witness:
-        """The save is refused, or else loading it says that something was dropped or put back."""
+    def lost(self, loss: Loss) -> Witness:
         if not (play := self._load(self._text, is_fixed=False)):
             return self.refused()
+        if not any(value.is_in(self.saved.values) for value in loss.values):
+            raise NotReplayed(self._rule, _DIFFERS)
         opening = WitnessStep((), (), (), play.turn.state)
         return Witness(opening, [], save=SavedGame(self._way, self._text))
 

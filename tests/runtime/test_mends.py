@@ -1,7 +1,9 @@
 """Events that are tried when a save from before them is loaded. tests/conformance has the plain cases."""
 
 import json
+from contextlib import nullcontext
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
@@ -9,6 +11,8 @@ import storyrunner
 from storyrunner import Game, SaveError
 from storyrunner.maps.diagram_builder import build_diagram
 from storyrunner.runtime.playthrough import Playthrough
+from storyrunner.saves.store import SaveStore
+from storyrunner.session.reloading import ReloadingSession
 from storyrunner.story import model_of, program_of
 from tests.helpers import findings, game, play, story
 
@@ -76,6 +80,17 @@ def test_undo_takes_back_the_load_and_its_mends():
     playing = Playthrough(program_of(story(YARD + "mends: {gift: {add: {eggs: 2}}}")), 1)
     assert playing.load(game(YARD).save()).values["eggs"] == 2
     assert playing.undo().values["eggs"] == 0
+
+
+def test_watching_tries_a_new_mend_once(tmp_path):
+    front_end = SimpleNamespace(has_reader=True, warn=pytest.fail, thinking=nullcontext)
+    program = program_of(story(YARD))
+    session = ReloadingSession(front_end, SaveStore(str(tmp_path / "farm.yaml"), program))
+    session.take_on(Playthrough(program, 1))
+    session.send("Talk")
+    for _ in range(2):
+        assert session.reload(program_of(story(YARD + "mends: {gift: {add: {eggs: 2}}}")))
+        assert session.play.turn.values["eggs"] == 2
 
 
 def test_a_fixed_thing_that_only_a_mend_moves_is_not_taken_for_a_constant():

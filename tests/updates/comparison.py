@@ -11,6 +11,8 @@ from storyrunner.story import model_of, program_of, read_draft
 from storyrunner.updates.proof import LOST, STRANDED, UpdateProof
 from tests.analysis.proof.comparison import METHODS as PROOF_METHODS
 from tests.analysis.proof.comparison import SHORT_LOOPS
+from tests.analysis.worlds import small_worlds
+from tests.oracle.generate import generate
 from tests.oracle.invent_edits import edited_pair
 from tests.oracle.updates import judge_update
 
@@ -19,18 +21,22 @@ METHODS = PROOF_METHODS | {
     "listing, without comparing the steps": NO_COMPARING,
     "diagrams, without comparing the steps": NO_COMPARING | PROOF_METHODS["diagrams"],
 }
+OF_WORLDS = small_worlds.METHODS | {"worlds, without comparing the steps": NO_COMPARING | small_worlds.FORCED}
 UNFINISHED = "the proof is incomplete"
+WORLDS_FROM = 2_000_000
+"""From this seed on, the stories are small worlds."""
 
 
 def methods_for(seed):
     usual, *others = METHODS
+    others = list(OF_WORLDS) if seed >= WORLDS_FROM else others
     return usual, others[seed % len(others)]
 
 
 @cache
 def judged(seed, limit=300):
     """The two stories and the enumerator's verdict, or None if one does not load or is too large."""
-    old, new, _ = edited_pair(seed)
+    old, new, _ = edited_pair(seed, small_worlds.small_world if seed >= WORLDS_FROM else generate)
     drafts = [read_draft("story.json", json.dumps(data, indent=1)) for data in (old, new)]
     if any(draft.has_errors for draft in drafts) or not (verdict := judge_update(old, new, limit)):
         return None
@@ -45,7 +51,7 @@ def proved(old, new, seconds=60):
 
 def differences(old, new, verdict, method="listing", seconds=60):
     with ExitStack() as stack:
-        for name, value in (SHORT_LOOPS | METHODS[method]).items():
+        for name, value in (SHORT_LOOPS | (METHODS | OF_WORLDS)[method]).items():
             stack.enter_context(patch(name, value))
         try:
             proof = proved(old, new, seconds)

@@ -73,7 +73,9 @@ def rebalance(story: Data, rng: random.Random) -> Data:
 
 
 def _is_spare(move: Data) -> bool:
-    return bool(move.get("if")) and "plot" not in move["if"] and move.get("text") not in (None, "Take it")
+    return (
+        bool(move.get("if")) and not re.search("plot|heard", move["if"]) and move.get("text") not in (None, "Take it")
+    )
 
 
 def cut(story: Data, rng: random.Random) -> Data:

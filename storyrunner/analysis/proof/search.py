@@ -44,11 +44,12 @@ class Search(Prover):
         if self.open_questions():
             self.prove()
         if question := next((question for question in self.asked if question in self.answers), None):
-            trace = self.answers.pop(question)[0]
-            assert trace
+            (trace,) = filter(None, self.answers[question])
+            trace = self.tidied(question, trace, self.budget)
+            del self.answers[question]
             self.asked.remove(question)
             self._listed.add(question)
-            return question, self.tidied(question, trace, self.budget)
+            return question, trace
         if self.unsettled():
             raise OutOfBudget
         return None

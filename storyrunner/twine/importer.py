@@ -4,6 +4,7 @@ import sys
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from fractions import Fraction
 
 from storyrunner.support.memory import collector_paused
 from storyrunner.twine.conversion import queries
@@ -61,7 +62,6 @@ def _convert(twine: TwineStory) -> Import:
     commenter = Commenter()
     events = EventWriter(story.formulas)
     opening = commenter.lines(story.notes)
-    document = Map(_heading(twine, parsed), spaced=True)
     status = events.prose.text(only_prose(story.status))
     pages: dict[str, Item] = {}
     for name, (title, body) in story.side_pages.items():
@@ -69,24 +69,20 @@ def _convert(twine: TwineStory) -> Import:
         pages[name] = Map({"text": text} if title == name else {"title": clean(title), "text": text})
     states = StateWriter(story, events, commenter)
     closing = commenter.lines(_left_over(story))
-    if missing := [*parsed.unconverted, *_mark_states(story, states.states, commenter.losses.values())]:
-        document.entries["unconverted"] = list(missing)
-    lacks_logic = any("unconverted" in part.entries for part in (document, *states.states.values()))
-    if ignored := _UNFOUNDED if lacks_logic else ["unused"] * _reads_less(story):
-        document.entries["ignore"] = Row(ignored)
-    if next(iter(states.states)) != parsed.start.name:
-        document.entries["start"] = parsed.start.name
-    if status:
-        document.entries["status"] = status
-    if variables := _variables(story):
-        document.entries["vars"] = Map(variables, opening)
-    else:
-        document.comments = opening
-    if pages:
-        document.entries["pages"] = Map(pages, spaced=True)
-    if events.named:
-        document.entries["events"] = Map(events.named, spaced=True)
-    document.entries["states"] = Map(dict(states.states), spaced=True)
+    missing: list[Item] = [*parsed.unconverted, *_mark_states(story, states.states, commenter.losses.values())]
+    lacks_logic = bool(missing) or any("unconverted" in state.entries for state in states.states.values())
+    variables = _variables(story)
+    entries: dict[str, Item | None] = {
+        **_heading(twine, parsed),
+        "unconverted": missing,
+        "ignore": Row(_UNFOUNDED if lacks_logic else ["unused"] * _reads_less(story)),
+        "start": parsed.start.name * (next(iter(states.states)) != parsed.start.name),
+        "status": status,
+        "vars": Map(variables, opening) if variables else None,
+    }
+    sections = {"pages": pages, "events": events.named, "states": dict[str, Item](states.states)}
+    entries |= {key: Map(section, spaced=True) for key, section in sections.items() if section}
+    document = Map({key: item for key, item in entries.items() if item}, [] if variables else opening, spaced=True)
     order = {passage: index for index, passage in enumerate(twine.passages)}
     losses = sorted(commenter.losses.values(), key=lambda lost: (order[lost.origin.passage], lost.origin.start))
     yaml = dump(document) + "".join(f"\n{line}" for line in comment(closing)) + "\n" * bool(closing)
@@ -106,10 +102,7 @@ def _mark_states(story: Conversion, states: dict[str, Map], losses: Iterable[Los
 
 def _reads_less(story: Conversion) -> bool:
     """A variable goes unread only because of how the story was converted, so `unused` would not be true of it."""
-    variables = story.formulas.variables.all
-    unread = [
-        name for name, variable in variables.items() if variable.name and variable.name not in story.formulas.read
-    ]
+    unread = [name for name, v in story.formulas.variables.all.items() if v.name and v.name not in story.formulas.read]
     read = {name.partition(".")[0] for name in queries.reads(story.parsed.everything if unread else ())}
     return any(name[0] == "_" or name.split(".")[0].split()[0] in read for name in unread)
 
@@ -125,8 +118,9 @@ def _variables(story: Conversion) -> dict[str, Item]:
     variables = story.formulas.variables
     starts = {variables.name(name): value.value for name, value in story.start_values.items()}
     entries: dict[str, Item] = {}
-    for variable in variables.used():
-        value = as_kind(starts.get(variable.name), variable.kind)
+    for variable in (variable for variable in variables.all.values() if variable.name):
+        start = starts.get(variable.name)
+        value = as_kind(int(Fraction(start) * variable.scale) if start and variable.scale > 1 else start, variable.kind)
         if isinstance(value, str):
             looks_typed = value.strip().lower() in ("true", "false") or any(map(str.isdigit, value))
             entries[variable.name] = Map({"start": value, "type": "text"}, compact=True) if looks_typed else value

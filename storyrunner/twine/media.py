@@ -100,6 +100,12 @@ class Media:
             undo.pop_all()
 
 
+def described_file(kind: str, name: str) -> str:
+    """Words to stand for a file that the story gives none for."""
+    words = "" if name.startswith("media/") else " ".join(re.split(r"[\W_]+", PurePosixPath(name).stem.lower())).strip()
+    return words or {"image": "A picture", "sound": "A sound"}[kind]
+
+
 def _holds(path: Path, content: bytes | Path) -> bool:
     if not os.path.isfile(path):
         return False

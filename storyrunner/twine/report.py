@@ -43,10 +43,8 @@ def _losses(result: Import) -> Iterator[str]:
 
 
 def _passages(heading: str, pages: list[ConvertedPassage]) -> Iterator[str]:
-    if pages:
-        yield f"{heading} ({len(pages):,})"
-    for page in pages:
-        yield f"  {page.passage.place}: {code(page.passage.name)}"
+    yield from [f"{heading} ({len(pages):,})"] if pages else ()
+    yield from (f"  {page.passage.place}: {code(page.passage.name)}" for page in pages)
 
 
 def _endings(result: Import) -> Iterator[str]:
@@ -99,6 +97,7 @@ def summary(result: Import, path: str) -> Iterator[str]:
         yield f"No converted link leads from the start to {plural(unlinked, 'passage')}."
     if result.lacks_logic:
         yield "The proof is incomplete while an `unconverted` key stands: mend what each names, then remove it."
+        yield "After the last, remove the `ignore` at the top, which holds back findings that may be due to them."
     quoted = for_shell(path)
     if result.story.broken_links:
         yield f"The story will not load until its broken links are mended: `storyrunner check {quoted}` shows them."

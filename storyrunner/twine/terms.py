@@ -82,8 +82,8 @@ def uses(term: Term, *names: str) -> bool:
 
 def rewrite(term: Term, change: Callable[[Term], Term]) -> Term:
     """The term with the change made to each part, from the inside out."""
-    if isinstance(term, Op) and term.args:
-        term = op(term.name, *(rewrite(arg, change) for arg in term.args))
+    if isinstance(term, Op) and (args := tuple(rewrite(arg, change) for arg in term.args)) != term.args:
+        term = op(term.name, *args)
     return change(term)
 
 

@@ -5,28 +5,13 @@ from dataclasses import replace
 from functools import partial
 from typing import TypeVar
 
+from storyrunner.twine import tree
 from storyrunner.twine.passages import Lost, Remark
 from storyrunner.twine.terms import Term, rewrite
-from storyrunner.twine.tree import (
-    Again,
-    Body,
-    Branch,
-    Goto,
-    Group,
-    If,
-    Include,
-    Link,
-    Loop,
-    Node,
-    Pick,
-    Print,
-    Set,
-    Shared,
-    Text,
-)
+from storyrunner.twine.tree import Body, Goto, Group, If, Link, Loop, Node, Pick, Print, Set, Shared, Text
 
 _Kind = TypeVar("_Kind")
-_LEAVES = frozenset((Text, Print, Set, Goto, Again, Lost, Remark))
+_LEAVES = frozenset((Text, Print, Set, Goto, tree.Again, Lost, Remark))
 
 
 def bodies(node: Node) -> Sequence[Body]:
@@ -38,7 +23,7 @@ def bodies(node: Node) -> Sequence[Body]:
         return node.bodies
     if isinstance(node, Link):
         return node.label, node.body
-    if isinstance(node, Include):
+    if isinstance(node, tree.Include):
         return (node.contents,)
     return (node.body,) if isinstance(node, Loop | Group | Shared) else ()
 
@@ -76,11 +61,12 @@ def contains(body: Body, *kinds: type) -> bool:
 
 def with_bodies(node: Node, change: Callable[[Body], Body]) -> Node:
     if isinstance(node, If):
-        return If(tuple(Branch(b.condition, change(b.body), b.origin) for b in node.branches))
+        return If(tuple(tree.Branch(b.condition, change(b.body), b.origin) for b in node.branches))
     if isinstance(node, Pick):
         return Pick(tuple(map(change, node.bodies)))
     if isinstance(node, Link):
-        return replace(node, label=change(node.label), body=change(node.body))
+        label, body = change(node.label), change(node.body)
+        return node if (label, body) == (node.label, node.body) else replace(node, label=label, body=body)
     return replace(node, body=change(node.body)) if isinstance(node, Loop | Group | Shared) else node
 
 
@@ -96,9 +82,7 @@ def terms_read(node: Node) -> Sequence[Term]:
         return (node.value,)
     if isinstance(node, If):
         return [branch.condition for branch in node.branches if branch.condition]
-    if isinstance(node, Link):
-        return (node.gate,) if node.gate else ()
-    return (node.target,) if isinstance(node, Goto) else ()
+    return (node.target,) if isinstance(node, Goto) else (node.gate,) if isinstance(node, Link) and node.gate else ()
 
 
 def all_terms(body: Body) -> Iterator[Term]:
@@ -121,7 +105,7 @@ def unshared(body: Body) -> list[Node]:
 
 
 def is_loop(node: Node) -> bool:
-    return isinstance(node, Shared) and contains(node.body[-1:], Again)
+    return isinstance(node, Shared) and contains(node.body[-1:], tree.Again)
 
 
 def raw_text(body: Body) -> str:

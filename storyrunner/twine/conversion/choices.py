@@ -10,6 +10,7 @@ from functools import partial
 
 from storyrunner.twine.conversion import queries
 from storyrunner.twine.conversion.constant_folding import implies, negated
+from storyrunner.twine.conversion.queries import link_leaves
 from storyrunner.twine.conversion.validation import UNDECIDED
 from storyrunner.twine.conversion.variables import Variable, Variables, in_passage
 from storyrunner.twine.passages import Origin
@@ -19,6 +20,7 @@ from storyrunner.twine.tree import Body, Goto, If, Link, Node, Pick, Set, Shared
 
 _MOST_LEFT_OVER = 3
 _DEEPEST_MENU = 8
+_Changes = Callable[[str], bool]
 LIFTED = "\ue000"
 """Marks where a link stood, so that a bullet or a number that is left alone on its line can go too."""
 
@@ -79,9 +81,7 @@ class _Labels:
 
 class OptionLifter:
     def __init__(self, body: Body, variables: Variables, number: int, revisited: bool, may_nest: bool) -> None:
-        self._variables = variables
-        self._number = number
-        self._revisited = revisited
+        self._variables, self._number, self._revisited = variables, number, revisited
         self._flags: dict[Var, Origin] = {}
         self._menu: list[Option] = []
         staying = [link for link in find(body, Link) if not link_leaves(link)]
@@ -122,9 +122,7 @@ class OptionLifter:
                 nodes.append(node)
         return nodes
 
-    def _choice(
-        self, node: If | Pick, outer: list[Term], changes: Callable[[str], bool], changes_after: Callable[[str], bool]
-    ) -> Node:
+    def _choice(self, node: If | Pick, outer: list[Term], changes: _Changes, changes_after: _Changes) -> Node:
         if isinstance(node, Pick):
             return Pick(tuple(self._remembered(body, changes_after) for body in node.bodies))
         branches, missed, steady = [], list(outer), True
@@ -167,10 +165,8 @@ class OptionLifter:
             options.append(option)
             if link.is_answer:
                 flag = answered[origin] = answered.get(origin) or self._flag("answered", replace(link, label=()))
-                option.conditions, option.body = (
-                    [*option.conditions, negated(flag)],
-                    [Set(flag, TRUE, origin), *option.body],
-                )
+                option.conditions.append(negated(flag))
+                option.body = [Set(flag, TRUE, origin), *option.body]
             goes = not (link_leaves(link) or link.repeats or link.is_answer)
             # Twine offers the link again at each visit, which `once` would not.
             option.once = goes and not (option.inner or self._revisited or revealed)
@@ -178,9 +174,8 @@ class OptionLifter:
                 clicked, known = self._flag("chose", link), len(self._flags)
                 options += self._flat(option.inner, [clicked])
                 option.conditions += [negated(clicked)] if goes else ()
-                gone = [
-                    f for o in option.inner if o.link.gate or link.redraws for f in o.conditions if f in option.flags
-                ]
+                redrawn = [inner for inner in option.inner if inner.link.gate or link.redraws]
+                gone = [flag for flag in option.flags if any(flag in inner.conditions for inner in redrawn)]
                 afresh = [Set(flag, FALSE, origin) for flag in [*gone, *list(self._flags)[known:]] if link.repeats]
                 is_read = goes or any(clicked in inner.conditions for inner in option.inner)
                 option.body, option.inner = [*[Set(clicked, TRUE, origin)] * is_read, *afresh, *option.body], []
@@ -206,10 +201,6 @@ def _nested(menu: list[Option], left_over: list[Option]) -> list[Option]:
         if not link_leaves(option.link):
             option.inner = [*_nested(option.inner, left_over), *left_over]
     return menu
-
-
-def link_leaves(link: Link) -> bool:
-    return queries.always_leaves(link.body)
 
 
 def _writes_on_the_spot(body: Body) -> set[str]:

@@ -158,7 +158,7 @@ def _collection(term: Op) -> Term | None:
             tests = [fold_step(op("contains", owner, item)) for item in wanted]
             return fold(joined("and" if which == "all" else "or", tests))
         case "contains", (Op("list", items), wanted) if not uses(wanted, *LUCK):
-            return fold(joined("or", [op("==", wanted, item) for item in items]))
+            return fold(joined("or", [op("==", wanted, item) for item in dict.fromkeys(items)]))
         case "join", (Op("list", items), Const(str(between))):
             return fold(joined("+", [part for item in items for part in (Const(between), op("text", item))][1:]))
         case "list" | "either" | "all" | "some", args if any(_spread(term, arg) for arg in args):
@@ -167,12 +167,8 @@ def _collection(term: Op) -> Term | None:
 
 
 def _spread(owner: Op, argument: Term) -> tuple[Term, ...]:
-    match argument:
-        case Op("spread", (Op("list", items),)):
-            return items
-        case Op("list", items) if owner.name != "list":
-            return items
-    return ()
+    items = argument.args[0] if is_op(argument, "spread") else argument if owner.name != "list" else TRUE
+    return items.args if is_op(items, "list") else ()
 
 
 def entries_of(owner: Op, first: int) -> list[tuple[Term, Term]]:

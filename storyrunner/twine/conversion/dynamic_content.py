@@ -30,23 +30,21 @@ def settle_page(body: Body) -> Body:
 def _doubts(page: Body) -> Iterator[Lost]:
     """Harlowe runs a change once for each hook that it finds, and finds only those that are drawn already."""
     drawn = Counter(group.name for group in _groups(page, Role.REGION, Role.HIDDEN))
-    so_far: set[str] = set()
-    early = set()
-    for group in (node for node in on_the_spot(page) if isinstance(node, Group)):
-        so_far.update([group.name] if group.role in (Role.REGION, Role.HIDDEN) else ())
-        early.update([group.origin] if group.name not in so_far else ())
-    unsure = {
-        group.name for choice in find(page, If) for b in choice.branches for group in _groups(b.body[:1], Role.REGION)
-    }
+    first = {group.name: group for group in reversed(list(on_the_spot(page))) if isinstance(group, Group)}
+    homes = {g.name: b.body for n in find(page, If) for b in n.branches for g in _groups(b.body, Role.REGION)}
     labels = " ".join(plain_text(link.label) for link in find(page, Link))
-    for change in (g for g in _groups(page, Role.SHOW, Role.CLEAR, Role.UPDATE) if g.origin.source.startswith("(")):
+    cleared = {group.name for group in _groups(page, Role.CLEAR)}
+    for change in _groups(page, Role.SHOW, Role.CLEAR, Role.UPDATE):
         name, acts = change.name, contains(change.body, Set, Link, Goto)
-        if name[0] == '"' or name in (*_WHOLE_PAGE, "sidebar"):
-            is_odd = name[0] == '"' and (name[1:] in labels or (acts and plain_text(page).count(name[1:]) != 1))
+        if name[:1] == '"':
+            is_odd = name[1:] in labels or (acts and plain_text(page).count(name[1:]) != 1)
         else:
-            is_odd = change.origin in early or (name in unsure if change.role is Role.SHOW else drawn[name] != 1)
-        if is_odd and (drawn[name] or name[0] == '"' or change.body):
-            yield Lost(Reason.UNLIKE, change.origin, "It runs once, whether or not what it changes is on the page.")
+            may_lack = name in homes and not any(node is change for node in walk(homes[name]))
+            is_unsure = first.get(name) is change or (may_lack and (acts or change.role is Role.SHOW))
+            is_odd = (is_unsure and drawn[name] > 0) or (acts and drawn[name] != 1)
+        is_odd = is_odd and change.origin.source.startswith("(") and name not in _WHOLE_PAGE
+        if is_odd or (change.role is Role.UPDATE and name in cleared and contains(change.body, Link)):
+            yield Lost(Reason.UNLIKE, change.origin, "It takes no account of which parts are on the page by then.")
 
 
 def _groups(body: Body, *roles: Role) -> Iterator[Group]:
@@ -106,14 +104,10 @@ def _insert_after(body: Body, place: Node, click: Node) -> Body:
 
 def _show_hidden(body: Body) -> Body:
     """A hidden hook's contents move to the macro that shows it."""
-    hidden: dict[str, list[Group]] = {}
-    for group in _groups(body, Role.HIDDEN):
-        hidden.setdefault(group.name, []).append(group)
+    hidden = list(_groups(body, Role.HIDDEN))
     shown = Counter(group.name for group in _groups(body, Role.SHOW))
-    if not hidden and not shown:
-        return body
     shown.update(group.name for link in find(body, Link) if link.repeats for group in _groups(link.body, Role.SHOW))
-    room = 10 * _MOST_MOVES
+    room = 10 * _MOST_MOVES + 2 * sum(1 for _ in walk(body))
 
     def reveal(nodes: Body, around: tuple[str, ...]) -> Body:
         def change(node: Node) -> Body:
@@ -122,7 +116,7 @@ def _show_hidden(body: Body) -> Body:
                 return [node]
             if node.role is Role.HIDDEN:
                 return () if node.name in shown else never_shown(node.body)
-            groups = [] if node.name in around else hidden.get(node.name, [])
+            groups = [group for group in hidden if group.name == node.name and node.name not in around]
             room -= sum(1 for _ in walk(groups))
             if room < 0 or len(around) > 8:
                 return [Lost(Reason.LIMIT, node.origin)]
@@ -135,8 +129,7 @@ def _show_hidden(body: Body) -> Body:
 
         return transform(nodes, change)
 
-    room += 2 * sum(1 for _ in walk(body))
-    return reveal(body, ())
+    return reveal(body, ()) if hidden else body
 
 
 def _dissolve_regions(page: Body) -> Body:
@@ -150,14 +143,12 @@ def _dissolve_regions(page: Body) -> Body:
         for node in body:
             if not isinstance(node, Group):
                 if isinstance(node, Link) and showing and node.delay is None:
-                    tests = [op("==", name, value) for name, value in showing.items()]
-                    node = gated(node, joined("and", tests))
+                    node = gated(node, joined("and", [op("==", *test) for test in showing.items()]))
                 nodes.append(with_bodies(node, lambda inner: dissolve(inner, showing)))
                 continue
             version, is_hidden = _state_of(node.name, "version"), _state_of(node.name, "hidden")
-            inside = ({} if node.role in (Role.CLEAR, Role.UPDATE) else showing) | (
-                {is_hidden: FALSE} if node.name in hidden else {}
-            )
+            inside = {} if node.role in (Role.CLEAR, Role.UPDATE) else dict(showing)
+            inside |= {is_hidden: FALSE} if node.name in hidden else {}
             if node.role in (Role.SHOW, Role.HIDE) and node.name in hidden:
                 nodes.append(Set(is_hidden, Const(node.role is Role.HIDE), node.origin))
             elif node.role in (Role.REGION, Role.CLEAR) and node.name in cleared:
@@ -174,10 +165,10 @@ def _state_of(region: str, aspect: str) -> Var:
 
 
 def fix_when_drawn(page: Body) -> Body:
+    """Twine works out a link's words and target when it draws the link. What may change afterwards is copied then."""
     if not any(map(_drawn, find(page, Link))):
         return page
-    links = list(find(page, Link))
-    by_clicks = queries.writes([link for link in links if not queries.always_leaves(link.body)])
+    by_clicks = queries.writes([link for link in find(page, Link) if not queries.link_leaves(link)])
     last_change = {queries.written(node): place for place, node in enumerate(on_the_spot(page))}
     places = {id(node): place for place, node in enumerate(on_the_spot(page))}
     numbers = count(1)

@@ -16,9 +16,7 @@ from storyrunner.twine.tree import Body, Goto, If, Link, Node, Pick, Print, Shar
 _MOST_EFFORT = 3000
 _KINDS = {
     "win": re.compile(r"(win|won|victory|success|good|happy|true)([-_]?end(ing)?)?|end(ing)?[-_]?(good|win)"),
-    "lose": re.compile(
-        r"(lose|loss|lost|death|dead|fail|failure|bad|game[-_]?over)([-_]?end(ing)?)?|end(ing)?[-_]?bad"
-    ),
+    "lose": re.compile(r"(los[est]|death|dead|fail(ure)?|bad|game[-_]?over)([-_]?end(ing)?)?|end(ing)?[-_]?bad"),
     "neutral": re.compile(r"(the[-_]?)?end(ings?)?|final"),
 }
 
@@ -58,11 +56,8 @@ def _when(body: Body, wanted: Callable[[Node], bool]) -> Term:
             continue
         missed: Term = TRUE
         for branch, outcome in zip(node.branches, outcomes, strict=True):
-            test = branch.condition or TRUE
-            if outcome != FALSE:
-                cases.append(both(both(missed, test), outcome))
-            if test != TRUE:
-                missed = both(missed, negated(test))
+            cases += [both(both(missed, branch.condition or TRUE), outcome)] if outcome != FALSE else ()
+            missed = both(missed, negated(branch.condition or TRUE))
     cases += answers[:1] if len(set(answers)) < 2 else [op("either", *answers)]
     cases = [case for case in cases if case != FALSE]
     return TRUE if TRUE in cases else joined("or", cases)
@@ -70,13 +65,10 @@ def _when(body: Body, wanted: Callable[[Node], bool]) -> Term:
 
 def may_hold(condition: Term, variables: Variables) -> bool | None:
     """Whether some values of what it reads make it true. None if there are too many to try."""
-    effort = 0
-    pending = [condition]
+    effort, pending = 0, [condition]
     while pending:
         term = pending.pop()
-        if isinstance(term, Const):
-            if term.value:
-                return True
+        if isinstance(term, Const) and not term.value:
             continue
         unknown = next((part for part in parts(term) if isinstance(part, Var) or is_op(part, "visits", "random")), None)
         if unknown is None:

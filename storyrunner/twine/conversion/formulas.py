@@ -2,7 +2,7 @@
 
 import re
 from fractions import Fraction
-from math import lcm
+from math import gcd, lcm
 from typing import NamedTuple
 
 from storyrunner.core.expression import COMPARISONS
@@ -68,14 +68,15 @@ class Formulas:
         self.naming = False
         """False while terms are only tried, so that no variable is declared for one that is then left out."""
 
-    def condition(self, term: Term) -> str:
-        return self._flag(term).text
+    def condition(self, term: Term, strength: int = 0) -> str:
+        return self._flag(term).at_least(strength)
 
-    def conjunct(self, term: Term) -> str:
-        """A condition that is fit to stand beside `and`."""
-        return self._flag(term).at_least(Precedence.AND)
-
-    def write(self, term: Term, kind: Type) -> str:
+    def write(self, term: Term, kind: Type, scale: int = 1) -> str:
+        if scale > 1:
+            numerator, denominator = self._ratio(term)
+            common = gcd(scale, denominator)
+            self.rounded |= denominator > common
+            return _divided(_times(numerator, scale // common), denominator // common).text
         return self._code(term, kind).text
 
     def _code(self, term: Term, kind: Type) -> Code:
@@ -107,7 +108,7 @@ class Formulas:
 
     def _name(self, term: Var) -> Code:
         self.read.update([self.variables.name(term.name)] if self.naming else ())
-        size = max(DEFAULT_BOUND, self._variable(term).largest)
+        size = max(DEFAULT_BOUND, self._variable(term).largest * self._variable(term).scale)
         return Code(self.variables.name(term.name) if self.naming else "name", Precedence.ATOM, size)
 
     def _either(self, outcomes: tuple[Term, ...], kind: Type) -> Code:
@@ -129,16 +130,12 @@ class Formulas:
                 strength = OPERATORS[INFIX[name]].precedence
                 sides = (self._flag(side).at_least(strength) for side in (left, right))
                 return Code(f" {name} ".join(sides), strength)
-            case Op("not", (Op("not", (inner,)),)):
-                return self._flag(inner)
             case Op("not", (Var() as inner,)) if (kind := self.variables.kind_of(inner)) in ("number", "text"):
                 return self._compare("==", inner, Const(0 if kind == "number" else ""))
             case Op("not", (inner,)):
                 code = self._flag(inner)
                 if code.text.startswith("not ") and code.strength == Precedence.NOT:
-                    return Code(
-                        code.text[4:], Precedence.NOT if code.text[4:].startswith("not ") else Precedence.COMPARISON
-                    )
+                    return Code(code.text[4:], Precedence.NOT)
                 return Code(f"not {code.at_least(Precedence.SUM)}", Precedence.NOT)
             case Op(name, (left, right)) if name in COMPARISONS:
                 return self._compare(name, left, right)
@@ -197,7 +194,9 @@ class Formulas:
             case Const() | Op("if" | "either" | "or"):
                 return self._whole(term), 1
             case Var() if self._variable(term).kind == "number":
-                return self._name(term), 1
+                return self._name(term), self._variable(term).scale
+            case Op("units", (Var() as number,)):
+                return self._name(number), 1
             case Op("+" | "-" | "min" | "max" as name, (left, right)) if self.variables.kind_of(term) == "number":
                 (a, a_parts), (b, b_parts) = self._ratio(left), self._ratio(right)
                 scale = lcm(a_parts, b_parts)
@@ -207,9 +206,7 @@ class Formulas:
             case Op("*", (left, right)):
                 (a, a_parts), (b, b_parts) = self._ratio(left), self._ratio(right)
                 return (a if b.text == "1" else b if a.text == "1" else _binary("*", a, b)), a_parts * b_parts
-            case Op("%", (left, right)) if self.variables.may_be_negative(
-                left
-            ):  # Twine keeps the sign of the left side.
+            case Op("%", (left, right)) if self.variables.may_be_negative(left):  # Twine keeps its sign.
                 size = op("%", op("abs", left), right)
                 return self._ratio(op("if", op("<", left, Const(0)), op("negative", size), size))
             case Op("/" | "%" as name, (left, right)) if not isinstance(right, Const) or right.value:

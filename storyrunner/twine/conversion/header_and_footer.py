@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Callable
 from dataclasses import replace
 
+from storyrunner.twine import traversal
 from storyrunner.twine.conversion import queries
 from storyrunner.twine.conversion.constant_folding import LUCK
 from storyrunner.twine.conversion.dead_code import with_own_temporaries
@@ -12,21 +13,10 @@ from storyrunner.twine.passages import Lost, Origin, Passage, Reason
 from storyrunner.twine.syntax import controls
 from storyrunner.twine.syntax.markup import PARAGRAPH
 from storyrunner.twine.terms import Const, parts, uses
-from storyrunner.twine.traversal import (
-    all_terms,
-    concatenated,
-    contains,
-    find,
-    on_the_spot,
-    plain_text,
-    terms_read,
-    transform,
-    unshared,
-    with_bodies,
-)
+from storyrunner.twine.traversal import all_terms, concatenated, contains, find, terms_read, transform, with_bodies
 from storyrunner.twine.tree import Again, Body, Goto, Group, If, Include, Link, Loop, Node, Print, Role, Set, Text
 
-_NOT_RUN_AGAIN = "This passage is a page, so going back does not run the passage before it again."
+_NO_RERUN = "This passage is a page, so going back does not run the passage before it again."
 
 
 class HeaderAndFooter:
@@ -37,10 +27,8 @@ class HeaderAndFooter:
         self.status: list[Node] = []
         self.before: list[Node] = [*parsed.on_each_passage, *self._unseen("ready"), *self._seen("header")]
         self.after: list[Node] = [*self._seen("footer"), *self._unseen("done")]
-        self.sidebar: list[Node] = []
-        for passage in parsed.part("sidebar"):
-            self.status += [*parsed.trees[passage], Text("\n")]
-            self.sidebar += [] if _is_caption(parsed.trees[passage]) else [self._include(passage)]
+        self.sidebar = [self._include(p) for p in parsed.part("sidebar") if not _is_caption(parsed.trees[p])]
+        self.status += [node for p in parsed.part("sidebar") for node in (*parsed.trees[p], Text("\n"))]
 
     def _include(self, passage: Passage) -> Include:
         self._parsed.trees[passage] = _aside(self._parsed.trees[passage])
@@ -93,7 +81,7 @@ def take_out_pages(states: dict[str, Body], start: str, alone: Callable[[str], B
     """The title and text of each passage that is always on offer and only shows how things stand."""
     links: dict[str, dict[str, Link]] = {}
     for name, body in states.items():
-        for node in unshared(body) if any(link.aside for link in find(body, Link)) else ():
+        for node in traversal.unshared(body) if any(link.aside for link in find(body, Link)) else ():
             if isinstance(node, Link) and node.aside and len(node.body) == 1 and not contains(node.label, Print, If):
                 links.setdefault("".join(queries.destinations(node.body)), {})[name] = node
     story = concatenated(states.values() if links else ())
@@ -108,11 +96,9 @@ def take_out_pages(states: dict[str, Body], start: str, alone: Callable[[str], B
         ways = [way for way in find(body, Link) if not way.leads_back]
         leads_on = contains(body, Set) or any(not {*all_terms(way.body)} & kept for way in ways)
         if is_still and not leads_on and mentions[Const(name)] == len(callers) and not _changes(states[name]):
-            returns = [
-                goto for goto in find(body, Goto) if goto.target != controls.UNDO and any(map(_changes, callers))
-            ]
-            notes = [Lost(Reason.UNLIKE, goto.origin, _NOT_RUN_AGAIN) for goto in returns[:1]]
-            pages[name] = plain_text(link.label) or name, [*text, *notes]
+            returns = [goto for goto in find(body, Goto) if goto.target != controls.UNDO][:1]
+            notes = [Lost(Reason.UNLIKE, back.origin, _NO_RERUN) for back in returns if any(map(_changes, callers))]
+            pages[name] = traversal.plain_text(link.label) or name, [*text, *notes]
     gone = {link.origin for name in pages for link in links[name].values()}
     for name, body in states.items() if gone else ():
         states[name] = transform(body, lambda node: () if isinstance(node, Link) and node.origin in gone else [node])
@@ -121,7 +107,7 @@ def take_out_pages(states: dict[str, Body], start: str, alone: Callable[[str], B
 
 def _changes(body: Body) -> bool:
     """Entering it twice is not the same as entering it once."""
-    nodes = [node for node in on_the_spot(body) if not isinstance(node, Link | Print)]
+    nodes = [node for node in traversal.on_the_spot(body) if not isinstance(node, Link | Print)]
     tested = queries.variables(term for node in nodes for term in terms_read(node))
     rewrites = any(name[0] == "$" for name in tested.intersection(map(queries.written, nodes)))
     return rewrites or any(map(queries.rolls, nodes)) or any(queries.operations(body, "visits"))

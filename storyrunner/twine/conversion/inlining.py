@@ -142,13 +142,9 @@ class Inliner:
     def _group(self, group: Group) -> Body:
         role = group.role
         if role is Role.INVISIBLE or (role is Role.REGION and group.name in self.parsed.hidden_by_sheet):
-            if self.parsed.may_restyle(group) and (
-                contains(group.body, Link, Include) or queries.has_words(group.body)
-            ):
-                return [
-                    Lost(Reason.UNLIKE, group.origin, "It is hidden at first, but is shown here."),
-                    *self._body(group.body),
-                ]
+            if self.parsed.may_restyle(group) and contains(group.body, Text, Print, Link, Include):
+                lost = Lost(Reason.UNLIKE, group.origin, "It is hidden at first, but is shown here.")
+                return [lost, *self._body(group.body)]
             role = Role.SILENT
         if role in (Role.UPDATE, Role.CLEAR):
             body = self._showing([PARAGRAPH, *group.body, PARAGRAPH] if group.body else (), False, "")
@@ -203,7 +199,7 @@ class Inliner:
     def _set(self, target: Term, value: Term, origin: Origin) -> Body:
         if target == value or (isinstance(target, Var) and target.name in self.constants):
             return ()
-        self._scope.forget(queries.root(target))
+        self._scope.known.pop(queries.root(target), None)
         if isinstance(target, Var) and target.temporary and self._scope.learn(target, value) and is_style(value):
             return ()
         return [Set(target, value, origin)]
@@ -326,13 +322,10 @@ class Inliner:
                     # What it can hold is known only when every passage has been written out.
                     unknown = [Set(name, Op("place"), origin) for name in (loop.key, loop.item) if name]
                     for name in queries.writes([*unknown, *loop.body]):
-                        self._scope.forget(name)
+                        self._scope.known.pop(name, None)
                     each = self._scope.known[loop.item.name] = Var(f"_each {next(self._numbers)}")
-                    return [
-                        Loop(
-                            [*unknown, *unknown, *self._alternatives([loop.body, ()])[0]], origin, None, bag, item=each
-                        )
-                    ]
+                    body = [*unknown, *unknown, *self._alternatives([loop.body, ()])[0]]  # Twice, as it varies.
+                    return [Loop(body, origin, items=bag, item=each)]
                 case Op("list" | "record") if not uses(items, "spread"):
                     for key, item in entries_of(items, 0):
                         names = [Set(name, v, origin) for name, v in ((loop.key, key), (loop.item, item)) if name]

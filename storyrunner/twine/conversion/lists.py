@@ -38,9 +38,7 @@ class Lists:
         indexed = {name.rpartition(".")[0] for name in queries.reads(story if signs else ())}
         indexed |= queries.variables(term.args[0] for term in found if term.name in ("get", "nth"))
         self._rows = {name for name in indexed if signs.get(name) == {"="}}
-        self._bags = {
-            n: things for n, things in self._bags.items() if n not in self._rows and len(things) <= _MOST_THINGS
-        }
+        self._bags = {n: bag for n, bag in self._bags.items() if n not in self._rows and len(bag) <= _MOST_THINGS}
         self._parts: dict[str, dict[str, None]] = {}
         for _, change in changes * 2:  # A copy of a record has the parts of its original, which may come later.
             for path in (name.split(".") for name in queries.writes(self._in_parts(change))):
@@ -58,12 +56,9 @@ class Lists:
     def _in_parts(self, change: Set, depth: int = 4) -> Body:
         name, value, pairs = queries.written(change), change.value, list[tuple[Term, Term]]()
         if is_op(value, "record") or (is_op(value, "list") and (name in self._rows or depth < 4)):
-            old: dict[Term, Term] = {Const(key): Const(None) for key in self._parts.get(name or "", ())}
-            pairs = list(
-                (
-                    old | {Const(shown(k.value)) if isinstance(k, Const) else k: v for k, v in entries_of(value, 0)}
-                ).items()
-            )
+            new = {shown(key.value): part for key, part in entries_of(value, 0) if isinstance(key, Const)}
+            keys = self._parts.get(name or "", {}) | new if len(new) == len(entries_of(value, 0)) else {}
+            pairs = [(Const(key), new.get(key, Const(None))) for key in keys]
         elif isinstance(value, Var) and depth:
             pairs = [(Const(key), Var(f"{value.name}.{key}")) for key in sorted(self._parts.get(value.name, ()))]
         each = (Set(fold_step(op("get", change.target, key)), part, change.origin) for key, part in pairs)
@@ -83,10 +78,8 @@ class Lists:
                 return self._listing(name, ", ", origin) or [node]
             case Loop(body, origin, items=Var(name), item=Var() as item) if name in self._bags:
                 if len(self._bags[name]) <= _MOST_LISTED and not queries.writes(body) - queries.temporaries(body):
-                    rounds = [
-                        (thing, self.convert(queries.assuming(body, {item: thing}))) for thing in self._bags[name]
-                    ]
-                    return [when(self._has(name, thing), inner, origin) for thing, inner in rounds]
+                    rounds = {thing: queries.assuming(body, {item: thing}) for thing in self._bags[name]}
+                    return [when(self._has(name, t), self.convert(inner), origin) for t, inner in rounds.items()]
         node = with_terms(node, self._term)
         return self._in_parts(node) if isinstance(node, Set) else [node]
 
@@ -99,13 +92,9 @@ class Lists:
             before = held.get(value, _held(bag, value))
             after: Term = Const(0) if sign == "-" else TRUE
             if sign != "-" and bag in self._counted:
-                least = Const(int(sign != "less one"))
-                after = op("-", before, Const(1)) if sign == "less one" else before
-                after = (
-                    op("max", after, least)
-                    if sign in ("with", "less one") or bag in self._sets
-                    else op("+", before, least)
-                )
+                step = -1 if sign == "less one" else int(sign != "with" and bag not in self._sets)
+                after = op("+" if step > 0 else "-", before, Const(1)) if step else before
+                after = after if step > 0 else op("max", after, Const(step + 1))
             held[value] = fold(op("if", op("==", thing, value), after, before))
         blank = Const(0) if bag in self._counted else FALSE
         return [Set(_held(bag, thing), blank if value == Const(0) else value, origin) for thing, value in held.items()]
@@ -138,10 +127,8 @@ class Lists:
         """The things in the bag, in the order in which the story first names them."""
         things = list(self._bags[bag]) if len(self._bags[bag]) <= _MOST_LISTED else []
         tests = [self._has(bag, thing) for thing in things]
-        gaps = [when(joined("or", tests[:place]), [Text(between)], origin) for place in range(len(things))]
-        return [
-            when(test, [gap, Text(shown(t.value))], origin) for test, gap, t in zip(tests, gaps, things, strict=True)
-        ]
+        gaps = (when(joined("or", tests[:place]), [Text(between)], origin) for place in range(len(things)))
+        return [when(self._has(bag, thing), [next(gaps), Text(shown(thing.value))], origin) for thing in things]
 
 
 def _held(bag: str, thing: Const) -> Var:

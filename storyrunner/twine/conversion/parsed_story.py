@@ -9,30 +9,22 @@ from storyrunner.twine.media import Media
 from storyrunner.twine.passages import Lost, Notice, Passage, Reason, TwineError, TwineStory
 from storyrunner.twine.reading.published import attributes
 from storyrunner.twine.syntax.harlowe import Harlowe
-from storyrunner.twine.syntax.markup import INVISIBLE, Markup
-from storyrunner.twine.syntax.other_formats import OtherFormat
+from storyrunner.twine.syntax.markup import INVISIBLE, Markup, OtherFormat
 from storyrunner.twine.syntax.sugarcube import SugarCube
 from storyrunner.twine.terms import Const, Term, is_op, op
 from storyrunner.twine.traversal import concatenated, find
 from storyrunner.twine.tree import Body, Group, Print, Role
 
-_CODE_TAGS = {"script": Reason.SCRIPT, "stylesheet": Reason.STYLE} | dict.fromkeys(
-    ("Twine.video", "Twine.vtt"), Reason.MEDIA
-)
+_CODE_TAGS = {"script": Reason.SCRIPT, "stylesheet": Reason.STYLE, "Twine.video": Reason.MEDIA}
 _HARLOWE_TRACK = re.compile(r"""^[ \t]*+["']?([^:\n"']+)["']?:[ \t]*+["']?([^,\n"']+)""", re.MULTILINE)
 _RULE = re.compile(r"(?<![^{}/])([^{}/]++)\{([^{}]*+)\}")
-_NOTE_TAGS = {"Twine.private", "annotation", "debug-startup", "debug-header", "debug-footer"}
+_NOTE_TAGS = {"Twine.private", "Twine.vtt", "annotation", "debug-startup", "debug-header", "debug-footer"}
 _HARLOWE_PARTS = ("startup", "header", "footer")
 _SUGARCUBE_PARTS = {
     "StoryInit": "startup",
-    "PassageReady": "ready",
-    "PassageHeader": "header",
-    "PassageFooter": "footer",
-    "PassageDone": "done",
-    "StoryCaption": "sidebar",
-    "StoryMenu": "sidebar",
-    "StoryAuthor": "author",
-    "StorySubtitle": "subtitle",
+    **{f"Passage{part.title()}": part for part in ("ready", "header", "footer", "done")},
+    **{f"Story{part.title()}": part for part in ("author", "subtitle")},
+    **dict.fromkeys(("StoryCaption", "StoryMenu"), "sidebar"),
     **dict.fromkeys(("StoryInterface", "StoryBanner", "StoryShare", "StoryDisplayTitle"), "layout"),
 }
 SPECIAL_TAGS = frozenset({*_HARLOWE_PARTS, "nobr", "widget", "init", "bookmark", "noreturn", "start"})
@@ -62,14 +54,12 @@ class ParsedStory:
         self.on_each_passage = [node for source in sources for node in scripts.on_each_passage(source)]
         for passage in story.passages:
             self._add(passage)
-        if self.markup is Harlowe:
-            for passages in self._parts.values():
-                passages.sort(key=lambda p: re.sub("[0-9]+", lambda number: number[0].zfill(20), p.name.casefold()))
+        for passages in self._parts.values() if self.is_harlowe else ():
+            passages.sort(key=lambda p: re.sub("[0-9]+", lambda number: number[0].zfill(20), p.name.casefold()))
         self.everything = concatenated(self.trees.values())
         self.widgets = {group.name: group for group in find(self.everything, Group) if group.role is Role.WIDGET}
-        for node in find(self.everything, Print):
-            if is_op(node.value, "track"):
-                self.tracks[node.value.args[0]] = op("files", *node.value.args[1:])
+        tracks = (node.value for node in find(self.everything, Print) if is_op(node.value, "track"))
+        self.tracks |= {track.args[0]: op("files", *track.args[1:]) for track in tracks}
         self.replaced = {group.name for group in find(self.everything, Group) if group.role is Role.CLEAR}
         losses = [*self.set_aside, *find(self.everything, Lost)]
         sheets = " ".join(lost.origin.source for lost in self.set_aside if lost.reason is Reason.STYLE)
@@ -96,15 +86,11 @@ class ParsedStory:
 
     def _dialect(self, story: TwineStory) -> tuple[str, type[Markup]]:
         name = story.format.strip()
-        if name.lower().startswith("harlowe"):
-            return name, Harlowe
-        if name.lower().startswith(("sugarcube", "sugarcane")):
-            return name, SugarCube
+        if name.lower().startswith(("harlowe", "sugarcube", "sugarcane")):
+            return name, Harlowe if name.lower().startswith("harlowe") else SugarCube
         if name:
-            message = (
-                f"The story format {code(name)} is imported as links and text only. "
-                "Macros are converted from Harlowe and SugarCube."
-            )
+            message = f"The story format {code(name)} is imported as links and text only. "
+            message += "Macros are converted from Harlowe and SugarCube."
             self.notices.append(Notice(story.place, message))
             return name, OtherFormat
         prose = [passage.text for passage in story.passages if _CODE_TAGS.keys().isdisjoint(passage.tags)]
@@ -125,8 +111,7 @@ class ParsedStory:
         elif passage.copy_of and (part or passage.copy_of in _SUGARCUBE_PARTS):
             self.notes.append(passage)
         elif reason or part == "layout":
-            if passage.text.strip():
-                self.set_aside.append(Lost(reason or Reason.STYLE, passage.whole))
+            self.set_aside += [Lost(reason or Reason.STYLE, passage.whole)] if passage.text.strip() else ()
         elif _NOTE_TAGS.intersection(passage.tags) or passage.name == "hal.config":
             self.notes.append(passage)
         else:
@@ -137,10 +122,8 @@ class ParsedStory:
     def _part_of(self, passage: Passage) -> str | None:
         if self.markup is Harlowe:
             return next((tag for tag in passage.tags if tag in _HARLOWE_PARTS), None)
-        if self.markup is SugarCube:
-            by_tag = "widget" if "widget" in passage.tags else "startup" if "init" in passage.tags else None
-            return _SUGARCUBE_PARTS.get(passage.name, by_tag)
-        return None
+        by_tag = "widget" if "widget" in passage.tags else "startup" if "init" in passage.tags else None
+        return _SUGARCUBE_PARTS.get(passage.name, by_tag) if self.markup is SugarCube else None
 
     def _start(self, story: TwineStory) -> Passage:
         if (name := self.named(story.start)) in self.passages:
@@ -150,10 +133,7 @@ class ParsedStory:
         named = (p for p in self.ordinary if p.name.lower() == "start" or "start" in p.tags)
         start = self.passages.get("Start") or next(named, self.ordinary[0])
         if story.start or start.name != "Start":
-            cause = (
-                f"The first passage, {code(story.start)}, does not exist"
-                if story.start
-                else "No passage is marked as the first"
-            )
+            missing = f"The first passage, {code(story.start)}, does not exist"
+            cause = missing if story.start else "No passage is marked as the first"
             self.notices.append(Notice(story.place, f"{cause}, so the story starts at {code(start.name)}."))
         return start

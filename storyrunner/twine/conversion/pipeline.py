@@ -13,6 +13,7 @@ from storyrunner.twine.conversion.inlining import Inliner
 from storyrunner.twine.conversion.late_jumps import finish_before_leaving
 from storyrunner.twine.conversion.lists import Lists
 from storyrunner.twine.conversion.parsed_story import ParsedStory
+from storyrunner.twine.conversion.queries import destinations
 from storyrunner.twine.conversion.questions import TypedAnswers, ask_questions
 from storyrunner.twine.conversion.routes import Bodies, Router
 from storyrunner.twine.conversion.scope import TURNS, mentioned_in
@@ -69,14 +70,10 @@ class Conversion:
         self.formulas = self._validate(bodies, starting)
         self.status = self.texts[_STATUS]
         self.side_pages = {name: (title, self.texts[_PAGE + name]) for name, (title, _) in shown_pages.items()}
-        self.onward = {
-            n: [t for t in queries.destinations(page.body) if t in self.pages] for n, page in self.pages.items()
-        }
+        self.onward = {n: [t for t in destinations(page.body) if t in self.pages] for n, page in self.pages.items()}
         self.linked = set(reachable([parsed.start.name], self.onward.__getitem__))
         gotos = (goto for page in self.pages.values() for goto in find(page.body, Goto))
-        targets = (
-            (name, goto.origin) for goto in gotos for name in queries.destinations([goto]) if name not in self.pages
-        )
+        targets = ((name, goto.origin) for goto in gotos for name in destinations([goto]) if name not in self.pages)
         self.broken_links = list(dict.fromkeys(targets))
         self.broken_targets = {name for name, _ in self.broken_links}
         tag_tests = (term for term in all_terms(parsed.everything) if uses(term, "tags"))
@@ -88,10 +85,8 @@ class Conversion:
         around = HeaderAndFooter(parsed)
         first_passages = parsed.part("widget") + parsed.part("startup")
         startup = [*parsed.first_values, *concatenated(parsed.trees[passage] for passage in first_passages)]
-        bodies: Bodies = {
-            _STARTUP: unshared(self._settled(expand(startup, parsed.start, silent=not parsed.is_harlowe))),
-            _STATUS: what_it_shows(unshared(run_timers(settle_page(expand(around.status, parsed.start))))),
-        }
+        bodies: Bodies = {_STARTUP: unshared(self._settled(expand(startup, parsed.start, not parsed.is_harlowe)))}
+        bodies[_STATUS] = what_it_shows(unshared(run_timers(settle_page(expand(around.status, parsed.start)))))
         wanted = dict.fromkeys([*parsed.ordinary, parsed.start])
         pending = deque(wanted)
         while pending:
@@ -99,7 +94,7 @@ class Conversion:
             page = expand([*around.before, *parsed.trees[passage], *around.after], passage)
             body = bodies[passage.name] = self._settled(page + what_it_does(expand(around.sidebar, passage)))
             # A header or a start-up passage is a state too if a link leads to it.
-            for target in filter(None, map(parsed.passages.get, map(parsed.named, queries.destinations(body)))):
+            for target in filter(None, map(parsed.passages.get, map(parsed.named, destinations(body)))):
                 if target not in wanted:
                     wanted[target] = None
                     pending.append(target)
@@ -137,7 +132,7 @@ class Conversion:
                 touched |= queries.reads([node]) | queries.writes([node])
         if queries.has_words(rest) or not all(isinstance(node, Text) for node in rest):
             start = self.parsed.start
-            if any(start.name in queries.destinations(body) for body in bodies.values()):
+            if any(start.name in destinations(body) for body in bodies.values()):
                 rest = [when(op("==", op("visits", Const(start.name)), Const(1)), rest, Origin(start, 0, 0))]
             bodies[start.name] = [*rest, PARAGRAPH, *bodies[start.name]]
         return starting

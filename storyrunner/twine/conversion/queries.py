@@ -3,20 +3,11 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
+from storyrunner.twine import traversal
 from storyrunner.twine.conversion.constant_folding import LUCK, fold_step
 from storyrunner.twine.passages import Lost, Remark
 from storyrunner.twine.terms import MEDIA, Const, Op, Term, Var, is_op, parts, shown, uses
-from storyrunner.twine.traversal import (
-    all_terms,
-    bodies,
-    find,
-    on_the_spot,
-    terms_read,
-    transform,
-    walk,
-    with_bodies,
-    with_terms,
-)
+from storyrunner.twine.traversal import all_terms, bodies, find, terms_read, transform, walk, with_bodies
 from storyrunner.twine.tree import Again, Body, Goto, If, Link, Node, Pick, Print, Set, Shared, Text
 
 
@@ -30,13 +21,6 @@ def reads(body: Body) -> set[str]:
 
 def operations(body: Body, *names: str) -> Iterator[Op]:
     return (part for term in all_terms(body) for part in parts(term) if isinstance(part, Op) and part.name in names)
-
-
-def subjects_of(operation: str, body: Body) -> set[str]:
-    """The variables that stand first in that operation anywhere in the body."""
-    return {
-        found.args[0].name for found in operations(body, operation) if found.args and isinstance(found.args[0], Var)
-    }
 
 
 def written(node: Node) -> str | None:
@@ -55,7 +39,7 @@ def temporaries(body: Body) -> set[str]:
 
 def assuming(body: Body, values: dict[Term, Term]) -> Body:
     """The body as it is with these values in place of these terms."""
-    return transform(body, lambda node: [with_terms(node, lambda term: values.get(term) or fold_step(term))])
+    return transform(body, lambda node: [traversal.with_terms(node, lambda term: values.get(term) or fold_step(term))])
 
 
 def root(term: Term) -> str:
@@ -114,9 +98,13 @@ def always_leaves(body: Body) -> bool:
     return any(isinstance(node, Goto) or (is_total(node) and all(map(always_leaves, bodies(node)))) for node in body)
 
 
+def link_leaves(link: Link) -> bool:
+    return always_leaves(link.body)
+
+
 def jumps(body: Body) -> bool:
     """It can leave the passage without a click."""
-    return any(isinstance(node, Goto) for node in on_the_spot(body))
+    return any(isinstance(node, Goto) for node in traversal.on_the_spot(body))
 
 
 def only(body: Body, *kinds: type) -> Body:

@@ -106,21 +106,16 @@ class TypedAnswers:
         for term in all_terms(story):
             words = {part.value for part in parts(term) if isinstance(part, Const) and isinstance(part.value, str)}
             for name, word in product(self._asked & queries.variables([term]) if uses(term, "==", "!=") else (), words):
-                spellings.setdefault((name, word.lower()), set()).add(
-                    frozenset(w for w in words if w.lower() == word.lower())
-                )
+                alike = frozenset(other for other in words if other.lower() == word.lower())
+                spellings.setdefault((name, word.lower()), set()).add(alike)
         self._clashing = {name for (name, _), ways in spellings.items() if len(ways) > 1}
         for test in queries.operations(story, *COMPARISONS):
             for name in queries.variables([test]):
                 self._marks.setdefault(name, {}).update((side, None) for side in test.args if isinstance(side, Const))
-        sums = {
-            side.name for term in queries.operations(story, *_ARITHMETIC) for side in term.args if isinstance(side, Var)
-        }
+        sums = {side for term in queries.operations(story, *_ARITHMETIC) for side in term.args}
         changes = [node for node in find(story, Set) if queries.written(node) in self._asked]
-        self._changed = {
-            queries.written(n) for n in changes if _bare(n.value) != n.target and not isinstance(n.value, Const)
-        }
-        for name in self._asked & sums:
+        self._changed = {n.target for n in changes if _bare(n.value) != n.target and not isinstance(n.value, Const)}
+        for name in (name for name in self._asked if Var(name) in sums):
             marks = [*self._marks.get(name, ()), *(node.value for node in changes if queries.written(node) == name)]
             sizes = [10 * abs(n.value) for n in map(_as_number, marks) if isinstance(n, Const) and type(n.value) is int]
             self.bounds[name] = self.bounds[f"{name} typed"] = min(max([_USUAL_BOUND, *sizes]), 10**15)
@@ -131,7 +126,7 @@ class TypedAnswers:
     def _node(self, node: Node) -> Body:
         name = queries.written(node) or ""
         match node := with_terms(node, self._comparison):
-            case Link(ask=Var() as number) if name in self.bounds and name in self._changed:
+            case Link(ask=Var() as number) if name in self.bounds and number in self._changed:
                 # Bounds would clamp what the story goes on to work out, so they are on another variable.
                 typed = Var(f"{name} typed")
                 return [replace(node, ask=typed, body=[Set(number, typed, node.origin), *node.body])]

@@ -1,7 +1,6 @@
 """Giving every jump, back and undo a fixed passage to lead to."""
 
 import re
-from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
@@ -16,20 +15,19 @@ from storyrunner.twine.passages import UNTITLED, Lost, Origin, Reason
 from storyrunner.twine.syntax import controls
 from storyrunner.twine.syntax.controls import PLAY_COMMANDS, UNDO
 from storyrunner.twine.terms import Const, Op, Term, Var, op, shown, substitute, uses
-from storyrunner.twine.traversal import all_terms, concatenated, find, transform, walk, with_terms
+from storyrunner.twine.traversal import all_terms, concatenated, find, transform, with_terms
 from storyrunner.twine.tree import Body, Branch, Goto, If, Link, Node, Set, when
 
 PREVIOUS = Var("$previous passage")
 _WAS = Op("previous")
-_MOST_TARGETS = 50_000
+_MOST_TARGETS = 10_000
 _MOST_IN_PLACE = 8
 Bodies = dict[str, Body]
 
 
 class Router:
     def __init__(self, parsed: ParsedStory, included: set[str]) -> None:
-        self._included = included
-        self._parsed = parsed
+        self._parsed, self._included = parsed, included
         self._room = _MOST_TARGETS + 10 * len(parsed.passages)
         numbers = {int(n) for name in parsed.passages for n in re.findall("[0-9]{1,6}", name)}
         self._numbers = [*map(Const, sorted({number + step for number in numbers for step in (-1, 0, 1)}))]
@@ -43,13 +41,8 @@ class Router:
         looking_back = {name for name, body in pages.items() if any(queries.operations(body, "previous"))}
         sources = self._sources(self._states_only(pages), looking_back)
         # A passage name that is kept for later, as in `$back to previous()`, is one of the names before it.
-        kept = [
-            Set(node.target, substitute(node.value, _WAS, Const(source)), node.origin)
-            for name in looking_back
-            for node in find(pages[name], Set)
-            if uses(node.value, "previous")
-            for source in sources[name]
-        ]
+        changes = ((n, s) for name in looking_back for n in find(pages[name], Set) for s in sources[name])
+        kept = [replace(n, value=substitute(n.value, _WAS, Const(s))) for n, s in changes if uses(n.value, "previous")]
         self._values = Values(concatenated([*pages.values(), kept]))
         pages = self._states_only({name: transform(body, self._fixed) for name, body in pages.items()})
         rewinding = self._rewinding(pages)
@@ -65,9 +58,8 @@ class Router:
     def _rewinding(self, pages: Bodies) -> set[str]:
         """The passages whose undo is written out. Going back through a loop would take a record of every round."""
         jumps = {name: [goto.target for goto in find(queries.own_links(body), Goto)] for name, body in pages.items()}
-        names = {name for name, targets in jumps.items() if UNDO in targets and Op("restart") not in targets}
-        names = {name for name in names if _WAS not in jumps[name]}
-        onward = {name: names.intersection(queries.destinations(pages[name])) for name in names}
+        names = {name for name, ways in jumps.items() if UNDO in ways and {Op("restart"), _WAS}.isdisjoint(ways)}
+        onward = {name: names.intersection(destinations(pages[name])) for name in names}
         loops = (part for part in components(names, onward.__getitem__) if len(part) > 1 or part[0] in onward[part[0]])
         return names.difference(*loops, *map(destinations, self.junctions.values()))
 
@@ -94,15 +86,13 @@ class Router:
             return [node]
         if isinstance(node.target, Const):
             return [Goto(Const(self._parsed.named(nfc(shown(node.target.value))) or UNTITLED), node.origin)]
-        return self._spell_out(node.target, node.origin, self._candidates, True)
+        return self._spell_out(node.target, node.origin, [], True)
 
     def _candidates(self, name: str) -> list[Const]:
         known = self._values.of(name)
-        if self._values.are_all_known(name) or any(value.kind is str for value in known):
-            return known
-        return self._numbers
+        return known if self._values.are_all_known(name) or any(v.kind is str for v in known) else self._numbers
 
-    def _spell_out(self, target: Term, origin: Origin, candidates: Callable[[str], list[Const]], shares: bool) -> Body:
+    def _spell_out(self, target: Term, origin: Origin, sources: list[Const], shares: bool) -> Body:
         def leaf(name: Const) -> Body | None:
             self._room -= 1
             return [Goto(Const(shown(name.value)), origin)] if shown(name.value) in self._parsed.passages else None
@@ -112,18 +102,14 @@ class Router:
         if self._room < 0:
             return [Lost(Reason.LIMIT, origin, "Too many links lead to a passage that a variable names.")]
         names = queries.variables([target])
-        cases = case_split(target, candidates, leaf, origin, len(self._parsed.passages)) or [
-            Lost(Reason.TARGET, origin)
-        ]
-        if any(not self._values.are_all_known(n) and self._candidates(n) is not self._numbers for n in names):
+        candidates = {name: sources if name == PREVIOUS.name else self._candidates(name) for name in names}
+        cases = case_split(target, candidates.__getitem__, leaf, origin, len(self._parsed.passages))
+        cases = cases or [Lost(Reason.TARGET, origin)]
+        if any(not self._values.are_all_known(n) and candidates[n] is not self._numbers for n in names):
             cases = [Lost(Reason.TARGET, origin, "Only the names that the story spells out are followed."), *cases]
-        if (
-            not shares
-            or any(name[0] == "_" for name in names)
-            or 0 < len(queries.destinations(cases)) <= _MOST_IN_PLACE
-        ):
+        if not shares or any(name[0] == "_" for name in names) or 0 < len(destinations(cases)) <= _MOST_IN_PLACE:
             return cases
-        if queries.destinations(cases):
+        if destinations(cases):
             name = f"Go to {controls.described(target)}"[:60].strip()
             while name in self._parsed.passages:
                 name += "+"
@@ -136,7 +122,7 @@ class Router:
         start = self._parsed.start.name
         sources: dict[str, dict[str, None]] = {name: {"": None} if name == start else {} for name in wanted}
         for name, body in pages.items() if wanted else ():
-            for target in queries.destinations(body):
+            for target in destinations(body):
                 if target in sources and (target != name or self._parsed.is_harlowe):
                     sources[target][name] = None
         returning = [n for n in sorted(wanted & pages.keys()) if _WAS in all_terms(list(find(pages[n], Goto)))]
@@ -147,7 +133,7 @@ class Router:
     def _route_back(self, pages: Bodies, looking_back: set[str], rewinding: set[str]) -> Bodies:
         sources = {name: [*map(Const, names)] for name, names in self._sources(pages, looking_back).items()}
         # Through a junction, the reader may have come from anywhere.
-        anywhere = not looking_back.isdisjoint(queries.destinations(concatenated(self.junctions.values())))
+        anywhere = not looking_back.isdisjoint(destinations(concatenated(self.junctions.values())))
         everyone = [Const(""), *map(Const, pages)]
         remembering = {name for name in looking_back if anywhere or len(sources[name]) > 1}
         for name in sorted(looking_back):
@@ -157,7 +143,7 @@ class Router:
         remembering.update(self.junctions if anywhere else ())
         pages = {name: self._remember(name, body, remembering) for name, body in pages.items()}
         came_from = {name: [shown(s.value) for s in sources[name] if s.value] for name in sorted(rewinding)}
-        return write_out_undos(pages, came_from, PREVIOUS, self._room) if rewinding else pages
+        return _write_out_undos(pages, came_from, self._room) if rewinding else pages
 
     def _back(self, name: str, previous: Term, sources: list[Const], shares: bool, node: Node) -> Body:
         was_computed = isinstance(node, Goto) and uses(node.target, "previous")
@@ -166,11 +152,7 @@ class Router:
             return [when(fold_step(op("!=", previous, Const(""))), [node], node.origin)]
         if not isinstance(node, Goto) or not was_computed:
             return [node]
-        if node.target == Const(""):
-            return ()
-        return self._spell_out(
-            node.target, node.origin, lambda n: sources if n == PREVIOUS.name else self._candidates(n), shares
-        )
+        return self._spell_out(node.target, node.origin, sources, shares) if node.target != Const("") else ()
 
     def _remember(self, name: str, body: Body, remembering: set[str]) -> Body:
         def change(node: Node) -> Body:
@@ -179,17 +161,15 @@ class Router:
                 return [Set(PREVIOUS, Const(name), node.origin), node]
             return [node]
 
-        return transform(body, change) if remembering.intersection(queries.destinations(body)) else body
+        return transform(body, change) if remembering.intersection(destinations(body)) else body
 
 
-def write_out_undos(
-    pages: dict[str, Body], came_from: dict[str, list[str]], previous: Var, room: int
-) -> dict[str, Body]:
-    """`came_from` has each passage with an undo, and those that lead to it."""
+def _write_out_undos(pages: Bodies, came_from: dict[str, list[str]], room: int) -> Bodies:
+    """An undo puts back the values with which the passage before began, and enters that again."""
     involved = {*came_from, *(source for sources in came_from.values() for source in sources)}
     pages = _with_own_counts(pages, involved)
     changed = {name: queries.writes(pages[name]) - queries.temporaries(pages[name]) for name in involved}
-    looking_back = {name for name in involved if name in came_from or previous.name in queries.reads(pages[name])}
+    looking_back = {name for name in involved if name in came_from or PREVIOUS.name in queries.reads(pages[name])}
     kept: dict[str, dict[Set, None]] = {name: {} for name in involved}
 
     def undo(name: str, node: Node) -> Body:
@@ -199,15 +179,13 @@ def write_out_undos(
         ways, origin = [], node.origin
         for source in came_from[name] if room > 0 else ():
             names = sorted(each for each in changed[source] | changed[name] if not each.startswith("$setup."))
-            names = [each for each in names if each != previous.name or source in looking_back]
+            names = [each for each in names if each != PREVIOUS.name or source in looking_back]
             # One undo can follow another, so a passage that has one keeps copies of its own.
-            copies = [
-                Var(f"{each} before {source * (source in came_from)}".replace(".", " ").strip()) for each in names
-            ]
-            pairs = list(zip(map(Var, names), copies, strict=True))
+            owner = source if source in came_from else ""
+            pairs = [(Var(each), Var(f"{each} before {owner}".replace(".", " ").strip())) for each in names]
             kept[source].update((Set(copy, variable, origin), None) for variable, copy in pairs)
             back: Body = [*(Set(variable, copy, origin) for variable, copy in pairs), Goto(Const(source), origin)]
-            ways.append(Branch(op("==", previous, Const(source)), back, origin))
+            ways.append(Branch(op("==", PREVIOUS, Const(source)), back, origin))
             room -= len(back)
         if room <= 0:
             return [Lost(Reason.LIMIT, origin, "Too many links undo too much. Leave that to play's `undo`.")]
@@ -217,18 +195,12 @@ def write_out_undos(
     return pages | {name: [*{s.target: s for s in copies}.values(), *pages[name]] for name, copies in kept.items()}
 
 
-def _with_own_counts(pages: dict[str, Body], names: set[str]) -> dict[str, Body]:
+def _with_own_counts(pages: Bodies, names: set[str]) -> Bodies:
     """A visit that is undone does not count, so `visits` will not do for these passages."""
-    counts = {op("visits", Const(name)): name for name in names}
-    tested = {
-        t: Var(f"${counts[t]} visits".replace(".", " "))
-        for t in queries.operations(concatenated(pages.values()), "visits")
-        if t in counts
-    }
-    pages = (
-        {name: queries.assuming(body, dict(tested.items())) for name, body in pages.items()} if tested else dict(pages)
-    )
-    for term, counter in tested.items():
-        origin = next(node.origin for node in walk(pages[counts[term]]) if isinstance(node, Goto))
-        pages[counts[term]] = [Set(counter, op("+", counter, Const(1)), origin), *pages[counts[term]]]
+    tested = {visits.args[0] for visits in queries.operations(concatenated(pages.values()), "visits")}
+    counters = {name: Var(f"${name} visits".replace(".", " ")) for name in names if Const(name) in tested}
+    counts: dict[Term, Term] = {op("visits", Const(name)): counter for name, counter in counters.items()}
+    pages = {name: queries.assuming(body, counts) if counts else body for name, body in pages.items()}
+    for name, counter in counters.items():
+        pages[name] = [Set(counter, op("+", counter, Const(1)), next(find(pages[name], Goto)).origin), *pages[name]]
     return pages

@@ -11,7 +11,7 @@ from storyrunner.twine.passages import Lost, Passage, Reason
 from storyrunner.twine.syntax.harlowe_macros import STYLING
 from storyrunner.twine.terms import TRUE, UNKNOWN, Const, Op, Term, Var, is_op, op, parts, rewrite, uses
 from storyrunner.twine.traversal import terms_read, walk
-from storyrunner.twine.tree import Include, Loop, Node, Set
+from storyrunner.twine.tree import Include, Loop, Set
 
 _FIXED_DATA = ("$setup", "$settings")
 _MENTION = re.compile(r"(?:\$|\bvariables(?:\(\))?\.)(\w+)")
@@ -23,19 +23,15 @@ _MOST_KNOWN = 200
 
 def mentioned_in(lost: Lost) -> set[str]:
     """The variables that code which stays behind may change."""
-    if lost.reason not in (Reason.SCRIPT, Reason.MACRO, Reason.VALUE):
-        return set()
-    return {f"${name}" for name in _MENTION.findall(lost.origin.source)}
+    is_code = lost.reason in (Reason.SCRIPT, Reason.MACRO, Reason.VALUE)
+    return {f"${name}" for name in _MENTION.findall(lost.origin.source if is_code else "")}
 
 
 def is_style(term: Term) -> bool:
     """It is one or more of Harlowe's changers for how a hook looks."""
-    match term:
-        case Op("macro", (Const(name), *_)):
-            return name in STYLING
-        case Op("+", sides):
-            return all(map(is_style, sides))
-    return False
+    if is_op(term, "macro"):
+        return isinstance(term.args[0], Const) and term.args[0].value in STYLING
+    return is_op(term, "+") and all(map(is_style, term.args))
 
 
 def find_constants(parsed: ParsedStory) -> dict[str, Term]:
@@ -56,24 +52,15 @@ def find_constants(parsed: ParsedStory) -> dict[str, Term]:
             values[name] = value
         elif isinstance(node, Lost):
             changing |= mentioned_in(node)
-        for part in (part for term in _terms(node) for part in parts(term)):
+        terms = [node.name, *node.arguments] if isinstance(node, Include) else terms_read(node)
+        terms = [node.condition or TRUE, node.items or TRUE] if isinstance(node, Loop) else terms
+        for part in (part for term in terms for part in parts(term)):
             if isinstance(part, Var):
                 read.add(part.name)
             elif is_op(part, "method", "contains") and part.args:
                 changing.add(queries.root(part.args[0]))
-    return {
-        name: value
-        for name, value in values.items()
-        if assignments[name] == 1 and name.startswith("$") and _is_constant(name, value, changing, read)
-    }
-
-
-def _terms(node: Node) -> list[Term]:
-    if isinstance(node, Include):
-        return [node.name, *node.arguments]
-    if isinstance(node, Loop):
-        return [term for term in (node.condition, node.items) if term]
-    return list(terms_read(node))
+    once = {name: value for name, value in values.items() if assignments[name] == 1 and name.startswith("$")}
+    return {name: value for name, value in once.items() if _is_constant(name, value, changing, read)}
 
 
 def _is_constant(name: str, value: Term, changing: set[str], read: set[str]) -> bool:
@@ -85,9 +72,7 @@ def _is_constant(name: str, value: Term, changing: set[str], read: set[str]) -> 
 
 class Scope:
     def __init__(self, parsed: ParsedStory, passage: Passage, constants: dict[str, Term]) -> None:
-        self._parsed = parsed
-        self._here = Const(passage.name)
-        self._constants = constants
+        self._parsed, self._here, self._constants = parsed, Const(passage.name), constants
         self.known: dict[str, Term] = {}
         """The temporary variables whose values are certain."""
         self.arguments: Term | None = None
@@ -111,9 +96,6 @@ class Scope:
             self.known[variable.name] = value
         return certain
 
-    def forget(self, name: str) -> None:
-        self.known.pop(name, None)
-
     def _resolve(self, term: Term) -> Term:
         match term := fold_step(term):
             case Var("_args" | "$args") if self.arguments:
@@ -124,8 +106,6 @@ class Scope:
                 return self._here
             case Op("played", (track,)) if track in self._parsed.tracks:
                 return self.value(self._parsed.tracks[track])
-            case Op("words", (Op("list", given),)):
-                return fold_step(op("join", op("list", *given), Const(" ")))
             case Op("turns"):
                 return TURNS
             case Op("applies", (changer,)):
@@ -136,10 +116,8 @@ class Scope:
                 return op("list", *map(Const, self._parsed.passages[name].tags))
             case Op("clone", (original,)):
                 return original
-            case Op("contains", (Op("history", ()), Var() as name)):
-                return op(">", op("visits", name), op("if", op("==", name, self._here), Const(1), Const(0)))
-            case Op("contains", (Op("history", ()), Const(str(name)))):
-                return op(">", op("visits", Const(nfc(name))), Const(int(Const(name) == self._here)))
+            case Op("contains", (Op("history", ()), Var() | Const() as name)):
+                return fold(op(">", op("visits", name), op("if", op("==", name, self._here), Const(1), Const(0))))
             case Op("count", (Op("history", ()), Const(str(name)))):
                 visits = op("visits", Const(nfc(name)))
                 return op("-", visits, Const(1)) if Const(name) == self._here else visits

@@ -3,11 +3,12 @@
 import re
 from collections.abc import Iterator
 
+from storyrunner.twine.conversion.constant_folding import fold, is_data
 from storyrunner.twine.passages import Origin
 from storyrunner.twine.syntax import controls
 from storyrunner.twine.syntax.expression_parser import STRING
 from storyrunner.twine.syntax.sugarcube_expressions import expression
-from storyrunner.twine.terms import Const, Op, Var, is_op, op, parts
+from storyrunner.twine.terms import Const, Op, Var, op
 from storyrunner.twine.tree import Node, Set, when
 
 _ASSIGNMENT = re.compile(r"^(?:window\.)?((?:setup|State\.variables)(?:\.\w+)*+\s*=[^;=]{1,20000}+);", re.MULTILINE)
@@ -30,9 +31,7 @@ def first_values(script: Origin) -> Iterator[Set]:
     """The plain data that it puts in `setup` and in variables, and the defaults of its settings."""
     for match in _ASSIGNMENT.finditer(script.source):
         for node in controls.statement(expression(match[1]), Origin(script.passage, *match.span())):
-            if isinstance(node, Set) and all(
-                isinstance(part, Const) or (is_op(part, "list", "record", "negative")) for part in parts(node.value)
-            ):
+            if isinstance(node, Set) and is_data(fold(node.value)):
                 yield node
     for match in _SETTING.finditer(script.source):
         found = _DEFAULT.search(match[2]) or _FIRST_LISTED.search(match[2])

@@ -95,9 +95,8 @@ def _repeated(timer: Link, rivals: bool, numbers: Iterator[int]) -> Body:
 
 
 def _links_while_running(body: Body, stopped: Var) -> bool:
-    return stopped.name not in map(queries.written, body) and any(
-        isinstance(node, Link) or any(_links_while_running(inner, stopped) for inner in bodies(node)) for node in body
-    )
+    inside = (isinstance(n, Link) or any(_links_while_running(inner, stopped) for inner in bodies(n)) for n in body)
+    return stopped.name not in map(queries.written, body) and any(inside)
 
 
 def _with_stop(body: Body, flag: Var | None) -> Body:

@@ -65,9 +65,8 @@ class UnsetVariables:
                 self._jumps.append((shown(node.target.value), sure))
                 known = -1
             afters.clear()
-            nodes.append(
-                self._shown(node, sure) if isinstance(node, Print) else with_bodies(node, partial(inside, known))
-            )
+            node = with_bodies(node, partial(inside, known))
+            nodes.append(self._shown(node, sure) if isinstance(node, Print) else node)
             sure = reduce(int.__and__, afters) if queries.is_total(node) else sure if isinstance(node, Link) else known
         return nodes, sure
 
@@ -98,9 +97,7 @@ class UnsetVariables:
         name = node.value.name if isinstance(node.value, Var) else ""
         if name not in self._given or not name or not self._may_be_unset(name, sure):
             return node
-        if self._unset.value == 0 and not any(
-            isinstance(v, Const) and v.kind in (str, bool) for v in self._given[name]
-        ):
+        if self._unset.value == 0 and {str, bool}.isdisjoint(v.kind for v in self._given[name] if type(v) is Const):
             return node
         words = "0" if self._unset.value == 0 else name * (node.origin.source[:2] != "<<")
         return when(self._flag(name), [node], node.origin, [Text(words, node.style)])

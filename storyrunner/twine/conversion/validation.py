@@ -11,11 +11,21 @@ from storyrunner.twine.conversion.constant_folding import both, implies, negated
 from storyrunner.twine.conversion.dead_code import never_shown
 from storyrunner.twine.conversion.formulas import Formulas, Untranslatable
 from storyrunner.twine.conversion.variables import Variable, case_split, in_passage, temporary_name
-from storyrunner.twine.media import Media, NoFile
+from storyrunner.twine.media import Media, NoFile, described_file
 from storyrunner.twine.passages import Lost, Origin, Reason
 from storyrunner.twine.syntax import controls
 from storyrunner.twine.terms import FALSE, TRUE, Const, Op, Term, Var, is_op, joined, op, parts, shown
-from storyrunner.twine.traversal import contains, find, is_loop, on_the_spot, transform, unshared, walk, with_bodies
+from storyrunner.twine.traversal import (
+    concatenated,
+    contains,
+    find,
+    is_loop,
+    on_the_spot,
+    transform,
+    unshared,
+    walk,
+    with_bodies,
+)
 from storyrunner.twine.tree import Again, Body, Branch, Goto, If, Link, Loop, Node, Pick, Print, Set, Text, when
 
 UNDECIDED = FALSE
@@ -24,13 +34,12 @@ _STRICT = re.compile(r"\bis(not)?\b|[=!]==")
 _GAP = "[…]"
 _LONGEST_CHAIN = 8
 _MOST_NESTING = 50
-_MOST_COPIED = 100_000
+_MOST_COPIED = 20_000
 
 
 class Validator:
     def __init__(self, formulas: Formulas, unset_is_zero: bool, media: Media) -> None:
-        self._formulas = formulas
-        self._variables = formulas.variables
+        self._formulas, self._variables = formulas, formulas.variables
         self._unset_is_zero = unset_is_zero
         self._media = media
         self._room = _MOST_COPIED
@@ -94,11 +103,12 @@ class Validator:
         variable = self._variables.all.get(target.name) if isinstance(target, Var) else None
         if not variable:
             return () if value == Const(None) else [Lost(Reason.VALUE, origin)]
-        if variable.kind == "text" and not isinstance(value, Const):
-            return self._set_text(node, variable) or [Lost(Reason.VALUE, origin)]
-        if value in (op("+", target, Const(0)), op("-", target, Const(0))):
+        if value in (target, op("+", target, Const(0)), op("-", target, Const(0))):
             return ()
-        notes = self._attempt(lambda: self._formulas.write(value, variable.kind), origin)
+        if variable.kind == "text" and not isinstance(value, Const):
+            changes = self._set_text(node, variable)
+            return [Lost(Reason.VALUE, origin)] if changes is None else changes
+        notes = self._attempt(lambda: self._formulas.write(value, variable.kind, variable.scale), origin)
         return [Lost(Reason.VALUE, origin)] if notes is None else [*notes, node]
 
     def _set_text(self, node: Set, variable: Variable) -> Body | None:
@@ -108,10 +118,8 @@ class Validator:
                 return self._node(Pick(tuple([replace(node, value=outcome)] for outcome in outcomes)))
             case Op("if", (test, chosen, other)):
                 return self._if(when(test, [replace(node, value=chosen)], origin, [replace(node, value=other)]))
-            case value if value == node.target:
-                return [Text("")]
         if not variable.free:
-            if self._room < 0 or not all(map(self._variables.values.are_all_known, queries.variables([node.value]))):
+            if self._room < 0 or not self._variables.values.are_all_known(*queries.reads([node])):
                 return None
             spelt = case_split(node.value, self._candidates, lambda v: [replace(node, value=v)], origin)
             self._room -= sum(1 for _ in walk(spelt or ()))
@@ -145,11 +153,8 @@ class Validator:
                 except NoFile as error:
                     cause = str(error)
                     continue
-                stem = controls.described(
-                    Const("" if name.startswith("media/") else name.rpartition("/")[2].split(".")[0])
-                )
-                return controls.media(kind, Const(name), alt or stem or f"A {kind.replace('image', 'picture')}", origin)
-            if all(map(self._variables.values.are_all_known, queries.variables([file]))):
+                return controls.media(kind, Const(name), alt or described_file(kind, name), origin)
+            if self._variables.values.are_all_known(*queries.variables([file])):
                 known = self._variables.values.of
                 if cases := case_split(file, known, lambda value: controls.media(kind, value, alt, origin), origin):
                     return self._body(cases)
@@ -159,6 +164,8 @@ class Validator:
         name = node.value.name if isinstance(node.value, Var) else ""
         if name and self._variables.is_never_set(name) and (name[0] == "_" or not self._unset_is_zero):
             return [Text(temporary_name(name), node.style)]
+        if name in self._variables.all and (scale := self._variables.all[name].scale) > 1:
+            return _with_point(node, op("abs", op("units", node.value)), scale)
         nodes: list[Node] = []
         for piece in self._pieces(node.value):
             if isinstance(piece, Const):
@@ -199,26 +206,21 @@ class Validator:
                 self._in_doubt |= contains(body, Goto)
                 condition, body = UNDECIDED, transform(body, lambda n: () if isinstance(n, Link | Goto) else [n])
             elif self._mixes_kinds(condition, origin):
-                notes.append(
-                    Lost(Reason.UNLIKE, origin, "Twine tells 0 from false, and 7 from “7”. Here they are alike.")
-                )
+                notes.append(Lost(Reason.UNLIKE, origin, "Only Twine tells 0 from false, and 7 from “7”."))
             notes += tried or ()
             is_sure = tried is not None and isinstance(condition, Const)
             branches.append(Branch(None if is_sure else condition, body, origin))
             if is_sure:
                 break
-        if not branches or branches[0].condition is None:
-            return [*notes, *(branches[0].body if branches else ())]
-        return [*notes, *self._shortened(branches)]
+        is_choice = branches and branches[0].condition
+        return [*notes, *(self._shortened(branches) if is_choice else concatenated(b.body for b in branches))]
 
     def _mixes_kinds(self, condition: Term, origin: Origin) -> bool:
         for test in parts(condition) if _STRICT.search(origin.source) else ():
             match test:
                 case Op("==" | "!=", (Var(name) as subject, Const(value) as mark)) if value is not None:
-                    others = (v for v in self._variables.values.of(name) if v != mark and v.value is not None)
-                    is_alike = not self._unset_is_zero and any(
-                        v.value == value or not (v.value or value) for v in others
-                    )
+                    others = {v.value for v in self._variables.values.of(name) if v != mark} - {None}
+                    is_alike = not self._unset_is_zero and any(v == value or not (v or value) for v in others)
                     if is_alike or (value and mark.kind is int and self._variables.kind_of(subject) == "text"):
                         return True
         return False
@@ -232,9 +234,7 @@ class Validator:
         if is_steady and all(implies(a, negated(b)) for a, b in combinations(tests, 2)):
             return [when(b.condition or joined("and", [*map(negated, tests)]), b.body, origin) for b in branches]
         done = self._helper("matched", Variable("flag"))
-        tests = [
-            b.condition if b.condition == UNDECIDED else both(negated(done), b.condition or TRUE) for b in branches
-        ]
+        tests = [FALSE if b.condition == UNDECIDED else both(negated(done), b.condition or TRUE) for b in branches]
         rows = [when(test, [Set(done, TRUE, origin), *b.body], origin) for test, b in zip(tests, branches, strict=True)]
         return [Set(done, FALSE, origin), *rows]
 
@@ -251,6 +251,17 @@ class Validator:
         if not link.ask or (isinstance(link.ask, Var) and self._variables.kind_of(link.ask) in ("text", "number")):
             return [*before, link]
         return [*before, Lost(Reason.VALUE, link.origin), replace(link, ask=None)]
+
+
+def _with_point(node: Print, size: Term, scale: int) -> Body:
+    """A number that counts in tenths or the like, with as many decimal places as it needs."""
+    origin, whole = node.origin, replace(node, value=op("floor", op("/", size, Const(scale))))
+    nodes: list[Node] = [when(op("<", node.value, Const(0)), [Text("-", node.style)], origin), whole]
+    for place in (place for place in (1000, 100, 10) if place <= scale):
+        rest = op("%", size, Const(place))
+        digit = replace(node, value=op("floor", op("/", rest, Const(place // 10))))
+        nodes.append(when(rest, [Text("." * (place == scale), node.style), digit], origin))
+    return nodes
 
 
 def _offered(node: Node) -> Node:

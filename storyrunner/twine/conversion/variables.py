@@ -3,6 +3,8 @@
 import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
+from fractions import Fraction
+from itertools import count
 
 from storyrunner.core.expression import COMPARISONS
 from storyrunner.core.operators import Type
@@ -16,10 +18,12 @@ from storyrunner.twine.traversal import terms_read, walk
 from storyrunner.twine.tree import Body, Branch, If, Link, Node, Pick, Print, Set, when
 
 _MOST_CASES = 5000
+Candidates = Callable[[str], Sequence[Const]]
 Leaf = Callable[[Const], Body | None]
 _NUMERIC = {"-", "*", "/", "%", "negative", "random", "min", "max", "abs", "floor", "ceil", "round", "trunc", "visits"}
 _RANK: tuple[Type, ...] = ("text", "number", "flag")
 _ROUNDS = 20
+_UNITS = {1: "", 10: " tenths", 100: " hundredths", 1000: " thousandths"}
 
 
 class Values:
@@ -42,8 +46,8 @@ class Values:
         """The constants that the variable is ever given, directly or through other variables."""
         return self._trace(name)[0]
 
-    def are_all_known(self, name: str) -> bool:
-        return self._trace(name)[1]
+    def are_all_known(self, *names: str) -> bool:
+        return all(self._trace(name)[1] for name in names)
 
     def _trace(self, name: str) -> tuple[list[Const], bool]:
         if name not in self._known:
@@ -69,9 +73,7 @@ class Values:
         return self._known[name]
 
 
-def case_split(
-    whole: Term, candidates: Callable[[str], Sequence[Const]], leaf: Leaf, origin: Origin, more: int = 0
-) -> Body | None:
+def case_split(whole: Term, candidates: Candidates, leaf: Leaf, origin: Origin, more: int = 0) -> Body | None:
     """The term as conditions and draws that end in constants. None if no constant has a leaf, or too many do."""
     budget = _MOST_CASES + more
 
@@ -90,12 +92,9 @@ def case_split(
         if draw := next((part for part in parts(term) if _outcomes(part)), None):
             drawn = [split(fold(_once(term, draw, outcome)), depth - 1) for outcome in _outcomes(draw)]
             return None if None in drawn else [Pick(tuple(body or () for body in drawn))]
-        branches = [
-            Branch(op("==", Var(name), value), body, origin)
-            for name in sorted(queries.variables([term]))[:1]
-            for value in candidates(name)
-            if (body := split(fold(substitute(term, Var(name), value)), depth - 1)) is not None
-        ]
+        tests = [(Var(name), value) for name in sorted(queries.variables([term]))[:1] for value in candidates(name)]
+        ways = ((op("==", *test), split(fold(substitute(term, *test)), depth - 1)) for test in tests)
+        branches = [Branch(test, body, origin) for test, body in ways if body is not None]
         if len(branches) < 2:
             return branches[0].body if branches else None
         return [If((*branches[:-1], replace(branches[-1], condition=None)))]
@@ -126,6 +125,8 @@ class Variable:
     """Text that is built from values. It can be shown, but not compared."""
     asked: bool = False
     """The reader types it. As text, it can be compared only with fixed words."""
+    scale: int = 1
+    """A story's numbers are whole, so one that holds decimals counts in tenths, hundredths or thousandths."""
     bound: int = 0
     """How far from 0 a typed number may be."""
     largest: int = 0
@@ -141,7 +142,7 @@ class Variables:
         self.compared: set[str] = set()
         self.shown: set[str] = set()
         self._named: dict[object, Variable] = {}
-        self._taken: set[str] = {"health"}
+        self._taken: set[str] = set()
         nodes = list(walk(story))
         self._type_assigned(nodes)
         self._out_of_sight = touched_by_lost_code | self.assigned | {"$setup", "$settings"}
@@ -159,9 +160,8 @@ class Variables:
                 name = queries.written(node)
                 sources.setdefault(name or queries.root(node.target), []).append(node.value if name else UNKNOWN)
             elif isinstance(node, Link) and isinstance(node.ask, Var):
-                sources.setdefault(node.ask.name, []).append(
-                    Const(1 if temporary_name(node.ask.name) in self._bounds else "?")
-                )
+                is_number = temporary_name(node.ask.name) in self._bounds
+                sources.setdefault(node.ask.name, []).append(Const(1 if is_number else "?"))
         self.assigned, self._signed = set(sources), set(self._bounds)
         for _ in range(_ROUNDS):
             before = len(self._signed), [variable.kind for variable in self.all.values()]
@@ -203,7 +203,7 @@ class Variables:
                 return self.kind_of(fallback)
             case Op(name) if name in (*COMPARISONS, "and", "or", "not"):
                 return "flag"
-        return "number" if is_op(term, "number", *_NUMERIC) else None
+        return "number" if is_op(term, "number", "units", *_NUMERIC) else None
 
     def _note_uses(self, node: Node) -> None:
         if isinstance(node, Print) or (isinstance(node, Set) and self.kind_of(node.target) == "text"):
@@ -215,9 +215,10 @@ class Variables:
             for part in parts(term):
                 if isinstance(part, Op):
                     self._note_operation(part)
-        match node:
-            case Set(Var(name), Const(int(number))) if name in self.all:
-                self.all[name].largest = max(self.all[name].largest, abs(number))
+        if isinstance(node, Set) and (variable := self.all.get(queries.written(node) or "")):
+            for number in _summands(node.value) if variable.kind == "number" else ():
+                scale = next((scale for scale in _UNITS if scale % number.denominator == 0), 1)
+                variable.scale, variable.largest = max(variable.scale, scale), max(variable.largest, abs(int(number)))
 
     def _note_operation(self, term: Op) -> None:
         if term.name in ("==", "!="):
@@ -243,14 +244,14 @@ class Variables:
             elif isinstance(node, Set) and isinstance(node.target, Var) and self.kind_of(node.target) == "text":
                 name = node.target.name
                 if self.kind_of(node.value) and not is_choice_of_constants(node.value):
-                    listable = all(map(self.values.are_all_known, queries.variables([node.value])))
+                    listable = self.values.are_all_known(*queries.reads([node]))
                     self.all[name].free |= name not in self.compared or not listable
 
     def name(self, name: str) -> str:
         """What the story calls it. Temporary variables of one name and type share a variable."""
         variable = self.all[name]
         if not variable.name:
-            written = temporary_name(name)
+            written = temporary_name(name) + _UNITS[variable.scale]
             key = (written, variable.kind, variable.free, variable.asked) if name.startswith("_") else name
             variable.name = self._named.setdefault(key, variable).name or self._unused(written)
         return variable.name
@@ -261,17 +262,14 @@ class Variables:
         stem = stem if stem.isidentifier() else f"v_{stem}"
         if stem == "health" or not is_name(stem) or stem.lower() in ("yes", "no", "on", "off", "null"):
             stem += "_value"
-        name, number = stem, 1
-        while name in self._taken:
-            number += 1
-            name = f"{stem}_{number}"
+        name = next(name for name in (f"{stem}_{n}" if n > 1 else stem for n in count(1)) if name not in self._taken)
         self._taken.add(name)
         return name
 
-    def used(self) -> list[Variable]:
-        """Those that have been given a name, in the order in which the story first sets them."""
-        named = {id(variable) for variable in self._named.values()}
-        return [variable for variable in self.all.values() if id(variable) in named]
+
+def _summands(term: Term) -> list[int | Fraction]:
+    inner = [number for side in term.args for number in _summands(side)] if is_op(term, "+", "-") else []
+    return [term.value] if isinstance(term, Const) and isinstance(term.value, int | Fraction) else inner
 
 
 def in_passage(name: str, number: int) -> str:
@@ -285,7 +283,6 @@ def temporary_name(name: str) -> str:
 
 
 def is_choice_of_constants(term: Term) -> bool:
-    match term:
-        case Op("if", (_, *outcomes)) | Op("either", (*outcomes,)):
-            return all(map(is_choice_of_constants, outcomes))
+    if is_op(term, "if", "either"):
+        return all(map(is_choice_of_constants, term.args[term.name == "if" :]))
     return isinstance(term, Const)

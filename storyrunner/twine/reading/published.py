@@ -84,8 +84,5 @@ class PublishedFile:
         return content
 
     def _cut_short(self, element: str) -> TwineError:
-        return TwineError(
-            f"{self._file}:{self._line}",
-            f"The file is cut short: {code(f'<{element}>')} is never closed.",
-            "Publish or download the story again.",
-        )
+        message = f"The file is cut short: {code(f'<{element}>')} is never closed."
+        return TwineError(f"{self._file}:{self._line}", message, "Publish or download the story again.")

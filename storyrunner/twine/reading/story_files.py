@@ -109,11 +109,8 @@ class _Library:
         self.files.append(str(path))
         self._bytes_left -= len(data)
         if self._bytes_left < 0:
-            raise TwineError(
-                str(path),
-                f"The files to import pass the limit of {MAX_BYTES >> 20} MB.",
-                "Export the story as Twee, or take its embedded pictures and sounds out.",
-            )
+            message = f"The files to import pass the limit of {MAX_BYTES >> 20} MB."
+            raise TwineError(str(path), message, "Keep the story's embedded pictures and sounds in files of their own.")
         log = Log()
         try:
             source = decode(str(path), data, log)
@@ -143,12 +140,7 @@ class _Library:
 
     def _files_by_story(self) -> list[list[Path]]:
         """Each file goes with the title that is nearest to it in the tree of folders."""
-        titles = {
-            file: passage.text.strip()
-            for file, passages in self._twee.items()
-            for passage in passages
-            if passage.name == "StoryTitle"
-        }
+        titles = {file: p.text.strip() for file, found in self._twee.items() for p in found if p.name == "StoryTitle"}
         if len(set(titles.values())) < 2:
             return [list(self._twee)]
         titles_under: dict[Path, set[str]] = {}
@@ -172,9 +164,8 @@ def _choose(stories: list[TwineStory], name: str | None, place: str) -> TwineSto
         message = f"There are {len(stories)} stories here: {choices}."
         raise TwineError(place, message, f'Name one of them, as in --story "{titles[0]}".')
     wanted = normalised(name).strip()
-    matches = [story for story in stories if story.title.strip() == wanted] or [
-        story for story in stories if story.title.strip().casefold() == wanted.casefold()
-    ]
+    matches = [story for story in stories if story.title.strip().casefold() == wanted.casefold()]
+    matches = [story for story in matches if story.title.strip() == wanted] or matches
     if not matches:
         guess = closest(wanted, titles)
         advice = f"Did you mean {code(guess)}?" if guess else f"The stories here are {choices}."
@@ -198,8 +189,5 @@ def _settle_duplicates(story: TwineStory) -> None:
             copies[name] = copies.get(name, 0) + 1
             passage.name = f"{name} (duplicate{f' {copies[name]}' if copies[name] > 1 else ''})"
         passage.copy_of = name
-        message = (
-            f"Duplicate passage {code(name)}: links lead to the later one, at {last[name].place}, "
-            f"and this one is kept as {code(passage.name)}."
-        )
-        story.notices.append(Notice(passage.place, message))
+        message = f"Duplicate passage {code(name)}: links lead to the later one, at {last[name].place}, "
+        story.notices.append(Notice(passage.place, f"{message}and this one is kept as {code(passage.name)}."))

@@ -41,10 +41,8 @@ def _read_header(header: str, place: str, notices: list[Notice]) -> tuple[str, t
     assert parts, "every part of a header is optional"
     name = _ESCAPE.sub(r"\1", "".join(_NAME.findall(parts[1].lstrip())))
     if parts[3].strip() and _json_object(parts[3]) is None:
-        message = (
-            f"{code(parts[3])} after the passage name is neither `[tags]` nor JSON metadata, and is ignored. "
-            "If it is part of the name, put a backslash before each bracket or brace."
-        )
+        message = f"{code(parts[3])} after the passage name is neither `[tags]` nor JSON metadata, and is ignored. "
+        message += "If it is part of the name, put a backslash before each bracket or brace."
         notices.append(Notice(place, message))
     if not name.strip():
         name = UNTITLED
@@ -69,10 +67,8 @@ def assemble(passages: Sequence[Passage], notices: list[Notice]) -> TwineStory:
         elif passage.name == "StoryData":
             _read_story_data(passage, story)
         elif passage.name in ("StorySettings", "StoryIncludes"):
-            message = (
-                f"{code(passage.name)} belongs to Twine 1, and is ignored. "
-                "Twine 1 macros are read as SugarCube's, which mostly match them."
-            )
+            message = f"{code(passage.name)} belongs to Twine 1, and is ignored. "
+            message += "Twine 1 macros are read as SugarCube's, which mostly match them."
             story.notices.append(Notice(passage.place, message))
         else:
             story.passages.append(passage)

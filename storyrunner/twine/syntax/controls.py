@@ -53,9 +53,7 @@ def sound(track: Term, actions: Sequence[Term], origin: Origin) -> Body:
 
 def described(variable: Term) -> str:
     """`$heroName` as the words `hero name`."""
-    names = [
-        part.name if isinstance(part, Var) else str(part.value) for part in parts(variable) if not isinstance(part, Op)
-    ]
+    names = [p.name if isinstance(p, Var) else str(p.value) for p in parts(variable) if not isinstance(p, Op)]
     return " ".join(re.sub(r"(?<=[a-z])(?=[A-Z])|[\W_]+", " ", " ".join(names)).lower().split())
 
 

@@ -7,7 +7,7 @@ from functools import partial
 
 from storyrunner.core.expression import COMPARISONS
 from storyrunner.twine.syntax.expression_parser import END, STRING, Parser, Unreadable, by_level
-from storyrunner.twine.terms import UNKNOWN, Const, Op, Term, Var, is_op, op, substitute
+from storyrunner.twine.terms import UNKNOWN, Const, Op, Term, Var, is_op, op, parts, substitute
 
 POSSESSIVE = r"(?<=[\w)\]\"'])['’]s(?=[\s(])"
 _TOKEN = re.compile(
@@ -131,15 +131,10 @@ def call(name: str, args: list[Term]) -> Term:
     if name == "passage":
         return op("page", *(args or [Op("passage")]))
     if name == "joined" and args:
-        return op(
-            "join",
-            args[1].args[0] if args[1:] and is_op(args[1], "spread") and not args[2:] else op("list", *args[1:]),
-            args[0],
-        )
-    if name == "nth" and args[1:]:
-        return op(
-            "get", op("list", *args[1:]), op("%", op("-", args[0], Const(1)), op("length", op("list", *args[1:])))
-        )
+        is_whole = len(args) == 2 and is_op(args[1], "spread")
+        return op("join", list(parts(args[1]))[1] if is_whole else op("list", *args[1:]), args[0])
+    if name == "nth" and args[1:] and not is_op(args[1], "spread"):
+        return op("get", op("list", *args[1:]), op("%", op("+", args[0], Const(len(args) - 2)), Const(len(args) - 1)))
     if name == "cond" and len(args) % 2:
         term = args[-1]
         for index in range(len(args) - 3, -1, -2):

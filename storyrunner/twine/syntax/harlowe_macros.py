@@ -148,11 +148,8 @@ def change(macro: Macro, body: Body, markup: Markup) -> Body:
             if isinstance(first, Group) and first.role in (Role.REGION, Role.HIDDEN):
                 return [Group(Role.HIDDEN, first.body, origin, first.name)]
             return [Group(Role.HIDDEN, body, origin)]
-        case "replace" | "append" | "prepend", [
-            (Op("region", (Const(str(what)),)) | Const(str(what))) as first,
-            *others,
-        ]:
-            role, what = Role.CLEAR if name == "replace" else Role.UPDATE, '"' * isinstance(first, Const) + what
+        case "replace" | "append" | "prepend", [Op("region", (Const(str(what)),)) | Const(str(what)), *others]:
+            role, what = Role.CLEAR if name == "replace" else Role.UPDATE, '"' * (type(macro.args[0]) is Const) + what
             return [*_each_region(role, others, origin), Group(role, body, origin, what)]
         case "linkrevealgoto", [label, *_]:
             return [Link([Print(label, origin)], [*body, Goto(macro.args[-1], origin)], origin)]

@@ -9,6 +9,7 @@ from storyrunner.twine.passages import Lost, Origin, Passage, Reason, Remark
 from storyrunner.twine.reading.published import attributes, unescape
 from storyrunner.twine.syntax import controls
 from storyrunner.twine.terms import Const, Term, op
+from storyrunner.twine.traversal import raw_text
 from storyrunner.twine.tree import Body, Goto, Group, Link, Node, Role, Text
 
 _MOST_NESTING = 100
@@ -178,10 +179,8 @@ class Markup:
         self.position = len(self.text) if end < 0 else end
         return Lost(Reason.SYNTAX, self.origin(start), detail)
 
-    def on_plain(self, match: re.Match[str], run: Run) -> None:
+    def on_address(self, match: re.Match[str], run: Run) -> None:
         self.say(match[0], run)
-
-    on_address = on_plain
 
     def on_nothing(self, match: re.Match[str], run: Run) -> None:
         """Markup for layout alone."""
@@ -252,19 +251,14 @@ class Markup:
             source, alt = self.attribute(details, "src"), details.get("alt") or details.get("title", "")
             picture = controls.media("image", source, alt, origin) if source else [Text(alt)]
             run.nodes += self._element(name, details, picture, origin)
-        elif name in _LINES:
-            self._break_line(_LINES[name], run)
+        elif text := _LINES.get(name):  # A row or an item that already starts a line needs no second break.
+            on_new_line = raw_text(run.nodes[-1:]).rstrip(" \t").endswith("\n")
+            run.nodes.append(Text(text[1:] if on_new_line and text[1:] else text))
         else:
             if name in _BLOCKS:
                 run.nodes.append(PARAGRAPH)
             if name != "hr":
                 run.open(f"<{name}", lambda body: self._element(name, details, body, origin))
-
-    def _break_line(self, text: str, run: Run) -> None:
-        # A row or an item that already starts a line needs no second break.
-        last = run.nodes[-1] if run.nodes else None
-        on_new_line = isinstance(last, Text) and last.text.rstrip(" \t").endswith("\n")
-        run.nodes.append(Text(text[1:] if on_new_line and text[1:] else text))
 
     def _element(self, name: str, details: dict[str, str], body: Body, origin: Origin) -> Body:
         if name in _STYLES:
@@ -311,3 +305,31 @@ def link_to(label: Body, target: Term, effects: Body, origin: Origin) -> Body:
 
 def outside_link(label: Body, address: str) -> Body:
     return label if list(label) == [Text(address)] else [*label, Text(f" ({address})")]
+
+
+class OtherFormat(Markup):
+    """The code of Snowman and Chapbook is recognised, so as to be set aside."""
+
+    PATTERN = pattern(
+        link=r"\[\[(?!\[)",
+        script=r"<%",
+        code=r"\{[^{}\n]{1,300}\}|^\[[^\[\]\n]{1,300}\][ \t]*$",
+        **COMMON,
+        heading=r"^#{1,6} +",
+        bullet=r"^ *\* +",
+        style=r"\*\*?",
+    )
+
+    def parse(self) -> list[Node]:
+        variables = re.search(r"^--$", self.text, re.MULTILINE) if not self._origin else None
+        if not variables:
+            return self.sequence()
+        self.position = variables.end()
+        return [Lost(Reason.SCRIPT, self.origin(0)), *self.sequence()]
+
+    def on_script(self, match: re.Match[str], run: Run) -> None:
+        closed = self.until("%>") is not None
+        run.nodes.append(Lost(Reason.SCRIPT, self.origin(match.start())) if closed else Text(match[0]))
+
+    def on_code(self, match: re.Match[str], run: Run) -> None:
+        run.nodes.append(Lost(Reason.MACRO, self.origin(match.start())))

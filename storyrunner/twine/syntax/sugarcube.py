@@ -94,11 +94,8 @@ class SugarCube(Markup):
         if _CODE.match(target) and (computed := expression(target)) != UNKNOWN:
             name = op("name", name, computed)
         value = expression(label) if _CODE.match(label) else UNKNOWN
-        return (
-            [Text(label) if uses(value, "unknown", "global") else Print(value, origin)],
-            name,
-            self.setter(setter, origin),
-        )
+        words: Body = [Text(label) if uses(value, "unknown", "global") else Print(value, origin)]
+        return words, name, self.setter(setter, origin)
 
     def setter(self, source: str, origin: Origin) -> Body:
         return [n for term in statements(source) for n in controls.statement(term, origin)]

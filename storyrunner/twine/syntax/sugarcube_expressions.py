@@ -147,7 +147,7 @@ def _property(owner: Term, name: str) -> Term:
     if owner in (op("get", op("global", Const("State")), Const("variables")), op("call", Const("variables"))):
         return Var(f"${name}")
     if name == "raw" and owner in (Var("_args"), Var("$args")):
-        return op("words", owner)
+        return op("join", owner, Const(" "))
     return op("length", owner) if name == "length" else op("get", owner, Const(name))
 
 

@@ -5,37 +5,23 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
+from storyrunner.twine import tree
 from storyrunner.twine.passages import Lost, Origin, Reason, has_curly_quotes
 from storyrunner.twine.syntax import controls
 from storyrunner.twine.syntax.expression_parser import STRING
 from storyrunner.twine.syntax.markup import link_to
 from storyrunner.twine.syntax.sugarcube_expressions import expression, statements
 from storyrunner.twine.terms import TRUE, UNKNOWN, Const, Op, Term, Var, joined, op, shown
-from storyrunner.twine.tree import (
-    Body,
-    Branch,
-    Goto,
-    Group,
-    If,
-    Include,
-    Link,
-    Loop,
-    Node,
-    Print,
-    Role,
-    Set,
-    Text,
-    when,
-)
+from storyrunner.twine.tree import Body, Goto, Group, If, Include, Link, Loop, Node, Print, Role, Set, Text, when
 
 if TYPE_CHECKING:
     from storyrunner.twine.syntax.sugarcube import SugarCube
 
 _REVEALS = ("linkreplace", "linkappend", "linkprepend")
-_WRAPPERS = ("nobr", "capture", "type", "do")
+_WRAPPERS = ("nobr", "capture", "do")
 _CHOOSERS = ("cycle", "listbox")
 CONTAINERS = frozenset(
-    {"if", "switch", "for", "link", "button", "click", "silently", "silent", "timed", "repeat", "done"}
+    {"if", "switch", "for", "link", "button", "click", "silently", "silent", "timed", "repeat", "done", "type"}
     | {"replace", "append", "prepend", "widget", "createplaylist", "createaudiogroup"}
     | {*_REVEALS, *_WRAPPERS, *_CHOOSERS}
 )
@@ -187,7 +173,7 @@ def container(clauses: list[Clause], whole: Origin, markup: "SugarCube") -> Body
         return body
     if name in ("silently", "silent"):
         return [Group(Role.SILENT, body, origin)]
-    if name in ("timed", "done", "repeat"):
+    if name in ("timed", "done", "repeat", "type"):
         timers: list[Link] = []
         delay: Term | None = None
         for clause in clauses:
@@ -207,10 +193,10 @@ def container(clauses: list[Clause], whole: Origin, markup: "SugarCube") -> Body
     match name, first.args:
         case _, [text, *_] if name in _REVEALS:
             return [Link([Print(text, origin)], body, origin)]
-        case "replace", [Const(str(selector)), *_]:
-            return [Group(Role.CLEAR, body, origin, selector)]
+        case "replace" | "append" | "prepend", [Const(str(selector)), *_]:
+            return [Group(Role.CLEAR if name == "replace" else Role.UPDATE, body, origin, selector)]
         case "replace" | "append" | "prepend", _:
-            return [Group(Role.UPDATE, body, origin)]
+            return [Lost(Reason.VALUE, origin), Group(Role.UPDATE, body, origin)]
         case "widget", [Const(str(widget)), *_]:
             return [Group(Role.WIDGET, body, whole, widget)]
         case _, [variable, *_] if name in _CHOOSERS:
@@ -231,7 +217,7 @@ def _switch(subject: Term, cases: list[Clause], origin: Origin) -> Body:
 
 
 def _chain(clauses: list[Clause], test: Callable[[Clause], Term]) -> If:
-    return If(tuple(Branch(None if c.name in ("else", "default") else test(c), c.body, c.origin) for c in clauses))
+    return If(tuple(tree.Branch(None if c.name in ("else", "default") else test(c), c.body, c.origin) for c in clauses))
 
 
 def _loop(clause: Clause, whole: Origin, markup: "SugarCube") -> Body:

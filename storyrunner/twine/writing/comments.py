@@ -32,9 +32,8 @@ class Commenter:
 
 def unconverted(nodes: Iterable[Node]) -> list[str]:
     losses = (node for node in nodes if isinstance(node, Lost) and node.is_logic)
-    return list(
-        dict.fromkeys(_said(f"From {_place(lost)}: {lost.reason.value}. {lost.explanation}") for lost in losses)
-    )
+    notes = (_said(f"From {_place(lost)}: {lost.reason.value}. {lost.explanation}") for lost in losses)
+    return list(dict.fromkeys(notes))
 
 
 def _place(lost: Lost) -> str:

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
 
+from storyrunner.core.operators import Precedence
 from storyrunner.model.keys import OPTION as OPTION_KEYS
 from storyrunner.twine.conversion import queries
 from storyrunner.twine.conversion.choices import Option
@@ -20,8 +21,7 @@ from storyrunner.twine.writing.yaml_emitter import Formula, Item, Map, Prose, Ro
 
 class EventWriter:
     def __init__(self, formulas: Formulas) -> None:
-        self._formulas = formulas
-        self._variables = formulas.variables
+        self._formulas, self._variables = formulas, formulas.variables
         self.prose = ProseWriter(formulas)
         self.named: dict[str, Item] = {}
         self._names: dict[tuple[str, str], str] = {}
@@ -51,9 +51,8 @@ class EventWriter:
         return Map({key: value for key, value in entries.items() if value is not None})
 
     def all_of(self, conditions: list[Term]) -> Formula:
-        if len(conditions) == 1:
-            return Formula(self._formulas.condition(conditions[0]))
-        return Formula(" and ".join(dict.fromkeys(map(self._formulas.conjunct, conditions))))
+        strength = Precedence.AND if conditions[1:] else 0
+        return Formula(" and ".join(dict.fromkeys(self._formulas.condition(test, strength) for test in conditions)))
 
     def _open(self, block: Map, steps: list[Speech | Node], start: int, text_key: str) -> int:
         """Give the block the changes and the text that come next. Returns the index of the step after them."""
@@ -62,7 +61,7 @@ class EventWriter:
             changes, start = [*changes, step], start + 1
         block.entries |= self._effects([change for change in changes if isinstance(change, Set)])
         if start < len(steps) and isinstance(speech := steps[start], Speech):
-            if text := self.prose.text(speech.nodes):
+            if text := self.prose.text(speech):
                 block.entries[text_key] = text
             start += 1
         return start
@@ -85,11 +84,7 @@ class EventWriter:
                 events.append(Map({"then": self._loop}))
             elif isinstance(step, Pick):
                 events.append(Map({"one_of": self._draw(step)}))
-            elif (
-                events
-                and _is_certain(events[-1])
-                and [*events[-1].entries][-1:] in (["text"], ["set"], ["add"], ["clear"])
-            ):
+            elif events and {*events[-1].entries} <= {"text", "set", "add", "clear"}:
                 events[-1].entries["to"] = _target(step)
             else:
                 events.append(Map({"to": _target(step)}))
@@ -106,9 +101,7 @@ class EventWriter:
                 event = only
         if event.entries and (key := (shared.name, repr(event))) not in self._names:
             name = self._names[key] = self._name(shared.name, event)
-            for version in (
-                (event, self.named[shared.name]) if name != shared.name and contains(shared.body, If) else ()
-            ):
+            for version in (event, self.named[shared.name]) * (name != shared.name and contains(shared.body, If)):
                 assert isinstance(version, Map)
                 version.entries["ignore"] = "never-fires"  # What never happens in one may in another.
         return Map({"then": self._names[key]}) if event.entries else event
@@ -123,10 +116,9 @@ class EventWriter:
 
     def _draw(self, pick: Pick) -> list[Item]:
         events = [self.block(body) for body in pick.bodies]
-        weights, distinct = Counter(map(repr, events)), {repr(event): event.entries for event in events}
-        return [
-            Map(e if e and weights[key] == 1 else {"weight": Formula(weights[key]), **e}) for key, e in distinct.items()
-        ]
+        weights = Counter(map(repr, events))
+        weighed = [(event, weights[key]) for key, event in {repr(event): event for event in events}.items()]
+        return [e if e.entries and count == 1 else Map({"weight": Formula(count), **e.entries}) for e, count in weighed]
 
     def _conditional(self, branches: list[Branch]) -> list[Map]:
         events: list[Map] = []
@@ -139,9 +131,8 @@ class EventWriter:
                 continue
             otherwise = self._conditional(branches[index + 1 :])
             if not event.entries and otherwise:
-                only = (
-                    otherwise[0] if len(otherwise) == 1 and _is_certain(otherwise[0]) else Map({"then": [*otherwise]})
-                )
+                is_one = len(otherwise) == 1 and not {"if", "chance"} & otherwise[0].entries.keys()
+                only = otherwise[0] if is_one else Map({"then": [*otherwise]})
                 return [*events, self._tested(negated(condition), only)]
             tidied = _tidied(otherwise)
             event.entries |= {"else": tidied[0] if len(tidied) == 1 else tidied} if tidied else {}
@@ -159,35 +150,30 @@ class EventWriter:
         added: dict[str, Item] = {}
         for change in changes:
             assert isinstance(change.target, Var)
-            kind, name = self._variables.all[change.target.name].kind, self._variables.name(change.target.name)
-            value = change.value
+            variable, name = self._variables.all[change.target.name], self._variables.name(change.target.name)
+            kind, value = variable.kind, change.value
             if kind == "text" and isinstance(value, Const):
                 values[name] = str(as_kind(value.value, "text")).replace("{", "{{").replace("}", "}}")
             elif kind == "text":
                 values[name] = self.prose.template(value.args if isinstance(value, Op) else (value,))
             elif kind == "flag" and isinstance(value, Const) and not value.value:
                 cleared.append(name)
-            elif kind == "number" and (amount := self._added(change.target, value)):
+            elif kind == "number" and (amount := self._added(change.target, value, variable.scale)):
                 added[name] = amount
             else:
-                values[name] = Formula(self._formulas.write(value, kind))
+                values[name] = Formula(self._formulas.write(value, kind, variable.scale))
         only_flags = all(isinstance(value, Formula) and value == "true" for value in values.values())
-        effects: dict[str, Item] = (
-            {"set": row(list(values)) if only_flags else Map(values, compact=True)} if values else {}
-        )
-        return (
-            effects
-            | ({"clear": row(cleared)} if cleared else {})
-            | ({"add": Map(added, compact=True)} if added else {})
-        )
+        sets = row(list(values)) if only_flags else Map(values, compact=True)
+        effects = {"set": values and sets, "clear": row(cleared), "add": added and Map(added, compact=True)}
+        return {key: value for key, value in effects.items() if value and not isinstance(value, dict)}
 
-    def _added(self, variable: Var, value: Term) -> Formula | None:
+    def _added(self, variable: Var, value: Term, scale: int) -> Formula | None:
         """What the assignment adds, if that is all it does, and that part can be written by itself."""
         match value:
             case Op("+" | "-" as sign, (left, right)) if left == variable:
                 amount = right if sign == "+" else fold_step(op("negative", right))
                 with suppress(Untranslatable):
-                    return Formula(self._formulas.write(amount, "number"))
+                    return Formula(self._formulas.write(amount, "number", scale))
         return None
 
 
@@ -215,10 +201,6 @@ def _tidied(events: Sequence[Item]) -> list[Item]:
             case _:
                 tidied.append(event)
     return Row(tidied) if all(isinstance(event, str) for event in tidied) else tidied
-
-
-def _is_certain(event: Map) -> bool:
-    return "if" not in event.entries and "chance" not in event.entries
 
 
 def _target(goto: Speech | Node) -> str:

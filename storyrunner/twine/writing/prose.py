@@ -10,7 +10,7 @@ from storyrunner.twine.conversion.choices import LIFTED
 from storyrunner.twine.conversion.constant_folding import negated
 from storyrunner.twine.conversion.formulas import Formulas, clean
 from storyrunner.twine.terms import Const, Op, Term, shown
-from storyrunner.twine.traversal import bodies, raw_text, transform, walk
+from storyrunner.twine.traversal import bodies, contains, find, raw_text, transform, walk
 from storyrunner.twine.tree import Body, If, Node, Pick, Print, Text
 from storyrunner.twine.writing.yaml_emitter import WIDTH, Formula, Item, Map, Prose
 
@@ -55,10 +55,8 @@ class ProseWriter:
 
     def template(self, pieces: tuple[Term, ...]) -> str:
         """The value of a text variable."""
-        return "".join(
-            escaped(clean(shown(p.value).replace("\n", " "))) if isinstance(p, Const) else self._value(p)
-            for p in pieces
-        )
+        words = {p: escaped(clean(shown(p.value).replace("\n", " "))) for p in pieces if isinstance(p, Const)}
+        return "".join(words[piece] if isinstance(piece, Const) else self._value(piece) for piece in pieces)
 
     def _value(self, term: Term) -> str:
         return f"{{{self._formulas.write(term, self._formulas.variables.kind_of(term) or 'text')}}}"
@@ -132,11 +130,8 @@ def _is_phrase(nodes: Body, start: int, index: int) -> bool:
     if _depth(choice) > _DEEPEST_INLINE:
         return False
     if "\n" not in words and len(words) < _LONGEST_INLINE:
-        return (
-            goes_on
-            or bool(raw_text(before).rpartition("\n")[2].strip(" " + LIFTED))
-            or queries.ends_mid_sentence(before)
-        )
+        line = raw_text(before).rpartition("\n")[2].strip(" " + LIFTED)
+        return goes_on or bool(line) or queries.ends_mid_sentence(before)
     leads_in = queries.ends_mid_sentence(before) and queries.line_goes_on(choice)
     return leads_in or (goes_on and queries.ends_mid_sentence(choice))
 
@@ -146,19 +141,14 @@ def _depth(body: Body) -> int:
 
 
 def _is_blank(node: Node) -> bool:
-    return not any(
-        isinstance(inner, Print) or (isinstance(inner, Text) and not _is_leftover(inner.text)) for inner in walk([node])
-    )
+    texts = (inner.text.replace(LIFTED, "").strip() for inner in find([node], Text))
+    return not contains([node], Print) and all(text in ("", "-") for text in texts)
 
 
 def _blank_for(node: Node) -> Text:
     """What stands for a choice between spaces, line breaks and the places where links were."""
     text = raw_text([node])
     return Text((LIFTED if LIFTED in text else "") + ("\n" if "\n" in text else " " if " " in text else ""))
-
-
-def _is_leftover(text: str) -> bool:
-    return not text.replace(LIFTED, "").strip(" \t\n\xa0").removeprefix("-")
 
 
 def _finish(runs: list[_Run]) -> list[Item]:
@@ -190,12 +180,8 @@ def _line(runs: list[_Run]) -> str | None:
             pieces.append(_Run(text, pieces[-1].style if text == " " and pieces else run.style, run.is_code))
     line = ""
     for style, group in groupby(pieces, key=lambda run: run.style):
-        text = "".join(
-            "".join(run.text for run in same)
-            if is_code
-            else escaped(_SPACES.sub(" ", "".join(run.text for run in same)))
-            for is_code, same in groupby(group, key=lambda run: run.is_code)
-        )
+        parts = [(code, "".join(run.text for run in same)) for code, same in groupby(group, lambda run: run.is_code)]
+        text = "".join(part if is_code else escaped(_SPACES.sub(" ", part)) for is_code, part in parts)
         text = text.lstrip(" ") if not line or line.endswith(" ") else text
         touches = line.endswith("*") and not _BOUNDARY.match(text) and text[0] != ")"
         after_case = _CASE.search(line[-200:])

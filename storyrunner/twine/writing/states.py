@@ -6,10 +6,11 @@ from dataclasses import replace
 
 from storyrunner.support.graphs import components
 from storyrunner.twine.conversion import endings, queries
-from storyrunner.twine.conversion.choices import Option, OptionLifter, keep_labels_in_sentences, link_leaves
+from storyrunner.twine.conversion.choices import Option, OptionLifter, keep_labels_in_sentences
 from storyrunner.twine.conversion.constant_folding import negated
 from storyrunner.twine.conversion.parsed_story import SPECIAL_TAGS
 from storyrunner.twine.conversion.pipeline import Conversion, ConvertedPassage
+from storyrunner.twine.conversion.queries import link_leaves
 from storyrunner.twine.passages import Lost
 from storyrunner.twine.terms import FALSE, joined
 from storyrunner.twine.traversal import contains, find
@@ -23,8 +24,7 @@ _CONDITIONAL = re.compile(r"\((if|else|unless)|<<(if|else|case|default)|\$\w+\Z"
 
 class StateWriter:
     def __init__(self, story: Conversion, events: EventWriter, commenter: Commenter) -> None:
-        self._story = story
-        self._events = events
+        self._story, self._events = story, events
         self.states: dict[str, Map] = {}
         self.endings: list[ConvertedPassage] = []
         self.part_endings: list[ConvertedPassage] = []
@@ -90,10 +90,8 @@ class StateWriter:
         if any(lost.is_logic for lost in find(page.body, Lost)) or queries.reads(page.body) & self._story.in_doubt:
             return ["dead-end"] if lifter.options and all(option.conditions for option in lifter.options) else []
         events = [*lifter.body, *(node for option in lifter.options for node in option.body)]
-        tested = {
-            "never-fires": contains(events, If),
-            "never-offered": any(o.conditions or o.inner for o in lifter.options),
-        }
+        tested = {"never-fires": contains(events, If)}
+        tested["never-offered"] = any(option.conditions or option.inner for option in lifter.options)
         return [rule for rule in tested if is_copied and tested[rule]]
 
     def _add_tags(self, page: ConvertedPassage, state: Map) -> None:

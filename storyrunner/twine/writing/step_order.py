@@ -2,22 +2,11 @@
 
 import re
 from collections.abc import Sequence
-from typing import NamedTuple
 
+from storyrunner.twine import traversal
 from storyrunner.twine.conversion import queries
 from storyrunner.twine.conversion.choices import LIFTED
-from storyrunner.twine.traversal import (
-    bodies,
-    concatenated,
-    contains,
-    find,
-    is_loop,
-    plain_text,
-    raw_text,
-    unshared,
-    walk,
-    with_bodies,
-)
+from storyrunner.twine.traversal import bodies, concatenated, contains, find, is_loop, raw_text, walk, with_bodies
 from storyrunner.twine.tree import Again, Body, Goto, If, Node, Pick, Print, Set, Shared, Text
 
 MOST_SIDE_BY_SIDE = 100
@@ -25,10 +14,8 @@ _WORTH_A_NAME = 80
 _SENTENCE_END = re.compile(r"\n|[.!?…][\"”’]? ")
 
 
-class Speech(NamedTuple):
+class Speech(list[Node]):
     """A run of text that nothing interrupts."""
-
-    nodes: Body
 
 
 def go_together(changes: Sequence[Speech | Node], change: Node) -> bool:
@@ -41,7 +28,9 @@ def go_together(changes: Sequence[Speech | Node], change: Node) -> bool:
 
 
 def only_prose(body: Body) -> Body:
-    return [with_bodies(node, only_prose) for node in unshared(body) if isinstance(node, Text | Print | If | Pick)]
+    return [
+        with_bodies(node, only_prose) for node in traversal.unshared(body) if isinstance(node, Text | Print | If | Pick)
+    ]
 
 
 def _is_prose(node: Node) -> bool:
@@ -69,7 +58,7 @@ class StepSorter:
         for index, node in enumerate(body):
             is_phrase = bool(bodies(node)) and _is_phrase(self._speech[-20:], node, body[index + 1 : index + 50])
             # A state keeps its first words as its own `text`, which is what `look` and the maps show.
-            is_long = isinstance(node, Shared) and len(plain_text([node])) > _WORTH_A_NAME
+            is_long = isinstance(node, Shared) and len(traversal.plain_text([node])) > _WORTH_A_NAME
             if _is_prose(node) and not (is_long and not is_phrase and _shows_anything(self._speech[-50:])):
                 self._say(only_prose([node]))
             elif not contains([node], Goto, Again) and not _shows_anything([node]):
@@ -113,9 +102,7 @@ class StepSorter:
 
 
 def _is_phrase(before: Body, node: Node, after: Body) -> bool:
-    return queries.ends_mid_sentence(before) or (
-        bool(queries.line_goes_on(after)) and queries.ends_mid_sentence([node])
-    )
+    return queries.ends_mid_sentence(before) or bool(queries.line_goes_on(after) and queries.ends_mid_sentence([node]))
 
 
 def _comes_apart(choice: Node) -> bool:

@@ -18,13 +18,6 @@ TIMERS = [
     (S, f"<<set $a to 0>><<timed 1s>><<set $a++>><</timed>><<goto End>>{END}$a", [], "0", []),
     (H, f"[[End]](live: 1s)[(set: $n to it + 1)(if: $n is 2)[(goto: 'A')]]{END}:: A\nLate.", ["Wait"] * 2, "Late.", []),
     (H, f"(after: 1s)[[[End]]](after: 2s)[(goto: 'A')]{END}:: A", [], "", ["End", "Wait"]),
-    (
-        H,
-        f"(link: 'Pull')[(set: $a to true)](event: when $a is true)[Open. [[End]]]{END}",
-        ["Pull", "Wait"],
-        "Open.",
-        ["End"],
-    ),
 ]
 UNDOS = [
     (

@@ -2,7 +2,7 @@
 
 import pytest
 
-from storyrunner.twine.conversion import routes
+from storyrunner.twine.conversion import inlining, routes
 from storyrunner.twine.passages import TwineError
 from storyrunner.twine.reading.story_files import read_story
 from storyrunner.twine.syntax import markup
@@ -62,11 +62,11 @@ def test_a_loop_may_have_200_rounds(sugarcube):
     assert causes(sugarcube(loop.format(201))) == "A loop can have at most 200 rounds."
 
 
-@pytest.mark.parametrize(
-    "body", ["word " * 10_000, f"(if: (a: {'1, ' * 500}2) contains $a)[x]"], ids=["text", "expression"]
-)
-def test_a_loop_is_charged_for_the_size_of_what_it_repeats(harlowe, body):
-    story = harlowe(f"(for: each _i, ...(range: 1, 500))[{body}]")
+@pytest.mark.parametrize("body", ["word " * 1000, "(if: (a: ...(range: 1, 50)) contains $a)[x]"], ids=["text", "sum"])
+def test_a_loop_is_charged_for_the_size_of_what_it_repeats(harlowe, monkeypatch, body):
+    monkeypatch.setattr(inlining, "_PASSAGE_GROWTH", 200)
+    assert harlowe("(for: each _i, ...(range: 1, 20))[x]").lost == []
+    story = harlowe(f"(for: each _i, ...(range: 1, 20))[{body}]")
     assert "add too much" in causes(story)
 
 

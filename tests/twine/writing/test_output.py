@@ -272,6 +272,9 @@ def test_a_rolled_text_that_cannot_be_taken_apart_is_listed(imported):
     assert story.play().state == "Start"
 
 
-def test_a_sum_whose_amount_cannot_be_written_alone_is_set_whole(sugarcube):
-    story = sugarcube("<<set $b to 1>><<set $b += (previous() ? 2.5 : 2.5)>>$b")
-    assert (story.text(), [*dict(story.lost)]) == ("3", ["ROUNDED"])
+@pytest.mark.parametrize(
+    ("change", "text"), [("+= 0.25", "2.75"), ("-= 3", "-0.5"), ("*= 2", "5"), ("-= 0.45", "2.05")]
+)
+def test_decimals_are_kept_and_shown_as_twine_shows_them(sugarcube, change, text):
+    story = sugarcube(f"<<set $a {change}>>$a<<if $a > 2.8>>!<</if>>\n:: StoryInit\n<<set $a to 2.5>>")
+    assert (story.text(), story.lost) == (text + "!" * (text == "5"), [])

@@ -141,8 +141,8 @@ def _depth(body: Body) -> int:
 
 
 def _is_blank(node: Node) -> bool:
-    texts = (inner.text.replace(LIFTED, "").strip() for inner in find([node], Text))
-    return not contains([node], Print) and all(text in ("", "-") for text in texts)
+    texts = (inner.text.replace(LIFTED, "").replace("- ", "").strip() for inner in find([node], Text))
+    return not contains([node], Print) and not any(texts)
 
 
 def _blank_for(node: Node) -> Text:

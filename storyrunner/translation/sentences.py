@@ -50,7 +50,9 @@ def _sentence_lines(original: Original, language: str, entries: Iterable[po_file
             part, source = Part("messages", SECTION + id, original.model, None, id), sources[id]
             for category, note in forms_needed(english, language).items() or [("", "")]:
                 words = source if isinstance(source, str) else source.get(category, source["other"])
-                yield Line(part.path + (category and f".{category}"), words, "message", part, "message", note)
+                yield Line(
+                    part.path + (category and f".{category}"), words or NOTHING, "message", part, "message", note
+                )
     for id in filter(wanted.__contains__, word_ids()):
         part = Part("messages", SECTION + id, original.model, None, id)
         yield Line(part.path, id.partition(".")[2].replace("_", " "), "message", part, "word")

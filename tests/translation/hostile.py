@@ -11,10 +11,12 @@ from storyrunner.findings.finding import StoryError
 from storyrunner.parser.outcomes import Move
 from storyrunner.runtime.playthrough import Playthrough
 from storyrunner.story import model_of, program_of
+from tests.helpers import CASES, STORIES
 from tests.oracle.generate import EXTRAS_FROM, generate
 from tests.translation.catalogues import Project
 
 LANGUAGES = ("es", "de", "fr", "ja", "ru", "ar", "en-GB")
+WORLDS = [STORIES / "manor.yaml", STORIES / "house.yaml", *sorted((CASES / "languages").glob("*.yaml"))]
 TRAPS = (
     *(
         " ",
@@ -74,9 +76,14 @@ def line_for(play, offer):
 
 
 def compare(seed, folder, moves=12):
-    """Raises AssertionError if the translation makes a difference."""
+    """Raises AssertionError if the translation makes a difference. One story in five is a world that was written."""
     luck = random.Random(seed)
-    project = Project(folder, json.dumps(generate(seed + EXTRAS_FROM * (seed % 2))), luck.choice(LANGUAGES), "s.json")
+    if seed % 5 == 4:
+        path = luck.choice(WORLDS)
+        text, languages = path.read_text(encoding="utf-8"), [each for each in LANGUAGES if each != path.stem]
+    else:
+        text, languages = json.dumps(generate(seed + EXTRAS_FROM * (seed % 2))), LANGUAGES
+    project = Project(folder, text, luck.choice(languages))
     story = project.story
     project.fill(translator(luck, story, [entry.source for entry in project.entries] or ["nothing"]))
     programs = program_of(story), program_of(story.translated(project.language))

@@ -73,7 +73,7 @@ class Media:
                 if not place.resolve().is_relative_to(folder.resolve()):
                     raise NoFile(_OUTSIDE)
                 return nfc(place.relative_to(folder).as_posix()), place
-        raise NoFile("There is no such file in the story's folder.")
+        raise NoFile("There is no such file in the story's folder. Import the folder from which its path starts.")
 
     def save(self, output: str, yaml: str, force: bool) -> None:
         """Write the story and its files, or raise Problem or OSError and leave everything as it was."""

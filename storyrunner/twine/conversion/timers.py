@@ -5,6 +5,7 @@ from dataclasses import replace
 from itertools import count
 
 from storyrunner.twine.conversion import queries
+from storyrunner.twine.conversion.questions import asks
 from storyrunner.twine.passages import Lost, Reason
 from storyrunner.twine.syntax.controls import STOPPED
 from storyrunner.twine.terms import TRUE, Var, joined, op
@@ -86,7 +87,8 @@ def _repeated(timer: Link, rivals: bool, numbers: Iterator[int]) -> Body:
     body, going = _with_stop(timer.body, stopped), op("not", stopped)
     stops = stopped.name in queries.writes(body)
     moves_on = queries.writes(body) - {stopped.name} or any(map(queries.rolls, walk(body)))
-    if not rivals and moves_on and (stops or queries.jumps(body)) and not _links_while_running(body, stopped):
+    has_links = rivals or asks(body) or _links_while_running(body, stopped)
+    if moves_on and (stops or queries.jumps(body)) and not has_links:
         again = when(going, [Again()], origin) if stops else Again()
         return [Shared(f"{origin.passage.name} timer", [*body, again])]
     wait = replace(timer, label=[Text("Wait")], body=body, delay=None, gate=going if stops else None)

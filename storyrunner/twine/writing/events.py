@@ -117,8 +117,8 @@ class EventWriter:
     def _draw(self, pick: Pick) -> list[Item]:
         events = [self.block(body) for body in pick.bodies]
         weights = Counter(map(repr, events))
-        weighed = [(event, weights[key]) for key, event in {repr(event): event for event in events}.items()]
-        return [e if e.entries and count == 1 else Map({"weight": Formula(count), **e.entries}) for e, count in weighed]
+        weighed = [(event.entries, weights[key]) for key, event in {repr(event): event for event in events}.items()]
+        return [Map(e if e and n == 1 else {"weight": Formula(n), **e}, compact=not e) for e, n in weighed]
 
     def _conditional(self, branches: list[Branch]) -> list[Map]:
         events: list[Map] = []

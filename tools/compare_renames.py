@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Rename every name of many stories, and play on from old saves: `python tools/compare_renames.py 300`.
+"""Rename every name of many stories, and play on from old saves: `python tools/compare_renames.py 50`.
 
 The count is of generated stories, and the bundled ones follow. This judges by play alone, and so shares nothing with
 the comparison of cores that `rename` makes itself.

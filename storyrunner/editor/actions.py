@@ -40,5 +40,5 @@ def actions_for(finding: Finding, index: Index | None) -> Iterator[Action]:
     if (mention := next(there, None)) and mention.name != HEALTH and (root := index.tree(finding.file)):
         for noun in mention.wanted.replace("place", "room").split(" or "):
             section, value = _NEW[noun]
-            edits = [*add_definition(root, section, mention.name, value, at)]
-            yield Action(f"Create the {noun} {code(mention.name)}", edits, False)
+            if edits := [*add_definition(root, section, mention.name, value, at)]:
+                yield Action(f"Create the {noun} {code(mention.name)}", edits, False)

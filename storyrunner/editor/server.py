@@ -138,7 +138,7 @@ class StoryServer(LanguageServer):
         """A long story waits longer, so that reading it does not hold up each keystroke."""
         if self._timer:
             self._timer.cancel()
-        self._timer = asyncio.get_running_loop().call_later(_PAUSE + self._reading_time / 4, self._publish)
+        self._timer = asyncio.get_running_loop().call_later(_PAUSE + self._reading_time / 8, self._publish)
 
     def _publish(self) -> None:
         self._timer, started = None, time.monotonic()

@@ -1,6 +1,5 @@
 """Renaming inside a story's .po files. A library would write each file afresh, and change its layout."""
 
-import os
 import re
 from collections.abc import Iterator
 
@@ -12,7 +11,7 @@ from storyrunner.editor.spelling import escaped
 from storyrunner.findings.finding import Edit, Log
 from storyrunner.model.mentions import Term, noting_mentions
 from storyrunner.model.text_reading import TextReader
-from storyrunner.support.files import names_in
+from storyrunner.project.translations import translation_files
 from storyrunner.support.places import Place, Source
 from storyrunner.syntax.decoding import read_source
 from storyrunner.syntax.yaml.nodes import Scalar
@@ -26,10 +25,7 @@ _SECTIONS = {"state": ("states",), "thing": ("things",), "event": ("events",), "
 
 
 def translation_edits(index: Index, symbol: Symbol, new: str) -> Iterator[Edit]:
-    folder, stem = os.path.split(os.path.splitext(index.path)[0])
-    for path in (
-        os.path.join(folder, name) for name in names_in(folder) if re.fullmatch(rf"{re.escape(stem)}\.[^.]+\.po", name)
-    ):
+    for path in translation_files(index.path).values():
         source, context = read_source(path, Log()), ""
         for field in _FIELD.finditer(source.text):
             if field[1] != "msgctxt" and "{" not in field[2]:

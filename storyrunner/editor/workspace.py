@@ -13,6 +13,7 @@ from storyrunner.findings.finding import Finding, Log, StoryError
 from storyrunner.model.story import Model
 from storyrunner.project.file_kinds import has_walkthrough_name, includes_of, looks_like_a_story, text_of
 from storyrunner.project.search import StorySearch
+from storyrunner.project.translations import translation_files
 from storyrunner.support.places import Source
 from storyrunner.syntax.decoding import files_as
 
@@ -80,7 +81,7 @@ class OpenStory:
         with suppress(OSError):
             # Before any walkthrough is read, whose names would count as the story's own uses.
             _ = self.index.findings
-        self._stamps = {path: _stamp(path) for path in self.real_files}
+        self._stamps = {path: _stamp(path) for path in (*self.real_files, *translation_files(self.path).values())}
 
     @property
     def real_files(self) -> list[str]:

@@ -166,7 +166,7 @@ def add_definition(root: Mapping, section: str, name: str, value: Any, near: int
     key, entries = root.entries[section]
     if isinstance(entries, Mapping) and entries.entries:
         yield _add_entry(entries, {name: value}, near if entries.start <= near <= entries.end else -1)
-    else:
+    elif isinstance(entries, Mapping) or is_null(entries) or not elements(entries):
         _, body, end = _span(key, entries)
         yield Edit(Place(key.source, body, end), " " * (body == end) + _flow({name: value}, key))
 

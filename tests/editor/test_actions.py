@@ -57,7 +57,7 @@ def test_a_correction_is_made_as_it_was_advised(marked):
 
 
 @pytest.mark.parametrize(
-    "lines", ["text: Hi\n    loose words", "text: *gone", "text: Hi, to: hall", 'text: "a{else}b"']
+    "lines", ["text: Hi\n    loose words", "text: *gone", "set: - lit", "text: Hi, to: hall", 'text: "a{else}b"']
 )
 def test_no_fix_loses_words_or_writes_a_mere_example(lines):
     index, actions = read(HEAD + lines + "\n")

@@ -73,7 +73,8 @@ class Value:
             help = f"Move {code(self.excerpt.text.splitlines()[0])} to a line of its own, under `{self.key}:`."
             lines = {self.line.number: self.line.text[: self.start.column]}
             lines |= {below.number: "" for below in self.body}
-            return Repair(self.start, 1, "A list cannot start on the same line as its key.", help, lines, True)
+            message = "A list cannot start on the same line as its key."
+            return Repair(self.start, 1, message, help, lines, is_layout=True, is_advised=False)
         repair = special_start(self.excerpt, 0, self.end, self.key in self.document.vocabulary.conditions)
         if self.key is None and self.excerpt.text[0] == "{" and self.owner.parent_key in _LISTS_OF_IDS:
             keyed = f"text: {quoted(self.excerpt.text[: self.end])}"

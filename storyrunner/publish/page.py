@@ -32,6 +32,8 @@ GLOBALS = """storyrunner window document location navigator history localStorage
 _MESSAGES = (
     "page game.byline game.nothing_to_undo menu.health_name save.too_large session.saved_as session.undone".split()
 )
+# A browser inflates faster than it reads HTML, but only in the background. A small story is there as the page loads.
+_DEFLATED_FROM = 300_000
 _SAMPLED_STATES = 32
 _DESCRIPTION_LENGTH = 200
 
@@ -47,6 +49,7 @@ def page(story: Story, media: Mapping[str, str], has_sound: bool, style: str) ->
         "name": title,
         "sample": _sample(program),
         "media": [*media.items()],
+        "isDeflated": len(data) > _DEFLATED_FROM,
         "hasSound": has_sound,
         "rightToLeft": [*filter(is_right_to_left, languages)],
     }
@@ -74,7 +77,7 @@ def page(story: Story, media: Mapping[str, str], has_sound: bool, style: str) ->
         # With no `<` in it, no story can end the element that holds it.
         about=_json(about).replace("<", "\\u003c"),
         # This hides nothing from one who looks for it, but spares the rest a password seen by chance.
-        editions=base64.b64encode(data).decode(),
+        editions=base64.b64encode(zlib.compress(data) if about["isDeflated"] else data).decode(),
         script=script,
         core=packed(program),
     )

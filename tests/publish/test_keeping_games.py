@@ -36,7 +36,14 @@ def test_a_restart_and_a_load_leave_the_old_game_to_go_back_to(site):
     expect(reader[".kept"]).to_have_count(1)
     reader.press("Load").shows("Lap 2.").press("Saves")
     expect(reader[".kept"]).to_have_count(1)
-    reader.shows("Lane", ".kept")
+    reader.shows("Lane", ".kept").press("Close", "Undo").shows("A lane").press("Saves")
+    expect(reader[".kept"]).to_have_count(1)
+    reader.shows("2 moves", ".kept")
+
+
+def test_a_line_may_hold_moves_and_the_readers_own_commands(site):
+    reader = site.publish("manor").open().type("west. save mine").shows("Saved as mine.").shows("Copper", "#story")
+    reader.type("east", "east", "undo. undo").shows("Copper pans").reload().shows("Copper pans")
 
 
 def test_named_saves(site):

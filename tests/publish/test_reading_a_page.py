@@ -70,6 +70,12 @@ def test_a_number_past_nine_picks_its_option(site):
     assert reader[".said"].count() == 3
 
 
+def test_a_large_story_is_compressed(site):
+    reader = site.publish(LOOP.replace("Tea.", "Tea. " * 70_000)).open().press("Walk on").reload().shows("after 0.")
+    assert (site.folder / "tale.html").stat().st_size < 150_000
+    reader.press("Back").shows("Lap 0.")
+
+
 def test_a_story_can_forbid_undo(site):
     reader = site.publish(LOOP + "allow: {undo: false}").open().keys("1", "4").reload()
     expect(reader.button("Undo")).to_have_count(0)
@@ -145,7 +151,8 @@ def test_the_policy_stops_a_script_and_a_request(site):
 def test_the_minifier_renames_none_of_the_browsers_own_names(site):
     variables = {token for token, role in _tokens(rjsmin.jsmin(page_source())) if role}
     shared = site.profile().new_page().evaluate("names => names.filter(name => name in window)", [*variables])
-    assert set(shared) - set(GLOBALS) == {"event", "name", "onclick", "parent", "status", "top"}, "declared by the page"
+    # These are variables of the page's own.
+    assert set(shared) - set(GLOBALS) == {"event", "name", "onclick", "parent", "prompt", "status"}
 
 
 def test_a_story_that_faults_at_once_says_so(site):

@@ -6,6 +6,8 @@ let digits = "";
 let digitTimer = 0;
 let lastPick = 0;
 
+const isTyping = () => document.activeElement == $("line");
+
 /** @param {Story.Action} action */
 const actionButton = (action) =>
   button(
@@ -64,8 +66,8 @@ function showControls() {
   const { scene, asking, status } = turn;
   numbered = [];
   digits = "";
-  fill(
-    $("moves"),
+  put(
+    "moves",
     !asking && turn.choices[0] && set(make("ul", ...turn.choices.map(option)), { "aria-label": say("options") }),
     scene && group("exits", scene.exits.filter((exit) => !exit.listed).map(actionButton)),
     scene && group("here", scene.here.map(thingButton)),
@@ -79,7 +81,7 @@ function showControls() {
   $("undo").hidden = !edition.allowsUndo;
   set($("undo"), { "aria-disabled": !canUndo() && !asking });
   // A screen reader says it each time that it is written.
-  if ($("status").textContent != status?.text) fill($("status"), ...(status ? runsOf(status) : []));
+  if ($("status").textContent != status?.text) put("status", ...(status ? runsOf(status) : []));
   directed($("status"));
 }
 
@@ -88,13 +90,13 @@ onSubmit("line", "send", () => {
   $("line").value = "";
   if (line) send(line);
 });
-$("cancel").onclick = () => undo();
+onPress("cancel", () => undo());
 
 // A number picks its option, after a moment if another digit could follow. A letter starts a typed line.
 window.onkeydown = (event) => {
-  const { key, target } = event;
+  const { key } = event;
   if (event.ctrlKey || event.metaKey || event.altKey || all("dialog[open]")[0] || !game) return;
-  if (target == $("line")) return key == "Escape" && !event.isComposing ? refresh() : undefined;
+  if (isTyping()) return key == "Escape" && !event.isComposing ? refresh() : undefined;
   if (/^\d$/.test(key) && numbered[0]) {
     if (event.repeat) return;
     clearTimeout(digitTimer);

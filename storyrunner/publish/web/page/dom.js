@@ -25,6 +25,9 @@ const say = (name, holes) => edition.message(name.includes(".") ? name : "page."
 /** @param {Element} parent @param {Child[]} children */
 const fill = (parent, ...children) => parent.replaceChildren(.../** @type {Node[]} */ (children.filter(Boolean)));
 
+/** @param {string} id @param {Child[]} children */
+const put = (id, ...children) => fill($(id), ...children);
+
 /** @param {string} kind A tag and its classes, as in `p.event`. @param {Child[]} children */
 function make(kind, ...children) {
   const [tag, ...classes] = kind.split(".");
@@ -43,9 +46,12 @@ function set(element, attributes) {
 /** @param {(event: PointerEvent) => unknown} onclick @param {Child[]} label */
 const button = (onclick, ...label) => Object.assign(make("button", ...label), { onclick });
 
+/** @param {string} id @param {() => unknown} run */
+const onPress = (id, run) => ($(id).onclick = run);
+
 /** A frame that is sandboxed submits no form. @param {string} field @param {string} submit @param {() => void} run */
 function onSubmit(field, submit, run) {
-  $(submit).onclick = run;
+  onPress(submit, run);
   $(field).onkeydown = (event) => {
     if (event.key == "Enter" && !event.isComposing) {
       event.preventDefault();
@@ -80,4 +86,4 @@ const directed = (element) =>
 const notice = (text, kind = "notice") => ({ kind, text, runs: [[text, 0]] });
 
 /** For a screen reader, where the focus stays put. @param {string} text */
-const speak = (text) => fill($("spoken"), make("p", text));
+const speak = (text) => put("spoken", make("p", text));

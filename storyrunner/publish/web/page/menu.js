@@ -42,11 +42,11 @@ function useEdition(chosen) {
     const words = say(`${each.dataset.label}`);
     set(each, { "aria-label": words, [each.matches("button") ? "title" : "placeholder"]: words });
   }
-  fill($("title"), title);
-  fill($("running-title"), make("bdi", title));
-  fill($("byline"), author && say("game.byline", { author }));
-  fill($("pages"), ...pages.map((page) => button(() => openPage(page), page.title)));
-  fill($("help"), helpText());
+  put("title", title);
+  put("running-title", make("bdi", title));
+  put("byline", author && say("game.byline", { author }));
+  put("pages", ...pages.map((page) => button(() => openPage(page), page.title)));
+  put("help", helpText());
   $("language").value = language;
 }
 
@@ -57,8 +57,8 @@ const helpText = () =>
 
 /** @param {{id: string, title: string}} page */
 function openPage({ id, title }) {
-  fill($("sheet-title"), title);
-  fill($("sheet-text"), ...game.page(id).map(typeset));
+  put("sheet-title", title);
+  put("sheet-text", ...game.page(id).map(typeset));
   $("sheet").showModal();
   $("sheet-text").focus();
 }
@@ -66,35 +66,34 @@ function openPage({ id, title }) {
 function showEndings() {
   const { found, total } = endingsFound();
   $("endings").hidden = total < 2;
-  fill(
-    $("endings"),
+  put(
+    "endings",
     make("h3", say("endings")),
     make("p", say("endings_found", { found: found.length, total })),
     found[0] && make("ul", ...found.map(({ id, title, ending }) => make(`li.${ending}`, title ?? id))),
   );
 }
 
-$("open-menu").onclick = () => {
+onPress("open-menu", () => {
   showEndings();
   $("menu").showModal();
-};
-$("smaller").onclick = () => adjust({ size: Math.max(settings.size - 1, -2) });
-$("larger").onclick = () => adjust({ size: Math.min(settings.size + 1, 6) });
+});
+onPress("smaller", () => adjust({ size: Math.max(settings.size - 1, -2) }));
+onPress("larger", () => adjust({ size: Math.min(settings.size + 1, 6) }));
 for (const each of all("[data-theme]")) each.onclick = () => adjust({ theme: each.dataset.theme });
 $("mute").hidden = !about.hasSound;
-$("mute").onclick = () => {
+onPress("mute", () => {
   adjust({ muted: !settings.muted });
   play([]);
-};
+});
 $("languages").hidden = !$("language").children[0];
 $("language").onchange = () => {
   switchLanguage(editionFor([$("language").value]));
   showEndings();
 };
 for (const dialog of /** @type {HTMLDialogElement[]} */ (all("dialog"))) {
-  dialog.onclick = ({ target, clientX, clientY }) => {
-    const { left, right, top, bottom } = dialog.getBoundingClientRect();
-    const isOutside = target == dialog && (clientX < left || clientX > right || clientY < top || clientY > bottom);
-    if (isOutside || /** @type {Element} */ (target).matches(".close")) dialog.close();
+  // Its content fills it, so only a click on the backdrop reaches the dialog itself.
+  dialog.onclick = ({ target }) => {
+    if (/** @type {Element} */ (target).matches("dialog, .close")) dialog.close();
   };
 }

@@ -4,19 +4,21 @@ const STEPS_WITH_SAVES = 40;
 
 const encoded = $("editions").textContent;
 const bytes = Uint8Array.fromBase64?.(encoded) ?? Uint8Array.from(atob(encoded), (byte) => byte.charCodeAt(0));
-const editions = storyrunner.open(JSON.parse(new TextDecoder().decode(bytes)));
+/** @type {Story.Edition[]} */
+let editions;
 const query = new URLSearchParams(location.search);
 const seed = query.get("seed")?.match(/^-?\d+$/)?.[0];
 let shownState = "";
 
 /** @param {Story.Paragraph[]} paragraphs @param {Partial<Passage>} [rest] */
 function addPassage(paragraphs, rest) {
-  const { language } = edition;
-  passages.push({ said: "", paragraphs: worthShowing(paragraphs), language, edition: about.edition, ...rest });
+  const moment = { language: edition.language, edition: about.edition, moves: game.moves };
+  passages.push({ paragraphs: worthShowing(paragraphs), ...moment, ...rest });
 }
 
-/** Whether it is worded as the story now is. @param {Passage} [passage] */
-const isCurrent = (passage) => passage?.language == edition.language && passage.edition == about.edition;
+/** Whether it tells of this moment, in the story's present words. @param {Passage} [passage] */
+const isCurrent = (passage) =>
+  passage?.language == edition.language && passage.edition == about.edition && passage.moves == game.moves;
 
 /** The index of the last step before that one, or -1. */
 function stepBefore(index = passages.length) {
@@ -44,7 +46,7 @@ function refresh(keepsFocus = false) {
   shownState = state;
   showControls();
   turnPage(keepsFocus && !$("typing").hidden);
-  if (asking && !all("dialog[open]")[0]) $("line").focus({ preventScroll: true });
+  if (asking) $("line").focus({ preventScroll: true });
 }
 
 /** Shows a turn, and keeps the game if it has changed. @param {Story.Turn} turn @param {string[]} notices */
@@ -57,8 +59,7 @@ function present(turn, said = "", notices = []) {
   if (change == "move" && !paragraphs[0] && !turn.choices[0] && !turn.ending) {
     paragraphs = turn.state == shownState ? [notice(say("done"))] : game.look().paragraphs;
   }
-  if (fault) paragraphs = [...paragraphs, notice(say("fault"), "refusal")];
-  if (asking && !paragraphs.some(({ text }) => text == asking.prompt)) paragraphs = [...paragraphs, notice(asking.prompt)];
+  if (fault) paragraphs.push(notice(say("fault"), "refusal"));
   if (isFirst && lastKept?.[1].moves && $("warning").hidden) notices.push(say("game_left"));
   if (isFirst) leaveGame();
   else if (change && hasForked()) notices.push(say("other_tab"));
@@ -72,7 +73,7 @@ function present(turn, said = "", notices = []) {
   delete passages.at(-STEPS_WITH_SAVES)?.save;
   if (kept) keepPresent(kept);
   else if (!asking) keepRecap(passages);
-  refresh(!isFirst && (!!asking || document.activeElement == $("line")));
+  refresh(!isFirst && (!!asking || isTyping()));
   playSoundsOf(turn);
 }
 
@@ -81,12 +82,12 @@ function showUndone(turn) {
   const last = stepBefore();
   const index = last > 0 ? stepBefore(last) : -1;
   const kept = snapshot();
-  if (passages[last]?.isFirst) gameId = "";
+  if (passages[last]?.isFirst) leaveGame();
   passages.length = index + 1;
   if (!isCurrent(passages[index])) addPassage(turn.paragraphs, { isStep: index < 0 });
   passages[stepBefore()].save = kept.save;
   keepPresent(kept);
-  refresh(document.activeElement == $("line"));
+  refresh(isTyping());
   speak(say("session.undone"));
   play([]);
 }
@@ -141,7 +142,12 @@ function send(line) {
   if (game.turn.asking) $("line").blur();
   const turn = game.send(line);
   if (turn.paragraphs[0]?.text == say("game.nothing_to_undo") && canUndo()) return undo();
-  if (!turn.request) return present(turn, line);
+  // The line may have made moves before it came to the request.
+  if (!turn.request || turn.change || turn.paragraphs[0]) {
+    present(turn, line);
+    line = "";
+  }
+  if (!turn.request) return;
   const { name } = turn.request;
   const argument = turn.request.argument.replace(/^(["'])(.*)\1$/, "$2");
   let reply;
@@ -152,8 +158,8 @@ function send(line) {
     if (!kept) return openSaves();
     if (!(reply = load(kept.save, `${kept.name}`))) return;
   } else reply = name == "hint" ? say("no_hint") : name == "quit" ? say("no_quit") : helpText();
-  turn.paragraphs = [notice(reply)];
-  present(turn, line);
+  addPassage([notice(reply)], { said: line });
+  refresh(isTyping());
 }
 
 /** Takes up a kept game, from the latest of its steps that the story still has. @param {[string, Kept]} found */
@@ -174,14 +180,16 @@ function resume(found) {
   if (index == last) lastKept = found;
   else passages.length = index + 1;
   const notices = [isRevised && "new_edition", index != last && "went_back"];
-  if (last < 0 || !isCurrent(passages.at(-1))) {
+  if (last < 0 || index != last || !isCurrent(passages.at(-1))) {
     const shown = notices.flatMap((name) => (name ? notice(say(name)) : []));
     addPassage([...shown, ...game.turn.paragraphs], { isStep: last < 0, save: game.save() });
   }
   return true;
 }
 
-function begin() {
+/** @param {unknown} data */
+function begin(data) {
+  editions = storyrunner.open(data);
   openShelf(editions[0].id);
   useEdition(editionFor([query.get("lang"), read(shelf + "/language"), ...navigator.languages]));
   adjust();
@@ -200,13 +208,16 @@ function begin() {
   root.style.scrollBehavior = "var(--scroll)";
 }
 
-$("undo").onclick = undo;
-$("restart").onclick = restart;
+onPress("undo", undo);
+onPress("restart", restart);
 new IntersectionObserver(([title]) => $("bar").classList.toggle("running", !title.isIntersecting), {
   rootMargin: "-48px 0px 0px",
 }).observe($("title"));
-try {
-  begin();
-} catch (error) {
-  fill($("story"), typeset(notice(/** @type {Error} */ (error).message, "refusal")));
-}
+(async () => {
+  try {
+    const inflated = about.isDeflated && new Response(bytes).body?.pipeThrough(new DecompressionStream("deflate"));
+    begin(inflated ? await new Response(inflated).json() : JSON.parse(new TextDecoder().decode(bytes)));
+  } catch (error) {
+    put("story", typeset(notice(/** @type {Error} */ (error).message, "refusal")));
+  }
+})();

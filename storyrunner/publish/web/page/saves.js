@@ -7,7 +7,7 @@ const saveKey = (name) => "/save/" + name.normalize().toLowerCase();
 
 /** @param {string} text */
 function tell(text) {
-  fill($("saves-note"), text);
+  put("saves-note", text);
   $("saves-note").scrollIntoView({ block: "nearest" });
 }
 
@@ -23,7 +23,6 @@ const saveAs = (name) =>
 function download(save, name) {
   const href = URL.createObjectURL(new Blob([save], { type: "application/json" }));
   set(make("a"), { href, download: name + ".save.json" }).click();
-  setTimeout(() => URL.revokeObjectURL(href), 60000);
 }
 
 /** @param {string} save @param {string} name */
@@ -58,14 +57,14 @@ function saveRow(key, kept) {
 }
 
 function nameSaveButton() {
-  fill($("save"), say(read(shelf + saveKey($("save-name").value.trim())) ? "replace" : "save"));
+  put("save", say(read(shelf + saveKey($("save-name").value.trim())) ? "replace" : "save"));
 }
 
 function showSaves() {
   const saves = listed("/save/").map(([id, kept]) => saveRow("/save/" + id, kept));
   const games = listed("/game/").flatMap(([id, kept]) => (id == lastKept?.[0] ? [] : saveRow("/game/" + id, kept)));
-  fill(
-    $("save-list"),
+  put(
+    "save-list",
     ...(saves[0] ? saves : [make("small", say("no_saves"))]),
     ...(games[0] ? [make("h3", say("other_games")), make("small", say("games_kept", { count: KEPT_GAMES })), ...games] : []),
   );
@@ -74,12 +73,12 @@ function showSaves() {
 }
 
 function openSaves() {
-  fill($("saves-note"));
+  put("saves-note");
   showSaves();
   $("saves").showModal();
 }
 
-$("open-saves").onclick = openSaves;
+onPress("open-saves", openSaves);
 $("save-name").oninput = nameSaveButton;
 onSubmit("save-name", "save", () => {
   // One with no name never takes another's place.
@@ -93,15 +92,17 @@ onSubmit("save-name", "save", () => {
   showSaves();
   tell(outcome);
 });
-$("export").onclick = $("rescue").onclick = () => {
+function exportGame() {
   download(game.save(), about.name);
   // A frame may forbid downloads without a word, so the text is offered too.
   if (window.top != window) {
     openSaves();
     $("as-text").open = true;
   }
-};
-$("import").onclick = () => $("file").click();
+}
+onPress("export", exportGame);
+onPress("rescue", exportGame);
+onPress("import", () => $("file").click());
 $("file").onchange = () => {
   const file = $("file").files?.[0];
   const reader = new FileReader();
@@ -111,4 +112,4 @@ $("file").onchange = () => {
   else reader.readAsText(file);
   $("file").value = "";
 };
-$("load-text").onclick = () => loadFromDialog($("save-text").value, "");
+onPress("load-text", () => loadFromDialog($("save-text").value, ""));

@@ -80,7 +80,7 @@ function turnPage(keepsFocus) {
   else scrollBy(0, element.getBoundingClientRect().top - $("bar").offsetHeight - 12);
 }
 
-$("earlier").onclick = () => {
+onPress("earlier", () => {
   shownCount += SHOWN_PASSAGES;
   showPassages().focus();
-};
+});

@@ -7,6 +7,8 @@ interface About {
   /** Checksums of some states' texts, by which a story with no id is known at another address. */
   sample: number[];
   media: [file: string, address: string][];
+  /** Whether the editions are compressed. */
+  isDeflated: boolean;
   hasSound: boolean;
   /** Those of the editions' languages that are written so. */
   rightToLeft: string[];
@@ -33,10 +35,11 @@ interface Kept {
 
 /** One passage of the story so far: what the reader did, and what came of it. */
 interface Passage {
-  said: string;
+  said?: string;
   paragraphs: Story.Paragraph[];
   language: string;
   edition: number;
+  moves: number;
   /** Whether the game changed, so that `undo` takes this passage away. */
   isStep?: boolean;
   /** Whether it begins a game, so that the passages before it are out of sight. */
@@ -59,5 +62,5 @@ interface Settings {
 }
 
 interface Uint8ArrayConstructor {
-  fromBase64?(text: string): Uint8Array;
+  fromBase64?(text: string): Uint8Array<ArrayBuffer>;
 }

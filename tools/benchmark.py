@@ -17,10 +17,12 @@ ROOT = Path(__file__).resolve().parent.parent
 sys.path.insert(0, str(ROOT))
 
 from tools.benchmarks.cases import GROUPS  # noqa: E402
+from tools.benchmarks.editing import editing  # noqa: E402
 from tools.benchmarks.measure import Bench  # noqa: E402
 from tools.benchmarks.translation import translating  # noqa: E402
 
 GROUPS["translating"] = translating
+GROUPS["editing"] = editing
 
 
 def main() -> None:

@@ -1,10 +1,8 @@
-"""The story's whole core, which a page carries so that `check --against` can tell what its readers may have saved."""
+"""The story's core, which a page carries so that `check --against` can tell what its readers may have saved."""
 
 import base64
 import binascii
 import copy
-import json
-import os
 import re
 import zipfile
 import zlib
@@ -15,20 +13,13 @@ from storyrunner.support.problems import Problem
 
 _MOST_BYTES = 400 << 20
 _ELEMENT = re.compile(rb'<script type="text/plain" id="core">([^<]*)</script>')
-_SOURCES = ',"sources":'
 
 
 def packed(program: Program) -> str:
-    """It has no promises, and of the writer's paths only the main file's own name."""
-    bare = copy.copy(program)
-    bare.promises = []
-    tables, _, rest = dumps(bare).rpartition(_SOURCES)
-    main = program.place.source.name
-    sources = [
-        source | {"name": os.path.basename(main) if source["name"] == main else "an included file"}
-        for source in json.loads(rest[:-1])
-    ]
-    return base64.b64encode(zlib.compress(f"{tables}{_SOURCES}{json.dumps(sources)}}}".encode(), 3)).decode()
+    """It holds no more than that needs, since a browser has to pass over every byte."""
+    unpromised = copy.copy(program)
+    unpromised.promises = []
+    return base64.b64encode(zlib.compress(dumps(unpromised, bare=True).encode())).decode()
 
 
 def read_program(path: str) -> Program:

@@ -287,7 +287,7 @@ def test_the_script_and_the_styles_are_under_60_kb():
 def test_the_core_is_read_back_from_a_page(command, write, name):
     write({"tale.yaml": TALE})
     command("publish", "tale.yaml", "-o", name)
-    assert dumps(read_program(name)) == dumps(program_of(storyrunner.load("tale.yaml")))
+    assert dumps(read_program(name)) == dumps(program_of(storyrunner.load("tale.yaml")), bare=True)
     whole = Path(name).read_bytes()
     for damaged in (b"<p>Mine</p>", whole[:-300], whole[:-400] + b"A" * 50 + whole[-350:]):
         write({name: damaged})

@@ -1,6 +1,7 @@
 """Writing the core as JSON."""
 
 import json
+import os
 from typing import Any, assert_never
 
 from storyrunner.core.expression import Expr, Value
@@ -22,14 +23,18 @@ from storyrunner.support.places import Source
 _VALUE, _PARAGRAPH = shape_of(Value), shape_of(Paragraph)
 
 
-def dumps(program: Program) -> str:
-    """The same story always gives the same text, in ASCII."""
-    return json.dumps(_Writer(program).write(), separators=(",", ":"))
+def dumps(program: Program, bare: bool = False) -> str:
+    """The same story always gives the same text, in ASCII.
+
+    A `bare` core has the same course, but no places or paths, and no paragraph of a state's that is only words.
+    """
+    return json.dumps(_Writer(program, bare).write(), separators=(",", ":"))
 
 
 class _Writer:
-    def __init__(self, program: Program) -> None:
+    def __init__(self, program: Program, bare: bool) -> None:
         self._program = program
+        self._bare = bare
         self._rows: dict[type, dict[Any, int]] = {kind: {} for kind in TABLES}
         self._pending: list[tuple[type, Any]] = []
         self._sources: dict[Source, int] = {}
@@ -49,6 +54,10 @@ class _Writer:
         for kind, row in self._pending:
             head = {"step": type(row).__name__.lower()} if kind is Step else {}
             tables[TABLES[kind]].append(head | self._record(row, getattr(row, "path", "")))
+        sources = [{"name": source.name, "lines": list(source.line_starts)} for source in self._sources]
+        if self._bare:
+            # Saves know a story by the name of its file.
+            sources = [{"name": os.path.basename(self._program.place.source.name), "lines": [0]}]
         return {
             "format": FORMAT,
             "version": VERSION,
@@ -56,7 +65,7 @@ class _Writer:
             **tables,
             "expressions": self._expressions,
             "texts": dict(sorted(self._texts.items())),
-            "sources": [{"name": source.name, "lines": list(source.line_starts)} for source in self._sources],
+            "sources": sources,
         }
 
     def _row(self, kind: type, row: Any) -> int:
@@ -71,6 +80,8 @@ class _Writer:
         is_named = isinstance(record, Thing) or (isinstance(record, State) and record.room)
         for _, key, shape, default in fields_of(record.__class__):
             value = getattr(record, key)
+            if self._bare and key == "text" and isinstance(record, State):
+                value = tuple(paragraph for paragraph in value if not _is_only_words(paragraph))
             if is_named and key in ("title", "article"):
                 # English can do without these, but a translation may need them.
                 written[key] = self._words(value, f"{path}/{key}")
@@ -89,6 +100,8 @@ class _Writer:
                 return _exact(value)
             case "fraction":
                 return [_exact(value.numerator), _exact(value.denominator)]
+            case "place" if self._bare:
+                return [0, 0, 0]
             case "place":
                 return [self._sources.setdefault(value.source, len(self._sources)), value.start, value.end]
             case "words":
@@ -168,6 +181,10 @@ class _Writer:
         if number == len(self._expressions):
             self._expressions.append(form)
         return number
+
+
+def _is_only_words(paragraph: Paragraph) -> bool:
+    return isinstance(paragraph, Prose) and all(isinstance(piece, str) for piece, _ in paragraph.runs)
 
 
 def _exact(number: int) -> Any:

@@ -40,15 +40,15 @@ def _of_play(program: Program) -> Needs:
     yield "page.after_the_end page.stuck page.undo help.ways_on", program.allows_undo
     yield "game.no_hints", not program.allows_hint
     yield "hint.*", program.allows_hint
-    yield "menu.health*", has_health and program.status is None
+    yield "menu.health menu.health_of", has_health and program.status is None
     yield "menu.health_name page.health", not program.health_name
-    yield "page.health*", has_health
+    yield "menu.health_name page.health*", has_health
     yield "help.score", has_health or program.status is not None
     yield "line.no_score", not has_health or program.status is not None
-    yield "menu.locked", any(not offer.reason for offer in locked)
-    yield "menu.locked_because page.locked", locked or program.world.can_take is not TRUE
+    yield "menu.locked page.locked", any(not offer.reason for offer in locked)
+    yield "menu.locked_because", locked or program.world.can_take is not TRUE
     yield "help.page*", program.pages
-    yield "page.done page.command page.send page.help_typing page.no_hint page.no_quit", is_typed
+    yield "page.done page.help_typing", is_typed
     yield "advice.no_options help.free_text", is_typed
     yield "menu.any_direction menu.anything_else", program.by_menu
     yield "noun.a noun.an noun.the exit.to exit.to_the", program.catalogue.base == ENGLISH
@@ -61,13 +61,13 @@ def _of_endings(program: Program) -> Needs:
     yield from ((f"hint.*_{each}", each == aim and endings) for each in ("win", "survive", "end"))
     yield "hint.no_ending", not endings
     yield "hint.ask_* hint.try hint.answer hint.undo_* hint.start_again hint.no_way_back", endings
-    yield "page.the_end* page.after_the_end* page.endings help.story_over", endings
+    yield "page.the_end* page.after_the_end* help.story_over", endings
     yield "hint.won page.won", "win" in kinds
     yield "hint.ended", endings and "win" not in kinds
     yield "hint.over", len(kinds) > 1
     yield "hint.*_best", any(state.rank for state in endings)
     yield "page.lost", "lose" in kinds
-    yield "page.endings_found", len(endings) > 1
+    yield "page.endings*", len(endings) > 1
 
 
 def _of_rooms(program: Program) -> Needs:

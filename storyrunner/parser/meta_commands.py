@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from functools import lru_cache
 
 from storyrunner.core.steps import Command
 from storyrunner.messages.catalogue import OWN_COMMANDS
@@ -16,6 +17,7 @@ _WORD = re.compile(r"[\s,]*/?([^\s/.,;!?]+|\?)(?:[!?]*(?=[\s.,;]|$))")
 _JOIN = r"(?i)(?:[\s,;]|^\.+|(?<!\s)\.+(?!\S)|\.(?=\s)|(?<![^\s,;.]){}(?![^\s,;.]))+"
 _QUOTED = re.compile(r"""\s*(?:"[^"]*"|'.*?'(?!\w))""")
 _LONGEST_NAME = 5000
+_LONGEST_COMMAND = 300
 
 IsCommand = Callable[[str], bool]
 
@@ -30,19 +32,28 @@ def own_command(line: str, glossary: Glossary, is_command: IsCommand = lambda te
     if not words.rstrip().strip(".,;!?"):
         return Request(name)
     quoted = _QUOTED.match(words)
-    joins, certain = re.compile(_JOIN.format(glossary.pattern("and", "then"))), f"(?i){glossary.pattern('then')}|;"
+    joins, certain = _joins(glossary)
     for join in joins.finditer(words, quoted.end() if quoted else 0, _LONGEST_NAME):
         argument, then = words[: join.start()].strip(), words[join.end() :]
         # A name may be `salt and pepper` or `Mr. Fox`, so there a join counts only in front of a command.
         if join[0].strip() and (
             not argument
-            or (then and (re.search(certain, join[0]) or _begins_with_own(then, glossary) or is_command(then)))
+            or (
+                then
+                and (certain.search(join[0]) or _begins_with_own(then, glossary) or is_command(then[:_LONGEST_COMMAND]))
+            )
         ):
             request = Request(name, argument, join[0], then)
             break
     else:
         request = Request(name, words.strip())
     return request if not request.argument or name in ("save", "load", "help") else None
+
+
+@lru_cache(maxsize=64)
+def _joins(glossary: Glossary) -> tuple[re.Pattern[str], re.Pattern[str]]:
+    """What may stand between two commands, and what certainly does."""
+    return re.compile(_JOIN.format(glossary.pattern("and", "then"))), re.compile(f"(?i){glossary.pattern('then')}|;")
 
 
 def _name(word: str, glossary: Glossary) -> str | None:

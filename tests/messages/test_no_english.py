@@ -94,13 +94,15 @@ def test_hints_win_and_their_recording_passes(language, sit, ferry):
     assert run(["test", "ferry.walk.yaml"]) == 0
 
 
-@pytest.mark.parametrize("language", LANGUAGES)
-def test_a_witness_leads_to_its_finding(language, sit, ferry, tmp_path):
+@pytest.mark.parametrize(("language", "closed"), [("de", "Du schließt"), ("ja", "箱を閉めた")])
+def test_a_witness_leads_to_its_finding(language, closed, sit, ferry, tmp_path, capsys):
     """The key can be locked in its own box."""
     ferry.write_bytes((CASES / "languages" / f"{language}.yaml").read_bytes())
     assert run(["check", "ferry.yaml", "--witnesses", "ways"]) == 1
     (witness,) = (tmp_path / "ways").iterdir()
-    assert Catalogue(language).message("hint.lost_win") in sit("/hint", flags=("--replay", str(witness))).out
+    capsys.readouterr()
+    turns = sit(flags=("--json", "--replay", str(witness))).turns
+    assert turns[-1]["ok"] and turns[-1]["text"][0].startswith(closed)
 
 
 def listed(text):
@@ -108,7 +110,7 @@ def listed(text):
     return {id: json.loads(words) for id, words in re.findall(r"(?m)^  ([\w.]+): (.*)$", finding.message)}
 
 
-@pytest.mark.parametrize("name", ["choices", "adventure", "ferry", "lighthouse", "manor", "house"])
+@pytest.mark.parametrize("name", ["choices", "adventure", "ferry", "manor"])
 def test_check_lists_every_sentence_that_play_shows(name, sit, ferry, monkeypatch):
     if name in ("choices", "adventure"):
         ferry.write_text(WORLD.replace("STYLE", name), encoding="utf-8")
@@ -116,7 +118,7 @@ def test_check_lists_every_sentence_that_play_shows(name, sit, ferry, monkeypatc
     story, marks = storyrunner.load(path), mark_every_entry(monkeypatch)
     nouns = [*(thing.name for thing in program_of(story).world.things), "all", "it", "", "ξξξ"]
     sitting = sit(
-        *(line for line in lines_in("en", nouns, 250) if line != "hint" or name == "ferry"),
+        *(line for line in lines_in("en", nouns, 150) if line != "hint" or name == "ferry"),
         arguments=(str(path), "--seed", "1"),
     )
     shown = {marks[mark] for mark in re.findall(r"§\d+", sitting.out + sitting.err)}

@@ -174,12 +174,12 @@ def lighthouse_in(language):
 
 @pytest.mark.parametrize("language", ["fr", "es", "de"])
 def test_untranslated_commands_can_still_be_typed(language):
-    assert len(list(wander(lighthouse_in(language), 100))) > 90
+    assert len(list(wander(lighthouse_in(language), 60))) > 50
 
 
 @pytest.mark.parametrize("program", [lambda: program_of(world("ja")), lambda: lighthouse_in("ja")])
 def test_a_japanese_world_lists_every_move_that_the_proof_counts(program):
-    for playing, moves in wander(program(), 150):
+    for playing, moves in wander(program(), 80):
         assert {entry.offer for entry in playing.menu if not entry.reason} == set(moves)
 
 

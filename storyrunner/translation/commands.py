@@ -85,13 +85,13 @@ class CommandTranslator:
         """What else they would pick, if anything."""
         own = set(offer.commands)
         new = [command for command in commands if command not in own]
-        keys = {*new, *[ANY_DIRECTION] * any(map(is_direction, new))}
+        keys = new + [ANY_DIRECTION] * any(map(is_direction, new))
 
         def differs(other: Offer) -> bool:
             # Options that share a command in the original take turns, and may share a translated one.
-            return own.isdisjoint(other.commands) or not keys.isdisjoint(other.commands)
+            return own.isdisjoint(other.commands) or any(key in other.commands for key in keys)
 
-        if rival := self._typed.rival(offer, [key for key in (*new, ANY_DIRECTION) if key in keys], differs):
+        if rival := self._typed.rival(offer, keys, differs):
             return self._name(rival)
         if any(map(self._is_built_in, new)):
             return "a built-in move"

@@ -12,6 +12,8 @@ Change = Callable[[int, Prose], Text]
 
 def markup(paragraph: Prose) -> str:
     """It parses to the same paragraph."""
+    if len(paragraph.runs) == 1 and not paragraph.runs[0][1]:
+        return _piece(paragraph.runs[0][0])
     written, styles = list[str](), 0
     for piece, style in (*paragraph.runs, ("", 0)):
         # A style's number is also its number of stars.

@@ -9,6 +9,7 @@ from storyrunner.support.words import printable, shorten
 from storyrunner.translation.lines import Line
 
 _MOST_SOURCES = 3
+_QUOTED = 60
 _TYPED = "Give any number, with | between."
 _KINDS = {
     "title": "The title.",
@@ -84,7 +85,8 @@ def _option_of(part: Part | None) -> Option | None:
 
 
 def _quoted(option: Option) -> str:
-    return f"“{shorten(option.caption)}”"
+    caption = option.caption
+    return f"“{caption if len(caption) <= _QUOTED else shorten(caption, _QUOTED)}”"
 
 
 def _way(part: Part) -> str:

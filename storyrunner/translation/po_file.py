@@ -106,14 +106,14 @@ def _checked(source: Source, lines: list[str], log: Log) -> Iterator[str]:
     """Line for line, as Babel needs it. It would take a string with no closing quote, and cut its last letter."""
     last, last_line, in_previous = "msgstr", 0, False
     for number, line in enumerate(map(str.strip, lines)):
-        if found := _LINE.fullmatch(line):
+        if line[:2] in ("#.", "#:", "") or line == "#~":
+            yield ""
+        elif found := _LINE.fullmatch(line):
             if found[1] and found[1] not in _MAY_FOLLOW[last]:
                 message = f"This `{found[1]}` follows a `{last}`." if last_line else "This `msgstr` has no `msgid`."
                 _refuse(source, number, log, message, "Each entry has a `msgctxt`, a `msgid` and a `msgstr`, in turn.")
             last, last_line, in_previous = found[1] or last, number + 1, False
             yield f"{found[1]} {found[2]}" if found[1] else found[2]
-        elif line[:2] in ("#.", "#:", "") or line == "#~":
-            yield ""
         elif line.startswith(("#|", "#~|")):
             found = _PREVIOUS.fullmatch(line)
             in_previous = bool(found and (found[1] or in_previous))
@@ -161,7 +161,8 @@ class _Messages(Catalog):
 
 def _entry(message: Message, lines: list[str]) -> Entry:
     line = message.lineno or 0
-    previous = "".join([unescape(each.partition(" ")[2]) for each in message.auto_comments]) or None
+    parts = message.auto_comments
+    previous = "".join([unescape(part.partition(" ")[2]) for part in parts]) if parts else None
     is_obsolete = line <= len(lines) and lines[line - 1].lstrip().startswith("#~")
     context, source, words = nfc(message.context or ""), nfc(str(message.id)), nfc(str(message.string))
     flags = message.flags - _GUESSED_FLAGS

@@ -47,7 +47,8 @@ def updated(original: Original, language: str, path: str, old: list[Entry]) -> t
     ids, notes = [line.id for line in lines], Notes(original.manuscript)
     work = _without_repeats([entry for entry in old if entry is not header])
     kept = matching.unchanged(ids, [entry for entry in work if entry.words or entry.comments or entry.flags])
-    taken, known = set(kept), {(entry.context, entry.source) for entry in work if not entry.is_obsolete}
+    taken = set(kept)
+    known = {(entry.context, entry.source) for entry in work if entry not in taken and not entry.is_obsolete}
     spare = [entry for entry in work if entry not in taken and (entry.words or entry.comments)]
     # A line that the file already had is not changed, even if its translator has emptied it.
     new = [at for at, id in enumerate(ids) if not kept[at] and id not in known]
@@ -75,7 +76,8 @@ def updated(original: Original, language: str, path: str, old: list[Entry]) -> t
 
 def _obsolete(spare: list[Entry], inherited: set[Entry | None], entries: list[Entry]) -> list[Entry]:
     """A finished translation stays even when it has a fuzzy heir, so that it comes back if the edit is undone."""
-    live = {(entry.words, *entry.comments) for entry in entries} if spare else set()
+    is_needed = not all(entry.is_finished for entry in spare)
+    live = {(entry.words, *entry.comments) for entry in entries} if is_needed else set()
     return [entry for entry in spare if entry.is_finished or (entry.words, *entry.comments) not in live]
 
 

@@ -114,7 +114,7 @@ def compare(seed, folder, moves=12):
             play.send(line_for(play, offer))
             if play.asked:
                 slot = play.program.slots[offer.ask]
-                answers = [str(slot.high)] if slot.kind == "number" else play.program.answers.get(offer.ask, ())
+                answers = [str(slot.high)] if slot.kind == "number" else programs[0].answers.get(offer.ask, ())
                 play.send(random.Random(original.seed + at).choice([*filter(None, answers)] or ["zzz"]))
         assert bool(original.fault) == bool(translated.fault)
         if luck.random() < 0.2 and not original.asked:

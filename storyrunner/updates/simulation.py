@@ -179,13 +179,16 @@ class Simulation:
         if pair.old == _NEVER or self._nodes[pair.old].kind is Kind.FAULT or pair in self.granted:
             return []
         if pair.new == _NEVER:
-            return _FAILS
+            old = self._nodes[pair.old]
+            return [[Pair(self._old_landing(old.next[0]), _NEVER)]] if _goes_straight_on(old) else _FAILS
         if pair.turn in ("old", "new"):
             return self._old_steps(pair) if pair.turn == "old" else self._new_steps(pair)
         together = None if pair.new in self._joint.loading else self._both_step(pair)
         if together is not None:
             return together
-        return _FAILS if pair.turn else [[pair._replace(turn="new"), pair._replace(turn="old")]]
+        # Most often the old story only writes what the new one has been seen not to need.
+        turns: tuple[Turn, Turn] = ("old", "new") if _goes_straight_on(self._nodes[pair.old]) else ("new", "old")
+        return _FAILS if pair.turn else [[pair._replace(turn=turn) for turn in turns]]
 
     def _both_step(self, pair: Pair) -> Needs | None:
         """None if the nodes are not alike."""
@@ -195,7 +198,8 @@ class Simulation:
             is_same = self._binding(pair.new) == {
                 var: to for var, to in self._writes(pair.old).items() if live >> var & 1
             }
-            return [[self._pair(old.next[0], new.next[0])]] if is_same else None
+            # The old story may make the same write twice, of which the new one needs only the second.
+            return [[self._pair(old.next[0], new.next[0]), pair._replace(turn="old")]] if is_same else None
         if old.kind is not new.kind or (old.kind is Kind.WAIT and self._saves[pair.old].home != pair.new):
             return None
         if old.kind is Kind.END:

@@ -88,8 +88,8 @@ class TestLost:
         assert not found(FERRY, "coins", "pence", "states:", "mends: {m: {set: {pence: 2}}}\nstates:")
 
     def test_not_if_the_new_name_plays_another_part(self):
-        changes = "coins: {", "gloom: {", ", add: {coins: -1}", "", "if: coins >= 1, ", "", "The far side at last.", "'{gloom}'"
-        assert not found(FERRY, *changes)
+        changes = "coins: {", "gloom: {", ", add: {coins: -1}", "", "if: coins >= 1, ", ""
+        assert not found(FERRY, *changes, "The far side at last.", "'{gloom}'")
 
     def test_not_if_it_is_always_set_before_it_is_read(self):
         old = "{id: a, vars: {roll: 0}, states: {a: {options: [{text: Go, set: {roll: d6}, result: '{roll}'}, b]}, b: {ending: win}}}"  # fmt: skip  # noqa: E501

@@ -76,7 +76,7 @@ function showControls() {
   );
   const prompt = say(asking ? "answer" : "command");
   set($("line"), { "aria-label": prompt, placeholder: prompt });
-  $("typing").hidden = !asking && (!!turn.ending || !(edition.takesCommands || edition.isWorld));
+  $("typing").hidden = !asking && (!!turn.ending || !edition.takesCommands);
   $("cancel").hidden = !asking;
   $("undo").hidden = !edition.allowsUndo;
   set($("undo"), { "aria-disabled": !canUndo() && !asking });

@@ -51,7 +51,7 @@ function useEdition(chosen) {
 }
 
 const helpText = () =>
-  ["help_options", edition.isWorld && "help_touch", (edition.isWorld || edition.takesCommands) && "help_typing"]
+  ["help_options", edition.isWorld && "help_touch", edition.takesCommands && "help_typing"]
     .flatMap((name) => (name ? say(name) : []))
     .join(" ");
 

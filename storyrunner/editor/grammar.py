@@ -59,7 +59,9 @@ def keys_at(kind: FileKind, path: Path) -> dict[str, str]:
 
 
 def words_at(kind: FileKind, path: Path) -> list[str]:
-    words = (word for schema in _at(kind, path, "string") for word in schema.get("enum", schema.get("examples", ())))
+    words = (
+        word for schema in _at(kind, path, "string") for word in (*schema.get("enum", ()), *schema.get("examples", ()))
+    )
     return [*dict.fromkeys(word for word in words if isinstance(word, str))]
 
 

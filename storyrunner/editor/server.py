@@ -110,7 +110,6 @@ class StoryServer(LanguageServer):
             return
         self.files.sort_out([buffer])
         self.files.notice_new_files()
-        self._touched(buffer)
         with self.reading():
             for story in buffer.stories if buffer.kind != "walkthrough" else ():
                 if not story.proof and not story.index.draft.has_errors:
@@ -131,7 +130,8 @@ class StoryServer(LanguageServer):
     def reading(self) -> Iterator[None]:
         """Meanwhile every story is up to date, and is read from the editor's text."""
         with self.files.unsaved():
-            self.files.refresh()
+            if self.files.refresh() and not self._timer:
+                self._publish_soon()
             yield
 
     def _publish_soon(self) -> None:
@@ -143,7 +143,8 @@ class StoryServer(LanguageServer):
     def _publish(self) -> None:
         self._timer, started = None, time.monotonic()
         try:
-            with self.reading():
+            with self.files.unsaved():
+                self.files.refresh()
                 found = self._diagnostics()
         except Exception as error:
             problem = internal_problem(error, "reading the story")

@@ -73,15 +73,19 @@ class OpenStory:
             self.proof.cancel()
         self._index = self.proof = self.proved = None
 
-    def refresh(self, buffers: dict[str, Buffer]) -> None:
-        """Read it again if it has been edited, or if a file that is not open has changed on the disk."""
+    def refresh(self, buffers: dict[str, Buffer]) -> bool:
+        """Read it again if it has been edited, or a file that is not open has changed. Gives whether it was."""
         if any(path not in buffers and _stamp(path) != stamp for path, stamp in self._stamps.items()):
             self.forget()
             self._closed_texts.clear()
+        for path in buffers:
+            self._closed_texts.pop(path, None)
+        is_stale = self._index is None
         with suppress(OSError):
             # Before any walkthrough is read, whose names would count as the story's own uses.
             _ = self.index.findings
         self._stamps = {path: _stamp(path) for path in (*self.real_files, *translation_files(self.path).values())}
+        return is_stale
 
     @property
     def real_files(self) -> list[str]:
@@ -159,13 +163,13 @@ class Workspace:
         others = (story.path for story in self.stories.values() if path in story.real_files[1:])
         return [*dict.fromkeys([*found, *others])]
 
-    def refresh(self) -> None:
-        """If a story has come to have other files, they may be open ones."""
+    def refresh(self) -> bool:
+        """Whether any story was read again. If one has come to have other files, they may be open ones."""
         before = [story.files for story in self.stories.values()]
-        for story in self.stories.values():
-            story.refresh(self.buffers)
+        were_stale = [story.refresh(self.buffers) for story in self.stories.values()]
         if before != [story.files for story in self.stories.values()]:
             self.sort_out()
+        return any(were_stale)
 
     def notice_new_files(self) -> None:
         """A glob may have come to match others."""

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 from itertools import count
 
 from storyrunner.twine.conversion import queries
@@ -23,14 +24,16 @@ def settle_page(body: Body) -> Body:
     if not any(isinstance(node, Group) or (isinstance(node, Link) and node.anchor) for node in walk(body)):
         return body
     for clear in [clear for clear in _groups(body, Role.CLEAR) if clear.name in _WHOLE_PAGE][:1]:
-        body = [Group(Role.REGION, body, clear.origin, clear.name)]
+        body = [Group(Role.REGION, _move_clicks(body), clear.origin, clear.name)]
     return [*_doubts(body), *_dissolve_regions(_show_hidden(_move_clicks(body)))]
 
 
 def _doubts(page: Body) -> Iterator[Lost]:
     """Harlowe runs a change once for each hook that it finds, and finds only those that are drawn already."""
     drawn = Counter(group.name for group in _groups(page, Role.REGION, Role.HIDDEN))
-    first = {group.name: group for group in reversed(list(on_the_spot(page))) if isinstance(group, Group)}
+    order = [node for node in on_the_spot(page) if isinstance(node, Group)]
+    last = {group.name: place for place, group in enumerate(order) if group.role in (Role.REGION, Role.HIDDEN)}
+    early = {id(group) for place, group in enumerate(order) if place < last.get(group.name, 0)}
     homes = {g.name: b.body for n in find(page, If) for b in n.branches for g in _groups(b.body, Role.REGION)}
     labels = " ".join(plain_text(link.label) for link in find(page, Link))
     cleared = {group.name for group in _groups(page, Role.CLEAR)}
@@ -40,7 +43,7 @@ def _doubts(page: Body) -> Iterator[Lost]:
             is_odd = name[1:] in labels or (acts and plain_text(page).count(name[1:]) != 1)
         else:
             may_lack = name in homes and not any(node is change for node in walk(homes[name]))
-            is_unsure = first.get(name) is change or (may_lack and (acts or change.role is Role.SHOW))
+            is_unsure = id(change) in early or (may_lack and (acts or change.role is Role.SHOW))
             is_odd = (is_unsure and drawn[name] > 0) or (acts and drawn[name] != 1)
         is_odd = is_odd and change.origin.source.startswith("(") and name not in _WHOLE_PAGE
         if is_odd or (change.role is Role.UPDATE and name in cleared and contains(change.body, Link)):
@@ -56,9 +59,8 @@ def _move_clicks(body: Body) -> Body:
     regions = {f"?{group.name}": group for group in _groups(body, Role.REGION, Role.HIDDEN)}
 
     def labelled(node: Node) -> Body:
-        if isinstance(node, Link) and node.anchor in regions:
-            return [replace(node, label=[Text(plain_text(regions[node.anchor].body) or node.anchor[1:])])]
-        return [node]
+        words = isinstance(node, Link) and node.anchor in regions and plain_text(regions[node.anchor].body)
+        return [replace(node, label=[Text(words)]) if words and isinstance(node, Link) else node]
 
     body = transform(body, labelled)
     clicks = [node for node in body if isinstance(node, Link) and node.anchor]
@@ -68,7 +70,7 @@ def _move_clicks(body: Body) -> Body:
         others = [node for node in body if node is not click]
         labels = {id(text) for link in find(others, Link) if link.anchor for text in link.label}
         places = [n for n in walk(others) if _is_anchor(n, click.anchor) and id(n) not in labels]
-        if any(node is place for place in places for node in others) or click.anchor[1:] in _WHOLE_PAGE:
+        if any(type(n) is Text and n is place for place in places for n in others) or click.anchor[1:] in _WHOLE_PAGE:
             continue
         if len(places) == 1:
             body = _insert_after(others, places[0], click)
@@ -144,7 +146,8 @@ def _dissolve_regions(page: Body) -> Body:
             if not isinstance(node, Group):
                 if isinstance(node, Link) and showing and node.delay is None:
                     node = gated(node, joined("and", [op("==", *test) for test in showing.items()]))
-                nodes.append(with_bodies(node, lambda inner: dissolve(inner, showing)))
+                around = {} if isinstance(node, Link) and node.anchor else showing  # A click's hook stands elsewhere.
+                nodes.append(with_bodies(node, partial(dissolve, showing=around)))
                 continue
             version, is_hidden = _state_of(node.name, "version"), _state_of(node.name, "hidden")
             inside = {} if node.role in (Role.CLEAR, Role.UPDATE) else dict(showing)

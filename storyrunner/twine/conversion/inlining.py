@@ -48,7 +48,8 @@ class Inliner:
         self._unsteady: set[str] = set()
         nodes = self._expand(body, passage, silent)
         # A link sees the last value of a temporary variable, so one that has several is not known inside it.
-        counts = Counter(queries.root(node.target) for node in find(nodes, Set))
+        changes = {(node.target, node.value) for node in find(nodes if self._assumed else (), Set)}
+        counts = Counter(queries.root(target) for target, _ in changes)
         self._unsteady = {name for name in self._assumed if counts[name] > 1}
         return self._expand(body, passage, silent) if self._unsteady else nodes
 
@@ -112,7 +113,8 @@ class Inliner:
                 return _too_much(node.origin)
             case Print(Var("_contents")):
                 contents, self._contents = self._contents, ()
-                return self._body(contents)
+                nodes, self._contents = self._body(contents), contents
+                return nodes
             case Print(value, origin):
                 return self._print(self._value(value), origin)
             case Link():
@@ -251,7 +253,7 @@ class Inliner:
 
     def _include(self, include: Include) -> Body:
         name, origin = self._value(include.name), include.origin
-        if not self._has_room():
+        if not isinstance(name, Const) and not self._has_room():
             return _too_much(origin)
         if not isinstance(name, Const):
             has = self.parsed.passages.__contains__
@@ -320,12 +322,11 @@ class Inliner:
             match items := self._value(loop.items):
                 case (Var() as bag) | Op("list", (Op("spread", (Var() as bag,)),)):
                     # What it can hold is known only when every passage has been written out.
-                    unknown = [Set(name, Op("place"), origin) for name in (loop.key, loop.item) if name]
+                    unknown = [Set(n, Op(v), origin) for n in (loop.key, loop.item) if n for v in ("first", "last")]
                     for name in queries.writes([*unknown, *loop.body]):
                         self._scope.known.pop(name, None)
                     each = self._scope.known[loop.item.name] = Var(f"_each {next(self._numbers)}")
-                    body = [*unknown, *unknown, *self._alternatives([loop.body, ()])[0]]  # Twice, as it varies.
-                    return [Loop(body, origin, items=bag, item=each)]
+                    return [Loop([*unknown, *self._alternatives([loop.body, ()])[0]], origin, items=bag, item=each)]
                 case Op("list" | "record") if not uses(items, "spread"):
                     for key, item in entries_of(items, 0):
                         names = [Set(name, v, origin) for name, v in ((loop.key, key), (loop.item, item)) if name]

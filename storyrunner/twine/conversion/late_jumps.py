@@ -7,7 +7,7 @@ from storyrunner.twine.conversion import queries
 from storyrunner.twine.conversion.constant_folding import implies, negated
 from storyrunner.twine.passages import Lost, Reason
 from storyrunner.twine.terms import TRUE, Const, Term, Var, is_op, op
-from storyrunner.twine.traversal import bodies, contains, on_the_spot, with_bodies
+from storyrunner.twine.traversal import bodies, contains, find, on_the_spot, with_bodies
 from storyrunner.twine.tree import Body, Branch, Goto, If, Link, Node, Print, Set, Text, when
 
 _MOST_COMPARED = 100
@@ -27,7 +27,8 @@ def finish_before_leaving(body: Body, has_effects: Callable[[Term], bool], own: 
     if not contains(body, Goto):
         return [*body, *own]
     steps = list(_steps([*own, *(body := finished(body))], []))
-    notes: list[Node] = []
+    done = [link for link in find(body, Link) if link.origin.source.startswith("<<done") and contains(link.body, Set)]
+    notes = [Lost(Reason.UNLIKE, link.origin, "A jump cancels it.") for link in done if queries.jumps(body)]
     is_last = True
     for place, (jump, tests) in enumerate(steps):
         if isinstance(jump, Goto):

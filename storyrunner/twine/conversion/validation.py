@@ -162,8 +162,8 @@ class Validator:
 
     def _print(self, node: Print) -> Body:
         name = node.value.name if isinstance(node.value, Var) else ""
-        if name and self._variables.is_never_set(name) and (name[0] == "_" or not self._unset_is_zero):
-            return [Text(temporary_name(name), node.style)]
+        if name and self._variables.is_never_set(name):
+            return [Text("0" if self._unset_is_zero and name[0] == "$" else temporary_name(name), node.style)]
         if name in self._variables.all and (scale := self._variables.all[name].scale) > 1:
             return _with_point(node, op("abs", op("units", node.value)), scale)
         nodes: list[Node] = []

@@ -6,7 +6,7 @@ from fractions import Fraction
 
 from storyrunner.twine.passages import Lost, Origin, Reason
 from storyrunner.twine.terms import Const, Op, Term, Var, is_op, op, parts, shown
-from storyrunner.twine.tree import Body, Goto, Link, Print, Set, Text, when
+from storyrunner.twine.tree import Body, Branch, Goto, If, Link, Print, Set, Text, when
 
 UNDO = Op("undo")
 PLAY_COMMANDS = (UNDO, Op("restart"), Op("save"), Op("load"))
@@ -26,7 +26,7 @@ def timer(body: Body, delay: Term | None, origin: Origin, repeats: bool = False,
 def statement(term: Term, origin: Origin) -> Body:
     """Code that is run for what it does."""
     match term:
-        case Op("=", (target, Op("=", (inner, _)) as rest)):
+        case Op("=", (target, Op("=", (inner, value)) as rest)) if inner not in parts(value):
             return [*statement(rest, origin), Set(target, inner, origin)]
         case Op("=", (target, value)):
             return [Set(target, value, origin)]
@@ -80,5 +80,5 @@ def chooser(target: Term, choices: Sequence[tuple[Term, Term]], origin: Origin, 
         return [Lost(Reason.MACRO, origin)]
     buttons = [node for label, value in choices for node in radio_button(target, value, [Print(label, origin)], origin)]
     first: Body = [Set(target, choices[0][1], origin), Print(choices[0][0], origin)]
-    is_chosen = op("contains", op("list", *(value for _, value in choices)), target)
-    return [*([when(is_chosen, [Print(target, origin)], origin, first)] if keeps else first), *buttons]
+    kept = [Branch(op("==", target, value), [Print(label, origin)], origin) for label, value in choices if keeps]
+    return [If((*kept, Branch(None, first, origin))), *buttons]

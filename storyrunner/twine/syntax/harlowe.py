@@ -159,10 +159,10 @@ class Harlowe(Markup):
             body = macros.change(changer, body, self)
         if sequel:
             _continue_conditional(sequel, body, run)
-        else:
-            run.nodes += body
-            if first.name and not any(changer.name in ("if", "unless") for changer in changers):
-                run.last_changer = len(run.nodes)
+            return True
+        run.nodes += body
+        if first.name and not any(changer.name in ("if", "unless") for changer in changers):
+            run.last_changer = len(run.nodes)
         return True
 
     def _next_changer(self) -> Macro | None:

@@ -8,6 +8,7 @@ from storyrunner.twine.syntax import controls
 from storyrunner.twine.syntax.harlowe_expressions import call
 from storyrunner.twine.syntax.markup import PARAGRAPH, Markup, hidden_by, link_to, outside_link
 from storyrunner.twine.terms import UNKNOWN, Const, Op, Term, Var, is_op, op, shown
+from storyrunner.twine.traversal import all_terms, find
 from storyrunner.twine.tree import Body, Goto, Group, Include, Link, Loop, Print, Role, Set, Text, when
 
 # These change only how a hook looks or appears.
@@ -18,7 +19,7 @@ STYLING = frozenset(
     textrotatex textrotatey textrotatez textsize textstyle transition transitionarrive transitiondelay
     transitiondepart transitionskip transitiontime verbatim v6m action""".split()
 )
-_ACTIVE = re.compile(r"\((?:link(?!-?style)|click|mouse|hidden|replace)[\w-]*:", re.IGNORECASE)
+_ACTIVE = re.compile(r"\((?:link(?!-?style)|click|mouse|hidden|replace)[\w-]*:|display\s*:|visibility", re.IGNORECASE)
 _LINKS = {"link", "linkreplace", "linkreveal", "linkappend", "linkrepeat", "linkrerun"}
 _CLICKS = {
     action + kind
@@ -63,7 +64,9 @@ def command(macro: Macro) -> Body:
     name, origin = macro.name, macro.origin
     match name, macro.args:
         case "set" | "put", [_, *_]:
-            return [node for argument in macro.args for node in controls.statement(argument, origin)]
+            changes = [node for argument in macro.args for node in controls.statement(argument, origin)]
+            twice = len({change.target for change in find(changes, Set)}) < len([*find(changes, Set)])
+            return [Lost(Reason.UNLIKE, origin, "Here, `it` sees the first change."), *changes] if twice else changes
         case "print", [value]:
             return [Print(value, origin)]
         case _ if name in _VALUES:
@@ -86,8 +89,6 @@ def command(macro: Macro) -> Body:
             return _each_region(Role.SHOW if name == "show" else Role.HIDE, regions, origin)
         case "stop", _:
             return [Set(controls.STOPPED, Const(True), origin)]
-        case "metadata", _:
-            return ()
         case "alert" | "dialog", [message, *buttons] if not is_op(message, "bind", "2bind") and not buttons[1:]:
             return [PARAGRAPH, Print(message, origin), PARAGRAPH]
         case "dialog", [Op("bind" | "2bind", (target,)), message, *buttons] if buttons:
@@ -108,13 +109,11 @@ def command(macro: Macro) -> Body:
             return [Print(op("track", *macro.args), origin)]
         case "track" | "playlist" | "group", [track, *actions]:
             return controls.sound(track, actions, origin)
-        case "masteraudio", _:
+        case "masteraudio" | "metadata", _:
             return ()
-        case _ if name in _SOUND:
-            return [Lost(Reason.MEDIA, origin)]
         case _ if name in STYLING or (name in ("enchant", "change") and not _ACTIVE.search(origin.source)):
             return [Lost(Reason.STYLE, origin)]
-    return [Lost(Reason.MACRO, origin)]
+    return [Lost(Reason.MEDIA if name in _SOUND else Reason.MACRO, origin)]
 
 
 def change(macro: Macro, body: Body, markup: Markup) -> Body:
@@ -125,19 +124,15 @@ def change(macro: Macro, body: Body, markup: Markup) -> Body:
             return [when(op("applies", variable), body, origin)]
         case "if", [Op("macro", (Const("savegame"), *_))]:
             return [when(Const(True), [Goto(Op("save"), origin)], origin)]
-        case "if", [Op("contains", (Op("macro", (Const("savedgames"),)), _))]:
+        case "if", [Op("contains", (Op("macro", (Const("savedgames"),)), _))] if {*all_terms(body)} & {Op("load")}:
             return [when(Const(False), body, origin)]
-        case "if", _:
-            return [when(condition(macro), body, origin)]
-        case "unless", _:
-            return [when(op("not", condition(macro)), body, origin)]
-        case "else" | "elseif", _:
-            return body
+        case "if" | "unless", _:
+            return [when(condition(macro) if name == "if" else op("not", condition(macro)), body, origin)]
         case "textstyle", [Const("bold" | "italic" as style)]:
             return [Group(Role.STRONG if style == "bold" else Role.EMPHASIS, body, origin)]
         case "css", [Const(str(style))]:
             return hidden_by(style, body, origin)
-        case _ if name in STYLING:
+        case _ if name in STYLING or name in ("else", "elseif"):
             return body
         case "live" | "after", delay:
             return [replace(controls.timer(body, next(iter(delay), None), origin, name == "live"), redraws=True)]

@@ -73,10 +73,8 @@ def _variable(name: Term) -> Term:
 def _link_parts(clause: Clause, markup: "SugarCube") -> tuple[Body, Term | None, Body]:
     """The label, target and effects, from `[[label|target]]`, an image link, or `"label" "target"`."""
     words, args, origin = clause.words, clause.args, clause.origin
-    if not words:
-        return (), None, ()
-    if words[0].startswith("[["):
-        return markup.link_parts(words[0][2:-2], origin)
+    if not words or words[0].startswith("[["):
+        return markup.link_parts(words[0][2:-2], origin) if words else ((), None, ())
     if words[0].startswith("[") and words[0].endswith("]]"):
         return markup.image_parts(words[0][1:-2].partition("[")[2], origin)
     has_target = len(args) > 1 and words[1] not in ("t8n", "transition", "class", "id")
@@ -185,11 +183,9 @@ def container(clauses: list[Clause], whole: Origin, markup: "SugarCube") -> Body
         tracks = [op("played", expression(track)) for track in re.findall(rf"<<track\s+({STRING})", whole.source)]
         return [Print(op("track", *first.args[:1], *tracks), origin)] if tracks[:1] and not tracks[1:] else ()
     if name in ("link", "button", "click"):
-        label, target, effects = _link_parts(first, markup)
-        effects = [Group(Role.SILENT, body, origin), *effects]
-        if target is None:
-            return [Link(label, effects, origin, repeats=True)]
-        return link_to(label, target, effects, origin)
+        label, target, _ = _link_parts(first, markup)  # These macros ignore a setter.
+        effects = [Group(Role.SILENT, body, origin)]
+        return link_to(label, target, effects, origin) if target else [Link(label, effects, origin, repeats=True)]
     match name, first.args:
         case _, [text, *_] if name in _REVEALS:
             return [Link([Print(text, origin)], body, origin)]
@@ -200,7 +196,7 @@ def container(clauses: list[Clause], whole: Origin, markup: "SugarCube") -> Body
         case "widget", [Const(str(widget)), *_]:
             return [Group(Role.WIDGET, body, whole, widget)]
         case _, [variable, *_] if name in _CHOOSERS:
-            return _chooser(_variable(variable), clauses[1:], whole)
+            return _chooser(_variable(variable), clauses[1:], whole, Const("autoselect") in first.args)
     return [Include(Const(name), origin, widget=True, arguments=tuple(first.args), contents=body)]
 
 
@@ -231,13 +227,13 @@ def _loop(clause: Clause, whole: Origin, markup: "SugarCube") -> Body:
     return [*markup.setter(start, clause.origin), Loop(body, whole, condition)]
 
 
-def _chooser(target: Term, options: list[Clause], whole: Origin) -> Body:
+def _chooser(target: Term, options: list[Clause], whole: Origin, keeps: bool) -> Body:
     if any(option.name != "option" or not option.args for option in options):
         return [Set(target, UNKNOWN, whole)]
     selected = Const("selected")
     in_order = sorted(options, key=lambda option: selected not in option.args[1:])
     values = [[option.args[0], *(arg for arg in option.args[1:] if arg != selected)] for option in in_order]
-    return controls.chooser(target, [(pair[0], pair[-1]) for pair in values], whole)
+    return controls.chooser(target, [(pair[0], pair[-1]) for pair in values], whole, keeps)
 
 
 def script(origin: Origin) -> Body:

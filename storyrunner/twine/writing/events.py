@@ -179,7 +179,7 @@ class EventWriter:
 
 def menu(options: list[Map]) -> Item:
     """Links that are alike are offered once. Plain ones are written as `label: state`."""
-    distinct = list({repr(option): option for option in options}.values())
+    distinct = list({id(o) if "once" in o.entries else repr(o): o for o in options}.values())
     plain = {str(o.entries["text"]): o.entries["to"] for o in distinct if [*o.entries] == ["text", "to"]}
     fits = all(len(key) <= 70 and key.removeprefix("-") not in OPTION_KEYS.keys and "{" not in key for key in plain)
     return Map(plain) if fits and len(plain) == len(distinct) else list(distinct)

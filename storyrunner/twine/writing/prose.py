@@ -19,7 +19,7 @@ _DEEPEST_INLINE = 15
 _SPACES = re.compile(r"[^\S\n]+")
 _STAR = re.compile(r"(?<![ *])\*+|(?<!\*)\*++(?! )")
 # Emphasis needs a word after its first star, and no letter outside either. Elsewhere `{""}` goes between.
-_WORD = re.compile(r"""["'“‘(«]?[^\W_]|\{|[\u3000-\u303f]""")
+_WORD = re.compile(r"""["'“‘(«]?(?:[^\W_]|\{\w)|\{|[\u3000-\u303f]""")
 _BOUNDARY = re.compile(r"""[\s.,;:!?(\[—"'“”‘’\u3000-\u9fff\uff01-\uff60]|\Z|\{(?:if |else[ }]|end\})""")
 _CASE = re.compile(r"(?<!\{)\{(?:if |else|end)[^{}]*\}\Z")
 _LEFTOVER = re.compile(r"[\W_]*+(?:(?:\d+|\w)[.):][\W_]*+)*")

@@ -47,10 +47,9 @@ class StateWriter:
         own = queries.own_links(page.body)
         way_out = endings.way_out(own)
         stops = not queries.always_leaves(own) and endings.may_hold(negated(way_out), variables) is not False
-        body = keep_labels_in_sentences(own) if stops else ()
+        body = keep_labels_in_sentences(page.body)
         is_ending = stops and not contains(body, Link) and (way_out == FALSE or queries.has_words(own))
         may_end = is_ending or (stops and (way_out == FALSE or endings.has_last_words(own, way_out, variables)))
-        body = body if is_ending else keep_labels_in_sentences(page.body)
         # A nested menu with nothing open in it takes the state's `to`, unless links from a header keep it open.
         may_nest = not stops or (may_end and not any(link.aside for link in find(body, Link)))
         lifter = OptionLifter(body, variables, page.number, may_end or name in self._revisited, may_nest)

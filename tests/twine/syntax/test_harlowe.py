@@ -149,7 +149,8 @@ def test_a_link_back_leads_to_where_the_reader_was(harlowe):
     assert (story.play("Map", "Back").state, story.play("Hall", "Map", "Back").state) == ("Start", "Hall")
 
 
-def test_headers_run_in_every_passage_and_their_links_are_no_way_out(harlowe):
+def test_headers_run_in_every_passage_and_the_reader_may_end_beside_their_links(harlowe):
     story = harlowe("[[End]]\n:: End\nStep $n.\n:: Help\n(undo:)\n:: Top [header]\n(set: $n to it + 1)[[Help]]")
     assert story.menu() == ["Help", "End"]
-    assert (story.text("End"), story.play("End").ending) == ("Step 2.", "neutral")
+    assert (story.text("End"), story.menu("End")) == ("Step 2.", ["Help", "The end"])
+    assert story.play("End", "The end").ending == "neutral"

@@ -73,7 +73,7 @@ def compare(path: Path, every: int = 1) -> int:
             renamed = storyrunner.load(path)
         game, resumed = storyrunner.Game(renamed, seed=1), storyrunner.Game.restore(renamed, save)
         found = game.turn.text, [*turns(game, 6)], resumed.turn.text, [*turns(resumed, 25)]
-        assert found == expected or any("Dice" in note for note in plan.notes), (path, symbol)
+        assert found == expected, (path, symbol)
     return len(symbols)
 
 

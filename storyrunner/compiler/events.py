@@ -143,7 +143,7 @@ class EventCompiler:
             return after
         prelude = Prelude(self.layout, self._dice, site)
         # The order of keys never matters, so it must not decide which effect gets which roll.
-        writes = tuple(self._write(effect, prelude, site) for effect in sorted(effects, key=lambda effect: effect.name))
+        writes = tuple(self._write(effect, prelude, site) for effect in sorted(effects, key=self.layout.model.rank))
         return prelude.before(Assign(writes, after))
 
     def _write(self, effect: Effect, prelude: Prelude, site: Site) -> tuple[int, Expr]:

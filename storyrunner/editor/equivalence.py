@@ -39,58 +39,31 @@ def difference(old: Story, new: Story, symbol: Symbol, name: str) -> str | None:
     # Listing a flag moves it among the variables, whose order only numbers the slots.
     order = (renamed(Symbol("variable", each)).name for each in before.variables)
     after.variables = {each: after.variables[each] for each in order}
-    for holder in _with_effects(after) if symbol.kind in ("thing", "variable") else ():
-        holder.effects = tuple(
-            effect._replace(name=_SortedAs.old(name, symbol.name)) if _changes(effect, renamed(symbol)) else effect
-            for effect in holder.effects
-        )
+    # Nor does the order of effects matter, but for their dice.
+    if symbol.kind in ("thing", "variable") and not moves_dice(before, symbol, name):
+        after.rolls_as.setdefault((symbol.kind == "thing", name), symbol.name)
     with collector_paused():
         programs = program_of(old), program_of(new)
         return _unlike(*programs, (symbol.name, name)) or _lost_mark(*programs)
 
 
-class _SortedAs(str):
-    """The compiler puts effects that happen together in the order of their names. This keeps the old order."""
-
-    former: str
-
-    @classmethod
-    def old(cls, name: str, former: str) -> str:
-        (made := cls(name)).former = former
-        return made
-
-    def __lt__(self, other: str) -> bool:
-        return self.former < other
-
-    def __gt__(self, other: str) -> bool:
-        return self.former > other
-
-
-def _with_effects(model: Model) -> list[StateDef | Event]:
-    return [*model.states.values(), *chain(every_event(model))]
-
-
-def _changes(effect: Effect, symbol: Symbol) -> bool:
-    return symbol == ("thing" if effect.kind == "move" else "variable", effect.name)
-
-
-def reordered_dice(model: Model, symbol: Symbol, name: str) -> Place | None:
-    """Where the new name would put two rolls in the other order. The odds stay the same."""
+def moves_dice(model: Model, symbol: Symbol, name: str) -> bool:
+    """Whether the new name would put two rolls in the other order."""
+    if symbol.kind != "variable" or (False, symbol.name) in model.rolls_as:
+        return False
+    rolled = {name for name, formula in model.formulas.items() if "dice" in formula.restricted}
 
     def rolls(effect: Effect) -> bool:
         parts = effect.formula.expr.walk() if effect.formula else ()
-        named = model.formulas.get
-        return any(
-            part.op == "dice" or (part.op == "name" and (each := named(part.value)) and "dice" in each.restricted)
-            for part in parts
-        )
+        return any(part.op == "dice" or (part.op == "name" and part.value in rolled) for part in parts)
 
     low, high = sorted((symbol.name, name))
-    for holder in _with_effects(model):
-        own = next((effect for effect in holder.effects if _changes(effect, symbol) and rolls(effect)), None)
-        if own and any(low < effect.name < high and rolls(effect) for effect in holder.effects):
-            return own.place
-    return None
+    holders: list[StateDef | Event] = [*model.states.values(), *chain(every_event(model))]
+    for holder in holders:
+        ranks = {effect.name: model.rank(effect) for effect in holder.effects if rolls(effect)}
+        if ranks.pop(symbol.name, None) and any(low <= rank <= high for rank in ranks.values()):
+            return True
+    return False
 
 
 def _unlike(old: Program, new: Program, names: tuple[str, str]) -> str | None:

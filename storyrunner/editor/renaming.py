@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from storyrunner.core.program import Program
 from storyrunner.core.text import plain
-from storyrunner.editor.equivalence import difference, reordered_dice
+from storyrunner.editor.equivalence import difference, moves_dice
 from storyrunner.editor.index import Index, Symbol, Walk, parts_of
 from storyrunner.editor.spelling import as_written, edited, in_order
 from storyrunner.editor.translations import translation_edits
@@ -146,13 +146,16 @@ class _Rename:
             yield from as_written(Edit(own, self.old, is_name=True))
         elif self.old not in self.was:
             values["was"] = [self.old]
+        if moves_dice(self.model, self.symbol, self.new):
+            self.notes.append("Dice are rolled in the order of their names, so the old one is kept under `rolls_as`.")
+            values["rolls_as"] = self.old
         if key and value:
             yield from add_keys(key, value, values, _UNDER.get(self.kind, ""))
         elif key:
             yield from give_value(key, values)
         elif root := self.index.tree(self.index.path):
             self.notes.append("The flag was not listed, so it is added under `vars`, to have a place for its `was`.")
-            yield from add_definition(root, "vars", self.new, {"start": False, "was": self.old})
+            yield from add_definition(root, "vars", self.new, {"start": False, **values, "was": self.old})
 
     def _shown_names(self, definition: Node | None) -> Values:
         """The keys that keep what the reader sees and types, where that came from the id."""
@@ -194,9 +197,7 @@ class _Rename:
                 first = next(finding for finding in error.findings if finding.severity == "error")
                 problem = f"the story would have an error at {first.place}: {first.message.removesuffix('.')}"
             if not problem and (failing := passed - _passing(self.walks)):
-                problem = f"the walkthrough {code(min(failing))} would fail"
-        if not problem and (place := reordered_dice(self.model, self.symbol, self.new)):
-            self.notes.append(f"Dice are rolled in the order of their names, so at {place} a seed gives other rolls.")
+                problem = f"the walkthrough {code(os.path.basename(min(failing)))} would fail"
         if problem:
             help = "Nothing was changed. Choose another name, or make this change by hand."
             raise Problem(f"With {code(self.old)} renamed to {code(self.new)}, {problem}.", help, 1)

@@ -25,6 +25,7 @@ def _without(keys: dict[str, Key], *names: str) -> dict[str, Key]:
 
 
 _WAS = Key("ids", "Former ids, so that older saves still load.", "was")
+_ROLLS_AS = Key("id", "Effects side by side roll their dice in the order of their names. This stands for its name.")
 _IGNORE = Key("rules", "Rules that the checker keeps quiet about here.")
 _UNCONVERTED = Key("lines", "Logic that an import left out. The proof is incomplete until this is removed.")
 
@@ -191,9 +192,13 @@ VARIABLE = Section(
         "max": Key("whole", "The most that the number can be."),
         "type": Key("type", "number, flag or text."),
         "was": _WAS,
+        "rolls_as": _ROLLS_AS,
     },
 )
-FLAG = Section("a flag", {"start": Key("truth", "Its value at the start. The default is false."), "was": _WAS})
+FLAG = Section(
+    "a flag",
+    {"start": Key("truth", "Its value at the start. The default is false."), "was": _WAS, "rolls_as": _ROLLS_AS},
+)
 HEALTH = Section(
     "`health`",
     {

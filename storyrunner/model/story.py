@@ -293,10 +293,16 @@ class Model:
     guesses: dict[str, str] = field(default_factory=dict)
     """For each unknown name, the one that was suggested, so that one slip makes one finding."""
     unknown_events: set[str] = field(default_factory=set)
+    rolls_as: dict[tuple[bool, str], str] = field(default_factory=dict)
+    """What stands for a name in `rank`, by whether it is a thing's, and the name."""
 
     @property
     def has_health(self) -> bool:
         return HEALTH in self.variables
+
+    def rank(self, effect: Effect) -> str:
+        """Effects that happen together are worked out, and roll their dice, in the order of this."""
+        return self.rolls_as.get((effect.kind == "move", effect.name), effect.name)
 
     def meaning(self, expr: Expr) -> Expr:
         """The expression itself or, for the name of a formula, what that stands for."""

@@ -45,7 +45,7 @@ def read_flags(reader: TextReader, node: Node | None) -> None:
             for name, (key, value) in element.entries.items():
                 fields = reader.fields(value, keys.FLAG) if isinstance(value, Mapping) else {"start": value}
                 start = "start" in fields and not is_null(fields["start"]) and reader.truth(fields["start"])
-                declare(reader, Variable(name, key, "flag", start, was=reader.ids(fields.get("was"))))
+                _declare_with_history(reader, Variable(name, key, "flag", start), fields)
         elif flag := reader.scalar(element, "the name of a flag"):
             declare(reader, Variable(nfc(flag.text), flag, "flag", False))
 
@@ -61,9 +61,14 @@ def read_vars(reader: TextReader, node: Node | None) -> None:
             continue
         else:
             fields = {"start": value}
-        variable = _variable(reader, name, key, fields)
-        variable.was = reader.ids(fields.get("was"))
-        declare(reader, variable)
+        _declare_with_history(reader, _variable(reader, name, key, fields), fields)
+
+
+def _declare_with_history(reader: TextReader, variable: Variable, fields: Fields) -> None:
+    variable.was = reader.ids(fields.get("was"))
+    if rank := reader.id(fields.get("rolls_as")):
+        reader.model.rolls_as[False, variable.name] = rank
+    declare(reader, variable)
 
 
 def _variable(reader: TextReader, name: str, key: Scalar, fields: Fields) -> Variable:

@@ -12,6 +12,7 @@ from storyrunner.editor.renaming import plan_rename
 from storyrunner.editor.rewriting import rewrite
 from storyrunner.support import files
 from storyrunner.support.problems import Problem
+from storyrunner.walkthrough.suite import Suite
 from tests.editor.marking import sides
 from tests.helpers import STORIES, play
 from tools.compare_renames import compare, generated
@@ -369,12 +370,23 @@ def test_a_mistake_that_could_hide_a_use_is_refused():
         rename("state", "end", "stop")
 
 
-def test_dice_that_change_places_are_noted_and_may_not_break_a_walkthrough():
-    write(story="vars: {a: 0, b: 0}\nstates: {s: {set: {a: d6, b: d6}, ending: win}}")
-    assert "a seed gives other rolls" in rename("variable", "a", "c").notes[0]
-    write(a_walk="story: story.yaml\nluck: [1, 6]\nexpect: {if: c == 6}")
-    with pytest.raises(Problem, match=r"the walkthrough .* would fail"):
-        rename("variable", "b", "d")
+def test_dice_keep_their_order_through_any_renames():
+    write(
+        story="vars: {a: 0, b: 0}\nstates: {s: {set: {a: d6, b: d6, lucky: d6 > 3}, ending: win}}",
+        a_walk="story: story.yaml\nluck: [1, 6, 2]\nexpect: {if: a == 1 and b == 6 and not lucky}",
+    )
+    for old, new, needs_rank in (("a", "aa", False), ("aa", "z", True), ("z", "y", False), ("lucky", "A", True)):
+        assert ("rolls_as" in " ".join(rename("variable", old, new).notes)) == needs_rank
+        assert Suite({}).run("a.walk.yaml").passed
+
+
+def test_a_rename_that_would_break_a_walkthrough_is_refused():
+    write(
+        story="states: {hall: {exits: {up: loft}}, loft: {title: Attic, items: []}}",
+        a_walk="story: story.yaml\nsteps: [go to loft]",
+    )
+    with pytest.raises(Problem, match=r"the walkthrough `a\.walk\.yaml` would fail"):
+        rename("state", "loft", "garret")
 
 
 def test_a_save_from_between_any_two_renames_keeps_its_marks_and_its_counts():

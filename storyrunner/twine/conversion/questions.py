@@ -42,7 +42,7 @@ def _taken_out(node: Node) -> Body:
         case Link(body=[Set(target, Op("prompt")), *rest] | [Text(), Set(target, Op("prompt")), *rest], delay=None):
             return [replace(node, ask=target, body=[*(n for n in node.body[:1] if isinstance(n, Text)), *rest])]
         case Set(origin=origin) | Print(origin=origin) | Goto(origin=origin) | If((Branch(origin=origin), *_)):
-            question = next((part for part in parts(terms_read(node)[0]) if is_op(part, *_QUESTIONS)), None)
+            question = next((p for term in terms_read(node)[:1] for p in parts(term) if is_op(p, *_QUESTIONS)), None)
             if question:
                 is_own = isinstance(node, Set) and not queries.reads([node]) & queries.writes([node])
                 answer = node.target if isinstance(node, Set) and is_own else Var(f"_answer {origin.start}")

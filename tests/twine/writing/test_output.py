@@ -255,6 +255,7 @@ def test_what_passes_a_limit_is_listed_and_the_story_still_loads(imported, story
         ("Harlowe", "(if: (either: 7, 0.5))[](else:)[(set: $a to 1)]x", "x"),
         ("Harlowe", '(set: $a to $b + "x")(if: (either: $a, "y") is "")[z]x', "x"),
         ("Harlowe", "a\x1b[31mb", "a\ufffd[31mb"),
+        ("SugarCube", 'x<<set $a to prompt("?")>><<if $b>><<goto A>><<set $b to 1>><</if>>\n:: A', "x"),
         ("SugarCube", '<<set $a to either([1], "")>>x', "x"),
         ("Harlowe", 'x(live: 1s)[(set: $b to (prompt: "?", ""))(if: $b is "a")[(stop:)]]', "x"),
         ("SugarCube", "<<set _a to $b>>_a\n:: StoryInit\n<<set _a to random(1)>><<set $b to _a * 0>>", "0"),

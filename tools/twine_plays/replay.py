@@ -113,7 +113,9 @@ def _with_side_moves(
     queue = [(position, 2 * controls, _MOST_WAITS) for position in positions]
     for position, moves, waits in queue:
         identity = (position.slots, position.said, position.passing, position.fault)
-        if found.setdefault(identity, position) is not position or position.fault:
+        known = found.get(identity)
+        found[identity] = replace(known, shown=known.shown | position.shown) if known else position
+        if known or position.fault:
             continue
         spare = _unmatched(position, links)
         for option in position.options:

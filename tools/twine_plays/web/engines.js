@@ -91,6 +91,11 @@ class StoryPage {
     return outermost.map((part) => part.innerText).join("\n");
   }
 
+  /** The text without these links. @param {HTMLElement[]} links */
+  prose(links) {
+    return links.map(this.label).reduce((rest, label) => (label ? rest.replace(label, " ") : rest), this.text);
+  }
+
   /** A link that is a picture or a whole block has no label. @param {HTMLElement} link */
   label(link) {
     return link.matches(".enchantment-clickblock") ? "" : link.innerText.trim();

@@ -84,9 +84,8 @@ class Reader {
       if (now !== looks || clock.isIdle || arrived === clock.now) {
         [changed, looks] = [clock.now, now];
         for (const animation of document.getAnimations()) animation.cancel();
-        const text = page.text;
-        this.see(text);
-        prose = page.links.reduce((rest, link) => rest.replace(page.label(link), " "), text);
+        this.see(page.text);
+        prose = page.prose(page.links);
         step.passed = [...new Set([...step.passed, page.engine.state().passage])];
       }
       if (this.dismiss()) arrived = clock.now;
@@ -151,7 +150,8 @@ class Reader {
   /** @param {Element | undefined} turn The one before this step. */
   noted(turn) {
     const { page, step } = this;
-    const text = page.text;
+    const links = page.links;
+    const text = page.prose(page.dialog ? page.all(page.engine.links).filter((link) => !links.includes(link)) : []);
     return {
       ...step,
       passage: page.engine.state().passage,
@@ -159,7 +159,7 @@ class Reader {
       timers: !this.clock.isIdle,
       text,
       glimpsed: step.glimpsed.filter((line) => !text.includes(line)),
-      links: page.links.map(page.label),
+      links: links.map(page.label),
       fields: page.boxes.length + page.switches.length,
       variables: page.variables,
       errors: [...step.errors, ...page.errors],

@@ -2,7 +2,6 @@
 
 from functools import cache
 
-from storyrunner.analysis.cfg.graph import Node
 from storyrunner.analysis.cfg.liveness import Reads
 from storyrunner.core.expression import FALSE, Expr, build, const
 from storyrunner.updates.joint import Joint
@@ -26,7 +25,7 @@ class Constants:
         pending = list(known)
         while pending:
             node = nodes[number := pending.pop()]
-            after = self._after(node, known[number])
+            after = self._after(number, known[number])
             for test, other in zip(node.conditions, node.next, strict=True):
                 common = known.get(other, after) & after
                 if common != known.get(other) and self.put_in(test, known[number]) is not FALSE:
@@ -34,15 +33,17 @@ class Constants:
                     pending.append(other)
         return known
 
-    def _after(self, node: Node, before: Known) -> Known:
+    def _after(self, number: int, before: Known) -> Known:
+        node = self._joint.nodes[number]
         written = {var: self.put_in(expr, before) for var, expr in node.writes if self.new_only >> var & 1}
-        if not written:
+        if not written and node.rolled is None:
             return before
-        values = {var: value for var, value in before if var not in written}
-        for number, expr in written.items():
-            if expr.op == "const" and self._live[node.next[0]] >> number & 1 and len(values) < _MOST_KNOWN:
-                var = self._joint.variables.all[number]
-                values[number] = min(max(int(expr.value), var.low), var.high)
+        values = {var: value for var, value in before if var not in written and var != node.rolled}
+        # An answer is written as the first that it can be.
+        for at, expr in () if number in self._joint.answers else written.items():
+            if expr.op == "const" and self._live[node.next[0]] >> at & 1 and len(values) < _MOST_KNOWN:
+                var = self._joint.variables.all[at]
+                values[at] = min(max(int(expr.value), var.low), var.high)
         return frozenset(values.items())
 
     def _put_in(self, expr: Expr, known: Known) -> Expr:

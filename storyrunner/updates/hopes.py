@@ -24,7 +24,7 @@ class Hope:
             for other in node.next:
                 before[other].append(number)
         self.saves = saves & reachable(self._old_targets, before.__getitem__)
-        self._is_answered = False
+        self._is_safe = self._is_answered = False
 
     def questions(self) -> list[Question]:
         """The last is the question itself. The others are short cuts, which can only spare it the work."""
@@ -51,10 +51,11 @@ class Hope:
             return number in ahead and (nodes[number].kind is not Kind.WAIT or nodes[number].conditions[way] is TRUE)
 
         arrivals = space.at(self._halves.arrivals(self.saves))
-        self._is_answered = not space.without(arrivals, space.reaching(space.at(targets), allows=is_plain))
+        if not space.without(arrivals, space.reaching(space.at(targets), allows=is_plain)):
+            self._is_safe = self._is_answered = True
 
     def _way(self, space: Space[Any]) -> Trace | None:
-        if self._is_answered:
+        if self._is_safe:
             return None
         halves, ahead = self._halves, self._ahead(space)
         lost = space.without(space.at(halves.arrivals(self.saves)), space.reaching(space.at(self._targets), **ahead))

@@ -7,12 +7,16 @@ import pytest
 
 import storyrunner
 from storyrunner import Game, SaveError
+from storyrunner.analysis.budget import Budget
 from storyrunner.core.evaluate import evaluate
 from storyrunner.core.situation import Situation
 from storyrunner.runtime.saves import SaveWriter, read_save
-from storyrunner.story import program_of
+from storyrunner.story import model_of, program_of
 from storyrunner.updates.api import check
+from storyrunner.updates.constants import Constants
 from storyrunner.updates.correspondence import Correspondence
+from storyrunner.updates.joint import Joint
+from storyrunner.updates.losses import Losses
 from tests.helpers import CASES, STORIES, story
 from tests.updates.comparison import proved
 
@@ -166,6 +170,35 @@ class TestStranded:
         old = "{id: a, vars: {w: ''}, states: {a: {options: [{text: Say, ask: w, to: b}]}, b: {options: [c]}, c: {ending: win}}}"  # fmt: skip  # noqa: E501
         changes = "to: b}", "then: {if: w == 'Boo', to: a}, to: b}", "[c]", "[{to: c, if: w != 'Boo'}]"
         assert only(found(old, *changes), "stranded-save", "stuck").witness.save.way.moves == ["Say", "Boo"]
+
+    def test_an_answer_that_only_the_new_story_asks_for_is_not_taken_for_known(self):
+        old = """
+            id: a
+            states:
+              a: {options: [{text: Go, to: b}]}
+              b: {options: [c]}
+              c: {ending: win}
+            """
+        new = """
+            id: a
+            vars: {n: {start: 0, min: 0, max: 3}}
+            states:
+              a: {options: [{text: Go, ask: n, to: b}]}
+              b: {options: [{to: c, if: n == 0}], to: d}
+              c: {ending: win}
+              d: {ending: lose}
+            """
+        matching = Correspondence(program_of(story(old)), program_of(story(new)))
+        joint = Joint(matching, Losses(matching, model_of(story(new))), Budget(60))
+        known = Constants(joint, joint.liveness()).after_loading()
+        (asking,) = joint.answers
+        assert known[joint.nodes[asking].next[0]] == frozenset()
+
+    def test_a_way_that_diagrams_find_is_shortened_by_the_listing(self, monkeypatch):
+        new = edited(TICKET, "{text: Watch the water}", "{text: Swim, to: sunk}") + "  sunk: {ending: lose}\n"
+        monkeypatch.setattr("storyrunner.analysis.proof.prover.FIRST_EXPLICIT_WORK", -(10**9))
+        monkeypatch.setattr("storyrunner.analysis.explicit.state_search.ExplicitSearch.nearest", lambda *_: None)
+        assert only(found(FERRY, new=new), "stranded-save").witness.save.way.moves == ["Slide down the bank"]
 
     def test_a_win_that_is_gone_though_the_story_still_ends(self):
         new = edited(TICKET, "{text: Watch the water}", "{text: Swim, to: sunk}") + "  sunk: {ending: lose}\n"

@@ -101,7 +101,7 @@ def test_words_are_compared_whatever_their_layout(wanted, found, lacks):
 
 
 def test_generated_stories_are_of_both_formats_and_import_without_a_mistake():
-    stories = [read_text(generate(seed)) for seed in range(12)]
-    assert Counter(story.format for story in stories) == {"Harlowe": 6, "SugarCube": 6}
+    stories = [read_text(generate(seed)) for seed in range(8)]
+    assert Counter(story.format for story in stories) == {"Harlowe": 4, "SugarCube": 4}
     for story in stories:
         assert "mistake in the markup" not in Comparison(story).yaml

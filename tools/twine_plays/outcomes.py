@@ -15,6 +15,9 @@ from storyrunner.runtime.playthrough import Playthrough
 from storyrunner.story import Story, program_of
 from tools.twine_plays.words import words
 
+END = " (end)"
+"""The importer adds an ending of this name for a passage that may have no way out. It is the same page."""
+
 _MOST_RUNS = 12_000
 _WORDINGS = 24
 
@@ -98,7 +101,8 @@ class Explorer:
         enter = play.interpreter._enter
 
         def note_entry() -> None:
-            self._entries.append((play.situation.state.id, len(play.paragraphs)))
+            if not play.situation.state.id.endswith(END):
+                self._entries.append((play.situation.state.id, len(play.paragraphs)))
             enter()
 
         play.interpreter._enter = note_entry  # type: ignore[method-assign]
@@ -167,7 +171,7 @@ class Explorer:
         shown = _words([*play.paragraphs, *status, *pages, *(entry.label for entry in play.menu)])
         return Position(
             tuple(situation.values),
-            situation.state.id,
+            situation.state.id.removesuffix(END),
             play.turn.values,
             [
                 Option(number, entry.label.text, entry.offer.ask is not None)

@@ -138,7 +138,7 @@ def _differences(
     if step.command == "restart":
         return
     if not is_page or position.state == step.passage:
-        if position.state.removesuffix(" (end)").strip() != step.passage.strip():
+        if position.state.strip() != step.passage.strip():
             yield Difference("passage", f"the import is at {position.state!r}")
         if contrast := _unlike_links(position, step, idle):
             yield Difference("links", contrast)

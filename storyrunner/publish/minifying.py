@@ -73,7 +73,7 @@ def _tokens(script: str) -> Iterator[tuple[str, Role]]:
         if token[0] in ")]}":
             around.pop()
         if token == "{":
-            is_object = before[-1] in _BEFORE_AN_OBJECT and before[-3] != "case"
+            is_object = (before[-1] in _BEFORE_AN_OBJECT and before[-3] != "case") or before[-1].endswith("${")
             around.append("object" if is_object else "class" if "class" in before else "block")
         elif token in ("(", "[") or (in_template and token.endswith("${")):
             around.append("template" if in_template else "list")

@@ -4,6 +4,7 @@ import json
 import random
 from collections import Counter
 from itertools import groupby, islice
+from tempfile import TemporaryDirectory
 
 import storyrunner
 from storyrunner.core.moves import offers
@@ -15,22 +16,10 @@ from storyrunner.runtime.playthrough import Playthrough
 from storyrunner.story import program_of
 from tests.publish.invented import EDGES, ODD_WORDS, drafts, kind_of
 from tests.publish.node import OpeningFault
+from tests.translation import hostile
+from tests.translation.catalogues import Project
 
-ANSWERS = [
-    *ODD_WORDS,
-    *map(str, EDGES),
-    "1,000",
-    "1.000",
-    "1 000",
-    "−2",
-    "+3.",
-    "1.5",
-    "  ",
-    " a \t b ",
-    "𐐨" * 10_001,
-    "\ud83d",
-    "１２",
-]
+NUMBERS = [*map(str, EDGES[:9]), "1,000", "1.000", "1 000", "−2", "+3.", "1.5", "１２", "٣", "9" * 20]
 JUNK = [None, True, False, 0, -1, 3, 1.0, 1e30, 2**53 + 1, 2**64, -(2**70), "", "7", "e\u0301", "\ud83d", [], {}, [[]]]
 JUNK += [str(2**64 - 1), "__proto__", "constructor", {"state": "hub", "resume": True}, ["state", "hub"], "x " * 200]
 
@@ -95,9 +84,21 @@ class Pair:
     def __init__(self, node, luck, counts):
         self.node, self.luck, self.counts, self.log, self.missed = node, luck, counts, [], []
 
-    def open(self, story):
-        self.program = program_of(story)
-        self.node.open(story)
+    def open(self, *stories):
+        self.programs, self.edition = list(map(program_of, stories)), 0
+        self.node.open(*stories)
+
+    @property
+    def program(self):
+        return self.programs[self.edition]
+
+    def switch(self):
+        """The terminal changes its language by way of a save."""
+        self.counts["changes of language"] += 1
+        self.edition = 1 - self.edition
+        self._begin(saved=self.play.save())
+        self.check(self.node.ask("switchTo", self.edition) | {"paragraphs": report(self.play)["paragraphs"]})
+        self.cross()
 
     def check(self, theirs):
         self.theirs = theirs
@@ -136,10 +137,10 @@ class Pair:
     def cross(self):
         """Each takes up the other's save."""
         self.counts["saves crossed"] += 1
-        return self.both(lambda: self._begin(saved=self.theirs["save"]), "restore", self.play.save(), str(self.seed))
+        return self.both(lambda: self._begin(saved=self.theirs["save"]), "restore", self.play.save(), str(self.seed), self.edition)
 
     def restore(self, save):
-        return self.both(lambda: self._begin(saved=save), "restore", save, str(self.seed))
+        return self.both(lambda: self._begin(saved=save), "restore", save, str(self.seed), self.edition)
 
     def send(self, line):
         self.both(lambda: self.play.send(line), "game", "send", line)
@@ -151,11 +152,19 @@ class Pair:
             list(filter(situation.can, offers(self.program, wait, situation.in_sight()))) if type(wait) is Wait else []
         )
 
+    def answer(self):
+        luck, slot = self.luck, self.program.slots[self.play.asked.ask]
+        if slot.kind == "number":
+            return luck.choice([*NUMBERS, str(luck.randint(slot.low, slot.high)), str(slot.high + 1), "x"])
+        wanted = luck.choice(self.program.answers.get(self.play.asked.ask) or ODD_WORDS)
+        odd = " ".join(luck.sample(ODD_WORDS, 8))
+        return luck.choice([wanted, wanted.upper(), wanted.lower(), f" {wanted}\t", odd, odd, odd * 300, "  ", "\ud83d"])
+
     def act(self):
         luck, play = self.luck, self.play
         draw, commands = luck.random(), [offer for offer in self.moves() if offer.commands]
         if play.asked and draw < 0.9:
-            self.send(luck.choice(ANSWERS))
+            self.send(self.answer())
         elif draw < 0.08 or play.asked:
             self.send("/undo")
         elif draw < 0.12:
@@ -174,6 +183,8 @@ class Pair:
                     "page", page.id
                 ):
                     raise Difference(f"the page {page.id}")
+        elif draw < 0.3 and len(self.programs) > 1:
+            self.switch()
         elif draw < 0.45 and self.theirs["touches"]:
             self.touch()
         elif commands and (draw < 0.75 or not play.menu):
@@ -216,7 +227,7 @@ class Pair:
             self.follow(theirs, "2")
 
     def type(self, line):
-        """The page has a part of the parser. It may miss a line or read it otherwise, but only as a move of the story."""
+        """The page may miss a line or read it otherwise, but only as a move that the story has."""
         self.log.append(("type", line))
         save, theirs = self.play.save(), self.node.send(line)
         self.play.send(line)
@@ -244,11 +255,20 @@ def loadable(seed):
             continue
 
 
+def translated(story, luck):
+    """The story, and a translation of it that is full of traps."""
+    with TemporaryDirectory() as folder:
+        project = Project(folder, program_of(story).place.source.text, luck.choice(hostile.LANGUAGES), "story.json")
+        project.fill(hostile.translator(luck, project.story, [entry.source for entry in project.entries] or ["nothing"]))
+        return project.story, project.story.translated(project.language)
+
+
 def compare(node, seed, moves=30):
     """Raises Difference. Gives counts of what was done."""
     luck, counts, stories = random.Random(seed), Counter(), loadable(seed)
     pair = Pair(node, luck, counts)
-    pair.open(next(stories))
+    story = next(stories)
+    pair.open(*(translated(story, luck) if kind_of(seed) == "translated" else [story]))
     counts[f"{kind_of(seed)} stories"] += 1
     if not pair.start(luck.choice([seed, luck.getrandbits(64)])):
         return counts
@@ -261,6 +281,6 @@ def compare(node, seed, moves=30):
         if pair.restore(save):
             counts["saves loaded in another edition"] += 1
             pair.act()
-    if kind_of(seed) != "awkward world" and (counts["lines read otherwise"] or counts["lines missed"]):
+    if kind_of(seed) not in ("awkward world", "translated") and (counts["lines read otherwise"] or counts["lines missed"]):
         raise Difference(f"lines were not read alike: {pair.missed[-1:]}")
     return counts

@@ -69,7 +69,7 @@ def markup(luck):
     options = [
         {"text": f"x{text()}", "result": [paragraph()], **step},
         {"text": "Name", "ask": "name", "result": luck.choice(["{capital(name)}", "{name}"])},
-        {"text": "Say", "ask": "word", "then": {"if": f'word == "{luck.choice(ODD_WORDS[:13])}"', "text": "Just so."}},
+        {"text": "Say", "ask": "word", "then": {"if": f'word == "{luck.choice(ODD_WORDS[2:13])}"', "text": "Just so."}},
         {"text": "Bet", "ask": "n"},
         {
             "text": "Keep",
@@ -187,6 +187,7 @@ KINDS = {
     "shape": shape,
     "benchmark": lambda luck: generate.generate(luck.choice(["book", "saga", "dungeon"]), 30, luck.randrange(10**5)),
     "world": lambda luck: generate_world.world(9, 14, luck.randrange(10**5)),
+    "translated": lambda luck: oracle.generate(luck.randrange(2 * oracle.EXTRAS_FROM)),
     "awkward world": lambda luck: awkward_world(luck.randrange(10**5)),
 }
 _ROTA = [*KINDS, "plot", "plot with extras", "plot with extras", "markup"]

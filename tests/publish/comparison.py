@@ -8,6 +8,7 @@ from tempfile import TemporaryDirectory
 
 import storyrunner
 from storyrunner.core.moves import offers
+from storyrunner.core.program import CARRIED
 from storyrunner.core.steps import Wait
 from storyrunner.rendering.menu import menu
 from storyrunner.rendering.paragraphs import render
@@ -32,6 +33,13 @@ def _paragraph(each):
     return each and [each.kind, each.runs, each.verbatim, each.label, each.health, each.media]
 
 
+def _sights(play):
+    situation, wait = play.situation, play.situation.step
+    if type(wait) is not Wait or wait.around or play.asked:
+        return []
+    return sorted(thing.id for thing in (situation.in_sight() if wait.in_room else situation.contents(CARRIED)))
+
+
 def report(play):
     """As driver.js gives it. The page words a fault without its place in the writer's files."""
     turn = play.turn
@@ -42,6 +50,7 @@ def report(play):
         "status": _paragraph(play.status),
         "fault": play.fault and play.fault.rule,
         "isStuck": play.is_stuck,
+        "sights": _sights(play),
         "save": play.save(),
     }
 
@@ -137,7 +146,9 @@ class Pair:
     def cross(self):
         """Each takes up the other's save."""
         self.counts["saves crossed"] += 1
-        return self.both(lambda: self._begin(saved=self.theirs["save"]), "restore", self.play.save(), str(self.seed), self.edition)
+        return self.both(
+            lambda: self._begin(saved=self.theirs["save"]), "restore", self.play.save(), str(self.seed), self.edition
+        )
 
     def restore(self, save):
         return self.both(lambda: self._begin(saved=save), "restore", save, str(self.seed), self.edition)
@@ -158,7 +169,7 @@ class Pair:
             return luck.choice([*NUMBERS, str(luck.randint(slot.low, slot.high)), str(slot.high + 1), "x"])
         wanted = luck.choice(self.program.answers.get(self.play.asked.ask) or ODD_WORDS)
         odd = " ".join(luck.sample(ODD_WORDS, 8))
-        return luck.choice([wanted, wanted.upper(), wanted.lower(), f" {wanted}\t", odd, odd, odd * 300, "  ", "\ud83d"])
+        return luck.choice([wanted, wanted.upper(), wanted.lower(), f" {wanted}\t", odd, odd * 300, "  ", "\ud83d"])
 
     def act(self):
         luck, play = self.luck, self.play
@@ -259,7 +270,9 @@ def translated(story, luck):
     """The story, and a translation of it that is full of traps."""
     with TemporaryDirectory() as folder:
         project = Project(folder, program_of(story).place.source.text, luck.choice(hostile.LANGUAGES), "story.json")
-        project.fill(hostile.translator(luck, project.story, [entry.source for entry in project.entries] or ["nothing"]))
+        project.fill(
+            hostile.translator(luck, project.story, [entry.source for entry in project.entries] or ["nothing"])
+        )
         return project.story, project.story.translated(project.language)
 
 
@@ -281,6 +294,8 @@ def compare(node, seed, moves=30):
         if pair.restore(save):
             counts["saves loaded in another edition"] += 1
             pair.act()
-    if kind_of(seed) not in ("awkward world", "translated") and (counts["lines read otherwise"] or counts["lines missed"]):
+    if kind_of(seed) not in ("awkward world", "translated") and (
+        counts["lines read otherwise"] or counts["lines missed"]
+    ):
         raise Difference(f"lines were not read alike: {pair.missed[-1:]}")
     return counts

@@ -5,13 +5,23 @@ const vm = require("node:vm");
 let runtime, editions, game;
 
 const paragraph = (each) =>
-  each && [each.kind, each.runs, !!each.verbatim, each.label ?? null, each.health ?? 0, each.media ? Object.values(each.media) : null];
+  each && [
+    each.kind,
+    each.runs,
+    !!each.verbatim,
+    each.label ?? null,
+    each.health ?? 0,
+    each.media ? Object.values(each.media) : null,
+  ];
 const entry = (action) => [paragraph(action.label), paragraph(action.reason)];
 
 /** The scene's actions, each with what it is under. */
 function touches() {
   const { exits = [], here = [], carried = [] } = game.turn.scene ?? {};
-  return [...exits.map((exit) => [null, exit]), ...[...here, ...carried].flatMap(({ id, actions }) => actions.map((action) => [id, action]))];
+  return [
+    ...exits.map((exit) => [null, exit]),
+    ...[...here, ...carried].flatMap(({ id, actions }) => actions.map((action) => [id, action])),
+  ];
 }
 
 function report() {
@@ -26,6 +36,7 @@ function report() {
     values: turn.values,
     inventory: turn.inventory,
     isStuck: turn.isStuck,
+    sights: [...(turn.scene?.here ?? []), ...(turn.scene?.carried ?? [])].map((sight) => sight.id).sort(),
     touches: touches().map(([under, action]) => [under, action.label.text, action.reason?.text ?? null]),
     save: game.save(),
   };
@@ -51,7 +62,12 @@ readline.createInterface({ input: process.stdin }).on("line", (line) => {
   try {
     answer = { result: requests[name](...args) };
   } catch (error) {
-    answer = error instanceof runtime.SaveError ? { refused: error.message } : error.rule ? { fault: error.rule } : { error: error.stack.slice(-600) };
+    answer =
+      error instanceof runtime.SaveError
+        ? { refused: error.message }
+        : error.rule
+          ? { fault: error.rule }
+          : { error: error.stack.slice(-600) };
   }
   // A bigint goes as its digits, between two characters that no test puts in a text.
   const text = JSON.stringify(answer, (_, value) => (typeof value == "bigint" ? `\ufdd0${value}\ufdd0` : value));

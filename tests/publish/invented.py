@@ -68,14 +68,14 @@ def markup(luck):
     step = {"set": {"odd": "not odd"}, "add": {"n": "d5 - 3"}}
     options = [
         {"text": f"x{text()}", "result": [paragraph()], **step},
-        {"text": "Name", "ask": "name", "result": luck.choice(["{capital(name)}", "{name}"])},
+        {"text": "Name", "ask": "name", "result": "{capital(name)}"},
         {"text": "Say", "ask": "word", "then": {"if": f'word == "{luck.choice(ODD_WORDS[2:13])}"', "text": "Just so."}},
         {"text": "Bet", "ask": "n"},
         {
             "text": "Keep",
             "set": {"kept": luck.choice([f"x{text()}", "{kept}{kept}{name} ", f" {text()}{{n}}"])},
         },
-        {"text": "Fall", "then": {"type": "fall", "health": "1 - d3", "text": f"x{text()}"}},
+        {"text": "Fall", "then": [{"type": "fall", "health": "1 - d3", "text": f"x{text()}"}, {"text": "Ouch."}]},
         {"text": "Far", "if": "odd", "locked": f"x{text()}", "to": "far"},
         {"text": "Chat", "result": f"{{cycle: a | b | c}}{text()}", "options": [{"text": "Bye", **step}]},
     ]
@@ -86,7 +86,13 @@ def markup(luck):
         "health": {"start": 20, "max": 23},
         "status": f"{text()}{{blank}}",
         "flags": ["odd"],
-        "vars": {"n": {"start": 1, "min": -12, "max": 25}, "name": "", "word": "", "blank": "", "kept": ""},
+        "vars": {
+            "n": {"start": 1, "min": -12, "max": 25},
+            "name": luck.choice(["", *ODD_WORDS[2:13]]),
+            "word": "",
+            "blank": "",
+            "kept": "",
+        },
         "pages": {"notes": {"title": "Notes", "text": [paragraph()]}},
         "states": {
             "near": {"chapter": "One", "text": [paragraph(), paragraph()], "options": options},

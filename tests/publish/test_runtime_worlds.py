@@ -82,8 +82,15 @@ CELLAR = story("""
 
 def test_what_can_be_touched_leaves_out_secrets(node):
     touches = node.open(CELLAR).start()["touches"]
-    assert [(label, reason) for under, label, reason in touches if under is None] == [("up", None), ("west", "Bricked up.")]
-    assert [label for under, label, _ in touches if under == "lamp"] == ["Examine the lamp", "Rub lamp", "Take the lamp"]
+    assert [(label, reason) for under, label, reason in touches if under is None] == [
+        ("up", None),
+        ("west", "Bricked up."),
+    ]
+    assert [label for under, label, _ in touches if under == "lamp"] == [
+        "Examine the lamp",
+        "Rub lamp",
+        "Take the lamp",
+    ]
     assert ["chest", "Open the chest", "The chest is locked."] in touches
     assert "xyzzy" not in str(touches) and "coin" not in str(touches)
     assert node.send("Say XYZZY!")["ending"] == "win"
@@ -140,7 +147,9 @@ def test_a_question_does_not_outlive_a_touch(node):
 
 def test_any_line_gets_an_answer(node):
     luck, turn = random.Random(0), node.open(CELLAR).start()
-    words = "take put in all but the ball it and then , . ; / go 1 with g undo ' \x00 🔑 constructor lamp say".split(" ")
+    words = "take put in all but the ball it and then , . ; / go 1 with g undo ' \x00 🔑 constructor lamp say".split(
+        " "
+    )
     for line in (*(" ".join(luck.choices(words, k=luck.randrange(7))) for _ in range(150)), "put it in " * 10_000):
         turn = node.send(line)
         assert all(map(text_of, turn["paragraphs"])) and turn["paragraphs"], line

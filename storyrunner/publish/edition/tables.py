@@ -93,7 +93,7 @@ class Tables:
             "countsMoves": world.counts_moves,
             "options": self._offer_list(program.options),
             "menus": [self._menu(menu, numbers) for menu in program.menus],
-            "marks": list(map(_mark, program.marks)),
+            "marks": list(map(mark_row, program.marks)),
             "mends": [{"id": mend.id, "was": mend.was, "step": self._step(mend.step)} for mend in program.mends],
             "renamedEvents": program.renamed_events,
             "formerKeys": dict(program.former_keys),
@@ -135,7 +135,7 @@ class Tables:
         row = {
             "state": state.number,
             "parent": numbers.get((state, opener.around), 0),
-            "mark": _mark(menu.mark._replace(slot=numbers[state, opener])),
+            "mark": mark_row(menu.mark._replace(slot=numbers[state, opener])),
             "label": self._text(opener.label),
             "typed": opener.typed_in(self._catalogue),
             "offers": self._offer_list(menu.wait.offers),
@@ -308,5 +308,5 @@ def _exact(value: Value) -> Any:
     return {"big": str(value)} if isinstance(value, int) and abs(value) > MOST_EXACT else value
 
 
-def _mark(mark: OnceMark) -> Row:
+def mark_row(mark: OnceMark) -> Row:
     return mark._asdict() | _some(isTelling=_is_telling(mark))

@@ -23,7 +23,10 @@ _ROLES = {
     **{word: word for word in ("then", "and", "but", "it", "her")},
     **dict.fromkeys(lexicon.EVERYTHING, "all"),
     # An article with no noun is a pronoun: `prends-la`.
-    "except": "but", "them": "it", "him": "her", "the": "it",
+    "except": "but",
+    "them": "it",
+    "him": "her",
+    "the": "it",
 }
 
 

@@ -6,7 +6,14 @@
 function newGame(edition, givenSeed, open) {
   story = /** @type {OpenEdition} */ (edition).data;
   /** @type {Playthrough} */
-  const playthrough = { story, values: startValues(), clock: { seed: 0n, luck: 0n, moves: 0n }, history: [], givenSeed, memory: {} };
+  const playthrough = {
+    story,
+    values: startValues(),
+    clock: { seed: 0n, luck: 0n, moves: 0n },
+    history: [],
+    givenSeed,
+    memory: {},
+  };
   /** @param {() => boolean} act */
   const play = (act) => (face.turn = turnOf(playthrough, act));
   /** @type {Story.Game} */
@@ -39,7 +46,11 @@ function newGame(edition, givenSeed, open) {
       return render(story.pages.find((page) => page.id == id)?.text);
     },
     switchTo(other) {
-      const { asked, story: { offers } } = playthrough, { data } = /** @type {OpenEdition} */ (face.edition = other);
+      const {
+          asked,
+          story: { offers },
+        } = playthrough,
+        { data } = /** @type {OpenEdition} */ (face.edition = other);
       Object.assign(playthrough, { story: data, memory: {}, asked: asked && data.offers[offers.indexOf(asked)] });
       playthrough.clock.chapter &&= data.states[playthrough.values[HERE]].chapter;
       return face.look();
@@ -53,7 +64,14 @@ function openEdition(data) {
   const { language, id, title, author, healthName, allowsUndo, pages } = (story = data);
   /** @type {OpenEdition} */
   const edition = {
-    data, language, id, title, author, healthName, allowsUndo, pages,
+    data,
+    language,
+    id,
+    title,
+    author,
+    healthName,
+    allowsUndo,
+    pages,
     isWorld: isWorld(),
     takesCommands: !!data.lexicon.verbs && !data.byMenu,
     message(name, holes) {
@@ -67,7 +85,11 @@ function openEdition(data) {
       const endings = data.states.filter((state) => state.ending && (!state.supplied || ids.includes(state.id)));
       const found = endings.filter((state) => [state.id, ...(state.was ?? [])].some((each) => ids.includes(each)));
       return {
-        found: found.map((state) => ({ id: state.id, title: state.heading ?? null, ending: state.ending ?? "neutral" })),
+        found: found.map((state) => ({
+          id: state.id,
+          title: state.heading ?? null,
+          ending: state.ending ?? "neutral",
+        })),
         total: endings.length,
       };
     },

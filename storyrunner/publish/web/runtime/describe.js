@@ -14,7 +14,9 @@ function describe() {
 
 /** @param {State} state */
 function describeRoom(state) {
-  const dark = isDark(), paragraphs = render(dark ? state.darkText : state.text), ways = exitSentence();
+  const dark = isDark(),
+    paragraphs = render(dark ? state.darkText : state.text),
+    ways = exitSentence();
   if (dark) {
     if (!paragraphs.length) paragraphs.push(tell("things.dark"));
   } else {
@@ -27,15 +29,22 @@ function describeRoom(state) {
 
 /** With what is in the open ones. @param {string} id @param {Thing[]} things */
 const listing = (id, things) =>
-  say(sentences(message(id, { things }), ...things.map((thing) => isOpen(thing) && contents(thing.inside).length > 0 && holding(thing))));
+  say(
+    sentences(
+      message(id, { things }),
+      ...things.map((thing) => isOpen(thing) && contents(thing.inside).length > 0 && holding(thing)),
+    ),
+  );
 
 /** What can be taken is described when it is. @param {Thing[]} things */
-const sceneryDetails = (things) => (story.isTyped ? [] : things.filter((thing) => thing.moves.take === undefined).flatMap(details));
+const sceneryDetails = (things) =>
+  story.isTyped ? [] : things.filter((thing) => thing.moves.take === undefined).flatMap(details);
 
 const shownExits = () => offersAt(present().offers).filter((offer) => offer.exit !== undefined && isShown(offer));
 
 /** A room is named only once the player has been there. @param {Offer} offer */
-const exitName = ({ open, signpost, exit = "" }) => (signpost && values[signpost[0]] && evaluate(open) ? signpost[1] : exit);
+const exitName = ({ open, signpost, exit = "" }) =>
+  signpost && values[signpost[0]] && evaluate(open) ? signpost[1] : exit;
 
 function exitSentence() {
   const exits = [...new Map(shownExits().map((offer) => [offer.exit, exitName(offer)])).values()];
@@ -50,7 +59,8 @@ function reveal(container) {
 
 /** @param {Thing} thing */
 function holding(thing) {
-  const things = contents(thing.inside), some = things.length > 0;
+  const things = contents(thing.inside),
+    some = things.length > 0;
   const id = thing.opened ? (isOpen(thing) ? (some ? "inside" : "empty") : "closed") : some && "held";
   return id && message("things." + id, { thing, things });
 }
@@ -67,14 +77,21 @@ function examine(thing) {
 function details(thing) {
   const options = offersWith(present(), inSight()).filter((offer) => !offer.builtIn && isShown(offer));
   const paragraphs = Object.entries({ examine: thing.description, read: thing.read }).flatMap(([verb, text]) => {
-    const [first, ...rest] = render(text), id = "details." + verb;
+    const [first, ...rest] = render(text),
+      id = "details." + verb;
     if (!first || options.some((offer) => offer.commands?.includes(command(verb, thing.number)))) return [];
     if (first.verbatim) return [tell(id + "_below", { thing }), first, ...rest];
     // The text keeps its emphasis, so its place in the sentence is held by a character that is no text.
     const runs = message(id, { thing, text: "\uffff" })
       .split("\uffff")
       .flatMap((words, at) => [...(at ? first.runs : []), /** @type {Story.Run} */ ([words, 0])]);
-    return [paragraphOf(runs.filter((run) => run[0]), "prose"), ...rest];
+    return [
+      paragraphOf(
+        runs.filter((run) => run[0]),
+        "prose",
+      ),
+      ...rest,
+    ];
   });
   const held = thing.isCharacter && holding(thing);
   return held ? [...paragraphs, say(held)] : paragraphs;
@@ -82,7 +99,8 @@ function details(thing) {
 
 /** The state's text alone would not explain a nested menu. */
 function choiceInHand() {
-  const menu = story.menus[values[MENU] - 1], real = values;
+  const menu = story.menus[values[MENU] - 1],
+    real = values;
   if (!menu) return [];
   const chosen = tell("game.chosen", { label: renderLine(menu.label).text || menu.typed }, "notice");
   // Its lists moved on when it was shown.

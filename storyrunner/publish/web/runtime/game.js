@@ -97,18 +97,25 @@ function promptFor(slot, ending = "") {
 
 /** Nothing if it will not do. @param {string} line @param {number} slot */
 function readAnswer(line, slot) {
-  const words = cut(printable(split(line).join(" ")).normalize(), MAX_TEXT), { low, high } = boundsOf(slot);
+  const words = cut(printable(split(line).join(" ")).normalize(), MAX_TEXT),
+    { low, high } = boundsOf(slot);
   if (!isNumber(slot)) return words || undefined;
   // `1,500` is no whole number where the comma is the decimal mark.
   const mark = split(message("list.thousands")).join(" ") || " ";
-  const digits = asciiDigits(words).replace(/\.$/, "").replace(/\D/gu, (sign) => (mark.includes(sign) ? "," : sign == "−" ? "-" : sign == "," ? "?" : sign));
-  const number = /^[-+]?(\d{1,20}|\d{1,3}(,\d{3}){1,6})$/.test(digits) ? narrow(BigInt(digits.replaceAll(",", ""))) : NaN;
+  const digits = asciiDigits(words)
+    .replace(/\.$/, "")
+    .replace(/\D/gu, (sign) => (mark.includes(sign) ? "," : sign == "−" ? "-" : sign == "," ? "?" : sign));
+  const number = /^[-+]?(\d{1,20}|\d{1,3}(,\d{3}){1,6})$/.test(digits)
+    ? narrow(BigInt(digits.replaceAll(",", "")))
+    : NaN;
   if (exact(low) <= number && number <= exact(high)) return number;
 }
 
 /** A page of the story, or one of the reader's own commands. Nothing if it is neither. @param {string} text */
 function ownCommand(text) {
-  const bare = text.replace(SLASH, ""), [word = "", ...rest] = split(bare), argument = rest.join(" ");
+  const bare = text.replace(SLASH, ""),
+    [word = "", ...rest] = split(bare),
+    argument = rest.join(" ");
   const name = lookUp(story.lexicon.own, phraseOf(word));
   if (name && (!argument || name == "save" || name == "load")) {
     if (name == "hint" && !story.allowsHint) return refuse(message("game.no_hints"));
@@ -122,11 +129,14 @@ function ownCommand(text) {
 
 /** The story's words win over the reader's own, which always work after a `/`. @param {string} text @returns {boolean} */
 function playCommand(text, mayBeSeveral = true) {
-  const { memory } = game, { question, last } = memory, entries = menuNow();
+  const { memory } = game,
+    { question, last } = memory,
+    entries = menuNow();
   memory.question = undefined;
   const own = SLASH.test(text) ? ownCommand(text) : undefined;
   if (own !== undefined) return own;
-  const listed = /^\p{Nd}+$/u.test(text) && entries[+asciiDigits(text) - 1], labelled = listed || byLabel(text, entries);
+  const listed = /^\p{Nd}+$/u.test(text) && entries[+asciiDigits(text) - 1],
+    labelled = listed || byLabel(text, entries);
   const pieces = mayBeSeveral ? commandsIn(text) : [text];
   let answer = labelled && (listed || !labelled.reason) ? labelled : question?.(text);
   answer ??= interpret(text.replace(SLASH, ""));
@@ -135,14 +145,17 @@ function playCommand(text, mayBeSeveral = true) {
   // A locked option's label may also be the command of one that is open.
   if (labelled && (!answer?.offer || answer.reason)) answer = labelled;
   if (!answer?.offer && !labelled) {
-    if (pieces.length > 1 && (!answer || answer.isWeak)) return pieces.every((piece) => playCommand(piece, false) && !game.asked) || !!game.asked;
-    if (/^(again|g)$/.test(lookUp(story.lexicon.verbs ?? {}, phraseOf(text))?.[0] ?? fold(text))) return last ? playCommand(last, false) : refuse(message("line.nothing_to_repeat"));
+    if (pieces.length > 1 && (!answer || answer.isWeak))
+      return pieces.every((piece) => playCommand(piece, false) && !game.asked) || !!game.asked;
+    if (/^(again|g)$/.test(lookUp(story.lexicon.verbs ?? {}, phraseOf(text))?.[0] ?? fold(text)))
+      return last ? playCommand(last, false) : refuse(message("line.nothing_to_repeat"));
     const done = ownCommand(text);
     if (done !== undefined) return done;
   }
   memory.last = listed ? listed.label.text : text;
   if (answer && !answer.isWeak) return obey(answer);
-  const wait = waiting(), singles = sweep(text);
+  const wait = waiting(),
+    singles = sweep(text);
   if (!singles.length) return obey(explain(text, answer));
   for (const single of singles) {
     const each = waiting() == wait && !game.asked && !outcome.fault && single();
@@ -155,9 +168,13 @@ function playCommand(text, mayBeSeveral = true) {
 const commandsIn = (line) =>
   line
     .replace(/[^\s,]+|,/g, (word, at) => {
-      const role = word == "," ? "and" : lookUp(story.lexicon.roles, phraseOf(word)), rest = cut(line.slice(at + word.length), 60);
+      const role = word == "," ? "and" : lookUp(story.lexicon.roles, phraseOf(word)),
+        rest = cut(line.slice(at + word.length), 60);
       const [next = ""] = typedWords(rest);
-      return role == "then" || (role == "and" && (lookUp(story.lexicon.roles, next) == "then" || wayOf(next) || verbsIn(typedWords(rest))[0])) ? ";" : word;
+      return role == "then" ||
+        (role == "and" && (lookUp(story.lexicon.roles, next) == "then" || wayOf(next) || verbsIn(typedWords(rest))[0]))
+        ? ";"
+        : word;
     })
     .split(/;|\.(?!\d)/)
     .map((piece) => piece.trim())
@@ -165,7 +182,8 @@ const commandsIn = (line) =>
 
 /** @param {string} line */
 function send(line) {
-  const { asked } = game, text = line.trim();
+  const { asked } = game,
+    text = line.trim();
   if (!asked?.ask) return playCommand(cut(text, 2000));
   const answer = text[0] == "/" ? undefined : readAnswer(line, asked.ask);
   if (answer === undefined) return ownCommand(text) ?? refuse(promptFor(asked.ask, "_or_undo"));
@@ -184,7 +202,9 @@ function turnOf(playthrough, act) {
   takeUp(playthrough);
   shown = [];
   outcome = { change: null, fault: null, request: null };
-  const ok = act(), slot = game.asked?.ask, { id, heading = null, ending = null } = present();
+  const ok = act(),
+    slot = game.asked?.ask,
+    { id, heading = null, ending = null } = present();
   const asking = story.variables.find((variable) => variable.slot === slot);
   const prompt = slot ? promptFor(slot) : "";
   if (slot && (!shown.length || (ok && isNumber(slot)))) shown.push(say(prompt, "notice"));

@@ -51,13 +51,15 @@ function describeState() {
 /** Throws Fault. @param {number | Step} next */
 function run(next, isOpening = false) {
   const carried = story.isTyped ? null : contents(CARRIED);
-  let effort = 0, health = 0;
+  let effort = 0,
+    health = 0;
   const spend = () => ++effort >= MAX_WITHOUT_WAITING && perform(story.overrun);
 
   /** @param {number} slot @param {any} value @returns {Value} */
   function fitted(slot, value) {
     if (typeof value == "string" || typeof value == "boolean") return value;
-    const bounds = boundsOf(slot), fit = clamp(value, exact(bounds.low), exact(bounds.high));
+    const bounds = boundsOf(slot),
+      fit = clamp(value, exact(bounds.low), exact(bounds.high));
     const overflow = fit != value && (value < fit ? bounds.below : bounds.above);
     if (overflow) perform(overflow);
     return fit;
@@ -70,7 +72,8 @@ function run(next, isOpening = false) {
         const results = step[2].map(([slot, value]) => fitted(slot, evaluate(value)));
         step[2].forEach(([slot, , readsItself], at) => {
           // Health that the opening rolls afresh is where the reader starts, and no gain or loss.
-          if (slot == story.health && (readsItself || !isOpening)) health += Number(plus(/** @type {Whole} */ (results[at]), -values[slot]));
+          if (slot == story.health && (readsItself || !isOpening))
+            health += Number(plus(/** @type {Whole} */ (results[at]), -values[slot]));
           write(slot, results[at]);
         });
         break;
@@ -94,7 +97,8 @@ function run(next, isOpening = false) {
         return arms.find((arm) => (drawn = plus(drawn, -exact(arm[1]))) < 0)?.[2] ?? step[1];
       }
       case "show": {
-        const [, , text, kind, label, tally] = step, paragraphs = render(text, kind);
+        const [, , text, kind, label, tally] = step,
+          paragraphs = render(text, kind);
         if (tally) write(tally, values[tally] + 1);
         if (kind == "event" && (health || (label && paragraphs.length))) {
           paragraphs.push({ ...(paragraphs.pop() ?? paragraphOf([], kind)), label, health });
@@ -128,7 +132,8 @@ function run(next, isOpening = false) {
   while (next !== -1) next = perform(typeof next == "number" ? story.steps[next] : next);
   if (present().room && isDark() != values[SEEN_DARK]) describeState();
   // A reader who only picks from menus never types `examine` or `read`.
-  if (carried && !present().ending) for (const thing of contents(CARRIED)) if (!carried.includes(thing)) shown.push(...details(thing));
+  if (carried && !present().ending)
+    for (const thing of contents(CARRIED)) if (!carried.includes(thing)) shown.push(...details(thing));
 }
 
 /** @param {Value[]} others @param {Clock} clock */

@@ -5,8 +5,11 @@ const OTHER = 5;
 
 /** @param {Whole} whole @param {string} language */
 function category(whole, language) {
-  const number = whole < 0 ? -whole : whole, rest = Number(BigInt(number) % 1000000n);
-  return +(story.plurals[language][number < 100 ? rest : rest % 1000 ? 100 + (rest % 100) : 200 + rest / 1000] ?? OTHER);
+  const number = whole < 0 ? -whole : whole,
+    rest = Number(BigInt(number) % 1000000n);
+  return +(
+    story.plurals[language][number < 100 ? rest : rest % 1000 ? 100 + (rest % 100) : 200 + rest / 1000] ?? OTHER
+  );
 }
 
 /** @param {string} id @param {Record<string, any>} holes Each is a Hole. @returns {string} */
@@ -38,7 +41,12 @@ function fillHole(value, [, form, ...styles]) {
 const sentences = (...parts) => parts.filter(Boolean).join(message("list.between_sentences"));
 
 /** @param {Story.Run[]} runs @param {Story.Paragraph["kind"]} kind @returns {Story.Paragraph} */
-const paragraphOf = (runs, kind, verbatim = false) => ({ kind, runs, text: runs.map((run) => run[0]).join(""), verbatim });
+const paragraphOf = (runs, kind, verbatim = false) => ({
+  kind,
+  runs,
+  text: runs.map((run) => run[0]).join(""),
+  verbatim,
+});
 
 /** @param {string} text @param {Story.Paragraph["kind"]} kind @returns {Story.Paragraph} */
 const say = (text, kind = "prose") => ({ kind, runs: [[text, 0]], text, verbatim: false });

@@ -41,9 +41,11 @@ function mix(number) {
 
 /** Exactly even: a draw past the last whole multiple of the bound is thrown away. @param {Whole} whole */
 function below(whole) {
-  const bound = BigInt(whole), { clock } = game;
+  const bound = BigInt(whole),
+    { clock } = game;
   for (;;) {
-    let number = 0n, span = 1n;
+    let number = 0n,
+      span = 1n;
     for (; span <= bound; span <<= 64n) {
       clock.luck = toWord(clock.luck + 0x9e3779b97f4a7c15n);
       number = (number << 64n) | mix(clock.luck);

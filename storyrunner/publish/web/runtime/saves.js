@@ -12,7 +12,15 @@ function toJson(value) {
 }
 
 /** @param {Mark} mark @param {boolean} spent */
-const writeMark = ({ owner, id, label, prose, shape, within }, spent) => ({ owner, id, label, prose, shape, within, spent });
+const writeMark = ({ owner, id, label, prose, shape, within }, spent) => ({
+  owner,
+  id,
+  label,
+  prose,
+  shape,
+  within,
+  spent,
+});
 
 /** From the state's own menu inwards. @param {number} number @returns {object[][] | undefined} */
 function writeMenu(number) {
@@ -40,21 +48,27 @@ function writeThing(thing) {
 }
 
 function writeSave() {
-  const { seed, luck, moves } = game.clock, room = story.places[values[ROOM]];
+  const { seed, luck, moves } = game.clock,
+    room = story.places[values[ROOM]];
   const owners = new Set(story.marks.filter((mark) => values[mark.slot]).map((mark) => `${mark.owner}`));
   const tallies = story.tallies.filter(([, slot]) => values[slot]);
   const save = {
     format: FORMAT,
     story: story.signature,
     state: present().id,
-    remembered: STACK.map((slot) => values[slot]).filter(Boolean).reverse().map(writePlace),
+    remembered: STACK.map((slot) => values[slot])
+      .filter(Boolean)
+      .reverse()
+      .map(writePlace),
     room: room ? story.states[room[1]].id : null,
     seen_dark: values[SEEN_DARK],
     seed: `${seed}`,
     luck: `${luck}`,
     moves: toWord(moves),
     values: new Map(story.variables.map(({ name, slot }) => [name, values[slot]])),
-    visits: new Map(story.states.filter((state) => values[state.visits]).map((state) => [state.id, values[state.visits]])),
+    visits: new Map(
+      story.states.filter((state) => values[state.visits]).map((state) => [state.id, values[state.visits]]),
+    ),
     things: new Map(story.things.map((thing) => [thing.id, writeThing(thing)])),
     once: story.marks.filter((mark) => owners.has(`${mark.owner}`)).map((mark) => writeMark(mark, values[mark.slot])),
     mends: story.mends.length ? story.mends.map((mend) => mend.id) : undefined,
@@ -104,7 +118,8 @@ function field(parent, name, type) {
 }
 
 /** @type {typeof field} */
-const optional = (parent, name, type) => (parent?.constructor == Object && parent["s" + name] == null ? null : field(parent, name, type));
+const optional = (parent, name, type) =>
+  parent?.constructor == Object && parent["s" + name] == null ? null : field(parent, name, type);
 
 /** A present id wins over another part's former one. @template {Named} T @param {T[]} parts */
 function byAnyId(parts) {
@@ -120,10 +135,15 @@ const presentKey = (key) => lookUp(story.formerKeys, key) ?? key;
 
 /** With no id, any of the title, the file's name and the states may have been edited, but not all. @param {any} saved @param {Map<string, State>} states */
 function checkStory(saved, states) {
-  const title = optional(saved, "title", String), sample = field(saved, "sample", Object), ids = keysOf(sample);
-  const file = field(saved, "file", String), id = optional(saved, "id", String), own = story.signature;
+  const title = optional(saved, "title", String),
+    sample = field(saved, "sample", Object),
+    ids = keysOf(sample);
+  const file = field(saved, "file", String),
+    id = optional(saved, "id", String),
+    own = story.signature;
   const unchanged = ids.filter((each) => sample["s" + each] == "n" + states.get(each)?.digest).length;
-  const isNamesake = file == own.file, isKept = 2 * ids.filter((each) => states.has(each)).length > ids.length;
+  const isNamesake = file == own.file,
+    isKept = 2 * ids.filter((each) => states.has(each)).length > ids.length;
   const isSame =
     id && own.id
       ? id == own.id
@@ -135,12 +155,15 @@ function checkStory(saved, states) {
 
 /** Throws SaveError, and changes nothing. @param {string} text */
 function readSave(text) {
-  const save = parseSave(text), version = field(save, "format", BigInt);
+  const save = parseSave(text),
+    version = field(save, "format", BigInt);
   /** @param {string} name */
   const wrong = (name) => refuseSave("wrong_field", { field: code(name) });
   if (version > FORMAT) refuseSave("newer");
   if (version < 1) wrong("format");
-  const slots = startValues(), states = byAnyId(story.states), things = byAnyId(story.things);
+  const slots = startValues(),
+    states = byAnyId(story.states),
+    things = byAnyId(story.things);
   /** @type {Record<string, string[]>} */
   const changes = { dropped: [], reset: [] };
   let isMenuGone = false;
@@ -156,15 +179,23 @@ function readSave(text) {
   /** @param {any} place */
   function stateOf(place) {
     const id = field(place, "state", String);
-    return story.states.indexOf(states.get(id) ?? refuseSave("state_gone", { state: code(id), was: code("was: " + id) }));
+    return story.states.indexOf(
+      states.get(id) ?? refuseSave("state_gone", { state: code(id), was: code("was: " + id) }),
+    );
   }
 
   /** @param {any} saved @param {number} slot @returns {Mark} */
   function readMark(saved, slot) {
-    const owner = field(saved, "owner", Array).map(untag), [kind, id] = owner;
+    const owner = field(saved, "owner", Array).map(untag),
+      [kind, id] = owner;
     if (owner.length != 2 || typeof kind != "string" || typeof id != "string") refuseSave("wrong_mark");
-    const renamed = kind == "event" ? lookUp(story.renamedEvents, id) : (kind == "state" ? states : kind == "thing" ? things : null)?.get(id)?.id;
-    const [label, prose, shape, within] = ["label", "prose", "shape", "within"].map((name) => presentKey(field(saved, name, String)));
+    const renamed =
+      kind == "event"
+        ? lookUp(story.renamedEvents, id)
+        : (kind == "state" ? states : kind == "thing" ? things : null)?.get(id)?.id;
+    const [label, prose, shape, within] = ["label", "prose", "shape", "within"].map((name) =>
+      presentKey(field(saved, name, String)),
+    );
     return { slot, owner: [kind, renamed ?? id], id: optional(saved, "id", String), label, prose, shape, within };
   }
 
@@ -173,7 +204,10 @@ function readSave(text) {
     /** @type {any[][]} */
     const levels = optional(place, "menu", Array) ?? [];
     if (levels.length > 1000 || !levels.every(Array.isArray)) wrong("menu");
-    const menu = followMenus(state, levels.map((level) => level.map((mark, at) => ({ ...readMark(mark, at), spent: field(mark, "spent", Boolean) }))));
+    const menu = followMenus(
+      state,
+      levels.map((level) => level.map((mark, at) => ({ ...readMark(mark, at), spent: field(mark, "spent", Boolean) }))),
+    );
     isMenuGone ||= levels.length > 0 && !menu;
     return menu;
   }
@@ -182,7 +216,8 @@ function readSave(text) {
   function placeOf(thing, entry) {
     const room = optional(entry, "room", String);
     if (room !== null) return states.get(room)?.room;
-    const id = optional(entry, "holder", String), holder = things.get(id);
+    const id = optional(entry, "holder", String),
+      holder = things.get(id);
     if (id !== null) return !thing.isCharacter && (holder?.isCharacter || !thing.inside) ? holder?.inside : undefined;
     return optional(entry, "carried", Boolean) ? (thing.isCharacter ? undefined : CARRIED) : 0;
   }
@@ -199,7 +234,9 @@ function readSave(text) {
   const stack = field(save, "remembered", Array);
   if (stack.length > STACK.length) refuseSave("too_deep");
   stack.reverse().forEach((place, at) => {
-    const caller = stateOf(place), resumes = field(place, "resume", Boolean), menu = readMenu(caller, place);
+    const caller = stateOf(place),
+      resumes = field(place, "resume", Boolean),
+      menu = readMenu(caller, place);
     slots[STACK[at]] = menu ? 2 * story.states.length + menu : 2 * caller + 2 - resumes;
   });
   slots[MENU] = readMenu(slots[HERE], save);
@@ -207,12 +244,14 @@ function readSave(text) {
   slots[ROOM] = story.states[slots[HERE]].room ?? room?.room ?? 0;
   slots[SEEN_DARK] = field(save, "seen_dark", Boolean);
 
-  const saved = field(save, "values", Object), unused = new Set(keysOf(saved));
+  const saved = field(save, "values", Object),
+    unused = new Set(keysOf(saved));
   for (const { name, slot, was } of story.variables) {
     const found = [name, ...was].find((each) => "s" + each in saved);
     if (found === undefined) continue;
     unused.delete(found);
-    const value = untag(saved["s" + found]), type = typeof value;
+    const value = untag(saved["s" + found]),
+      type = typeof value;
     if (type == "object" || type == "number") refuseSave("wrong_value", { name: code(found) });
     if (type == (typeof slots[slot]).replace("number", "bigint")) set(slot, value);
     else changes.reset.push(name);
@@ -221,7 +260,8 @@ function readSave(text) {
 
   const visits = field(save, "visits", Object);
   for (const id of keysOf(visits)) {
-    const count = field(visits, id, BigInt), state = states.get(id);
+    const count = field(visits, id, BigInt),
+      state = states.get(id);
     // Two states that have become one add their visits.
     if (!state) changes.dropped.push(id);
     else if (count > 0) set(state.visits, count + BigInt(slots[state.visits]));
@@ -229,7 +269,8 @@ function readSave(text) {
 
   const places = field(save, "things", Object);
   for (const id of keysOf(places)) {
-    const thing = things.get(id), entry = places["s" + id];
+    const thing = things.get(id),
+      entry = places["s" + id];
     if (!thing) changes.dropped.push(id);
     else {
       const place = placeOf(thing, entry);
@@ -240,19 +281,28 @@ function readSave(text) {
   }
 
   const marks = field(save, "once", Array);
-  matchMarks(marks.map(readMark), story.marks).forEach((slot, at) => (slots[slot] = field(marks[at], "spent", Boolean)));
+  matchMarks(marks.map(readMark), story.marks).forEach(
+    (slot, at) => (slots[slot] = field(marks[at], "spent", Boolean)),
+  );
   const tallies = optional(save, "tallies", Object) ?? {};
   const counts = Object.fromEntries(keysOf(tallies).map((path) => ["s" + presentKey(path), tallies["s" + path]]));
   for (const [path, slot] of story.tallies) if ("s" + path in counts) set(slot, field(counts, path, BigInt));
 
   const notices = Object.entries(changes).flatMap(([id, names]) =>
-    names.length ? message("save." + id, { names: names.slice(0, 13).map((name, at) => (at < 12 ? code(name) : message("save.more"))) }) : [],
+    names.length
+      ? message("save." + id, {
+          names: names.slice(0, 13).map((name, at) => (at < 12 ? code(name) : message("save.more"))),
+        })
+      : [],
   );
   if (isMenuGone) notices.push(message("save.menu_gone"));
   const moves = BigInt(clamp(field(save, "moves", BigInt), 0, toWord(-1n)));
   /** @type {Clock} */
   const clock = { moves, seed: word("seed"), luck: word("luck") };
-  const done = (optional(save, "mends", Array) ?? []).map(untag), mends = byAnyId(story.mends);
-  const had = new Set(done.map((/** @type {unknown} */ id) => (typeof id == "string" ? mends.get(id) : wrong("mends"))));
+  const done = (optional(save, "mends", Array) ?? []).map(untag),
+    mends = byAnyId(story.mends);
+  const had = new Set(
+    done.map((/** @type {unknown} */ id) => (typeof id == "string" ? mends.get(id) : wrong("mends"))),
+  );
   return { slots, notices, clock, mends: story.mends.filter((mend) => !had.has(mend)) };
 }

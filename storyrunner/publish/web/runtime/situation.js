@@ -1,6 +1,11 @@
 // The values of the game in hand, what the player can see, and which offers are moves.
 
-const HERE = 0, MOVED = 1, ROOM = 2, SEEN_DARK = 3, STACK = [4, 5, 6, 7, 8, 9, 10, 11], MENU = 12;
+const HERE = 0,
+  MOVED = 1,
+  ROOM = 2,
+  SEEN_DARK = 3,
+  STACK = [4, 5, 6, 7, 8, 9, 10, 11],
+  MENU = 12;
 const CARRIED = 1;
 
 /** Each call from a page sets these first. @type {Playthrough} */
@@ -32,7 +37,9 @@ const OPERATIONS = {
 
 /** A condition that is left out is false. @param {Expr} [expr] @returns {any} */
 function evaluate(expr = 0) {
-  const row = typeof expr == "number" ? story.expressions[expr] : expr, a = row[1], b = row[2];
+  const row = typeof expr == "number" ? story.expressions[expr] : expr,
+    a = row[1],
+    b = row[2];
   switch (row[0]) {
     case "const":
       return exact(a);
@@ -56,7 +63,12 @@ function evaluate(expr = 0) {
       return result;
     }
     case "text":
-      return cut(render(a, "value").map((paragraph) => paragraph.text).join("\n\n"), MAX_TEXT);
+      return cut(
+        render(a, "value")
+          .map((paragraph) => paragraph.text)
+          .join("\n\n"),
+        MAX_TEXT,
+      );
   }
   return OPERATIONS[row[0]](evaluate(a), evaluate(b));
 }
@@ -78,7 +90,9 @@ const isOpen = (thing) => !!thing.opened && values[thing.opened];
 
 function inSight() {
   const near = [...contents(CARRIED), ...(values[ROOM] && !isDark() ? contents(values[ROOM]) : [])];
-  return [...near, ...near.filter(isOpen).flatMap((thing) => contents(thing.inside))].sort((a, b) => a.number - b.number);
+  return [...near, ...near.filter(isOpen).flatMap((thing) => contents(thing.inside))].sort(
+    (a, b) => a.number - b.number,
+  );
 }
 
 /** @param {number[]} [rows] */
@@ -113,10 +127,18 @@ const command = (...parts) => parts.map((part) => (typeof part == "number" ? "\t
  */
 function put(thing, container) {
   if (thing.moves.drop === undefined || thing.inside || !isCarried(thing) || !isOpen(container)) return;
-  const inside = /** @type {Expr} */ (["const", container.inside]), holes = { thing, container };
+  const inside = /** @type {Expr} */ (["const", container.inside]),
+    holes = { thing, container };
   return {
     open: ["not", ["after", thing.where, story.dark, inside]],
-    next: ["assign", ["show", story.back, [message("done.put", holes)], "prose"], [[MOVED, +story.countsMoves], [thing.where, inside]]],
+    next: [
+      "assign",
+      ["show", story.back, [message("done.put", holes)], "prose"],
+      [
+        [MOVED, +story.countsMoves],
+        [thing.where, inside],
+      ],
+    ],
     commands: [command("put", thing.number, "in", container.number)],
     builtIn: true,
     about: [thing.number, container.number],
@@ -150,7 +172,8 @@ function isDisplaced({ commands, builtIn, rank = 0 }) {
     claimants(key).some((rival) =>
       rival.builtIn == builtIn ? Number(rival.rank) < rank && evaluate(rival.open) : builtIn && isShown(rival),
     ) ||
-    (key == "any direction" && Object.values(story.lexicon.ways).every((way) => claimants(command("go", way)).some(isShown)));
+    (key == "any direction" &&
+      Object.values(story.lexicon.ways).every((way) => claimants(command("go", way)).some(isShown)));
   return builtIn ? commands?.some(isTaken) : commands?.every(isTaken);
 }
 
@@ -162,7 +185,8 @@ function claimant(key) {
   for (const builtIn of [undefined, true]) {
     const rivals = claimants(key).filter((rival) => rival.builtIn == builtIn);
     const found =
-      rivals.find((rival) => (builtIn ? isMove(rival) : evaluate(rival.open))) ?? rivals.find((rival) => evaluate(rival.locked));
+      rivals.find((rival) => (builtIn ? isMove(rival) : evaluate(rival.open))) ??
+      rivals.find((rival) => evaluate(rival.locked));
     if (found) return found;
   }
 }

@@ -17,7 +17,8 @@ const printable = (text) => text.replace(/[\p{Cc}\p{Cs}\u2028-\u202e\u2066-\u206
 
 /** One line of at most this many characters. @param {string} text */
 function shorten(text, width = 60) {
-  const start = cut(text, 4 * width), line = split(start).join(" ");
+  const start = cut(text, 4 * width),
+    line = split(start).join(" ");
   return start == text && cut(line, width) == line ? line : cut(line, width - 1) + "…";
 }
 
@@ -30,7 +31,10 @@ const fold = (text) => split(text.normalize().replace(/[^ı]/gu, foldLetter).nor
 
 /** Also without the shape of its quotes and dashes. @param {string} text */
 const foldTyped = (text) =>
-  printable(fold(text)).replace(/[‘’‚]/g, "'").replace(/[“”„«»]/g, '"').replace(/[–—]/g, "-");
+  printable(fold(text))
+    .replace(/[‘’‚]/g, "'")
+    .replace(/[“”„«»]/g, '"')
+    .replace(/[–—]/g, "-");
 
 /** A point inside a number and the sign of a number are part of it. @param {string} text */
 const wordsOf = (text) =>
@@ -45,25 +49,38 @@ const wordsOf = (text) =>
 function plainWords(text) {
   const { articles, prepositions } = story.lexicon;
   const words = wordsOf(text).filter((word, at, all) => at == all.length - 1 || !articles.includes(word));
-  return split(words.map((word) => lookUp(prepositions, word) ?? word).join(" ").replace(/ (out|off) of\b/g, " from"));
+  return split(
+    words
+      .map((word) => lookUp(prepositions, word) ?? word)
+      .join(" ")
+      .replace(/ (out|off) of\b/g, " from"),
+  );
 }
 
 /** As the story's language is typed, perhaps without accents. @param {string} text */
 function spelling(text) {
   const { dropsAccents, respellings } = story.lexicon;
   text = foldTyped(text);
-  if (dropsAccents) text = text.normalize("NFKD").replace(/[\u0300-\u036f]/g, "").normalize();
+  if (dropsAccents)
+    text = text
+      .normalize("NFKD")
+      .replace(/[\u0300-\u036f]/g, "")
+      .normalize();
   return respellings.reduce((spelt, [from, to]) => spelt.replaceAll(from, to), text);
 }
 
 /** @param {string} text */
 const tokensOf = (text) =>
-  wordsOf(spelling(text).replace(/(\p{L}+)'/gu, (whole, word) => (story.lexicon.elisions.includes(word) ? word + " " : whole)));
+  wordsOf(
+    spelling(text).replace(/(\p{L}+)'/gu, (whole, word) =>
+      story.lexicon.elisions.includes(word) ? word + " " : whole,
+    ),
+  );
 
 /** With the small words in English, of which one may be a phrase: `à propos de`. @param {string} text */
 function typedWords(text) {
   let english = "";
-  for (const words = tokensOf(text); words.length; ) {
+  for (const words = tokensOf(text); words.length;) {
     /** @param {number} length */
     const meaning = (length) => lookUp(story.lexicon.smallWords, words.slice(0, length).join(" "));
     const length = [6, 5, 4, 3, 2].find(meaning) ?? 1;

@@ -1,7 +1,10 @@
 // Matching a typed command against the present moves. This is the common part of the terminal's parser.
 
 /** A refusal that is not the writer's. @param {string} id @param {Record<string, Hole>} [holes] @returns {Answer} */
-const no = (id, holes, advice = "") => ({ reason: say(sentences(message(id, holes), advice), "refusal"), isWeak: true });
+const no = (id, holes, advice = "") => ({
+  reason: say(sentences(message(id, holes), advice), "refusal"),
+  isWeak: true,
+});
 
 /**
  * Every typed move comes from here, which keeps play and the proof in step. An option that has one of the commands of
@@ -9,7 +12,8 @@ const no = (id, holes, advice = "") => ({ reason: say(sentences(message(id, hole
  * @param {Offer} [offer] @returns {Answer | undefined}
  */
 function attempt(offer) {
-  if (offer?.builtIn && isShown(offer)) offer = offer.commands?.map(claimant).find((rival) => rival && !rival.builtIn) ?? offer;
+  if (offer?.builtIn && isShown(offer))
+    offer = offer.commands?.map(claimant).find((rival) => rival && !rival.builtIn) ?? offer;
   if (offer && (isMove(offer) || evaluate(offer.locked))) return { offer, reason: reasonFor(offer) };
 }
 
@@ -21,11 +25,13 @@ function claimed(key) {
 
 /** @param {string} verb @param {Thing} thing @returns {Answer | undefined} */
 function builtInVerb(verb, thing) {
-  const made = waiting().room && attempt(story.offers[thing.moves[verb] ?? -1]), read = render(thing.read);
+  const made = waiting().room && attempt(story.offers[thing.moves[verb] ?? -1]),
+    read = render(thing.read);
   if (made) return made;
   if (verb == "examine") return { reply: examine(thing) };
   if (verb == "read" && read.length) return { reply: read };
-  if (verb == "take" && !isCarried(thing) && thing.fixed) return { reason: renderLine(thing.fixed, "refusal"), isWeak: true };
+  if (verb == "take" && !isCarried(thing) && thing.fixed)
+    return { reason: renderLine(thing.fixed, "refusal"), isWeak: true };
   const id = lookUp(
     {
       read: "things.unreadable",
@@ -42,16 +48,22 @@ function builtInVerb(verb, thing) {
 
 /** The things that some words can mean. `chest` is not the chest key while the chest is in sight. @param {string[]} words @param {Thing[]} seen */
 function named(words, seen) {
-  const phrase = words.join(" "), { roles, prepositions } = story.lexicon, role = lookUp(roles, phrase);
+  const phrase = words.join(" "),
+    { roles, prepositions } = story.lexicon,
+    role = lookUp(roles, phrase);
   if (role == "it" || role == "her") {
     const meant = seen.filter((thing) => thing.number == game.memory[role]);
     return meant.length || role == "it" ? meant : seen.filter((thing) => thing.isCharacter);
   }
   const found = story.things.filter(
     ({ words: [name, id, all] }) =>
-      phrase == name || phrase == id || (words.some((word) => !lookUp(prepositions, word)) && words.every((word) => all.includes(word))),
+      phrase == name ||
+      phrase == id ||
+      (words.some((word) => !lookUp(prepositions, word)) && words.every((word) => all.includes(word))),
   );
-  const whole = found.filter(({ words: [name, id, , nouns] }) => phrase == name || phrase == id || words.some((word) => nouns.includes(word)));
+  const whole = found.filter(
+    ({ words: [name, id, , nouns] }) => phrase == name || phrase == id || words.some((word) => nouns.includes(word)),
+  );
   return whole.some((thing) => seen.includes(thing)) ? whole : found;
 }
 
@@ -64,10 +76,12 @@ function resolve(verb, words) {
   const readings = [];
   [...words, ""].forEach((preposition, at) => {
     if (preposition && preposition != "of" && !lookUp(story.lexicon.prepositions, preposition)) return;
-    const phrases = [words.slice(0, at), words.slice(at + 1)], seconds = meanings(phrases[1]);
+    const phrases = [words.slice(0, at), words.slice(at + 1)],
+      seconds = meanings(phrases[1]);
     for (const first of meanings(phrases[0])) {
       for (const second of seconds) {
-        const nouns = [first, second], [a, b] = nouns.map((noun) => (typeof noun == "string" ? noun : noun.number));
+        const nouns = [first, second],
+          [a, b] = nouns.map((noun) => (typeof noun == "string" ? noun : noun.number));
         const isHidden = nouns.some((noun) => typeof noun != "string" && !seen.includes(noun));
         let answer = claimed(preposition ? command(verb, a, preposition, b) : a === "" ? verb : command(verb, a));
         const isBuiltIn = !answer;
@@ -76,17 +90,29 @@ function resolve(verb, words) {
           // `take key from box` is `take key`, and `unlock box with key` is `open box` if that is its key.
           const isPlain =
             !preposition ||
-            (verb == "open" ? first.key === b : verb == "talk" ? preposition == "about" : verb == "take" && (other?.inside || preposition == "from"));
+            (verb == "open"
+              ? first.key === b
+              : verb == "talk"
+                ? preposition == "about"
+                : verb == "take" && (other?.inside || preposition == "from"));
           if (isPlain) answer = claimed(command(verb, a)) ?? builtInVerb(verb, first);
           else if (other && verb == "put" && preposition == "in" && waiting().room) answer = attempt(put(first, other));
         }
         // The writer's very words come first, then what can be done, then a whole name before a part of one.
-        const inexact = nouns.map((noun, which) => (typeof noun == "string" ? noun && !isBuiltIn && -20 : +(noun.words[0] != phrases[which].join(" "))));
-        if (answer) readings.push({ answer, nouns, rank: +inexact[0] + +inexact[1] + (answer.isWeak ? 16 : 8 * +isHidden + 4 * +!!answer.reason) });
+        const inexact = nouns.map((noun, which) =>
+          typeof noun == "string" ? noun && !isBuiltIn && -20 : +(noun.words[0] != phrases[which].join(" ")),
+        );
+        if (answer)
+          readings.push({
+            answer,
+            nouns,
+            rank: +inexact[0] + +inexact[1] + (answer.isWeak ? 16 : 8 * +isHidden + 4 * +!!answer.reason),
+          });
       }
     }
   });
-  const [best] = readings.sort((a, b) => a.rank - b.rank), tied = readings.filter(({ rank }) => rank == best.rank);
+  const [best] = readings.sort((a, b) => a.rank - b.rank),
+    tied = readings.filter(({ rank }) => rank == best.rank);
   /** @param {typeof best} reading */
   function settle({ answer, nouns }) {
     for (const thing of [nouns[1], nouns[0]]) {
@@ -98,7 +124,10 @@ function resolve(verb, words) {
     return answer;
   }
   if (!best) return;
-  for (const which of best.answer.reason || tied.every(({ answer }) => answer.offer && answer.offer == best.answer.offer) ? [] : [0, 1]) {
+  for (const which of best.answer.reason ||
+  tied.every(({ answer }) => answer.offer && answer.offer == best.answer.offer)
+    ? []
+    : [0, 1]) {
     const things = seen.filter((thing) => tied.some(({ nouns }) => nouns[which] == thing));
     if (things.some((thing) => thing.words[0] != things[0].words[0])) {
       game.memory.question = (line) => {
@@ -113,12 +142,20 @@ function resolve(verb, words) {
 
 /** By a direction, or by part of an exit's word or of the place that it leads to. @param {string[]} words */
 function go(words) {
-  const { ways, nearWays } = story.lexicon, phrase = words.join(" "), way = lookUp(ways, phrase) ?? lookUp(nearWays, phrase);
-  if (way) return claimed(command("go", way)) ?? claimed("any direction") ?? no("go.no_exit", { way: message("toward." + way) }, exitSentence());
+  const { ways, nearWays } = story.lexicon,
+    phrase = words.join(" "),
+    way = lookUp(ways, phrase) ?? lookUp(nearWays, phrase);
+  if (way)
+    return (
+      claimed(command("go", way)) ??
+      claimed("any direction") ??
+      no("go.no_exit", { way: message("toward." + way) }, exitSentence())
+    );
   const fitting = (waiting().room && phrase ? shownExits() : []).filter(({ names }) =>
     names?.some((name) => words.every((word) => split(name).includes(word))),
   );
-  const whole = fitting.filter(({ names }) => names?.includes(phrase)), exits = whole.length ? whole : fitting;
+  const whole = fitting.filter(({ names }) => names?.includes(phrase)),
+    exits = whole.length ? whole : fitting;
   if (exits.length) return exits[1] ? no("go.which", { exits: exits.map(exitName) }) : attempt(exits[0]);
 }
 
@@ -128,10 +165,13 @@ function go(words) {
  * @param {string[]} words @returns {{ verb: string, rest: string[] }[]}
  */
 function verbsIn(words, verbLast = story.lexicon.verbLast) {
-  const { verbs = {} } = story.lexicon, last = words.slice(-1);
+  const { verbs = {} } = story.lexicon,
+    last = words.slice(-1);
   const cuts = words.slice(0, 6).map((_, at) => [words.slice(0, at + 1), words.slice(at + 1)]);
   cuts.splice(1, 0, [[words[0], ...last], words.slice(1, -1)]);
-  const found = cuts.reverse().flatMap(([phrase, rest]) => lookUp(verbs, phrase.join(" "))?.map((verb) => ({ verb, rest })) ?? []);
+  const found = cuts
+    .reverse()
+    .flatMap(([phrase, rest]) => lookUp(verbs, phrase.join(" "))?.map((verb) => ({ verb, rest })) ?? []);
   return verbLast ? [...found, ...verbsIn([...last, ...words.slice(0, -1)], false)] : found;
 }
 
@@ -140,7 +180,8 @@ function bareVerb(verb) {
   const things = contents(CARRIED);
   if (verb == "look") return { reply: describe() };
   if (verb == "score") return { reply: [statusLine() ?? tell("line.no_score", {}, "notice")] };
-  if (verb == "inventory" && story.things.length) return { reply: [listing(things.length ? "things.carried" : "things.none_carried", things)] };
+  if (verb == "inventory" && story.things.length)
+    return { reply: [listing(things.length ? "things.carried" : "things.none_carried", things)] };
 }
 
 /** @param {string} text */
@@ -152,16 +193,20 @@ const byExitWord = (text) => claimed(command("exit word", spelling(text)));
 /** What one command comes to, if anything here has a use for it. @param {string} text @returns {Answer | undefined} */
 function interpret(text) {
   if (present().ending) return;
-  const words = typedWords(text), way = wayOf(text), byExit = byExitWord(text);
+  const words = typedWords(text),
+    way = wayOf(text),
+    byExit = byExitWord(text);
   if (byExit || way) return byExit ?? go([way ?? ""]);
   let weak;
   for (const { verb, rest } of verbsIn(words)) {
-    const answer = resolve(verb, rest) ?? (verb == "go" ? go(rest.length ? rest : words) : rest.length ? undefined : bareVerb(verb));
+    const answer =
+      resolve(verb, rest) ?? (verb == "go" ? go(rest.length ? rest : words) : rest.length ? undefined : bareVerb(verb));
     if (answer && !answer.isWeak) return answer;
     weak ??= answer;
     // `give the dog the bone`, and in German the other way round.
     for (let at = 1; at < rest.length && rest.length < 7; at++) {
-      const first = rest.slice(0, at), second = rest.slice(at);
+      const first = rest.slice(0, at),
+        second = rest.slice(at);
       const given = resolve(verb, [...second, "to", ...first]) ?? resolve(verb, [...first, "to", ...second]);
       if (given?.offer) return given;
     }
@@ -176,7 +221,8 @@ function interpret(text) {
  */
 function byLabel(line, entries, likenesses = [(text) => text.trim(), foldTyped, (text) => tokensOf(text).join(" ")]) {
   for (const likeness of likenesses) {
-    const wanted = likeness(line), alike = entries.filter(({ label }) => wanted && likeness(label.text) == wanted);
+    const wanted = likeness(line),
+      alike = entries.filter(({ label }) => wanted && likeness(label.text) == wanted);
     if (alike.length) return alike.find((entry) => !entry.reason) ?? alike[0];
   }
 }
@@ -184,13 +230,18 @@ function byLabel(line, entries, likenesses = [(text) => text.trim(), foldTyped, 
 /** One command for each thing, if the text is `take all` or `drop all but the lamp`. @param {string} text */
 function sweep(text) {
   const [{ verb = "", rest: [all = "", but = "", ...spared] = [] } = {}] = verbsIn(typedWords(text));
-  const { roles } = story.lexicon, seen = atHand(), kept = but ? named(spared, seen) : [];
-  if (lookUp(roles, all) != "all" || (but && (lookUp(roles, but) != "but" || !spared.length || !kept.length))) return [];
+  const { roles } = story.lexicon,
+    seen = atHand(),
+    kept = but ? named(spared, seen) : [];
+  if (lookUp(roles, all) != "all" || (but && (lookUp(roles, but) != "but" || !spared.length || !kept.length)))
+    return [];
   // What is in a bag comes along with the bag.
   const loose = seen.filter((thing) => !thing.isCharacter && (isCarried(thing) || thing.fixed === undefined));
   return loose
     .filter((thing) =>
-      verb == "drop" ? isCarried(thing) && !thing.keep : verb == "take" && !isCarried(thing) && !loose.some((bag) => bag.inside == values[thing.where]),
+      verb == "drop"
+        ? isCarried(thing) && !thing.keep
+        : verb == "take" && !isCarried(thing) && !loose.some((bag) => bag.inside == values[thing.where]),
     )
     .filter((thing) => !kept.includes(thing))
     .map((thing) => () => claimed(command(verb, thing.number)) ?? builtInVerb(verb, thing));
@@ -198,10 +249,17 @@ function sweep(text) {
 
 /** Why a command came to nothing, in words that give away nothing out of sight. @param {string} text @param {Answer} [cause] */
 function explain(text, cause) {
-  const count = menuNow().length, words = typedWords(text), [typed] = verbsIn(words), seen = inSight();
+  const count = menuNow().length,
+    words = typedWords(text),
+    [typed] = verbsIn(words),
+    seen = inSight();
   const advice = message("advice." + (["no_options", "one_option", "two_options"][count] ?? "many_options"), { count });
   if (present().ending || isStuck()) {
-    return no(present().ending ? "help.story_over" : "help.stuck", {}, message(story.allowsUndo ? "help.ways_on" : "help.ways_on_for_good"));
+    return no(
+      present().ending ? "help.story_over" : "help.stuck",
+      {},
+      message(story.allowsUndo ? "help.ways_on" : "help.ways_on_for_good"),
+    );
   }
   if (!text) return { reason: say(advice, "refusal") };
   if (/^\d+$/.test(text)) return no("line.no_such_number", { typed: shorten(text, 40) }, advice);
@@ -213,7 +271,14 @@ function explain(text, cause) {
   if (!waiting().room) return no("line.not_an_option", {}, advice);
   if (cause) return cause;
   // The parser's words may be English, or have lost their accents.
-  const asTyped = (/** @type {string} */ phrase) => ({ typed: shorten(split(text).filter((word) => split(phrase).includes(typedWords(word).at(-1) ?? "")).join(" ") || text, 40) });
+  const asTyped = (/** @type {string} */ phrase) => ({
+    typed: shorten(
+      split(text)
+        .filter((word) => split(phrase).includes(typedWords(word).at(-1) ?? ""))
+        .join(" ") || text,
+      40,
+    ),
+  });
   if (!typed) return no("line.unknown_verb", asTyped(words[0] ?? ""), message("advice.help"));
   if (typed.verb == "go") return no("go.too_far", {}, exitSentence());
   if (unknown) return no("line.unknown_word", asTyped(unknown));
@@ -224,5 +289,9 @@ function explain(text, cause) {
   const things = typed.rest.length ? named(typed.rest, seen) : [];
   if (!things.length || things.some((thing) => seen.includes(thing))) return no("no_use.doing");
   const holder = seen.find((each) => each.isCharacter && things.some((thing) => values[thing.where] == each.inside));
-  return isDark() ? no("unseen.dark") : holder ? no("unseen.held", { holder }) : no("unseen.any", asTyped(typed.rest.join(" ")));
+  return isDark()
+    ? no("unseen.dark")
+    : holder
+      ? no("unseen.held", { holder })
+      : no("unseen.any", asTyped(typed.rest.join(" ")));
 }

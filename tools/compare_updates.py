@@ -22,7 +22,7 @@ def compare(seed: int) -> str:
     lines = []
     for method in methods_for(seed):
         try:
-            lines += ((method, line) for line in differences(*case, method, 10))
+            lines += ((method, line) for line in differences(*case, method, 40))
         except Exception as error:
             lines.append((method, repr(error)))
     for method, line in lines:

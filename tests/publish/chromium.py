@@ -12,14 +12,38 @@ expect = pytest.importorskip("playwright.sync_api").expect
 expect.set_options(timeout=15_000)
 
 HOST = "http://stories.test"
-DESK, PHONE = {"width": 1100, "height": 800}, {"width": 360, "height": 640}
+DESK, PHONE = {"width": 800, "height": 700}, {"width": 360, "height": 640}
 
 
 class Site:
     """A folder, which one browser profile sees as a host. Every request is answered here, and none leaves."""
 
-    def __init__(self, browser, folder):
-        self.folder, self.complaints, self._browser, self._profile = folder, [], browser, None
+    def __init__(self, browser):
+        self.folder, self.complaints, self._is_fresh = None, [], True
+        self._profile = browser.new_context(reduced_motion="reduce", has_touch=True, locale="en-GB")
+        self._profile.set_default_timeout(15_000)
+        self._profile.route(lambda address: not address.startswith("file:"), self._answer)
+        self._profile.on("weberror", lambda error: self.complaints.append(error.error))
+        self._profile.on("console", lambda message: self.complaints.append(message.text))
+        self.first_tab = self._profile.new_page()
+        self._devtools = self._profile.new_cdp_session(self.first_tab)
+        self._scripts = []
+
+    def start(self, folder):
+        """A new profile for each test would cost more than the tests."""
+        for tab in self._profile.pages[1:]:
+            tab.close()
+        for script in self._scripts:
+            self._devtools.send("Page.removeScriptToEvaluateOnNewDocument", script)
+        self.first_tab.evaluate("try { sessionStorage.clear(); } catch {}")
+        for origin in (HOST, "file://"):
+            self._devtools.send("Storage.clearDataForOrigin", {"origin": origin, "storageTypes": "local_storage"})
+        self.folder, self.complaints, self._scripts, self._is_fresh = folder, [], [], True
+
+    def run_first(self, source):
+        """Before the page's own script, in the first tab."""
+        self._devtools.send("Page.enable")
+        self._scripts.append(self._devtools.send("Page.addScriptToEvaluateOnNewDocument", {"source": source}))
 
     def publish(self, story, name="tale.html", **options):
         file = published(story, self.folder / name, **options)
@@ -28,20 +52,12 @@ class Site:
                 archive.extractall(file.parent)
         return self
 
-    def profile(self, **options):
-        if not self._profile:
-            options = {"viewport": DESK, "reduced_motion": "reduce", "locale": "en-GB"} | options
-            self._profile = self._browser.new_context(**options)
-            self._profile.set_default_timeout(15_000)
-            self._profile.route(lambda address: not address.startswith("file:"), self._answer)
-            self._profile.on("weberror", lambda error: self.complaints.append(error.error))
-            self._profile.on("console", lambda message: self.complaints.append(message.text))
-        return self._profile
-
-    def open(self, name="tale.html", on_disk=False, **options):
-        tab = self.profile(**options).new_page()
-        tab.goto(f"{self.folder.as_uri() if on_disk else HOST}/{name}")
-        return Reader(tab).painted()
+    def open(self, name="tale.html", on_disk=False, viewport=DESK, color_scheme="light"):
+        """Each call is a further tab."""
+        tab, self._is_fresh = self.first_tab if self._is_fresh else self._profile.new_page(), False
+        tab.set_viewport_size(viewport)
+        tab.emulate_media(color_scheme=color_scheme)
+        return Reader(tab).go(f"{self.folder.as_uri() if on_disk else HOST}/{name}")
 
     def _answer(self, route):
         file = Path(self.folder, unquote(urlsplit(route.request.url).path).lstrip("/"))
@@ -49,10 +65,6 @@ class Site:
             return route.fulfill(path=file)
         self.complaints.append(route.request.url)
         return route.abort()
-
-    def close(self):
-        if self._profile:
-            self._profile.close()
 
 
 class Reader:

@@ -57,7 +57,8 @@ def test_the_page_and_its_catalogue_agree():
 def test_the_reader_changes_language_at_any_point(translated):
     game = storyrunner.Game(storyrunner.loads(STORY), seed=3)
     rolls = [game.turn.values["roll"], *(game.send("1").values["roll"] for _ in range(2))]
-    reader = translated.open("tale.html?seed=3", locale="es-MX").shows("Hace mucho.").shows("El pozo", "h1")
+    translated.run_first("Object.defineProperty(navigator, 'languages', {value: ['it', 'es-MX', 'en']})")
+    reader = translated.open("tale.html?seed=3").shows("Hace mucho.").shows("El pozo", "h1")
     expect(reader["html"]).to_have_attribute("lang", "es")
 
     def switch(name):

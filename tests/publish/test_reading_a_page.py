@@ -97,7 +97,7 @@ def test_settings_last_and_the_writers_style_wins(site):
 
 @pytest.mark.parametrize("world", TOUCHED)
 def test_a_world_is_won_by_touch(site, world):
-    reader = site.publish(world).open("tale.html?seed=0", viewport=PHONE, has_touch=True)
+    reader = site.publish(world).open("tale.html?seed=0", viewport=PHONE)
     for name in TOUCHED[world]:
         reader["#moves"].get_by_role("button", name=re.compile(f"^{name}")).last.tap()
     reader.shows("You have won.", ".end")
@@ -113,7 +113,7 @@ def test_a_world_is_won_by_typing(site, world):
 
 @pytest.mark.parametrize(("name", "on_disk"), [("index.html", True), ("a.zip", True), ("a.zip", False)])
 def test_pictures_show_and_sound_waits_for_the_reader(site, name, on_disk):
-    site.profile().add_init_script("""
+    site.run_first("""
         const { play } = Audio.prototype;
         heard = [];
         Audio.prototype.play = function () { heard.push(this); return play.call(this); };
@@ -150,7 +150,7 @@ def test_the_policy_stops_a_script_and_a_request(site):
 
 def test_the_minifier_renames_none_of_the_browsers_own_names(site):
     variables = {token for token, role in _tokens(rjsmin.jsmin(page_source())) if role}
-    shared = site.profile().new_page().evaluate("names => names.filter(name => name in window)", [*variables])
+    shared = site.first_tab.context.new_page().evaluate("names => names.filter(name => name in window)", [*variables])
     # These are variables of the page's own.
     assert set(shared) - set(GLOBALS) == {"event", "name", "onclick", "parent", "prompt", "status"}
 
@@ -175,6 +175,6 @@ def test_axe_finds_nothing_in_any_view(site, options):
     audit(reader.press("Restart", "Menu"))
     reader.press("Close").save_as("mine")["summary"].click()
     audit(reader)
-    audit(site.open("manor.html").press("notice"))
-    site.profile().add_init_script("Object.defineProperty(window, 'localStorage', {get() { throw Error(); }})")
-    audit(site.open("media.html").press("Wait").shows("not keeping", "#warning"))
+    audit(reader.go("manor.html").press("notice"))
+    site.run_first("Object.defineProperty(window, 'localStorage', {get() { throw Error(); }})")
+    audit(reader.go("media.html").press("Wait").shows("not keeping", "#warning"))

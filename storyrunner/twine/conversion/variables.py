@@ -50,6 +50,9 @@ class Values:
         return all(self._trace(name)[1] for name in names)
 
     def _trace(self, name: str) -> tuple[list[Const], bool]:
+        match self._sources.get(name):
+            case [Var(original)] if len(self._sources.get(original, ())) > 1:  # Many may be copies of one.
+                name = original
         if name not in self._known:
             found: dict[Const, None] = {}
             complete, seen = True, {name}

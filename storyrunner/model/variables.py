@@ -43,7 +43,7 @@ def read_flags(reader: TextReader, node: Node | None) -> None:
     for element in elements(node):
         if isinstance(element, Mapping):
             for name, (key, value) in element.entries.items():
-                fields = reader.fields(value, keys.FLAG) if isinstance(value, Mapping) else {"start": value}
+                fields: Fields = reader.fields(value, keys.FLAG) if isinstance(value, Mapping) else {"start": value}
                 start = "start" in fields and not is_null(fields["start"]) and reader.truth(fields["start"])
                 _declare_with_history(reader, Variable(name, key, "flag", start), fields)
         elif flag := reader.scalar(element, "the name of a flag"):

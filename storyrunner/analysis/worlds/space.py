@@ -180,8 +180,8 @@ class WorldSpace:
         """The guided search's way to its furthest ending opens most doors, which spares a search back to the start."""
         ends = (steps[0] for node in self.cfg.of_kind(Kind.END) if (steps := self.simulator.footprints.get(node)))
         furthest = max(ends, key=lambda step: step.length, default=self.simulator.origin)
-        steps = islice(self._replayed(furthest.trace().choices), _LONGEST_KNOWN_WAY)
-        known = [step for step in steps if step.stop[0] in self.encoding.stops]
+        way = islice(self._replayed(furthest.trace().choices), _LONGEST_KNOWN_WAY)
+        known = [step for step in way if step.stop[0] in self.encoding.stops]
         return known, reduce(Diagram.__or__, (self.encoding.situation(step.stop) for step in known))
 
     def _replayed(self, choices: Choices) -> Iterator[Footprint]:

@@ -164,14 +164,14 @@ def _share_copies_between_states(monkeypatch):
 
 
 def _lose_a_remembered_place(monkeypatch):
-    sound = inlining._Inliner._link_returns
+    sound = inlining.Inliner._link_returns
 
     def faulty(self):
         sound(self)
         for node, _, _ in self._returns:
             node.next = node.next[:1] * len(node.next)
 
-    monkeypatch.setattr(inlining._Inliner, "_link_returns", faulty)
+    monkeypatch.setattr(inlining.Inliner, "_link_returns", faulty)
 
 
 def _think_every_thing_fixed(monkeypatch):

@@ -16,13 +16,28 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent.parent
 sys.path.insert(0, str(ROOT))
 
-from tools.benchmarks.cases import GROUPS  # noqa: E402
-from tools.benchmarks.editing import editing  # noqa: E402
+from tools.benchmarks import cases, editing, publishing, runtime, translation, updates  # noqa: E402
 from tools.benchmarks.measure import Bench  # noqa: E402
-from tools.benchmarks.translation import translating  # noqa: E402
 
-GROUPS["translating"] = translating
-GROUPS["editing"] = editing
+GROUPS = {
+    group.__name__: group
+    for group in (
+        cases.loading,
+        cases.playing,
+        cases.proof,
+        cases.large_proofs,
+        cases.shapes,
+        cases.large_shapes,
+        cases.folder,
+        cases.odds,
+        cases.maps,
+        publishing.publishing,
+        runtime.runtime,
+        translation.translating,
+        updates.updates,
+        editing.editing,
+    )
+}
 
 
 def main() -> None:

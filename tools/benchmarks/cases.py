@@ -9,8 +9,6 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from tools.benchmarks.measure import STORYRUNNER, TOOLS, YAMLLINT, Bench, Command, Run
-from tools.benchmarks.publishing import publishing
-from tools.benchmarks.updates import updates
 
 Rows = Iterator[tuple[str, str, str, str, str]]
 
@@ -180,9 +178,3 @@ def maps(bench: Bench) -> Rows:
     book = bench.story("book", 5000)
     ours, lint = bench.side_by_side((*STORYRUNNER, "graph", book, "-o", bench.folder / "map.html"), (*YAMLLINT, book))
     yield "HTML map, book 5000", str(ours), f"yamllint: {lint}", _faster(ours, lint), "1×, 1 GB"
-
-
-GROUPS = {
-    group.__name__: group
-    for group in (loading, playing, proof, large_proofs, shapes, large_shapes, folder, odds, maps, publishing, updates)
-}

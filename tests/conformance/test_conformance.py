@@ -71,6 +71,7 @@ BY_ID = {
     "states by id": "state",
     "events by id": "named_event",
     "variables by name": "variable",
+    "flags": "flag",
     "items by id": "item",
     "characters by id": "character",
     "pages by id": "page",

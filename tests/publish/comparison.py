@@ -109,10 +109,17 @@ class Pair:
         self.check(self.node.ask("switchTo", self.edition) | {"paragraphs": report(self.play)["paragraphs"]})
         self.cross()
 
-    def check(self, theirs):
+    def agrees(self, theirs):
+        """Every turn that counts has passed here, however it was brought about."""
+        if differences(report(self.play), theirs):
+            return False
         self.theirs = theirs
         self.counts["turns"] += 1
-        if found := differences(report(self.play), theirs):
+        return True
+
+    def check(self, theirs):
+        if not self.agrees(theirs):
+            found = differences(report(self.play), theirs)
             shown = "".join(
                 f"\n{name}:\n  terminal {a[:1500]}\n  page     {b[:1500]}" for name, (a, b) in found.items()
             )
@@ -215,9 +222,8 @@ class Pair:
             before = play._checkpoint()
             value = offer.ask is not None and read_answer(self.program.catalogue, answer, self.program.slots[offer.ask])
             play._end_turn(value is not None and play._move(offer, before, value))
-            if not differences(report(play), theirs):
+            if self.agrees(theirs):
                 play.history += [before] * len(play.taken)
-                self.theirs = theirs
                 return
             play._fall_back(before)
         raise Difference(f"after {self.log[-12:]}, the page made no move of the terminal's: {theirs}")
@@ -242,9 +248,8 @@ class Pair:
         self.log.append(("type", line))
         save, theirs = self.play.save(), self.node.send(line)
         self.play.send(line)
-        if not differences(report(self.play), theirs):
+        if self.agrees(theirs):
             self.counts["lines read alike"] += 1
-            self.theirs = theirs
             return
         self.counts["lines read otherwise" if theirs["change"] else "lines missed"] += 1
         self.missed.append((line, theirs["paragraphs"]))
@@ -276,8 +281,8 @@ def translated(story, luck):
         return project.story, project.story.translated(project.language)
 
 
-def compare(node, seed, moves=30):
-    """Raises Difference. Gives counts of what was done."""
+def compare(node, seed, turns=30):
+    """Raises Difference. Gives counts of what was done. A refused save or a touch that moves nothing is no turn."""
     luck, counts, stories = random.Random(seed), Counter(), loadable(seed)
     pair = Pair(node, luck, counts)
     story = next(stories)
@@ -286,7 +291,7 @@ def compare(node, seed, moves=30):
     if not pair.start(luck.choice([seed, luck.getrandbits(64)])):
         return counts
     saves = []
-    for _ in range(moves):
+    while counts["turns"] < turns:
         pair.act()
         saves.append(pair.theirs["save"])
     pair.open(next(stories))

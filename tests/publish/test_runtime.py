@@ -6,6 +6,7 @@ import unicodedata
 from collections import Counter
 
 import pytest
+import rjsmin
 
 import storyrunner
 from storyrunner.core.expression import fold
@@ -137,12 +138,12 @@ def test_endings_are_counted_by_any_id_and_without_a_supplied_death(node):
         "const text = 1, other = {text, [text]: 2, get text2() { return text; }}; return other;",
         "const {length: size, at = 2, ...rest} = {length: 3, more: true}; return [size, at, rest, undefined];",
         "const word = 'const word'; return `word ${word + `${{word}.word}`} $ {word}`.split(/[/'\"]|word/);",
-        "let total = 8, half = 2; switch ('a') { case 'a': { const one = 1, two = 2; total += two; } } return total / half / 1;",
-        "class Box extends Error { size = 1; get area() { const size = 3; return size + this.size; } } return new Box().area;",
-        "let count = 0; for (const each of [1, 2]) count += each; const next = count; while (count--); return [next, count];",
+        "let sum = 8, half = 2; switch (1) { case 1: { const one = 1, two = 2; sum += two; } } return sum / half / 1;",
+        "class A extends Error { size = 1; get b() { const size = 3; return size + this.size; } } return new A().b;",
+        "let sum = 0; for (const each of [1, 2]) sum += each; const next = sum; while (sum--); return [next, sum];",
     ],
 )
 def test_minifying_changes_nothing_but_the_size(node, body):
     script = f"() => {{ {body} }}"
-    assert len(minified(script)) < len(script) - 15
+    assert len(minified(script)) < len(rjsmin.jsmin(script))
     assert node.ask("evaluate", minified(script), None) == node.ask("evaluate", script, None)

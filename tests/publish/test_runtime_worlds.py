@@ -118,11 +118,14 @@ def test_common_lines_make_the_terminals_moves(node, lines):
 
 
 FOREIGN = {
-    "fr": "je prends l'epee s'il vous plaît|Prenez la LAMPE|allume-la|prends la cle|celle de fer|prends le thé|va au nord"
-    "|parle au gardien du phare|demande au gardien à propos du coffre|annuler|sud puis descends|monte|/inventory",
-    "es": "coge la lampara|enciéndela|coge todo|abre el cofre|saca el hueso del cofre y luego n|habla con ella|dale el hueso",
+    "fr": "je prends l'epee s'il vous plaît|Prenez la LAMPE|allume-la|prends la cle|celle de fer|prends le thé"
+    "|va au nord|parle au gardien du phare|demande au gardien à propos du coffre|annuler|sud puis descends|monte"
+    "|/inventory",
+    "es": "coge la lampara|enciéndela|coge todo|abre el cofre|saca el hueso del cofre y luego n|habla con ella"
+    "|dale el hueso",
     "de": "heb die Lampe auf|leg sie ab|Lampe nehmen|zünde die Lampe an|zieh an dem Seil|nimm alles|oeffne die Kiste"
-    "|nimm den Knochen aus der roten Kiste|mach die Kiste zu|geh nach Norden|mit dem Koch reden|gib dem Koch den Knochen",
+    "|nimm den Knochen aus der roten Kiste|mach die Kiste zu|geh nach Norden|mit dem Koch reden"
+    "|gib dem Koch den Knochen",
     "ja": "ランプを取る|鍵を取る|北|／戻す|箱を開ける|１",
 }
 

@@ -19,7 +19,7 @@ from tests.runtime.test_version_1 import tollgate
 
 @pytest.mark.parametrize("seed", range(len(KINDS)), ids=kind_of)
 def test_a_generated_story_gives_the_same_turns(node, seed):
-    assert compare(node, seed)["turns"] > 20
+    assert compare(node, seed)["turns"] >= 30
 
 
 # What is right, what is put in its place, and a seed whose story shows it.

@@ -7,28 +7,20 @@ import json
 import textwrap
 import zlib
 from collections.abc import Mapping
-from functools import cache
 from importlib.resources import files
 from string import Template
-
-import rcssmin
 
 from storyrunner.core.program import Program
 from storyrunner.findings.finding import StoryError
 from storyrunner.messages import capital
 from storyrunner.messages.languages import is_right_to_left, own_name
-from storyrunner.publish.edition import editions, runtime_script
-from storyrunner.publish.minifying import minified
+from storyrunner.publish.edition import editions
 from storyrunner.publish.stored_core import packed
 from storyrunner.runtime.playthrough import Playthrough
 from storyrunner.runtime.saves import file_name
 from storyrunner.story import Story, model_of, program_of
 from storyrunner.support.words import printable
 
-_SCRIPTS = ("dom.js", "shelf.js", "sound.js", "transcript.js", "controls.js", "saves.js", "menu.js", "reader.js")
-# The minifier renames every other variable.
-GLOBALS = """storyrunner window document location navigator history localStorage sessionStorage URL atob
-    encodeURIComponent setTimeout clearTimeout scrollTo scrollBy""".split()
 _MESSAGES = (
     "page game.byline game.nothing_to_undo menu.health_name save.too_large session.saved_as session.undone".split()
 )
@@ -64,7 +56,7 @@ def page(story: Story, media: Mapping[str, str], has_sound: bool, style: str) ->
         ("property", "og:description", description),
         ("name", "twitter:card", "summary"),
     ]
-    return Template(_asset("page.html")).substitute(
+    return Template(_asset("page/page.html")).substitute(
         language=html.escape(program.language),
         direction="rtl" if is_right_to_left(program.language) else "ltr",
         needs_script=html.escape(str(program.catalogue.page_entries["page.needs_script"])),
@@ -83,21 +75,21 @@ def page(story: Story, media: Mapping[str, str], has_sound: bool, style: str) ->
     )
 
 
-def page_source() -> str:
-    return f'(() => {{"use strict";\n{"".join(map(_asset, _SCRIPTS))}}})()'
+def runtime_script() -> str:
+    """It defines `storyrunner`. tools/build_page.py makes all that is in web/built."""
+    return _asset("built/runtime.js")
 
 
-@cache
 def page_script() -> str:
-    return runtime_script() + minified(page_source(), keep=GLOBALS)
+    return runtime_script() + _asset("built/page.js")
 
 
 def page_style() -> str:
-    return str(rcssmin.cssmin(_asset("page.css")))
+    return _asset("built/page.css")
 
 
 def _asset(name: str) -> str:
-    return (files("storyrunner.publish") / "web" / "page" / name).read_text(encoding="utf-8")
+    return files("storyrunner.publish").joinpath(f"web/{name}").read_text(encoding="utf-8")
 
 
 def _json(data: object) -> str:

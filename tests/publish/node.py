@@ -9,7 +9,8 @@ from pathlib import Path
 import pytest
 
 from storyrunner import SaveError
-from storyrunner.publish.edition import editions, runtime_script
+from storyrunner.publish.edition import editions
+from storyrunner.publish.page import runtime_script
 
 
 class ScriptError(Exception):

@@ -7,8 +7,8 @@ import pytest
 
 import storyrunner
 from storyrunner.messages.catalogue import originals, shipped
-from storyrunner.publish import page
 from tests.publish.chromium import PHONE, expect
+from tools.build_page import WEB, sources
 
 STORY = """
 title: The Well
@@ -47,7 +47,7 @@ def translated(site, command, write):
 
 
 def test_the_page_and_its_catalogue_agree():
-    source = page.page_source() + page._asset("page.html")
+    source = sources()["page.js"] + (WEB / "page" / "page.html").read_text(encoding="utf-8")
     quoted = set(re.findall(r'["$]([\w.]+)(?=["<])', source))
     assert {id for id in shipped("en", "page") if id.removeprefix("page.") not in quoted} == set()
     named = re.findall(r'(?:say\(|data-say=|data-label=)"([\w.]+)"', source)

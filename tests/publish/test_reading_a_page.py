@@ -5,10 +5,7 @@ import re
 from pathlib import Path
 
 import pytest
-import rjsmin
 
-from storyrunner.publish.minifying import _tokens
-from storyrunner.publish.page import GLOBALS, page_source
 from tests.publish.chromium import PHONE, expect
 from tests.publish.samples import HOSTILE, ILLUSTRATED, LOOP, MEDIA, TOUCHED, TYPED, hostile_story
 
@@ -146,13 +143,6 @@ def test_the_policy_stops_a_script_and_a_request(site):
     assert reader.tab.evaluate("fetch('tale.html').then(() => 'fetched', () => window.ran)") is None
     assert all("Content Security Policy" in complaint for complaint in site.complaints)
     site.complaints.clear()
-
-
-def test_the_minifier_renames_none_of_the_browsers_own_names(site):
-    variables = {token for token, role in _tokens(rjsmin.jsmin(page_source())) if role}
-    shared = site.first_tab.context.new_page().evaluate("names => names.filter(name => name in window)", [*variables])
-    # These are variables of the page's own.
-    assert set(shared) - set(GLOBALS) == {"event", "name", "onclick", "parent", "prompt", "status"}
 
 
 def test_a_story_that_faults_at_once_says_so(site):

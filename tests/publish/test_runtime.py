@@ -6,17 +6,17 @@ import unicodedata
 from collections import Counter
 
 import pytest
-import rjsmin
 
 import storyrunner
 from storyrunner.core.expression import fold
-from storyrunner.publish.edition import RUNTIME, edition, editions, runtime_script
-from storyrunner.publish.minifying import minified
+from storyrunner.publish.edition import edition, editions
+from storyrunner.publish.page import runtime_script
 from tests.helpers import STORIES, story
 from tests.publish.comparison import Pair
 from tests.publish.node import node_fixture, said, text_of  # noqa: F401
 from tests.runtime.test_version_1 import SAVE, tollgate
 from tests.stories.test_bundled_stories import SAVES, bundled
+from tools.build_page import BUILT, digest, joined
 
 
 def pair_for(node, story):
@@ -101,7 +101,7 @@ def test_an_edition_names_no_folder_of_the_writers():
 def test_every_letter_is_folded_and_capitalised_as_in_python(node):
     letters = [each for each in map(chr, range(sys.maxunicode + 1)) if each.lower() != each.upper() or each.isspace()]
     cases = edition(story("vars: {a: b}\nstates: {a: {text: '{capital(a)}', ending: win}}"))["titleCase"]
-    source = (RUNTIME / "strings.js").read_text(encoding="utf-8")
+    source = joined("runtime", "strings")
     script = f"(letters) => {{{source}; return letters.map((each) => [fold(each), each.toUpperCase()])}}"
     for letter, (folded, upper) in zip(letters, node.ask("evaluate", script, letters), strict=True):
         # Node's Unicode may be newer, and give an old letter a new partner.
@@ -132,18 +132,5 @@ def test_endings_are_counted_by_any_id_and_without_a_supplied_death(node):
     assert node.ask("edition", "endings", ["death"])["total"] == 3
 
 
-@pytest.mark.parametrize(
-    "body",
-    [
-        "const text = 1, other = {text, [text]: 2, get text2() { return text; }}; return other;",
-        "const {length: size, at = 2, ...rest} = {length: 3, more: true}; return [size, at, rest, undefined];",
-        "const word = 'const word'; return `word ${word + `${{word}.word}`} $ {word}`.split(/[/'\"]|word/);",
-        "let sum = 8, half = 2; switch (1) { case 1: { const one = 1, two = 2; sum += two; } } return sum / half / 1;",
-        "class A extends Error { size = 1; get b() { const size = 3; return size + this.size; } } return new A().b;",
-        "let sum = 0; for (const each of [1, 2]) sum += each; const next = sum; while (sum--); return [next, sum];",
-    ],
-)
-def test_minifying_changes_nothing_but_the_size(node, body):
-    script = f"() => {{ {body} }}"
-    assert len(minified(script)) < len(rjsmin.jsmin(script))
-    assert node.ask("evaluate", minified(script), None) == node.ask("evaluate", script, None)
+def test_what_is_published_was_built_from_the_present_sources():
+    assert (BUILT / "digest.txt").read_text(encoding="utf-8") == digest(), "Run tools/build_page.py."

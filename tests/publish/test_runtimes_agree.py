@@ -7,7 +7,7 @@ from itertools import pairwise
 import pytest
 
 import storyrunner
-from storyrunner.publish.edition import RUNTIME, edition, runtime_source
+from storyrunner.publish.edition import edition
 from storyrunner.publish.edition.tables import mark_row
 from storyrunner.runtime.once_matching import match_marks
 from storyrunner.story import program_of
@@ -15,6 +15,7 @@ from tests.publish.comparison import Difference, compare
 from tests.publish.invented import KINDS, conversation, kind_of
 from tests.publish.node import ScriptError, node_fixture  # noqa: F401
 from tests.runtime.test_version_1 import tollgate
+from tools.build_page import joined, sources
 
 
 @pytest.mark.parametrize("seed", range(len(KINDS)), ids=kind_of)
@@ -54,11 +55,11 @@ FAULTS = {
 @pytest.mark.parametrize("name", FAULTS)
 def test_a_planted_fault_is_caught(node, name):
     right, wrong, seed = FAULTS[name]
-    assert runtime_source().count(right) == 1
+    source = sources()["runtime.js"]
+    assert source.count(right) == 1
     # More of its kind follow, in case a generator has changed.
     alike = [other for other in range(seed, seed + 500) if kind_of(other) == kind_of(seed)]
-    script = f"const storyrunner = {runtime_source().replace(right, wrong)}"
-    with node.running(script), pytest.raises((Difference, ScriptError)):
+    with node.running(source.replace(right, wrong)), pytest.raises((Difference, ScriptError)):
         for other in alike:
             compare(node, other)
 
@@ -68,9 +69,7 @@ def test_marks_are_matched_as_in_the_terminal(node):
     for _ in range(60):
         marks.append(program_of(storyrunner.loads(json.dumps(conversation(luck)))).marks)
     pairs = list(pairwise(marks))
-    source = "".join(
-        (RUNTIME / f"{name}.js").read_text(encoding="utf-8") for name in ("numbers", "strings", "situation", "matching")
-    )
+    source = joined("runtime", "numbers strings situation matching")
     script = f"([data, pairs]) => {{{source}; story = data; return pairs.map((pair) => [...matchMarks(...pair)])}}"
     rows = [[list(map(mark_row, side)) for side in pair] for pair in pairs]
     theirs = node.ask("evaluate", script, [edition(tollgate()), rows])

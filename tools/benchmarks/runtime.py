@@ -4,7 +4,8 @@ import json
 import statistics
 
 import storyrunner
-from storyrunner.publish.edition import editions, runtime_script
+from storyrunner.publish.edition import editions
+from storyrunner.publish.page import runtime_script
 from tools.benchmarks.measure import TOOLS, Bench, Command
 
 MOVES = "50000"

@@ -86,12 +86,17 @@ class Known:
         return wanted == "flag or variable" if noun == "formula" else noun in wanted.split(" or ")
 
 
-def suggestions(text: str, offset: int, kind: FileKind, known: Known) -> Iterator[Suggestion]:
+def suggestions(text: str, offset: int, kind: FileKind, known: Known) -> Iterable[Suggestion]:
+    """A name that fits both as a key and as a value is offered once."""
+    return {(each.label, each.kind): each for each in _suggestions(text, offset, kind, known)}.values()
+
+
+def _suggestions(text: str, offset: int, kind: FileKind, known: Known) -> Iterator[Suggestion]:
     if not (spot := spot_at(text, offset)):
         return
     typed = text[max(spot.start, offset - _LOOKED_AT) : offset]
     if insert := _OPEN_INSERT.search(typed):
-        if any(_looked_up(spot, kind, known, f"{{{BLANK}}}", is_key) for is_key in (False, spot.role == "key")):
+        if any(_looked_up(spot, kind, known, f"{{{BLANK}}}", is_key) for is_key in (False, spot.role != "value")):
             yield from _in_expression(insert[1], offset, spot.style, known)
             begun = insert[1].lstrip()
             tags = _TAGS if _WORD.fullmatch(begun) else {}
@@ -104,6 +109,9 @@ def suggestions(text: str, offset: int, kind: FileKind, known: Known) -> Iterato
                 yield Suggestion(key, "key", description, spot.start, key + colon)
         if mention := _looked_up(spot, kind, known, BLANK, is_key=True):
             yield from _names(mention, spot, known, "", colon)
+        elif text.endswith("{", 0, spot.start) and _looked_up(spot, kind, known, f"{{{BLANK}}}"):
+            # A text that begins with an insert, and has no quotes yet.
+            yield from _in_expression(typed, offset, "", known)
     if spot.role != "key":
         space = " " * text.endswith(":", 0, spot.start)
         for word in words_at(kind, spot.path):

@@ -51,7 +51,9 @@ def spot_at(text: str, offset: int) -> Spot | None:
         start = offset - len("\n".join(lines[line.number : number + 1])) + line.value_start
         if not inner and not line.key and not line.value.startswith(("{", "[")):
             spot = _in_value(text, start, offset, tuple(path))
-            return spot and spot._replace(role="either" if line.has_dash else "key", siblings=_siblings(line))
+            siblings = _siblings(line)
+            # A value may stand on the line below its key.
+            return spot and spot._replace(role="key" if siblings and not line.has_dash else "either", siblings=siblings)
         if line.value or not inner:
             return _in_value(text, start, offset, tuple(path))
     return None

@@ -24,7 +24,8 @@ def _with_edits(path: str, edits: list[Edit]) -> bytes:
     data, source = Path(path).read_bytes(), edits[0].place.source
     if decode(path, data, Log()).text != source.text:
         raise Problem(f"`{source.name}` has changed meanwhile.", "Nothing was renamed. Try again.")
-    if not os.access(path, os.W_OK):
+    # An administrator may write anything, but the mark is still the writer's wish.
+    if not os.access(path, os.W_OK) or not os.stat(path).st_mode & 0o222:
         raise Problem(f"`{source.name}` is read-only.", "Nothing was renamed. Allow writing to it, and try again.")
     try:
         changed = _spliced(data, edits)

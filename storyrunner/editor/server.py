@@ -169,8 +169,9 @@ class StoryServer(LanguageServer):
     def diagnostic(self, finding: Finding, story: OpenStory | None) -> types.Diagnostic:
         lines, moves = [finding.message], []
         if (witness := finding.witness) and story and story.last_model:
-            told, state = witness_lines(witness, whole=True), witness.opening.state
-            lines += (line for line in told if not line.lstrip()[0].isdigit())
+            # Few editors show related places beside the message, so it tells the moves too.
+            lines += witness_lines(witness)
+            state = witness.opening.state
             for number, step in enumerate(witness.steps, 1):
                 if min(number, len(witness.steps) - number) < _MOVES_SHOWN / 2:
                     place = _first_line(step.place or story.last_model.states[state].place)

@@ -74,16 +74,18 @@ class OpenStory:
         self._index = self.proof = self.proved = None
 
     def refresh(self, buffers: dict[str, Buffer]) -> bool:
-        """Read it again if it has been edited, or a file that is not open has changed. Gives whether it was."""
+        """Read it again if it has been edited, or a file that is not open has changed. Gives whether it was.
+
+        Raises OSError.
+        """
         if any(path not in buffers and _stamp(path) != stamp for path, stamp in self._stamps.items()):
             self.forget()
             self._closed_texts.clear()
         for path in buffers:
             self._closed_texts.pop(path, None)
         is_stale = self._index is None
-        with suppress(OSError):
-            # Before any walkthrough is read, whose names would count as the story's own uses.
-            _ = self.index.findings
+        # Before any walkthrough is read, whose names would count as the story's own uses.
+        _ = self.index.findings
         self._stamps = {path: _stamp(path) for path in (*self.real_files, *translation_files(self.path).values())}
         return is_stale
 
@@ -166,10 +168,24 @@ class Workspace:
     def refresh(self) -> bool:
         """Whether any story was read again. If one has come to have other files, they may be open ones."""
         before = [story.files for story in self.stories.values()]
-        were_stale = [story.refresh(self.buffers) for story in self.stories.values()]
+        was_stale = self._read_stories()
         if before != [story.files for story in self.stories.values()]:
             self.sort_out()
-        return any(were_stale)
+            self._read_stories()
+        return was_stale
+
+    def _read_stories(self) -> bool:
+        """One whose file is gone is dropped."""
+        was_stale = False
+        for story in [*self.stories.values()]:
+            try:
+                was_stale |= story.refresh(self.buffers)
+            except OSError:
+                was_stale = True
+                del self.stories[story.path]
+                for buffer in self.buffers.values():
+                    buffer.stories = [other for other in buffer.stories if other is not story]
+        return was_stale
 
     def notice_new_files(self) -> None:
         """A glob may have come to match others."""
@@ -183,9 +199,8 @@ class Workspace:
 
     def findings(self) -> Iterator[tuple[Finding, OpenStory | None]]:
         for story in self.stories.values():
-            with suppress(OSError):
-                found = story.index.findings if story.proved is None else story.proved
-                yield from ((finding, story) for finding in found)
+            found = story.index.findings if story.proved is None else story.proved
+            yield from ((finding, story) for finding in found)
         for buffer in self.buffers.values():
             if buffer.kind == "walkthrough":
                 yield from ((finding, None) for finding in _walkthrough_findings(buffer))

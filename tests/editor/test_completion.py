@@ -52,6 +52,10 @@ def in_hall(lines):
     [
         ("to: ¦", STATES),
         ("to:¦", STATES),
+        ("to:\n  ¦", STATES),
+        ("events:\n  if:\n    ¦", NAMES),
+        ("text: {go¦} coins", NAMES),
+        ("set:\n  - ¦", VARIABLES),
         ("call: ca¦", STATES),
         ("options:\n- ¦", STATES),
         ("options:\n  - text: Go\n    to: '¦", STATES),
@@ -95,7 +99,7 @@ def in_hall(lines):
     ],
 )
 def test_the_names_that_fit_are_offered(lines, names):
-    assert {each.label for each in offered(in_hall(lines)) if each.kind == "name"} == names
+    assert sorted(each.label for each in offered(in_hall(lines)) if each.kind == "name") == sorted(names)
 
 
 @pytest.mark.parametrize(

@@ -299,6 +299,13 @@ def test_a_write_that_fails_half_way_leaves_every_file_as_it_was(with_project, m
     assert on_disk() == project()
 
 
+def test_a_read_only_file_stops_the_whole_rename(with_project):
+    os.chmod("tests/in.walk.yaml", 0o444)
+    with pytest.raises(Problem, match="read-only"):
+        rename("state", "cave", "vault", "tale/story.yaml")
+    assert on_disk() == project()
+
+
 def test_a_file_that_changes_meanwhile_is_kept(with_project):
     plan = plan_rename(Index("tale/story.yaml"), Symbol("state", "cave"), "vault", None)
     Path("tale/demo.yaml").write_text("# new", encoding="utf-8")

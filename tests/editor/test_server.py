@@ -203,6 +203,16 @@ async def test_a_file_that_changes_on_the_disk_is_read_again(vs_code, tmp_path):
     main.close()
 
 
+async def test_an_included_file_outlives_its_story(vs_code, tmp_path):
+    main, _ = project(vs_code, tmp_path)
+    part = File(vs_code, tmp_path / "parts" / "names.yaml", "flags: [lit]\n").open()
+    await part.findings("unused")
+    main.path.unlink()
+    assert await vs_code.text_document_definition_async(types.DefinitionParams(**part.at("lit"))) is None
+    await until(lambda: not vs_code.diagnostics[part.uri])
+    part.close()
+
+
 async def test_other_yaml_is_left_alone(vs_code, tmp_path):
     texts = ["name: CI\non: [push\njobs:\n  a: {steps: []}\n", "include: [a.yaml]\nservices:\n  web: {image: x}\n", ""]
     others = [File(vs_code, tmp_path / f"{number}.yaml", text).open() for number, text in enumerate(texts)]
@@ -287,6 +297,7 @@ async def test_a_save_brings_the_proof_with_its_moves_until_the_next_edit(vs_cod
     finding = next(each for each in await story.findings("dead-end") if each.code == "dead-end")
     moves = [(move.message, story.words(move.location.range)) for move in finding.related_information]
     assert moves == [("1. Descend -> `stair`", "Descend"), ("2. Jump -> `pit`", "{text: Jump, set: hurt, to: pit}")]
+    assert "after 2 moves:\n  1. Descend -> `stair`\n  2. Jump -> `pit`\n" in finding.message
     more.open().close()
     vs_code.workspace_did_change_watched_files(types.DidChangeWatchedFilesParams([]))
     del vs_code.diagnostics[story.uri]

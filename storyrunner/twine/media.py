@@ -1,11 +1,10 @@
 """Pictures and sounds: finding the file that a passage names, and putting it beside the imported story."""
 
 import base64
-import filecmp
 import hashlib
 import os
 import re
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from functools import cache
 from pathlib import Path, PurePosixPath, PureWindowsPath
 from urllib.parse import unquote, unquote_to_bytes
@@ -23,6 +22,7 @@ _SUFFIXES = {
 _SUBTYPES = {"mpeg": "mp3", "mp4": "m4a", "wave": "wav", "icon": "ico"}
 _DATA = re.compile(r"data:\w+/(?:x-)?(\w+)([^,]*),(.*)", re.DOTALL)
 _ADDRESS = re.compile(r"(?!file:)[a-z][a-z0-9+.-]+:|//", re.IGNORECASE)
+_MOST_FOLDERS = 8
 _OUTSIDE = "It is outside the story's folder, so it is not copied."
 
 
@@ -34,6 +34,8 @@ class Media:
     def __init__(self, story: TwineStory) -> None:
         self.files: dict[str, bytes | Path] = {}
         """What the imported story shows, by its path from that story's folder."""
+        self.copies: dict[str, str] = {}
+        """The web addresses whose files were found in the story's folder."""
         self._story = story
         self._stored = {p.name: p.text for p in story.passages if {"Twine.image", "Twine.audio"} & {*p.tags}}
         self._names_in = cache(lambda folder: {nfc(name).casefold(): name for name in names_in(folder)})
@@ -43,7 +45,11 @@ class Media:
         """What the imported story calls it. Raises NoFile."""
         source = self._stored.get(source, source).strip()
         if _ADDRESS.match(source) and not _DATA.match(source):
-            raise NoFile("A web address is never fetched. Save the file beside the story, and name that.")
+            path = re.split("[?#]", source)[0].split("/")[3:][-_MOST_FOLDERS:]
+            for start in range(len(path)):  # A story is often published with the very files that are beside it.
+                with suppress(NoFile):
+                    return self.copies.setdefault(source, self.file(kind, "./" + "/".join(path[start:])))
+            raise NoFile("A web address is never fetched. Save the file in the story's folder, and import again.")
         name, content = self._embedded(*data.groups()) if (data := _DATA.match(source)) else self._local(source)
         if name.rpartition(".")[2].lower() not in _SUFFIXES[kind] or name != printable(name).strip():
             raise NoFile(f"It is not a kind of {kind} that a browser knows.")
@@ -78,7 +84,7 @@ class Media:
     def save(self, output: str, yaml: str, force: bool) -> None:
         """Write the story and its files, or raise Problem or OSError and leave everything as it was."""
         home = Path(output).parent
-        files = {home / name: content for name, content in self.files.items() if not _holds(home / name, content)}
+        files = {home / name: new for name, new in self.files.items() if _bytes(home / name) != _bytes(new)}
         originals = [str(file) for file in self.files.values() if isinstance(file, Path)]
         check_output(output, force, originals, verb="import")
         for path in files:
@@ -106,7 +112,5 @@ def described_file(kind: str, name: str) -> str:
     return words or {"image": "A picture", "sound": "A sound"}[kind]
 
 
-def _holds(path: Path, content: bytes | Path) -> bool:
-    if not os.path.isfile(path):
-        return False
-    return filecmp.cmp(path, content, shallow=False) if isinstance(content, Path) else path.read_bytes() == content
+def _bytes(content: bytes | Path) -> bytes | None:
+    return content if isinstance(content, bytes) else content.read_bytes() if os.path.isfile(content) else None

@@ -10,6 +10,7 @@ from storyrunner.twine.importer import Import
 from storyrunner.twine.passages import CURLY_QUOTES, Origin, Reason, has_curly_quotes
 
 _MOST_GUESSES = 20
+_LENIENT = "is matched without regard to capitals and spaces"
 
 
 def problems(result: Import) -> Iterator[str]:
@@ -66,12 +67,20 @@ def _changes(result: Import) -> Iterator[str]:
         yield f"These passages are pages, which the reader opens by name: {series([*map(code, pages)])}."
     if files := result.story.parsed.media.files:
         yield f"Pictures and sounds: {plural(len(files), 'file')} beside the story."
+    for address, file in result.story.parsed.media.copies.items():
+        yield f"  {code(file)} stands for a web address, which is never fetched: {address}"
     for old, variable in result.story.formulas.variables.all.items():
+        if variable.name and variable.asked and (variable.bound or old in result.story.formulas.variables.compared):
+            rule = f"must be a whole number from -{variable.bound:,} to {variable.bound:,}"
+            yield f"What is typed for {code(variable.name)} {rule if variable.bound else _LENIENT}, unlike in Twine."
         if variable.name and old[0] == "$" and old[1:].isidentifier() and old[1:] != variable.name:
             yield f"The variable {code(old)} is now {code(variable.name)}, since a story cannot use that name."
 
 
 def _broken_links(result: Import) -> Iterator[str]:
+    if mended := result.story.parsed.mended_links:
+        yield f"Links that Twine cannot follow, and that now lead where they were meant to ({len(mended):,})"
+        yield from (f"  {link.place}: {_within(link)}: to {code(name)}" for link, name in mended.items())
     if result.story.broken_links:
         yield f"Links that were already broken ({len(result.story.broken_links):,})"
     names = [passage.name for passage in result.story.parsed.trees]

@@ -153,8 +153,3 @@ def when(condition: Term, body: Body, origin: Origin, otherwise: Body = ()) -> I
 
 def gated(link: Link, test: Term) -> Link:
     return replace(link, gate=op("and", link.gate, test) if link.gate else test)
-
-
-def with_else(node: If) -> tuple[Branch, ...]:
-    """Its branches, with an empty `else` added if it has none."""
-    return (*node.branches, Branch(None, (), node.branches[0].origin)) if node.branches[-1].condition else node.branches

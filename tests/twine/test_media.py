@@ -8,6 +8,7 @@ from storyrunner.support.problems import Problem
 from storyrunner.twine import media
 from storyrunner.twine.importer import convert
 from storyrunner.twine.reading.story_files import read_story
+from storyrunner.twine.report import lists
 
 PICTURE = bytes(range(90))
 ENCODED = base64.b64encode(PICTURE).decode()
@@ -43,6 +44,10 @@ def written(folder):
         ("SugarCube", f'<img src="data:image/png;base64,{ENCODED}">', "A picture"),
         ("SugarCube", f"[img[Seal|seal]]\n:: seal [Twine.image]\ndata:image/png;base64,{ENCODED}", "Seal"),
         ("Harlowe", '<audio autoplay><source src="wind.ogg"><source src="wind.mp3"></audio>', "wind"),
+        ("Harlowe", '<img src="https://example.invalid/me/tale/art/Old%20map.png?raw=true">', "old map"),
+        ("Harlowe", "<script>var a= document.createElement('audio');\na.src=\n'wind.mp3'; a.play();</script>", "wind"),
+        ("SugarCube", '<<script>>const a = new Audio("wind.mp3"); a.loop = true; a.play()<</script>>', "wind"),
+        ("Harlowe", '\n:: Music [script]\nlet a = new Audio("wind.mp3");\na.play();', "wind"),
         ("Harlowe", "(track: 'gale', 'play')\n:: hal.tracks\ngale: ./wind.mp3", "gale"),
         (
             "SugarCube",
@@ -66,6 +71,17 @@ def test_a_published_page_gives_up_its_embedded_pictures(folder):
     assert list(convert(read_story([folder / "a.html"])).story.parsed.media.files.values()) == [PICTURE]
 
 
+def test_a_web_address_is_listed_even_if_its_file_is_at_hand(folder):
+    address = "https://example.invalid/sounds/wind.mp3"
+    report = lists(run(folder, f'<audio src="{address}"></audio>'))
+    assert f"  `wind.mp3` stands for a web address, which is never fetched: {address}" in report
+
+
+def test_a_script_that_does_more_than_play_a_sound_is_listed(folder):
+    source = '<script>var a = new Audio("wind.mp3"); a.play(); State.variables.x = 1</script>'
+    assert run(folder, source).lacks_logic
+
+
 def test_a_picture_that_is_a_link_is_shown_and_offered(folder):
     run(folder, "[img[Open the map|art/Old map.png][End]]\n:: End")
     turn = storyrunner.Game(storyrunner.load(folder / "out" / "a.yaml")).turn
@@ -77,6 +93,9 @@ def test_a_picture_that_is_a_link_is_shown_and_offered(folder):
     [
         ("https://example.invalid/a.png", "never fetched"),
         ("//example.invalid/a.png", "never fetched"),
+        ("https://example.invalid/../private.png", "never fetched"),
+        ("https://example.invalid/%2e%2e/private.png", "never fetched"),
+        ("https://example.invalid/link.png", "never fetched"),
         ("../private.png", "outside"),
         ("art/%2e%2e/../private.png", "outside"),
         ("{folder}/private.png", "outside"),

@@ -19,7 +19,7 @@ _SCRIPTS = [Path(__file__).parent / "web" / name for name in ("clock.js", "engin
 # A story is a stranger's code. Its requests are refused, and besides it may connect to nothing and look up no name.
 _POLICY = "default-src 'none'; script-src 'unsafe-inline' 'unsafe-eval'; style-src 'unsafe-inline'; form-action 'none'"
 _SWITCHES = ["--host-resolver-rules=MAP * ~NOTFOUND", "--disable-gpu"]
-_COMPARED = re.compile(r"""(?:\b(?:is|eq|contains)|==)\s*(?:"([^"\n]{1,30})"|'([^'\n]{1,30})'|(\d{1,6}))""")
+_COMPARED = re.compile(r"""(?:\b(?:is|eq|contains)|==)\s*(?:"([^"\n]{0,30})"|'([^'\n]{0,30})'|(\d{1,6}))""")
 _SECONDS = 120
 
 

@@ -18,7 +18,7 @@ def unequal(twine: Mapping[str, Any], story: Mapping[str, int | str], typed: Col
     for name, value in _flattened("", twine):
         if isinstance(value, list):
             held = {f"{name}_has_{_identifier(str(thing))}".lower()[:_LONGEST_NAME] for thing in value}
-            flags = [flag for flag in story if flag.startswith(f"{name}_has_")]
+            flags = [flag for flag in story if flag.startswith(f"{name}_has_") and "_before" not in flag]
             found += [
                 f"${name} is {value!r}, but {flag} is {story[flag]!r}"
                 for flag in flags

@@ -14,7 +14,7 @@ from storyrunner.twine.conversion.queries import link_leaves
 from storyrunner.twine.conversion.validation import UNDECIDED
 from storyrunner.twine.conversion.variables import Variable, Variables, in_passage
 from storyrunner.twine.passages import Origin
-from storyrunner.twine.terms import FALSE, TRUE, Term, Var
+from storyrunner.twine.terms import FALSE, TRUE, Term, Var, uses
 from storyrunner.twine.traversal import contains, find, is_loop, on_the_spot, plain_text, with_bodies
 from storyrunner.twine.tree import Body, Goto, If, Link, Node, Pick, Set, Shared, Text
 
@@ -174,7 +174,7 @@ class OptionLifter:
                 clicked, known = self._flag("chose", link), len(self._flags)
                 options += self._flat(option.inner, [clicked])
                 option.conditions += [negated(clicked)] if goes else ()
-                redrawn = [inner for inner in option.inner if inner.link.gate or link.redraws]
+                redrawn = [o for o in option.inner if link.redraws or uses(o.link.gate or TRUE, "==")]  # Or replaced.
                 gone = [flag for flag in option.flags if any(flag in inner.conditions for inner in redrawn)]
                 afresh = [Set(flag, FALSE, origin) for flag in [*gone, *list(self._flags)[known:]] if link.repeats]
                 is_read = goes or any(clicked in inner.conditions for inner in option.inner)

@@ -79,20 +79,16 @@ def is_data(term: Term) -> bool:
     return all(isinstance(p, Const) or (is_op(p, "list", "record")) for p in parts(term))
 
 
-def is_number(term: Term) -> bool:
-    return isinstance(term, Const) and term.kind in (int, Fraction)
-
-
 def _arithmetic(term: Op) -> Term | None:
     name, args = term.name, term.args
     if name in ("min", "max") and len(args) > 2:
         return fold(joined(name, list(args)))
     if name == "clamp" and len(args) == 3:
         return fold_step(op("min", fold_step(op("max", args[0], args[1])), args[2]))
-    function = _ARITHMETIC.get((name, len(args)))
-    if not function or not all(map(is_number, args)) or (name in "/%" and args[1] == Const(0)):
+    numbers = [arg.value for arg in args if isinstance(arg, Const) and arg.kind in (int, Fraction)]
+    if (name, len(args)) not in _ARITHMETIC or len(numbers) < len(args) or (name in "/%" and not numbers[1]):
         return None
-    value = function(*(arg.value for arg in args if isinstance(arg, Const)))
+    value = _ARITHMETIC[name, len(args)](*numbers)
     return Const(value) if abs(value.numerator) < _LARGEST and value.denominator < _LARGEST else None
 
 
@@ -181,7 +177,7 @@ def entries_of(owner: Op, first: int) -> list[tuple[Term, Term]]:
 def _look_up(owner: Op, key: Term, first: int) -> Term | None:
     entries = entries_of(owner, first)
     if isinstance(key, Const):
-        return dict(entries).get(key, Const(None) if owner.name == "record" or is_number(key) else None)
+        return dict(entries).get(key, Const(None) if owner.name == "record" or key.kind in (int, Fraction) else None)
     if not entries or uses(key, *LUCK):
         by_place = entries and key == op("random", entries[0][0], entries[-1][0])
         return op("either", *owner.args) if by_place and owner.name == "list" else None

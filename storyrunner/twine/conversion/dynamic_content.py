@@ -69,7 +69,8 @@ def _move_clicks(body: Body) -> Body:
     for click in clicks[:_MOST_MOVES]:
         others = [node for node in body if node is not click]
         labels = {id(text) for link in find(others, Link) if link.anchor for text in link.label}
-        places = [n for n in walk(others) if _is_anchor(n, click.anchor) and id(n) not in labels]
+        places: list[Node] = [t for t in find(others, Text) if click.anchor in t.text and id(t) not in labels]
+        places += [hook for hook in _groups(others, Role.REGION, Role.HIDDEN) if f"?{hook.name}" == click.anchor]
         if any(type(n) is Text and n is place for place in places for n in others) or click.anchor[1:] in _WHOLE_PAGE:
             continue
         if len(places) == 1:
@@ -82,12 +83,6 @@ def _move_clicks(body: Body) -> Body:
         elif click.anchor not in plain_text(others) and not contains(others, Print, Lost) and click.anchor != "?link":
             body = [*others, *never_shown([click])]
     return body
-
-
-def _is_anchor(node: Node, anchor: str) -> bool:
-    if isinstance(node, Group):
-        return node.role in (Role.REGION, Role.HIDDEN) and f"?{node.name}" == anchor
-    return isinstance(node, Text) and anchor in node.text
 
 
 def _insert_after(body: Body, place: Node, click: Node) -> Body:

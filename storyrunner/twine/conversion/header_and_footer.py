@@ -54,7 +54,6 @@ def _is_caption(tree: Body) -> bool:
 
 def _aside(body: Body) -> Body:
     """Mark the links that lead to the same place from every passage."""
-
     links = (node for node in body if isinstance(node, Link) and node.delay is None)
     fixed = {id(link) for link in links if not queries.reads(list(find(link.body, Goto)))}
     return [replace(n, aside=id(n) in fixed) if isinstance(n, Link) else with_bodies(n, _aside) for n in body]

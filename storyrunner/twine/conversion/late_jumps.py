@@ -17,16 +17,15 @@ _LEAVING = Var("_leaving by")
 def finish_before_leaving(body: Body, has_effects: Callable[[Term], bool], own: Body = ()) -> Body:
     """`has_effects` says whether passing through a passage leaves a mark. `own` is a link's target, followed first."""
 
-    def finished(nodes: Body) -> Body:
-        return [in_link(node) if isinstance(node, Link) else with_bodies(node, finished) for node in nodes]
-
-    def in_link(link: Link) -> Link:
-        jump = queries.own_jump(link)
-        return replace(link, body=finish_before_leaving(link.body[: len(link.body) - len(jump)], has_effects, jump))
+    def finished(node: Node) -> Node:
+        if not isinstance(node, Link):
+            return with_bodies(node, lambda inner: [*map(finished, inner)])
+        jump = queries.own_jump(node)
+        return replace(node, body=finish_before_leaving(node.body[: len(node.body) - len(jump)], has_effects, jump))
 
     if not contains(body, Goto):
         return [*body, *own]
-    steps = list(_steps([*own, *(body := finished(body))], []))
+    steps = list(_steps([*own, *(body := [*map(finished, body)])], []))
     done = [link for link in find(body, Link) if link.origin.source.startswith("<<done") and contains(link.body, Set)]
     notes = [Lost(Reason.UNLIKE, link.origin, "A jump cancels it.") for link in done if queries.jumps(body)]
     is_last = True

@@ -6,18 +6,21 @@ from collections import Counter
 from storyrunner.support.words import code
 from storyrunner.twine.conversion import scripts
 from storyrunner.twine.media import Media
-from storyrunner.twine.passages import Lost, Notice, Passage, Reason, TwineError, TwineStory
+from storyrunner.twine.passages import UNTITLED, Lost, Notice, Origin, Passage, Reason, TwineError, TwineStory
 from storyrunner.twine.reading.published import attributes
+from storyrunner.twine.syntax import controls
 from storyrunner.twine.syntax.harlowe import Harlowe
 from storyrunner.twine.syntax.markup import INVISIBLE, Markup, OtherFormat
 from storyrunner.twine.syntax.sugarcube import SugarCube
 from storyrunner.twine.terms import Const, Term, is_op, op
-from storyrunner.twine.traversal import concatenated, find
-from storyrunner.twine.tree import Body, Group, Print, Role
+from storyrunner.twine.traversal import concatenated, contains, find
+from storyrunner.twine.tree import Body, Group, Node, Print, Role
 
 _CODE_TAGS = {"script": Reason.SCRIPT, "stylesheet": Reason.STYLE, "Twine.video": Reason.MEDIA}
 _HARLOWE_TRACK = re.compile(r"""^[ \t]*+["']?([^:\n"']+)["']?:[ \t]*+["']?([^,\n"']+)""", re.MULTILINE)
 _RULE = re.compile(r"(?<![^{}/])([^{}/]++)\{([^{}]*+)\}")
+_TWO_ARROWS = re.compile(r"\[\[(?:[^\]\"]{0,300}?(?:->|<-|\|)){2}")
+_MARKED_UP = re.compile(r"\[.{0,99}\]|(\*|''|//)\S.{0,99}\1")
 _NOTE_TAGS = {"Twine.private", "Twine.vtt", "annotation", "debug-startup", "debug-header", "debug-footer"}
 _HARLOWE_PARTS = ("startup", "header", "footer")
 _SUGARCUBE_PARTS = {
@@ -34,6 +37,7 @@ class ParsedStory:
     def __init__(self, story: TwineStory) -> None:
         self.notices = story.notices
         self.media = Media(story)
+        self.mended_links: dict[Origin, str] = {}
         self.tracks: dict[Term, Term] = {}
         """The file of each sound that the story has given a name."""
         self.format, self.markup = self._dialect(story)
@@ -49,8 +53,8 @@ class ParsedStory:
         self._parts: dict[str, list[Passage]] = {}
         readable = [p for p in story.passages if "script" in p.tags or p.name == "StoryInit"]
         sources = [p.whole for p in readable if self.markup is SugarCube]
-        self._joins_lines = any(map(scripts.joins_lines, sources))
-        self.first_values = [change for source in sources for change in scripts.first_values(source)]
+        self._joins_lines = any(scripts.NO_LINE_BREAKS.search(script.source) for script in sources)
+        self.first_values: list[Node] = [change for source in sources for change in scripts.first_values(source)]
         self.on_each_passage = [node for source in sources for node in scripts.on_each_passage(source)]
         for passage in story.passages:
             self._add(passage)
@@ -79,6 +83,13 @@ class ParsedStory:
     def named(self, name: str) -> str:
         """The name that a link means. Spaces at its ends count only where they tell two passages apart."""
         return name if name in self.passages else self._trimmed.get(name.strip(), name.strip())
+
+    def target(self, written: str, link: Origin) -> str:
+        name = self.named(written)
+        is_misread = _MARKED_UP.search(name) and (link.source != f"[[{name}]]" or name.endswith("]"))
+        is_broken = name != written or is_misread if self.is_harlowe else _TWO_ARROWS.match(link.source)
+        self.mended_links |= {link: name} if is_broken and name in self.passages else {}
+        return name or UNTITLED
 
     def part(self, name: str) -> list[Passage]:
         """The passages that are the `startup`, `header`, `footer` and so on."""
@@ -110,6 +121,8 @@ class ParsedStory:
             self.tracks[Const(passage.name)] = Const(passage.name)
         elif passage.copy_of and (part or passage.copy_of in _SUGARCUBE_PARTS):
             self.notes.append(passage)
+        elif reason is Reason.SCRIPT and contains(music := controls.script(passage.text, passage.whole), Print):
+            self.first_values += music
         elif reason or part == "layout":
             self.set_aside += [Lost(reason or Reason.STYLE, passage.whole)] if passage.text.strip() else ()
         elif _NOTE_TAGS.intersection(passage.tags) or passage.name == "hal.config":

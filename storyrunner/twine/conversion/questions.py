@@ -11,13 +11,14 @@ from storyrunner.twine.syntax import controls
 from storyrunner.twine.syntax.markup import PARAGRAPH
 from storyrunner.twine.terms import FALSE, TRUE, Const, Op, Term, Var, is_op, op, parts, uses
 from storyrunner.twine.traversal import all_terms, find, terms_read, transform, with_bodies, with_terms
-from storyrunner.twine.tree import Body, Branch, Goto, If, Link, Node, Print, Set, Text, gated, with_else
+from storyrunner.twine.tree import Body, Branch, Goto, If, Link, Node, Print, Set, Text, gated
 
 _MOST_QUESTIONS = 12
 _QUESTIONS = ("prompt", "answer", "confirm")
 _OPEN = Var("_dialog open")
 _TIDYING = ("trim", "lower", "upper")
 _ARITHMETIC = ("number", "-", "*", "/", "%", "<", "<=", ">", ">=")
+_LOGIC = ("not", "and", "or")
 _USUAL_BOUND = 9999
 
 
@@ -66,7 +67,8 @@ def _ask(body: Body, room: int) -> Body:
                 return [*before, *_question(node.target, node.value, rest, node.origin, room)]
             if isinstance(node, If) and asks(queries.only([node], Set)):
                 left = room // 2 if asks(rest) else room - 1
-                return [*before, If(tuple(replace(b, body=_ask([*b.body, *rest], left)) for b in with_else(node)))]
+                ways = [*node.branches, *[Branch(None, (), node.branches[0].origin)] * (not queries.is_total(node))]
+                return [*before, If(tuple(replace(way, body=_ask([*way.body, *rest], left)) for way in ways))]
     return [with_bodies(node, lambda inner: _ask(inner, room - 1)) if room and asks([node]) else node for node in body]
 
 
@@ -112,6 +114,8 @@ class TypedAnswers:
         for test in queries.operations(story, *COMPARISONS):
             for name in queries.variables([test]):
                 self._marks.setdefault(name, {}).update((side, None) for side in test.args if isinstance(side, Const))
+        tests = {*all_terms([*find(story, If)]), *(s for t in queries.operations(story, *_LOGIC) for s in t.args)}
+        self._may_be_empty = {n for n in self._asked if Var(n) in tests or Const("") in self._marks.get(n, ())}
         sums = {side for term in queries.operations(story, *_ARITHMETIC) for side in term.args}
         changes = [node for node in find(story, Set) if queries.written(node) in self._asked]
         self._changed = {n.target for n in changes if _bare(n.value) != n.target and not isinstance(n.value, Const)}
@@ -132,6 +136,12 @@ class TypedAnswers:
                 return [replace(node, ask=typed, body=[Set(number, typed, node.origin), *node.body])]
             case Link() if name in self._clashing:
                 return [Lost(Reason.UNLIKE, node.origin, "Answers that differ only in capitals count as one."), node]
+            case Link(ask=Var() as answer) if name in self._may_be_empty and name not in self.bounds:
+                if any(link.ask for link in find(node.body, Link)):  # Each would double what follows it.
+                    return [Lost(Reason.UNLIKE, node.origin, "The answer cannot be empty."), node]
+                node, nothing = replace(node, is_answer=not node.repeats), Set(answer, Const(""), node.origin)
+                label = [*node.label, Text(" (leave empty)")]
+                return [node, replace(node, label=label, body=[nothing, *node.body], ask=None, in_prose=False)]
             case Set(target, value) if name in self._asked and _bare(value) == target:
                 return [node] if name in self._shown and uses(value, "lower", "upper") else ()
             case Set(_, Const() as value) if name in self.bounds:

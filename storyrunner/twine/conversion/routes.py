@@ -11,7 +11,7 @@ from storyrunner.twine.conversion.constant_folding import fold_step
 from storyrunner.twine.conversion.parsed_story import ParsedStory
 from storyrunner.twine.conversion.queries import destinations
 from storyrunner.twine.conversion.variables import Values, case_split
-from storyrunner.twine.passages import UNTITLED, Lost, Origin, Reason
+from storyrunner.twine.passages import Lost, Origin, Reason
 from storyrunner.twine.syntax import controls
 from storyrunner.twine.syntax.controls import PLAY_COMMANDS, UNDO
 from storyrunner.twine.terms import Const, Op, Term, Var, op, shown, substitute, uses
@@ -85,7 +85,7 @@ class Router:
         if not isinstance(node, Goto) or uses(node.target, "previous") or node.target in PLAY_COMMANDS:
             return [node]
         if isinstance(node.target, Const):
-            return [Goto(Const(self._parsed.named(nfc(shown(node.target.value))) or UNTITLED), node.origin)]
+            return [Goto(Const(self._parsed.target(nfc(shown(node.target.value)), node.origin)), node.origin)]
         return self._spell_out(node.target, node.origin, [], True)
 
     def _candidates(self, name: str) -> list[Const]:

@@ -9,7 +9,7 @@ from storyrunner.twine.conversion.constant_folding import fold, fold_step, is_da
 from storyrunner.twine.conversion.parsed_story import ParsedStory
 from storyrunner.twine.passages import Lost, Passage, Reason
 from storyrunner.twine.syntax.harlowe_macros import STYLING
-from storyrunner.twine.terms import TRUE, UNKNOWN, Const, Op, Term, Var, is_op, op, parts, rewrite, uses
+from storyrunner.twine.terms import TRUE, UNKNOWN, Const, Op, Term, Var, is_op, op, parts, rewrite, shown, uses
 from storyrunner.twine.traversal import terms_read, walk
 from storyrunner.twine.tree import Include, Loop, Set
 
@@ -111,7 +111,7 @@ class Scope:
             case Op("applies", (changer,)):
                 return TRUE if is_style(changer) else changer
             case Op("name", (Const(written) as literal, computed)):
-                return literal if written in self._parsed.passages else computed
+                return literal if self._parsed.named(shown(written)) in self._parsed.passages else computed
             case Op("tags", (Const(str(name)),)) if name in self._parsed.passages:
                 return op("list", *map(Const, self._parsed.passages[name].tags))
             case Op("clone", (original,)):

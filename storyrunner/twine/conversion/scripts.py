@@ -15,16 +15,11 @@ _ASSIGNMENT = re.compile(r"^(?:window\.)?((?:setup|State\.variables)(?:\.\w+)*+\
 _SETTING = re.compile(rf"Setting\.add(?:Toggle|List|Range)\(\s*({STRING})\s*,\s*\{{([^{{}}]{{0,1000}})")
 _DEFAULT = re.compile(rf"\bdefault\s*:\s*({STRING}|[\w.]+)")
 _FIRST_LISTED = re.compile(rf"\blist\s*:\s*\[\s*({STRING})")
-_NO_BREAKS = re.compile(r"^\s{0,40}Config\.passages\.nobr\s*=\s*true", re.MULTILINE)
+NO_LINE_BREAKS = re.compile(r"^\s{0,40}Config\.passages\.nobr\s*=\s*true", re.MULTILINE)
 _LAST_PASSAGE = re.compile(
-    r"""tags\.(?:includes|contains)\(["'](\w+)["']\)\)\s*\{\s*"""
-    r"State\.variables\.(\w+)\s*=\s*ev\.(?:detail\.)?passage\.(?:title|name)"
+    r"""tags(?:\(\))?\.(?:includes|contains)\(["'](\w+)["']\)\s*(?:\)\s*\{|\|\|\s*\()\s*"""
+    r"State\.variables\.(\w+)\s*=\s*(?:(?:\w+\.)*passage\.(?:title|name)|passage\(\)|State\.passage)"
 )
-
-
-def joins_lines(script: Origin) -> bool:
-    """It turns line breaks off in every passage."""
-    return _NO_BREAKS.search(script.source) is not None
 
 
 def first_values(script: Origin) -> Iterator[Set]:

@@ -3,9 +3,11 @@
 import re
 from collections.abc import Callable
 from dataclasses import replace
+from fractions import Fraction
 from functools import partial
 from itertools import combinations
 
+from storyrunner.twine import traversal
 from storyrunner.twine.conversion import queries
 from storyrunner.twine.conversion.constant_folding import both, implies, negated
 from storyrunner.twine.conversion.dead_code import never_shown
@@ -15,17 +17,7 @@ from storyrunner.twine.media import Media, NoFile, described_file
 from storyrunner.twine.passages import Lost, Origin, Reason
 from storyrunner.twine.syntax import controls
 from storyrunner.twine.terms import FALSE, TRUE, Const, Op, Term, Var, is_op, joined, op, parts, shown
-from storyrunner.twine.traversal import (
-    concatenated,
-    contains,
-    find,
-    is_loop,
-    on_the_spot,
-    transform,
-    unshared,
-    walk,
-    with_bodies,
-)
+from storyrunner.twine.traversal import concatenated, contains, find, on_the_spot, transform, walk, with_bodies
 from storyrunner.twine.tree import Again, Body, Branch, Goto, If, Link, Loop, Node, Pick, Print, Set, Text, when
 
 UNDECIDED = FALSE
@@ -72,7 +64,7 @@ class Validator:
             case Loop():
                 return [Lost(Reason.VALUE, node.origin)]
         node = with_bodies(node, lambda body: self._nested(body, 2))
-        if is_loop(node) and any(lost.is_logic for lost in find([node], Lost)):  # It might never end.
+        if traversal.is_loop(node) and any(lost.is_logic for lost in find([node], Lost)):  # It might never end.
             return transform([node], lambda inner: () if isinstance(inner, Again) else [inner])
         return [node]
 
@@ -109,6 +101,10 @@ class Validator:
             changes = self._set_text(node, variable)
             return [Lost(Reason.VALUE, origin)] if changes is None else changes
         notes = self._attempt(lambda: self._formulas.write(value, variable.kind, variable.scale), origin)
+        steps = (part.value for part in parts(value) if isinstance(part, Const) and isinstance(part.value, Fraction))
+        is_tested = isinstance(value, Op) and queries.written(node) in self._variables.compared
+        if notes == [] and is_tested and variable.scale > 1 and any(step.denominator % 5 == 0 for step in steps):
+            notes = [Lost(Reason.UNLIKE, origin, "Decimals are exact here. In Twine, 0.1 + 0.2 is not quite 0.3.")]
         return [Lost(Reason.VALUE, origin)] if notes is None else [*notes, node]
 
     def _set_text(self, node: Set, variable: Variable) -> Body | None:
@@ -221,7 +217,8 @@ class Validator:
                 case Op("==" | "!=", (Var(name) as subject, Const(value) as mark)) if value is not None:
                     others = {v.value for v in self._variables.values.of(name) if v != mark} - {None}
                     is_alike = not self._unset_is_zero and any(v == value or not (v or value) for v in others)
-                    if is_alike or (value and mark.kind is int and self._variables.kind_of(subject) == "text"):
+                    kinds = mark.kind, self._variables.kind_of(subject)
+                    if is_alike or (value and kinds in ((int, "text"), (int, "flag"), (bool, "number"))):
                         return True
         return False
 
@@ -239,7 +236,7 @@ class Validator:
         return [Set(done, FALSE, origin), *rows]
 
     def _link(self, link: Link) -> Body:
-        label = self._body(unshared(link.label))
+        label = self._body(traversal.unshared(link.label))
         before = [node for node in label if isinstance(node, Set | Lost)]
         label = [node for node in label if not isinstance(node, Set | Lost)]
         if any(isinstance(n, Set | Link | Goto) or queries.rolls(n) for n in walk(label)):

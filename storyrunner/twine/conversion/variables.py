@@ -153,6 +153,8 @@ class Variables:
         self._wholes = {whole for name in self.assigned for whole in queries.wholes(name)}
         for node in nodes:
             self._note_uses(node)
+        for node in nodes * 3 if any(variable.scale > 1 for variable in self.all.values()) else ():
+            self._note_uses(node)  # Decimals pass from one variable to the next.
         self._assume(map(Var, sorted(self.shown)), "number")
         self._find_free(nodes)
 
@@ -219,9 +221,16 @@ class Variables:
                 if isinstance(part, Op):
                     self._note_operation(part)
         if isinstance(node, Set) and (variable := self.all.get(queries.written(node) or "")):
-            for number in _summands(node.value) if variable.kind == "number" else ():
+            for number in self.summands(node.value) if variable.kind == "number" else ():
                 scale = next((scale for scale in _UNITS if scale % number.denominator == 0), 1)
                 variable.scale, variable.largest = max(variable.scale, scale), max(variable.largest, abs(int(number)))
+
+    def summands(self, term: Term) -> list[int | Fraction]:
+        """The numbers in a sum. A variable stands for its smallest step."""
+        if isinstance(term, Var) and term.name in self.all:
+            return [Fraction(1, self.all[term.name].scale)] * (self.all[term.name].scale > 1)
+        inner = [number for side in term.args for number in self.summands(side)] if is_op(term, "+", "-") else []
+        return [term.value] if isinstance(term, Const) and isinstance(term.value, int | Fraction) else inner
 
     def _note_operation(self, term: Op) -> None:
         if term.name in ("==", "!="):
@@ -270,11 +279,6 @@ class Variables:
         name = next(name for name in (f"{stem}_{n}" if n > 1 else stem for n in count(1)) if name not in self._taken)
         self._taken.add(name)
         return name
-
-
-def _summands(term: Term) -> list[int | Fraction]:
-    inner = [number for side in term.args for number in _summands(side)] if is_op(term, "+", "-") else []
-    return [term.value] if isinstance(term, Const) and isinstance(term.value, int | Fraction) else inner
 
 
 def in_passage(name: str, number: int) -> str:

@@ -14,7 +14,7 @@ _ATTRIBUTES = r"""((?:\s++[\w:.-]++(?:\s*+=\s*+(?:"[^"]*+"|'[^']*+'|[^\s"'<>]++)
 _ATTRIBUTE = re.compile(r"""(@?[\w:.-]+)(?:\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s"'<>]+)))?""")
 _STORY = re.compile(r"<tw-storydata" + _ATTRIBUTES + r"(?=\s*+(?:<|\Z))", re.IGNORECASE)
 _PART = re.compile(r"<(tw-passagedata|script|style)" + _ATTRIBUTES + r"|</tw-storydata", re.IGNORECASE)
-_TWINE_1 = re.compile(r"""<div\s[^<>]*?\b(?:tiddler=|id=["']?store-?area)""", re.IGNORECASE)
+TWINE_1_STORE = re.compile(r"""<div\s[^<>]*?\b(?:tiddler=|id=["']?store-?area)""", re.IGNORECASE)
 _CODE = {"script": ("Story JavaScript", "script"), "style": ("Story Stylesheet", "stylesheet")}
 
 
@@ -28,12 +28,6 @@ def unescape(text: str) -> str:
         return normalised(html.unescape(text))
     except ValueError:  # A character number with thousands of digits.
         return text
-
-
-def twine_1_line(text: str) -> int | None:
-    """The line on which a Twine 1 page stores its passages, if this is one."""
-    match = _TWINE_1.search(text)
-    return text.count("\n", 0, match.start()) + 1 if match else None
 
 
 class PublishedFile:

@@ -12,7 +12,7 @@ from storyrunner.support.words import closest, code, series
 from storyrunner.syntax.decoding import MAX_BYTES, decode, text_source
 from storyrunner.twine.passages import Notice, Passage, TwineError, TwineStory, normalised
 from storyrunner.twine.reading import twee
-from storyrunner.twine.reading.published import PublishedFile, twine_1_line
+from storyrunner.twine.reading.published import TWINE_1_STORE, PublishedFile
 
 MAX_PASSAGES = 100_000
 
@@ -85,18 +85,19 @@ class _Library:
         text = self._read(path)
         if tag := _CODE.get(path.suffix.lower()):
             self._twee[path] = [Passage(path.name, text, (tag,), str(path), 1)]
-        elif twee.is_twee(text) or not may_be_empty:
+        elif twee.HEADER.search(text) or not may_be_empty:
             self.add_text(text, str(path))
         elif text.strip():
             self._notices.append(Notice(f"{path}:1", "This file has no `::` header, and is left out."))
 
     def add_text(self, text: str, file: str) -> None:
         is_page = text.lstrip().startswith("<") and not file.lower().endswith(_TWEE)
-        if twee.is_twee(text) and not is_page:
+        if twee.HEADER.search(text) and not is_page:
             self._twee[Path(file)] = twee.read_passages(text, file, self._notices)
         elif stories := PublishedFile(text, file).stories():
             self._published += stories
-        elif line := twine_1_line(text):
+        elif store := TWINE_1_STORE.search(text):
+            line = text.count("\n", 0, store.start()) + 1
             raise TwineError(f"{file}:{line}", "This is a Twine 1 story, which cannot be imported.", _UPGRADE)
         else:
             lack = "the page has no `<tw-storydata>`" if is_page else "no line starts with `::`"

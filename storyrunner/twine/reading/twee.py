@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from storyrunner.support.words import code
 from storyrunner.twine.passages import UNTITLED, Notice, Passage, TwineStory, normalised
 
-_HEADER = re.compile(r"^::(.*)\n?", re.MULTILINE)
+HEADER = re.compile(r"^::(.*)\n?", re.MULTILINE)
 _HEADER_PARTS = re.compile(r"((?:[^\\\[{]++|\\.?)*+)(?:\[((?:[^\\\]]++|\\.)*+)\])?(.*)", re.DOTALL)
 _TWEE2_POSITION = re.compile(r"<-?[\d.]+, ?-?[\d.]+>\s*$")
 # A name runs to its last character that is not a bare space.
@@ -16,12 +16,8 @@ _ESCAPE = re.compile(r"\\(.)")
 _ESCAPED_HEADER = re.compile(r"^\\(\\*::)", re.MULTILINE)
 
 
-def is_twee(text: str) -> bool:
-    return _HEADER.search(text) is not None
-
-
 def read_passages(text: str, file: str, notices: list[Notice]) -> list[Passage]:
-    preamble, *rest = _HEADER.split(text)
+    preamble, *rest = HEADER.split(text)
     if preamble.strip().strip("-."):
         message = "The text before the first `::` header belongs to no passage, and is left out."
         notices.append(Notice(f"{file}:1", message))

@@ -11,9 +11,11 @@ from storyrunner.twine.tree import Body, Branch, Goto, If, Link, Print, Set, Tex
 UNDO = Op("undo")
 PLAY_COMMANDS = (UNDO, Op("restart"), Op("save"), Op("load"))
 """Play has these of its own. A jump to one stands for a link that does the same."""
-
-
 STOPPED = Var("_timer stopped")
+_PLAYER = re.compile(
+    r"""\s*+(?:(?:var|let|const)\s+)?(\w+)\s*=\s*(?:document\.createElement\(.audio.\)|new Audio\((.[^"']*+.)??\))"""
+    r"""(?:[\s;]*+\1\.(?:src\s*=\s*(["'][^"']*+["'])|(?:loop|volume)\s*=\s*[\w.]++|play\(\)))*+[\s;]*+"""
+)
 
 
 def timer(body: Body, delay: Term | None, origin: Origin, repeats: bool = False, after: int = 0) -> Link:
@@ -49,6 +51,12 @@ def sound(track: Term, actions: Sequence[Term], origin: Origin) -> Body:
     starts = names & {"play", "playwhenpossible", "fadein", "fadeto", "fadeoverto"} and not names & {"stop", "pause"}
     is_fade = "play" not in names and Const(0) in actions[-1:]
     return media("sound", op("played", track), described(track), origin) if starts and not is_fade else ()
+
+
+def script(source: str, origin: Origin) -> Body:
+    """JavaScript is never run, but the usual few lines that play a file are a sound."""
+    file = (player := _PLAYER.fullmatch(source)) and ".play()" in source and (player[3] or player[2])
+    return media("sound", Const(file[1:-1]), "", origin) if file else [Lost(Reason.SCRIPT, origin)]
 
 
 def described(variable: Term) -> str:

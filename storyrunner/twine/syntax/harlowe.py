@@ -10,7 +10,7 @@ from storyrunner.twine.syntax.harlowe_expressions import POSSESSIVE, arguments, 
 from storyrunner.twine.syntax.harlowe_macros import Macro
 from storyrunner.twine.syntax.markup import COMMON, Markup, Run, link_to, pattern, split_link
 from storyrunner.twine.terms import FALSE, TRUE, UNKNOWN, Const, Term, Var, joined, op, uses
-from storyrunner.twine.traversal import contains
+from storyrunner.twine.traversal import contains, raw_text, walk
 from storyrunner.twine.tree import Body, Branch, Group, If, Include, Node, Print, Role, Set, Text, when
 
 _MACRO = r"\([A-Za-z0-9][\w-]*+:(?!/)"
@@ -46,6 +46,7 @@ class Harlowe(Markup):
         self._open_hooks = 0
         self._hook_closed = False
         self._braces = 0
+        self._temporaries: list[str] = []
         return self.sequence()
 
     def on_collapse(self, match: re.Match[str], run: Run) -> None:
@@ -85,7 +86,7 @@ class Harlowe(Markup):
         opener = self.text[start : self.position]
         open_ended = self.passed(_OPEN_ENDED)
         self._open_hooks += 1
-        body = self.sequence()
+        body = self._scoped(len(self._temporaries), start)
         self._open_hooks -= 1
         closed, self._hook_closed = self._hook_closed, False
         if open_ended and closed:
@@ -102,14 +103,25 @@ class Harlowe(Markup):
         role = Role.HIDDEN if hidden else Role.REGION
         return [Group(role, body, self.origin(start), macro_name(name))] if name else body
 
+    def _scoped(self, outer: int, start: int) -> list[Node]:
+        """A temporary variable that is first set in a hook is its own, whatever comes to bear that name later."""
+        body, own = self.sequence(), self._temporaries[outer:][:20]
+        del self._temporaries[outer:]
+        own = [n for n in own if n not in self._temporaries and self.text.count(f"{n} to", start, self.position) == 1]
+        reused = " ".join(name for name in own if self.find(f"{name} to") >= 0)
+        return [Group(Role.CAPTURE, body, self.origin(start), reused)] if reused else body
+
     def link(self, inside: str, origin: Origin) -> Body:
         label, written = split_link(inside)
         target = written.strip()
-        nodes = self.inline(target, origin) if "$" in target or target[:1] in "_(" else [Text(target)]
+        nodes = [node for node in walk(self.inline(target, origin)) if not isinstance(node, Group)]
         pieces = [Const(n.text) if isinstance(n, Text) else n.value if isinstance(n, Print) else UNKNOWN for n in nodes]
-        # A passage may have a name that only looks like code, so the name as written is kept too.
-        name = Const(written) if pieces == [Const(target)] else op("name", Const(target), joined("+", pieces))
-        return link_to(self.inline(label, origin), name, (), origin)
+        if all(isinstance(node, Text) for node in nodes) and raw_text(nodes) == target:
+            return link_to(self.inline(label, origin), Const(written), (), origin)
+        # A passage may have a name that only looks like markup. A link that is just that name shows it as it stands.
+        name, words = op("name", Const(written), joined("+", pieces)), self.inline(label, origin)
+        is_name = op("==", op("name", Const(written), Const("")), Const(inside))
+        return link_to([when(is_name, [Text(label)], origin, words)], name, (), origin)
 
     def on_variable(self, match: re.Match[str], run: Run) -> None:
         variable = Macro("", [Var(match[0])], self.origin(match.start()))
@@ -123,11 +135,12 @@ class Harlowe(Markup):
         if macro is None and name in macros.KNOWN:
             detail = f"The macro `{match[0]}` is never closed: a `)` or a quotation mark is missing."
             run.nodes.append(self.mistake(match.start(), detail))
-        elif macro is None or (name not in macros.KNOWN and _is_prose(macro)):
-            self.position = match.end()
+        elif macro is None or (name not in macros.KNOWN and any(uses(a, "unknown", "word") for a in macro.args)):
+            self.position = match.end()  # `(note: mind the step)` is prose, and no call of an unknown macro.
             self.say(match[0], run)
         elif name in macros.COMMANDS or not self._attach(macro, run):
             run.nodes += macros.command(macro)
+            self._temporaries += re.findall(r"(?<![\w$])(_\w+) to ", macro.origin.source) if name == "set" else ()
 
     def _macro(self, start: int) -> Macro | None:
         colon = self.text.index(":", start)
@@ -176,11 +189,6 @@ class Harlowe(Markup):
         """In `(if: $lit)(goto: "Loft")`, a command takes the place of the hook."""
         found = _NEXT_MACRO.match(self.text, self.position)
         return self._macro(found.start(1)) if found and macro_name(found[1][1:-1]) in macros.COMMANDS else None
-
-
-def _is_prose(macro: Macro) -> bool:
-    """`(note: mind the step)` is not a call of an unknown macro."""
-    return any(uses(argument, "unknown", "word") for argument in macro.args)
 
 
 def _continue_conditional(sequel: Macro, body: Body, run: Run) -> None:

@@ -95,8 +95,10 @@ def command(macro: Macro) -> Body:
             return [PARAGRAPH, Print(message, origin), PARAGRAPH, Set(target, op("answer", *buttons), origin)]
         case "gotourl" | "openurl", [Const(str(address))]:
             return outside_link([Text(address)], address)
-        case "input" | "inputbox", [Op("bind" | "2bind" as way, (target,)), *rest]:
-            return controls.text_box(target, _initial_text(rest) if way == "bind" else target, origin)
+        case "input" | "inputbox", [Op("bind", (target,)), *_, Const(str(text))] if len(set(text.strip("="))) > 1:
+            return controls.text_box(target, Const(text), origin)  # It is not a sizing line such as `=XX=`.
+        case "input" | "inputbox", [Op("bind" | "2bind" as way, (target,)), *_]:
+            return controls.text_box(target, Const("") if way == "bind" else target, origin)
         case "checkbox", [Op("bind" | "2bind" as way, (target,)), label]:
             box = controls.checkbox(target, Const(False), Const(True), [Print(label, origin)], origin)
             return [Set(target, Const(False), origin), *box] if way == "bind" else box
@@ -109,9 +111,9 @@ def command(macro: Macro) -> Body:
             return [Print(op("track", *macro.args), origin)]
         case "track" | "playlist" | "group", [track, *actions]:
             return controls.sound(track, actions, origin)
-        case "masteraudio" | "metadata", _:
+        case "masteraudio" | "metadata" | "iconundo" | "iconredo" | "iconrestart" | "iconfullscreen", _:
             return ()
-        case _ if name in STYLING or (name in ("enchant", "change") and not _ACTIVE.search(origin.source)):
+        case _ if name in STYLING or (name in ("enchant", "enchantin", "change") and not _ACTIVE.search(origin.source)):
             return [Lost(Reason.STYLE, origin)]
     return [Lost(Reason.MEDIA if name in _SOUND else Reason.MACRO, origin)]
 
@@ -176,11 +178,3 @@ def _click(anchor: Term, body: Body, origin: Origin, repeats: bool = False) -> B
         case Const(str(words)):
             return [Link([Text(words)], body, origin, repeats, in_prose=False, anchor=words, redraws=True)]
     return [Link([Print(anchor, origin)], body, origin, repeats, in_prose=False)]
-
-
-def _initial_text(args: list[Term]) -> Term:
-    """An input's last string is its text, unless it is a sizing line such as `=XX=`."""
-    match args:
-        case [*_, Const(str(text))] if len(set(text.strip("="))) > 1:
-            return Const(text)
-    return Const("")

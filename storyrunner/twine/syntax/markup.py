@@ -37,7 +37,7 @@ _STYLES = dict.fromkeys(("b", "strong", *_HEADINGS), Role.STRONG) | dict.fromkey
 _OPAQUE = {"script": Reason.SCRIPT, "style": Reason.STYLE, "select": Reason.SCRIPT} | dict.fromkeys(
     ("audio", "video", "svg", "canvas", "iframe", "object"), Reason.MEDIA
 )
-_EMPTY = {"link": Reason.STYLE, "input": Reason.SCRIPT, "textarea": Reason.SCRIPT, "embed": Reason.MEDIA}
+_SET_ASIDE = _OPAQUE | {"link": Reason.STYLE, "input": Reason.SCRIPT, "textarea": Reason.SCRIPT, "embed": Reason.MEDIA}
 _SOURCE = re.compile(r"<(?:audio|source)\b([^<>]*)", re.IGNORECASE)
 
 
@@ -239,13 +239,12 @@ class Markup:
         origin = self.origin(match.start())
         if any(key.startswith("on") for key in details) or details.get("href", "").startswith("javascript:"):
             run.nodes.append(Lost(Reason.SCRIPT, origin))
-        if name in _OPAQUE or (name in _EMPTY and "data-passage" not in details):
-            if name in _OPAQUE and not match[0].endswith("/>"):
-                self.until(f"</{match['name']}>")
+        if name in _OPAQUE or (name in _SET_ASIDE and "data-passage" not in details):
+            inside = self.until(f"</{match['name']}>") if name in _OPAQUE and not match[0].endswith("/>") else None
             origin = self.origin(match.start())
             tags = _SOURCE.findall(self.text, match.start(), self.position) if name == "audio" else ()
             files = [file for tag in tags if (file := self.attribute(attributes(tag), "src"))]
-            lost = [Lost((_OPAQUE | _EMPTY)[name], origin)]
+            lost = controls.script(inside or "", origin) if name == "script" else [Lost(_SET_ASIDE[name], origin)]
             run.nodes += controls.media("sound", op("files", *files), "", origin) if files else lost
         elif name in ("img", "area"):
             source, alt = self.attribute(details, "src"), details.get("alt") or details.get("title", "")

@@ -148,11 +148,12 @@ def single(clause: Clause, markup: "SugarCube") -> Body:
 
 
 def _action(clause: Clause, markup: "SugarCube") -> Body:
-    """A link that is offered until its passage has been seen."""
+    """A link that is offered until it, or another action with its target, has been clicked."""
     label, target, effects = _link_parts(clause, markup)
     target = target or clause.args[0]
-    unseen = op("==", op("visits", target), Const(0))
-    return [Text("\n"), when(unseen, link_to(label, target, effects, clause.origin), clause.origin)]
+    taken, origin = op("get", Var("$took action"), target), clause.origin
+    link = link_to(label, target, [Set(taken, TRUE, origin), *effects], origin)
+    return [Text("\n"), when(op("not", taken), link, origin)]
 
 
 def container(clauses: list[Clause], whole: Origin, markup: "SugarCube") -> Body:
@@ -245,4 +246,4 @@ def script(origin: Origin) -> Body:
     literals = (name for call in _PLAY.findall(inside) for name in re.findall(STRING, call))
     targets = dict.fromkeys(map(expression, literals))
     links = [Link([Print(name, origin)], [Goto(name, origin)], origin, in_prose=False) for name in targets]
-    return [Lost(Reason.SCRIPT, origin), *links]
+    return [*controls.script(inside, origin), *links]

@@ -26,7 +26,9 @@ class Commenter:
                     lines += _excerpt(note.text)
             elif (note.origin, note.reason) not in self.losses:
                 self.losses[note.origin, note.reason] = note
-                lines += _describe(note)
+                kind, advice = ("", "") if note.is_logic else (f" ({note.reason.value})", note.explanation)
+                lines.append(_said(f"Not converted{kind}, from {_place(note)}. {advice}"))
+                lines += (f"  {line}" for line in _excerpt(note.origin.source))
         return lines
 
 
@@ -42,12 +44,6 @@ def _place(lost: Lost) -> str:
 
 def _said(words: str) -> str:
     return clean(" ".join(words.split()))
-
-
-def _describe(lost: Lost) -> list[str]:
-    kind, advice = ("", "") if lost.is_logic else (f" ({lost.reason.value})", lost.explanation)
-    head = _said(f"Not converted{kind}, from {_place(lost)}. {advice}")
-    return [head, *(f"  {line}" for line in _excerpt(lost.origin.source))]
 
 
 def _excerpt(text: str) -> list[str]:

@@ -97,7 +97,8 @@ class ProseWriter:
         runs: list[_Run] = []
         for node in nodes:
             if isinstance(node, If | Pick) and _is_blank(node):
-                node = _blank_for(node)
+                blanks = raw_text([node])  # A choice between spaces, line breaks and the places where links were.
+                node = Text(LIFTED * (LIFTED in blanks) + ("\n" if "\n" in blanks else " " * (" " in blanks)))
             if isinstance(node, Text):
                 runs.append(_Run(clean(node.text), node.style))
             elif isinstance(node, Print):
@@ -113,14 +114,11 @@ class ProseWriter:
                 runs.append(_Run(" " * any(text[:1] == " " for text in texts)))
                 for index, body in enumerate(node.bodies):
                     runs.append(_Run(" | " if index else "{random: ", "", True))
-                    runs += [piece for run in self._runs(body) for piece in _with_plain_bars(run)]
+                    for run in self._runs(body):
+                        pieces = [run.text] if run.is_code else re.split(r"(\|)", run.text)
+                        runs += [_Run('{"|"}', run.style, True) if p == "|" else run._replace(text=p) for p in pieces]
                 runs += [_Run("}", "", True), _Run(" " * any(text[-1:] == " " for text in texts))]
         return runs
-
-
-def _with_plain_bars(run: _Run) -> list[_Run]:
-    pieces = [run.text] if run.is_code else re.split(r"(\|)", run.text)
-    return [_Run('{"|"}', run.style, True) if text == "|" else run._replace(text=text) for text in pieces]
 
 
 def _is_phrase(nodes: Body, start: int, index: int) -> bool:
@@ -143,12 +141,6 @@ def _depth(body: Body) -> int:
 def _is_blank(node: Node) -> bool:
     texts = (inner.text.replace(LIFTED, "").replace("- ", "").strip() for inner in find([node], Text))
     return not contains([node], Print) and not any(texts)
-
-
-def _blank_for(node: Node) -> Text:
-    """What stands for a choice between spaces, line breaks and the places where links were."""
-    text = raw_text([node])
-    return Text((LIFTED if LIFTED in text else "") + ("\n" if "\n" in text else " " if " " in text else ""))
 
 
 def _finish(runs: list[_Run]) -> list[Item]:

@@ -111,14 +111,10 @@ def _block(head: str, text: str, indent: str) -> Iterator[str]:
     paragraphs = text.split("\n\n")
     keeps_lines = any("\n" in paragraph for paragraph in paragraphs)
     yield f"{head} {'|' if keeps_lines else '>'}"
-    width = max(WIDTH - len(indent), _NARROWEST)
+    wrapper = textwrap.TextWrapper(max(WIDTH - len(indent), _NARROWEST), break_long_words=False, break_on_hyphens=False)
     for index, paragraph in enumerate(paragraphs):
         if index:
             yield ""
-        yield from (indent + line for line in (paragraph.split("\n") if keeps_lines else _wrap(paragraph, width)))
-
-
-def _wrap(paragraph: str, width: int) -> list[str]:
-    if "  " in paragraph:
-        return [paragraph]  # A fold would swallow spaces that are inside an expression's quotes.
-    return textwrap.wrap(paragraph, width, break_long_words=False, break_on_hyphens=False)
+        # A fold would swallow spaces that are inside an expression's quotes.
+        lines = paragraph.split("\n") if keeps_lines or "  " in paragraph else wrapper.wrap(paragraph)
+        yield from (indent + line for line in lines)

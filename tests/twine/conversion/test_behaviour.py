@@ -2,6 +2,8 @@
 
 import pytest
 
+from storyrunner.twine.report import lists
+
 H, S = "Harlowe", "SugarCube"
 END = "\n:: End\n"
 
@@ -170,6 +172,60 @@ def test_what_would_play_otherwise_is_listed(sugarcube, source):
 )
 def test_check_reports_only_what_is_true_of_the_original(imported, story_format, source, rules):
     assert sorted(set(imported(story_format, source).findings())) == rules
+
+
+@pytest.mark.parametrize(
+    ("story_format", "source", "moves", "state"),
+    [
+        (S, '<<textbox "$a" "Ann">>[[End]]\n:: End\n<<if not $a>><<goto A>><</if>>', ["2", "End"], "A"),
+        (H, "(set: $a to (prompt: 'Who?', ''))(if: $a is '')[(goto: 'A')]Hi.", ["Who? (leave empty)"], "A"),
+        (H, "(set: $a to (prompt: 'Who?', ''))(if: $a is '')[(goto: 'A')][[B]]", ["1", "Ann", "B"], "B"),
+    ],
+)
+def test_an_answer_can_be_left_empty_where_the_story_tests_for_that(imported, story_format, source, moves, state):
+    story = imported(story_format, f"{source}\n:: A\n:: B")
+    assert (story.play(*moves).state, story.lost) == (state, [])
+
+
+@pytest.mark.parametrize(
+    "recipe",
+    [
+        'predisplay.back = function () {\nif (! tags().includes("menu"))\n{State.variables.from = passage();}};',
+        '$(document).on(":passagestart",function(e){e.passage.tags.includes("menu")'
+        "||(State.variables.from=e.passage.title)})",
+    ],
+)
+def test_each_form_of_the_recipe_for_a_way_back_is_read(sugarcube, recipe):
+    story = sugarcube(f"[[A]]\n:: A\n[[Map]]\n:: Map [menu]\n[[Back|$from]]\n:: Code [script]\n{recipe}")
+    assert story.play("A", "Map", "Back").state == "A"
+
+
+@pytest.mark.parametrize(
+    ("story_format", "link", "is_mended"),
+    [
+        (H, "[[Go -> Loft]]", True),
+        (H, '(link-goto: "Go", "Yard [1]")', True),
+        (H, "[[Go->*Deep* well]]", True),
+        (S, "[[Go -> on->Loft]]", True),
+        (H, "[[Go -> on->Loft]]", False),
+        (H, "[[*Deep* well]]", False),
+        (S, "[[Go -> Loft]]", False),
+        (S, "[[Go|Loft][$a to $b || 1]]", False),
+    ],
+)
+def test_a_link_that_only_the_import_can_follow_is_reported(imported, story_format, link, is_mended):
+    story = imported(story_format, f"{link}\n:: Loft\n:: Yard \\[1\\]\n:: *Deep* well")
+    assert story.play("1").state != "Start"
+    assert ("Twine cannot follow" in "".join(lists(story.result))) == is_mended
+
+
+def test_the_report_says_how_typed_answers_are_taken(sugarcube):
+    boxes = '<<textbox "$a" "">><<textbox "$b" "">><<numberbox "$n" 1>>[[End]]'
+    report = lists(sugarcube(f'{boxes}{END}$b <<if $a is "Oak" and $n gt 2>>Yes.<</if>>').result)
+    assert [line for line in report if "typed" in line] == [
+        "What is typed for `a` is matched without regard to capitals and spaces, unlike in Twine.",
+        "What is typed for `n` must be a whole number from -9,999 to 9,999, unlike in Twine.",
+    ]
 
 
 def test_a_conditional_phrase_stays_in_its_sentence(harlowe):

@@ -281,4 +281,5 @@ def test_a_rolled_text_that_cannot_be_taken_apart_is_listed(imported):
 )
 def test_decimals_are_kept_and_shown_as_twine_shows_them(sugarcube, change, text):
     story = sugarcube(f"<<set $a {change}>>$a<<if $a > 2.8>>!<</if>>\n:: StoryInit\n<<set $a to 2.5>>")
-    assert (story.text(), story.lost) == (text + "!" * (text == "5"), [])
+    inexact = [("UNLIKE", "<<set $a -= 0.45>>")] * (text == "2.05")
+    assert (story.text(), story.lost) == (text + "!" * (text == "5"), inexact)

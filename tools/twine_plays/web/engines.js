@@ -33,7 +33,7 @@ const ENGINES = {
     parts: "#passages, [data-passage]:not(a, button, img, area, #passages *), #story-caption, #menu-story",
     furniture: ".passage-out, .error-toggle",
     dialog: "#ui-dialog.open #ui-dialog-body",
-    links: "a:not([href]), button, :is(a, area, .passage *)[data-passage], [onclick]",
+    links: "a:not([href]), button, :is(a, area, .passage *)[data-passage]:not(.macro-include, .macro-display), [onclick]",
     cycles: ".macro-cycle",
     undo: ".macro-back",
     errors: ".error-view, .link-broken",

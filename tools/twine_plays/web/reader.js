@@ -151,7 +151,7 @@ class Reader {
   noted(turn) {
     const { page, step } = this;
     const links = page.links;
-    const text = page.prose(page.dialog ? page.all(page.engine.links).filter((link) => !links.includes(link)) : []);
+    const text = page.dialog?.innerText ?? page.text; // What a dialog box covers counts once it has gone.
     return {
       ...step,
       passage: page.engine.state().passage,

@@ -23,6 +23,8 @@ def other_verbs(scope: Scope, typed: Command) -> Iterator[Command]:
     # In Spanish, `no` is also short for northwest.
     if typed == Command(typed.verb) and (way := scope.vocabulary.glossary.ways.get(typed.verb)):
         yield Command("go", way)
+    if written := scope.vocabulary.inflections.get(typed.verb):
+        yield typed._replace(verb=written)
     for verb in _like(scope, typed.verb):
         if verb == "go":
             yield typed._replace(verb=verb, noun=WAYS_OF_VERBS.get(typed.verb, "") if typed.noun == "" else typed.noun)

@@ -8,7 +8,7 @@ from itertools import pairwise
 from storyrunner.messages.catalogue import LONGEST_PHRASE
 from storyrunner.parser.glossary import Glossary
 from storyrunner.parser.grammar import Grammar, Intent, plain_words
-from storyrunner.parser.lexicon import ARTICLES, KIN, PREPOSITIONS, WAYS, WAYS_OF_VERBS
+from storyrunner.parser.lexicon import ARTICLES, GIVING, KIN, PREPOSITIONS, WAYS, WAYS_OF_VERBS
 from storyrunner.parser.tokens import without_articles
 
 _AS_NOUN = "·"
@@ -22,6 +22,7 @@ _IDLE = {
     **dict.fromkeys(_TALKING, ("to", "with")),
     **dict.fromkeys(("look", "examine", "take"), ("of", "to")),
     **dict.fromkeys(("go", *WAYS_OF_VERBS), ("of", "to", "into")),
+    **dict.fromkeys(GIVING, ("of", "to")),
 }
 """What adds nothing straight after each verb: `parle au garde`, `prends du pain`, `mira a Ana`, `baja al sótano`."""
 
@@ -96,10 +97,16 @@ class ForeignGrammar(Grammar):
             # The first word of `Grab öffnen` is no verb here.
             if head in self._name_words and len(words) > 1 and words[-1] in verbs and words[-1] not in self._name_words:
                 return verbs[words[-1]], words[:-1]
+            if len(words) > 2 and head not in verbs and (verb := verbs.get(" ".join(words[-2:]))):
+                return verb, words[:-2]
             # `heb die Lampe auf`, `schließ die Kiste auf mit dem Schlüssel`
             for at in range(len(words) - 1, 0, -1):
                 if self._ends_phrase(words, at) and (verb := verbs.get(f"{head} {words[at]}")):
                     return verb, words[1:at] + words[at + 1 :]
+        # `l'allumer`, `tout prendre`
+        elif len(words) > 1 and (head in self._glossary.pronouns or self._small.get(head) == "all"):
+            if (verb := verbs.get(words[1], "go")) != "go" and words[1] not in self._name_words:
+                return verb, [head, *words[2:]]
         for length in range(min(LONGEST_PHRASE, len(words)), 0, -1):
             # `zieh an dem Seil` is not `zieh … an`.
             is_preposition = length > 1 and self._small.get(words[length - 1]) in PREPOSITIONS and head in verbs
@@ -109,10 +116,13 @@ class ForeignGrammar(Grammar):
             return head, words[1:]
         for ending, pronoun in () if head in self._name_words else self._glossary.enclitics.items():
             if head.endswith(ending) and (verb := verbs.get(head.removesuffix(ending))):
-                return verb, [pronoun, *words[1:]]
+                # In `dale el pan al guardia` and `cógelo todo`, what the pronoun stands for is said too.
+                is_idle = {"him": "to", "it": "all"}.get(pronoun, "") in map(self._small.get, words[1:])
+                return verb, words[1:] if is_idle else [pronoun, *words[1:]]
         if self._glossary.verb_last and len(words) > 1:
             last = words[-1]
-            if last in verbs or (last not in self._name_words and (head in self._name_words or head in self._small)):
+            is_noun = last in self._name_words or last in self._glossary.ways
+            if last in verbs or (not is_noun and (head in self._name_words or head in self._small)):
                 return verbs.get(last, last), words[:-1]
         return ("", words) if head in self._small else (head, words[1:])
 

@@ -36,6 +36,7 @@ class Glossary:
         self.respellings: list[list[str]] = data.get("respellings", [])
         self.plural_endings: list[str] = data.get("plural_endings", [])
         self.adjective_endings: list[str] = data.get("adjective_endings", [])
+        self.verb_endings: list[list[str]] = data.get("verb_endings", [])
         self.enclitics: dict[str, str] = data.get("enclitics", {})
         self.verb_last: bool = data.get("verb_last", False)
         listed = [*_own_words(catalogue), *data.get(WORDS, {}).items()]

@@ -109,7 +109,7 @@ def _world(vocabulary: Vocabulary) -> list[tuple[str, object]]:
         (message("help.handling", forms=forms), forms),
         (message("help.carry", count=program.world.carry or 0), program.world.carry),
         (message("help.talking"), any(thing.is_character for thing in things)),
-        (message("help.verbs", verbs=sorted({*verbs.values()})), verbs),
+        (message("help.verbs", verbs=sorted(dict.fromkeys(verbs.values()), key=vocabulary.glossary.fold)), verbs),
         (message("help.synonyms", synonyms=synonyms), synonyms),
     ]
 

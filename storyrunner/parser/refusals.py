@@ -36,7 +36,8 @@ _SENSES = ("examine", "look", "read", "search", "listen", "smell", "sniff", "tou
 def is_verb(scope: Scope, verb: str) -> bool:
     head = verb.split()[0] if verb else verb
     vocabulary = scope.vocabulary
-    return any(verb in known or head in known for known in (VERBS, KIN, vocabulary.grammar.verbs, vocabulary.verbs))
+    tables = VERBS, KIN, vocabulary.grammar.verbs, vocabulary.verbs, vocabulary.inflections
+    return any(verb in known or head in known for known in tables)
 
 
 def explain_failure(scope: Scope, cause: Answer | Command | None, text: str, menu: Sequence[Entry]) -> Answer:
@@ -157,9 +158,9 @@ def _not_here(scope: Scope, typed: Command, phrase: str) -> Refusal:
     named = scope.vocabulary.names.among(phrase)
     unknown = [] if named else [word for word in words if word not in scenery and not is_known(scope, word)]
     if unknown:
-        visible = [word for thing in scope.in_sight for name in names_of(thing) for word in words_of(name)]
-        spelt = {scope.vocabulary.glossary.fold(word): word for word in visible}
-        advice = _did_you_mean(scope, spelt.get(closest(unknown[0], spelt) or ""))
+        glossary, names = scope.vocabulary.glossary, [name for thing in scope.in_sight for name in names_of(thing)]
+        near = closest(unknown[0], (word for name in names for word in glossary.tokens(name)))
+        advice = _did_you_mean(scope, near and scope.vocabulary.grammar.spell(near, *names))
         return scope.unclear("line.unknown_word", advice, typed=excerpt(scope.as_typed(unknown[0])))
     if phrase in SELF or phrase in GROUND or phrase in DIRECTIONS:
         return _idle(scope, typed)
@@ -195,6 +196,7 @@ def _holder(scope: Scope, things: Iterable[int]) -> Thing | None:
 def _no_use(scope: Scope, typed: Command) -> Refusal | Question:
     """All that it names is in sight."""
     verb, noun, preposition, noun2 = typed
+    verb = scope.vocabulary.inflections.get(verb, verb)
     # Written back, `turn on` would read `turn in`.
     is_one_word = " " not in verb or verb in scope.vocabulary.glossary.spellings
     # A sentence needs the form that the story or the language lists first, and not the one that was typed.

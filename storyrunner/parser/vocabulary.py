@@ -8,7 +8,7 @@ from storyrunner.core.moves import DIRECTIONS
 from storyrunner.core.program import Program
 from storyrunner.core.steps import ANY_DIRECTION, ANYTHING_ELSE, Command, Offer
 from storyrunner.parser.conjunctions import Joins
-from storyrunner.parser.glossary import glossary_of
+from storyrunner.parser.glossary import MEANINGS, glossary_of
 from storyrunner.parser.grammar import Grammar, Intent
 from storyrunner.parser.lexicon import GIVING, PREPOSITIONS
 from storyrunner.parser.names import Names, names_of
@@ -94,6 +94,19 @@ class Vocabulary:
     @cached_property
     def written_verbs(self) -> set[str]:
         return {command.verb for command in self.written} - {EXIT, ANY_DIRECTION.verb, ANYTHING_ELSE.verb}
+
+    @cached_property
+    def inflections(self) -> dict[str, str]:
+        """Other ways to type those that the language does not list: `astique` for `astiquer`."""
+        return {
+            f"{head.removesuffix(own)}{ending}{space}{particle}": verb
+            for verb in sorted(self.written_verbs)
+            for head, space, particle in [verb.partition(" ")]
+            for endings in (self.glossary.verb_endings if verb not in MEANINGS and head not in MEANINGS else ())
+            for own in endings
+            if head.endswith(own) and len(head) > len(own) + 1
+            for ending in endings
+        }
 
     @cached_property
     def verbs(self) -> set[str]:

@@ -48,6 +48,11 @@ TYPED = {
         "prends la làmpz": "Cette histoire ne connaît pas le mot « làmpz ». Vouliez-vous dire « lampe » ?",
         "prends la lampz|oups lampe": "Vous prenez la lampe.",
         "ouvir le coffre": "Cette histoire ne connaît pas le verbe « ouvir ». Vouliez-vous dire « ouvrir » ?",
+        "récupère la lampe|l'allumer": "La mèche prend.",
+        "tout prendre|je veux poser la clef de fer": "Vous posez la clé de fer.",
+        "regarde autour de moi": "Vous voyez une lampe",
+        "pars au nord|lui parler": "Bonsoir.",
+        "prends lepee": "Cette histoire ne connaît pas le mot « lepee ». Vouliez-vous dire « épée » ?",
         "prends": "Que voulez-vous prendre ?",
         "/take lampe|/inventory": "Vous avez sur vous une lampe.",
     },
@@ -59,6 +64,11 @@ TYPED = {
         "coge todo|abre el cofre|pon el sobre sobre el cofre": "Pones el sobre en el cofre.",
         "coge todo|abre el cofre|guarda la vela en el cofre": "Pones la vela en el cofre.",
         "coge todo|abre el cofre|saca el hueso del cofre y luego n|mira a la cocinera|dale el hueso": "Gracias.",
+        "cógelo todo|abre el cofre|llévate el hueso|n|dale el hueso a la cocinera": "Gracias.",
+        "coge todo|abre el cofre|saca el hueso|n|dale a la cocinera el hueso": "Gracias.",
+        "coge todo|abre el cofre|saca el hueso|n|dáselo a la cocinera": "Gracias.",
+        "n|pregúntale a la cocinera sobre el cofre": "Es mío.",
+        "mira la lámpara|la cojo": "Tomas la lámpara.",
         "n|habla con ella": "Buenas.",
         "n|pregunta a la cocinera sobre el cofre": "Es mío.",
         "no|salir": "A la vista: una lámpara",
@@ -81,6 +91,10 @@ TYPED = {
         "geh nach Norden|mit dem Koch reden": "Guten Abend.",
         "n|frage den Koch über die Kiste": "Die gehört mir.",
         "geh in die Küche|geh raus dann runter|rueckgaengig|sieh dich um": "Ausgänge: raus (Hof).",
+        "nach Norden|Koch ansprechen": "Guten Abend.",
+        "geh Richtung Norden|hallo": "Guten Abend.",
+        "ich will die Lampe nehmen|Lampe fallen lassen": "Du legst die Lampe ab.",
+        "nimm Lmape": "Diese Geschichte kennt das Wort „Lmape“ nicht. Meintest du „Lampe“?",
         "o": "Von hier aus geht es nicht nach Osten.",
         "nimm Feuer": "Diese Geschichte kennt das Wort „Feuer“ nicht.",
     },
@@ -114,6 +128,28 @@ def test_an_authors_command_replaces_a_built_in_one_in_any_of_its_forms():
         states: {a: {items: [porte, clé], options: [{command: ouvrir la cave, result: Non.}]}}
         """)
     assert [play(playing, line).text for line in ("examine la porte", "ouvre la cave")] == [["Vermoulue."], ["Non."]]
+
+
+@pytest.mark.parametrize(
+    ("language", "command", "lines"),
+    [
+        ("fr", "astiquer le bol", "astique le bol|astiquez bol"),
+        ("fr", "bénis le bol", "benir le bol|bénissez le bol"),
+        ("es", "pintar el bol", "pinta el bol|pinto el bol"),
+        ("de", "Bol salben", "salbe den Bol|salb Bol"),
+        ("de", "kitzle den Bol", "Bol kitzeln"),
+    ],
+)
+def test_a_storys_own_verb_is_understood_with_its_regular_endings(language, command, lines):
+    playing = game(f"""
+        language: {language}
+        items: {{bol: {{options: [{{command: {command}, result: "!"}}]}}, pot: {{}}}}
+        states: {{a: {{items: [bol, pot]}}}}
+        """)
+    for line in lines.split("|"):
+        assert playing.send(line).text == ["!"]
+        other = playing.send(line.lower().replace("bol", "pot"))
+        assert other.text == [Catalogue(language).message("no_use.doing")]
 
 
 def test_a_german_name_may_also_be_a_verb():

@@ -103,9 +103,10 @@ class ForeignGrammar(Grammar):
             for at in range(len(words) - 1, 0, -1):
                 if self._ends_phrase(words, at) and (verb := verbs.get(f"{head} {words[at]}")):
                     return verb, words[1:at] + words[at + 1 :]
-        # `l'allumer`, `tout prendre`
-        elif len(words) > 1 and (head in self._glossary.pronouns or self._small.get(head) == "all"):
-            if (verb := verbs.get(words[1], "go")) != "go" and words[1] not in self._name_words:
+        elif head in self._glossary.pronouns or self._small.get(head) == "all":
+            # `l'allumer` and `tout prendre`, but not `la porte` or `la marche`.
+            second = "".join(words[1:2])
+            if second not in self._name_words and (verb := verbs.get(second, "go")) != "go":
                 return verb, [head, *words[2:]]
         for length in range(min(LONGEST_PHRASE, len(words)), 0, -1):
             # `zieh an dem Seil` is not `zieh … an`.

@@ -106,8 +106,8 @@ class ForeignGrammar(Grammar):
         elif head in self._glossary.pronouns or self._small.get(head) == "all":
             # `l'allumer` and `tout prendre`, but not `la porte` or `la marche`.
             second = "".join(words[1:2])
-            if second not in self._name_words and (verb := verbs.get(second, "go")) != "go":
-                return verb, [head, *words[2:]]
+            if second not in self._name_words and verbs.get(second, "go") != "go":
+                return verbs[second], [head, *words[2:]]
         for length in range(min(LONGEST_PHRASE, len(words)), 0, -1):
             # `zieh an dem Seil` is not `zieh … an`.
             is_preposition = length > 1 and self._small.get(words[length - 1]) in PREPOSITIONS and head in verbs

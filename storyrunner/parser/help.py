@@ -98,6 +98,7 @@ def _world(vocabulary: Vocabulary) -> list[tuple[str, object]]:
         (message("help.unlock"), any(thing.key for thing in things)),
         (message("help.close"), "close" in moves),
     )
+    listed = sorted(dict.fromkeys(verbs.values()), key=vocabulary.glossary.fold)
     synonyms = [
         message("help.synonym", words=words, verb=verb)
         for verb, words in program.verbs.items()
@@ -109,7 +110,7 @@ def _world(vocabulary: Vocabulary) -> list[tuple[str, object]]:
         (message("help.handling", forms=forms), forms),
         (message("help.carry", count=program.world.carry or 0), program.world.carry),
         (message("help.talking"), any(thing.is_character for thing in things)),
-        (message("help.verbs", verbs=sorted(dict.fromkeys(verbs.values()), key=vocabulary.glossary.fold)), verbs),
+        (message("help.verbs", verbs=listed), verbs),
         (message("help.synonyms", synonyms=synonyms), synonyms),
     ]
 

@@ -1,15 +1,20 @@
 """What a translator is told of each line: where it stands, what it is, and what leads to it."""
 
 import os
+import re
+from functools import cache
 
+from storyrunner.core.steps import path_to
 from storyrunner.model.reading_order import Manuscript, Part
-from storyrunner.model.story import Event, Option
-from storyrunner.support.places import Source
+from storyrunner.model.story import Event, Model, Option
+from storyrunner.support.places import Place, Source
 from storyrunner.support.words import printable, shorten
+from storyrunner.syntax.yaml.diagnosis.lines import indentation
 from storyrunner.translation.lines import Line
 
 _MOST_SOURCES = 3
 _QUOTED = 60
+_FURTHEST = 10_000
 _TYPED = "Give any number, with | between."
 _KINDS = {
     "title": "The title.",
@@ -27,7 +32,7 @@ _KINDS = {
     "dark_text": "Shown in the dark.",
     "name": "Its name, with no article. Add others to type after a |. If only one language has it in the plural, "
     "end the name with (plural) or (singular).",
-    "form": "Its name, in the form that the context ends with.",
+    "form": "Its name as sentences need it, in the form that the context ends with. German wants the accusative.",
     "to": "The room as an exit names it.",
     "aliases": f"Other names to type. {_TYPED}",
     "read": "Shown when it is read.",
@@ -47,6 +52,7 @@ class Notes:
         self._sources = manuscript.sources
         self._folder = os.path.dirname(manuscript.model.files[0]) or os.curdir
         self._files: dict[Source, str] = {}
+        self._start = path_to("states", manuscript.model.start)
         self._section: Part | None = None
 
     def location(self, line: Line) -> str:
@@ -57,13 +63,14 @@ class Notes:
             name = printable(os.path.relpath(place.source.name, self._folder)).replace(os.sep, "/").replace("\n", " ")
             # gettext's way to keep a name with a space in one piece.
             self._files[place.source] = f"\u2068{name}\u2069" if " " in name else name
-        return f"{self._files[place.source]}:{place.line}"
+        return f"{self._files[place.source]}:{_start_of(line).line}"
 
     def about(self, line: Line) -> list[str]:
-        """The first line of a section also says what leads to that."""
+        """A section's first line, and its text, also say what leads to it."""
         part, notes = line.part, []
-        if (section := part.section) is not self._section:
+        if (section := part.section) is not self._section or line.context == f"{section.path}/text":
             self._section = section
+            notes += ["The story starts here."] * (section.path == self._start)
             if sources := self._sources.get(section.path):
                 ways = "; ".join(map(_way, sources[:_MOST_SOURCES])) + "; …" * (len(sources) > _MOST_SOURCES)
                 notes.append(f"Reached from {ways}.")
@@ -78,6 +85,25 @@ class Notes:
         words += line.note.strip(), "Its line breaks are kept." * bool(line.prose and line.prose.verbatim)
         notes += filter(None, [" ".join(filter(None, words))])
         return [note if note.isprintable() else printable(" ".join(note.split())) for note in notes]
+
+
+def _start_of(line: Line) -> Place:
+    """A text keeps no place, so its first letters are looked for among the lines of the part that has it."""
+    place = line.part.subject.place
+    text, start = place.source.text, place.start
+    for length in (24, 8):
+        if (found := text.find(line.source[:length], start, start + _FURTHEST)) >= 0:
+            if text.find("\n", start, found) < 0:
+                break
+            depth = indentation(place.source.line_text(place.line))
+            if isinstance(line.part.subject, Model) or not _outdent(depth).search(text, start, found + 1):
+                return Place(place.source, found, found)
+    return place
+
+
+@cache
+def _outdent(depth: int) -> re.Pattern[str]:
+    return re.compile(rf"\n {{0,{depth}}}[^\s#]")
 
 
 def _option_of(part: Part | None) -> Option | None:

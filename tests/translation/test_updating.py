@@ -1,3 +1,4 @@
+import re
 import shutil
 import subprocess
 
@@ -55,11 +56,18 @@ def test_a_new_file_has_each_line_in_reading_order_with_its_place_and_what_leads
         ("states/town/title", "town"),
         ("states/town/text", 'Lamps, and the smell of "bread".'),
     ]
-    assert messages[4].locations == [("story.yaml", 11)]
+    assert [each.locations for each in messages] == [[("story.yaml", line)] for line in (2, 7, 8, 10, 11, 12, 12)]
+    assert messages[1].auto_comments == ["The story starts here."]
     assert messages[4].auto_comments == ["An option's label. It leads to town."]
-    assert "Reached from the state bank, by “Pay the toll”; the state bank, by “Swim”." in messages[5].auto_comments
+    for each in messages[5:]:
+        assert "Reached from the state bank, by “Pay the toll”; the state bank, by “Swim”." in each.auto_comments
     assert str(catalogue.locale) == "es"
     assert "-format" not in project.po.read_text(encoding="utf-8")
+
+
+def test_a_place_is_never_that_of_the_same_words_in_another_state(tmp_path):
+    project = Project(tmp_path, 'states:\n  a:\n    text: "\\x52ain."\n    to: b\n  b:\n    text: Rain.\n')
+    assert re.findall("#: story.yaml:(.*)", project.po.read_text(encoding="utf-8")) == ["2", "6"]
 
 
 def test_an_update_with_no_edit_writes_nothing(project):

@@ -24,7 +24,6 @@ _STAGE = SEEN_DARK
 class _StoryInliner(Inliner):
     def __init__(self, program: Program, budget: Budget, texts: dict[str, int], stacks_known: bool) -> None:
         super().__init__(program, [each.start for each in program.slots], lambda mark: True, True, budget)
-        self.promises = []
         self.expressions.texts = texts
         self.built: set[int] = set()
         """The slots of the texts that are built from other values."""

@@ -1,6 +1,7 @@
 """The proof of an update: what is asked of the joint graph, and what each answer comes to."""
 
 from collections.abc import Callable, Mapping
+from copy import copy
 from functools import cache, partial
 from typing import Any
 
@@ -38,6 +39,9 @@ class UpdateProof:
     """It may be cut off at any moment, so each finding is recorded as soon as its witness has been replayed."""
 
     def __init__(self, old: Program, new: Program, model: Model, ignores: Ignores, budget: Budget) -> None:
+        old, new = copy(old), copy(new)
+        # They are about new games, and would keep values alive that bear on no ending.
+        old.promises = new.promises = []
         self._old, self._new, self._model, self._ignores, self._budget = old, new, model, ignores, budget
         self.findings: list[Finding] = []
         self.doubts: dict[str, str] = {}

@@ -14,7 +14,6 @@ _EFFECTS = ("set", "clear", "add", "give", "remove", "move", "health", "fair")
 def edited_pair(seed, make=generate):
     """The old story and the new, and the names of the edits."""
     rng, old = random.Random(seed), _with_ids(json.loads(json.dumps(make(seed)))) | {"id": "tale"}
-    old.pop("promises", None)
     if rng.random() < 0.1:
         _Editor(old, rng, "early").add_mend()
     editor = _Editor(json.loads(json.dumps(old)), rng, "fresh")

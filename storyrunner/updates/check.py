@@ -3,6 +3,7 @@
 from collections import deque
 from collections.abc import Callable, Iterable
 from contextlib import suppress
+from functools import partial
 
 from storyrunner.analysis.budget import Budget, OutOfBudget
 from storyrunner.checks.check import Report, check_draft
@@ -18,9 +19,8 @@ from storyrunner.support.words import series
 from storyrunner.updates.older import Older
 from storyrunner.updates.proof import LOST, STRANDED, UpdateProof
 
-_SHARE_OF_TIME = 2 / 3
-"""The story's own proof gets the rest, and whatever is left over."""
-_QUESTIONS = {LOST: "loads whole", STRANDED: "is no worse off"}
+_TROUBLES = {"dead-end", "trap", "fault", "endless-loop", "huge-number"}
+_QUESTIONS = {LOST: "still loads", STRANDED: "is no worse off"}
 
 
 def check_update(
@@ -40,24 +40,31 @@ def check_update(
         return report
     story, ignores = draft.story(), Ignores(draft.model)
     most_resident, own = memory_for_proof(megabytes)
-    whole = Budget(seconds, own, progress)
-    budget = whole.share(_SHARE_OF_TIME)
+    budget = Budget(seconds, own, progress)
     with collector_paused():
         proof = UpdateProof(older.program, program_of(story), model_of(story), ignores, budget)
         with suppress(OutOfBudget):
-            budget.enforce(proof.prove, most_resident)
+            budget.enforce(proof.compare, most_resident)
+        # The story's own proof comes between, since it spares the search from asking what new games meet.
+        share = budget.left / 2 if proof.open_rules else budget.left
+        report = check_draft(path, draft, False, seconds, megabytes, progress, keep, seconds - share)
+        with suppress(OutOfBudget):
+            budget.enforce(partial(proof.look, _is_sound(report, draft.model)), most_resident)
         findings = proof.findings.copy()
         keep(findings)
         unsettled = sorted(proof.open_rules | {rule for rule in proof.doubts if not ignores.covers(rule)})
         coverage = _coverage(older.name, findings, unsettled, draft.model, ignores)
         if unsettled and not ignores.covers(undecided.RULE.id):
             findings.append(_undecided(proof, unsettled, older.name, draft.model, seconds, budget))
-        del proof
-    report = check_draft(path, draft, False, seconds, megabytes, progress, keep, seconds - whole.left)
     report.findings = in_reading_order([*report.findings, *findings])
     report.proof = "incomplete" if unsettled else report.proof
     report.coverage += f" {coverage}"
     return report
+
+
+def _is_sound(report: Report, model: Model) -> bool:
+    is_ignored = any(not _TROUBLES.isdisjoint(silence.rules) for silence in model.silences)
+    return report.proof == "complete" and not is_ignored and _TROUBLES.isdisjoint(f.rule for f in report.findings)
 
 
 def _coverage(old: str, findings: list[Finding], unsettled: list[str], model: Model, ignores: Ignores) -> str:

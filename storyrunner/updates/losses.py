@@ -1,27 +1,23 @@
-"""What the new story has no place for, and which of its new names look like old ones."""
+"""What the new story has no place for."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cache, cached_property
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 from storyrunner.analysis.cfg.inlining import Inliner
 from storyrunner.checks.rules import lost_save
 from storyrunner.core.expression import Value
-from storyrunner.core.program import HERE, OnceMark, Thing
-from storyrunner.core.steps import State, Wait
-from storyrunner.core.text import sketch
+from storyrunner.core.program import OnceMark, Thing
+from storyrunner.core.steps import State
 from storyrunner.findings.finding import Finding
 from storyrunner.model.story import Model, chain
 from storyrunner.runtime.carrying import fit
 from storyrunner.runtime.once_matching import match_marks
-from storyrunner.support.words import closest
+from storyrunner.updates import likeness
 from storyrunner.updates.correspondence import Correspondence
-
-Part = TypeVar("Part")
-
-_ALIKE = 0.5
+from storyrunner.updates.likeness import renames
 
 
 @dataclass(eq=False)
@@ -57,8 +53,12 @@ class Losses:
         """What a mend sets, the writer has seen to."""
         gone = [state for state in old.states if state.id not in carrier.states]
         fresh = [state for state in new.states if state.visits not in matching.visits]
-        self._states = _renames(gone, fresh, _state_likeness)
-        self._guesses = self._states or dict(zip(gone, fresh, strict=True) if len(gone) == len(fresh) == 1 else ())
+        self._states = renames(gone, fresh, likeness.of_states())
+        rest = [state for state in gone if state not in self._states], {*fresh}.difference(self._states.values())
+        is_alone = len(gone) == len(fresh) == 1
+        # What stands in the place of a state is worth suggesting, though it may be another one.
+        in_place = ((was, now) for was in rest[0] for now in rest[1] if was.number == now.number or is_alone)
+        self._guesses = dict(in_place) | self._states
         self._gone = {state.id: state for state in gone}
         self._dropped = sorted(set(old.variables.values()) - set(matching.variables.values()))
         self._retyped = {at: source for at, source in matching.variables.items() if not self._fits(source, at)}
@@ -95,16 +95,11 @@ class Losses:
             return
         homes = {was.id: now.id for was, now in self._guesses.items()}
         homes |= {id: state.id for id, state in matching.carrier.states.items()}
-        old_uses, new_uses = _uses(old, homes), _uses(new, homes)
-
-        def likeness(was: int, now: int) -> float:
-            if not self._fits(was, now):
-                return 0
-            return _overlap(old_uses[was], new_uses[now]) + _ALIKE * _is_near(olds[was].name, news[now].name)
-
-        for source, number in _renames(self._dropped, fresh, likeness).items():
+        for source, number in renames(self._dropped, fresh, likeness.of_variables(old, new, homes)).items():
             if (name := news[number].name) not in self._mended:
-                finding = lost_save.renamed("variable", olds[source].name, name, self._model.variables[name].place)
+                finding = lost_save.renamed(
+                    olds[source].kind, olds[source].name, name, self._model.variables[name].place
+                )
                 yield LostValue(source, number, news[number].start, Loss(finding))
 
     @cached_property
@@ -113,18 +108,9 @@ class Losses:
         matching, old, new = self._matching, self._matching.old, self._matching.new
         gone = [thing for thing in old.world.things if thing.id not in matching.carrier.things]
         fresh = [thing for thing in new.world.things if thing.where not in matching.things]
-
-        def likeness(was: Thing, now: Thing) -> float:
-            if (was.is_character, was.fixed is None) != (now.is_character, now.fixed is None):
-                return 0
-            before, after = sketch(was.description), sketch(now.description)
-            is_in_its_place = matching.place(now, int(old.slots[was.where].start)) == new.slots[now.where].start
-            is_named_alike = was.name == now.name or _is_near(was.id, now.id)
-            return is_named_alike + bool(before and before == after) + _ALIKE * (is_in_its_place and before == after)
-
         return {
             was: (now, Loss(lost_save.renamed("thing", was.id, now.id, self._model.things[now.id].place)))
-            for was, now in _renames(gone, fresh, likeness).items()
+            for was, now in renames(gone, fresh, likeness.of_things(matching)).items()
         }
 
     def _of_things(self, places: dict[int, set[int]]) -> Iterator[LostValue]:
@@ -159,65 +145,13 @@ class Losses:
         owners += ((("thing", was.id), ("thing", now.id), loss) for was, (now, loss) in self._things.items())
         gone = [owner for owner in olds if owner[0] == "event" and owner[1] not in self._model.events]
         fresh = [owner for owner in news if owner[0] == "event" and owner not in olds]
-
-        def likeness(was: tuple[str, str], now: tuple[str, str]) -> float:
-            before, after = ({(mark.prose, mark.shape) for mark in marks} for marks in (olds[was], news[now]))
-            return _overlap(before, after) + _ALIKE * _is_near(was[1], now[1])
-
-        for was, now in _renames(gone, fresh, likeness).items():
+        for was, now in renames(gone, fresh, likeness.of_events(olds, news)).items():
             owners.append(
                 (was, now, Loss(lost_save.renamed("event", was[1], now[1], self._model.events[now[1]].place)))
             )
         for was, now, loss in owners:
             for source, number in match_marks([mark._replace(owner=now) for mark in olds[was]], news[now]).items():
                 yield LostValue(source, number, False, loss)
-
-
-def _renames(gone: list[Part], fresh: list[Part], likeness: Callable[[Part, Part], float]) -> dict[Part, Part]:
-    """The likeliest pairs first."""
-    pairs = [(score, was, now) for was in gone for now in fresh if (score := likeness(was, now)) >= _ALIKE]
-    found: dict[Part, Part] = {}
-    taken = set()
-    for _, was, now in sorted(pairs, key=lambda pair: -pair[0]):
-        if was not in found and now not in taken:
-            found[was] = now
-            taken.add(now)
-    return found
-
-
-def _state_likeness(was: State, now: State) -> float:
-    is_worded_alike = bool(was.digest and was.digest == now.digest) or bool(was.title and was.title == now.title)
-    return is_worded_alike + _overlap(_labels(was), _labels(now)) + _ALIKE * _is_near(was.id, now.id)
-
-
-def _labels(state: State) -> set[str]:
-    return (
-        {sketch(offer.label) or offer.typed for offer in state.stop.offers} if isinstance(state.stop, Wait) else set()
-    )
-
-
-def _is_near(old: str, new: str) -> bool:
-    """A slip of the other, or the other with words added. `key1` and `key2` are two things."""
-    old_words, new_words = set(old.split("_")), set(new.split("_"))
-    is_slip = closest(old, [new]) is not None and old.rstrip("0123456789") != new.rstrip("0123456789")
-    return is_slip or old_words < new_words or new_words < old_words
-
-
-def _overlap(some: set[Part], others: set[Part]) -> float:
-    return len(some & others) / len(some | others) if some else 0
-
-
-def _uses(inliner: Inliner, homes: dict[str, str]) -> dict[int, set[tuple[str, bool]]]:
-    """For each slot, the states in which it is read and those in which it is written, by their new ids."""
-    variables, uses = inliner.expressions.vars, defaultdict(set)
-    reads = cache(lambda test: {variables[part.value].slot for part in test.walk() if part.op == "slot"})
-    for (_, context), number in inliner.numbers.items():
-        node, id = inliner.nodes[number], inliner.program.states[context[HERE] or 0].id
-        written = [*(variables[var].slot for var, _ in node.writes), *(offer.ask for offer in node.offers if offer.ask)]
-        for is_written, slots in ((True, written), *((False, reads(test)) for test in node.conditions)):
-            for slot in slots:
-                uses[slot].add((homes.get(id, id), is_written))
-    return uses
 
 
 def _by_owner(marks: Iterable[OnceMark]) -> dict[tuple[str, str], list[OnceMark]]:

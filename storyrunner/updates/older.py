@@ -2,7 +2,6 @@
 
 import os
 import tempfile
-from collections.abc import Iterator
 from typing import NamedTuple
 
 from storyrunner.core.program import Program
@@ -36,14 +35,16 @@ def is_page(old: str) -> bool:
 def is_file_name(old: str) -> bool:
     """As against a revision, which may be followed by `:` and a path."""
     is_named_so = old.lower().endswith((*STORY_SUFFIXES, *_PAGE_SUFFIXES)) and ":" not in os.path.splitdrive(old)[1]
-    return os.path.isfile(old) or is_named_so
+    return (os.path.exists(old) and not os.path.isdir(old)) or is_named_so
 
 
 def find_older(old: str, story: str, model: Model | None) -> Older:
     """`story` is the path of the new version. Raises Problem or OSError."""
     if is_file_name(old):
         return Older(f"`{old}`", _compiled(read_draft(old), f"`{old}`"))
-    name, _, named = old.partition(":")
+    name, _, named = (old, "", "") if old.startswith(":") else old.partition(":")
+    if not (named or os.path.isfile(story)):
+        raise Problem(f"The story has no file by which to find it in `{old}`.", f"Name one, as in `{old}:story.yaml`.")
     real = os.path.realpath(story)
     revision = Revision(name, os.path.dirname(real))
     path = revision.locate(named) if named else revision.prefix + os.path.basename(real)
@@ -95,24 +96,31 @@ def _includes(path: str) -> list[Scalar]:
 
 
 def _moved(revision: Revision, model: Model) -> tuple[str, Draft] | None:
-    """Of the stories that are no longer where they were, the one that is most like this."""
+    """Of the stories that it may have been, the one that is most like it."""
+
+    def has_left(path: str) -> bool:
+        # The old name may lead to the story itself: as a link, or on a disk that takes no notice of capitals.
+        file = os.path.join(revision.top, path)
+        return not os.path.exists(file) or os.path.samefile(file, model.files[0])
 
     def likeness(found: tuple[str, Draft]) -> float:
         if (old := found[1].model) is None:
             return 0
         if old.id and model.id:
             return 9 * (old.id == model.id)
+        if not has_left(found[0]):
+            return 0
         ids = {id for state in model.states.values() for id in (state.id, *state.was)}
         is_namesake = os.path.basename(found[0]) == os.path.basename(model.files[0])
         is_titled_alike = bool(old.title) and old.title == model.title
         return len(ids & old.states.keys()) / len(old.states) + is_titled_alike + is_namesake / 4
 
-    best = max(((path, _read(revision, path)) for path in _gone(revision)), key=likeness, default=None)
+    # A copy that keeps its id shares the saves of a story that is still in its place.
+    namesakes = revision.mentioning(model.id) if model.id else set()
+    paths = (path for path in filter(_may_be_a_story, revision.files) if path in namesakes or has_left(path))
+    best = max(((path, _read(revision, path)) for path in paths), key=likeness, default=None)
     return best if best and likeness(best) >= 1 / 2 else None
 
 
-def _gone(revision: Revision) -> Iterator[str]:
-    for path in revision.files:
-        is_story = path.endswith(STORY_SUFFIXES) and not path.endswith(WALKTHROUGH_SUFFIXES)
-        if is_story and not os.path.lexists(os.path.join(revision.top, path)):
-            yield path
+def _may_be_a_story(path: str) -> bool:
+    return path.endswith(STORY_SUFFIXES) and not path.endswith(WALKTHROUGH_SUFFIXES)

@@ -49,14 +49,15 @@ class UpdateProof:
         self.open_rules = {rule for rule in (LOST, STRANDED) if not ignores.covers(rule)}
         self.search: Search | None = None
         """None if comparing the steps was enough."""
+        self._left_to_search: tuple[list[Save], list[Save]] | None = None
         self._handlers: dict[Question, Handler] = {}
         self._are_endings_asked = False
         self._explained: set[str | None] = set()
         """The states in which a stranded save that was found loads, or meets its trouble."""
         self._new_game = cache(partial(Future, new, None, budget))
 
-    def prove(self) -> None:
-        """Raises OutOfBudget."""
+    def compare(self) -> None:
+        """Settle all that needs no search. Raises OutOfBudget."""
         if not self.open_rules:
             return
         self._matching = matching = Correspondence(self._old, self._new)
@@ -77,8 +78,16 @@ class UpdateProof:
         loaded = unlike_new_games(joint, live, self._budget)
         if loaded or any(save.losses for save in joint.saves):
             asked = [save for save in loaded if self._is_asked(STRANDED, self._home(save))]
-            self._look(loaded, unmatched(joint, live, asked, self._budget))
-        self.open_rules = set()
+            self._left_to_search = loaded, unmatched(joint, live, asked, self._budget)
+        else:
+            self.open_rules = set()
+
+    def look(self, is_sound: bool = False) -> None:
+        """Settle the rest. `is_sound` says that no new game meets any trouble. Raises OutOfBudget."""
+        if self._left_to_search:
+            self._is_sound = is_sound
+            self._look(*self._left_to_search)
+            self.open_rules = set()
 
     def _home(self, save: Save) -> State:
         home: State = self._joint.nodes[save.home].origin.state
@@ -153,7 +162,7 @@ class UpdateProof:
         side = self._halves.new
         trouble = side.found(question, trace.last[0])
         done = {trouble}
-        if usual := self._new_game().way_to([trouble]):
+        if not self._is_sound and (usual := self._new_game().way_to([trouble])):
             done |= self._new_game().traps_beyond(usual[1]) if trouble.rule == "trap" else set()
         else:
             replay = self._replay(STRANDED, question, trace)
@@ -193,18 +202,17 @@ class UpdateProof:
         if trouble.rule == "trap" and trouble.state in self._explained:
             return
         future = Future(self._new, replay.loaded.situation, self._budget)
-        home = self._matching.carrier.states[replay.saved.state.id]
-        facts = replay.saved.state.id, home.id, self._lacking(future)
-        finding = stranded_save.meets(trouble.rule, trouble.cause, trouble.place, trouble.state, *facts)
+        save = self._described(replay, future)
+        finding = stranded_save.meets(trouble.rule, trouble.cause, trouble.place, trouble.state, save)
         finding.witness = replay.onward(future, trouble)
-        self._explained |= {home.id, trouble.state}
+        self._explained |= {save.home.id, trouble.state}
         self.findings.append(finding)
 
-    def _lacking(self, future: Future) -> list[str]:
-        """The new variables and things that bear on what can follow."""
-        cfg, carried = future.search.cfg, self._matching.variables.keys() | self._matching.things.keys()
-        read = (var for at, var in enumerate(cfg.vars) if cfg.live[0] >> at & 1 and var.slot not in carried)
-        return [var.name for var in read if var.kind in ("flag", "number", "place")]
+    def _described(self, replay: Replay, future: Future) -> stranded_save.Loaded:
+        matching, id = self._matching, replay.saved.state.id
+        carried = matching.variables.keys() | matching.things.keys()
+        lacks = [var.name for var in future.live(0, ("flag", "number", "place")) if var.slot not in carried]
+        return stranded_save.Loaded(id, matching.carrier.states[id], lacks, [mend.id for mend in matching.mends])
 
     def _ask_of(self, hope: Hope) -> None:
         self._ask(dict.fromkeys(hope.questions()), partial(self._report_hope, hope))
@@ -214,8 +222,8 @@ class UpdateProof:
         home = self._homes[replay.node]
         if home.id not in self._explained:
             future = Future(self._new, replay.loaded.situation, self._budget)
-            facts = replay.saved.state.id, home.id, self._lacking(future)
-            finding = stranded_save.hopeless(hope.is_win, home.place, *facts)
+            was_over = bool(replay.saved.state.ending)
+            finding = stranded_save.hopeless(hope.is_win, was_over, self._described(replay, future))
             finding.witness = replay.hopeless(future, hope.is_win)
             self._explained.add(home.id)
             self.findings.append(finding)

@@ -1,11 +1,12 @@
 """A way through the joint graph, played in the old story, saved, loaded and played on in the new one."""
 
 from collections import Counter
+from collections.abc import Container
 from functools import cached_property, partial, reduce
 from operator import or_
 
 from storyrunner.analysis.budget import Budget
-from storyrunner.analysis.cfg.graph import Kind
+from storyrunner.analysis.cfg.graph import Kind, Var
 from storyrunner.analysis.cfg.liveness import Reads
 from storyrunner.analysis.cfg.reduce import cfg_from
 from storyrunner.analysis.proof.properties import Question
@@ -65,14 +66,21 @@ class Future:
             self.search.ask({Question("cannot-win"): dict.fromkeys(ends, TRUE)})
         return self.search.next_answer() is not None
 
-    def tested(self, number: int) -> list[int]:
-        """The slots that the written moves at a node read."""
+    def live(self, number: int, kinds: Container[str]) -> list[Var]:
+        """The variables that bear on what can follow a node."""
+        cfg = self.search.cfg
+        return [var for at, var in enumerate(cfg.vars) if cfg.live[number] >> at & 1 and var.kind in kinds]
+
+    def telling(self, number: int) -> list[int]:
+        """The slots that the written moves at a node read, and then the numbers and flags that matter later."""
         cfg, reads = self.search.cfg, Reads()
         node = cfg.nodes[number]
-        mask = reduce(
-            or_, (reads.of(test) for offer, test in zip(node.offers, node.conditions, strict=False) if offer.place), 0
-        )
-        return [var.slot for at, var in enumerate(cfg.vars) if mask >> at & 1 and var.kind not in ("control", "dice")]
+        tests = (test for offer, test in zip(node.offers, node.conditions, strict=False) if offer.place)
+        mask = reduce(or_, map(reads.of, tests), 0)
+        read = (var for at, var in enumerate(cfg.vars) if mask >> at & 1 and var.kind not in ("control", "dice"))
+        return [
+            *dict.fromkeys(var.slot for var in (*read, *self.live(number, ["number"]), *self.live(number, ["flag"])))
+        ]
 
 
 class Replay:
@@ -151,12 +159,12 @@ class Replay:
         if not found or found[1].too_long:
             raise NotReplayed(self._rule, _TOO_LONG if found else _DIFFERS)
         moves = _legs(future.search, *found)[1:]
-        return self._played(moves, trouble.rule in ("fault", "endless-loop"), future.tested(found[1].last[0]))
+        return self._played(moves, trouble.rule in ("fault", "endless-loop"), future.telling(found[1].last[0]))
 
     def hopeless(self, future: Future, is_win: bool) -> Witness:
         if future.can_end(is_win):
             raise NotReplayed(self._rule, _DIFFERS)
-        return self._played([], False, future.tested(future.search.stepper.start()[0]))
+        return self._played([], False, future.telling(future.search.stepper.start()[0]))
 
     def _played(self, moves: list[Leg], faults: bool, shown: list[int]) -> Witness:
         witness = self._need(play_out(self.loaded, [self._loading, *moves], faults, shown))

@@ -20,6 +20,8 @@ class Revision:
         if not name or name.startswith("-") or not name.isprintable():
             raise self._unknown()
         places = self._git("rev-parse", "--show-cdup", "--show-prefix")
+        if places.returncode and os.path.isdir(name):
+            raise self._unknown()
         if places.returncode:
             message = f"There is no file `{name}`, and git cannot look for it as a revision: {_complaint(places)}"
             raise Problem(message, f"Check a story that is in a git repository, or {_OR_A_FILE}.")
@@ -36,6 +38,8 @@ class Revision:
 
     def _unknown(self) -> Problem:
         help = "Name a file, a published page, or a tag, branch or commit. A shallow clone may have to fetch it first."
+        if os.path.isdir(self._name):
+            return Problem(printable(f"`{self._name}` is a folder."), "Name the older story's file in it.")
         return Problem(printable(f"There is no file `{self._name}`, and git knows no such revision."), help)
 
     def _git(self, *arguments: str, request: bytes = b"") -> subprocess.CompletedProcess[bytes]:
@@ -56,6 +60,11 @@ class Revision:
         if done.returncode:
             raise Problem(f"git cannot read `{self._name}`: {_complaint(done)}", f"Fetch it whole, or {_OR_A_FILE}.")
         return done.stdout
+
+    def mentioning(self, words: str) -> set[str]:
+        """The files that have these words."""
+        found = self._git("grep", "-lzF", "--full-name", "-e", printable(words), self._commit, "--", ":/").stdout
+        return {os.fsdecode(entry).partition(":")[2] for entry in found.split(b"\0")}
 
     def locate(self, path: str) -> str:
         """As in git, a path that starts with a dot is from the present folder."""

@@ -100,6 +100,7 @@ def test_a_published_page(command, write, page):
         (["--against=old.yaml", "--quick"], "cannot go with --quick"),
         (["--against=old.yaml", "old.yaml"], "is one story"),
         (["--against="], "no such revision"),
+        (["--against=."], "is a folder"),
         (["--against=--output=x"], "no such revision"),
     ],
 )
@@ -147,6 +148,12 @@ class TestRevisions:
         assert "Some saves from `v1.0:ferry.yaml` are lost or stranded" in out
         assert re.search("passed tales.well.yaml.*It is new since `v1.0`", out)
         assert command("check", "tales/boat.yaml", "--against=v1.0:ferry.yaml").status == 1
+
+    def test_a_copy_that_keeps_the_id(self, command, write, release):
+        release({"tales/ferry.yaml": f"id: ferry\n{OLD}"})
+        write({"new/second.yaml": f"id: ferry\n{TICKET}", "new/sequel.yaml": f"id: ferr\n{TICKET}"})
+        assert "from `v1.0:tales/ferry.yaml` are lost" in command("check", "new/second.yaml", "--against=v1.0").out
+        assert "It is new since" in command("check", "new/sequel.yaml", "--against=v1.0").out
 
     def test_the_page_in_the_docs_shows_what_is_printed(self, command, write, release):
         release({"ferry.yaml": OLD})

@@ -9,6 +9,7 @@ from tests.oracle.generate import generate
 from tests.oracle.story import Story, listed
 
 _EFFECTS = ("set", "clear", "add", "give", "remove", "move", "health", "fair")
+_NAMED = ("states", "vars", "items", "characters", "events", "mends")
 
 
 def edited_pair(seed, make=generate):
@@ -119,7 +120,7 @@ class _Editor:
             parts[new] = part | {"was": [old, *listed(part.get("was"))]}
 
     def rename(self):
-        section = self._pick(key for key in ("states", "vars", "items", "events", "mends") if self.story.get(key))
+        section = self._pick(key for key in _NAMED if self.story.get(key))
         self._rename(section, self._pick(self.story[section]), next(self._names), self.rng.random() < 0.7)
 
     def merge(self):
@@ -235,6 +236,65 @@ class _Editor:
         thing = self._pick(part for part in self.story.get("items", {}).values() if isinstance(part, dict))
         if not _remove(thing, "holds", "closed", "key"):
             thing["holds"] = []
+
+    def change_a_thing(self):
+        thing, rng = self._part("thing"), self.rng
+        if any(thing is each for each in self.story.get("characters", {}).values()):
+            rooms = [id for id, state in self.story["states"].items() if "exits" in (state or {})]
+            if not _remove(thing, "wanders"):
+                thing["wanders"] = {"chance": 50, "among": rooms[:2]}
+        elif not _remove(thing, key := rng.choice(("fixed", "fixed", "keep", "closed", "light"))):
+            thing[key] = True
+
+    def add_a_thing(self):
+        name = next(self._names)
+        self.story.setdefault("items", {})[name] = {}
+        room = self._part("state", having=["exits", "items"])
+        room["items"] = [name, *listed(room.get("items"))]
+        self._part("option")["if"] = f"has({name})"
+
+    def change_a_setting(self):
+        key, value = self.rng.choice((("carry", 1), ("style", "adventure"), ("start", self._state()), ("health", 2)))
+        if key == "health" or not _remove(self.story, key):
+            self.story[key] = value
+
+    def change_the_health(self):
+        if "health" in self.story:
+            self.story["health"] = self.rng.choice((1, 3, {"start": 2, "max": 6}))
+            self._part("option")["health"] = -1
+
+    def toggle_a_call(self):
+        part = self._part("option", "event", having=("to", "call", "return"))
+        if _remove(part, "return"):
+            part["to"] = self._state()
+        elif "call" in part:
+            part["to"] = part.pop("call")
+        elif "to" in part:
+            part |= self.rng.choice(({"call": part.pop("to")}, {"return": True}))
+
+    def toggle_a_question(self):
+        option = self._part("option", having=self.rng.choice(((), ["ask"])))
+        if not _remove(option, "ask") and (name := self._pick(self._variables(str) + self._variables(int))):
+            option["ask"] = name
+
+    def toggle_a_menu(self):
+        option = self._part("option", having=self.rng.choice(((), ["options"])))
+        if not _remove(option, "options"):
+            self._add_option(option, self._effect())
+            self._add_option(option, {"if": self._condition(), "to": self._state()})
+
+    def change_the_luck(self):
+        part = self._part("option", "event", having=self.rng.choice(((), ["chance"], ["one_of"])))
+        if isinstance(part.get("one_of"), list):
+            part["one_of"].pop()
+        else:
+            part["chance"] = self.rng.choice((0, 50, 100))
+
+    def add_something_everywhere(self):
+        if self.rng.random() < 0.5:
+            self._add_option(self.story, self._effect() | {"if": self._condition()})
+        elif not _remove(self.story, "every_turn"):
+            self.story["every_turn"] = self._effect() | self.rng.choice(({}, {"if": self._condition()}))
 
     def add_mend(self):
         rng = self.rng

@@ -45,7 +45,8 @@ def judged(seed, limit=300):
 
 def proved(old, new, seconds=60):
     proof = UpdateProof(program_of(old), program_of(new), model_of(new), Ignores(model_of(new)), Budget(seconds))
-    proof.prove()
+    proof.compare()
+    proof.look()
     return proof
 
 

@@ -10,7 +10,7 @@ from tests.oracle.generate import EXTRAS_FROM, generate
 from tests.updates.comparison import WORLDS_FROM, differences, judged, methods_for, proved
 
 
-@pytest.mark.parametrize("seeds", [range(14), range(EXTRAS_FROM, EXTRAS_FROM + 6), [WORLDS_FROM + 2]], ids=len)
+@pytest.mark.parametrize("seeds", [range(14), range(EXTRAS_FROM, EXTRAS_FROM + 6), [WORLDS_FROM + 17]], ids=len)
 def test_generated_edits_get_the_enumerators_verdict(seeds):
     cases = {seed: case for seed in seeds if (case := judged(seed, 120))}
     assert cases
@@ -21,14 +21,15 @@ def test_generated_edits_get_the_enumerators_verdict(seeds):
 
 # Each with a seed that shows it.
 FAULTS = {
-    "every pair of steps is alike": ("simulation.Simulation.holds", lambda *_: True, 34),
-    "every condition is looser": ("simulation.implies", lambda *_: True, 56),
-    "loading does nothing": ("simulation.Simulation.stays_at_home", lambda *_: True, 5),
-    "no mend is tried": ("correspondence.Carrier.mends", lambda *_: [], 5),
-    "no `once` is carried": ("variables.JointVariables._once", lambda *_: None, 92),
-    "no visit is carried": ("variables.JointVariables._visits", lambda *_: None, 235),
+    "every pair of steps is alike": ("simulation.Simulation.holds", lambda *_: True, 5),
+    "every condition is looser": ("simulation.implies", lambda *_: True, 64),
+    "loading does nothing": ("simulation.Simulation.stays_at_home", lambda *_: True, 3),
+    "no mend is tried": ("correspondence.Carrier.mends", lambda *_: [], 3),
+    "no `once` is carried": ("variables.JointVariables._once", lambda *_: None, 280),
+    "no visit is carried": ("variables.JointVariables._visits", lambda *_: None, 356),
     "no number is carried": ("variables.JointVariables._variable", lambda *_: None, 27),
-    "a lost win is not looked for": ("hopes.Hope.questions", lambda _: [], 34),
+    "no place is carried": ("variables.JointVariables._place", lambda *_: None, 47),
+    "a lost win is not looked for": ("hopes.Hope.questions", lambda _: [], 5),
 }
 
 

@@ -22,6 +22,7 @@ from tests.updates.comparison import proved
 
 FERRY = (CASES / "edits" / "old.yaml").read_text("utf-8")
 TICKET = (CASES / "edits" / "new-ticket.yaml").read_text("utf-8")
+MANOR = (STORIES / "manor.yaml").read_text("utf-8")
 CELLAR = """
 id: cellar
 style: adventure
@@ -118,6 +119,45 @@ class TestLost:
         only(found(CELLAR, "lamp", "lantern"), "lost-save", "`was: lamp`")
         assert not found(CELLAR, "lamp", "lantern", "Brass.", "Brass., was: lamp")
 
+    @pytest.mark.parametrize(
+        "changes",
+        [
+            ("sardine", "kipper", "The last of its tin", "Smoked"),
+            ("gate_key", "latchkey", "iron key", "latchkey", "As long as your hand", "Small"),
+            ("  desk:", "  bureau:", "[desk]", "[bureau]", "writing desk", "bureau", "Walnut", "Oak"),
+        ],
+        ids=lambda changes: changes[1].strip(" :"),
+    )
+    def test_a_thing_that_keeps_only_its_part(self, changes):
+        only(found(MANOR, *changes), "lost-save", f"`was: {changes[0].strip(' :')}`")
+
+    def test_not_another_thing_in_the_same_room(self):
+        old = edited(CELLAR, "  box:", "  vase: Chipped.\n  box:", "[lamp,", "[lamp, vase,")
+        assert not found(old, "vase", "broom", "Chipped", "Worn")
+
+    def test_a_number_that_is_renamed_as_its_scenes_are_moved(self):
+        new = """
+            title: The Ferry House
+            vars: {purse: {start: 2, min: 0, max: 9}}
+            states:
+              lane: {options: [shop, jetty]}
+              shop: {options: [{text: Buy a pie, once: true, add: {purse: -1}}, lane]}
+              jetty: {options: [boat]}
+              boat: {options: [{text: Pay the fare, if: purse >= 1, to: across}]}
+              across: {ending: win}
+            """
+        only(found(FERRY, new=new), "lost-save", "`was: coins`")
+
+    def test_the_line_that_it_gives_for_a_flag_mends_it(self):
+        line = "flags: {content: {was: fed}}"
+        only(found(MANOR, "fed", "content"), "lost-save", f"`{line}`")
+        assert not found(MANOR, new=edited(MANOR, "fed", "content") + line)
+
+    def test_states_that_keep_only_their_places(self):
+        old = "{id: a, states: {one: {options: [two]}, two: {options: [end]}, end: {ending: win}}}"
+        findings = found(old, "one", "lane", "two", "pier", "[end]", "{Go: end}")
+        assert [(finding.state, "`was: " in finding.help) for finding in findings] == [("lane", True), ("pier", True)]
+
     def test_a_place_that_is_gone(self):
         finding = only(found(CELLAR, "holds: [], ", ""), "lost-save", "`lamp`", "in `box`")
         assert finding.witness.save.way.moves == ["take the lamp", "put the lamp in the box"]
@@ -147,7 +187,7 @@ class TestLost:
 class TestStranded:
     def test_a_mend_puts_it_right_only_if_it_is_sure_to(self):
         assert not found(FERRY, new=TICKET + "mends: {m: {if: at(jetty), set: ticket}}")
-        only(found(FERRY, new=TICKET + "mends: {m: {if: coins == 2, set: ticket}}"), "stranded-save")
+        only(found(FERRY, new=TICKET + "mends: {m: {if: coins == 2, set: ticket}}"), "stranded-save", "tries `m`")
 
     def test_the_save_draws_the_bad_luck_of_its_mend(self):
         new = TICKET + "mends: {m: {chance: 95, set: ticket}}"
@@ -204,6 +244,17 @@ class TestStranded:
         new = edited(TICKET, "{text: Watch the water}", "{text: Swim, to: sunk}") + "  sunk: {ending: lose}\n"
         assert only(found(FERRY, new=new), "stranded-save", "could be won").state == "jetty"
 
+    def test_in_a_story_with_promises(self):
+        promises = "promises: [{never: coins > 2}, {possible: won()}]"
+        only(found(FERRY + promises, new=TICKET + promises), "stranded-save")
+
+    def test_it_shows_a_number_that_matters_only_later(self):
+        assert only(found(FERRY, "start: 2", "start: 4", ">= 1", ">= 3"), "stranded-save").witness.values["coins"] == 2
+
+    def test_no_mend_is_advised_for_a_game_that_has_ended(self):
+        finding = only(found(FERRY, "ending: win", "ending: neutral"), "stranded-save", "had been won")
+        assert "mends:" not in finding.help
+
     def test_the_moves_in_the_new_story(self):
         new = edited(FERRY, "to: across", "to: boat", "to: jetty", "set: oars, to: jetty")
         new += "  boat: {options: [{text: Row, if: oars, to: across}]}\n"
@@ -218,6 +269,7 @@ class TestStranded:
     def test_what_a_new_game_meets_too_is_reported_once(self):
         new = edited(FERRY, "{text: Watch the water}", "{text: Wade, to: mud}") + "  mud: {text: Stuck.}\n"
         assert [finding.rule for finding in check(story(new), against=story(FERRY)).findings] == ["dead-end"]
+        assert not found(FERRY, new=edited(new, "Stuck.", "Stuck., ignore: dead-end"))
 
     def test_a_number_that_only_an_old_save_can_overflow(self):
         old = "{id: a, vars: {n: 0}, states: {a: {options: [{text: Go, set: {n: 999999999}, to: b}]}, b: {options: [c]}, c: {ending: win}}}"  # fmt: skip  # noqa: E501
@@ -290,6 +342,7 @@ def test_the_python_function_refuses_what_it_cannot_do(tmp_path):
     for options, words in (
         ({"against": tmp_path / "bad.yaml"}, "does not load"),
         ({"against": "x", "quick": True}, "quick"),
+        ({"against": "HEAD"}, "has no file"),
     ):
         with pytest.raises(ValueError, match=words):
             check(story(FERRY), **options)

@@ -23,9 +23,12 @@ def state_gone(id: str, heir: State | None, start: State) -> Finding:
 
 
 def renamed(kind: str, old: str, new: str, place: Place) -> Finding:
-    lost = {"variable": "the value of", "thing": "what became of", "event": "a spent `once` of the event"}[kind]
+    """`kind` is `thing`, `event`, or that of a variable."""
+    lost = {"thing": "what became of", "event": "a spent `once` of the event"}.get(kind, "the value of")
     message = f"A save loses {lost} {code(old)}, which looks renamed to {code(new)}."
-    fix = f"add {_was(old)} to {code(new)}" + " under `vars`" * (kind == "variable")
+    # A flag need not be listed anywhere, and a variable may have only its start.
+    listed = {"flag": f"flags: {{{new}: {{was: {old}}}}}"}.get(kind, f"vars: {{{new}: {{start: …, was: {old}}}}}")
+    fix = f"add {_was(old)} to {code(new)}" + f", as in `{listed}`" * (kind in _KINDS)
     return Finding(RULE.id, place, message, f"If so, {fix}. {_IF_MEANT}")
 
 

@@ -12,6 +12,7 @@ from storyrunner.messages.rewording import flaws
 from storyrunner.support.places import Place
 from storyrunner.support.words import code, series
 from storyrunner.syntax.markup import is_plain
+from storyrunner.syntax.markup_slips import ORDERS
 from storyrunner.translation import matching
 from storyrunner.translation.lines import Line, Original
 from storyrunner.translation.po_file import Entry, PoFile
@@ -19,6 +20,7 @@ from storyrunner.translation.prose import ProseReader
 from storyrunner.translation.sentences import NOTHING, SECTION, all_lines, inherited, name_forms
 
 _BETWEEN = re.compile(r"[|｜\n]")
+_KEYWORD = re.compile(rf"\{{\s*({'|'.join(('if', 'else', 'end', 'plural', *ORDERS))})\b")
 
 
 class Wording:
@@ -92,7 +94,7 @@ class Wording:
             return True
         text, findings = self._reader.translated(self._file.scalar(entry), line.prose, line.context)
         for finding in findings:
-            self._log.add(finding.rule, finding.place, finding.message, finding.help)
+            self._log.add(finding.rule, finding.place, finding.message, _keyword_help(line, entry) or finding.help)
         if text and not findings:
             self.texts[line.context] = text
         return line.context in self.texts
@@ -136,6 +138,15 @@ class Wording:
                     self._log.add("missing-plural", self.place(SECTION + given[0]), message, help)
         done = {split_id(id)[0] for id in self.messages}
         self.messages = {id: words for id, words in standing.items() if split_id(id)[0] not in done} | self.messages
+
+
+def _keyword_help(line: Line, entry: Entry) -> str:
+    """For `{si wet}`, which has all of the original's braces and not their keywords."""
+    kept = _KEYWORD.findall(entry.words)
+    lost = [code(word) for word in dict.fromkeys(_KEYWORD.findall(line.source)) if word not in kept]
+    if not lost or entry.words.count("{") < line.source.count("{"):
+        return ""
+    return f"The keywords in braces are not translated: write {series(lost)} as the original does."
 
 
 def _one_line(words: str) -> str:

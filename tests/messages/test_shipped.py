@@ -73,3 +73,9 @@ def test_help_names_the_commands_as_they_are_typed(language):
     assert all(
         Glossary(catalogue).spelling(name) in told for name in ("undo", "save", "load", "restart", "help", "quit")
     )
+
+
+@pytest.mark.parametrize("joined", ["Ana e Inés", "pan e hilo", "pan y hierro", "este u oeste", "norte o izquierda"])
+def test_spanish_changes_a_joining_word_before_its_own_sound(joined):
+    first, word, last = joined.split()
+    assert Catalogue("es").fill([first, last], ["or"] * (word in "ou")) == joined

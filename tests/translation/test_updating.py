@@ -254,3 +254,11 @@ def test_matching_changed_lines_compares_each_with_only_a_few(monkeypatch):
     ids = [(f"states/hub/options/{at + 1}/label", f"walk to the room {at}") for at in range(1000)]
     assert matching.changed(ids, entries) == entries
     assert 1000 <= Counted.comparisons < 40_000
+
+
+@pytest.mark.parametrize(
+    ("words", "advice"),
+    [("{coins} {plurale coins: a | b}", "write `plural` as the original"), ("{monedas}", "Names in braces")],
+)
+def test_a_translated_keyword_or_name_is_told_apart(project, words, advice):
+    assert advice in project.fill({"states/bank/text/2": words}).findings()[0].help

@@ -81,6 +81,7 @@ def _in_words(typical: dict[str, Any]) -> Iterator[str]:
     yield f"A typical reading has about {plural(words, 'word')}, in {plural(typical['moves'], 'move')}."
     if won not in (None, words):
         yield f"One that is won has about {plural(won, 'word')}."
-    yield f"From {readings}, most of which have {typical['short']:,} to {typical['long']:,} words."
+    spread = f"{typical['short']:,} to " * (typical["short"] < typical["long"]) + plural(typical["long"], "word")
+    yield f"From {readings}, most of which have {spread}."
     if typical["unfinished"]:
         yield f"Left out: {typical['unfinished']:,} of them, which came to no ending."

@@ -8,6 +8,7 @@ from importlib.resources import files
 from storyrunner.core.steps import path_to
 from storyrunner.core.text import literal
 from storyrunner.manuscript.prose import Line, escape, lines
+from storyrunner.messages.languages import is_right_to_left
 from storyrunner.model.reading_order import Manuscript, Part, inner_parts, wordings
 from storyrunner.model.story import Effect, Event, Option, StateDef, ThingDef
 from storyrunner.story import Story, model_of
@@ -42,12 +43,13 @@ _LISTS = {"else": "otherwise", "talk": "if talked to", "every_turn": "every turn
 
 def proofing_copy(story: Story) -> str:
     """A whole HTML document, which has no script and loads nothing."""
+    language = model_of(story).language
     with collector_paused():
         body = "\n".join(_Copy(Manuscript(model_of(story))).body())
     style = files(__package__).joinpath("proofing.css").read_text(encoding="utf-8")
     digest = base64.b64encode(hashlib.sha256(style.encode()).digest()).decode()
     return f"""<!DOCTYPE html>
-<html lang="{model_of(story).language}">
+<html lang="{language}" dir="{"rtl" if is_right_to_left(language) else "ltr"}">
 <head>
 <meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
@@ -73,6 +75,8 @@ class _Copy:
             if section.key != "opening" and (section.key != "throughout" or wordings(section) or inner_parts(section))
         ]
         self._numbered = {section.path: (number, section) for number, (_, section) in enumerate(self._sections, 1)}
+        self._has_chapters = any(chapter for chapter, _ in self._sections)
+        self._arrow = "←" if is_right_to_left(manuscript.model.language) else "→"
 
     def body(self) -> Iterator[str]:
         model = self._manuscript.model
@@ -104,6 +108,8 @@ class _Copy:
         links = [self._link(path, "") for path in sources if path in self._numbered and path != section.path]
         origin = ", ".join(links[:_MOST_SOURCES]) + " …" * (len(links) > _MOST_SOURCES)
         notes = [*map(escape, _about_section(section)), *([f"from {origin}"] if origin else [])]
+        if self._has_chapters and isinstance(section.subject, StateDef) and not section.subject.chapter:
+            notes.append("in no chapter")
         yield f'<section id="s{number}"><div class="row head">{_margin(notes)}'
         yield f'<h{level}><span class="number">{number}</span> {escape(_name(section))}</h{level}></div>'
         if section.key in ("vars", "formulas"):
@@ -116,7 +122,7 @@ class _Copy:
         subject, inner = part.subject, inner_parts(part)
         rows = list(_rows(part))
         if part.is_mention:
-            rows = [([], f"→ {self._link(path_to('events', part.id))}", "link")]
+            rows = [([], f"{self._arrow} {self._link(path_to('events', part.id))}", "link")]
         named = subject.room if isinstance(subject, StateDef) else subject if isinstance(subject, ThingDef) else None
         if named and named.forms:
             rows.insert(0, (["forms of its name"], escape(" · ".join(named.forms.values())), "forms"))
@@ -152,7 +158,7 @@ class _Copy:
             steps += [] if subject.call is None else [f"visit {self._link(path_to('states', subject.call))}"]
             steps += ["return"] * (subject.returns and subject.to is None)
         steps += [] if subject.to is None else [self._link(path_to("states", subject.to))]
-        return f"→ {', then '.join(steps)}" if steps else ""
+        return f"{self._arrow} {', then '.join(steps)}" if steps else ""
 
     def _link(self, path: str, name: str | None = None, prefix: str = "s") -> str:
         """On paper, the number is the link."""

@@ -115,3 +115,15 @@ def test_text_stays_text_and_nothing_is_loaded():
     assert "\x1b" not in copy.source
     policy = next(attributes["content"] for _, attributes in copy.tags if "http-equiv" in attributes)
     assert re.fullmatch(r"default-src 'none'; style-src 'sha256-\S+'", policy)
+
+
+def test_a_state_outside_the_chapters_says_so():
+    text = "states: {a: {chapter: One, to: b}, b: {ending: win}}"
+    assert Copy(story(text)).text.count("in no chapter") == 1
+    assert "in no chapter" not in Copy(story(text.replace("chapter: One, ", ""))).text
+
+
+def test_a_story_in_hebrew_runs_right_to_left():
+    copy = Copy(story("language: he\nstates: {a: {options: [b]}, b: {ending: win}}"))
+    assert copy.tags[0] == ("html", {"lang": "he", "dir": "rtl"})
+    assert "←" in copy.text and "→" not in copy.text

@@ -100,6 +100,10 @@ def test_unfinished_readings_are_said_to_be_left_out(stats):
     assert re.search(r"Left out: \d+ of them", stats("states: {a: {options: [b, c]}, b: , c: {ending: win}}"))
 
 
+def test_readings_of_one_length_give_no_range(stats):
+    assert "most of which have 1 word." in stats("states: {a: {text: Over., ending: win}}")
+
+
 def test_the_docs_show_what_it_prints(capsys):
     run(["stats", "saltmarsh"])
     assert f"$ storyrunner stats saltmarsh\n{capsys.readouterr().out}```" in (ROOT / "docs/proofing.md").read_text(

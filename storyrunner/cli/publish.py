@@ -58,9 +58,9 @@ def command(
                 report = check_draft(path, draft, False, budget, memory, progress)
             report.findings += publication.findings
             _judge(story, report, force)
+            content = publication.content()
             for warning in publication.warnings:
                 console.err(inert(f"warning: {warning}"))
-            content = publication.content()
     # The proof may have taken a minute, in which the file may have been edited.
     check_destination(output, inputs)
     write_atomically(output, content)

@@ -6,7 +6,7 @@ import html
 import json
 import textwrap
 import zlib
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from importlib.resources import files
 from string import Template
 
@@ -30,10 +30,10 @@ _SAMPLED_STATES = 32
 _DESCRIPTION_LENGTH = 200
 
 
-def page(story: Story, media: Mapping[str, str], has_sound: bool, style: str) -> str:
+def page(story: Story, translations: Iterable[Story], media: Mapping[str, str], has_sound: bool, style: str) -> str:
     """`media` gives the address of each file that the story names: a `data:` URL, or a path beside the page."""
     program, script, own_style = program_of(story), page_script(), page_style()
-    stories = [story, *map(story.translated, story.translations)]
+    stories = [story, *translations]
     data = _json(editions(stories, _MESSAGES)).encode("utf-8", "replace")
     title, languages = _line(program.title or "") or file_name(program), [each.language for each in stories]
     about = {

@@ -119,6 +119,14 @@ def test_a_new_edition_goes_on_from_the_same_place(site, before, after, address)
     reader.press("Close", "Saves").shows("mine", ".kept")
 
 
+def test_a_new_edition_follows_renames_and_mends_a_game_once(site):
+    reader = site.publish(LOOP).open().keys("1", "2")
+    renamed = LOOP.replace("{laps: 0}", "{turns: {was: WAS}}").replace("laps", "turns").replace("WAS", "laps")
+    renamed = renamed.replace("lane: {", "road: {was: lane, ").replace("to: lane", "to: road")
+    site.publish(renamed + "mends: {gift: {add: {turns: 10}, text: A head start.}}")
+    reader.reload().shows("A head start.").reload().shows("after 11.").keys("1").reload().shows("Lap 11.")
+
+
 def test_a_game_whose_place_is_gone_steps_back_or_is_kept_for_export(site):
     reader = site.publish(LOOP).open().keys("1", "2")
     site.publish(LOOP.replace("lane", "road"))

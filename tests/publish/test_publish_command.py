@@ -86,6 +86,16 @@ def test_errors_need_force_and_leave_the_last_page_whole(command, write):
     assert "Stuck." in Document().editions
 
 
+def test_force_leaves_out_a_translation_that_cannot_be_read(command, write):
+    write({"tale.yaml": TALE, "tale.fr.po": 'msgid "x'})
+    command("translate", "tale.yaml", "es")
+    assert command("publish", "tale.yaml").status == 1
+    done = command("publish", "tale.yaml", "--force")
+    assert done.status == 0
+    assert "`fr` cannot be read, and is left out" in done.err
+    assert [each["value"] for tag, each in Document().tags if tag == "option"] == ["en", "es"]
+
+
 def test_a_proof_that_was_cut_short_is_not_a_pass(command):
     for force, status in (((), 1), (("--force",), 0)):
         done = command("publish", "barrow", "--budget", 0, *force)

@@ -16,7 +16,7 @@ title: The Fair
 author: Ann Other
 health: 10
 vars: {name: you, guess: {min: 1, max: 9}, zero: 0}
-pages: {purse: {title: Your Purse, text: "Empty, {name}."}}
+pages: {purse: {title: Your Purse, text: "Empty, {name}. {meter(health)}"}}
 states:
   gate:
     title: The Gate
@@ -43,7 +43,9 @@ def test_a_turn_is_set_as_in_a_book(site):
     expect(reader.button("Ride")).to_be_disabled()
     expect(reader.button("Ride")).to_have_accessible_description("You are too short.")
     reader.keys("3").shows("too short", "#spoken").keys("4").shows("divides by zero").shows("The game is as it was.")
-    reader.press("Your Purse").shows("Empty, you.", "#sheet").keys("5", "Escape").press("Leave")
+    reader.press("Your Purse").shows("Empty, you.", "#sheet")
+    expect(reader["#sheet"].get_by_role("img")).to_have_accessible_name("90%")
+    reader.keys("5", "Escape").press("Leave")
     reader.shows("An elbow.", "#story").shows("You have won.", ".end").press("Menu").shows("Home", "#endings")
     assert not {"xyzzy", "Cave"} & set(reader["body"].inner_text().split())
 
@@ -55,7 +57,9 @@ def test_it_is_played_by_keyboard_alone_and_the_focus_follows_the_text(site):
     reader.keys(*"R2", "Enter").shows("Welcome, R2.")
     expect(reader.present).to_be_focused()
     reader.keys("2", "0", "Enter").shows("from 1 to 9").keys("Tab", "Tab", "Enter").shows("Welcome, R2.")
-    reader.keys("2", "9", "Enter").shows("You say 9.").keys(*"xyzzy", "Enter").shows("You have lost.", ".end")
+    reader.keys("1", "Escape", "2", "9", "Enter").shows("You say 9.").keys(*"xyzzy", "Enter").shows(
+        "You have lost.", ".end"
+    )
     expect(reader.present).to_be_focused()
     reader.keys("Tab", "Enter").shows("You say 9.").reload().keys(*"undo", "Enter").shows("Welcome, R2.")
 
@@ -90,6 +94,19 @@ def test_settings_last_and_the_writers_style_wins(site):
     expect(reader["body"]).to_have_css("background-color", "rgb(27, 25, 23)")
     assert reader.tab.evaluate(size) > 1.9 * before
     assert reader.tab.evaluate("document.documentElement.scrollWidth") == PHONE["width"]
+
+
+def test_a_phone_has_room_for_the_story_and_keeps_its_place_through_the_controls(site):
+    pages = ", ".join(f"p{n}: {{title: Page number {n}, text: Words.}}" for n in range(9))
+    story = LOOP.replace("Lap {laps}.", "Lap. " * 300) + f"status: Fine\npages: {{{pages}}}"
+    reader = site.publish(story).open(viewport=PHONE).keys("1", "1")
+    assert reader["#foot"].bounding_box()["height"] < PHONE["height"] / 6
+    reader.button("Page number 0").focus()
+    reader.keys("Tab").button("Saves").focus()
+    larger = reader.keys("Tab", "Enter").button("Larger").bounding_box()
+    reader.press(*["Larger"] * 4)
+    assert reader.button("Larger").bounding_box() == larger
+    assert 40 < reader[".said"].last.bounding_box()["y"] < 80
 
 
 @pytest.mark.parametrize("world", TOUCHED)

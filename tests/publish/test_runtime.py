@@ -9,6 +9,7 @@ import pytest
 
 import storyrunner
 from storyrunner.core.expression import fold
+from storyrunner.messages.catalogue import shipped
 from storyrunner.publish.edition import edition, editions
 from storyrunner.publish.page import runtime_script
 from tests.helpers import STORIES, story
@@ -127,9 +128,26 @@ def test_the_readers_own_commands_come_back_as_requests(node):
 
 def test_endings_are_counted_by_any_id_and_without_a_supplied_death(node):
     node.open(story("health: 3\nstates: {a: {options: [b, c]}, b: {ending: win, was: old}, c: {ending: lose}}"))
-    found = [{"id": "b", "title": None, "ending": "win"}]
+    found = [{"id": "b", "title": "b", "ending": "win"}]
     assert node.ask("edition", "endings", ["old", "gone"]) == {"found": found, "total": 2}
     assert node.ask("edition", "endings", ["death"])["total"] == 3
+
+
+@pytest.mark.parametrize(
+    ("ending", "name"),
+    [
+        ("title: Home, text: Tea.", "Home"),
+        ("text: [{image: a.png, alt: A cup.}, Tea is *served*., Bed.]", "Tea is served."),
+        ("text: 'You marry {if rich}Ann{else}Tom{end}.'", "You marry…"),
+        ("text: {if: rich, text: Gold., else: Rags.}", "end"),
+        ("text: " + "word " * 30, "word " * 11 + "word…"),
+    ],
+)
+def test_an_ending_without_a_title_is_named_by_words_that_every_reader_saw(node, ending, name):
+    node.open(story(f"language: fr\nhealth: 1\nflags: [rich]\nstates: {{end: {{ending: win, {ending}}}}}"))
+    own, death = node.ask("edition", "endings", ["end", "death"])["found"]
+    assert own["title"] == name
+    assert death["title"] == shipped("fr", "")["game.death"]
 
 
 def test_what_is_published_was_built_from_the_present_sources():

@@ -104,6 +104,8 @@ def test_what_can_be_touched_leaves_out_secrets(node):
         "take ball|blue|drop ball|get ball|x fox|talk to Mr. Fox|ask fox about coin",
         "take all but the red ball|i|open chest|put lamp in chest|shut chest|drop all|undo|score",
         "u|e|go to the cellar|w|kick the lamp|sing|go to yard|take lamp|drop lamp|open lamp",
+        "take lamp and key|drop the lamp, and key|take red, blue ball and lamp|undo|take lamp and chest and key",
+        "menu|1|5|u|1|menu|1",
         "take constructor|__proto__|toString lamp|7",
     ],
 )
@@ -115,6 +117,18 @@ def test_common_lines_make_the_terminals_moves(node, lines):
         found = differences(report(play), node.send(line))
         # Where it refuses, the terminal has more to say.
         assert found.keys() <= (set() if play.turn.ok else {"paragraphs"}), (line, found)
+
+
+@pytest.mark.parametrize("line", ["take all", "drop all", "bell", "use bell", "wait", "take coin and bell"])
+def test_a_common_refusal_is_in_the_terminals_words(node, line):
+    porch = story("""
+        style: adventure
+        items: {bell: {fixed: true}, coin: {}}
+        states: {porch: {items: [bell], exits: {in: hall}}, hall: {items: [coin], exits: {out: porch}}}
+        """)
+    play = Playthrough(program_of(porch), 1)
+    node.open(porch).start()
+    assert said(node.send(line)) == play.send(line).text
 
 
 FOREIGN = {

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterable
+from itertools import takewhile
 from typing import Any
 
 from storyrunner.core import steps
@@ -29,6 +30,7 @@ from storyrunner.publish.edition.wording import labels, name_forms, plural_posit
 from storyrunner.rendering.inserts import _brings_its_space
 from storyrunner.runtime.once_matching import _is_telling
 from storyrunner.runtime.saves import story_field
+from storyrunner.support.words import shorten
 
 Row = dict[str, Any]
 
@@ -123,11 +125,21 @@ class Tables:
             heading=capital(state.heading) if state.room else state.title,
             chapter=state.chapter,
             ending=state.ending,
+            firstWords=state.ending and not state.title and self._first_words(state.text),
             supplied=not state.written,
             room=state.room,
             darkText=self._text(state.dark_text),
             offers=isinstance(state.stop, Wait) and self._offer_list(state.stop.offers),
         )
+
+    def _first_words(self, text: Text) -> str:
+        """As far as they are the same for every reader, so that they give away no case that was not seen."""
+        first = next((each for each in text if not isinstance(each, Media)), None)
+        if not isinstance(first, Prose):
+            return first.words(self._catalogue) if isinstance(first, Message) else ""
+        fixed = list(takewhile(lambda run: isinstance(run[0], str), first.runs))
+        words = "".join(str(piece) for piece, _ in fixed).strip()
+        return words and shorten(words + "…" * (len(fixed) < len(first.runs)))
 
     def _menu(self, menu: Menu, numbers: dict[tuple[State, Offer | None], int]) -> Row:
         state, opener = menu.wait.state, menu.wait.around

@@ -29,7 +29,7 @@ _SHOWN = (
 )
 _SHOWN_IN_WORLDS = (
     *("command", "done.put", "things", "details", "exit.all", "go", "toward", "take", "drop", "open", "close"),
-    *("talk", "unseen", "no_use.doing", "ask"),
+    *("talk", "unseen", "no_use", "ask"),
 )
 # The numbers that settle a plural rule: those below 100, the last two digits of the rest, and round thousands.
 _TELLING = (*range(100), *range(1100, 1200), *range(10**6, 2 * 10**6, 1000))

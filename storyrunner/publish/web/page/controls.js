@@ -96,7 +96,10 @@ onPress("cancel", () => undo());
 window.onkeydown = (event) => {
   const { key } = event;
   if (event.ctrlKey || event.metaKey || event.altKey || all("dialog[open]")[0] || !game) return;
-  if (isTyping()) return key == "Escape" && !event.isComposing ? refresh() : undefined;
+  if (isTyping()) {
+    if (key == "Escape" && !event.isComposing) game.turn.asking ? undo() : refresh();
+    return;
+  }
   if (/^\d$/.test(key) && numbered[0]) {
     if (event.repeat) return;
     clearTimeout(digitTimer);

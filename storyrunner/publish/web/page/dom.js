@@ -67,12 +67,23 @@ function attempt(run) {
   } catch {}
 }
 
+/** A meter is drawn as a bar, and read out as a percentage. Its cells stay, to keep its width. @param {string} cells */
+function bar(cells) {
+  const percent = cells.replaceAll("░", "").length * 10 + "%";
+  const element = set(make("span.meter", cells), { role: "img", "aria-label": percent });
+  element.style.setProperty("--full", percent);
+  return element;
+}
+
 /** @param {Story.Paragraph} paragraph */
 const runsOf = (paragraph) =>
-  paragraph.runs.map(([text, style]) => {
-    const words = text.replace(/(?![\t\n])\p{Cc}/gu, "\ufffd");
-    const inner = style & 1 ? make("em", words) : words;
-    return style & 2 ? make("strong", inner) : inner;
+  paragraph.runs.flatMap(([text, style]) => {
+    const words = text
+      .replace(/(?![\t\n])\p{Cc}/gu, "\ufffd")
+      .split(/([█░]+)/)
+      .map((part) => (/^(?=.{10}$)█*░*$/.test(part) ? bar(part) : part));
+    const inner = style & 1 ? [make("em", ...words)] : words;
+    return style & 2 ? make("strong", ...inner) : inner;
   });
 
 /**

@@ -47,6 +47,7 @@ function useEdition(chosen) {
   put("byline", author && say("game.byline", { author }));
   put("pages", ...pages.map((page) => button(() => openPage(page), page.title)));
   put("help", helpText());
+  directed($("help"));
   $("language").value = language;
 }
 
@@ -70,7 +71,7 @@ function showEndings() {
     "endings",
     make("h3", say("endings")),
     make("p", say("endings_found", { found: found.length, total })),
-    found[0] && make("ul", ...found.map(({ id, title, ending }) => make(`li.${ending}`, title ?? id))),
+    found[0] && make("ul", ...found.map(({ title, ending }) => make(`li.${ending}`, make("bdi", title)))),
   );
 }
 
@@ -78,8 +79,17 @@ onPress("open-menu", () => {
   showEndings();
   $("menu").showModal();
 });
-onPress("smaller", () => adjust({ size: Math.max(settings.size - 1, -2) }));
-onPress("larger", () => adjust({ size: Math.min(settings.size + 1, 6) }));
+
+/** The paragraph at the top of the view stays there. @param {number} step */
+function resize(step) {
+  const anchor = all("h1, #story .passage > *").find((each) => each.getBoundingClientRect().bottom > 48) ?? $("moves");
+  const { top } = anchor.getBoundingClientRect();
+  adjust({ size: Math.max(-2, Math.min(settings.size + step, 6)) });
+  scrollBy({ top: anchor.getBoundingClientRect().top - top, behavior: "instant" });
+}
+
+onPress("smaller", () => resize(-1));
+onPress("larger", () => resize(1));
 for (const each of all("[data-theme]")) each.onclick = () => adjust({ theme: each.dataset.theme });
 $("mute").hidden = !about.hasSound;
 onPress("mute", () => {

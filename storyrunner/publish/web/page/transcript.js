@@ -19,7 +19,11 @@ function typeset(paragraph) {
   const element = make(`${tag}.${kind}`, ...(file ? ["[", ...runs, "]"] : runs));
   if (paragraph.verbatim) {
     // A table or a drawing needs letters of one width, and a poem does not.
-    if (/[^\s.] {2,}\S|[\\|\u2500-\u257f]/.test(text)) set(element, { tabindex: 0 }).classList.add("drawing");
+    if (/[^\s.] {2,}\S|[\\|\u2500-\u257f]/.test(text)) {
+      const columns = text.split("\n").reduce((most, line) => Math.max(most, line.length), 0);
+      set(element, { tabindex: 0 }).classList.add("drawing");
+      element.style.setProperty("--columns", `${columns}`);
+    }
     element.classList.add("verbatim");
   } else if (/^[*~#⁂ ]+$/.test(text)) element.classList.add("break");
   if (kind == "event") {

@@ -87,7 +87,7 @@ function openEdition(data) {
       return {
         found: found.map((state) => ({
           id: state.id,
-          title: state.heading ?? null,
+          title: state.heading ?? state.firstWords ?? state.id,
           ending: state.ending ?? "neutral",
         })),
         total: endings.length,

@@ -91,6 +91,8 @@ interface State extends Named, Wait {
   heading?: string;
   chapter?: string;
   ending?: Story.Ending;
+  /** They name an ending that has no title. */
+  firstWords?: string;
   /** A `death` that the writer did not write. */
   supplied?: boolean;
   darkText?: TextRow;
@@ -273,6 +275,8 @@ interface Playthrough {
   history: Checkpoint[];
   givenSeed?: string;
   asked?: Offer;
+  /** The reader has typed `menu`. */
+  listsEverything?: boolean;
   /** What the conversation has settled. It is no part of the game. */
   memory: { it?: number; her?: number; last?: string; question?: (line: string) => Answer | undefined };
 }

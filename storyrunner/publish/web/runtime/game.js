@@ -67,6 +67,10 @@ const OWN_COMMANDS = {
   },
   restart: () => carryOut("restart", begin),
   look: () => obey({ reply: lookAround() }),
+  menu() {
+    game.listsEverything = !game.listsEverything;
+    return true;
+  },
 };
 
 /** @param {string} text */
@@ -159,7 +163,8 @@ function playCommand(text, mayBeSeveral = true) {
   if (!singles.length) return obey(explain(text, answer));
   for (const single of singles) {
     const each = waiting() == wait && !game.asked && !outcome.fault && single();
-    if (each) obey(each);
+    // `take all` goes on past what is refused, and a list of names does not.
+    if (each && !obey(each) && each.isNamed) return false;
   }
   return !outcome.fault && (!!game.asked || !!outcome.change);
 }

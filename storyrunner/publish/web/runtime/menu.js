@@ -4,7 +4,7 @@
 function menuNow() {
   const wait = waiting();
   if (present().ending) return [];
-  if (story.byMenu || (wait.room && !story.isTyped)) return fullMenu();
+  if (story.byMenu || (wait.room && (game.listsEverything || !story.isTyped))) return fullMenu();
   const labelled = offersWith(wait, atHand()).filter((offer) => offer.label);
   return wait.room ? fullMenu(labelled) : labelled.map((offer) => entryFor(offer)).filter((entry) => !!entry);
 }

@@ -29,7 +29,7 @@ declare namespace Story {
     /** Takes up a save, from this or an older edition. `seed` is for restarts. Throws SaveError. */
     restore(save: string, seed?: string): Game;
     /** Of the story's endings, those among these states' ids, which may be former ones, and how many there are. */
-    endings(ids: string[]): { found: { id: string; title: string | null; ending: Ending }[]; total: number };
+    endings(ids: string[]): { found: { id: string; title: string; ending: Ending }[]; total: number };
   }
 
   type Holes = Record<string, string | number | string[]>;
@@ -81,7 +81,7 @@ declare namespace Story {
     /** A mistake in the story has stopped the move, and the game is as it was. The last paragraph has this text. */
     fault: { rule: string; text: string } | null;
     /** One of the reader's own commands was typed, which is for the page to answer. The turn is not `ok`. */
-    request: { name: "save" | "load" | "help" | "hint" | "menu" | "quit"; argument: string } | null;
+    request: { name: "save" | "load" | "help" | "hint" | "quit"; argument: string } | null;
     /** The story waits, and there is no move. Like the three below, it is worked out when read, so read it before the next turn. */
     readonly isStuck: boolean;
     /** What can be touched. Null unless the story is a world that waits, with no question or nested menu open. */

@@ -227,24 +227,40 @@ function byLabel(line, entries, likenesses = [(text) => text.trim(), foldTyped, 
   }
 }
 
-/** One command for each thing, if the text is `take all` or `drop all but the lamp`. @param {string} text */
+/**
+ * One command for each thing of `take lamp and key`, `take all` or `drop all but the lamp`.
+ * @param {string} text @returns {(() => (Answer & { isNamed?: boolean }) | undefined)[]}
+ */
 function sweep(text) {
-  const [{ verb = "", rest: [all = "", but = "", ...spared] = [] } = {}] = verbsIn(typedWords(text));
+  const [{ verb = "", rest = [] } = {}] = verbsIn(typedWords(text)),
+    [all = "", but = "", ...spared] = rest;
+  if (!waiting().room || (verb != "take" && verb != "drop")) return [];
   const { roles } = story.lexicon,
     seen = atHand(),
     kept = but ? named(spared, seen) : [];
-  if (lookUp(roles, all) != "all" || (but && (lookUp(roles, but) != "but" || !spared.length || !kept.length)))
-    return [];
+  if (lookUp(roles, all) != "all") {
+    const [listed] = verbsIn(typedWords(text.replaceAll(",", " and "))),
+      names = (listed?.rest ?? []).map((word) => (lookUp(roles, word) == "and" ? "," : word));
+    const nouns = names.join(" ").split(",").filter((noun) => noun.trim());
+    /** @param {string} noun */
+    const single = (noun) => () => {
+      const answer = resolve(verb, split(noun));
+      return { ...(answer && !answer.isWeak ? answer : explain(verb + " " + noun, answer)), isNamed: true };
+    };
+    return nouns[1] ? nouns.map(single) : [];
+  }
+  if (but && (lookUp(roles, but) != "but" || !spared.length || !kept.length)) return [];
   // What is in a bag comes along with the bag.
   const loose = seen.filter((thing) => !thing.isCharacter && (isCarried(thing) || thing.fixed === undefined));
-  return loose
+  const singles = loose
     .filter((thing) =>
       verb == "drop"
         ? isCarried(thing) && !thing.keep
-        : verb == "take" && !isCarried(thing) && !loose.some((bag) => bag.inside == values[thing.where]),
+        : !isCarried(thing) && !loose.some((bag) => bag.inside == values[thing.where]),
     )
     .filter((thing) => !kept.includes(thing))
     .map((thing) => () => claimed(command(verb, thing.number)) ?? builtInVerb(verb, thing));
+  return singles[0] ? singles : [() => no(verb == "take" && isDark() ? "take.all_in_the_dark" : verb + ".nothing")];
 }
 
 /** Why a command came to nothing, in words that give away nothing out of sight. @param {string} text @param {Answer} [cause] */
@@ -279,7 +295,11 @@ function explain(text, cause) {
       40,
     ),
   });
-  if (!typed) return no("line.unknown_verb", asTyped(words[0] ?? ""), message("advice.help"));
+  if (!typed) {
+    const thing = named(words, seen).find((each) => seen.includes(each));
+    return thing ? no("line.no_verb", { thing }) : no("line.unknown_verb", asTyped(words[0] ?? ""), message("advice.help"));
+  }
+  if (typed.verb == "use" || typed.verb == "wait") return no(typed.verb == "use" ? "no_use.use" : "no_use.waiting");
   if (typed.verb == "go") return no("go.too_far", {}, exitSentence());
   if (unknown) return no("line.unknown_word", asTyped(unknown));
   if (!typed.rest.length && story.messages["command." + typed.verb]) {

@@ -16,10 +16,10 @@ from storyrunner.support.words import code, nfc, printable
 from storyrunner.twine.passages import TwineStory
 
 _SUFFIXES = {
-    "image": {"png", "jpg", "jpeg", "gif", "webp", "svg", "avif", "bmp", "ico"},
-    "sound": {"mp3", "ogg", "oga", "opus", "wav", "m4a", "aac", "flac", "weba", "webm"},
+    "image": {"png", "jpg", "jpeg", "gif", "webp", "svg", "avif", "bmp"},
+    "sound": {"mp3", "ogg", "oga", "opus", "wav", "m4a", "aac", "flac", "webm"},
 }
-_SUBTYPES = {"mpeg": "mp3", "mp4": "m4a", "wave": "wav", "icon": "ico"}
+_SUBTYPES = {"mpeg": "mp3", "mp4": "m4a", "wave": "wav"}
 _DATA = re.compile(r"data:\w+/(?:x-)?(\w+)([^,]*),(.*)", re.DOTALL)
 _ADDRESS = re.compile(r"(?!file:)[a-z][a-z0-9+.-]+:|//", re.IGNORECASE)
 _MOST_FOLDERS = 8
@@ -52,7 +52,7 @@ class Media:
             raise NoFile("A web address is never fetched. Save the file in the story's folder, and import again.")
         name, content = self._embedded(*data.groups()) if (data := _DATA.match(source)) else self._local(source)
         if name.rpartition(".")[2].lower() not in _SUFFIXES[kind] or name != printable(name).strip():
-            raise NoFile(f"It is not a kind of {kind} that a browser knows.")
+            raise NoFile(f"It is not a kind of {kind} that a story can have.")
         self.files[name] = content
         return name
 
@@ -78,7 +78,7 @@ class Media:
             if os.path.isfile(place):
                 if not place.resolve().is_relative_to(folder.resolve()):
                     raise NoFile(_OUTSIDE)
-                return nfc(place.relative_to(folder).as_posix()), place
+                return re.sub(r"(?i)\.jfif$", r"\g<0>.jpg", nfc(place.relative_to(folder).as_posix())), place
         raise NoFile("There is no such file in the story's folder. Import the folder from which its path starts.")
 
     def save(self, output: str, yaml: str, force: bool) -> None:

@@ -138,9 +138,7 @@ class Lost:
     @property
     def explanation(self) -> str:
         is_code = self.reason in (Reason.VALUE, Reason.CONDITION, Reason.TARGET, Reason.MISSING, Reason.MACRO)
-        if is_code and has_curly_quotes(self.origin.source):
-            return f"{CURLY_QUOTES} {self.detail}".rstrip()
-        return self.detail
+        return f"{CURLY_QUOTES * (is_code and has_curly_quotes(self.origin.source))} {self.detail}".strip()
 
 
 @dataclass(frozen=True, slots=True)

@@ -4,6 +4,7 @@ import html
 import pytest
 
 import storyrunner
+from storyrunner.publish.media import PICTURES, SOUNDS
 from storyrunner.support.problems import Problem
 from storyrunner.twine import media
 from storyrunner.twine.importer import convert
@@ -16,7 +17,7 @@ ENCODED = base64.b64encode(PICTURE).decode()
 
 @pytest.fixture
 def folder(tmp_path):
-    for name in ("in/art/Old map.png", "in/wind.mp3", "in/notes.txt", "private.png"):
+    for name in ("in/art/Old map.png", "in/wind.mp3", "in/notes.txt", "in/bay.jfif", "private.png"):
         (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
         (tmp_path / name).write_bytes(PICTURE)
     (tmp_path / "out").mkdir()
@@ -48,6 +49,7 @@ def written(folder):
         ("Harlowe", "<script>var a= document.createElement('audio');\na.src=\n'wind.mp3'; a.play();</script>", "wind"),
         ("SugarCube", '<<script>>const a = new Audio("wind.mp3"); a.loop = true; a.play()<</script>>', "wind"),
         ("Harlowe", '\n:: Music [script]\nlet a = new Audio("wind.mp3");\na.play();', "wind"),
+        ("Harlowe", '<img src="bay.jfif" alt="The bay">', "The bay"),
         ("Harlowe", "(track: 'gale', 'play')\n:: hal.tracks\ngale: ./wind.mp3", "gale"),
         (
             "SugarCube",
@@ -63,6 +65,11 @@ def test_it_is_put_beside_the_story_and_shown(folder, story_format, source, show
     assert [f for f in storyrunner.check(folder / "out" / "a.yaml").findings if f.rule == "bad-media"] == []
     [text] = storyrunner.Game(storyrunner.load(folder / "out" / "a.yaml")).turn.text
     assert shown in text
+
+
+def test_every_kind_of_file_that_is_copied_can_be_published():
+    kinds = {kind: {f".{suffix}" for suffix in suffixes} for kind, suffixes in media._SUFFIXES.items()}
+    assert kinds == {"image": set(PICTURES), "sound": set(SOUNDS)}
 
 
 def test_a_published_page_gives_up_its_embedded_pictures(folder):

@@ -241,10 +241,8 @@ class Formulas:
 
 
 def _literal(value: bool | int | str) -> Code:
-    if isinstance(value, str):
-        return Code(quoted(value))
-    if isinstance(value, bool):
-        return Code(shown(value))
+    if isinstance(value, str | bool):
+        return Code(quoted(value) if isinstance(value, str) else shown(value))
     return _checked(Code(str(value), Precedence.SIGN if value < 0 else Precedence.ATOM, abs(value)))
 
 

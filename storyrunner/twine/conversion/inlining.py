@@ -49,6 +49,7 @@ class Inliner:
         nodes = self._expand(body, passage, silent)
         # A link sees the last value of a temporary variable, so one that has several is not known inside it.
         changes = {(node.target, node.value) for node in find(nodes if self._assumed else (), Set)}
+        changes |= {(link.ask, UNKNOWN) for link in find(nodes if self._assumed else (), Link) if link.ask}
         counts = Counter(queries.root(target) for target, _ in changes)
         self._unsteady = {name for name in self._assumed if counts[name] > 1}
         return self._expand(body, passage, silent) if self._unsteady else nodes

@@ -6,14 +6,16 @@ from itertools import product
 from storyrunner.core.expression import COMPARISONS
 from storyrunner.twine.conversion import queries
 from storyrunner.twine.conversion.constant_folding import fold_step
+from storyrunner.twine.conversion.variables import Values
 from storyrunner.twine.passages import Lost, Origin, Reason
 from storyrunner.twine.syntax import controls
 from storyrunner.twine.syntax.markup import PARAGRAPH
-from storyrunner.twine.terms import FALSE, TRUE, Const, Op, Term, Var, is_op, op, parts, uses
+from storyrunner.twine.terms import FALSE, TRUE, Const, Op, Term, Var, is_op, joined, op, parts, uses
 from storyrunner.twine.traversal import all_terms, find, terms_read, transform, with_bodies, with_terms
 from storyrunner.twine.tree import Body, Branch, Goto, If, Link, Node, Print, Set, Text, gated
 
 _MOST_QUESTIONS = 12
+_MOST_PASSWORDS = 12
 _QUESTIONS = ("prompt", "answer", "confirm")
 _OPEN = Var("_dialog open")
 _TIDYING = ("trim", "lower", "upper")
@@ -102,6 +104,7 @@ class TypedAnswers:
         """How far from 0 each typed number may be."""
         if not self._asked:
             return
+        self._values = Values(story)
         self._shown = queries.variables(node.value for node in find(story, Print))
         self._marks: dict[str, dict[Const, None]] = {}
         spellings: dict[tuple[str, str], set[frozenset[str]]] = {}
@@ -158,6 +161,12 @@ class TypedAnswers:
             case Op("==" | "!=" as sign, (left, Const() as mark) | (Const() as mark, left)):
                 if isinstance(answer := _bare(left), Var) and answer.name in self._asked:
                     return op(sign, answer, _as_number(mark) if answer.name in self.bounds else mark)
+            case Op("==" | "!=" as sign, sides) if len(typed := self._asked & queries.variables(sides)) == 1:
+                left, right = sorted(sides, key=lambda side: typed.isdisjoint(queries.variables([side])))
+                marks = self._values.of(right.name) if isinstance(right, Var) else []
+                if 0 < len(marks) <= _MOST_PASSWORDS and self._values.are_all_known(*queries.variables([right])):
+                    tests = [op("and", op("==", right, m), self._comparison(op("==", left, m))) for m in marks]
+                    return joined("or", tests) if sign == "==" else op("not", joined("or", tests))
         return term
 
 

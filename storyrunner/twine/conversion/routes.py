@@ -95,7 +95,8 @@ class Router:
     def _spell_out(self, target: Term, origin: Origin, sources: list[Const], shares: bool) -> Body:
         def leaf(name: Const) -> Body | None:
             self._room -= 1
-            return [Goto(Const(shown(name.value)), origin)] if shown(name.value) in self._parsed.passages else None
+            known = self._parsed.named(shown(name.value))
+            return [Goto(Const(known), origin)] if known in self._parsed.passages else None
 
         if shares and target in self._junctions:
             return [replace(n, origin=origin) for n in self._junctions[target] if isinstance(n, Goto | Lost)]

@@ -60,14 +60,9 @@ def find_constants(parsed: ParsedStory) -> dict[str, Term]:
             elif is_op(part, "method", "contains") and part.args:
                 changing.add(queries.root(part.args[0]))
     once = {name: value for name, value in values.items() if assignments[name] == 1 and name.startswith("$")}
-    return {name: value for name, value in once.items() if _is_constant(name, value, changing, read)}
-
-
-def _is_constant(name: str, value: Term, changing: set[str], read: set[str]) -> bool:
-    if name.partition(".")[0] in _FIXED_DATA:
-        return is_data(value)
-    is_table = isinstance(value, Op) and bool(value.args) and is_data(value)
-    return is_style(value) or (is_table and name in read and name not in changing)
+    tables = {name for name, value in once.items() if isinstance(value, Op) and value.args} & (read - changing)
+    fixed = tables | {name for name in once if name.partition(".")[0] in _FIXED_DATA}
+    return {name: value for name, value in once.items() if is_style(value) or (name in fixed and is_data(value))}
 
 
 class Scope:

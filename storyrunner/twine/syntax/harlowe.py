@@ -113,15 +113,15 @@ class Harlowe(Markup):
 
     def link(self, inside: str, origin: Origin) -> Body:
         label, written = split_link(inside)
-        target = written.strip()
-        nodes = [node for node in walk(self.inline(target, origin)) if not isinstance(node, Group)]
+        nodes = [node for node in walk(self.inline(written, origin)) if not isinstance(node, Group)]
         pieces = [Const(n.text) if isinstance(n, Text) else n.value if isinstance(n, Print) else UNKNOWN for n in nodes]
-        if all(isinstance(node, Text) for node in nodes) and raw_text(nodes) == target:
-            return link_to(self.inline(label, origin), Const(written), (), origin)
-        # A passage may have a name that only looks like markup. A link that is just that name shows it as it stands.
-        name, words = op("name", Const(written), joined("+", pieces)), self.inline(label, origin)
-        is_name = op("==", op("name", Const(written), Const("")), Const(inside))
-        return link_to([when(is_name, [Text(label)], origin, words)], name, (), origin)
+        words, name = self.inline(label, origin), joined("+", pieces)
+        if all(isinstance(node, Text) for node in nodes) and raw_text(nodes) == written:
+            return link_to(words, Const(written), (), origin)
+        if inside != written:  # Its variables count even though Twine's editor makes a passage called `$room`.
+            return link_to(words, name if contains(nodes, Print) else op("name", Const(written), name), (), origin)
+        is_name = op("name", Const(written), FALSE)  # A link that is just a passage's name is not read as markup.
+        return link_to([when(is_name, [Text(label)], origin, words)], op("name", Const(written), name), (), origin)
 
     def on_variable(self, match: re.Match[str], run: Run) -> None:
         variable = Macro("", [Var(match[0])], self.origin(match.start()))

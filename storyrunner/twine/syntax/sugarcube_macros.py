@@ -36,7 +36,7 @@ DIVIDERS: dict[str, tuple[str, ...]] = {
     "optionsfrom": _CHOOSERS,
 }
 _ARGUMENT = re.compile(rf"\[\[.*?\]\](?!\])|\[[<>]?img\[.*?\]\]|{STRING}|`[^`]*`|[^\s\"'`]+", re.DOTALL)
-_BARE_VALUE = re.compile(r"[$_][A-Za-z]|setup[.\[]|-?[0-9.]+$|(?:true|false|null|undefined)$")
+_VALUE = re.compile(r"""["'`]|[$_][A-Za-z]|setup[.\[]|-?[0-9.]+$|(?:true|false|null|undefined)$""")
 _RANGE = re.compile(r"(?:([$_]\w+)\s*,\s*)?([$_]\w+)\s+range\s(.+)", re.DOTALL)
 _PLAY = re.compile(rf"\b(?:Engine\.play|state\.display)\(((?:{STRING}|[^()\"']){{1,300}})\)")
 
@@ -56,13 +56,7 @@ class Clause:
 
     @property
     def args(self) -> list[Term]:
-        return [_argument(word) for word in self.words]
-
-
-def _argument(word: str) -> Term:
-    if word[0] == "`":
-        return expression(word[1:-1])
-    return expression(word) if word[0] in "\"'" or _BARE_VALUE.match(word) else Const(word)
+        return [expression(word.strip("`")) if _VALUE.match(word) else Const(word) for word in self.words]
 
 
 def _variable(name: Term) -> Term:

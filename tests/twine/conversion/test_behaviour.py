@@ -75,6 +75,20 @@ ANSWERS = [
         "Yes.",
         [],
     ),
+    (
+        H,
+        "(input: bind _a)(set: $key to 'oak')(link: 'Try')[(if: $key is _a)[Yes.](else:)[No.]]",
+        ["1", "oak", "Try"],
+        "Yes.",
+        ["Enter a", "The end"],
+    ),
+    (
+        S,
+        f'<<set $key to either("oak")>><<textbox "$a" "">>[[End]]{END}<<if $a neq $key>>No.<<else>>Yes.<</if>>',
+        ["End", "elm"],
+        "No.",
+        [],
+    ),
     (S, f'<<numberbox "$n" 0>>[[End]]{END}<<set $n *= 1000>>$n', ["End", "50"], "50000", []),
     (S, f'<<textbox "$a" "">>[[End]]{END}<<set _b to $a.trim()>><<if _b is "x">>Yes.<</if>>', ["End", "x"], "Yes.", []),
 ]

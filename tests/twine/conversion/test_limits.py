@@ -83,6 +83,13 @@ def test_a_macro_with_too_many_characters_is_listed(imported, story_format, macr
     assert (story.text().endswith("Kept."), [reason for reason, _ in story.lost]) == (True, [reason])
 
 
+@pytest.mark.parametrize(("count", "is_listed"), [(12, False), (13, True)])
+def test_an_answer_is_compared_with_a_variable_that_has_few_values(sugarcube, count, is_listed):
+    words = ", ".join(f'"w{n}"' for n in range(count))
+    story = sugarcube(f'<<set $key to either({words})>><<textbox "$a" "">>[[B]]\n:: B\n<<if $a is $key>>Yes.<</if>>')
+    assert story.result.lacks_logic == is_listed
+
+
 def test_passwords_within_passwords_do_not_multiply(harlowe):
     riddle = '(link: "Try")[(set: $w to (prompt: "Word?"))(if: $w is "a")[Aye.](if: $w is "b")[2](if: $w is "c")[3]'
     story = harlowe(riddle * 20 + "]" * 20)

@@ -84,6 +84,7 @@ class Reader {
       if (now !== looks || clock.isIdle || arrived === clock.now) {
         [changed, looks] = [clock.now, now];
         for (const animation of document.getAnimations()) animation.cancel();
+        for (const folded of document.querySelectorAll("details")) folded.open = true;
         this.see(page.text);
         prose = page.prose(page.links);
         step.passed = [...new Set([...step.passed, page.engine.state().passage])];

@@ -25,8 +25,8 @@ from storyrunner.support.words import closest, code, did_you_mean, nfc, series
 def command(story: str, old: str, new: str, kind: Kind | None) -> None:
     """Rename a state, thing, event or variable in all of a story's files, walkthroughs and translations.
 
-    It adds the `was` that old saves need. Comments, quotes and layout stay as they are, and so does all that
-    the reader sees. Either every file is written, or none.
+    It adds the `was` that old saves need. Comments, quotes and layout stay as they are, and so does the
+    play. Either every file is written, or none.
     """
     index = Index(_main_file(story))
     index.draft.story()

@@ -39,7 +39,7 @@ class Plan(NamedTuple):
     files: dict[str, list[Edit]]
     """By real path, in order."""
     notes: list[str]
-    """What was added besides the `was`, and why."""
+    """What was added besides the `was` and why, and what a reader could notice."""
 
 
 def check_renamable(index: Index, symbol: Symbol) -> Model:
@@ -177,6 +177,8 @@ class _Rename:
         """A `title` would also show as a heading, unless the state is a room, which has one anyway."""
         if self.kind != "state" or (state := self.model.states[self.old]).room or state.title:
             return
+        if state.ending:
+            self.notes.append("It has no `title`, so the page's list of endings will show the new id.")
         links = set[Place](self.uses)
         for option in chain(every_event(self.model)):
             if not isinstance(option, Option) or option.label != plain(self.old):

@@ -7,6 +7,7 @@ from textwrap import dedent
 import pytest
 
 import storyrunner
+from storyrunner.cli.main import run
 from storyrunner.editor.index import Index, Symbol
 from storyrunner.editor.renaming import plan_rename
 from storyrunner.editor.rewriting import rewrite
@@ -358,14 +359,20 @@ def test_what_is_not_safe_is_refused(names, reason):
     assert on_disk() == {"story.yaml": GUARDED}
 
 
-def test_the_command_asks_which_is_meant_and_suggests_a_near_name(cli):
-    write(story=GUARDED)
-    asked, missed = cli("rename", "story.yaml", "key", "pin"), cli("rename", "story", "glod", "x")
-    assert asked.returncode == 2
-    assert "`--kind state` or `--kind thing`" in asked.stderr
-    assert "Did you mean `gold`?" in missed.stderr
-    assert "bundled" in cli("rename", "house", "a", "b").stderr
-    assert "kept under `name`" in cli("rename", "story.yaml", "key", "pin", "--kind", "thing").stdout
+@pytest.mark.parametrize(
+    ("arguments", "status", "words"),
+    [
+        ("story.yaml key pin", 2, "`--kind state` or `--kind thing`"),
+        ("story glod x", 1, "Did you mean `gold`?"),
+        ("house a b", 2, "bundled"),
+        ("story.yaml key pin --kind thing", 0, "kept under `name`"),
+        ("story.yaml key pin --kind state", 0, "list of endings will show the new id"),
+    ],
+)
+def test_the_command_says_what_it_needs_and_what_it_did(arguments, status, words, capsys):
+    write(story=GUARDED.replace("*k,", "Die,"))
+    assert run(["rename", *arguments.split()]) == status
+    assert words in " ".join("".join(capsys.readouterr()).split())
 
 
 def test_a_mistake_that_could_hide_a_use_is_refused():

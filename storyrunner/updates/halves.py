@@ -4,6 +4,8 @@ from collections.abc import Iterable
 from typing import Any
 
 from storyrunner.analysis.cfg.graph import Kind
+from storyrunner.analysis.explicit.simulation import Footprint, onward_by_luck
+from storyrunner.analysis.explicit.trace_shortening import without_detours
 from storyrunner.analysis.proof.search import Search
 from storyrunner.analysis.proof.space import Gate, Space, Trace
 from storyrunner.core.program import Program
@@ -12,9 +14,17 @@ from storyrunner.support.graphs import reachable
 from storyrunner.updates.troubles import Side
 
 
+class JointSearch(Search):
+    def _list_for_shortest_ways(self) -> None:
+        """No way is shorter than to save at the start."""
+        traces = (trace for answer in self.answers.values() for trace in answer if trace)
+        if any(trace.too_long or self._moves(trace) > 1 for trace in traces):
+            super()._list_for_shortest_ways()
+
+
 class Halves:
     def __init__(self, search: Search, old: Program, new: Program, saving: Offer) -> None:
-        self.cfg, self._saving = search.cfg, saving
+        self.cfg, self.simulator, self._saving = search.cfg, search.simulator, saving
         old_nodes = self.later_in_old(0)
         self.loading_nodes = sorted(number for number in self._until_loaded(old_nodes) if not self._waits(number))
         self.old = Side(search, old, old_nodes, saving)
@@ -32,6 +42,16 @@ class Halves:
         """To a save outside `but_from` that loads in the region."""
         gate = Gate({*filter(self._waits, self.new.stops)}, lambda move: move is self._saving)
         return next(space.ways_into(region, gate, space.either(region, but_from)), None)
+
+    def loading_after(self, step: Footprint) -> Trace | None:
+        """The way to a save without its detours, and on through its loading. None if that does not come to a wait."""
+        stepper, offers = self.simulator.stepper, self.cfg.nodes[step.stop[0]].offers
+        for choice in (choice for choice in stepper.choices(*step.stop) if offers[choice] is self._saving):
+            way = without_detours(step.trace(), stepper, step.stop.__eq__, self.simulator.budget)
+            trace = onward_by_luck(way, choice, stepper, lambda stop: self.cfg.nodes[stop[0]].kind is not Kind.FAULT)
+            if len(trace.choices) > len(way.choices) and self._waits(trace.last[0]):
+                return trace
+        return None
 
     def _onward(self, number: int, by_saving: bool) -> list[int]:
         node = self.cfg.nodes[number]

@@ -1,5 +1,6 @@
 """Whether a save could reach a win, or any ending, and no longer can."""
 
+from collections.abc import Callable
 from functools import partial
 from typing import Any
 
@@ -15,8 +16,9 @@ _MOST_TARGETS = 3
 
 
 class Hope:
-    def __init__(self, halves: Halves, saves: set[int], is_win: bool) -> None:
-        """`saves` has the nodes of those to ask about."""
+    def __init__(self, halves: Halves, saves: set[int], is_win: bool, is_lost: Callable[[Trace, bool], bool]) -> None:
+        """`saves` has the nodes of those to ask about. `is_lost` tries the game that one way has just loaded."""
+        self._is_lost, self._tries, self._is_sampled = is_lost, 0, False
         self._halves, self._cfg, self.is_win = halves, halves.cfg, is_win
         self._old_targets, self._targets = (side.wins if is_win else side.ends for side in (halves.old, halves.new))
         before: list[list[int]] = [[] for _ in self._cfg.nodes]
@@ -57,6 +59,10 @@ class Hope:
     def _way(self, space: Space[Any]) -> Trace | None:
         if self._is_safe:
             return None
+        self._tries += 1
+        is_hard = self._tries > 1 if _is_plain_diagrams(space) else not hasattr(space, "lists_all")
+        if is_hard and not self._is_sampled and (sample := self._sample()):
+            return sample
         halves, ahead = self._halves, self._ahead(space)
         lost = space.without(space.at(halves.arrivals(self.saves)), space.reaching(space.at(self._targets), **ahead))
         trace = None
@@ -66,6 +72,20 @@ class Hope:
             trace = halves.way_by_loading(space, lost, space.without(space.at(halves.old.stops), hopeful))
         self._is_answered = True
         return trace
+
+    def _sample(self) -> Trace | None:
+        """Saves on one old way to the target had their hope, and it is far easier to ask about one save than all."""
+        halves = self._halves
+        ways = (step for number in self._old_targets for step in halves.simulator.footprints.get(number, ()))
+        way = min(ways, key=lambda step: step.length, default=None)
+        passed = [step for step in way.history() if step.stop[0] in self.saves] if way else []
+        # The latest is the likeliest to lack something, and the earliest has the shortest witness.
+        found, self._is_sampled = None, bool(passed)
+        for step in passed[:1] + passed[1:][-1:]:
+            if not (trace := halves.loading_after(step)) or not self._is_lost(trace, self.is_win):
+                break
+            found = trace
+        return found
 
 
 def _is_plain_diagrams(space: object) -> bool:

@@ -14,7 +14,7 @@ from storyrunner.analysis.proof.search import Search
 from storyrunner.analysis.proof.space import Space, Trace
 from storyrunner.checks.ignoring import Ignores
 from storyrunner.checks.rules import lost_save, stranded_save
-from storyrunner.core.expression import FALSE, TRUE, Expr
+from storyrunner.core.expression import FALSE, TRUE, Expr, Value
 from storyrunner.core.program import Program
 from storyrunner.core.steps import State
 from storyrunner.findings.finding import Finding
@@ -22,7 +22,7 @@ from storyrunner.model.story import Model
 from storyrunner.runtime.saves import SaveError, check_story, story_field
 from storyrunner.support.graphs import reachable
 from storyrunner.updates.correspondence import Correspondence
-from storyrunner.updates.halves import Halves
+from storyrunner.updates.halves import Halves, JointSearch
 from storyrunner.updates.hopes import Hope
 from storyrunner.updates.joint import Joint, Save
 from storyrunner.updates.losses import Loss, Losses
@@ -50,6 +50,7 @@ class UpdateProof:
         self.search: Search | None = None
         """None if comparing the steps was enough."""
         self._left_to_search: tuple[list[Save], list[Save]] | None = None
+        self._latest: tuple[list[Value], Future] | None = None
         self._handlers: dict[Question, Handler] = {}
         self._are_endings_asked = False
         self._explained: set[str | None] = set()
@@ -102,7 +103,7 @@ class UpdateProof:
         homes = {joint.nodes[save.at]: self._home(save) for save in doubtful}
         cfg = add_forks(joint.close(loaded), joint.answers, Kind.DRAW)
         cfg = reduce_with_limits(cfg, joint.variables.program(), self._budget)
-        self._search = self.search = Search(self._new, cfg, self._budget)
+        self._search = self.search = JointSearch(self._new, cfg, self._budget)
         self._halves = halves = Halves(self._search, self._old, self._new, joint.offer)
         self._homes = {number: homes[node] for number, node in enumerate(cfg.nodes) if node in homes}
         losses = (number for number in halves.loading_nodes if isinstance(cfg.nodes[number].origin, Loss))
@@ -113,7 +114,7 @@ class UpdateProof:
         self._left = dict.fromkeys(trouble for trouble in halves.new.troubles if self._is_asked(STRANDED, trouble))
         self._ask(halves.new.questions(self._left), self._weigh)
         if len(halves.new.wins) < len(halves.new.ends):
-            self._ask_of(Hope(halves, set(self._homes), is_win=True))
+            self._ask_of(Hope(halves, set(self._homes), True, self._is_lost))
         if len(self._left) < len(halves.new.troubles) or not any(state.ending for state in self._new.states):
             self._ask_about_endings()
         self._answer()
@@ -122,7 +123,7 @@ class UpdateProof:
         """A save that can no longer end meets some trouble, so this is needed only if a trouble is passed over."""
         if not self._are_endings_asked and not self._explained:
             self._are_endings_asked = True
-            self._ask_of(Hope(self._halves, set(self._homes), is_win=False))
+            self._ask_of(Hope(self._halves, set(self._homes), False, self._is_lost))
 
     def _ask(self, questions: Mapping[Question, dict[int, Expr] | None], handler: Handler) -> None:
         self._search.ask(questions)
@@ -201,7 +202,7 @@ class UpdateProof:
     def _report(self, trouble: Trouble, replay: Replay) -> None:
         if trouble.rule == "trap" and trouble.state in self._explained:
             return
-        future = Future(self._new, replay.loaded.situation, self._budget)
+        future = self._future(replay)
         save = self._described(replay, future)
         finding = stranded_save.meets(trouble.rule, trouble.cause, trouble.place, trouble.state, save)
         finding.witness = replay.onward(future, trouble)
@@ -214,6 +215,19 @@ class UpdateProof:
         lacks = [var.name for var in future.live(0, ("flag", "number", "place")) if var.slot not in carried]
         return stranded_save.Loaded(id, matching.carrier.states[id], lacks, [mend.id for mend in matching.mends])
 
+    def _future(self, replay: Replay) -> Future:
+        """The latest is kept, since a save that was tried as a sample is then reported."""
+        situation = replay.loaded.situation
+        if not self._latest or self._latest[0] != situation.values:
+            self._latest = situation.values.copy(), Future(self._new, situation, self._budget)
+        return self._latest[1]
+
+    def _is_lost(self, trace: Trace, is_win: bool) -> bool:
+        try:
+            return not self._future(self._replay(STRANDED, Question("trap"), trace)).can_end(is_win)
+        except NotReplayed:
+            return False
+
     def _ask_of(self, hope: Hope) -> None:
         self._ask(dict.fromkeys(hope.questions()), partial(self._report_hope, hope))
 
@@ -221,7 +235,7 @@ class UpdateProof:
         replay = self._replay(STRANDED, question, trace)
         home = self._homes[replay.node]
         if home.id not in self._explained:
-            future = Future(self._new, replay.loaded.situation, self._budget)
+            future = self._future(replay)
             was_over = bool(replay.saved.state.ending)
             finding = stranded_save.hopeless(hope.is_win, was_over, self._described(replay, future))
             finding.witness = replay.hopeless(future, hope.is_win)

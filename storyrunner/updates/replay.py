@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Container
-from functools import cached_property, partial, reduce
+from functools import cache, cached_property, partial, reduce
 from operator import or_
 
 from storyrunner.analysis.budget import Budget
@@ -45,6 +45,7 @@ class Future:
     def __init__(self, program: Program, situation: Situation | None, budget: Budget) -> None:
         self.search = Search(program, cfg_from(program, budget, situation), budget)
         self.side = Side(self.search, program, range(len(self.search.cfg.nodes)))
+        self.can_end = cache(self._can_end)
 
     def way_to(self, troubles: list[Trouble]) -> tuple[Question, Trace] | None:
         self.search.ask(self.side.questions(trouble for trouble in troubles if trouble in self.side.troubles))
@@ -61,7 +62,7 @@ class Future:
                 stops += [after] * (seen[after[0]] <= _STOPS_A_NODE)
         return {trouble for trouble in self.side.at(seen) if trouble.rule == "trap"}
 
-    def can_end(self, is_win: bool) -> bool:
+    def _can_end(self, is_win: bool) -> bool:
         if ends := self.side.wins if is_win else self.side.ends:
             self.search.ask({Question("cannot-win"): dict.fromkeys(ends, TRUE)})
         return self.search.next_answer() is not None

@@ -241,7 +241,10 @@ class Simulation:
                     yield self._pair(old.next[way], onward)
                     tried.add(onward)
                 if len(tried) > _MOST_GUESSES:
-                    return
+                    break
+            if old.kind is Kind.WAIT:
+                # A move that changes nothing that the new story reads needs no answer.
+                yield self._pair(old.next[way], number)
 
         return [answers(way) for way, test in enumerate(old.conditions) if test is not FALSE]
 

@@ -10,7 +10,7 @@ from storyrunner.checks.ignoring import Ignores
 from storyrunner.story import model_of, program_of, read_draft
 from storyrunner.updates.proof import LOST, STRANDED, UpdateProof
 from tests.analysis.proof.comparison import METHODS as PROOF_METHODS
-from tests.analysis.proof.comparison import SHORT_LOOPS
+from tests.analysis.proof.comparison import NO_LISTING, SHORT_LOOPS
 from tests.analysis.worlds import small_worlds
 from tests.oracle.generate import generate
 from tests.oracle.invent_edits import edited_pair
@@ -21,7 +21,10 @@ METHODS = PROOF_METHODS | {
     "listing, without comparing the steps": NO_COMPARING,
     "diagrams, without comparing the steps": NO_COMPARING | PROOF_METHODS["diagrams"],
 }
-OF_WORLDS = small_worlds.METHODS | {"worlds, without comparing the steps": NO_COMPARING | small_worlds.FORCED}
+OF_WORLDS = small_worlds.METHODS | {
+    "worlds, without comparing the steps": NO_COMPARING | small_worlds.FORCED,
+    "worlds, with walks to sample saves from": NO_COMPARING | NO_LISTING | small_worlds.EVERY_THING,
+}
 UNFINISHED = "the proof is incomplete"
 WORLDS_FROM = 2_000_000
 """From this seed on, the stories are small worlds."""

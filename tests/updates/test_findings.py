@@ -1,7 +1,9 @@
 """What `check --against` says of each kind of edit."""
 
 import json
+from contextlib import ExitStack
 from itertools import product
+from unittest.mock import patch
 
 import pytest
 
@@ -17,6 +19,8 @@ from storyrunner.updates.constants import Constants
 from storyrunner.updates.correspondence import Correspondence
 from storyrunner.updates.joint import Joint
 from storyrunner.updates.losses import Losses
+from tests.analysis.proof.comparison import NO_LISTING
+from tests.analysis.worlds.small_worlds import EVERY_THING
 from tests.helpers import CASES, STORIES, story
 from tests.updates.comparison import proved
 
@@ -70,6 +74,7 @@ class TestWithNoSearch:
             ("jetty", "landing", "  landing:\n", "  landing:\n    was: jetty\n"),
             ("coins", "pence", "max: 9", "max: 9, was: coins"),
             ("coins >= 1", "coins >= 0"),
+            ("      - {text: Watch the water}\n", ""),
             ("{text: Watch the water}", "{text: Fish, once: true, set: fed}\n      - {text: Watch the water}"),
             ("to: across", "to: boat", "  across:", "  boat: {options: {Row: across, Drift: boat}}\n  across:"),
         ],
@@ -239,6 +244,17 @@ class TestStranded:
         monkeypatch.setattr("storyrunner.analysis.proof.prover.FIRST_EXPLICIT_WORK", -(10**9))
         monkeypatch.setattr("storyrunner.analysis.explicit.state_search.ExplicitSearch.nearest", lambda *_: None)
         assert only(found(FERRY, new=new), "stranded-save").witness.save.way.moves == ["Slide down the bank"]
+
+    def test_in_a_world_one_save_is_tried_before_all_are_searched(self):
+        old = edited(CELLAR, "up: hall", "up: hall, in: pit") + "  pit: {ending: lose}\n"
+        new = edited(old, "has(lamp)", "has(lamp) and blessed", "states:", "states:\n  porch: {set: blessed, to: hall}")
+        with ExitStack() as stack:
+            for name, value in (
+                NO_LISTING | EVERY_THING | {"storyrunner.updates.halves.Halves.way_by_loading": None}
+            ).items():
+                stack.enter_context(patch(name, value))
+            (finding,) = proved(story(old), story(new)).findings
+        assert "could be won" in finding.message and finding.witness.save.way.moves == ["take the lamp", "down"]
 
     def test_a_win_that_is_gone_though_the_story_still_ends(self):
         new = edited(TICKET, "{text: Watch the water}", "{text: Swim, to: sunk}") + "  sunk: {ending: lose}\n"

@@ -11,6 +11,9 @@ from tools.shapes import KINDS, Data, to_yaml
 
 Edit = Callable[[Data, random.Random], Data]
 
+_PATIENCE, _LEAST_BUDGET = 5, 20
+"""The budget is so many times the story's own proof, and at least so many seconds."""
+
 
 def _copy(story: Data, pattern: str = "$^", by: str = "") -> Data:
     copy: Data = json.loads(re.sub(pattern, by, json.dumps(story)))
@@ -32,7 +35,7 @@ def prose(story: Data, rng: random.Random) -> Data:
     return _copy(story, r"\blantern\b", "candle")
 
 
-def rename(story: Data, rng: random.Random) -> Data:
+def _rename(story: Data, rng: random.Random) -> Data:
     old = rng.choice(_waiting(story))
     story = _copy(story, rf'"{old}"' if old.isdigit() else rf"\b{old}\b", '"renamed"' if old.isdigit() else "renamed")
     story["states"]["renamed"]["was"] = old
@@ -40,7 +43,8 @@ def rename(story: Data, rng: random.Random) -> Data:
 
 
 def new_scene(story: Data, rng: random.Random) -> Data:
-    """With a flag of its own. In a world, it is a room with a thing in it."""
+    """With a flag of its own. In a world, it is a room with a thing in it. A state is renamed too."""
+    story = _rename(story, rng)
     id = rng.choice([id for id in _waiting(story) if not story["states"][id].get("call")])
     state, scene = story["states"][id], {"text": [{"if": "rested", "text": "You have been here."}]}
     if "exits" in state:
@@ -49,7 +53,8 @@ def new_scene(story: Data, rng: random.Random) -> Data:
         scene |= {"items": ["pebble"], "exits": {"out": {"set": "rested", "to": id}}}
     else:
         state["options"].append({"text": "Rest", "if": "not rested", "to": "nook"})
-        scene |= {"options": [{"text": "Go back", "set": "rested", "to": id}]}
+        # A way back would let the reader repeat the state's effects, which is more than a new scene.
+        scene |= {"options": [{"text": "Go on", "set": "rested", "to": state["options"][0].get("to", id)}]}
     story["states"]["nook"] = scene
     return story
 
@@ -109,7 +114,7 @@ def mended(story: Data, rng: random.Random) -> Data:
     return ticket(story, rng) | {"mends": {"tickets": {"set": "ticket"}}}
 
 
-EDITS: list[Edit] = [prose, rename, new_scene, rebalance, cut, ticket, mended]
+EDITS: list[Edit] = [prose, new_scene, rebalance, cut, ticket, mended]
 
 
 def versions(kind: str, size: int, seed: int, edit: Edit) -> tuple[str, str]:
@@ -126,22 +131,25 @@ def updates(bench: Bench) -> Iterator[tuple[str, str, str, str, str]]:
     from tools.benchmarks.cases import SHAPES
 
     for kind, size in SHAPES.items():
-        ratios, settled = {}, 0
+        runs, alone = {}, None
         for edit in EDITS:
             texts = versions(kind, size, 1, edit)
             old, new = (
                 _write(bench.folder / name, text) for name, text in zip(("old.yaml", "new.yaml"), texts, strict=True)
             )
             check = (*STORYRUNNER, "check", "--format", "json", new)
-            ours, alone = bench.once((*check, "--against", old)), bench.once(check)
-            ratios[edit.__name__] = ours.seconds / alone.seconds, ours, alone
-            settled += json.loads(ours.output)["stories"][0]["proof"] == "complete"
-        (least, *_), *_, (most, ours, alone) = sorted(ratios.values())
-        worst = max(ratios, key=ratios.__getitem__).replace("_", " ")
+            # The first edit is of prose, so this is the cost of proving the story.
+            alone = alone or bench.side_by_side(check)[0]
+            budget = f"{max(_LEAST_BUDGET, _PATIENCE * alone.seconds):.0f}"
+            (runs[edit.__name__],) = bench.side_by_side((*check, "--against", old, "--budget", budget))
+        assert alone
+        unsettled = [name for name, run in runs.items() if json.loads(run.output)["stories"][0]["proof"] != "complete"]
+        ratios = (f"{name.replace('_', ' ')} {run.seconds / alone.seconds:.1f}×" for name, run in runs.items())
+        worst = max(runs.values())
         yield (
             f"`check --against`, {kind} {size}",
-            f"at worst ({worst}) {ours}; {settled} of {len(EDITS)} edits settled",
+            f"at worst {worst}; {'undecided: ' + ', '.join(unsettled) if unsettled else 'all settled'}",
             f"`check` alone: {alone}",
-            f"{least:.1f}× to {most:.1f}× the time",
+            ", ".join(ratios),
             "3×",
         )

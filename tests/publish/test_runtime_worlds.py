@@ -155,6 +155,19 @@ def test_a_world_is_typed_in_its_own_language(node, language):
     assert play.moves >= 3
 
 
+def test_a_storys_own_verb_is_typed_with_its_endings(node):
+    text = "language: fr\nitems: {bol: {options: [{command: astiquer le bol, result: Il brille.}]}}\n"
+    node.open(storyrunner.loads(text + "states: {a: {items: bol}}")).start()
+    assert said(node.send("astiquez le bol")) == ["Il brille."]
+
+
+@pytest.mark.parametrize(("name", "words"), [("Inés", "pan e Inés."), ("hierro", "pan y hierro.")])
+def test_a_spanish_list_is_joined_by_its_sound(node, name, words):
+    things = f"items: {{pan: {{article: none}}, {name}: {{article: none}}}}"
+    turn = node.open(story(f"language: es\n{things}\nstates: {{a: {{items: [pan, {name}]}}}}")).start()
+    assert said(turn)[0].endswith(words)
+
+
 def test_a_question_does_not_outlive_a_touch(node):
     turn = node.open(CELLAR).start()
     assert said(node.send("take ball")) == ["Which do you mean, the red ball or the blue ball?"]
@@ -162,8 +175,9 @@ def test_a_question_does_not_outlive_a_touch(node):
     assert node.send("red")["inventory"] == []
 
 
-def test_any_line_gets_an_answer(node):
-    luck, turn = random.Random(0), node.open(CELLAR).start()
+@pytest.mark.parametrize("told", [CELLAR, story("states: {a: {options: [a]}}")], ids=["a world", "no world"])
+def test_any_line_gets_an_answer(node, told):
+    luck, turn = random.Random(0), node.open(told).start()
     words = "take put in all but the ball it and then , . ; / go 1 with g undo ' \x00 🔑 constructor lamp say".split(
         " "
     )

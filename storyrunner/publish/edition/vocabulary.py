@@ -135,6 +135,7 @@ class Words:
         english = {verb: verb for verb in (*lexicon.KIN, *sorted(self._vocabulary.verbs))} | grammar.verbs
         foreign = [(self._phrase(phrase), english.get(verb, verb)) for phrase, verb in self._glossary.verbs.items()]
         heads = [*foreign, *((self._phrase(phrase), verb) for phrase, verb in english.items()), *english.items()]
+        heads += self._vocabulary.inflections.items()
         particles = defaultdict(list)
         for verb in (*english, *(f"{verb} {idle}" for verb in written for idle in _IDLE_PARTICLES)):
             head, _, particle = verb.partition(" ")

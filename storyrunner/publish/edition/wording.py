@@ -8,40 +8,25 @@ from typing import Any
 from storyrunner.core.program import Program, Thing
 from storyrunner.core.steps import Offer
 from storyrunner.messages import Catalogue
-from storyrunner.messages.catalogue import Entry
+from storyrunner.messages.catalogue import _EUPHONY, Entry
 from storyrunner.messages.plurals import CATEGORIES, plural_rule
 from storyrunner.messages.templates import form_in, parse
 from storyrunner.rendering.describe import exit_word, signposted
 from storyrunner.rendering.menu import listed_with, usual_label, worded_label
 
 # The sections and the entries that the runtime can show.
-_SHOWN = (
-    "list",
-    "game",
-    "menu",
-    "save",
-    "line",
-    "advice",
-    "help.story_over",
-    "help.stuck",
-    "help.ways_on",
-    "help.ways_on_for_good",
-)
-_SHOWN_IN_WORLDS = (
-    *("command", "done.put", "things", "details", "exit.all", "go", "toward", "take", "drop", "open", "close"),
-    *("talk", "unseen", "no_use", "ask"),
-)
+_SHOWN = """list game menu save line advice help.story_over help.stuck help.ways_on help.ways_on_for_good command
+    done.put things details exit.all go toward take drop open close talk unseen no_use ask""".split()
 # The numbers that settle a plural rule: those below 100, the last two digits of the rest, and round thousands.
 _TELLING = (*range(100), *range(1100, 1200), *range(10**6, 2 * 10**6, 1000))
 
 
 def wording(program: Program, sections: Container[str], languages: set[str], has_capitals: bool) -> dict[str, Any]:
     catalogue = program.catalogue
-    wanted = {*_SHOWN, *(_SHOWN_IN_WORLDS if program.world.places or program.world.things else ())}
     entries = {
         id: entry
         for id, entry in (catalogue.entries | catalogue.page_entries).items()
-        if any(name in wanted or name in sections for name in (id, id.partition(".")[0]))
+        if any(name in _SHOWN or name in sections for name in (id, id.partition(".")[0]))
     }
     languages = languages | {entry["language"] for entry in entries.values() if isinstance(entry, dict)}
     return {
@@ -49,6 +34,7 @@ def wording(program: Program, sections: Container[str], languages: set[str], has
         "healthName": program.health_name or catalogue.message("menu.health_name"),
         "messages": {id: _entry(entry) for id, entry in entries.items()},
         "plurals": {language: _plural_table(language) for language in sorted(languages)},
+        "euphony": _EUPHONY.get(catalogue.base, ()),
         "titleCase": _title_case() if has_capitals else {},
     }
 

@@ -53,6 +53,8 @@ interface Data {
   signature: { id?: string; title: string | null; file: string; sample: Record<string, number> };
   /** The fault of a move that never waits. */
   overrun: Step;
+  /** A joining word that changes before its own sound, which is a pattern: `Ana e Inés`. */
+  euphony: [word: string, other: string, sound: string][];
   /** The letters whose title case is not their upper case. */
   titleCase: Record<string, string>;
   messages: Record<string, Template | { by: string; language: string; variants: Template[] }>;

@@ -30,8 +30,12 @@ function fillHole(value, [, form, ...styles]) {
   let words = names[0] ?? "";
   if (names.length > 1) {
     const last = has("commas") || has("semicolons") ? undefined : names.pop();
-    words = names.join(message(has("semicolons") ? "list.semicolon" : "list.comma"));
-    if (last !== undefined) words = message(has("or") ? "list.or" : "list.and", { first: words, last });
+    const first = (words = names.join(message(has("semicolons") ? "list.semicolon" : "list.comma")));
+    if (last !== undefined) {
+      words = message(has("or") ? "list.or" : "list.and", { first, last });
+      for (const [word, other, sound] of story.euphony)
+        if (words == first + word + last && RegExp("^" + sound, "i").test(last)) words = first + other + last;
+    }
   }
   if (has("grouped")) words = words.replace(/\B(?=(\d{3})+$)/g, () => message("list.thousands"));
   return has("capital") ? capital(words) : words;

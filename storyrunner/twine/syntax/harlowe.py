@@ -1,6 +1,7 @@
 """Harlowe's markup: macros, and the hooks that they attach to."""
 
 import re
+from collections import Counter
 from dataclasses import replace
 
 from storyrunner.twine.passages import Lost, Origin, Reason, Remark
@@ -22,6 +23,7 @@ _NEXT_MACRO = re.compile(rf"[ \t]*({_MACRO})")
 _ATTACHED_HOOK = re.compile(rf"(?:\s|\\\n)*+({_HOOK})")
 _LINK = re.compile(r"\[\[(?!\[)(?:[^\[\]]|\[[^\[\]\n]*+\](?=[^\[]*?\]\])){1,1000}?\]\]")
 _TAG_AFTER = re.compile(r"([<(])([\w-]+)\|")
+_TEMPORARY_SET = re.compile(r"(?<![\w$])(_\w+) to ")
 _OPEN_ENDED = re.compile(r"=+")
 
 
@@ -47,6 +49,7 @@ class Harlowe(Markup):
         self._hook_closed = False
         self._braces = 0
         self._temporaries: list[str] = []
+        self._times_set = Counter(_TEMPORARY_SET.findall(self.text))
         return self.sequence()
 
     def on_collapse(self, match: re.Match[str], run: Run) -> None:
@@ -104,11 +107,11 @@ class Harlowe(Markup):
         return [Group(role, body, self.origin(start), macro_name(name))] if name else body
 
     def _scoped(self, outer: int, start: int) -> list[Node]:
-        """A temporary variable that is first set in a hook is its own, whatever comes to bear that name later."""
+        """A temporary variable that is first set in a hook is its own, whatever bears that name elsewhere."""
         body, own = self.sequence(), self._temporaries[outer:][:20]
         del self._temporaries[outer:]
         own = [n for n in own if n not in self._temporaries and self.text.count(f"{n} to", start, self.position) == 1]
-        reused = " ".join(name for name in own if self.find(f"{name} to") >= 0)
+        reused = " ".join(name for name in own if self._times_set[name] > 1)
         return [Group(Role.CAPTURE, body, self.origin(start), reused)] if reused else body
 
     def link(self, inside: str, origin: Origin) -> Body:
@@ -140,7 +143,7 @@ class Harlowe(Markup):
             self.say(match[0], run)
         elif name in macros.COMMANDS or not self._attach(macro, run):
             run.nodes += macros.command(macro)
-            self._temporaries += re.findall(r"(?<![\w$])(_\w+) to ", macro.origin.source) if name == "set" else ()
+            self._temporaries += _TEMPORARY_SET.findall(macro.origin.source) if name == "set" else ()
 
     def _macro(self, start: int) -> Macro | None:
         colon = self.text.index(":", start)

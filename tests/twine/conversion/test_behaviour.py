@@ -52,6 +52,13 @@ LINKS = [
     (H, f'(for: each _x, 1, 2)[(link: (str: "Take", _x))[(set: $a to _x)(goto: "End")]]{END}$a', ["Take1"], "1", []),
     (S, f"<<set _a to 1>><<link Go End>><<set $b to _a>><</link>><<set _a to 2>>{END}$b", ["Go"], "2", []),
     (H, f'(link-rerun: "Pump")[(set: $n to it + 1)(if: $n is 1)[[[End]]]]{END}', ["Pump"] * 2, "", ["Pump"]),
+    (
+        H,
+        f"(link: 'A')[(set: _z to 1)a](if: true)[(set: _z to 2)(link: 'B')[(set: $n to _z)]]\n[[End]]{END}$n",
+        ["A", "B", "End"],
+        "2",
+        [],
+    ),
     (H, f'Fog. (click: "lamp")[Lit.]\n[[End]]{END}', [], "Fog.", ["End"]),
     (H, f'(if: $a is 1)[A lamp.](if: $a is 2)[One lamp.](click: "lamp")[Lit.]\n[[End]]{END}', [], "", ["End"]),
     (H, f'(css: "display: none")[Secret. [[Start]]]\n[[End]]{END}', [], "", ["End"]),

@@ -20,11 +20,16 @@ Uses = dict[int, set[Hashable]]
 Likeness = Callable[[Part, Part], float]
 
 _ALIKE = 0.5
+_MOST_PAIRS = 20_000
+"""Where hundreds of names have changed, each is compared only with those that are written near its place."""
 
 
 def renames(gone: list[Part], fresh: list[Part], likeness: Likeness[Part]) -> dict[Part, Part]:
     """The likeliest pairs first."""
-    pairs = [(score, was, now) for was in gone for now in fresh if (score := likeness(was, now)) >= _ALIKE]
+    reach = max(_MOST_PAIRS // (len(gone) or 1), 1)
+    middles = ((was, at * len(fresh) // len(gone)) for at, was in enumerate(gone))
+    near = ((was, now) for was, middle in middles for now in fresh[max(middle - reach, 0) : middle + reach])
+    pairs = [(score, was, now) for was, now in near if (score := likeness(was, now)) >= _ALIKE]
     found: dict[Part, Part] = {}
     taken = set()
     for _, was, now in sorted(pairs, key=lambda pair: -pair[0]):

@@ -54,11 +54,10 @@ class Losses:
         gone = [state for state in old.states if state.id not in carrier.states]
         fresh = [state for state in new.states if state.visits not in matching.visits]
         self._states = renames(gone, fresh, likeness.of_states())
-        rest = [state for state in gone if state not in self._states], {*fresh}.difference(self._states.values())
-        is_alone = len(gone) == len(fresh) == 1
         # What stands in the place of a state is worth suggesting, though it may be another one.
-        in_place = ((was, now) for was in rest[0] for now in rest[1] if was.number == now.number or is_alone)
-        self._guesses = dict(in_place) | self._states
+        spare = {state.number: state for state in {*fresh}.difference(self._states.values())}
+        in_place = {was: spare[was.number] for was in gone if was.number in spare}
+        self._guesses = ({gone[0]: fresh[0]} if len(gone) == len(fresh) == 1 else in_place) | self._states
         self._gone = {state.id: state for state in gone}
         self._dropped = sorted(set(old.variables.values()) - set(matching.variables.values()))
         self._retyped = {at: source for at, source in matching.variables.items() if not self._fits(source, at)}

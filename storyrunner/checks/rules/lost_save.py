@@ -56,7 +56,8 @@ def other_story(old: Program, new: Program) -> Finding:
         help = f"Keep {code(f'id: {old.id}')}."
     else:
         help = "With no `id` in both, a save knows its story by the title, the file's name and the text. Keep the first"
-        help += " two as they were for this update, and add an `id`."
+        help += " two as they were for this update, and add an `id`. If the old file is a renamed copy, give it"
+        help += " its name back, in another folder."
     return Finding(RULE.id, new.first.place, message, help)
 
 

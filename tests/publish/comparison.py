@@ -115,6 +115,7 @@ class Pair:
             return False
         self.theirs = theirs
         self.counts["turns"] += 1
+        self.counts["moves that never wait"] += theirs["fault"] == "endless-loop"
         return True
 
     def check(self, theirs):
@@ -291,11 +292,12 @@ def compare(node, seed, turns=30):
     if not pair.start(luck.choice([seed, luck.getrandbits(64)])):
         return counts
     saves = []
-    while counts["turns"] < turns:
+    # A move that never waits runs for 100,000 steps, and another would show nothing new.
+    while counts["turns"] < turns and not counts["moves that never wait"]:
         pair.act()
         saves.append(pair.theirs["save"])
     pair.open(next(stories))
-    for save in luck.sample(saves, 4):
+    for save in luck.sample(saves, min(len(saves), 4)):
         if pair.restore(save):
             counts["saves loaded in another edition"] += 1
             pair.act()

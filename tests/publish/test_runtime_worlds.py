@@ -178,9 +178,8 @@ def test_a_question_does_not_outlive_a_touch(node):
 @pytest.mark.parametrize("told", [CELLAR, story("states: {a: {options: [a]}}")], ids=["a world", "no world"])
 def test_any_line_gets_an_answer(node, told):
     luck, turn = random.Random(0), node.open(told).start()
-    words = "take put in all but the ball it and then , . ; / go 1 with g undo ' \x00 🔑 constructor lamp say".split(
-        " "
-    )
+    words = ["\x00", *"take put in all but the ball it and then , . ; / go 1 with g undo ' 🔑 constructor".split()]
+    words += "lamp say north up drop use wait".split()
     for line in (*(" ".join(luck.choices(words, k=luck.randrange(7))) for _ in range(150)), "put it in " * 10_000):
         turn = node.send(line)
         assert all(map(text_of, turn["paragraphs"])) and turn["paragraphs"], line

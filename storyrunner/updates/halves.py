@@ -14,14 +14,6 @@ from storyrunner.support.graphs import reachable
 from storyrunner.updates.troubles import Side
 
 
-class JointSearch(Search):
-    def _list_for_shortest_ways(self) -> None:
-        """No way is shorter than to save at the start."""
-        traces = (trace for answer in self.answers.values() for trace in answer if trace)
-        if any(trace.too_long or self._moves(trace) > 1 for trace in traces):
-            super()._list_for_shortest_ways()
-
-
 class Halves:
     def __init__(self, search: Search, old: Program, new: Program, saving: Offer) -> None:
         self.cfg, self.simulator, self._saving = search.cfg, search.simulator, saving

@@ -22,11 +22,11 @@ from storyrunner.model.story import Model
 from storyrunner.runtime.saves import SaveError, check_story, story_field
 from storyrunner.support.graphs import reachable
 from storyrunner.updates.correspondence import Correspondence
-from storyrunner.updates.halves import Halves, JointSearch
+from storyrunner.updates.halves import Halves
 from storyrunner.updates.hopes import Hope
 from storyrunner.updates.joint import Joint, Save
 from storyrunner.updates.losses import Loss, Losses
-from storyrunner.updates.replay import Future, NotReplayed, Replay
+from storyrunner.updates.replay import BriefSearch, Future, NotReplayed, Replay
 from storyrunner.updates.simulation import unlike_new_games, unmatched
 from storyrunner.updates.troubles import Side, Trouble
 
@@ -103,7 +103,7 @@ class UpdateProof:
         homes = {joint.nodes[save.at]: self._home(save) for save in doubtful}
         cfg = add_forks(joint.close(loaded), joint.answers, Kind.DRAW)
         cfg = reduce_with_limits(cfg, joint.variables.program(), self._budget)
-        self._search = self.search = JointSearch(self._new, cfg, self._budget)
+        self._search = self.search = BriefSearch(self._new, cfg, self._budget)
         self._halves = halves = Halves(self._search, self._old, self._new, joint.offer)
         self._homes = {number: homes[node] for number, node in enumerate(cfg.nodes) if node in homes}
         losses = (number for number in halves.loading_nodes if isinstance(cfg.nodes[number].origin, Loss))

@@ -9,6 +9,7 @@ from storyrunner.analysis.budget import Budget
 from storyrunner.analysis.cfg.graph import Kind, Var
 from storyrunner.analysis.cfg.liveness import Reads
 from storyrunner.analysis.cfg.reduce import cfg_from
+from storyrunner.analysis.proof import prover
 from storyrunner.analysis.proof.properties import Question
 from storyrunner.analysis.proof.search import Search
 from storyrunner.analysis.proof.space import Trace
@@ -26,6 +27,7 @@ from storyrunner.updates.troubles import Side, Trouble
 
 _SEEDS = 2_000
 _STOPS_A_NODE = 3
+_MOST_LISTING = 60_000
 _TOO_LONG = "the way to a save that may be harmed is too long to write down"
 _DIFFERS = "a save that looked harmed did not show it when it was played"
 
@@ -39,11 +41,19 @@ def _legs(search: Search, question: Question, trace: Trace) -> list[Leg]:
     return legs_of(trace, search.stepper, partial(search.shows, question) if is_sighting else trace.shows)
 
 
+class BriefSearch(Search):
+    """An update takes several searches, so none may spend long on finding that a witness could be shorter."""
+
+    def _list_for_shortest_ways(self) -> None:
+        if self.answers:
+            self._list(_MOST_LISTING - self.explicit.work, prover.SHORTEST_UP_TO)
+
+
 class Future:
     """What can follow a situation, or a new game, in one story alone. Its methods raise OutOfBudget."""
 
     def __init__(self, program: Program, situation: Situation | None, budget: Budget) -> None:
-        self.search = Search(program, cfg_from(program, budget, situation), budget)
+        self.search = BriefSearch(program, cfg_from(program, budget, situation), budget)
         self.side = Side(self.search, program, range(len(self.search.cfg.nodes)))
         self.can_end = cache(self._can_end)
 

@@ -144,6 +144,13 @@ def test_pictures_show_and_sound_waits_for_the_reader(site, name, on_disk):
     assert reader.press("A bell tolls.").tab.evaluate(paused) == [False]
 
 
+def test_a_reload_shows_the_present_passage_below_earlier_pictures(site):
+    reader = site.publish(ILLUSTRATED, beside=MEDIA | {"a.css": "img {width: 100%}"}, style="a.css").open()
+    reader.keys(*"1111").reload()
+    expect(reader["img"].last).to_have_js_property("naturalWidth", 3)
+    expect(reader.present).to_be_in_viewport(ratio=1)
+
+
 def test_hostile_text_stays_text(site):
     reader = site.publish(hostile_story()).open().keys("1").type(HOSTILE + "x").save_as(HOSTILE).reload()
     assert reader.tab.title() == HOSTILE

@@ -7,6 +7,8 @@ let passages = [];
 /** @type {WeakMap<Passage, HTMLElement>} */
 const elements = new WeakMap();
 let shownCount = SHOWN_PASSAGES;
+/** The passage that stays in view until the reader stirs. @type {HTMLElement | null} */
+let pinned = null;
 
 /** @param {Story.Paragraph} paragraph */
 function typeset(paragraph) {
@@ -79,10 +81,23 @@ function turnPage(keepsFocus) {
   showPassages();
   if (keepsFocus) speak(passage.paragraphs.map((each) => each.text).join("\n"));
   else element.focus({ preventScroll: true });
-  if (passage.isFirst) scrollTo({ top: 0, behavior: "instant" });
-  // scrollIntoView would also scroll the page of a site that frames this one.
-  else scrollBy(0, element.getBoundingClientRect().top - $("bar").offsetHeight - 12);
+  pinned = passage.isFirst ? null : element;
+  if (pinned) scrollToPinned("auto");
+  else scrollTo({ top: 0, behavior: "instant" });
 }
+
+/** scrollIntoView would also scroll the page of a site that frames this one. @param {ScrollBehavior} behavior */
+function scrollToPinned(behavior) {
+  if (pinned) scrollBy({ top: pinned.getBoundingClientRect().top - $("bar").offsetHeight - 12, behavior });
+}
+
+// A picture has no height until it has loaded, and then it pushes the text along.
+$("story").addEventListener(
+  "load",
+  ({ target }) => scrollToPinned(pinned?.contains(/** @type {Node} */ (target)) ? "auto" : "instant"),
+  true,
+);
+for (const type of ["wheel", "pointerdown", "click", "keydown"]) addEventListener(type, () => (pinned = null), true);
 
 onPress("earlier", () => {
   shownCount += SHOWN_PASSAGES;

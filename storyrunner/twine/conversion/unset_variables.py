@@ -114,4 +114,6 @@ class UnsetVariables:
 
 
 def _is_sum(node: Node) -> bool:
-    return isinstance(node, Set) and is_op(node.value, "+", "-", "*", "/") and node.value.args[0] == node.target
+    if not isinstance(node, Set) or re.search(r"(?:\|\||\?\?|\bor)\s*0\s*\)", node.origin.source):
+        return False  # `($n || 0) + 1` needs no first value.
+    return is_op(node.value, "+", "-", "*", "/") and node.value.args[0] == node.target

@@ -11,7 +11,7 @@ from storyrunner.twine.terms import UNKNOWN, Const, Op, Term, Var, is_op, op, pa
 
 POSSESSIVE = r"(?<=[\w)\]\"'])['’]s(?=[\s(])"
 _TOKEN = re.compile(
-    rf"""\s+|<!--.*?(?:-->|\Z)
+    rf"""\s+|<!--.*?(?:-->|\Z)|(?:num|number|str|string|bool|boolean|array|dm|datamap)-type(?=\s+[$_])
     |(?P<possessive>{POSSESSIVE})
     |(?P<string>{STRING})
     |(?P<macro>\([\w-]++:)

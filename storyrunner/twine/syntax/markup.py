@@ -38,6 +38,7 @@ _OPAQUE = {"script": Reason.SCRIPT, "style": Reason.STYLE, "select": Reason.SCRI
     ("audio", "video", "svg", "canvas", "iframe", "object"), Reason.MEDIA
 )
 _SET_ASIDE = _OPAQUE | {"link": Reason.STYLE, "input": Reason.SCRIPT, "textarea": Reason.SCRIPT, "embed": Reason.MEDIA}
+_ONLY_JUMPS = re.compile(r"""(?:window\.)?SugarCube\.Engine\.play\(["']([^"'\\]++)["']\);?""")
 _SOURCE = re.compile(r"<(?:audio|source)\b([^<>]*)", re.IGNORECASE)
 
 
@@ -237,6 +238,8 @@ class Markup:
             return
         details = attributes(self.text[match.end("name") : match.end()])
         origin = self.origin(match.start())
+        if jump := _ONLY_JUMPS.fullmatch(details.get("onclick", "")):
+            details = {key: value for key, value in details.items() if key != "onclick"} | {"data-passage": jump[1]}
         if any(key.startswith("on") for key in details) or details.get("href", "").startswith("javascript:"):
             run.nodes.append(Lost(Reason.SCRIPT, origin))
         if name in _OPAQUE or (name in _SET_ASIDE and "data-passage" not in details):

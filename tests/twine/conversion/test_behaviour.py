@@ -59,6 +59,7 @@ LINKS = [
         "2",
         [],
     ),
+    (S, f"""<button onclick="SugarCube.Engine.play('End')">Go</button>{END}Out.""", ["Go"], "Out.", []),
     (H, f'Fog. (click: "lamp")[Lit.]\n[[End]]{END}', [], "Fog.", ["End"]),
     (H, f'(if: $a is 1)[A lamp.](if: $a is 2)[One lamp.](click: "lamp")[Lit.]\n[[End]]{END}', [], "", ["End"]),
     (H, f'(css: "display: none")[Secret. [[Start]]]\n[[End]]{END}', [], "", ["End"]),
@@ -100,6 +101,8 @@ ANSWERS = [
     (S, f'<<textbox "$a" "">>[[End]]{END}<<set _b to $a.trim()>><<if _b is "x">>Yes.<</if>>', ["End", "x"], "Yes.", []),
 ]
 UNSET = [
+    (S, f"[[End][$a to ($a || 0) + 1]]{END}<<if $a is 1>>One.<</if>>", ["End"], "One.", []),
+    (H, "(set: num-type $a to 2, str-type _b to 'x')$a _b", [], "2 x", []),
     (S, f"[[End]]\n[[Set|End][$a to false]]{END}<<if $a is false>>F.<<else>>U.<</if>>", ["End"], "U.", []),
     (S, f"[[End]]\n[[Set|End][$a to false]]{END}<<if $a is false>>F.<<else>>U.<</if>>", ["Set"], "F.", []),
     (S, f"[[End]]\n[[Set|End][$a to 3]]{END}<<if $a lt 5>>Low.<</if>> $a", ["End"], "$a", []),

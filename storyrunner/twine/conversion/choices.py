@@ -43,8 +43,7 @@ def keep_labels_in_sentences(body: Body) -> Body:
 
 
 class _Labels:
-    def __init__(self) -> None:
-        self._in_sentence = False
+    _in_sentence = False
 
     def place(self, body: Body, line_goes_on: bool) -> Body:
         nodes: list[Node] = []

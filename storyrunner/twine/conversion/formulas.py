@@ -60,8 +60,7 @@ def quoted(text: str) -> str:
 
 class Formulas:
     def __init__(self, variables: Variables, states: set[str]) -> None:
-        self.variables = variables
-        self._states = states
+        self.variables, self._states = variables, states
         self.rounded = False
         """A fraction has been rounded down since this was last cleared."""
         self.read: set[str] = set()

@@ -12,6 +12,7 @@ from storyrunner.twine.conversion import queries
 from storyrunner.twine.conversion.constant_folding import entries_of, is_data
 from storyrunner.twine.conversion.dead_code import never_shown
 from storyrunner.twine.conversion.parsed_story import ParsedStory
+from storyrunner.twine.conversion.queries import has_markup
 from storyrunner.twine.conversion.questions import asks
 from storyrunner.twine.conversion.scope import Scope, find_constants, is_style
 from storyrunner.twine.conversion.variables import Values, case_split
@@ -44,7 +45,7 @@ class Inliner:
         self._uses = Counter(include.name for include in find(parsed.everything, Include))
 
     def expand(self, body: Body, passage: Passage, silent: bool = False) -> list[Node]:
-        """The body as it runs while the reader is at this passage."""
+        """The body as it runs while the reader is at this passage. A silent one runs before any passage."""
         self._unsteady: set[str] = set()
         nodes = self._expand(body, passage, silent)
         # A link sees the last value of a temporary variable, so one that has several is not known inside it.
@@ -55,7 +56,7 @@ class Inliner:
         return self._expand(body, passage, silent) if self._unsteady else nodes
 
     def _expand(self, body: Body, passage: Passage, silent: bool) -> list[Node]:
-        self._scope = Scope(self.parsed, passage, self.constants)
+        self._scope = Scope(self.parsed, replace(passage, name="") if silent else passage, self.constants)
         self._silent, self._style = silent, ""
         self._depth = self._copying = 0
         self._room = _PASSAGE_GROWTH
@@ -243,14 +244,15 @@ class Inliner:
                 return self._node(when(condition, [Print(chosen, origin)], origin, [Print(other, origin)]))
             case Op("+") if len(pieces := _text_pieces(value)) > 1:
                 written = [p.name if isinstance(p, Var) else p.value if isinstance(p, Const) else None for p in pieces]
-                if None not in written and any(_has_markup(piece) for piece in pieces):
+                if None not in written and any(map(has_markup, pieces)):
                     return self._print(Const("".join(map(shown, written))), origin)
                 return [node for piece in pieces for node in self._print(piece, origin)]
-            case Var(name) if self._values.are_all_known(name) and any(map(_has_markup, self._values.of(name))):
+            case Var(name) if self._values.are_all_known(name) and any(map(has_markup, self._values.of(name))):
                 values = [*self._values.of(name), Const(None)]
                 cases = case_split(value, lambda _: values, lambda v: [Print(v, origin)], origin)
                 return self._copy(cases or _too_much(origin), origin)
-        return () if self._silent else [Print(value, origin, self._style)]
+        unseen = [Lost(Reason.VALUE, origin)] if queries.may_do_more(value) else []
+        return unseen if self._silent else [Print(value, origin, self._style)]
 
     def _include(self, include: Include) -> Body:
         name, origin = self._value(include.name), include.origin
@@ -345,10 +347,6 @@ class Inliner:
 
 def _too_much(origin: Origin) -> Body:
     return [Lost(Reason.LIMIT, origin, _TOO_MUCH)]
-
-
-def _has_markup(term: Term) -> bool:
-    return isinstance(term, Const) and bool(re.search(r"\[\[|<|''|\*\*|\(\w+:|\$[A-Za-z]", shown(term.value)))
 
 
 def _text_pieces(term: Term) -> list[Term]:

@@ -39,6 +39,8 @@ class Lists:
         indexed |= queries.variables(term.args[0] for term in found if term.name in ("get", "nth"))
         self._rows = {name for name in indexed if signs.get(name) == {"="}}
         self._bags = {n: bag for n, bag in self._bags.items() if n not in self._rows and len(bag) <= _MOST_THINGS}
+        plain = {name for name, bag in self._bags.items() if not any(map(queries.has_markup, bag))}
+        self._listable = {name for name in plain if len(self._bags[name]) <= _MOST_LISTED}
         self._parts: dict[str, dict[str, None]] = {}
         for _, change in changes * 2:  # A copy of a record has the parts of its original, which may come later.
             for path in (name.split(".") for name in queries.writes(self._in_parts(change))):
@@ -72,12 +74,12 @@ class Lists:
             case Set(Op("get" | "nth", (Var(), Var() as key)) as target, value, origin) if self._possible(key):
                 changes = {v: Set(fold(substitute(target, key, v)), value, origin) for v in self._possible(key)}
                 return [If(tuple(Branch(op("==", key, v), self._node(each), origin) for v, each in changes.items()))]
-            case Print(Op("join", (Var(name), Const(str(between)))), origin) if name in self._bags:
+            case Print(Op("join", (Var(name), Const(str(between)))), origin) if name in self._listable:
                 return self._listing(name, between, origin) or [node]
-            case Print(Var(name), origin) if name in self._bags:
+            case Print(Var(name), origin) if name in self._listable:
                 return self._listing(name, ", ", origin) or [node]
-            case Loop(body, origin, items=Var(name), item=Var() as item) if name in self._bags:
-                if len(self._bags[name]) <= _MOST_LISTED and not queries.writes(body) - queries.temporaries(body):
+            case Loop(body, origin, items=Var(name), item=Var() as item) if name in self._listable:
+                if not queries.writes(body) - queries.temporaries(body):
                     rounds = {thing: queries.assuming(body, {item: thing}) for thing in self._bags[name]}
                     return [when(self._has(name, t), self.convert(inner), origin) for t, inner in rounds.items()]
         node = with_terms(node, self._term)
@@ -125,7 +127,7 @@ class Lists:
 
     def _listing(self, bag: str, between: str, origin: Origin) -> Body:
         """The things in the bag, in the order in which the story first names them."""
-        things = list(self._bags[bag]) if len(self._bags[bag]) <= _MOST_LISTED else []
+        things = list(self._bags[bag])
         tests = [self._has(bag, thing) for thing in things]
         gaps = (when(joined("or", tests[:place]), [Text(between)], origin) for place in range(len(things)))
         return [when(self._has(bag, thing), [next(gaps), Text(shown(thing.value))], origin) for thing in things]

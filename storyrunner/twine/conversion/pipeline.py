@@ -21,7 +21,7 @@ from storyrunner.twine.conversion.timers import run_timers
 from storyrunner.twine.conversion.unset_variables import UnsetVariables
 from storyrunner.twine.conversion.validation import Validator
 from storyrunner.twine.conversion.variables import Variables
-from storyrunner.twine.passages import Lost, Origin, Passage, Remark
+from storyrunner.twine.passages import Lost, Origin, Passage, Reason, Remark
 from storyrunner.twine.syntax.markup import PARAGRAPH
 from storyrunner.twine.terms import Const, Term, Var, is_op, op, parts, shown, uses
 from storyrunner.twine.traversal import all_terms, concatenated, contains, find, terms_read, transform, unshared
@@ -132,6 +132,8 @@ class Conversion:
                 touched |= queries.reads([node]) | queries.writes([node])
         if queries.has_words(rest) or not all(isinstance(node, Text) for node in rest):
             start = self.parsed.start
+            for jump in find(rest if not self.parsed.is_harlowe and self._has_effects(Const(start.name)) else (), Goto):
+                self.notes.append(Lost(Reason.UNLIKE, jump.origin, "Twine runs the first passage before it jumps."))
             if any(start.name in destinations(body) for body in bodies.values()):
                 rest = [when(op("==", op("visits", Const(start.name)), Const(1)), rest, Origin(start, 0, 0))]
             bodies[start.name] = [*rest, PARAGRAPH, *bodies[start.name]]

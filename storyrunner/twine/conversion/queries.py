@@ -1,5 +1,6 @@
 """Questions about a tree: what it reads and writes, and whether it leaves."""
 
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
@@ -82,6 +83,10 @@ def has_words(body: Body) -> bool:
 
 def has_media(body: Body) -> bool:
     return any(isinstance(node, Print) and is_op(node.value, *MEDIA) for node in walk(body))
+
+
+def has_markup(term: Term) -> bool:
+    return isinstance(term, Const) and bool(re.search(r"\[\[|<|''|\*\*|\(\w+:|\$[A-Za-z]", shown(term.value)))
 
 
 def own_jump(link: Link) -> list[Goto]:

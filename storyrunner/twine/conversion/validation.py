@@ -32,8 +32,7 @@ _MOST_COPIED = 20_000
 class Validator:
     def __init__(self, formulas: Formulas, unset_is_zero: bool, media: Media) -> None:
         self._formulas, self._variables = formulas, formulas.variables
-        self._unset_is_zero = unset_is_zero
-        self._media = media
+        self._unset_is_zero, self._media = unset_is_zero, media
         self._room = _MOST_COPIED
 
     def validate(self, body: Body, number: int) -> Body:

@@ -32,10 +32,8 @@ def unescape(text: str) -> str:
 
 class PublishedFile:
     def __init__(self, text: str, file: str) -> None:
-        self._text = text
-        self._file = file
-        self._position = 0
-        self._line = 1
+        self._text, self._file = text, file
+        self._position, self._line = 0, 1
 
     def stories(self) -> list[TwineStory]:
         found = []

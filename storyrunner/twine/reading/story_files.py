@@ -30,10 +30,8 @@ def read_story(paths: Sequence[str | os.PathLike[str]], name: str | None = None)
     """The only story in these files and folders, or the one with this name. Raises TwineError or OSError."""
     library = _Library()
     for path in map(Path, paths):
-        if path.is_dir():
-            library.add_folder(path)
-        else:
-            library.add_file(path)
+        add = library.add_folder if path.is_dir() else library.add_file
+        add(path)
     story = library.story(name, os.fspath(paths[0]))
     # A path starts from the folder of the built page, which for Twee is often one such as `dist`.
     inner = (each for path in map(Path, paths) if path.is_dir() for each in sorted(path.glob("[!.]*/")))

@@ -21,7 +21,7 @@ _IN_MACRO = re.compile(rf"{POSSESSIVE}|{STRING}|[()]", re.DOTALL)
 _CHAINED = re.compile(rf"\s*\+\s*({_MACRO}|{_VARIABLE})")
 _NEXT_MACRO = re.compile(rf"[ \t]*({_MACRO})")
 _ATTACHED_HOOK = re.compile(rf"(?:\s|\\\n)*+({_HOOK})")
-_LINK = re.compile(r"\[\[(?!\[)(?:[^\[\]]|\[[^\[\]\n]*+\](?=[^\[]*?\]\])){1,1000}?\]\]")
+_LINK = re.compile(r"\[\[(?!\[)(?:[^\[\]]|\[[^\[\]\n]*+\](?=[^\[]*?\]\])|\[(?=[^\[\]\n]*+\]\](?!\]))){1,1000}?\]\]")
 _TAG_AFTER = re.compile(r"([<(])([\w-]+)\|")
 _TEMPORARY_SET = re.compile(r"(?<![\w$])(_\w+) to ")
 _OPEN_ENDED = re.compile(r"=+")
@@ -115,7 +115,7 @@ class Harlowe(Markup):
         return [Group(Role.CAPTURE, body, self.origin(start), reused)] if reused else body
 
     def link(self, inside: str, origin: Origin) -> Body:
-        label, written = split_link(inside)
+        label, written = split_link(inside.removesuffix("->"))
         nodes = [node for node in walk(self.inline(written, origin)) if not isinstance(node, Group)]
         pieces = [Const(n.text) if isinstance(n, Text) else n.value if isinstance(n, Print) else UNKNOWN for n in nodes]
         words, name = self.inline(label, origin), joined("+", pieces)
@@ -124,6 +124,7 @@ class Harlowe(Markup):
         if inside != written:  # Its variables count even though Twine's editor makes a passage called `$room`.
             return link_to(words, name if contains(nodes, Print) else op("name", Const(written), name), (), origin)
         is_name = op("name", Const(written), FALSE)  # A link that is just a passage's name is not read as markup.
+        words = [node for node in words if not isinstance(node, Lost)]
         return link_to([when(is_name, [Text(label)], origin, words)], op("name", Const(written), name), (), origin)
 
     def on_variable(self, match: re.Match[str], run: Run) -> None:

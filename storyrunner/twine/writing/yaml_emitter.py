@@ -46,8 +46,7 @@ def dump(document: Map) -> str:
 
 
 def comment(lines: list[str], indent: str = "") -> Iterator[str]:
-    for line in lines:
-        yield f"{indent}# {clean(line)}".rstrip()
+    return (f"{indent}# {clean(line)}".rstrip() for line in lines)
 
 
 def _scalar(text: str, in_flow: bool = False) -> str:

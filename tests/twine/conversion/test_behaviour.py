@@ -233,13 +233,14 @@ def test_each_form_of_the_recipe_for_a_way_back_is_read(sugarcube, recipe):
         (S, "[[Go -> on->Loft]]", True),
         (H, "[[Go -> on->Loft]]", False),
         (H, "[[*Deep* well]]", False),
+        (H, "[[(font:'x')[Run]]\n:: (font:'x')\\[Run", False),
         (S, "[[Go -> Loft]]", False),
         (S, "[[Go|Loft][$a to $b || 1]]", False),
     ],
 )
 def test_a_link_that_only_the_import_can_follow_is_reported(imported, story_format, link, is_mended):
     story = imported(story_format, f"{link}\n:: Loft\n:: Yard \\[1\\]\n:: *Deep* well")
-    assert story.play("1").state != "Start"
+    assert (story.play("1").state != "Start", story.lost) == (True, [])
     assert ("Twine cannot follow" in "".join(lists(story.result))) == is_mended
 
 

@@ -112,6 +112,18 @@ class CFG:
         # Every cycle has a link that does not lead to a higher number.
         return {other for node in inside for other in self.after(node) if other <= node and other in inside}
 
+    @cached_property
+    def landings(self) -> list[int]:
+        return self.past_marks(frozenset())
+
+    def past_marks(self, halts: frozenset[int]) -> list[int]:
+        """For each node, the first from there on that is no mark, or is one of these or a loop's head."""
+        nodes, landings, halts = self.nodes, list(range(len(self.nodes))), halts | self.loop_heads
+        for number in reversed(range(len(nodes))):
+            while nodes[landing := landings[number]].kind is Kind.MARK and landing not in halts:
+                landings[number] = landings[nodes[landing].next[0]]
+        return landings
+
     def fail_before(self, number: int, condition: Expr, fail: Fail) -> int:
         """Put a test in front of a node, and give the node's new number."""
         moved = len(self.nodes)

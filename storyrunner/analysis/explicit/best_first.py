@@ -8,7 +8,7 @@ from itertools import islice, pairwise
 from math import inf
 
 from storyrunner.analysis.cfg.graph import Kind
-from storyrunner.analysis.explicit.footprints import Footprint, Tracker
+from storyrunner.analysis.explicit.footprints import Footprint, Over, Tracker
 from storyrunner.analysis.explicit.relaxed_plan import Plan
 from storyrunner.analysis.explicit.stepper import Stop
 from storyrunner.analysis.proof.space import Choices
@@ -21,10 +21,6 @@ _MOST_LAPS = 2
 _VALUES_TOLD_APART = 32
 """So that a counter is not new for ever."""
 _WAIT, _DICE = Kind.WAIT, Kind.DICE
-
-
-class Over(Exception):
-    """A target that the stepper watches has been met, or the work is spent."""
 
 
 class BestFirst:

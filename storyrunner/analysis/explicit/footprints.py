@@ -3,7 +3,9 @@
 import random
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from itertools import pairwise
+from math import inf
 from typing import NamedTuple
 
 from storyrunner.analysis.budget import Budget
@@ -14,6 +16,10 @@ from storyrunner.core.steps import Offer
 _KEPT_AT_A_NODE = 6
 _WAYS_A_STEP = 8
 """Looking at so many ways of a menu is as much work as one step."""
+
+
+class Over(Exception):
+    """A target that the stepper watches has been met, or the work is spent."""
 
 
 class Footprint(NamedTuple):
@@ -50,7 +56,10 @@ class Tracker:
         self.offered: set[Offer] = set()
         """Those that have been seen open."""
         self.work = self._next_look = 0
+        self._most_work = inf
         self.random = random.Random(0)
+        self.obstacles = Counter[int]()
+        """The variables, as bits, that searches have tried in vain to change."""
         self.pinned = Counter[int]()
 
     def spend(self, work: int) -> None:
@@ -58,6 +67,17 @@ class Tracker:
         if self.work >= self._next_look:
             self._next_look = self.work + 500
             self.budget.spend("looking for ways through the story")
+            if self.work > self._most_work:
+                raise Over
+
+    @contextmanager
+    def limited(self, work: int) -> Iterator[None]:
+        """Meanwhile, to spend more than this raises Over."""
+        self._most_work = self.work + work
+        try:
+            yield
+        finally:
+            self._most_work = inf
 
     def choices(self, stop: Stop, tidies: bool = True) -> Sequence[int]:
         choices = self.stepper.choices(*stop)

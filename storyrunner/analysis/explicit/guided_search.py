@@ -8,9 +8,9 @@ from math import inf
 from operator import lt
 
 from storyrunner.analysis.cfg.graph import Kind
-from storyrunner.analysis.explicit.best_first import BestFirst, Estimate, Over
+from storyrunner.analysis.explicit.best_first import BestFirst, Estimate
 from storyrunner.analysis.explicit.distance import Distances
-from storyrunner.analysis.explicit.footprints import Footprint, Tracker
+from storyrunner.analysis.explicit.footprints import Footprint, Over, Tracker
 from storyrunner.analysis.explicit.relaxed_plan import WHOLE, Plan, Relaxation, Targets
 from storyrunner.analysis.explicit.stepper import Stop
 
@@ -26,9 +26,9 @@ Supplies = dict[int, int]
 
 
 class GuidedSearch:
-    def __init__(self, tracker: Tracker) -> None:
+    def __init__(self, tracker: Tracker, distances: Distances) -> None:
         self._tracker, self._stepper, self._cfg = tracker, tracker.stepper, tracker.stepper.cfg
-        self._distances = Distances(tracker.stepper)
+        self._distances = distances
         self._parts = self._distances.parts
         self._looping = {node for loop in self._cfg.loops for node in loop}
         self._shared: dict[tuple[Stop, int], Relaxation] = {}

@@ -3,13 +3,17 @@
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from functools import cached_property
-from itertools import chain, count
+from itertools import chain, count, filterfalse
+from math import inf
 
 from storyrunner.analysis.budget import Budget
 from storyrunner.analysis.cfg.graph import Kind
+from storyrunner.analysis.cfg.restless import restless
+from storyrunner.analysis.explicit.distance import Distances
 from storyrunner.analysis.explicit.footprints import Footprint as Footprint
 from storyrunner.analysis.explicit.footprints import Tracker
 from storyrunner.analysis.explicit.guided_search import GuidedSearch
+from storyrunner.analysis.explicit.means_ends import MeansEnds
 from storyrunner.analysis.explicit.relaxed_plan import Targets
 from storyrunner.analysis.explicit.stepper import Stepper, Stop
 from storyrunner.analysis.proof.space import Trace
@@ -57,7 +61,21 @@ class Simulator(Tracker):
 
     @cached_property
     def _search(self) -> GuidedSearch:
-        return GuidedSearch(self)
+        return GuidedSearch(self, self._distances)
+
+    @cached_property
+    def _distances(self) -> Distances:
+        return Distances(self.stepper)
+
+    @cached_property
+    def _means_ends(self) -> MeansEnds:
+        return MeansEnds(self, self._distances)
+
+    @cached_property
+    def _first_turn_by_needs(self) -> float:
+        """Means-ends analysis is for worlds. It goes first where a relaxed plan would overlook most obstacles."""
+        cfg = self.stepper.cfg
+        return inf if all(var.kind != "place" for var in cfg.vars) else 0 if restless(cfg) else 1
 
     def pursue(
         self, targets: Targets, work: int, start: Footprint | None = None, within: Callable[[Stop], bool] | None = None
@@ -67,6 +85,9 @@ class Simulator(Tracker):
         if self.stepper.meets(targets, *start.stop):
             return start
         while self.work < until and width <= work and (plan := self._search.plan(targets, start.stop, width)):
+            by_needs = not within and width == 1 + self._first_turn_by_needs
+            if by_needs and (found := self._means_ends.attempt(targets, start, until - self.work, 1, may_jump=False)):
+                return found
             share = min(until - self.work, max(self._allowance(width), work // 2))
             if found := self._search.attempt(targets, start, plan, width, share, within):
                 return found
@@ -101,13 +122,25 @@ class Simulator(Tracker):
                 while self.work < before + max(_ROUND, size // 4):
                     self.walk(self.origin, max(_ROUND, size) // 4)
                 yield True
+            known = self._known()
+            width = int(max(turn + 1 - self._first_turn_by_needs, 0))
+            for targets in self._unmet() if width else ():
+                if found := self._means_ends.attempt(
+                    targets, self.origin, self._allowance(width), width, width % 2 == 1
+                ):
+                    self._arrive(found, targets)
+                yield True
+            if self._known() > known:
+                continue
             is_hopeful = False
-            for targets in chain(self._wanted, self._unseen()):
-                if not self._is_met(targets):
-                    is_hopeful |= self._attempt(targets, 1 << turn // 2, is_afresh=turn % 2 == 1)
+            for targets in self._unmet():
+                is_hopeful |= self._attempt(targets, 1 << turn // 2, is_afresh=turn % 2 == 1)
                 yield True
             if not is_hopeful:
                 return
+
+    def _unmet(self) -> Iterator[Targets]:
+        return filterfalse(self._is_met, chain(self._wanted, self._unseen()))
 
     def _known(self) -> int:
         return self.stepper.passed.count(1) + len(self.offered)
@@ -160,7 +193,7 @@ class Simulator(Tracker):
                 self.walk(self.step(step, choice), _WALK_ON)
         self.walk(step, _WALK_ON)
 
-    def walk(self, step: Footprint, work: int) -> None:
+    def walk(self, step: Footprint, work: int) -> Footprint:
         """Go on at random from a footprint, with a taste for what is new, backing away from endings."""
         uses, chance, retries, until = self._uses, self.random.random, 0, self.work + work
         while self.work < until:
@@ -170,7 +203,7 @@ class Simulator(Tracker):
                 retries += 1
                 self.spend(1)
                 if retries > _RETRIES + work // 20:
-                    return
+                    break
                 for _ in range(2 + int(chance() * min(retries, _RETRIES) * 2)):
                     step = step.previous or step
                 continue
@@ -181,3 +214,4 @@ class Simulator(Tracker):
                     choice = rival
                 uses[node, choice] += 1
             step = self.step(step, choice)
+        return step

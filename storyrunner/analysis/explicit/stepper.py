@@ -127,8 +127,12 @@ class Stepper:
                 node = here.next[(actions[node] or self._chooser(node))(values)]
         mask = self._masks[node]
         if mask is None:
-            mask = self._masks[node] = self._mask_of(self.cfg.live[node])
+            mask = self._masks[node] = self.mask_of(self.cfg.live[node])
         return node, values & mask
+
+    def action(self, node: int) -> Run:
+        """From the values, those after a SET, or the way that a TEST takes."""
+        return self._actions[node] or (self._setter if self.cfg.nodes[node].kind is _SET else self._chooser)(node)
 
     def _chooser(self, node: int) -> Run:
         conditions = self.cfg.nodes[node].conditions
@@ -138,7 +142,7 @@ class Stepper:
         )
         return chooser
 
-    def _mask_of(self, live: int) -> int:
+    def mask_of(self, live: int) -> int:
         """From the last one, since few variables come or go between one stop and the next."""
         last, mask = self._last_mask
         differing = live ^ last

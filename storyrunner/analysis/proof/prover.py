@@ -50,6 +50,7 @@ _PRINTED_IN_NO_TIME = 5_000
 SECONDS_TO_PRINT_A_FINDING = 100e-6
 _GRAVITY = ("cannot-win", "dead-end", "fault", "endless-loop", "trap", "broken-promise", "unwinnable", "unreachable")
 _COVERAGE = ("unreachable", "never-offered", "never-fires")
+_FOUND_BY_SEARCH = ("cannot-win", *_COVERAGE)
 
 
 class _SliceOver(Exception):
@@ -210,6 +211,9 @@ class Prover:
             if world.applies:
                 self._doing = "working out where things can lie"
                 self._in_slice(world.prepare, 2 * world_work, world.forget)
+                if world.is_tangled and any(q.rule in _FOUND_BY_SEARCH for q in self.open_questions()):
+                    # The diagrams will be slow to show that anything can be reached.
+                    self._explore(_WHOLE_STORY_SLICES * world_work)
                 world_spent = self._ask_each(world, world_work, world_overflows, 2 * _WHOLE_STORY_SLICES * world_work)
             if not self.open_questions():
                 return

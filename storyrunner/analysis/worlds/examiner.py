@@ -1,18 +1,21 @@
 """The proof's questions, put to the methods for worlds."""
 
+from collections import Counter
 from collections.abc import Callable
 from contextlib import suppress
 from typing import Any, cast
 
+from storyrunner.analysis.cfg.graph import Kind
 from storyrunner.analysis.explicit.simulation import Simulator
 from storyrunner.analysis.proof.properties import Answer, Examiner, Question, Subjects
 from storyrunner.analysis.proof.space import Gate, Trace, Undecided
 from storyrunner.analysis.worlds.abstraction import Mentions
+from storyrunner.analysis.worlds.coarse_space import CoarseSpace
 from storyrunner.analysis.worlds.encoding import VAGUE
 from storyrunner.analysis.worlds.sampled_losses import SampledLosses
 from storyrunner.analysis.worlds.space import WorldSpace
 from storyrunner.analysis.worlds.unwinnable import LostWorlds
-from storyrunner.analysis.worlds.value_sets import CoarseSpace
+from storyrunner.core.expression import TRUE
 
 _TRIES = 2
 """How often the diagrams may fill up before the abstraction is given up."""
@@ -29,11 +32,21 @@ class WorldExaminer(Examiner[Any]):
         self._simulator, self._nodes, self._pause = simulator, nodes, pause
         self._mentions, self._tries = Mentions(subjects.cfg), _TRIES
         self._fine: WorldSpace | None = None
-        self._losses_asked = 0
+        self._times_asked = Counter[str]()
+        self._lost_games_sampled = SampledLosses(simulator, dict.fromkeys(subjects.wins, TRUE), pause)
+        cfg = subjects.cfg
+        escapes = [*cfg.of_kind(Kind.END, Kind.FAULT), *(node for loop in cfg.loops for node in loop)]
+        stuck = {node: condition for conditions in subjects.stuck.values() for node, condition in conditions.items()}
+        self._traps_sampled = SampledLosses(simulator, stuck | dict.fromkeys(escapes, TRUE), pause)
         self.applies = bool(self._mentions.named_places)
         """Whether there are things that can lie about."""
         self.suspects: dict[int, None] = {}
         """The clocks, and the things that had to be brought into focus."""
+
+    @property
+    def is_tangled(self) -> bool:
+        """Whether the diagrams are likely to be slow, if they fit at all."""
+        return bool(self._coarse.restless) or not (self._tries or self._fine)
 
     def prepare(self) -> None:
         if self._tries and not self._fine:
@@ -51,18 +64,30 @@ class WorldExaminer(Examiner[Any]):
 
     def answer(self, question: Question) -> Answer:
         is_about_all_ways = (
-            question.rule in ("trap", "endless-loop") or getattr(question.subject, "kind", "") == "always_possible"
+            question.rule == "endless-loop" or getattr(question.subject, "kind", "") == "always_possible"
         )
         if is_about_all_ways and self.space is self._coarse:
             raise Undecided
         return super().answer(question)
 
+    def _is_worth_sampling(self, rule: str) -> bool:
+        self._times_asked[rule] += 1
+        return self._times_asked[rule] > 1 or self.is_tangled or self.space is self._coarse
+
+    def _traps(self) -> Answer:
+        asked, trap = self.subjects.waits_asked("trap"), self._traps_sampled.trap
+        if self._is_worth_sampling("trap"):
+            with suppress(Undecided):
+                return list(self._one_for_each_cause(asked, lambda left: trap(left, self._coarse.anything)))
+        if self.space is self._coarse:
+            raise Undecided
+        return super()._traps()
+
     def _losing_ways(self, gates: list[Gate]) -> list[Trace]:
         circles, wins = self.subjects.circles, self.subjects.wins
-        self._losses_asked += 1
-        if self._losses_asked > 1 or self.space is self._coarse:
+        if self._is_worth_sampling("unwinnable"):
             with suppress(Undecided):
-                return SampledLosses(circles, self._simulator, wins, self._pause).ways(gates, self._coarse.anything)
+                return [self._lost_games_sampled.lost_game(circles, gates, self._coarse.anything)]
         if self.space is self._coarse:
             raise Undecided
         return LostWorlds(circles, self.space, wins).ways(gates)

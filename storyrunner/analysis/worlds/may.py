@@ -18,6 +18,8 @@ from storyrunner.analysis.worlds.relations import Move, Relations
 
 Image = Callable[[Move, Diagram], Diagram]
 
+EXACT_BITS = 4
+"""A number that fits in so many is never a clock."""
 _MOST_VALUES = 200
 """A number that is seen to have more is treated as a clock."""
 
@@ -33,7 +35,7 @@ class MayModel:
         self._counters = counters(encoding.cfg) & set(encoding.lasting)
         ticks = Counter(var for effect in self.walk.ways.values() for var in effect.written)
         self._restless = {var for var in ticks if ticks[var] * 2 > len(self.walk.ways)}
-        self.clocks = self._counters & self._restless
+        self.clocks = {var for var in self._counters & self._restless if encoding.cfg.vars[var].bits > EXACT_BITS}
         self._invariants: dict[Focus, Diagram] = {}
         self._unfinished: dict[object, Diagram] = {}
         self._useful: dict[Move, None] = {}

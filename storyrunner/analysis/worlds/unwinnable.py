@@ -8,7 +8,7 @@ from storyrunner.analysis.proof.space import Gate, Trace, Undecided
 from storyrunner.analysis.proof.unwinnable import ROUNDS, Circles
 from storyrunner.analysis.worlds.encoding import Focus
 from storyrunner.analysis.worlds.going_on import GoingOn
-from storyrunner.analysis.worlds.sampled_losses import admits_all, was_winnable
+from storyrunner.analysis.worlds.sampled_losses import admits_all, was_open
 from storyrunner.analysis.worlds.space import Region, WorldSpace
 
 _MOVES_LEFT = 40
@@ -38,7 +38,7 @@ class LostWorlds:
         step = step if self._goes_on(step, focus) else found[0]
         is_lost = space.has(lost_waits, focus)
         step = [earlier for earlier in step.history() if is_lost(earlier.stop)][-1]
-        if not was_winnable(space.real(step), space.simulator, self._wins):
+        if not was_open(space.real(step), space.simulator, self._wins):
             step = space.earliest(lost_waits, step, focus)
         return [space.real(step).trace()]
 

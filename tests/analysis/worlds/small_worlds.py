@@ -6,12 +6,13 @@ from tests.analysis.proof.comparison import NO_LISTING, NO_WALKS
 
 WORLDS = "storyrunner.analysis.worlds"
 EVERY_THING = {f"{WORLDS}.abstraction.FEW_PLACES": -1}
-FORCED = NO_LISTING | NO_WALKS | EVERY_THING
+FORCED = NO_LISTING | NO_WALKS | EVERY_THING | {f"{WORLDS}.may.EXACT_BITS": 0}
 METHODS = {
     "worlds": FORCED,
     "worlds, with no place named": FORCED | {f"{WORLDS}.abstraction.Mentions._by_origin": lambda mentions: ()},
 }
-TANGLED = {"worlds, too tangled for diagrams": NO_LISTING | EVERY_THING | {f"{WORLDS}.examiner._TRIES": 0}}
+BY_NEEDS = {"storyrunner.analysis.explicit.simulation.Simulator._first_turn_by_needs": 0}
+TANGLED = {"worlds, too tangled for diagrams": NO_LISTING | EVERY_THING | BY_NEEDS | {f"{WORLDS}.examiner._TRIES": 0}}
 WAYS = ("north", "south", "east", "west", "up", "down", "in", "out")
 
 

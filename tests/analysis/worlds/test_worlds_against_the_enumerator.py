@@ -14,6 +14,7 @@ from storyrunner.analysis.cfg.reduce import cfg_for_proof
 from storyrunner.analysis.explicit.simulation import Simulator
 from storyrunner.analysis.explicit.state_search import ExplicitSearch
 from storyrunner.analysis.explicit.stepper import Stepper
+from storyrunner.analysis.explicit.value_sets import ValueSets
 from storyrunner.analysis.proof.explicit_space import ExplicitSpace
 from storyrunner.analysis.proof.prover import Prover
 from storyrunner.analysis.worlds.abstraction import Mentions
@@ -25,7 +26,6 @@ from storyrunner.analysis.worlds.must import MustModel
 from storyrunner.analysis.worlds.relations import Relations
 from storyrunner.analysis.worlds.sampled_losses import SampledLosses
 from storyrunner.analysis.worlds.space import WorldSpace
-from storyrunner.analysis.worlds.value_sets import ValueSets
 from storyrunner.analysis.worlds.witness import holds
 from storyrunner.story import program_of
 from tests.analysis.proof import comparison
@@ -71,12 +71,15 @@ def test_small_worlds_get_the_enumerators_findings(monkeypatch):
 
 
 def test_value_sets_get_the_enumerators_findings(monkeypatch):
-    ways, found = SampledLosses.ways, []
-    monkeypatch.setattr(SampledLosses, "ways", lambda *arguments: found.extend(ways(*arguments)) or found[-1:])
+    found = set()
+    for name in ("lost_game", "trap"):
+        _spoil(SampledLosses, name, lambda sound, *given: (way := sound(*given)) and (found.add(sound) or way))(
+            monkeypatch
+        )
     cases = list(_cases(range(70)))
     for seed, data, verdict, _ in cases[:15] + [case for case in cases[15:] if case[2].unwinnable]:
         assert comparison.differences(data, verdict, *TANGLED) == [], seed
-    assert found
+    assert len(found) == 2
 
 
 def test_worlds_that_use_every_key_get_the_enumerators_findings():
@@ -185,8 +188,17 @@ def test_a_planted_fault_is_caught(fault, monkeypatch):
     assert any(_gives_a_wrong_answer(*case) for case in _cases(range(200)))
 
 
-def test_a_planted_fault_in_value_sets_is_caught(monkeypatch):
-    _spoil(ValueSets, "_write", lambda sound, *write: sound(*write) and False)(monkeypatch)
+PLANTED_IN_SAMPLES = {
+    "a new value opens no way": _spoil(ValueSets, "_write", lambda sound, *write: sound(*write) and False),
+    "every sample is lost": _spoil(
+        SampledLosses, "_without_goals", lambda _, self, stop, *rest: ValueSets(self._stepper, stop, int)
+    ),
+}
+
+
+@pytest.mark.parametrize("fault", PLANTED_IN_SAMPLES)
+def test_a_planted_fault_in_value_sets_is_caught(fault, monkeypatch):
+    PLANTED_IN_SAMPLES[fault](monkeypatch)
     assert any(_gives_a_wrong_answer(seed, data, verdict, *TANGLED) for seed, data, verdict, _ in _cases(range(200)))
 
 

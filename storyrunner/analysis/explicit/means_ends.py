@@ -54,7 +54,7 @@ class MeansEnds:
         self._value_sets = lru_cache(1)(lambda stop: ValueSets(self._stepper, stop, tracker.spend))
 
     def attempt(self, targets: Targets, start: Footprint, work: int, width: int, may_jump: bool) -> Footprint | None:
-        """A wider one takes longer, and not the cheapest routes. With `may_jump`, it may begin where another left off."""
+        """A wider one takes longer, and not the cheapest routes. With `may_jump`, it may begin at a milestone."""
         tracker = self._tracker
         self._noise: Callable[[Condition], int] = cache(lambda _: (width > 1) * tracker.random.randrange(_NOISE))
         self._width, self._jumps_from = width, start if may_jump else None

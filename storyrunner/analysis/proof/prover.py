@@ -43,6 +43,8 @@ _TRIES = 2
 """How often a question may fill the diagrams. A second try starts with empty ones, and a third would gain nothing."""
 _EXPLICIT_TURN = 25_000
 _MOST_WORK_FOR_SHORTEST = 2_000_000
+_TOO_MANY_THINGS = 10
+"""With so many that can lie about, only a short way is worth listing for."""
 _LEEWAY = 2
 _NODES_A_SECOND = 300_000
 _TIDIED_AT_ONCE = 20
@@ -150,7 +152,8 @@ class Prover:
         traces = [trace for trace in traces if trace.too_long or trace.last_move(self.cfg)]
         explicit, before = self.explicit, -1
         depth = max((inf if trace.too_long else self._moves(trace) for trace in traces[:_TIDIED_AT_ONCE]), default=0)
-        while traces and before < explicit.work < _MOST_WORK_FOR_SHORTEST:
+        is_vast = self._world and self._world.loose_things >= _TOO_MANY_THINGS
+        while traces and before < explicit.work < _MOST_WORK_FOR_SHORTEST // (10 if is_vast else 1):
             # There are at least as many layers as the way has moves, but for its detours.
             layers = 1 + self._moves(explicit.trace(len(explicit.stops) - 1))
             if (
@@ -208,12 +211,12 @@ class Prover:
         world_work = work + _WORLD_SLICES * FIRST_SLICE
         while True:
             world_spent = 0
-            if world.applies:
+            if world.loose_things:
                 self._doing = "working out where things can lie"
                 self._in_slice(world.prepare, 2 * world_work, world.forget)
                 if world.is_tangled and any(q.rule in _FOUND_BY_SEARCH for q in self.open_questions()):
                     # The diagrams will be slow to show that anything can be reached.
-                    self._explore(_WHOLE_STORY_SLICES * world_work)
+                    self._explore(_WHOLE_STORY_SLICES * (world_work - work))
                 world_spent = self._ask_each(world, world_work, world_overflows, 2 * _WHOLE_STORY_SLICES * world_work)
             if not self.open_questions():
                 return
@@ -292,6 +295,8 @@ class Prover:
         self._stops_watched = len(stops)
 
     def _note_footprints(self) -> None:
+        if not self.simulator.footprints.keys().isdisjoint(self.subjects.wins):
+            self._settled.add(Question("cannot-win"))
         for question, conditions in self.subjects.sightings.items():
             if question in self._settled:
                 continue

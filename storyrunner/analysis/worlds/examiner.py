@@ -38,8 +38,8 @@ class WorldExaminer(Examiner[Any]):
         escapes = [*cfg.of_kind(Kind.END, Kind.FAULT), *(node for loop in cfg.loops for node in loop)]
         stuck = {node: condition for conditions in subjects.stuck.values() for node, condition in conditions.items()}
         self._traps_sampled = SampledLosses(simulator, stuck | dict.fromkeys(escapes, TRUE), pause)
-        self.applies = bool(self._mentions.named_places)
-        """Whether there are things that can lie about."""
+        self.loose_things = len(self._mentions.named_places)
+        """How many can lie about. With none, these methods do not apply."""
         self.suspects: dict[int, None] = {}
         """The clocks, and the things that had to be brought into focus."""
 

@@ -22,7 +22,8 @@ const ENGINES = {
     parts: "tw-story",
     furniture: "tw-icon, .transition-out",
     dialog: "tw-dialog",
-    links: "tw-link, .enchantment-link, .enchantment-button, [class*=enchantment-mouse], .enchantment-clickblock",
+    links:
+      "tw-link, .enchantment-link, .enchantment-button:not(:has(tw-link)), [class*=enchantment-mouse], .enchantment-clickblock",
     cycles: "tw-expression:is([name^=cycling], [name^=seq]) *",
     undo: "[undo]",
     errors: "tw-error, tw-broken-link, .harlowe-crash",

@@ -24,7 +24,7 @@ LONGEST_PHRASE = 4
 """The most words in one spelling. Those of the player's own commands have one."""
 ALWAYS_ENGLISH = ("fault", "site", "picker")
 """The sections that are for the writer, or for a reader who has no story yet."""
-_EUPHONY = {"es": ((" y ", " e ", "h?[ií](?![aeo])"), (" o ", " u ", "h?[oó]"))}
+EUPHONY = {"es": ((" y ", " e ", "h?[ií](?![aeo])"), (" o ", " u ", "h?[oó]"))}
 """A joining word that changes before its own sound: `Ana e Inés`, `este u oeste`."""
 
 
@@ -173,7 +173,7 @@ class Catalogue:
             return self.message("list.comma" if "commas" in styles else "list.semicolon").join(parts)
         first = parts[0] if len(parts) == 2 else self.message("list.comma").join(parts[:-1])
         joined = self.message("list.or" if "or" in styles else "list.and", first=first, last=parts[-1])
-        for word, other, sound in _EUPHONY.get(self.base, ()):
+        for word, other, sound in EUPHONY.get(self.base, ()):
             if joined == first + word + parts[-1] and re.match(sound, parts[-1], re.IGNORECASE):
                 return first + other + parts[-1]
         return joined

@@ -8,7 +8,7 @@ from storyrunner.parser.lexicon import GIVING, KIN, WAYS_OF_VERBS
 from storyrunner.parser.scope import Scope
 from storyrunner.parser.verbs import VERBS
 
-_IDLE_PARTICLES = ("in", "at", "to", "up", "with", "through")
+IDLE_PARTICLES = ("in", "at", "to", "up", "with", "through")
 """Those that seldom change a verb's meaning: `climb up tree`, `knock on door`."""
 
 
@@ -37,16 +37,16 @@ def other_verbs(scope: Scope, typed: Command) -> Iterator[Command]:
 
 def _like(scope: Scope, verb: str) -> Sequence[str]:
     own = scope.vocabulary.grammar.own
-    return [own.get(other, other) for other in _kin(verb)] if own else _kin(verb)
+    return [own.get(other, other) for other in kindred_verbs(verb)] if own else kindred_verbs(verb)
 
 
 @lru_cache(maxsize=256)
-def _kin(verb: str) -> tuple[str, ...]:
+def kindred_verbs(verb: str) -> tuple[str, ...]:
     head, _, particle = verb.partition(" ")
     verbs = [*KIN.get(verb, ())]
-    if particle in _IDLE_PARTICLES:
+    if particle in IDLE_PARTICLES:
         verbs += (head,) if verb in KIN else (head, *KIN.get(head, ()))
-    verbs += [f"{other} {idle}" for other in (verb, *verbs) for idle in _IDLE_PARTICLES]
+    verbs += [f"{other} {idle}" for other in (verb, *verbs) for idle in IDLE_PARTICLES]
     return tuple(dict.fromkeys(verbs))
 
 

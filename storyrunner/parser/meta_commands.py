@@ -12,7 +12,7 @@ from storyrunner.parser.outcomes import Request
 from storyrunner.parser.resolution import read
 from storyrunner.parser.scope import Scope
 
-_NAMES = {name: name for name in OWN_COMMANDS} | {"0": "quit", "q": "quit", "?": "help", "hints": "hint"}
+COMMAND_NAMES = {name: name for name in OWN_COMMANDS} | {"0": "quit", "q": "quit", "?": "help", "hints": "hint"}
 _WORD = re.compile(r"[\s,]*/?([^\s/.,;!?]+|\?)(?:[!?]*(?=[\s.,;]|$))")
 _JOIN = r"(?i)(?:[\s,;]|^\.+|(?<!\s)\.+(?!\S)|\.(?=\s)|(?<![^\s,;.]){}(?![^\s,;.]))+"
 _QUOTED = re.compile(r"""\s*(?:"[^"]*"|'.*?'(?!\w))""")
@@ -58,8 +58,8 @@ def _joins(glossary: Glossary) -> tuple[re.Pattern[str], re.Pattern[str]]:
 
 def _name(word: str, glossary: Glossary) -> str | None:
     if glossary.is_empty:
-        return _NAMES.get(word.casefold())
-    return _NAMES.get(glossary.fold(word)) or glossary.own.get(" ".join(glossary.tokens(word)))
+        return COMMAND_NAMES.get(word.casefold())
+    return COMMAND_NAMES.get(glossary.fold(word)) or glossary.own.get(" ".join(glossary.tokens(word)))
 
 
 def _begins_with_own(line: str, glossary: Glossary) -> bool:

@@ -28,7 +28,7 @@ from storyrunner.rendering.menu import Entry, names_things
 from storyrunner.rendering.paragraphs import say
 from storyrunner.support.words import closest, shorten
 
-_SMALL_WORDS = frozenset(("of", "and", "one", "thing", "room", *PREPOSITIONS, *DIRECTIONS, *GROUND, *SELF, *PRONOUNS))
+SMALL_WORDS = frozenset(("of", "and", "one", "thing", "room", *PREPOSITIONS, *DIRECTIONS, *GROUND, *SELF, *PRONOUNS))
 _QUOTES = '"“”'
 _SENSES = ("examine", "look", "read", "search", "listen", "smell", "sniff", "touch", "feel")
 
@@ -138,7 +138,7 @@ def _spellings(scope: Scope, *meanings: str) -> list[str]:
 
 def is_known(scope: Scope, word: str) -> bool:
     vocabulary = scope.vocabulary
-    if word in _SMALL_WORDS or word in vocabulary.names.by_word or word in vocabulary.other_words:
+    if word in SMALL_WORDS or word in vocabulary.names.by_word or word in vocabulary.other_words:
         return True
     return ordinal(word) is not None or bool(vocabulary.names.each_of(word) or vocabulary.names.owned(word))
 

@@ -115,13 +115,13 @@ def _close_gap(runs: list[tuple[str, int]], words: str, insert: Piece) -> str:
     if not runs or _OPENING.search("".join(run[-_CONTEXT:] for run, _ in runs[-2:])):
         return words.lstrip(" ")
     if words[:1].isspace() or (
-        _CLOSING.match(words) and not (words.startswith(_SPACED_IN_FRENCH) and _brings_its_space(insert))
+        _CLOSING.match(words) and not (words.startswith(_SPACED_IN_FRENCH) and brings_its_space(insert))
     ):
         _drop_last(runs, " ")
     return words
 
 
-def _brings_its_space(insert: Piece) -> bool:
+def brings_its_space(insert: Piece) -> bool:
     """As in `Tu viens {"aussi " if late else ""}?`, where the space before it is meant for the `?`."""
     if isinstance(insert, Expr):
         return any(isinstance(part.value, str) and part.value[-1:].isspace() for part in (insert, *insert.args))

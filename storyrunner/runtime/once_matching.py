@@ -43,7 +43,7 @@ def match_marks(old: list[OnceMark], new: list[OnceMark]) -> dict[int, int]:
     def is_reworded(was: OnceMark, now: OnceMark) -> bool:
         essence = _essence(was)
         is_unique = essence == _essence(now) and uses[0][essence] == uses[1][essence] == 1
-        return (is_unique and _is_telling(was)) or _alike(was.label, now.label)
+        return (is_unique and is_telling(was)) or _alike(was.label, now.label)
 
     for trait in (*_TRAITS, *_WEAK_TRAITS):
         candidates: dict[Hashable, tuple[list[OnceMark], list[OnceMark]]] = defaultdict(lambda: ([], []))
@@ -84,7 +84,7 @@ def _essence(mark: OnceMark) -> tuple[tuple[str, str], str, str]:
     return mark.owner, mark.shape, mark.prose if mark.shape.startswith("o") else ""
 
 
-def _is_telling(mark: OnceMark) -> bool:
+def is_telling(mark: OnceMark) -> bool:
     """It has a result, or does more than stay where it is. The shapes are those that compiler/once_marks.py gives."""
     idle = (f"{zlib.crc32(f'{to}{_NO_EFFECTS}'.encode('utf-8', 'replace')):08x}" for to in (None, mark.owner[1]))
     return bool(_essence(mark)[2]) or mark.shape[1:] not in idle

@@ -154,3 +154,10 @@ def test_a_hint_knows_what_was_typed_a_move_ago():
 
 def test_any_answer_will_do_where_none_matters():
     assert hint(safe(number(0, 9), "true"), "Try") == ["Any answer will do."]
+
+
+@pytest.mark.parametrize("words", ["", "  ", "/quit"])
+def test_an_answer_that_play_refuses_opens_nothing(words):
+    text = safe('""', f'code == "{words}"')
+    assert "cannot-win" in [finding.rule for finding in report(text).findings]
+    assert storyrunner.odds(story(text)).win.best == 0

@@ -134,7 +134,7 @@ class Interpreter:
         if name in self.story.ranges:
             least, most = self.story.ranges[name]
             return range(least, most + 1)
-        return [ANSWER, *sorted(self.story.words.get(name, ()))]
+        return [ANSWER, *sorted(word for word in self.story.words.get(name, ()) if word.strip()[:1] not in "/／")]
 
     def holds(self, condition, situation):
         return View(self.story, situation).holds(condition)

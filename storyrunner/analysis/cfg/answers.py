@@ -43,12 +43,14 @@ def is_told_apart(program: Program, asked: int | None) -> bool:
 
 
 def answers_to(program: Program, asked: int) -> tuple[str, ...] | range:
-    """Every number. Of texts, one that stands for all the rest, then each that the story knows."""
+    """Every number. Of texts, one that stands for all the rest, then each known one that can be typed."""
     variable, words = program.slots[asked], program.answers.get(asked, ())
     if variable.kind == "number":
         return range(variable.low, variable.high + 1)
     others = (f"Sam{' I' * length}" for length in count())
-    return (next(other for other in others if fold(other) not in map(fold, words)), *words)
+    # Play refuses an empty answer, and takes a slash for the start of a command.
+    typed = (word for word in words if fold(word)[:1] not in ("", "/", "／"))
+    return (next(other for other in others if fold(other) not in map(fold, words)), *typed)
 
 
 def add_forks(cfg: CFG, stored: dict[int, tuple[int, ...] | range], kind: Kind) -> CFG:

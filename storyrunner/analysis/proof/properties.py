@@ -6,6 +6,8 @@ from functools import cached_property
 from typing import Any, Generic, NamedTuple
 
 from storyrunner.analysis.cfg.graph import CFG, Kind
+from storyrunner.analysis.explicit.footprints import Tracker
+from storyrunner.analysis.proof.late_losses import LateLosses
 from storyrunner.analysis.proof.space import Gate, Region, Space, Trace
 from storyrunner.analysis.proof.unwinnable import Circles, LostGames
 from storyrunner.core.expression import FALSE, TRUE, Expr, any_of, negate
@@ -139,7 +141,11 @@ class Subjects:
 
 
 class Examiner(Generic[Region]):
-    def __init__(self, subjects: Subjects, space: Space[Region], offered: set[Offer]) -> None:
+    def __init__(
+        self, subjects: Subjects, space: Space[Region], offered: set[Offer], tracker: Tracker | None = None
+    ) -> None:
+        """With a `tracker`, its winning ways are tried for lost games first."""
+        self._tracker = tracker
         self.subjects = subjects
         self.cfg = subjects.cfg
         self.space = space
@@ -257,7 +263,10 @@ class Examiner(Generic[Region]):
         return self._losing_ways([Gate(waits, is_asked), Gate(asked, is_unwritten)])
 
     def _losing_ways(self, gates: list[Gate]) -> list[Trace]:
-        return LostGames(self.subjects.circles, self.space, self.subjects.wins).ways(gates)
+        circles, wins = self.subjects.circles, self.subjects.wins
+        if self._tracker and (trace := LateLosses(circles, self._tracker, wins).way(gates)):
+            return [trace]
+        return LostGames(circles, self.space, wins).ways(gates)
 
     def _one_for_each_cause(self, left: set[int], way_to: Callable[[set[int]], Trace | None]) -> Iterator[Trace]:
         """Ways to the nodes that are `left`. What lies beyond one has the same cause, and is left no more."""

@@ -223,7 +223,7 @@ class Prover:
             self._doing = "proving the ranges of numbers"
             self._in_slice(inference.prove, work, inference.forget)
             if not examiner or examiner.space is not inference.space:
-                examiner = Examiner(self.subjects, inference.space, self.simulator.offered)
+                examiner = Examiner(self.subjects, inference.space, self.simulator.offered, self.simulator)
             # While the world's own method is still at work, the plain one is seldom the quicker.
             share = world_work // _WORLD_SLICES**2 if world_spent > world_work else work
             spent = self._ask_each(examiner, share, overflows) + world_spent // 2

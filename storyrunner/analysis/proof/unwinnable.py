@@ -5,7 +5,7 @@ or is held in one place.
 """
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterator
+from collections.abc import Callable, Hashable, Iterator
 from functools import cached_property
 from itertools import islice
 from typing import Generic
@@ -22,6 +22,8 @@ ROUNDS = 4
 HELD_MOVES = 10
 """More than a fight needs. With fewer to go, it may be only the clock that keeps a reader from getting on."""
 _MOST_LOSING_MOVES = 20
+_SIDE_SCENE = 40
+"""The most nodes that one has."""
 
 
 class Circles:
@@ -119,13 +121,14 @@ class LostGames(Generic[Region]):
 
     def ways(self, gates: list[Gate]) -> list[Trace]:
         """To the first wait at which the game is lost, for each losing move that the method can tell apart."""
-        space = self.space
-        suspects = space.either(space.at(self.circles.waits), self._held)
+        space, circles = self.space, self.circles
+        waits = (circles.waits & loop for loop in circles.loops if self._may_go_round(loop))
+        suspects = space.either(space.at(set[int]().union(*waits)), self._held)
         if not suspects or not space.is_reached(self._lost_among(suspects)):
             return []
         lost = self._lost_among(space.at(self.cfg.of_kind(Kind.WAIT)), everywhere=True)
         # One finding is all that diagrams give, and the plainest circles nearly always show it.
-        for allows in (self.circles.is_plain,) * (not space.lists_all) + (None,):
+        for allows in (circles.is_plain,) * (not space.lists_all) + (None,):
             drifting = self._drifting(lost, allows)
             ways = (trace for gate in gates for trace in space.ways_into(drifting, gate, lost))
             if found := list(islice(ways, _MOST_LOSING_MOVES if space.lists_all else 1)):
@@ -155,17 +158,27 @@ class LostGames(Generic[Region]):
 
         note(space.both(lost, self._held))
         for loop in circles.loops:
-            on_loop = self._on(loop, allows or circles.is_idle)
-            note(space.cycling(space.at(loop, left), on_loop))
-            for wait in sorted(loop & circles.waits):
-                moves = [way for way in circles.own_moves(wait) if on_loop(wait, way)]
-                for some in [moves, *([way] for way in moves)]:
-                    rounds = self._rounds(wait, set(some), loop, on_loop, left)
-                    if len(some) == 1:
-                        note(rounds)
-                    elif not rounds:
-                        break
+            for stranded in self._going_round(loop, allows or circles.is_idle, lambda: left):
+                note(stranded)
         return drifting
+
+    def _may_go_round(self, loop: set[int]) -> bool:
+        """A side scene that can be visited only once is soon ruled out, without asking who can win from it."""
+        waits = self.space.at(self.circles.waits & loop)
+        return len(loop) > _SIDE_SCENE or any(self._going_round(loop, self.circles.is_idle, lambda: waits))
+
+    def _going_round(self, loop: set[int], allows: Allows, left: Callable[[], Region]) -> Iterator[Region]:
+        """Of the waits that are still left, those that go round the loop: for ever, and then by each move."""
+        space, circles, on_loop = self.space, self.circles, self._on(loop, allows)
+        yield space.cycling(space.at(loop, left()), on_loop)
+        for wait in sorted(loop & circles.waits):
+            moves = [way for way in circles.own_moves(wait) if on_loop(wait, way)]
+            for some in [moves, *([way] for way in moves)]:
+                rounds = self._rounds(wait, set(some), loop, on_loop, left())
+                if len(some) == 1:
+                    yield rounds
+                elif not rounds:
+                    break
 
     def _on(self, loop: set[int], allows: Allows) -> Allows:
         nodes = self.cfg.nodes

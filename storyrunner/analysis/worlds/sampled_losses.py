@@ -13,9 +13,9 @@ from storyrunner.analysis.explicit.simulation import Footprint, Simulator
 from storyrunner.analysis.explicit.stepper import Stop
 from storyrunner.analysis.explicit.trace_shortening import without_detours
 from storyrunner.analysis.explicit.value_sets import Unproved, Values, ValueSets
+from storyrunner.analysis.proof.going_on import GoingOn
 from storyrunner.analysis.proof.space import Gate, Trace, Undecided
 from storyrunner.analysis.proof.unwinnable import Circles
-from storyrunner.analysis.worlds.going_on import GoingOn
 from storyrunner.core.expression import TRUE
 from storyrunner.core.program import CARRIED, NOWHERE
 

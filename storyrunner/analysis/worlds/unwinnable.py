@@ -4,10 +4,10 @@ from functools import cached_property
 
 from storyrunner.analysis.cfg.graph import Kind
 from storyrunner.analysis.explicit.simulation import Footprint
+from storyrunner.analysis.proof.going_on import GoingOn
 from storyrunner.analysis.proof.space import Gate, Trace, Undecided
 from storyrunner.analysis.proof.unwinnable import ROUNDS, Circles
 from storyrunner.analysis.worlds.encoding import Focus
-from storyrunner.analysis.worlds.going_on import GoingOn
 from storyrunner.analysis.worlds.sampled_losses import admits_all, was_open
 from storyrunner.analysis.worlds.space import Region, WorldSpace
 

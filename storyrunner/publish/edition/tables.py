@@ -27,8 +27,8 @@ from storyrunner.core.text import (
 from storyrunner.messages import capital
 from storyrunner.publish.edition.vocabulary import Words
 from storyrunner.publish.edition.wording import labels, name_forms, plural_positions
-from storyrunner.rendering.inserts import _brings_its_space
-from storyrunner.runtime.once_matching import _is_telling
+from storyrunner.rendering.inserts import brings_its_space
+from storyrunner.runtime.once_matching import is_telling
 from storyrunner.runtime.saves import story_field
 from storyrunner.support.words import shorten
 
@@ -292,7 +292,7 @@ class Tables:
     def _piece(self, piece: Piece) -> Any:
         if isinstance(piece, str):
             return piece
-        row = _some(bringsSpace=_brings_its_space(piece))
+        row = _some(bringsSpace=brings_its_space(piece))
         if isinstance(piece, Expr):
             return row | {"kind": "value", "value": self._expression(piece)}
         if isinstance(piece, Formatted):
@@ -321,4 +321,4 @@ def _exact(value: Value) -> Any:
 
 
 def mark_row(mark: OnceMark) -> Row:
-    return mark._asdict() | _some(isTelling=_is_telling(mark))
+    return mark._asdict() | _some(isTelling=is_telling(mark))

@@ -7,11 +7,11 @@ from typing import Any
 from storyrunner.core.program import Page, Program, Thing
 from storyrunner.core.steps import Command, Offer
 from storyrunner.parser import lexicon
-from storyrunner.parser.fallbacks import _IDLE_PARTICLES, _kin
+from storyrunner.parser.fallbacks import IDLE_PARTICLES, kindred_verbs
 from storyrunner.parser.grammar import plain_words
-from storyrunner.parser.meta_commands import _NAMES
+from storyrunner.parser.meta_commands import COMMAND_NAMES
 from storyrunner.parser.names import Fit, names_of
-from storyrunner.parser.refusals import _SMALL_WORDS
+from storyrunner.parser.refusals import SMALL_WORDS
 from storyrunner.parser.verbs import VERBS
 from storyrunner.parser.vocabulary import EXIT, RESERVED, Vocabulary
 from storyrunner.rendering.describe import exit_word
@@ -111,7 +111,9 @@ class Words:
             "elisions": glossary.elisions,
             "smallWords": self._small_words,
             "verbLast": glossary.verb_last,
-            "own": {self._phrase(word): name for word, name in (glossary.own | _NAMES).items() if word.isalpha()},
+            "own": {
+                self._phrase(word): name for word, name in (glossary.own | COMMAND_NAMES).items() if word.isalpha()
+            },
             "roles": _ROLES,
             "ways": lexicon.WAYS,
             "nearWays": {},
@@ -126,7 +128,7 @@ class Words:
             "verbs": {phrase: self._with_guesses(meanings) for phrase, meanings in verbs.items()},
             "ways": vocabulary.grammar.ways,
             "nearWays": lexicon.NEAR_WAYS | spelt | {phrase: way for phrase, way in leaning.items() if way != "back"},
-            "known": sorted({*_SMALL_WORDS, *vocabulary.names.by_word, *vocabulary.other_words}),
+            "known": sorted({*SMALL_WORDS, *vocabulary.names.by_word, *vocabulary.other_words}),
         }
 
     def _verbs(self) -> dict[str, list[str]]:
@@ -137,7 +139,7 @@ class Words:
         heads = [*foreign, *((self._phrase(phrase), verb) for phrase, verb in english.items()), *english.items()]
         heads += self._vocabulary.inflections.items()
         particles = defaultdict(list)
-        for verb in (*english, *(f"{verb} {idle}" for verb in written for idle in _IDLE_PARTICLES)):
+        for verb in (*english, *(f"{verb} {idle}" for verb in written for idle in IDLE_PARTICLES)):
             head, _, particle = verb.partition(" ")
             # `l under` is `look under`, but `get off` is not `take off`.
             if particle and (head != "take" or verb in written):
@@ -154,7 +156,7 @@ class Words:
     def _with_guesses(self, verbs: list[str]) -> list[str]:
         """Those of the terminal's guesses that this story has a use for."""
         own, written = self._vocabulary.grammar.own, self._vocabulary.written_verbs
-        guesses = (own.get(guess, guess) for verb in verbs for guess in _kin(verb))
+        guesses = (own.get(guess, guess) for verb in verbs for guess in kindred_verbs(verb))
         return [*dict.fromkeys((*verbs, *(guess for guess in guesses if guess in written or guess in VERBS)))]
 
 

@@ -8,7 +8,7 @@ from typing import Any
 from storyrunner.core.program import Program, Thing
 from storyrunner.core.steps import Offer
 from storyrunner.messages import Catalogue
-from storyrunner.messages.catalogue import _EUPHONY, Entry
+from storyrunner.messages.catalogue import EUPHONY, Entry
 from storyrunner.messages.plurals import CATEGORIES, plural_rule
 from storyrunner.messages.templates import form_in, parse
 from storyrunner.rendering.describe import exit_word, signposted
@@ -34,7 +34,7 @@ def wording(program: Program, sections: Container[str], languages: set[str], has
         "healthName": program.health_name or catalogue.message("menu.health_name"),
         "messages": {id: _entry(entry) for id, entry in entries.items()},
         "plurals": {language: _plural_table(language) for language in sorted(languages)},
-        "euphony": _EUPHONY.get(catalogue.base, ()),
+        "euphony": EUPHONY.get(catalogue.base, ()),
         "titleCase": _title_case() if has_capitals else {},
     }
 

@@ -9,6 +9,8 @@ import storyrunner
 from storyrunner.analysis.cfg import bounds, inlining, liveness, reduce, specialise
 from storyrunner.analysis.cfg.graph import Kind
 from storyrunner.analysis.proof import unwinnable
+from storyrunner.analysis.proof.late_losses import LateLosses
+from storyrunner.analysis.proof.unwinnable import LostGames
 from storyrunner.analysis.symbolic import backward_search, bit_vectors, encoding, invariant_inference, regions, worklist
 from storyrunner.core.expression import FALSE
 from tests.analysis.proof.comparison import SHORT_LOOPS, differences, differences_when_ignoring, judged, methods_for
@@ -226,6 +228,14 @@ def _take_a_cut_off_search_for_whole(monkeypatch):
 
 PLANTED = {
     "hiding variables": ("diagrams, on a few variables first", _take_hidden_values_to_be_unkind),
+    "listing what lies ahead": (
+        "diagrams",
+        lambda monkeypatch: monkeypatch.setattr(LateLosses, "_is_lost", lambda self, stop: True),
+    ),
+    "ruling out a side scene": (
+        "diagrams alone, guessing every range",
+        lambda monkeypatch: monkeypatch.setattr(LostGames, "_may_go_round", lambda self, loop: False),
+    ),
     "tiers of links": ("diagrams", _skip_dear_links),
     "taking a search up again": ("diagrams, in thin slices", _take_a_cut_off_search_for_whole),
     "holding numbers still": (
@@ -259,6 +269,8 @@ PLANTED = {
 def test_a_planted_fault_is_caught(reduction, monkeypatch):
     method, plant = PLANTED[reduction]
     plant(monkeypatch)
+    # Side scenes that are ruled out would leave the searches fewer chances to go wrong.
+    monkeypatch.setattr(unwinnable, "_SIDE_SCENE", 0)
     cases = (judged(seed, LIMIT) for seed in range(400))
     assert any(_gives_a_wrong_answer(data, verdict, method) for data, verdict in cases if verdict)
 

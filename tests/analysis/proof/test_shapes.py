@@ -42,3 +42,13 @@ def test_stocks_with_no_bounds_that_are_made_from_each_other():
     stocks = dict.fromkeys(("wood", "ore", "plank", "iron"), 0)
     checked = report(json.dumps({"vars": stocks, "states": {"camp": {"options": options}, "sea": {"ending": "win"}}}))
     assert (checked.proof, checked.findings) == ("complete", [])
+
+
+@pytest.mark.parametrize(("scene", "is_once", "expected"), [(16, True, []), (95, False, [("unwinnable", True)])])
+def test_a_side_scene_in_a_long_story_of_stats(scene, is_once, expected):
+    data, _ = shapes.stats(100, random.Random(2), False)
+    for number in {16, scene}:
+        detour = {"text": "Ask around", "to": f"inn{number}", "once": is_once}
+        data["states"][f"scene{number}"]["options"].append(detour)
+        data["states"][f"inn{number}"] = {"options": [{"text": "Go back", "to": f"scene{number}"}]}
+    assert [(finding.rule, finding.witness is not None) for finding in grave(data)] == expected

@@ -16,11 +16,11 @@ from storyrunner.analysis.explicit.state_search import ExplicitSearch
 from storyrunner.analysis.explicit.stepper import Stepper
 from storyrunner.analysis.explicit.value_sets import ValueSets
 from storyrunner.analysis.proof.explicit_space import ExplicitSpace
+from storyrunner.analysis.proof.going_on import GoingOn
 from storyrunner.analysis.proof.prover import Prover
 from storyrunner.analysis.worlds.abstraction import Mentions
 from storyrunner.analysis.worlds.encoding import VAGUE, WorldEncoding
 from storyrunner.analysis.worlds.examiner import WorldExaminer
-from storyrunner.analysis.worlds.going_on import GoingOn
 from storyrunner.analysis.worlds.may import MayModel
 from storyrunner.analysis.worlds.must import MustModel
 from storyrunner.analysis.worlds.relations import Relations

@@ -23,6 +23,7 @@ class LateLosses:
     def __init__(self, circles: Circles, tracker: Tracker, wins: list[int]) -> None:
         self._circles, self._tracker, self._stepper, self._wins = circles, tracker, tracker.stepper, set(wins)
         self._nodes, self._work_left = circles.cfg.nodes, _MOST_WORK
+        self._waits = set(circles.cfg.of_kind(Kind.WAIT))
         self._suspects = circles.waits.union(circles.holds)
         self._prospect = cache(self._list_from)
 
@@ -33,7 +34,7 @@ class LateLosses:
             move = step.trace().last_move(self._circles.cfg)
             is_wanted = any(step.stop[0] in gate.waits and gate.allows(move) for gate in gates)
             if is_wanted and going_on.is_seen(step.stop, self._is_lost):
-                return step.trace()
+                return step.trace()._replace(shows=lambda stop: stop[0] in self._waits and self._is_lost(stop))
         return None
 
     def _slips(self) -> Iterator[Footprint]:
@@ -46,7 +47,7 @@ class LateLosses:
             ahead |= dict.fromkeys(part, len(ahead))
             late += (step for node in part for step in footprints.get(node, ()))
         passed = (past for step in late for past in takewhile(lambda past: past.stop[0] in ahead, step.history()))
-        waits = {step.stop: step for step in passed if self._nodes[step.stop[0]].kind is Kind.WAIT}
+        waits = {step.stop: step for step in passed if step.stop[0] in self._waits}
         leads_on = cache(lambda node: not self._suspects.isdisjoint(reachable([node], cfg.after)))
         for wait in sorted(waits.values(), key=lambda step: ahead[step.stop[0]]):
             if self._work_left > 0 and leads_on(wait.stop[0]) and self._prospect(wait.stop) == "won":
@@ -61,7 +62,7 @@ class LateLosses:
             if step is wait or self._nodes[step.stop[0]].kind < Kind.WAIT:
                 for choice in self._stepper.choices(*step.stop):
                     queue.append(Footprint(self._stepper.take(*step.stop, choice), step, choice, step.length + 1))
-            elif self._nodes[step.stop[0]].kind is Kind.WAIT:
+            elif step.stop[0] in self._waits:
                 yield step
 
     def _list_from(self, first: Stop) -> Literal["won", "lost"] | None:

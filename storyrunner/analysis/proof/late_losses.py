@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from functools import cache
-from itertools import islice, takewhile
+from itertools import islice, pairwise, takewhile
 from typing import Literal
 
 from storyrunner.analysis.cfg.graph import Kind
@@ -34,8 +34,17 @@ class LateLosses:
             move = step.trace().last_move(self._circles.cfg)
             is_wanted = any(step.stop[0] in gate.waits and gate.allows(move) for gate in gates)
             if is_wanted and going_on.is_seen(step.stop, self._is_lost):
-                return step.trace()._replace(shows=lambda stop: stop[0] in self._waits and self._is_lost(stop))
+                return self._tidied(step)._replace(shows=lambda stop: stop[0] in self._waits and self._is_lost(stop))
         return None
+
+    def _tidied(self, step: Footprint) -> Trace:
+        """Without the rounds that a walk made, each back to where it had been."""
+        way: dict[Stop, int] = {}
+        for later, earlier in reversed(list(pairwise(step.history()))):
+            while earlier.stop in way:
+                way.popitem()
+            way[earlier.stop] = later.choice
+        return Trace(lambda: [(stop[0], choice) for stop, choice in way.items()], step.stop)
 
     def _slips(self) -> Iterator[Footprint]:
         """Waits that are lost, one move after a known wait that can be won."""

@@ -51,4 +51,6 @@ def test_a_side_scene_in_a_long_story_of_stats(scene, is_once, expected):
         detour = {"text": "Ask around", "to": f"inn{number}", "once": is_once}
         data["states"][f"scene{number}"]["options"].append(detour)
         data["states"][f"inn{number}"] = {"options": [{"text": "Go back", "to": f"scene{number}"}]}
-    assert [(finding.rule, finding.witness is not None) for finding in grave(data)] == expected
+    found = grave(data)
+    assert [(finding.rule, finding.witness is not None) for finding in found] == expected
+    assert not any(step.state.startswith("inn") for finding in found for step in finding.witness.steps)

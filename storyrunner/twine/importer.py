@@ -11,7 +11,7 @@ from storyrunner.twine.conversion import queries
 from storyrunner.twine.conversion.formulas import as_kind, clean
 from storyrunner.twine.conversion.parsed_story import ParsedStory
 from storyrunner.twine.conversion.pipeline import Conversion
-from storyrunner.twine.passages import Lost, Reason, Remark, TwineStory
+from storyrunner.twine.passages import Lost, Origin, Reason, Remark, TwineStory
 from storyrunner.twine.terms import shown
 from storyrunner.twine.traversal import find, plain_text, walk
 from storyrunner.twine.writing.comments import Commenter, unconverted
@@ -37,6 +37,11 @@ class Import:
     @property
     def mistakes(self) -> list[Lost]:
         return [lost for lost in self.losses if lost.reason is Reason.SYNTAX]
+
+    @property
+    def departures(self) -> dict[Origin, str]:
+        lost = {lost.origin for lost in self.losses}
+        return {origin: how for origin, how in self.story.parsed.departures.items() if origin not in lost}
 
     def whole(self, only_logic: bool = False) -> int:
         """How many passages have nothing in them, or no logic, that stays behind."""

@@ -34,13 +34,16 @@ def _within(origin: Origin) -> str:
 
 def _losses(result: Import) -> Iterator[str]:
     for reason in Reason:
-        losses = [lost for lost in result.losses if lost.reason is reason]
-        if losses:
-            yield f"Not converted: {reason.value} ({len(losses):,})"
-        for lost in losses:
-            yield f"  {lost.origin.place}: {_within(lost.origin)}: {shorten(lost.origin.source, 70)}"
-            if lost.explanation:
-                yield f"    {lost.explanation}"
+        losses = [(lost.origin, lost.explanation) for lost in result.losses if lost.reason is reason]
+        yield from _places(f"Not converted: {reason.value}", losses)
+    yield from _places("Converted, but not as Twine plays it", list(result.departures.items()))
+
+
+def _places(heading: str, items: list[tuple[Origin, str]]) -> Iterator[str]:
+    yield from [f"{heading} ({len(items):,})"] if items else ()
+    for origin, explanation in items:
+        yield f"  {origin.place}: {_within(origin)}: {shorten(origin.source, 70)}"
+        yield from [f"    {explanation}"] if explanation else ()
 
 
 def _passages(heading: str, pages: list[ConvertedPassage]) -> Iterator[str]:
@@ -78,9 +81,6 @@ def _changes(result: Import) -> Iterator[str]:
 
 
 def _broken_links(result: Import) -> Iterator[str]:
-    if mended := result.story.parsed.mended_links:
-        yield f"Links that Twine cannot follow, and that now lead where they were meant to ({len(mended):,})"
-        yield from (f"  {link.place}: {_within(link)}: to {code(name)}" for link, name in mended.items())
     if result.story.broken_links:
         yield f"Links that were already broken ({len(result.story.broken_links):,})"
     names = [passage.name for passage in result.story.parsed.trees]

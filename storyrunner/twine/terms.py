@@ -80,6 +80,11 @@ def uses(term: Term, *names: str) -> bool:
     return any(isinstance(part, Op) and part.name in names for part in parts(term))
 
 
+def may_do_more(value: Term) -> bool:
+    """It may do more than give a value."""
+    return uses(value, "unknown", "call", "method", "macro", "=", "dialog", "play")
+
+
 def rewrite(term: Term, change: Callable[[Term], Term]) -> Term:
     """The term with the change made to each part, from the inside out."""
     if isinstance(term, Op) and (args := tuple(rewrite(arg, change) for arg in term.args)) != term.args:

@@ -6,8 +6,8 @@ from functools import partial
 from typing import TypeVar
 
 from storyrunner.twine import tree
-from storyrunner.twine.passages import Lost, Remark
-from storyrunner.twine.terms import Term, rewrite
+from storyrunner.twine.passages import Lost, Origin, Remark
+from storyrunner.twine.terms import TRUE, Term, rewrite
 from storyrunner.twine.tree import Body, Goto, Group, If, Link, Loop, Node, Pick, Print, Set, Shared, Text
 
 _Kind = TypeVar("_Kind")
@@ -83,6 +83,13 @@ def terms_read(node: Node) -> Sequence[Term]:
     if isinstance(node, If):
         return [branch.condition for branch in node.branches if branch.condition]
     return (node.target,) if isinstance(node, Goto) else (node.gate,) if isinstance(node, Link) and node.gate else ()
+
+
+def placed_terms(node: Node) -> list[tuple[Term, Origin]]:
+    """The same, each with its place. An `else` counts as true."""
+    if isinstance(node, If):
+        return [(branch.condition or TRUE, branch.origin) for branch in node.branches]
+    return [(term, node.origin) for term in terms_read(node)] if isinstance(node, Print | Set | Goto) else []
 
 
 def all_terms(body: Body) -> Iterator[Term]:

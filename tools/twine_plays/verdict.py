@@ -6,6 +6,7 @@ from enum import Enum
 
 import storyrunner
 from storyrunner.story import model_of
+from storyrunner.twine.conversion.lists import SHOWN_ONCE
 from storyrunner.twine.importer import convert
 from storyrunner.twine.passages import Passage, TwineStory
 from tools.twine_plays.outcomes import Explorer
@@ -17,7 +18,7 @@ class Verdict(Enum):
     """On a play. The gravest that fits one of its differences counts."""
 
     SILENT = "differ with nothing listed"
-    ERROR = "differ after the original showed an error"
+    ERROR = "differ after the original showed an error that the report does not name"
     SCRIPT = "differ with only something listed for the whole story, such as its JavaScript"
     LISTED = "differ at or after a listed part"
     UNDECIDED = "agree until a step that cannot be followed: too much luck, or a word typed for a number"
@@ -52,6 +53,8 @@ class Comparison:
             result = convert(twine := replace(twine, passages=[*twine.passages, *added]))
         self.twine, self.yaml = twine, result.yaml
         self._damaged = {lost.origin.passage.name for lost in result.losses}
+        self._damaged |= {origin.passage.name for origin, how in result.departures.items() if how == SHOWN_ONCE}
+        self._slipped = {origin.passage.name for origin, how in result.departures.items() if how != SHOWN_ONCE}
 
     def judge(self, plays: list[Play]) -> list[Judged]:
         """Raises StoryError if the import does not load."""
@@ -74,6 +77,7 @@ class Comparison:
             return Verdict.LISTED
         if difference.kind == "words" and steps[-1].passage in self._damaged:
             return Verdict.LISTED
-        if any(step.errors for step in steps):
-            return Verdict.ERROR
+        if faulty := [step for step in steps if step.errors]:
+            is_named = any(self._slipped.intersection([step.passage, *step.passed]) for step in faulty)
+            return Verdict.LISTED if is_named else Verdict.ERROR
         return Verdict.SCRIPT if None in lacking else Verdict.SILENT

@@ -6,7 +6,7 @@ from storyrunner.support.graphs import reachable
 from storyrunner.twine.conversion import queries
 from storyrunner.twine.conversion.variables import in_passage
 from storyrunner.twine.passages import Lost, Origin, Remark
-from storyrunner.twine.terms import Const, Term, Var
+from storyrunner.twine.terms import Const, Term, Var, may_do_more
 from storyrunner.twine.traversal import contains, plain_text, terms_read, transform, walk, with_bodies, with_terms
 from storyrunner.twine.tree import Body, Goto, Link, Node, Set
 
@@ -52,7 +52,7 @@ def with_own_temporaries(body: Body, number: int, origin: Origin) -> Body:
     def change(node: Node) -> Body:
         if isinstance(node, Set):
             name = queries.root(node.target)
-            if name.startswith("_") and name not in needed and not queries.may_do_more(node.value):
+            if name.startswith("_") and name not in needed and not may_do_more(node.value):
                 return ()
             node = replace(node, target=own(node.target))
         return [with_terms(replace(node, ask=own(node.ask)) if isinstance(node, Link) and node.ask else node, own)]

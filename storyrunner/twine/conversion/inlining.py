@@ -19,7 +19,7 @@ from storyrunner.twine.conversion.variables import Values, case_split
 from storyrunner.twine.passages import Lost, Origin, Passage, Reason, Remark
 from storyrunner.twine.syntax import controls
 from storyrunner.twine.syntax.markup import PARAGRAPH
-from storyrunner.twine.terms import MEDIA, UNKNOWN, Const, Op, Term, Var, is_op, op, shown, uses
+from storyrunner.twine.terms import MEDIA, UNKNOWN, Const, Op, Term, Var, is_op, may_do_more, op, shown, uses
 from storyrunner.twine.traversal import contains, find, raw_text
 from storyrunner.twine.tree import Body, Goto, Group, If, Include, Link, Loop, Node, Pick, Print, Role, Set, Text, when
 
@@ -251,7 +251,7 @@ class Inliner:
                 values = [*self._values.of(name), Const(None)]
                 cases = case_split(value, lambda _: values, lambda v: [Print(v, origin)], origin)
                 return self._copy(cases or _too_much(origin), origin)
-        unseen = [Lost(Reason.VALUE, origin)] if queries.may_do_more(value) else []
+        unseen = [Lost(Reason.VALUE, origin)] if may_do_more(value) else []
         return unseen if self._silent else [Print(value, origin, self._style)]
 
     def _include(self, include: Include) -> Body:

@@ -11,6 +11,7 @@ from storyrunner.twine.terms import FALSE, TRUE, Const, Op, Term, Var, is_op, jo
 from storyrunner.twine.traversal import all_terms, concatenated, find, transform, with_terms
 from storyrunner.twine.tree import Body, Branch, If, Loop, Node, Print, Set, Text, when
 
+SHOWN_ONCE = "Each thing is shown once, even if the array holds it twice."
 _MOST_THINGS = 200
 _DATASET = re.compile(r"\((ds|data-?set):")
 _USES = ("length", "count", "get", "nth", *COMPARISONS)
@@ -41,6 +42,8 @@ class Lists:
         self._bags = {n: bag for n, bag in self._bags.items() if n not in self._rows and len(bag) <= _MOST_THINGS}
         plain = {name for name, bag in self._bags.items() if not any(map(queries.has_markup, bag))}
         self._listable = {name for name in plain if len(self._bags[name]) <= _MOST_LISTED}
+        self._growing = {name for name in signs if "+" in signs[name]} - self._sets
+        self.shown_once: dict[Origin, str] = {}
         self._parts: dict[str, dict[str, None]] = {}
         for _, change in changes * 2:  # A copy of a record has the parts of its original, which may come later.
             for path in (name.split(".") for name in queries.writes(self._in_parts(change))):
@@ -80,6 +83,7 @@ class Lists:
                 return self._listing(name, ", ", origin) or [node]
             case Loop(body, origin, items=Var(name), item=Var() as item) if name in self._listable:
                 if not queries.writes(body) - queries.temporaries(body):
+                    self.shown_once |= {origin: SHOWN_ONCE} if name in self._growing else {}
                     rounds = {thing: queries.assuming(body, {item: thing}) for thing in self._bags[name]}
                     return [when(self._has(name, t), self.convert(inner), origin) for t, inner in rounds.items()]
         node = with_terms(node, self._term)
@@ -127,6 +131,7 @@ class Lists:
 
     def _listing(self, bag: str, between: str, origin: Origin) -> Body:
         """The things in the bag, in the order in which the story first names them."""
+        self.shown_once |= {origin: SHOWN_ONCE} if bag in self._growing else {}
         things = list(self._bags[bag])
         tests = [self._has(bag, thing) for thing in things]
         gaps = (when(joined("or", tests[:place]), [Text(between)], origin) for place in range(len(things)))

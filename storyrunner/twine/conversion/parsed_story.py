@@ -5,6 +5,7 @@ from collections import Counter
 
 from storyrunner.support.words import code
 from storyrunner.twine.conversion import scripts
+from storyrunner.twine.conversion.slips import Slips
 from storyrunner.twine.media import Media
 from storyrunner.twine.passages import UNTITLED, Lost, Notice, Origin, Passage, Reason, TwineError, TwineStory
 from storyrunner.twine.reading.published import attributes
@@ -37,7 +38,6 @@ class ParsedStory:
     def __init__(self, story: TwineStory) -> None:
         self.notices = story.notices
         self.media = Media(story)
-        self.mended_links: dict[Origin, str] = {}
         self.tracks: dict[Term, Term] = {}
         """The file of each sound that the story has given a name."""
         self.format, self.markup = self._dialect(story)
@@ -61,6 +61,9 @@ class ParsedStory:
         for passages in self._parts.values() if self.is_harlowe else ():
             passages.sort(key=lambda p: re.sub("[0-9]+", lambda number: number[0].zfill(20), p.name.casefold()))
         self.everything = concatenated(self.trees.values())
+        self.slips = Slips(self.everything, self.is_harlowe)
+        self.departures = self.slips.found
+        """Where the import does otherwise than Twine though it leaves nothing out, and how."""
         self.widgets = {group.name: group for group in find(self.everything, Group) if group.role is Role.WIDGET}
         tracks = (node.value for node in find(self.everything, Print) if is_op(node.value, "track"))
         self.tracks |= {track.args[0]: op("files", *track.args[1:]) for track in tracks}
@@ -87,8 +90,10 @@ class ParsedStory:
     def target(self, written: str, link: Origin) -> str:
         name = self.named(written)
         is_misread = _MARKED_UP.search(name) and (link.source != f"[[{name}]]" or name.endswith("]"))
-        is_broken = name != written or is_misread if self.is_harlowe else _TWO_ARROWS.match(link.source)
-        self.mended_links |= {link: name} if is_broken and name in self.passages else {}
+        if name in self.passages and (
+            name != written or (is_misread if self.is_harlowe else _TWO_ARROWS.match(link.source))
+        ):
+            self.departures[link] = f"Twine cannot follow this link. It now leads to {code(name)}."
         return name or UNTITLED
 
     def part(self, name: str) -> list[Passage]:

@@ -60,8 +60,10 @@ class Conversion:
         bodies = {name: lists.convert(body) for name, body in bodies.items()}
         self._count_turns(bodies)
         router = Router(parsed, self._inliner.included - {parsed.start.name})
-        unset = Const(0 if parsed.is_harlowe else None)
-        routed = UnsetVariables(router.route(bodies), _STARTUP, parsed.start.name, unset).pages
+        unset = UnsetVariables(
+            router.route(bodies), _STARTUP, parsed.start.name, Const(0 if parsed.is_harlowe else None)
+        )
+        routed, parsed.departures = unset.pages, lists.shown_once | unset.too_early | parsed.departures
         bodies = {name: routed[name] for name in (_STARTUP, *parsed.passages) if name in routed}
         self.left_to_play = router.left_to_play
         starting = self._start_up(bodies)

@@ -62,11 +62,6 @@ def is_rolled(term: Term) -> bool:
     return divides or uses(term, *LUCK)
 
 
-def may_do_more(value: Term) -> bool:
-    """It may do more than give a value."""
-    return uses(value, "unknown", "call", "method", "macro", "=")
-
-
 def rolls(node: Node) -> bool:
     """One of the node's own expressions is rolled."""
     return any(map(is_rolled, terms_read(node)))

@@ -120,6 +120,8 @@ class Scope:
                 return op("-", TURNS, Const(1))
             case Op("nth", (Op("history", ()), Const(-1))):
                 return Op("previous")
+            case Op("and" | "or", sides) if self._parsed.is_harlowe and any(type(side) is Var for side in sides):
+                return self._parsed.slips.completed(term)
             case Op("and" | "or", sides) if any(is_op(s, "contains") for s in sides):
                 # `includesAll` and its like have just been split into single tests.
                 return fold(op(term.name, *map(self._resolve, sides)))

@@ -13,6 +13,7 @@ from storyrunner.twine.traversal import bodies, concatenated, contains, find, on
 from storyrunner.twine.tree import Again, Body, Goto, If, Link, Node, Pick, Set, Shared, Text, when
 
 _MOST_TIMERS = 50
+_LEAVING_TIME = 41
 
 
 def run_timers(page: Body) -> Body:
@@ -51,11 +52,19 @@ def _schedule(body: Body, rivals: bool, numbers: Iterator[int]) -> Body:
             return _chain([node], {}, rivals or links > 0, numbers)
         return [Set(armed[id(node)], TRUE, node.origin)] if id(node) in armed else ()
 
-    acting = list(filter(_acts, timers))
+    acting = [timer for timer in timers if any(_acts(t) for t in find([timer], Link) if t.delay is not None)]
     overlap = len(acting) > 1 and any(_ticks(t) or any(link.delay for link in find(t.body, Link)) for t in acting)
+    jumping = [timer for timer in acting if timer.origin.source[:2] == "<<" and queries.jumps(timer.body)]
+    overlap |= any(_due(body, timer.delay or 0) > 1 for timer in jumping[:_MOST_TIMERS])
     notes = [Lost(Reason.UNLIKE, timer.origin, "These timers do not overlap.") for timer in acting[:1]]
     later = () if in_place else _chain(in_order, armed, rivals or links > 0, numbers)
     return [*(notes if overlap or len(timers) > _MOST_TIMERS else ()), *concatenated(map(change, body)), *later]
+
+
+def _due(body: Body, jump: int) -> int:
+    """How many timers can act between a `<<goto>>` at this time and the moment when SugarCube leaves."""
+    own = sum(isinstance(n, Link) and n.delay in range(jump, jump + _LEAVING_TIME) and _acts(n) for n in body)
+    return own + sum(max((_due(b, jump) for b in bodies(n)), default=0) for n in body if not isinstance(n, Link))
 
 
 def _chain(timers: list[Link], armed: dict[int, Var], rivals: bool, numbers: Iterator[int]) -> Body:

@@ -11,10 +11,11 @@ from functools import partial, reduce
 from storyrunner.core.expression import COMPARISONS
 from storyrunner.twine.conversion import queries
 from storyrunner.twine.conversion.constant_folding import fold_step, negated
-from storyrunner.twine.passages import Lost, Reason
-from storyrunner.twine.terms import FALSE, TRUE, Const, Op, Term, Var, is_op, op, shown
-from storyrunner.twine.traversal import concatenated, find, terms_read, transform, with_bodies, with_terms
-from storyrunner.twine.tree import Body, Goto, Link, Node, Print, Set, Text, when
+from storyrunner.twine.conversion.slips import STOPS, WRITERS
+from storyrunner.twine.passages import Lost, Origin, Reason
+from storyrunner.twine.terms import FALSE, TRUE, Const, Op, Term, Var, is_op, op, parts, shown
+from storyrunner.twine.traversal import concatenated, find, placed_terms, terms_read, transform, with_bodies, with_terms
+from storyrunner.twine.tree import Body, Goto, If, Link, Node, Print, Set, Text, when
 
 _BLANKS = {FALSE, Const(0), Const("")}
 _SUM = Op("sum")
@@ -31,20 +32,21 @@ class UnsetVariables:
             self._given.setdefault(queries.written(node) or "", set()).add(_SUM if _is_sum(node) else node.value)
         self._bits = {name: 1 << place for place, name in enumerate(self._given) if unset not in self._given[name]}
         self._flagged: set[str] = set()
+        self.too_early: dict[Origin, str] = {}
         self._jumps: list[tuple[str, int]] = []
         first, onward = self._flow(pages[startup], 0)[1], dict[str, list[tuple[str, int]]]()
         for name, body in pages.items():
             self._jumps = onward[name] = []
             self._flow(body, first)
         sure = {name: 0 if name == startup else first if name[0] == "\n" else -1 for name in pages}
-        pending = deque([(start, first)] if self._flagged else ())
+        pending = deque([(start, first)])
         while pending:
             name, known = pending.popleft()
             if sure.get(name, 0) & ~known:
                 sure[name] &= known
                 pending += [(target, sure[name] | gained) for target, gained in onward[name]]
-        if self._flagged:
-            self._flagged = set()
+        if self._flagged or self.too_early:
+            self._flagged, self.too_early = set(), {}
             pages = {name: self._flow(body, sure[name])[0] for name, body in pages.items()}
         self.pages = {name: transform(body, self._keep_flags) for name, body in pages.items()}
 
@@ -59,6 +61,10 @@ class UnsetVariables:
             return mended
 
         for node in body:
+            for term, origin in placed_terms(node):
+                for name in self._needed(term, isinstance(node, If) and origin.source[:1] == "("):
+                    if self._bits.get(name, 0) & ~sure and re.fullmatch(WRITERS, whole := queries.wholes(name)[-1]):
+                        self.too_early[origin] = f"{STOPS}`{whole}` may not be set yet."
             node = with_terms(node, partial(self._test, sure)) if terms_read(node) else node
             known = sure if _is_sum(node) else sure | self._bits.get(queries.written(node) or "", 0)
             if isinstance(node, Goto) and isinstance(node.target, Const):
@@ -69,6 +75,15 @@ class UnsetVariables:
             nodes.append(self._shown(node, sure) if isinstance(node, Print) else node)
             sure = reduce(int.__and__, afters) if queries.is_total(node) else sure if isinstance(node, Link) else known
         return nodes, sure
+
+    def _needed(self, term: Term, is_test: bool) -> list[str]:
+        """The variables that must be set by now: parts of others, and in Harlowe those for which 0 will not do."""
+        names = sorted(name for name in queries.variables([term]) if queries.wholes(name) != [name])
+        strict = (part for part in parts(op("not", term) if is_test else term) if is_op(part, "not", "and", "or", "+"))
+        bare = [arg.name for part in strict for arg in part.args if isinstance(arg, Var) and self._unset.value == 0]
+        return names + [
+            n for n in bare if any(type(v) is Const and v.kind in (bool, str) for v in self._given.get(n, ()))
+        ]
 
     def _may_be_unset(self, name: str, sure: int) -> bool:
         is_writers = name[0] == "$" and " " not in name and self._given.get(name) != {_SUM}

@@ -16,7 +16,7 @@ from storyrunner.twine.conversion.variables import Variable, case_split, in_pass
 from storyrunner.twine.media import Media, NoFile, described_file
 from storyrunner.twine.passages import Lost, Origin, Reason
 from storyrunner.twine.syntax import controls
-from storyrunner.twine.terms import FALSE, TRUE, Const, Op, Term, Var, is_op, joined, op, parts, shown
+from storyrunner.twine.terms import FALSE, TRUE, Const, Op, Term, Var, is_op, joined, may_do_more, op, parts, shown
 from storyrunner.twine.traversal import concatenated, contains, find, on_the_spot, transform, walk, with_bodies
 from storyrunner.twine.tree import Again, Body, Branch, Goto, If, Link, Loop, Node, Pick, Print, Set, Text, when
 
@@ -169,7 +169,7 @@ class Validator:
                 nodes += printed
             else:
                 # Printed text can hold links and macros.
-                is_number = self._variables.kind_of(piece) == "number" and not queries.may_do_more(piece)
+                is_number = self._variables.kind_of(piece) == "number" and not may_do_more(piece)
                 nodes += [Lost(Reason.VALUE, node.origin, inert=is_number), Text(_GAP, node.style)]
         return nodes
 

@@ -249,6 +249,8 @@ class Variables:
         return name not in self._wholes and self._out_of_sight.isdisjoint(queries.wholes(name))
 
     def _find_free(self, nodes: list[Node]) -> None:
+        copies = [(queries.written(n), n.value.name) for n in nodes if isinstance(n, Set) and isinstance(n.value, Var)]
+        tested = self.compared | {original for copy, original in copies if copy in self.compared}
         for node in nodes:
             if isinstance(node, Link) and isinstance(node.ask, Var):
                 variable = self.all[node.ask.name]
@@ -257,7 +259,7 @@ class Variables:
                 name = node.target.name
                 if self.kind_of(node.value) and not is_choice_of_constants(node.value):
                     listable = self.values.are_all_known(*queries.reads([node]))
-                    self.all[name].free |= name not in self.compared or not listable
+                    self.all[name].free |= name not in tested or not listable
 
     def name(self, name: str) -> str:
         """What the story calls it. Temporary variables of one name and type share a variable."""

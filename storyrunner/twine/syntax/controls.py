@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from fractions import Fraction
 
 from storyrunner.twine.passages import Lost, Origin, Reason
-from storyrunner.twine.terms import Const, Op, Term, Var, is_op, op, parts, shown
-from storyrunner.twine.tree import Body, Branch, Goto, If, Link, Print, Set, Text, when
+from storyrunner.twine.terms import Const, Op, Term, Var, may_do_more, op, parts, shown
+from storyrunner.twine.tree import Body, Branch, Goto, Group, If, Include, Link, Print, Role, Set, Text, when
 
 UNDO = Op("undo")
 PLAY_COMMANDS = (UNDO, Op("restart"), Op("save"), Op("load"))
@@ -34,8 +34,10 @@ def statement(term: Term, origin: Origin) -> Body:
             return [Set(target, value, origin)]
         case Op("play", (target,)):
             return [Goto(target, origin)]
-        case Op("==" | "!=") if not any(is_op(part, "unknown", "call", "method", "=") for part in parts(term)):
-            return ()  # A slip for `=`, which does nothing.
+        case Op("dialog", (passage,)):
+            return [Group(Role.UPDATE, [Include(passage, origin)], origin)]
+        case Op("==" | "!=" | "unseen") if not may_do_more(term):
+            return ()  # A comparison here is a slip for `=`, and does nothing.
         case _ if term in PLAY_COMMANDS:
             return [Goto(term, origin)]
     return [Lost(Reason.VALUE if isinstance(term, Var | Const) or term == Op("unknown") else Reason.SCRIPT, origin)]

@@ -19,7 +19,8 @@ _MOST_OPEN_MARKS = 12
 PARAGRAPH = Text("\n\n")
 COMMON = {
     "comment": r"<!--",
-    "tag": r"""</?(?P<name>[A-Za-z][\w:-]*+)(?:\s(?:[^<>=]++|=\s*+(?:"[^"]{0,2000}+"|'[^']{0,2000}+')?)*+)?/?>""",
+    "tag": r"</?(?P<name>[A-Za-z][\w:-]*+)(?:\s(?:[^<>=]++|<[./]\w*+(?=>)|"  # A tag that lacks its `>` takes the next.
+    r"""=\s*+(?:"[^"]{0,2000}+"|'[^']{0,2000}+')?)*+)?/?>""",
     "entity": r"&#?\w{1,32};",
     "address": r"\b(?:https?|ftp)://[^\s<>\"'\[\]()]+",
 }

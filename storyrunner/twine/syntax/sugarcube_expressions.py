@@ -6,7 +6,7 @@ from functools import partial
 
 from storyrunner.twine.syntax.controls import UNDO
 from storyrunner.twine.syntax.expression_parser import END, STRING, Parser, Unreadable, by_level, string_value
-from storyrunner.twine.terms import UNKNOWN, Const, Op, Term, Var, joined, op
+from storyrunner.twine.terms import UNKNOWN, Const, Op, Term, Var, is_op, joined, may_do_more, op
 
 _TOKEN = re.compile(
     rf"""\s+|/\*.*?(?:\*/|\Z)|//[^\n]*
@@ -58,6 +58,9 @@ _METHODS = {
     "indexOf": "index",
     "toUpperFirst": "capital",
 }
+_COMMANDS = {"Engine.backward": UNDO, "UI.saves": Op("save")}
+_COMMANDS |= dict.fromkeys(("Engine.restart", "UI.restart"), Op("restart"))
+_COMMANDS |= dict.fromkeys(("console.log", "UI.update", "Dialog.setup", "Dialog.create", "Dialog.open"), Op("unseen"))
 _LIST_CHANGES = {
     "push": "+",
     "unshift": "+",
@@ -159,12 +162,12 @@ def _method(owner: Term, name: str, args: list[Term]) -> Term:
             return op(name, *args)
         case Op("global", (Const("Engine"),)), "play" if args:
             return op("play", args[0])
-        case Op("global", (Const("Engine" | "UI"),)), "restart":
-            return Op("restart")
-        case Op("global", (Const("UI"),)), "saves":
-            return Op("save")
-        case Op("global", (Const("Engine"),)), "backward":
-            return UNDO
+        case Op("global", (Const(api),)), _ if f"{api}.{name}" in _COMMANDS and not any(map(may_do_more, args)):
+            return _COMMANDS[f"{api}.{name}"]
+        case Op("global", (Const("Dialog"),)), "wiki" if args and is_op(args[0], "source"):
+            return op("dialog", *args[0].args)
+        case Op("method", (Op("global", (Const("Story"),)), Const("get"), passage)), "processText":
+            return op("source", passage)
         case Op("global", (Const("State"),)), "hasPlayed" if args:
             return _function("hasVisited", args[:1])
         case _, "clamp":

@@ -11,7 +11,7 @@ from storyrunner.twine.syntax import controls
 from storyrunner.twine.syntax.expression_parser import STRING
 from storyrunner.twine.syntax.markup import link_to
 from storyrunner.twine.syntax.sugarcube_expressions import expression, statements
-from storyrunner.twine.terms import TRUE, UNKNOWN, Const, Op, Term, Var, joined, op, shown
+from storyrunner.twine.terms import TRUE, UNKNOWN, Const, Op, Term, Var, is_op, joined, op, shown
 from storyrunner.twine.tree import Body, Goto, Group, If, Include, Link, Loop, Node, Print, Role, Set, Text, when
 
 if TYPE_CHECKING:
@@ -234,9 +234,9 @@ def _chooser(target: Term, options: list[Clause], whole: Origin, keeps: bool) ->
 def script(origin: Origin) -> Body:
     """JavaScript is never run. The passages that it names in `Engine.play` are offered as links."""
     inside = origin.source.partition(">>")[2].rpartition("<<")[0]
-    match statements(inside) if len(inside) < 500 else None:
-        case [Op("restart" | "undo" | "save" | "play") as command]:
-            return controls.statement(command, origin)
+    commands = statements(inside) if len(inside) < 500 else []
+    if commands and all(is_op(c, "restart", "undo", "save", "play", "unseen", "dialog") for c in commands):
+        return [node for command in commands for node in controls.statement(command, origin)]
     literals = (name for call in _PLAY.findall(inside) for name in re.findall(STRING, call))
     targets = dict.fromkeys(map(expression, literals))
     links = [Link([Print(name, origin)], [Goto(name, origin)], origin, in_prose=False) for name in targets]

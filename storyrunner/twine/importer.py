@@ -3,6 +3,7 @@
 import sys
 from collections import Counter
 from collections.abc import Iterable
+from contextlib import ExitStack
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
@@ -11,7 +12,7 @@ from storyrunner.twine.conversion import queries
 from storyrunner.twine.conversion.formulas import as_kind, clean
 from storyrunner.twine.conversion.parsed_story import ParsedStory
 from storyrunner.twine.conversion.pipeline import Conversion
-from storyrunner.twine.passages import Lost, Origin, Reason, Remark, TwineStory
+from storyrunner.twine.passages import Lost, Reason, Remark, TwineStory
 from storyrunner.twine.terms import shown
 from storyrunner.twine.traversal import find, plain_text, walk
 from storyrunner.twine.writing.comments import Commenter, unconverted
@@ -38,11 +39,6 @@ class Import:
     def mistakes(self) -> list[Lost]:
         return [lost for lost in self.losses if lost.reason is Reason.SYNTAX]
 
-    @property
-    def departures(self) -> dict[Origin, str]:
-        lost = {lost.origin for lost in self.losses}
-        return {origin: how for origin, how in self.story.parsed.departures.items() if origin not in lost}
-
     def whole(self, only_logic: bool = False) -> int:
         """How many passages have nothing in them, or no logic, that stays behind."""
         damaged = {lost.origin.passage for lost in self.losses if lost.is_logic or not only_logic}
@@ -52,13 +48,10 @@ class Import:
 def convert(twine: TwineStory) -> Import:
     """Raises TwineError if there is no story to convert."""
     # Each step walks a passage by recursion, and macros may nest a hundred deep.
-    usual = sys.getrecursionlimit()
-    sys.setrecursionlimit(max(usual, 5000))
-    try:
-        with collector_paused():
-            return _convert(twine)
-    finally:
-        sys.setrecursionlimit(usual)
+    with ExitStack() as afterwards, collector_paused():
+        afterwards.callback(sys.setrecursionlimit, sys.getrecursionlimit())
+        sys.setrecursionlimit(max(sys.getrecursionlimit(), 5000))
+        return _convert(twine)
 
 
 def _convert(twine: TwineStory) -> Import:
@@ -77,8 +70,11 @@ def _convert(twine: TwineStory) -> Import:
     missing: list[Item] = [*parsed.unconverted, *_mark_states(story, states.states, commenter.losses.values())]
     lacks_logic = bool(missing) or any("unconverted" in state.entries for state in states.states.values())
     variables = _variables(story)
+    author, subtitle = (" ".join(plain_text(parsed.trees[p]) for p in parsed.parts[k]) for k in ("author", "subtitle"))
     entries: dict[str, Item | None] = {
-        **_heading(twine, parsed),
+        "title": clean(" ".join(twine.title.split())),
+        "author": clean(author.removeprefix("by ")),
+        "intro": Prose(clean(escaped(subtitle))),
         "unconverted": missing,
         "ignore": Row(_UNFOUNDED if lacks_logic else ["unused"] * _reads_less(story)),
         "start": parsed.start.name * (next(iter(states.states)) != parsed.start.name),
@@ -110,13 +106,6 @@ def _reads_less(story: Conversion) -> bool:
     unread = [name for name, v in story.formulas.variables.all.items() if v.name and v.name not in story.formulas.read]
     read = {name.partition(".")[0] for name in queries.reads(story.parsed.everything if unread else ())}
     return any(name[0] == "_" or name.split(".")[0].split()[0] in read for name in unread)
-
-
-def _heading(twine: TwineStory, parsed: ParsedStory) -> dict[str, Item]:
-    author = " ".join(plain_text(parsed.trees[passage]) for passage in parsed.part("author"))
-    subtitle = " ".join(plain_text(parsed.trees[passage]) for passage in parsed.part("subtitle"))
-    words = {"title": " ".join(twine.title.split()), "author": author.removeprefix("by "), "intro": escaped(subtitle)}
-    return {key: Prose(clean(text)) if key == "intro" else clean(text) for key, text in words.items() if text}
 
 
 def _variables(story: Conversion) -> dict[str, Item]:

@@ -36,7 +36,9 @@ def _losses(result: Import) -> Iterator[str]:
     for reason in Reason:
         losses = [(lost.origin, lost.explanation) for lost in result.losses if lost.reason is reason]
         yield from _places(f"Not converted: {reason.value}", losses)
-    yield from _places("Converted, but not as Twine plays it", list(result.departures.items()))
+    named = {lost.origin for lost in result.losses}
+    others = [(origin, how) for origin, how in result.story.parsed.departures.items() if origin not in named]
+    yield from _places("Converted, but not as Twine plays it", others)
 
 
 def _places(heading: str, items: list[tuple[Origin, str]]) -> Iterator[str]:

@@ -23,9 +23,7 @@ def bodies(node: Node) -> Sequence[Body]:
         return node.bodies
     if isinstance(node, Link):
         return node.label, node.body
-    if isinstance(node, tree.Include):
-        return (node.contents,)
-    return (node.body,) if isinstance(node, Loop | Group | Shared) else ()
+    return (node.body,) if isinstance(node, Loop | Group | Shared | tree.Include) else ()
 
 
 def walk(body: Body) -> Iterator[Node]:

@@ -104,7 +104,7 @@ class Include:
     origin: Origin
     widget: bool = False
     arguments: tuple[Term, ...] = ()
-    contents: "Body" = ()
+    body: "Body" = ()
 
 
 @dataclass(frozen=True, slots=True)

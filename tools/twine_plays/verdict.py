@@ -53,8 +53,9 @@ class Comparison:
             result = convert(twine := replace(twine, passages=[*twine.passages, *added]))
         self.twine, self.yaml = twine, result.yaml
         self._damaged = {lost.origin.passage.name for lost in result.losses}
-        self._damaged |= {origin.passage.name for origin, how in result.departures.items() if how == SHOWN_ONCE}
-        self._slipped = {origin.passage.name for origin, how in result.departures.items() if how != SHOWN_ONCE}
+        departures = result.story.parsed.departures.items()
+        self._damaged |= {origin.passage.name for origin, how in departures if how == SHOWN_ONCE}
+        self._slipped = {origin.passage.name for origin, how in departures if how != SHOWN_ONCE}
 
     def judge(self, plays: list[Play]) -> list[Judged]:
         """Raises StoryError if the import does not load."""

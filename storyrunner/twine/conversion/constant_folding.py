@@ -22,13 +22,9 @@ _ARITHMETIC: dict[tuple[str, int], Callable[..., Any]] = {
     ("<=", 2): operator.le,
     (">", 2): operator.gt,
     (">=", 2): operator.ge,
-    ("min", 2): min,
-    ("max", 2): max,
     ("negative", 1): operator.neg,
-    ("abs", 1): abs,
-    ("floor", 1): math.floor,
-    ("ceil", 1): math.ceil,
-    ("trunc", 1): math.trunc,
+    **{(function.__name__, 2): function for function in (min, max)},
+    **{(function.__name__, 1): function for function in (abs, math.floor, math.ceil, math.trunc)},
     ("round", 1): lambda value: math.floor(value + Fraction(1, 2)),
 }
 _ON_TEXT: dict[str, Callable[[str], str | int]] = {
@@ -100,12 +96,8 @@ def _logic(term: Op) -> Term | None:
             return op(_OPPOSITES[name], *sides)
         case "and" | "or", (Const(value) as left, right):
             return right if bool(value) == (term.name == "and") else left
-        case "and", (left, Const(True)):
-            return left
-        case "or", (left, Const(False | 0 | "" | None)):
-            return left
-        case "default", (left, Const(False | 0 | "" | None)):
-            return left  # A variable starts at just that value.
+        case ("and", (left, Const(True))) | ("or" | "default", (left, Const(False | 0 | "" | None))):
+            return left  # For `??`, a variable starts at just that value.
         case "default", (left, right):
             return fold_step(op("if", fold_step(op("defined", left)), left, right))
         case "defined", (known,) if is_data(known):

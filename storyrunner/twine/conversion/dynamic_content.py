@@ -23,7 +23,7 @@ def settle_page(body: Body) -> Body:
     """The body with no groups or clicks on distant words left in it."""
     if not any(isinstance(node, Group) or (isinstance(node, Link) and node.anchor) for node in walk(body)):
         return body
-    for clear in [clear for clear in _groups(body, Role.CLEAR) if clear.name in _WHOLE_PAGE][:1]:
+    if clear := next((clear for clear in _groups(body, Role.CLEAR) if clear.name in _WHOLE_PAGE), None):
         body = [Group(Role.REGION, _move_clicks(body), clear.origin, clear.name)]
     return [*_doubts(body), *_dissolve_regions(_show_hidden(_move_clicks(body)))]
 

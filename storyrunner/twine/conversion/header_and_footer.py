@@ -27,19 +27,19 @@ class HeaderAndFooter:
         self.status: list[Node] = []
         self.before: list[Node] = [*parsed.on_each_passage, *self._unseen("ready"), *self._seen("header")]
         self.after: list[Node] = [*self._seen("footer"), *self._unseen("done")]
-        self.sidebar = [self._include(p) for p in parsed.part("sidebar") if not _is_caption(parsed.trees[p])]
-        self.status += [node for p in parsed.part("sidebar") for node in (*parsed.trees[p], Text("\n"))]
+        self.sidebar = [self._include(p) for p in parsed.parts["sidebar"] if not _is_caption(parsed.trees[p])]
+        self.status += [node for p in parsed.parts["sidebar"] for node in (*parsed.trees[p], Text("\n"))]
 
     def _include(self, passage: Passage) -> Include:
         self._parsed.trees[passage] = _aside(self._parsed.trees[passage])
         return Include(Const(passage.name), passage.whole)
 
     def _unseen(self, part: str) -> Body:
-        return [Group(Role.SILENT, [self._include(p)], Origin(p, 0, 0)) for p in self._parsed.part(part)]
+        return [Group(Role.SILENT, [self._include(p)], Origin(p, 0, 0)) for p in self._parsed.parts[part]]
 
     def _seen(self, part: str) -> Body:
         nodes: list[Node] = []
-        for passage in self._parsed.part(part):
+        for passage in self._parsed.parts[part]:
             if _is_caption(self._parsed.trees[passage]):
                 self.status += [*self._parsed.trees[passage], Text("\n")]
             else:

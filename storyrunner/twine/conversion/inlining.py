@@ -12,7 +12,6 @@ from storyrunner.twine.conversion import queries
 from storyrunner.twine.conversion.constant_folding import entries_of, is_data
 from storyrunner.twine.conversion.dead_code import never_shown
 from storyrunner.twine.conversion.parsed_story import ParsedStory
-from storyrunner.twine.conversion.queries import has_markup
 from storyrunner.twine.conversion.questions import asks
 from storyrunner.twine.conversion.scope import Scope, find_constants, is_style
 from storyrunner.twine.conversion.variables import Values, case_split
@@ -244,10 +243,10 @@ class Inliner:
                 return self._node(when(condition, [Print(chosen, origin)], origin, [Print(other, origin)]))
             case Op("+") if len(pieces := _text_pieces(value)) > 1:
                 written = [p.name if isinstance(p, Var) else p.value if isinstance(p, Const) else None for p in pieces]
-                if None not in written and any(map(has_markup, pieces)):
+                if None not in written and any(map(queries.has_markup, pieces)):
                     return self._print(Const("".join(map(shown, written))), origin)
                 return [node for piece in pieces for node in self._print(piece, origin)]
-            case Var(name) if self._values.are_all_known(name) and any(map(has_markup, self._values.of(name))):
+            case Var(name) if self._values.are_all_known(name) and any(map(queries.has_markup, self._values.of(name))):
                 values = [*self._values.of(name), Const(None)]
                 cases = case_split(value, lambda _: values, lambda v: [Print(v, origin)], origin)
                 return self._copy(cases or _too_much(origin), origin)
@@ -285,7 +284,7 @@ class Inliner:
         assert isinstance(call.name, Const)
         widget = self.parsed.widgets.get(shown(call.name.value))
         if not widget:
-            return [Lost(Reason.MACRO, call.origin), *self._body(call.contents or self._likely_link(call))]
+            return [Lost(Reason.MACRO, call.origin), *self._body(call.body or self._likely_link(call))]
         self.widgets_used.add(widget.name)
         nodes: list[Node] = []
         arguments = [self._value(argument) for argument in call.arguments]
@@ -297,8 +296,8 @@ class Inliner:
                 arguments[index] = Var(f"_{widget.name} {next(self._numbers)}")
                 nodes.append(Set(arguments[index], argument, call.origin))
         outer = self._scope.arguments, self._contents
-        self._scope.arguments, self._contents = op("list", *arguments), call.contents
-        is_shared = self._uses[call.name] > 1 and not arguments and not call.contents
+        self._scope.arguments, self._contents = op("list", *arguments), call.body
+        is_shared = self._uses[call.name] > 1 and not arguments and not call.body
         nodes += self._call(f"<<{widget.name}>>", widget.body, call.origin, is_shared)
         self._scope.arguments, self._contents = outer
         return nodes

@@ -7,8 +7,8 @@ from storyrunner.twine.conversion import queries
 from storyrunner.twine.conversion.constant_folding import both, by_cases, entries_of, fold, fold_step, negated
 from storyrunner.twine.conversion.variables import Values
 from storyrunner.twine.passages import Origin
-from storyrunner.twine.terms import FALSE, TRUE, Const, Op, Term, Var, is_op, joined, op, parts, shown, substitute
-from storyrunner.twine.traversal import all_terms, concatenated, find, transform, with_terms
+from storyrunner.twine.terms import FALSE, TRUE, Const, Op, Term, Var, is_op, joined, op, shown, substitute
+from storyrunner.twine.traversal import concatenated, find, transform, with_terms
 from storyrunner.twine.tree import Body, Branch, If, Loop, Node, Print, Set, Text, when
 
 SHOWN_ONCE = "Each thing is shown once, even if the array holds it twice."
@@ -30,8 +30,7 @@ class Lists:
             for sign, things in _steps(node.target, node.value):
                 self._bags.setdefault(name, {}).update((v, None) for thing in things for v in self._possible(thing))
                 signs.setdefault(name, set()).add("set" if _DATASET.search(node.origin.source) else sign)
-        found = [part for term in all_terms(story if signs else ()) for part in parts(term) if is_op(part, *_USES)]
-        found = [part for part in found if part.args]
+        found = [part for part in queries.operations(story if signs else (), *_USES) if part.args]
         emptiness = {id(test.args[0]) for test in found if _emptiness(test) is not None}
         sized = queries.variables(t.args[0] for t in found if t.name in ("length", "count") and id(t) not in emptiness)
         self._counted = sized | {name for name in signs if "less one" in signs[name]}

@@ -1,21 +1,24 @@
-"""A story's passages, parsed, and sorted by the part that each plays."""
+"""A story's passages, parsed, and sorted by the part that each plays. Its scripts are only ever read, never run."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
+from collections.abc import Iterator
 
 from storyrunner.support.words import code
-from storyrunner.twine.conversion import scripts
+from storyrunner.twine.conversion.constant_folding import fold, is_data
 from storyrunner.twine.conversion.slips import Slips
 from storyrunner.twine.media import Media
 from storyrunner.twine.passages import UNTITLED, Lost, Notice, Origin, Passage, Reason, TwineError, TwineStory
 from storyrunner.twine.reading.published import attributes
 from storyrunner.twine.syntax import controls
+from storyrunner.twine.syntax.expression_parser import STRING
 from storyrunner.twine.syntax.harlowe import Harlowe
 from storyrunner.twine.syntax.markup import INVISIBLE, Markup, OtherFormat
 from storyrunner.twine.syntax.sugarcube import SugarCube
-from storyrunner.twine.terms import Const, Term, is_op, op
+from storyrunner.twine.syntax.sugarcube_expressions import expression
+from storyrunner.twine.terms import Const, Op, Term, Var, is_op, op
 from storyrunner.twine.traversal import concatenated, contains, find
-from storyrunner.twine.tree import Body, Group, Node, Print, Role
+from storyrunner.twine.tree import Body, Group, Node, Print, Role, Set, when
 
 _CODE_TAGS = {"script": Reason.SCRIPT, "stylesheet": Reason.STYLE, "Twine.video": Reason.MEDIA}
 _HARLOWE_TRACK = re.compile(r"""^[ \t]*+["']?([^:\n"']+)["']?:[ \t]*+["']?([^,\n"']+)""", re.MULTILINE)
@@ -32,6 +35,15 @@ _SUGARCUBE_PARTS = {
     **dict.fromkeys(("StoryInterface", "StoryBanner", "StoryShare", "StoryDisplayTitle"), "layout"),
 }
 SPECIAL_TAGS = frozenset({*_HARLOWE_PARTS, "nobr", "widget", "init", "bookmark", "noreturn", "start"})
+_ASSIGNMENT = re.compile(r"^(?:window\.)?((?:setup|State\.variables)(?:\.\w+)*+\s*=[^;=]{1,20000}+);", re.MULTILINE)
+_SETTING = re.compile(rf"Setting\.add(?:Toggle|List|Range)\(\s*({STRING})\s*,\s*\{{([^{{}}]{{0,1000}})")
+_DEFAULT = re.compile(rf"\bdefault\s*:\s*({STRING}|[\w.]+)")
+_FIRST_LISTED = re.compile(rf"\blist\s*:\s*\[\s*({STRING})")
+_NO_LINE_BREAKS = re.compile(r"^\s{0,40}Config\.passages\.nobr\s*=\s*true", re.MULTILINE)
+_LAST_PASSAGE = re.compile(
+    r"""tags(?:\(\))?\.(?:includes|contains)\(["'](\w+)["']\)\s*(?:\)\s*\{|\|\|\s*\()\s*"""
+    r"State\.variables\.(\w+)\s*=\s*(?:(?:\w+\.)*passage\.(?:title|name)|passage\(\)|State\.passage)"
+)
 
 
 class ParsedStory:
@@ -50,15 +62,16 @@ class ParsedStory:
         self.set_aside: list[Lost] = []
         """Whole passages that are not story at all, such as scripts."""
         self.notes: list[Passage] = []
-        self._parts: dict[str, list[Passage]] = {}
+        self.parts: dict[str, list[Passage]] = defaultdict(list)
+        """The passages that are the `startup`, `header`, `footer` and so on."""
         readable = [p for p in story.passages if "script" in p.tags or p.name == "StoryInit"]
         sources = [p.whole for p in readable if self.markup is SugarCube]
-        self._joins_lines = any(scripts.NO_LINE_BREAKS.search(script.source) for script in sources)
-        self.first_values: list[Node] = [change for source in sources for change in scripts.first_values(source)]
-        self.on_each_passage = [node for source in sources for node in scripts.on_each_passage(source)]
+        self._joins_lines = any(_NO_LINE_BREAKS.search(script.source) for script in sources)
+        self.first_values: list[Node] = [change for source in sources for change in _first_values(source)]
+        self.on_each_passage = [node for source in sources for node in _on_each_passage(source)]
         for passage in story.passages:
             self._add(passage)
-        for passages in self._parts.values() if self.is_harlowe else ():
+        for passages in self.parts.values() if self.is_harlowe else ():
             passages.sort(key=lambda p: re.sub("[0-9]+", lambda number: number[0].zfill(20), p.name.casefold()))
         self.everything = concatenated(self.trees.values())
         self.slips = Slips(self.everything, self.is_harlowe)
@@ -90,15 +103,10 @@ class ParsedStory:
     def target(self, written: str, link: Origin) -> str:
         name = self.named(written)
         is_misread = _MARKED_UP.search(name) and (link.source != f"[[{name}]]" or name.endswith("]"))
-        if name in self.passages and (
-            name != written or (is_misread if self.is_harlowe else _TWO_ARROWS.match(link.source))
-        ):
+        is_broken = name != written or (is_misread if self.is_harlowe else _TWO_ARROWS.match(link.source))
+        if is_broken and name in self.passages:
             self.departures[link] = f"Twine cannot follow this link. It now leads to {code(name)}."
         return name or UNTITLED
-
-    def part(self, name: str) -> list[Passage]:
-        """The passages that are the `startup`, `header`, `footer` and so on."""
-        return self._parts.get(name, [])
 
     def _dialect(self, story: TwineStory) -> tuple[str, type[Markup]]:
         name = story.format.strip()
@@ -135,7 +143,7 @@ class ParsedStory:
         else:
             self.passages[passage.name] = passage
             self.trees[passage] = self.markup(passage, collapsing=self._joins_lines).parse()
-            (self._parts.setdefault(part, []) if part else self.ordinary).append(passage)
+            (self.parts[part] if part else self.ordinary).append(passage)
 
     def _part_of(self, passage: Passage) -> str | None:
         if self.markup is Harlowe:
@@ -155,3 +163,24 @@ class ParsedStory:
             cause = missing if story.start else "No passage is marked as the first"
             self.notices.append(Notice(story.place, f"{cause}, so the story starts at {code(start.name)}."))
         return start
+
+
+def _first_values(script: Origin) -> Iterator[Set]:
+    """The plain data that a script puts in `setup` and in variables, and the defaults of its settings."""
+    for match in _ASSIGNMENT.finditer(script.source):
+        for node in controls.statement(expression(match[1]), Origin(script.passage, *match.span())):
+            if isinstance(node, Set) and is_data(fold(node.value)):
+                yield node
+    for match in _SETTING.finditer(script.source):
+        found = _DEFAULT.search(match[2]) or _FIRST_LISTED.search(match[2])
+        value = expression(found[1] if found else "false")
+        if isinstance(value, Const):
+            yield Set(Var(f"$settings.{match[1][1:-1]}"), value, Origin(script.passage, *match.span()))
+
+
+def _on_each_passage(script: Origin) -> Iterator[Node]:
+    """SugarCube's manual has a recipe that keeps the name of the last passage that is not a menu."""
+    for match in _LAST_PASSAGE.finditer(script.source):
+        origin = Origin(script.passage, *match.span())
+        is_menu = op("contains", op("tags", Op("passage")), Const(match[1]))
+        yield when(op("not", is_menu), [Set(Var(f"${match[2]}"), Op("passage"), origin)], origin)

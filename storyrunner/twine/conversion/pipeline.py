@@ -10,14 +10,13 @@ from storyrunner.twine.conversion.dynamic_content import fix_when_drawn, settle_
 from storyrunner.twine.conversion.formulas import Formulas
 from storyrunner.twine.conversion.header_and_footer import HeaderAndFooter, take_out_pages, what_it_does, what_it_shows
 from storyrunner.twine.conversion.inlining import Inliner
-from storyrunner.twine.conversion.late_jumps import finish_before_leaving
 from storyrunner.twine.conversion.lists import Lists
 from storyrunner.twine.conversion.parsed_story import ParsedStory
 from storyrunner.twine.conversion.queries import destinations
 from storyrunner.twine.conversion.questions import TypedAnswers, ask_questions
 from storyrunner.twine.conversion.routes import Bodies, Router
 from storyrunner.twine.conversion.scope import TURNS, mentioned_in
-from storyrunner.twine.conversion.timers import run_timers
+from storyrunner.twine.conversion.timers import finish_before_leaving, run_timers
 from storyrunner.twine.conversion.unset_variables import UnsetVariables
 from storyrunner.twine.conversion.validation import Validator
 from storyrunner.twine.conversion.variables import Variables
@@ -60,9 +59,7 @@ class Conversion:
         bodies = {name: lists.convert(body) for name, body in bodies.items()}
         self._count_turns(bodies)
         router = Router(parsed, self._inliner.included - {parsed.start.name})
-        unset = UnsetVariables(
-            router.route(bodies), _STARTUP, parsed.start.name, Const(0 if parsed.is_harlowe else None)
-        )
+        unset = UnsetVariables(router.route(bodies), _STARTUP, parsed.start.name, parsed.is_harlowe)
         routed, parsed.departures = unset.pages, lists.shown_once | unset.too_early | parsed.departures
         bodies = {name: routed[name] for name in (_STARTUP, *parsed.passages) if name in routed}
         self.left_to_play = router.left_to_play
@@ -85,7 +82,7 @@ class Conversion:
     def _expand(self) -> Bodies:
         parsed, expand = self.parsed, self._inliner.expand
         around = HeaderAndFooter(parsed)
-        first_passages = parsed.part("widget") + parsed.part("startup")
+        first_passages = parsed.parts["widget"] + parsed.parts["startup"]
         startup = [*parsed.first_values, *concatenated(parsed.trees[passage] for passage in first_passages)]
         bodies: Bodies = {_STARTUP: unshared(self._settled(expand(startup, parsed.start, not parsed.is_harlowe)))}
         bodies[_STATUS] = what_it_shows(unshared(run_timers(settle_page(expand(around.status, parsed.start)))))
@@ -154,8 +151,7 @@ class Conversion:
             body = with_own_temporaries(without_unreachable(body), number, Origin(passage, 0, 0))
             self.pages[name] = ConvertedPassage(passage, body, number)
         story = concatenated([starting, *(page.body for page in self.pages.values()), *self.texts.values()])
-        lost = set(find([*story, *self.notes, *self.parsed.set_aside], Lost))
-        touched = {name for each in lost for name in mentioned_in(each)}
+        touched = mentioned_in(find([*story, *self.notes, *self.parsed.set_aside], Lost))
         formulas = Formulas(Variables(story, touched, self._answers.bounds), set(self.pages))
         validator = Validator(formulas, self.parsed.is_harlowe, self.parsed.media)
         for page in self.pages.values():
@@ -167,8 +163,7 @@ class Conversion:
                 self.notes.append(node)
         self.texts = {name: validator.validate(body, 0) for name, body in self.texts.items()}
         self.notes += queries.notes(concatenated(self.texts.values()))
-        lost.update(find(concatenated(page.body for page in self.pages.values()), Lost))
-        touched = {name for each in lost for name in mentioned_in(each)}
+        touched |= mentioned_in(find(concatenated(page.body for page in self.pages.values()), Lost))
         self.in_doubt = {name for name in formulas.variables.all if not touched.isdisjoint(queries.wholes(name))}
         """The variables that what stays behind may change."""
         formulas.naming = True

@@ -2,15 +2,16 @@
 
 import re
 from collections import Counter
+from collections.abc import Iterable
 
 from storyrunner.support.words import nfc
 from storyrunner.twine.conversion import queries
 from storyrunner.twine.conversion.constant_folding import fold, fold_step, is_data
 from storyrunner.twine.conversion.parsed_story import ParsedStory
 from storyrunner.twine.passages import Lost, Passage, Reason
-from storyrunner.twine.syntax.harlowe_macros import STYLING
+from storyrunner.twine.syntax.harlowe import STYLING
 from storyrunner.twine.terms import TRUE, UNKNOWN, Const, Op, Term, Var, is_op, op, parts, rewrite, shown, uses
-from storyrunner.twine.traversal import terms_read, walk
+from storyrunner.twine.traversal import find, terms_read, walk
 from storyrunner.twine.tree import Include, Loop, Set
 
 _FIXED_DATA = ("$setup", "$settings")
@@ -21,10 +22,10 @@ TURNS = Var("$turns played")
 _MOST_KNOWN = 200
 
 
-def mentioned_in(lost: Lost) -> set[str]:
+def mentioned_in(losses: Iterable[Lost]) -> set[str]:
     """The variables that code which stays behind may change."""
-    is_code = lost.reason in (Reason.SCRIPT, Reason.MACRO, Reason.VALUE)
-    return {f"${name}" for name in _MENTION.findall(lost.origin.source if is_code else "")}
+    code = {lost.origin for lost in losses if lost.reason in (Reason.SCRIPT, Reason.MACRO, Reason.VALUE)}
+    return {f"${name}" for origin in code for name in _MENTION.findall(origin.source)}
 
 
 def is_style(term: Term) -> bool:
@@ -38,7 +39,7 @@ def find_constants(parsed: ParsedStory) -> dict[str, Term]:
     """Tables, styles and parts of `setup` that are set once and never changed, by name."""
     values: dict[str, Term] = {}
     assignments: Counter[str] = Counter()
-    changing: set[str] = set()
+    changing = mentioned_in(find(parsed.everything, Lost))
     read: set[str] = set()
     for node in walk([*parsed.first_values, *parsed.everything]):
         if isinstance(node, Set):
@@ -50,8 +51,6 @@ def find_constants(parsed: ParsedStory) -> dict[str, Term]:
             if not (is_style(value) and is_style(values.get(name, UNKNOWN))):
                 assignments[name] += 1 if target == Var(name) else 2
             values[name] = value
-        elif isinstance(node, Lost):
-            changing |= mentioned_in(node)
         terms = [node.name, *node.arguments] if isinstance(node, Include) else terms_read(node)
         terms = [node.condition or TRUE, node.items or TRUE] if isinstance(node, Loop) else terms
         for part in (part for term in terms for part in parts(term)):

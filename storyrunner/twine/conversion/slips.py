@@ -10,7 +10,7 @@ from storyrunner.twine.syntax.expression_parser import STRING
 from storyrunner.twine.syntax.harlowe_expressions import POSSESSIVE
 from storyrunner.twine.terms import TRUE, Const, Op, Term, Var, is_op, op, parts
 from storyrunner.twine.traversal import find, placed_terms, walk
-from storyrunner.twine.tree import Body, If, Include, Link, Node, Print, Set
+from storyrunner.twine.tree import Body, If, Include, Link, Loop, Node, Print, Set
 
 WRITERS = r"\$(?!setup|settings|args)\w+"
 STOPS = "Twine may stop this with an error, but the import does what was meant: "
@@ -24,7 +24,6 @@ _SPELLINGS = {
     r"^<<(?:\w+box|textarea|radiobutton|cycle)\s++[$_]": "the variable's name needs quotes.",
     r'^<<(?:set\s.*(?:[\d"]|true|false) ++[$_][\w.]++ *+(?:to\b|=)|(?:link|button) "",)': "check its commas.",
 }
-_MISSPELT = [(re.compile(form, re.DOTALL), cause) for form, cause in _SPELLINGS.items()]
 _BARE_SET = re.compile(r"[ \t]*\((?:set|put):")
 _WRONG_KIND = "a value is missing or of the wrong kind, such as a number where true or false is needed."
 _TAKES: dict[str, type] = {
@@ -46,8 +45,9 @@ class Slips:
         first = [(name, value) for name, value in sets if name not in queries.variables([value])]
         self._given: dict[str, set[type]] = {name: set() for name, _ in first}
         self._given |= {name: {str} for link in find(story, Link) if (name := queries.written(link))}
+        self._given |= {loop.item.name: {object} for loop in find(story, Loop) if isinstance(loop.item, Var)}
         for name, value in first:
-            self._given[name] |= self._kinds(value)
+            self._given[name] |= self._kinds(value) or {object}
         self._given |= {name: {int} for name, value in sets if is_op(value, "number")}
         self.found: dict[Origin, str] = {}
         for node in walk(story):
@@ -58,15 +58,15 @@ class Slips:
 
     def _in_any_format(self, node: Node, term: Term, origin: Origin) -> list[str]:
         code = _NOT_CODE.sub(lambda found: '""' if found[1] else " ", origin.source[:1000])
-        causes = [cause for form, cause in _MISSPELT if form.match(code)]
-        if isinstance(node, If) and any(b.origin == origin and not b.condition for b in node.branches[:-1]):
+        causes = [cause for form, cause in _SPELLINGS.items() if re.match(form, code, re.DOTALL)]
+        if isinstance(node, If) and origin.source == "<<else>>" and origin != node.branches[-1].origin:
             causes.append("`else` must come last.")
         owners = (part.args[0] for part in parts(term) if is_op(part, "get", "nth", "contains") and part.args)
         names = sorted(name for name in map(queries.root, owners) if re.fullmatch(WRITERS, name))
         return causes + [f"`{name}` is never given a first value." for name in names if name not in self._given]
 
     def _in_harlowe(self, node: Node, term: Term, origin: Origin) -> list[str]:
-        is_test = isinstance(node, If) and origin.source[0] == "("
+        is_test = isinstance(node, If) and origin.source[:1] == "("
         if is_test and _BARE_SET.match(origin.passage.text, origin.end):
             return ["the `(set:)` after it needs a hook."]
         is_label = isinstance(node, Print) and origin.source.startswith(("(link", "(alert", "(dialog"))
@@ -74,18 +74,18 @@ class Slips:
         return [_WRONG_KIND] * any(self._is_misused(part) for part in parts(uses) if isinstance(part, Op))
 
     def _is_misused(self, term: Op) -> bool:
-        kinds = {kind for argument in term.args for kind in self._kinds(argument)}
+        kinds = {kind for argument in term.args for kind in self._kinds(argument)} - {object}
         if term.name in ("and", "or") and any(is_op(side, *COMPARISONS, "and", "or") for side in term.args):
             return False  # Harlowe completes `$a and $b is 2`.
         wanted = _TAKES.get(term.name)
-        lacks_default = term.name == "prompt" and len(term.args) < 2
-        return not kinds <= {wanted} or lacks_default if wanted else term.name in "+-" and len(kinds) > 1
+        is_missing = type(None) in kinds or (term.name == "prompt" and len(term.args) < 2)
+        return is_missing or (not kinds <= {wanted} if wanted else term.name in "+-" and len(kinds) > 1)
 
-    def completed(self, term: Term) -> Term:
+    def completed(self, term: Op) -> Term:
         """Harlowe reads `$a and $b is 2` as two comparisons, unless `$a` is true or false."""
-        for place, bare in enumerate(term.args if is_op(term, "and", "or") else ()):
+        for place, bare in enumerate(term.args):
             test, kinds = term.args[1 - place], self._kinds(bare)
-            if is_op(test, *COMPARISONS) and isinstance(bare, Var) and kinds and bool not in kinds:
+            if is_op(test, *COMPARISONS) and isinstance(bare, Var) and kinds and kinds <= {int, str}:
                 return op(term.name, test, op(test.name, *((test.args[0], bare) if place else (bare, test.args[1]))))
         return term
 
@@ -93,5 +93,5 @@ class Slips:
         if isinstance(term, Const):
             return {int if term.kind is Fraction else term.kind}
         if isinstance(term, Var):
-            return self._given.get(term.name, set() if term.temporary else {int})
+            return self._given.get(term.name, {type(None) if term.temporary else int})
         return {_GIVES[term.name]} if term.name in _GIVES else set()

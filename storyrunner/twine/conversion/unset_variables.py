@@ -25,8 +25,8 @@ _NAN = "The variable has no first value, so Twine gets NaN. Here it starts at 0.
 class UnsetVariables:
     """A set of variables is held as a number, with a bit for each."""
 
-    def __init__(self, pages: dict[str, Body], startup: str, start: str, unset: Const) -> None:
-        self._unset = unset
+    def __init__(self, pages: dict[str, Body], startup: str, start: str, is_harlowe: bool) -> None:
+        self._unset = unset = Const(0 if is_harlowe else None)
         self._given: dict[str, set[Term]] = {}
         for node in find(concatenated(pages.values()), Set):
             self._given.setdefault(queries.written(node) or "", set()).add(_SUM if _is_sum(node) else node.value)
@@ -81,9 +81,10 @@ class UnsetVariables:
         names = sorted(name for name in queries.variables([term]) if queries.wholes(name) != [name])
         strict = (part for part in parts(op("not", term) if is_test else term) if is_op(part, "not", "and", "or", "+"))
         bare = [arg.name for part in strict for arg in part.args if isinstance(arg, Var) and self._unset.value == 0]
-        return names + [
-            n for n in bare if any(type(v) is Const and v.kind in (bool, str) for v in self._given.get(n, ()))
-        ]
+        return names + [name for name in bare if self._is_no_number(name)]
+
+    def _is_no_number(self, name: str) -> bool:
+        return any(isinstance(value, Const) and value.kind in (bool, str) for value in self._given.get(name, ()))
 
     def _may_be_unset(self, name: str, sure: int) -> bool:
         is_writers = name[0] == "$" and " " not in name and self._given.get(name) != {_SUM}
@@ -110,9 +111,8 @@ class UnsetVariables:
 
     def _shown(self, node: Print, sure: int) -> Node:
         name = node.value.name if isinstance(node.value, Var) else ""
-        if name not in self._given or not name or not self._may_be_unset(name, sure):
-            return node
-        if self._unset.value == 0 and {str, bool}.isdisjoint(v.kind for v in self._given[name] if type(v) is Const):
+        looks_unset = self._is_no_number(name) if self._unset.value == 0 else name in self._given
+        if not name or not looks_unset or not self._may_be_unset(name, sure):
             return node
         words = "0" if self._unset.value == 0 else name * (node.origin.source[:2] != "<<")
         return when(self._flag(name), [node], node.origin, [Text(words, node.style)])

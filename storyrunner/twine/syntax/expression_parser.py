@@ -71,10 +71,7 @@ class Parser(ABC):
         return self._tokens.pop()
 
     def skip(self, text: str) -> bool:
-        found = self.ahead.text == text
-        if found:
-            self._tokens.pop()
-        return found
+        return self.ahead.text == text and self.take() is not END
 
     def expect(self, text: str) -> None:
         if not self.skip(text):

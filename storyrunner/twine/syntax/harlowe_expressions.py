@@ -37,16 +37,9 @@ _PREFIXES: dict[str, Callable[[Term], Term]] = {"+": lambda term: term} | {
     for sign in ("not", "!", "-", "...", "bind", "2bind", "each")
 }
 _IT = Op("it")
-_VISITS = op("visits", Op("passage"))
-_WORDS: dict[str, Term] = {
-    "true": Const(True),
-    "false": Const(False),
-    "it": _IT,
-    "visit": _VISITS,
-    "visits": _VISITS,
-    "turn": Op("turns"),
-    "turns": Op("turns"),
-}
+_WORDS: dict[str, Term] = {"true": Const(True), "false": Const(False), "it": _IT}
+_WORDS |= dict.fromkeys(("visit", "visits"), op("visits", Op("passage")))
+_WORDS |= dict.fromkeys(("turn", "turns"), Op("turns"))
 _FUNCTIONS = (
     {name: name for name in ("either", "min", "max", "floor", "ceil", "round", "trunc", "abs", "history")}
     | dict.fromkeys(("a", "array", "ds", "dataset"), "list")

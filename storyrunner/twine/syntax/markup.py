@@ -44,7 +44,7 @@ _SOURCE = re.compile(r"<(?:audio|source)\b([^<>]*)", re.IGNORECASE)
 
 
 def pattern(**kinds: str) -> re.Pattern[str]:
-    """A search for the next piece of markup. One of the kind `x` is read by the method `on_x`."""
+    """A search for the next piece of markup. One of the kind `x` is read by `on_x`, or else by `on_words`."""
     return re.compile("|".join(f"(?P<{kind}>{form})" for kind, form in kinds.items()), re.MULTILINE)
 
 
@@ -60,9 +60,7 @@ class Run:
     """Where the last of Harlowe's hooks ends that has a changer but no condition."""
 
     def open(self, key: str, wrap: Callable[[Body], Body], unpaired: str = "") -> None:
-        if len(self.openings) >= _MOST_OPEN_MARKS:
-            del self.openings[0]
-        self.openings.append((key, len(self.nodes), wrap))
+        self.openings = [*self.openings, (key, len(self.nodes), wrap)][-_MOST_OPEN_MARKS:]
         self.nodes.append(Text(unpaired))
 
     def close(self, key: str) -> bool:
@@ -121,7 +119,7 @@ class Markup:
         if match and self._pieces < _MOST_PIECES:
             self._pieces += 1
             self.position = match.end()
-            getattr(self, f"on_{match.lastgroup}")(match, run)
+            getattr(self, f"on_{match.lastgroup}", self.on_words)(match, run)
         elif end < len(self.text):
             limit = f"{_MOST_PIECES:,} pieces of markup" if match else f"{_MOST_CHARACTERS:,} characters of text"
             self._give_up(f"The passage has more than {limit}. Split it into several.", run)
@@ -181,14 +179,10 @@ class Markup:
         self.position = len(self.text) if end < 0 else end
         return Lost(Reason.SYNTAX, self.origin(start), detail)
 
-    def on_address(self, match: re.Match[str], run: Run) -> None:
-        self.say(match[0], run)
-
-    def on_nothing(self, match: re.Match[str], run: Run) -> None:
-        """Markup for layout alone."""
-
-    def on_entity(self, match: re.Match[str], run: Run) -> None:
-        run.nodes.append(Text(unescape(match[0])))
+    def on_words(self, match: re.Match[str], run: Run) -> None:
+        """Markup that only stands for some text, or for none."""
+        fixed = {"nothing": "", "rule": PARAGRAPH.text, "dollar": "$", "entity": unescape(match[0])}
+        run.nodes += [Text(text)] if (text := fixed.get(match.lastgroup or "", match[0])) else ()
 
     def on_comment(self, match: re.Match[str], run: Run) -> None:
         inside = self.until(_CLOSERS[match[0]])
@@ -197,9 +191,6 @@ class Markup:
     def on_verbatim(self, match: re.Match[str], run: Run) -> None:
         inside = self.until(_CLOSERS.get(match[0], match[0]))
         run.nodes.append(Text(match[0] if inside is None else inside))
-
-    def on_rule(self, match: re.Match[str], run: Run) -> None:
-        run.nodes.append(PARAGRAPH)
 
     def on_bullet(self, match: re.Match[str], run: Run) -> None:
         run.nodes.append(Text("\n- " if self.collapsing else "- "))

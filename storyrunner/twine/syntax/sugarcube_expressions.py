@@ -6,7 +6,7 @@ from functools import partial
 
 from storyrunner.twine.syntax.controls import UNDO
 from storyrunner.twine.syntax.expression_parser import END, STRING, Parser, Unreadable, by_level, string_value
-from storyrunner.twine.terms import UNKNOWN, Const, Op, Term, Var, is_op, joined, may_do_more, op
+from storyrunner.twine.terms import FALSE, TRUE, UNKNOWN, Const, Op, Term, Var, is_op, joined, may_do_more, op
 
 _TOKEN = re.compile(
     rf"""\s+|/\*.*?(?:\*/|\Z)|//[^\n]*
@@ -35,40 +35,25 @@ _PREFIXES: dict[str, Callable[[Term], Term]] = {
     "ndef": lambda term: op("not", op("defined", term)),
     "typeof": partial(op, "typeof"),
 }
-_WORDS: dict[str, Term] = {
-    "true": Const(True),
-    "false": Const(False),
-    "null": Const(None),
-    "undefined": Const(None),
-    "setup": Var("$setup"),
-    "settings": Var("$settings"),
-}
+_WORDS: dict[str, Term] = {"true": TRUE, "false": FALSE, "setup": Var("$setup"), "settings": Var("$settings")}
+_WORDS |= dict.fromkeys(("null", "undefined"), Const(None))
 _SAME_FUNCTIONS = {"either", "previous", "passage", "turns", "prompt", "confirm", "clone"}
 _SAME_METHODS = {"floor", "ceil", "round", "trunc", "abs", "min", "max", "clamp"}
 _METHODS = {
+    **{name: name for name in ("contains", "trim", "join", "count")},
     "includes": "contains",
-    "contains": "contains",
     "random": "either",
     "toUpperCase": "upper",
     "toLowerCase": "lower",
-    "trim": "trim",
     "toString": "text",
-    "join": "join",
-    "count": "count",
     "indexOf": "index",
     "toUpperFirst": "capital",
 }
 _COMMANDS = {"Engine.backward": UNDO, "UI.saves": Op("save")}
 _COMMANDS |= dict.fromkeys(("Engine.restart", "UI.restart"), Op("restart"))
 _COMMANDS |= dict.fromkeys(("console.log", "UI.update", "Dialog.setup", "Dialog.create", "Dialog.open"), Op("unseen"))
-_LIST_CHANGES = {
-    "push": "+",
-    "unshift": "+",
-    "pushUnique": "with",
-    "delete": "-",
-    "deleteAll": "-",
-    "deleteFirst": "less one",
-}
+_LIST_CHANGES = dict.fromkeys(("push", "unshift"), "+") | dict.fromkeys(("delete", "deleteAll"), "-")
+_LIST_CHANGES |= {"pushUnique": "with", "deleteFirst": "less one"}
 
 
 def expression(source: str) -> Term:

@@ -20,11 +20,10 @@ class Commenter:
         """What is written out in many passages, such as a header, has its comment in the first."""
         lines: list[str] = []
         for note in notes:
-            if isinstance(note, Remark):
-                if id(note) not in self._remarks:
-                    self._remarks[id(note)] = note
-                    lines += _excerpt(note.text)
-            elif (note.origin, note.reason) not in self.losses:
+            if isinstance(note, Remark) and id(note) not in self._remarks:
+                self._remarks[id(note)] = note
+                lines += _excerpt(note.text)
+            elif isinstance(note, Lost) and (note.origin, note.reason) not in self.losses:
                 self.losses[note.origin, note.reason] = note
                 kind, advice = ("", "") if note.is_logic else (f" ({note.reason.value})", note.explanation)
                 lines.append(_said(f"Not converted{kind}, from {_place(note)}. {advice}"))

@@ -1,25 +1,35 @@
-"""A converted passage as a state, with its options and its ending if it has one."""
+"""A converted passage as a state, with its options and any ending. Twine has none: a passage just has no way out."""
 
 import re
 from collections import Counter
+from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 
 from storyrunner.support.graphs import components
-from storyrunner.twine.conversion import endings, queries
+from storyrunner.twine.conversion import queries
 from storyrunner.twine.conversion.choices import Option, OptionLifter, keep_labels_in_sentences
-from storyrunner.twine.conversion.constant_folding import negated
+from storyrunner.twine.conversion.constant_folding import both, fold_step, negated
+from storyrunner.twine.conversion.formulas import Untranslatable, as_kind
 from storyrunner.twine.conversion.parsed_story import SPECIAL_TAGS
 from storyrunner.twine.conversion.pipeline import Conversion, ConvertedPassage
-from storyrunner.twine.conversion.queries import link_leaves
+from storyrunner.twine.conversion.variables import Variables
 from storyrunner.twine.passages import Lost
-from storyrunner.twine.terms import FALSE, joined
-from storyrunner.twine.traversal import contains, find
-from storyrunner.twine.tree import Goto, If, Link, Set
+from storyrunner.twine.terms import FALSE, TRUE, Const, Op, Term, Var, is_op, joined, op, parts, rewrite
+from storyrunner.twine.traversal import bodies, contains, find
+from storyrunner.twine.tree import Body, Goto, If, Link, Node, Pick, Print, Set, Shared, Text
 from storyrunner.twine.writing.comments import Commenter
 from storyrunner.twine.writing.events import EventWriter, menu, row
 from storyrunner.twine.writing.yaml_emitter import Item, Map, Prose
 
 _CONDITIONAL = re.compile(r"\((if|else|unless)|<<(if|else|case|default)|\$\w+\Z", re.IGNORECASE)
+_MOST_EFFORT = 3000
+_KINDS = {
+    "win": re.compile(r"(win|won|victory|success|good|happy|true)([-_]?end(ing)?)?|end(ing)?[-_]?(good|win)"),
+    "lose": re.compile(r"(los[est]|death|dead|fail(ure)?|bad|game[-_]?over)([-_]?end(ing)?)?|end(ing)?[-_]?bad"),
+    "neutral": re.compile(r"(the[-_]?)?end(ings?)?|final"),
+}
 
 
 class StateWriter:
@@ -29,9 +39,8 @@ class StateWriter:
         self.endings: list[ConvertedPassage] = []
         self.part_endings: list[ConvertedPassage] = []
         """Passages that have a way out only sometimes, and end the story otherwise."""
-        loops = (part for part in components(story.pages, story.onward.__getitem__) if len(part) > 1)
-        self._revisited = {name for part in loops for name in part}
-        self._revisited.update(name for name, targets in story.onward.items() if name in targets)
+        loops = components(story.pages, story.onward.__getitem__)
+        self._revisited = {name for part in loops for name in part if part[1:] or name in story.onward[name]}
         self._tag_counts = Counter(tag for page in story.pages.values() for tag in set(page.passage.tags))
         for page in story.pages.values():
             self._write(page)
@@ -45,11 +54,11 @@ class StateWriter:
     def _write(self, page: ConvertedPassage) -> None:
         name, variables = page.passage.name, self._story.formulas.variables
         own = queries.own_links(page.body)
-        way_out = endings.way_out(own)
-        stops = not queries.always_leaves(own) and endings.may_hold(negated(way_out), variables) is not False
+        way_out = _way_out(own)
+        stops = not queries.always_leaves(own) and _may_hold(negated(way_out), variables) is not False
         body = keep_labels_in_sentences(page.body)
         is_ending = stops and not contains(body, Link) and (way_out == FALSE or queries.has_words(own))
-        may_end = is_ending or (stops and (way_out == FALSE or endings.has_last_words(own, way_out, variables)))
+        may_end = is_ending or (stops and (way_out == FALSE or _has_last_words(own, way_out, variables)))
         # A nested menu with nothing open in it takes the state's `to`, unless links from a header keep it open.
         may_nest = not stops or (may_end and not any(link.aside for link in find(body, Link)))
         lifter = OptionLifter(body, variables, page.number, may_end or name in self._revisited, may_nest)
@@ -60,7 +69,7 @@ class StateWriter:
         if may_end:
             (self.endings if way_out == FALSE else self.part_endings).append(page)
             ending = state if is_ending else Map({"ignore": "unreachable"})
-            ending.entries["ending"] = endings.kind_of_ending(*page.passage.tags) or "neutral"
+            ending.entries["ending"] = _kind_of_ending(*page.passage.tags) or "neutral"
             onward = onward if is_ending else self._add_ending(name, ending, options, written, lifter.nests)
         state.entries |= ({"options": menu(written)} if written else {}) | ({"to": onward} if onward else {})
         if rules := self._false_alarms(page, lifter):
@@ -72,7 +81,7 @@ class StateWriter:
         while name in self._story.parsed.passages or name in self._story.broken_targets or name in self.states:
             name += "+"
         self.states[name] = ending
-        if nests or all(link_leaves(option.link) and not option.link.aside for option in options):
+        if nests or all(queries.link_leaves(option.link) and not option.link.aside for option in options):
             return name
         ways_on = [o for o in options if not o.link.aside and (not o.link.repeats or contains(o.link.body, Goto))]
         closed = [negated(joined("and", option.conditions)) for option in ways_on]
@@ -96,7 +105,7 @@ class StateWriter:
     def _add_tags(self, page: ConvertedPassage, state: Map) -> None:
         """The tag that the passage shares with most others is its chapter, unless the tag has another job."""
         tags = [tag for tag in page.passage.tags if tag not in SPECIAL_TAGS]
-        taken = {tag for tag in tags if endings.kind_of_ending(tag) or tag in self._story.tested_tags}
+        taken = {tag for tag in tags if _kind_of_ending(tag) or tag in self._story.tested_tags}
         fit = [tag for tag in tags if tag not in taken and self._tag_counts[tag] < len(self._story.pages)]
         chapter = max(fit, key=self._tag_counts.__getitem__, default=None)
         if chapter:
@@ -107,13 +116,96 @@ class StateWriter:
 
 def _ask_on_the_way(options: list[Option]) -> list[Option]:
     """A text box above a single link is that link asking for the text."""
-    own = [option for option in options if not option.link.aside]
-    if len(own) != 2:
-        return options
-    box, onward = own
-    if not box.link.ask or onward.link.ask or box.conditions or not box.link.repeats:
-        return options
-    if not link_leaves(onward.link) or not all(isinstance(node, Set) for node in box.body):
-        return options
-    merged = replace(onward, link=replace(onward.link, ask=box.link.ask), body=[*box.body, *onward.body])
-    return [merged, *(option for option in options if option.link.aside)]
+    match [option for option in options if not option.link.aside]:
+        case [Option(Link(ask=ask, repeats=True), [], typing), Option(Link(ask=None) as link) as onward] if ask:
+            if queries.link_leaves(link) and all(isinstance(node, Set) for node in typing):
+                merged = replace(onward, link=replace(link, ask=ask), body=[*typing, *onward.body])
+                return [merged, *(option for option in options if option.link.aside)]
+    return options
+
+
+def _kind_of_ending(*tags: str) -> str | None:
+    """`win`, `lose` or `neutral`, if one of the tags marks an ending."""
+    return next((kind for kind, words in _KINDS.items() if any(words.fullmatch(tag.lower()) for tag in tags)), None)
+
+
+def _way_out(body: Body) -> Term:
+    """When the passage jumps, or shows a link that can lead out of it."""
+    return _when(body, lambda n: isinstance(n, Goto) or (isinstance(n, Link) and n.repeats and contains([n], Goto)))
+
+
+def _has_last_words(body: Body, way_out: Term, variables: Variables) -> bool:
+    """There are words for a case that has no way out. Without them it is a slip, for `check` to find."""
+    cases = [node for node in body if isinstance(node, If | Pick) or (isinstance(node, Link) and not node.aside)]
+    speaks = _when(cases, lambda node: isinstance(node, Text | Print) and queries.has_words([node]))
+    return _may_hold(both(speaks, negated(way_out)), variables) is True
+
+
+def _when(body: Body, wanted: Callable[[Node], bool]) -> Term:
+    cases: list[Term] = []
+    answers: list[Term] = []
+    for node in body:
+        if wanted(node):
+            return TRUE
+        if isinstance(node, Link):
+            (answers if node.is_answer else cases).append(_when(node.body, wanted))
+        if not isinstance(node, If | Pick | Shared):
+            continue
+        outcomes = [_when(inner, wanted) for inner in bodies(node)]
+        if queries.is_total(node) and set(outcomes) == {TRUE}:
+            return TRUE
+        if not isinstance(node, If):
+            cases.append(outcomes[0] if len(set(outcomes)) == 1 else op("either", *outcomes))
+            continue
+        missed: Term = TRUE
+        for branch, outcome in zip(node.branches, outcomes, strict=True):
+            cases += [both(both(missed, branch.condition or TRUE), outcome)] if outcome != FALSE else ()
+            missed = both(missed, negated(branch.condition or TRUE))
+    cases += answers[:1] if len(set(answers)) < 2 else [op("either", *answers)]
+    cases = [case for case in cases if case != FALSE]
+    return TRUE if TRUE in cases else joined("or", cases)
+
+
+def _may_hold(condition: Term, variables: Variables) -> bool | None:
+    """Whether some values of what it reads make it true. None if there are too many to try."""
+    effort, pending = 0, [condition]
+    while pending:
+        term = pending.pop()
+        if isinstance(term, Const) and not term.value:
+            continue
+        unknown = next((part for part in parts(term) if isinstance(part, Var) or is_op(part, "visits", "random")), None)
+        if unknown is None:
+            return True
+        values = _trial_values(unknown, term, variables)
+        effort += len(values) * (term.size if isinstance(term, Op) else 1)
+        if effort > _MOST_EFFORT:
+            return None
+        pending += [rewrite(term, partial(_assuming, unknown, value)) for value in values]
+    return False
+
+
+def _assuming(unknown: Term, value: Const, term: Term) -> Term:
+    match term:
+        case Op("and", (_, Const(False) as decisive)) | Op("or", (_, Const(True) as decisive)):
+            return decisive
+    return value if term == unknown else fold_step(term)
+
+
+def _trial_values(unknown: Term, condition: Term, variables: Variables) -> list[Const]:
+    """The values that it is ever given, or else those on each side of what it is compared with."""
+    kind = variables.kind_of(unknown)
+    if kind == "flag":
+        return [FALSE, TRUE]
+    if isinstance(unknown, Var) and kind and variables.values.are_all_known(unknown.name):
+        with suppress(Untranslatable):
+            if known := dict.fromkeys(Const(as_kind(v.value, kind)) for v in variables.values.of(unknown.name)):
+                return list(known)
+    tests = (part for part in parts(condition) if isinstance(part, Op) and unknown in part.args)
+    marks = dict.fromkeys(side.value for test in tests for side in test.args if isinstance(side, Const))
+    if kind == "text":
+        return [*(Const(mark) for mark in marks if isinstance(mark, str)), Const("\0")]
+    numbers = {mark + step for mark in marks if type(mark) is int for step in (-1, 0, 1)} | {0, 1}
+    match unknown:
+        case Op("random", (Const(int(low)), Const(int(high)))):
+            return [Const(number) for number in sorted({low, high, *numbers}) if low <= number <= high]
+    return [Const(number) for number in sorted(numbers) if number >= 0 or isinstance(unknown, Var)]

@@ -28,14 +28,7 @@ def go_together(changes: Sequence[Speech | Node], change: Node) -> bool:
 
 
 def only_prose(body: Body) -> Body:
-    return [
-        with_bodies(node, only_prose) for node in traversal.unshared(body) if isinstance(node, Text | Print | If | Pick)
-    ]
-
-
-def _is_prose(node: Node) -> bool:
-    """It can be part of a text, which never changes anything and never rolls."""
-    return not any(isinstance(inner, Set | Goto | Again) or queries.rolls(inner) for inner in walk([node]))
+    return [with_bodies(n, only_prose) for n in traversal.unshared(body) if isinstance(n, Text | Print | If | Pick)]
 
 
 def _shows_anything(body: Body) -> bool:
@@ -56,10 +49,12 @@ class StepSorter:
 
     def _add(self, body: Body) -> None:
         for index, node in enumerate(body):
-            is_phrase = bool(bodies(node)) and _is_phrase(self._speech[-20:], node, body[index + 1 : index + 50])
+            leads_on = bodies(node) and queries.line_goes_on(body, index + 1) and queries.ends_mid_sentence([node])
+            is_phrase = leads_on or (bodies(node) and queries.ends_mid_sentence(self._speech[-20:]))
             # A state keeps its first words as its own `text`, which is what `look` and the maps show.
             is_long = isinstance(node, Shared) and len(traversal.plain_text([node])) > _WORTH_A_NAME
-            if _is_prose(node) and not (is_long and not is_phrase and _shows_anything(self._speech[-50:])):
+            is_prose = not any(isinstance(inner, Set | Goto | Again) or queries.rolls(inner) for inner in walk([node]))
+            if is_prose and not (is_long and not is_phrase and _shows_anything(self._speech[-50:])):
                 self._say(only_prose([node]))
             elif not contains([node], Goto, Again) and not _shows_anything([node]):
                 self._change(node)
@@ -99,10 +94,6 @@ class StepSorter:
     def _flush(self) -> None:
         self.steps += [Speech(self._speech), *self._waiting] if _shows_anything(self._speech) else self._waiting
         self._speech, self._waiting, self._read, self._written = [], [], set(), set()
-
-
-def _is_phrase(before: Body, node: Node, after: Body) -> bool:
-    return queries.ends_mid_sentence(before) or bool(queries.line_goes_on(after) and queries.ends_mid_sentence([node]))
 
 
 def _comes_apart(choice: Node) -> bool:

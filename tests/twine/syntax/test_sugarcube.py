@@ -152,3 +152,13 @@ def test_what_a_script_plainly_states_is_read(sugarcube):
     assert story.text() == "4 of 9."
     assert story.play("Hall", "Menu", "Close").state == "Hall"
     assert {reason for reason, _ in story.lost} == {"SCRIPT"}
+
+
+def test_a_passage_that_a_script_opens_in_a_dialog_is_shown(sugarcube):
+    script = 'Dialog.setup("Hint"); Dialog.wiki(Story.get("Hint").processText()); Dialog.open();'
+    story = sugarcube(f'<<link "Help">><<script>>{script}<</script>><</link>> [[End]]\n:: Hint\nLook up.\n:: End\nBye.')
+    assert (story.text("Help"), story.lost) == ("Look up.", [])
+
+
+def test_a_log_that_does_more_than_read_is_listed(sugarcube):
+    assert sugarcube("<<run console.log(reset())>>").lost == [("SCRIPT", "<<run console.log(reset())>>")]

@@ -39,7 +39,7 @@ def as_kind(value: Value, kind: Type) -> bool | int | str:
     if kind == "flag":
         return bool(value)
     if kind == "text":
-        text = clean(shown(value or "").replace("\n", " "))
+        text = clean(shown(value or "").replace("\n", " ")).strip()  # A story's variable keeps no outer spaces.
         # A value that escaped its stars could not be compared, so those that would be read as emphasis get a lookalike.
         return text.replace("*", "∗") if any(marks(text, map(re.Match.span, re.finditer(r"\*+", text)))) else text
     if isinstance(value, str | Fraction) and value:
@@ -78,7 +78,7 @@ class Formulas:
             return _divided(_times(numerator, scale // common), denominator // common).text
         return self._code(term, kind).text
 
-    def _code(self, term: Term, kind: Type) -> Code:
+    def _code(self, term: Term, kind: Type = "number") -> Code:
         match term:
             case Const(value):
                 return _literal(as_kind(value, kind))
@@ -182,16 +182,13 @@ class Formulas:
             return _literal(False if function == "visited" else 0)
         return Code(f"{function}({name if name.isidentifier() else quoted(name)})", Precedence.ATOM, DEFAULT_BOUND)
 
-    def _whole(self, term: Term) -> Code:
-        return self._code(term, "number")
-
     def _ratio(self, term: Term) -> tuple[Code, int]:
         """A number as a whole numerator over a fixed denominator, so that it is rounded only once."""
         match term:
             case Const(Fraction() as value):
                 return _literal(value.numerator), value.denominator
             case Const() | Op("if" | "either" | "or"):
-                return self._whole(term), 1
+                return self._code(term), 1
             case Var() if self._variable(term).kind == "number":
                 return self._name(term), self._variable(term).scale
             case Op("units", (Var() as number,)):
@@ -210,7 +207,7 @@ class Formulas:
                 return self._ratio(op("if", op("<", left, Const(0)), op("negative", size), size))
             case Op("/" | "%" as name, (left, right)) if not isinstance(right, Const) or right.value:
                 self.rounded |= name == "/"
-                return _binary(name, self._whole(left), self._whole(right)), 1
+                return _binary(name, self._code(left), self._code(right)), 1
             case Op("number", (inner,)):
                 return self._ratio(inner)
             case Op("negative", (inner,)):
@@ -230,10 +227,10 @@ class Formulas:
 
     def _rounding(self, name: str, term: Term) -> Code:
         if name == "floor" and is_op(term, "/") and not isinstance(term.args[1], Const):
-            return _binary("/", self._whole(term.args[0]), self._whole(term.args[1]))
+            return _binary("/", self._code(term.args[0]), self._code(term.args[1]))
         numerator, denominator = self._ratio(term)
         if name == "trunc" and denominator > 1 and not is_rolled(term):
-            return self._whole(op("if", negated(op("<", term, Const(0))), op("floor", term), op("ceil", term)))
+            return self._code(op("if", negated(op("<", term, Const(0))), op("floor", term), op("ceil", term)))
         self.rounded |= name == "trunc" and denominator > 1
         nudge = {"ceil": denominator - 1, "round": denominator // 2}.get(name, 0)
         return _divided(_binary("+", numerator, _literal(nudge)) if nudge else numerator, denominator)

@@ -45,7 +45,7 @@ class Lists:
         self.shown_once: dict[Origin, str] = {}
         self._parts: dict[str, dict[str, None]] = {}
         for _, change in changes * 2:  # A copy of a record has the parts of its original, which may come later.
-            for path in (name.split(".") for name in queries.writes(self._in_parts(change))):
+            for path in (name.split(".") for name in sorted(queries.writes(self._in_parts(change)))):
                 for cut in range(1, len(path)):
                     self._parts.setdefault(".".join(path[:cut]), {})[path[cut]] = None
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from dataclasses import replace
 from fractions import Fraction
-from functools import partial
+from functools import cache, partial
 from itertools import combinations
 
 from storyrunner.twine import traversal
@@ -33,7 +33,7 @@ class Validator:
     def __init__(self, formulas: Formulas, unset_is_zero: bool, media: Media) -> None:
         self._formulas, self._variables = formulas, formulas.variables
         self._unset_is_zero, self._media = unset_is_zero, media
-        self._room = _MOST_COPIED
+        self._room, self._spellings = _MOST_COPIED, cache(self._variables.values.spellings)
 
     def validate(self, body: Body, number: int) -> Body:
         """`number` tells this passage's temporary variables from those of the others."""
@@ -200,8 +200,8 @@ class Validator:
                 notes += [lost, *(node for node in on_the_spot(list(map(_offered, body))) if isinstance(node, Link))]
                 self._in_doubt |= contains(body, Goto)
                 condition, body = UNDECIDED, transform(body, lambda n: () if isinstance(n, Link | Goto) else [n])
-            elif self._mixes_kinds(condition, origin):
-                notes.append(Lost(Reason.UNLIKE, origin, "Only Twine tells 0 from false, and 7 from “7”."))
+            elif any(self._mixes_kinds(test, origin.source) for test in parts(condition)):
+                notes.append(Lost(Reason.UNLIKE, origin, "Only Twine tells 0 from false, 7 from “7”, “a ” from “a”."))
             notes += tried or ()
             is_sure = tried is not None and isinstance(condition, Const)
             branches.append(Branch(None if is_sure else condition, body, origin))
@@ -210,15 +210,15 @@ class Validator:
         is_choice = branches and branches[0].condition
         return [*notes, *(self._shortened(branches) if is_choice else concatenated(b.body for b in branches))]
 
-    def _mixes_kinds(self, condition: Term, origin: Origin) -> bool:
-        for test in parts(condition) if _STRICT.search(origin.source) else ():
-            match test:
-                case Op("==" | "!=", (Var(name) as subject, Const(value) as mark)) if value is not None:
-                    others = {v.value for v in self._variables.values.of(name) if v != mark} - {None}
-                    is_alike = not self._unset_is_zero and any(v == value or not (v or value) for v in others)
-                    kinds = mark.kind, self._variables.kind_of(subject)
-                    if is_alike or (value and kinds in ((int, "text"), (int, "flag"), (bool, "number"))):
-                        return True
+    def _mixes_kinds(self, test: Term, source: str) -> bool:
+        match test:
+            case Op("==" | "!=", (Var(name), Const(str(words)))) if self._spellings(name)[words.strip()] - {words}:
+                return True
+            case Op("==" | "!=", (Var(name), Const(value) as mark)) if value is not None and _STRICT.search(source):
+                others = {v.value for v in self._variables.values.of(name) if v != mark} - {None}
+                is_alike = not self._unset_is_zero and any(v == value or not (v or value) for v in others)
+                kinds = mark.kind, self._variables.kind_of(Var(name))
+                return is_alike or (bool(value) and kinds in ((int, "text"), (int, "flag"), (bool, "number")))
         return False
 
     def _shortened(self, branches: list[Branch]) -> Body:

@@ -1,10 +1,11 @@
 """The story's variables: the values that each can have, its one type, and a name that a story may use."""
 
 import re
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from itertools import count
+from itertools import count, groupby
 
 from storyrunner.core.expression import COMPARISONS
 from storyrunner.core.operators import Type
@@ -45,6 +46,11 @@ class Values:
     def of(self, name: str) -> list[Const]:
         """The constants that the variable is ever given, directly or through other variables."""
         return self._trace(name)[0]
+
+    def spellings(self, name: str) -> dict[str, set[str]]:
+        """Its texts, by what is left of each without the spaces around it."""
+        texts = sorted((v.value for v in self.of(name) if isinstance(v.value, str)), key=str.strip)
+        return defaultdict(set, {core: set(alike) for core, alike in groupby(texts, str.strip)})
 
     def are_all_known(self, *names: str) -> bool:
         return all(self._trace(name)[1] for name in names)

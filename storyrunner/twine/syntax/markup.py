@@ -261,7 +261,7 @@ class Markup:
             effects = self.setter(details["data-setter"], origin) if "data-setter" in details else ()
             body = link_to(body, target, effects, origin)
         elif _ADDRESS.match(details.get("href", "")):
-            body = outside_link(body, details["href"])
+            body = link_to(body, Const(details["href"]), (), origin)
         for selector in [*(f".{name}" for name in details.get("class", "").split()), "#" + details.get("id", "")]:
             body = [Group(Role.REGION, body, origin, selector)] if selector[1:] else body
         return hidden_by(details.get("style", "") + "display:none" * ("hidden" in details), body, origin)
@@ -293,12 +293,9 @@ def split_link(inside: str) -> tuple[str, str]:
 
 def link_to(label: Body, target: Term, effects: Body, origin: Origin) -> Body:
     if isinstance(target, Const) and isinstance(target.value, str) and _ADDRESS.match(target.value.strip()):
-        return outside_link(label, target.value.strip())
+        address = target.value.strip()
+        return label if list(label) == [Text(address)] else [*label, Text(f" ({address})")]
     return [Link(label, [*effects, Goto(target, origin)], origin)]
-
-
-def outside_link(label: Body, address: str) -> Body:
-    return label if list(label) == [Text(address)] else [*label, Text(f" ({address})")]
 
 
 class OtherFormat(Markup):

@@ -107,8 +107,7 @@ class StateWriter:
         tags = [tag for tag in page.passage.tags if tag not in SPECIAL_TAGS]
         taken = {tag for tag in tags if _kind_of_ending(tag) or tag in self._story.tested_tags}
         fit = [tag for tag in tags if tag not in taken and self._tag_counts[tag] < len(self._story.pages)]
-        chapter = max(fit, key=self._tag_counts.__getitem__, default=None)
-        if chapter:
+        if chapter := max(fit, key=self._tag_counts.__getitem__, default=None):
             state.entries = {"chapter": chapter, **state.entries}
         if others := [tag for tag in tags if tag != chapter]:
             state.comments.insert(0, f"Tags: {' '.join(others)}")

@@ -283,3 +283,10 @@ def test_decimals_are_kept_and_shown_as_twine_shows_them(sugarcube, change, text
     story = sugarcube(f"<<set $a {change}>>$a<<if $a > 2.8>>!<</if>>\n:: StoryInit\n<<set $a to 2.5>>")
     inexact = [("UNLIKE", "<<set $a -= 0.45>>")] * (text == "2.05")
     assert (story.text(), story.lost) == (text + "!" * (text == "5"), inexact)
+
+
+def test_the_parts_of_a_record_keep_one_order(sugarcube):
+    parts = [f"p{number}" for number in range(8)]
+    record = ", ".join(f"{part}: 1" for part in parts)
+    story = sugarcube(f"<<set $kit to {{{record}}}>>" + "".join(f"<<set $kit.{part}++>>" for part in parts))
+    assert re.findall(r"kit_(p\d)", story.yaml)[:8] == parts

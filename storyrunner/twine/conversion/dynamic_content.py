@@ -56,14 +56,13 @@ def _groups(body: Body, *roles: Role) -> Iterator[Group]:
 
 def _move_clicks(body: Body) -> Body:
     """A click is on offer only where its words are shown, so it is moved to stand beside them."""
-    regions = {f"?{group.name}": group for group in _groups(body, Role.REGION, Role.HIDDEN)}
-
-    def labelled(node: Node) -> Body:
-        words = isinstance(node, Link) and node.anchor in regions and plain_text(regions[node.anchor].body)
-        return [replace(node, label=[Text(words)]) if words and isinstance(node, Link) else node]
-
-    body = transform(body, labelled)
+    hooks = {f"?{group.name}": plain_text(group.body) for group in _groups(body, Role.REGION, Role.HIDDEN)}
+    words = {anchor: [Text(text)] for anchor, text in hooks.items() if text}
+    body = transform(body, lambda n: [replace(n, label=words.get(n.anchor, n.label)) if isinstance(n, Link) else n])
     clicks = [node for node in body if isinstance(node, Link) and node.anchor]
+    for inner in (inner for node in walk(body) for inner in bodies(node)):
+        near = "\n".join(n.text if isinstance(n, Text) else f"?{n.name}" for n in inner if isinstance(n, Text | Group))
+        clicks += [node for node in inner if isinstance(node, Link) and node.anchor not in near]
     detail = f"From here on, each click is offered even if its words are not shown. Use at most {_MOST_MOVES}."
     body = [*body, *(Lost(Reason.LIMIT, click.origin, detail) for click in clicks[_MOST_MOVES:][:1])]
     for click in clicks[:_MOST_MOVES]:
@@ -73,16 +72,20 @@ def _move_clicks(body: Body) -> Body:
         places += [hook for hook in _groups(others, Role.REGION, Role.HIDDEN) if f"?{hook.name}" == click.anchor]
         if any(type(n) is Text and n is place for place in places for n in others) or click.anchor[1:] in _WHOLE_PAGE:
             continue
-        if len(places) == 1:
+        if len(places) == 1 and len(others) < len(body):
             body = _insert_after(others, places[0], click)
         elif places:
             seen = Set(Var(f"_{controls.described(Const(click.anchor))} shown"), TRUE, click.origin)
-            body = [replace(click, gate=seen.target) if node is click else node for node in body]
             for place in places[:_MOST_MOVES]:
                 body = _insert_after(body, place, seen)
+            body = transform(body, partial(_with_gate, seen))
         elif click.anchor not in plain_text(others) and not contains(others, Print, Lost) and click.anchor != "?link":
-            body = [*others, *never_shown([click])]
+            body = [*others, *never_shown([click])] if len(others) < len(body) else body
     return body
+
+
+def _with_gate(seen: Set, node: Node) -> Body:
+    return [replace(node, gate=seen.target) if isinstance(node, Link) and node.origin == seen.origin else node]
 
 
 def _insert_after(body: Body, place: Node, click: Node) -> Body:

@@ -68,8 +68,7 @@ class PublishedFile:
         return story
 
     def _content(self, element: str) -> str:
-        closer = re.compile(f"</{element}", re.IGNORECASE).search(self._text, self._position)
-        if not closer:
+        if not (closer := re.compile(f"</{element}", re.IGNORECASE).search(self._text, self._position)):
             raise self._cut_short(element)
         content = self._text[self._position : closer.start()]
         self._advance(closer.end())

@@ -292,8 +292,7 @@ def split_link(inside: str) -> tuple[str, str]:
 
 
 def link_to(label: Body, target: Term, effects: Body, origin: Origin) -> Body:
-    if isinstance(target, Const) and isinstance(target.value, str) and _ADDRESS.match(target.value.strip()):
-        address = target.value.strip()
+    if isinstance(target, Const) and isinstance(target.value, str) and _ADDRESS.match(address := target.value.strip()):
         return label if list(label) == [Text(address)] else [*label, Text(f" ({address})")]
     return [Link(label, [*effects, Goto(target, origin)], origin)]
 

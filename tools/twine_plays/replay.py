@@ -159,6 +159,7 @@ def _unlike_links(position: Position, step: Step, idle: set[str]) -> str:
     missing = [link for link in step.links if label_key(link) not in offered | idle | {""}]
     added = (_THE_END, _WAIT) if step.timers else (_THE_END,)
     extra = [option.label for option in _unmatched(position, step.links) if label_key(option.label) not in added]
+    extra = [label for label in extra if label.removesuffix(" (leave empty)") not in step.links]
     if "" in step.links and "" not in idle and not extra:
         missing.append("")
     if step.restless or step.fields or len(extra) <= step.links.count(""):

@@ -34,7 +34,8 @@ def _doubts(page: Body) -> Iterator[Lost]:
     order = [node for node in on_the_spot(page) if isinstance(node, Group)]
     last = {group.name: place for place, group in enumerate(order) if group.role in (Role.REGION, Role.HIDDEN)}
     early = {id(group) for place, group in enumerate(order) if place < last.get(group.name, 0)}
-    homes = {g.name: b.body for n in find(page, If) for b in n.branches for g in _groups(b.body, Role.REGION)}
+    optional = (inner for node in walk(page) if isinstance(node, If | Link) for inner in bodies(node))
+    homes = {group.name: inner for inner in optional for group in _groups(inner, Role.REGION, Role.HIDDEN)}
     labels = " ".join(plain_text(link.label) for link in find(page, Link))
     cleared = {group.name for group in _groups(page, Role.CLEAR)}
     for change in _groups(page, Role.SHOW, Role.CLEAR, Role.UPDATE):

@@ -53,8 +53,7 @@ def new_scene(story: Data, rng: random.Random) -> Data:
         scene |= {"items": ["pebble"], "exits": {"out": {"set": "rested", "to": id}}}
     else:
         state["options"].append({"text": "Rest", "if": "not rested", "to": "nook"})
-        # A way back would let the reader repeat the state's effects, which is more than a new scene.
-        scene |= {"options": [{"text": "Go on", "set": "rested", "to": state["options"][0].get("to", id)}]}
+        scene |= {"options": [{"text": "Go back", "set": "rested", "to": id}]}
     story["states"]["nook"] = scene
     return story
 

@@ -11,32 +11,23 @@ import argparse
 import compileall
 import sys
 import tempfile
+from importlib import import_module
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 sys.path.insert(0, str(ROOT))
 
-from tools.benchmarks import cases, editing, publishing, runtime, translation, updates  # noqa: E402
 from tools.benchmarks.measure import Bench  # noqa: E402
 
+# Each group's module is imported late, since a child's peak memory starts from this process's.
+CASES = ("loading", "playing", "proof", "large_proofs", "shapes", "large_shapes", "folder", "odds", "maps")
 GROUPS = {
-    group.__name__: group
-    for group in (
-        cases.loading,
-        cases.playing,
-        cases.proof,
-        cases.large_proofs,
-        cases.shapes,
-        cases.large_shapes,
-        cases.folder,
-        cases.odds,
-        cases.maps,
-        publishing.publishing,
-        runtime.runtime,
-        translation.translating,
-        updates.updates,
-        editing.editing,
-    )
+    **dict.fromkeys(CASES, "cases"),
+    "publishing": "publishing",
+    "runtime": "runtime",
+    "translating": "translation",
+    "updates": "updates",
+    "editing": "editing",
 }
 
 
@@ -51,7 +42,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         bench = Bench(Path(folder), arguments.repeats)
         for group in arguments.only:
-            for row in GROUPS[group](bench):
+            for row in getattr(import_module(f"tools.benchmarks.{GROUPS[group]}"), group)(bench):
                 print(f"| {' | '.join(row)} |", flush=True)
 
 

@@ -19,6 +19,12 @@ def restless(cfg: CFG) -> int:
     return self_contained(cfg, found)
 
 
+def has_busy_turns(cfg: CFG) -> bool:
+    """Whether there is more to `every_turn` than a lamp that goes out."""
+    found = restless(cfg)
+    return sum(var.bits for number, var in enumerate(cfg.vars) if found >> number & 1) > 1
+
+
 def self_contained(cfg: CFG, variables: int) -> int:
     """Without dice, and without those that are worked out from any that are left out."""
     written, reads, before = _written(cfg), Reads().of, 0

@@ -8,7 +8,7 @@ from math import inf
 
 from storyrunner.analysis.budget import Budget
 from storyrunner.analysis.cfg.graph import Kind
-from storyrunner.analysis.cfg.restless import restless
+from storyrunner.analysis.cfg.restless import has_busy_turns
 from storyrunner.analysis.explicit.distance import Distances
 from storyrunner.analysis.explicit.footprints import Footprint as Footprint
 from storyrunner.analysis.explicit.footprints import Tracker
@@ -75,7 +75,7 @@ class Simulator(Tracker):
     def _first_turn_by_needs(self) -> float:
         """Means-ends analysis is for worlds. It goes first where a relaxed plan would overlook most obstacles."""
         cfg = self.stepper.cfg
-        return inf if all(var.kind != "place" for var in cfg.vars) else 0 if restless(cfg) else 1
+        return inf if all(var.kind != "place" for var in cfg.vars) else 0 if has_busy_turns(cfg) else 1
 
     def pursue(
         self, targets: Targets, work: int, start: Footprint | None = None, within: Callable[[Stop], bool] | None = None

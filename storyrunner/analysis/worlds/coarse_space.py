@@ -22,7 +22,7 @@ class CoarseSpace:
         return ValueSets(self._stepper, (0, self._stepper.first_values), self._pause)
 
     @cached_property
-    def restless(self) -> int:
+    def _restless(self) -> int:
         return restless(self._stepper.cfg)
 
     def _value_sets(self, kept: int) -> ValueSets:
@@ -40,7 +40,7 @@ class CoarseSpace:
     def way_to(self, conditions: dict[int, Expr]) -> None:
         """What has stopped the guided search is likely to be the reason."""
         obstacles = [kept for kept, _ in self._simulator.obstacles.most_common(_OBSTACLES_TRIED)]
-        if all(self._keeping(kept).may_meet(conditions) for kept in (0, self.restless, *obstacles)):
+        if all(self._keeping(kept).may_meet(conditions) for kept in (0, self._restless, *obstacles)):
             raise Undecided
 
     def is_reached(self, conditions: dict[int, Expr]) -> bool:

@@ -6,6 +6,7 @@ from contextlib import suppress
 from typing import Any, cast
 
 from storyrunner.analysis.cfg.graph import Kind
+from storyrunner.analysis.cfg.restless import has_busy_turns
 from storyrunner.analysis.explicit.simulation import Simulator
 from storyrunner.analysis.proof.properties import Answer, Examiner, Question, Subjects
 from storyrunner.analysis.proof.space import Gate, Trace, Undecided
@@ -32,6 +33,7 @@ class WorldExaminer(Examiner[Any]):
         self._simulator, self._nodes, self._pause = simulator, nodes, pause
         self._mentions, self._tries = Mentions(subjects.cfg), _TRIES
         self._fine: WorldSpace | None = None
+        self._is_busy = has_busy_turns(subjects.cfg)
         self._times_asked = Counter[str]()
         self._lost_games_sampled = SampledLosses(simulator, dict.fromkeys(subjects.wins, TRUE), pause)
         cfg = subjects.cfg
@@ -46,7 +48,7 @@ class WorldExaminer(Examiner[Any]):
     @property
     def is_tangled(self) -> bool:
         """Whether the diagrams are likely to be slow, if they fit at all."""
-        return bool(self._coarse.restless) or not (self._tries or self._fine)
+        return self._is_busy or not (self._tries or self._fine)
 
     def prepare(self) -> None:
         if self._tries and not self._fine:

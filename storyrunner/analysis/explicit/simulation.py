@@ -193,7 +193,7 @@ class Simulator(Tracker):
                 self.walk(self.step(step, choice), _WALK_ON)
         self.walk(step, _WALK_ON)
 
-    def walk(self, step: Footprint, work: int) -> Footprint:
+    def walk(self, step: Footprint, work: int) -> None:
         """Go on at random from a footprint, with a taste for what is new, backing away from endings."""
         uses, chance, retries, until = self._uses, self.random.random, 0, self.work + work
         while self.work < until:
@@ -203,7 +203,7 @@ class Simulator(Tracker):
                 retries += 1
                 self.spend(1)
                 if retries > _RETRIES + work // 20:
-                    break
+                    return
                 for _ in range(2 + int(chance() * min(retries, _RETRIES) * 2)):
                     step = step.previous or step
                 continue
@@ -214,4 +214,3 @@ class Simulator(Tracker):
                     choice = rival
                 uses[node, choice] += 1
             step = self.step(step, choice)
-        return step

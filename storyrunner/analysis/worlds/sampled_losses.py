@@ -20,7 +20,7 @@ from storyrunner.core.expression import TRUE
 from storyrunner.core.program import CARRIED, NOWHERE
 
 _SAMPLES = 6
-_SHORTEST_WALK = 100
+_SHORTEST_WALK = 30
 _MOST_LUCK = 100
 _LEAST_WORK, _WORK_A_NODE = 100_000, 60
 
@@ -69,9 +69,16 @@ class SampledLosses:
 
     @cached_property
     def _walked(self) -> list[Footprint]:
-        """Where careless readers are, after ever longer walks."""
-        walks = (self._simulator.walk(self._simulator.origin, _SHORTEST_WALK << n) for n in range(_SAMPLES))
-        return [wait for last in walks for wait in _waits(last, self._cfg)[:1]]
+        """Where careless readers are, after ever longer walks that never take a last step to an ending."""
+        simulator, waits = self._simulator, []
+        for number in range(_SAMPLES):
+            step = simulator.origin
+            for _ in range(_SHORTEST_WALK << number):
+                if choices := simulator.choices(step.stop, tidies=False):
+                    after = simulator.step(step, simulator.random.choice(choices))
+                    step = after if self._cfg.after(after.stop[0]) else step
+            waits += _waits(step, self._cfg)[:1]
+        return waits
 
     def _first_lost(self, last: Footprint, kept: int) -> Footprint:
         waits = _waits(last, self._cfg)[::-1]

@@ -31,9 +31,7 @@ class LateLosses:
         """None proves nothing."""
         going_on = GoingOn(self._circles, self._stepper)
         for step in self._slips():
-            move = step.trace().last_move(self._circles.cfg)
-            is_wanted = any(step.stop[0] in gate.waits and gate.allows(move) for gate in gates)
-            if is_wanted and going_on.is_seen(step.stop, self._is_lost):
+            if step.trace().comes_through(gates, self._circles.cfg) and going_on.is_seen(step.stop, self._is_lost):
                 return self._tidied(step)._replace(shows=lambda stop: stop[0] in self._waits and self._is_lost(stop))
         return None
 

@@ -91,6 +91,11 @@ class Subjects:
                     found[offer].append((number, way))
         return found
 
+    @property
+    def dead_ends(self) -> dict[int, Expr]:
+        """In all states together."""
+        return {node: condition for conditions in self.stuck.values() for node, condition in conditions.items()}
+
     def promised(self, index: int) -> dict[int, Expr]:
         conditions = {node: self.cfg.nodes[node].promises[index] for node in self.waits + self.ends}
         return {node: condition for node, condition in conditions.items() if condition is not FALSE}
@@ -144,7 +149,7 @@ class Examiner(Generic[Region]):
     def __init__(
         self, subjects: Subjects, space: Space[Region], offered: set[Offer], tracker: Tracker | None = None
     ) -> None:
-        """With a `tracker`, its winning ways are tried for lost games first."""
+        """With a `tracker`, its footprints are tried for lost games first."""
         self._tracker = tracker
         self.subjects = subjects
         self.cfg = subjects.cfg
@@ -233,8 +238,7 @@ class Examiner(Generic[Region]):
 
     def _traps(self) -> Answer:
         space, subjects = self.space, self.subjects
-        stuck = {node: condition for conditions in subjects.stuck.values() for node, condition in conditions.items()}
-        worse = space.either(space.where(stuck), space.at(self.cfg.of_kind(Kind.FAULT)), self._doomed)
+        worse = space.either(space.where(subjects.dead_ends), space.at(self.cfg.of_kind(Kind.FAULT)), self._doomed)
         # One search for both, since from nearly everywhere one or the other can be reached, and that is a small set.
         trapped = space.without(space.at(subjects.waits), space.reaching(space.either(space.at(subjects.ends), worse)))
         asked = subjects.waits_asked("trap")

@@ -42,6 +42,10 @@ class Trace(NamedTuple):
         moves = ((cfg.nodes[node], way) for node, way in reversed(self.choices))
         return next((node.offers[way] for node, way in moves if node.kind is Kind.WAIT), None)
 
+    def comes_through(self, gates: list["Gate"], cfg: CFG) -> bool:
+        move = self.last_move(cfg)
+        return any(self.last[0] in gate.waits and gate.allows(move) for gate in gates)
+
 
 class Gate(NamedTuple):
     """Some of the ways into a region: those that come to one of these waits, by a move that is allowed."""

@@ -33,13 +33,12 @@ class WorldExaminer(Examiner[Any]):
         self._simulator, self._nodes, self._pause = simulator, nodes, pause
         self._mentions, self._tries = Mentions(subjects.cfg), _TRIES
         self._fine: WorldSpace | None = None
-        self._is_busy = has_busy_turns(subjects.cfg)
+        self._is_busy = bool(self._mentions.named_places) and has_busy_turns(subjects.cfg)
         self._times_asked = Counter[str]()
         self._lost_games_sampled = SampledLosses(simulator, dict.fromkeys(subjects.wins, TRUE), pause)
         cfg = subjects.cfg
         escapes = [*cfg.of_kind(Kind.END, Kind.FAULT), *(node for loop in cfg.loops for node in loop)]
-        stuck = {node: condition for conditions in subjects.stuck.values() for node, condition in conditions.items()}
-        self._traps_sampled = SampledLosses(simulator, stuck | dict.fromkeys(escapes, TRUE), pause)
+        self._traps_sampled = SampledLosses(simulator, subjects.dead_ends | dict.fromkeys(escapes, TRUE), pause)
         self.loose_things = len(self._mentions.named_places)
         """How many can lie about. With none, these methods do not apply."""
         self.suspects: dict[int, None] = {}

@@ -143,9 +143,7 @@ class SampledLosses:
         """Where moves are ignored, an earlier one of those must not be what lost the game."""
         if admits_all(gates, self._cfg):
             return True
-        move = step.trace().last_move(self._cfg)
-        is_let_in = any(step.stop[0] in gate.waits and gate.allows(move) for gate in gates)
-        return is_let_in and was_open(step, self._simulator, list(self._goals))
+        return step.trace().comes_through(gates, self._cfg) and was_open(step, self._simulator, list(self._goals))
 
 
 def _waits(last: Footprint, cfg: CFG) -> list[Footprint]:

@@ -7,7 +7,7 @@ from string import Template
 
 from storyrunner.model.schema import story_schema
 from storyrunner.project import starter
-from storyrunner.support.files import write_atomically
+from storyrunner.support.files import write_all_or_none
 from storyrunner.support.overwriting import check_output
 from storyrunner.support.problems import Problem
 from storyrunner.support.words import code, printable
@@ -31,7 +31,9 @@ def start_story(name: str, force: bool) -> list[str]:
     }
     if not os.path.lexists(schema):
         files[schema] = json.dumps(story_schema(), indent=2) + "\n"
-    _write_all(folder, files)
+    if os.path.lexists(folder) and not os.path.isdir(folder):
+        raise Problem(f"`{folder}` is a file, not a folder.", "Choose another name.")
+    write_all_or_none(files.items())  # So that a second try is not refused.
     return list(files)
 
 
@@ -49,20 +51,3 @@ def _split(name: str) -> tuple[str, str, str]:
     if not stem or stem.startswith(".") or stem.lower().endswith(".walk") or is_odd:
         raise Problem(f"{code(name)} cannot be the name of a story.", "Choose a name such as `night-train`.")
     return folder, stem, suffix
-
-
-def _write_all(folder: str, files: dict[str, str]) -> None:
-    """All or none, so that a second try is not refused."""
-    if os.path.lexists(folder) and not os.path.isdir(folder):
-        raise Problem(f"`{folder}` is a file, not a folder.", "Choose another name.")
-    os.makedirs(folder or os.curdir, exist_ok=True)
-    added = []
-    try:
-        for path, text in files.items():
-            is_new = not os.path.lexists(path)
-            write_atomically(path, text)
-            added += [path] * is_new
-    except BaseException:
-        for path in added:
-            os.unlink(path)
-        raise

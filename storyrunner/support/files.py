@@ -7,6 +7,7 @@ import shlex
 import stat
 import time
 from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path
 
 _PAUSES = (0.01, 0.05, 0.2)
 
@@ -54,6 +55,25 @@ def write_atomically(path: str | os.PathLike[str], content: str | bytes) -> None
             _replace(os.path.realpath(path), data)
     except OSError as error:
         raise OSError(error.errno, error.strerror, os.fspath(path)) from error
+
+
+def write_all_or_none(files: Iterable[tuple[str | os.PathLike[str], str | bytes]]) -> None:
+    """Write each file, and any folder that it needs, or raise and take back those that were written."""
+    with contextlib.ExitStack() as undo:
+        for name, content in files:
+            path = Path(name)
+            for folder in reversed(path.parents):
+                if not folder.is_dir():
+                    folder.mkdir()
+                    undo.callback(folder.rmdir)
+            old = path.read_bytes() if path.is_file() else None
+            is_new = not os.path.lexists(path)
+            write_atomically(name, content)
+            if old is not None:
+                undo.callback(write_atomically, path, old)
+            elif is_new:
+                undo.callback(path.unlink)
+        undo.pop_all()
 
 
 def write_together(contents: dict[str, bytes]) -> None:

@@ -4,12 +4,13 @@ import base64
 import hashlib
 import os
 import re
-from contextlib import ExitStack, suppress
+from contextlib import suppress
 from functools import cache
+from itertools import chain
 from pathlib import Path, PurePosixPath, PureWindowsPath
 from urllib.parse import unquote, unquote_to_bytes
 
-from storyrunner.support.files import names_in, write_atomically
+from storyrunner.support.files import names_in, write_all_or_none
 from storyrunner.support.overwriting import check_output
 from storyrunner.support.problems import Problem
 from storyrunner.support.words import code, nfc, printable
@@ -91,19 +92,7 @@ class Media:
             if not path.resolve().is_relative_to(home.resolve()):
                 raise Problem(f"{code(str(path))} leaves the story's folder through a link.", "Choose another folder.")
             check_output(str(path), force, originals if os.path.exists(path) else (), verb="import")
-        with ExitStack() as undo:
-            for path, content in files.items():
-                for folder in reversed(path.relative_to(home).parents[:-1]):
-                    if not (home / folder).is_dir():
-                        (home / folder).mkdir()
-                        undo.callback((home / folder).rmdir)
-                if path.exists():
-                    undo.callback(write_atomically, path, path.read_bytes())
-                else:
-                    undo.callback(path.unlink, missing_ok=True)
-                write_atomically(path, content.read_bytes() if isinstance(content, Path) else content)
-            write_atomically(output, yaml)
-            undo.pop_all()
+        write_all_or_none(chain(((path, _bytes(new) or b"") for path, new in files.items()), [(output, yaml)]))
 
 
 def described_file(kind: str, name: str) -> str:

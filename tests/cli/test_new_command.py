@@ -10,6 +10,7 @@ from ruamel.yaml import YAML
 
 import storyrunner
 from storyrunner.project import new_story
+from storyrunner.support import files
 
 
 @pytest.mark.parametrize(
@@ -62,10 +63,10 @@ def test_a_name_that_will_not_do(command, name):
 
 
 def test_a_full_disk_leaves_nothing_behind(command, monkeypatch):
-    def write(path, text, real=new_story.write_atomically):
+    def write(path, text, real=files.write_atomically):
         if path == new_story.SCHEMA_FILE:
             raise OSError(28, "No space left on device", path)
         real(path, text)
 
-    monkeypatch.setattr(new_story, "write_atomically", write)
+    monkeypatch.setattr(files, "write_atomically", write)
     assert (command("new", "tale").status, os.listdir()) == (2, [])

@@ -5,6 +5,7 @@ import pytest
 
 import storyrunner
 from storyrunner.publish.media import PICTURES, SOUNDS
+from storyrunner.support import files
 from storyrunner.support.problems import Problem
 from storyrunner.twine import media
 from storyrunner.twine.importer import convert
@@ -139,12 +140,12 @@ def test_nothing_is_written_through_a_link_that_leaves_the_folder(folder):
 
 
 def test_a_failure_leaves_everything_as_it_was(folder, monkeypatch):
-    def full_disk(path, content, write=media.write_atomically):
+    def full_disk(path, content, write=files.write_atomically):
         if str(path).endswith(".yaml"):
             raise OSError("full")
         write(path, content)
 
-    monkeypatch.setattr(media, "write_atomically", full_disk)
+    monkeypatch.setattr(files, "write_atomically", full_disk)
     (folder / "out" / "wind.mp3").write_text("mine")
     with pytest.raises(OSError, match="full"):
         run(folder, '<audio src="wind.mp3"></audio>[img[art/Old map.png]]', force=True)

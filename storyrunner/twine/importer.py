@@ -55,12 +55,9 @@ def convert(twine: TwineStory) -> Import:
 
 
 def _convert(twine: TwineStory) -> Import:
-    parsed = ParsedStory(twine)
-    story = Conversion(parsed)
-    commenter = Commenter()
-    events = EventWriter(story.formulas)
-    opening = commenter.lines(story.notes)
-    status = events.prose.text(only_prose(story.status))
+    story = Conversion(parsed := ParsedStory(twine))
+    commenter, events = Commenter(), EventWriter(story.formulas)
+    opening, status = commenter.lines(story.notes), events.prose.text(only_prose(story.status))
     pages: dict[str, Item] = {}
     for name, (title, body) in story.side_pages.items():
         text = events.prose.text(only_prose(body)) or ""

@@ -33,10 +33,8 @@ class NoFile(Exception):
 
 class Media:
     def __init__(self, story: TwineStory) -> None:
-        self.files: dict[str, bytes | Path] = {}
-        """What the imported story shows, by its path from that story's folder."""
-        self.copies: dict[str, str] = {}
-        """The web addresses whose files were found in the story's folder."""
+        self.files: dict[str, bytes | Path] = {}  # What the imported story shows, by its path from that story's folder.
+        self.copies: dict[str, str] = {}  # The web addresses whose files were found in the story's folder.
         self._story = story
         self._stored = {p.name: p.text for p in story.passages if {"Twine.image", "Twine.audio"} & {*p.tags}}
         self._names_in = cache(lambda folder: {nfc(name).casefold(): name for name in names_in(folder)})

@@ -13,8 +13,9 @@ from storyrunner.support.words import nfc
 UNTITLED = "Untitled Passage"
 # A large text is normalised in blocks to save memory. Each ends before ASCII, so no accent is parted from its letter.
 _BLOCK = re.compile(r".{1,100000}[^\x00-\x7f]*", re.DOTALL)
-_NO_BREAK_SPACE = re.compile("[\xa0\u2007\u202f]")
+_UNSEEN = str.maketrans("\xa0\u2007\u202f", "   ", "\ufeff")
 CURLY_QUOTES = "It has curly quotes, where Twine needs straight ones."
+STOPS = "Twine may stop this with an error, but the import does what was meant: "
 _CURLY = re.compile(r"[“”„‘«»]|(?<!\w)’")
 _END_OF_TAG = re.compile(r">>|\)\s*\[")
 _LINK_WORDS = re.compile(r"\[\[.*?\][\]\[]")
@@ -42,10 +43,10 @@ class Passage:
     text: str
     tags: tuple[str, ...]
     file: str
-    first_line: int
-    """The line of the file on which the text starts."""
-    copy_of: str = ""
-    """Its name in the file, if a later passage has the same one."""
+    first_line: int  # The line of the file on which the text starts.
+    copy_of: str = ""  # Its name in the file, if a later passage has the same one.
+    departures: "dict[Origin, str]" = field(default_factory=dict, repr=False)
+    """Where the import does otherwise than Twine though it leaves nothing out, and how."""
 
     @property
     def place(self) -> str:
@@ -81,6 +82,9 @@ class Origin:
     def source(self) -> str:
         return self.passage.text[self.start : self.end]
 
+    def departs(self, how: str) -> None:
+        self.passage.departures.setdefault(self, how)
+
 
 @dataclass
 class TwineStory:
@@ -90,19 +94,15 @@ class TwineStory:
     format: str = ""
     start: str = ""
     notices: list[Notice] = field(default_factory=list)
-    files: list[str] = field(default_factory=list)
-    """Every file that was read in finding it."""
-    folders: list[Path] = field(default_factory=list)
-    """Where its pictures and sounds may be."""
+    files: list[str] = field(default_factory=list)  # Every file that was read in finding it.
+    folders: list[Path] = field(default_factory=list)  # Where its pictures and sounds may be.
     embedded: dict[str, str] = field(default_factory=dict)
     """The Base64 of its embedded files, by the short mark that stands for each in the passages."""
 
 
 def normalised(text: str) -> str:
     """The text without the differences that a writer cannot see, so that names which look alike are alike."""
-    if text.isascii():
-        return text
-    return _BLOCK.sub(lambda block: nfc(_NO_BREAK_SPACE.sub(" ", block[0].replace("\ufeff", ""))), text)
+    return text if text.isascii() else _BLOCK.sub(lambda block: nfc(block[0].translate(_UNSEEN)), text)
 
 
 class Reason(Enum):
@@ -127,8 +127,7 @@ class Lost:
     reason: Reason
     origin: Origin
     detail: str = ""
-    inert: bool = False
-    """It never runs, or only shows a number."""
+    inert: bool = False  # It never runs, or only shows a number.
 
     @property
     def is_logic(self) -> bool:

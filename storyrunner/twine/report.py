@@ -15,17 +15,14 @@ _LENIENT = "is matched without regard to capitals and spaces"
 
 def problems(result: Import) -> Iterator[str]:
     """Warnings about the input, and the mistakes in it."""
-    for notice in result.twine.notices:
-        yield f"{notice.place}: warning: {notice.message}"
-    for mistake in result.mistakes:
-        yield f"{mistake.origin.place}: error: {_within(mistake.origin)}: {mistake.detail}"
+    yield from (f"{notice.place}: warning: {notice.message}" for notice in result.twine.notices)
+    yield from (f"{each.origin.place}: error: {_within(each.origin)}: {each.detail}" for each in result.mistakes)
 
 
 def lists(result: Import) -> Iterator[str]:
     """All that the writer should go through, each item with its place."""
     for section in (_losses, _endings, _changes, _broken_links):
-        if lines := list(section(result)):
-            yield from (*lines, "")
+        yield from (*lines, "") if (lines := list(section(result))) else ()
 
 
 def _within(origin: Origin) -> str:
@@ -37,7 +34,7 @@ def _losses(result: Import) -> Iterator[str]:
         losses = [(lost.origin, lost.explanation) for lost in result.losses if lost.reason is reason]
         yield from _places(f"Not converted: {reason.value}", losses)
     named = {lost.origin for lost in result.losses}
-    others = [(origin, how) for origin, how in result.story.parsed.departures.items() if origin not in named]
+    others = [each for passage in result.twine.passages for each in passage.departures.items() if each[0] not in named]
     yield from _places("Converted, but not as Twine plays it", others)
 
 
@@ -90,8 +87,7 @@ def _broken_links(result: Import) -> Iterator[str]:
         meant = closest(target, names) if index < _MOST_GUESSES else None
         guess = f" Did you mean {code(meant)}?" if meant else ""
         yield f"  {origin.place}: {_within(origin)}: there is no passage {code(target)}.{guess}"
-        if has_curly_quotes(origin.source):
-            yield f"    {CURLY_QUOTES}"
+        yield from [f"    {CURLY_QUOTES}"] if has_curly_quotes(origin.source) else ()
 
 
 def summary(result: Import, path: str) -> Iterator[str]:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
+from itertools import repeat
 from typing import TypeGuard
 
 Value = bool | int | Fraction | str | None
@@ -22,8 +23,7 @@ class Const:
 
 @dataclass(frozen=True, slots=True)
 class Var:
-    name: str
-    """`$gold` lasts for the story and `_gold` for a passage. A part of a record is `$hero.gold`."""
+    name: str  # `$gold` lasts for the story and `_gold` for a passage. A part of a record is `$hero.gold`.
 
     @property
     def temporary(self) -> bool:
@@ -82,7 +82,7 @@ def uses(term: Term, *names: str) -> bool:
 
 def may_do_more(value: Term) -> bool:
     """It may do more than give a value."""
-    return uses(value, "unknown", "call", "method", "macro", "=", "dialog", "play")
+    return uses(value, "unknown", "call", "method", "macro", "=", "dialog", "alert", "play")
 
 
 def rewrite(term: Term, change: Callable[[Term], Term]) -> Term:
@@ -92,8 +92,10 @@ def rewrite(term: Term, change: Callable[[Term], Term]) -> Term:
     return change(term)
 
 
-def substitute(term: Term, old: Term, new: Term) -> Term:
-    return rewrite(term, lambda part: new if part == old else part)
+def substitute(term: Term, old: Term, new: Term, most: int = _MOST_SIZE) -> Term:
+    """Two draws that are written alike are still two draws, so it may matter how many are replaced."""
+    replacements = repeat(new, most)
+    return rewrite(term, lambda part: next(replacements, part) if part == old else part)
 
 
 def joined(name: str, terms: Sequence[Term]) -> Term:

@@ -13,8 +13,7 @@ class Text:
     """Prose. A line feed in it is a line break that the reader sees."""
 
     text: str
-    style: str = ""
-    """The mark to put around it: nothing, `*` or `**`."""
+    style: str = ""  # The mark to put around it: nothing, `*` or `**`.
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,8 +32,7 @@ class Set:
 
 @dataclass(frozen=True, slots=True)
 class Branch:
-    condition: Term | None
-    """None for the `else`."""
+    condition: Term | None  # None for the `else`.
     body: "Body"
     origin: Origin
 
@@ -67,21 +65,14 @@ class Link:
     body: "Body"
     origin: Origin
     repeats: bool = False
-    in_prose: bool = True
-    """The label stands in the passage's text at this point."""
-    anchor: str = ""
-    """The words, or the `?region`, elsewhere in the passage on which the reader clicks."""
+    in_prose: bool = True  # The label stands in the passage's text at this point.
+    anchor: str = ""  # The words, or the `?region`, elsewhere in the passage on which the reader clicks.
     ask: Term | None = None
-    gate: Term | None = None
-    """It is on the page only while this holds."""
-    aside: bool = False
-    """Part of a header, a footer or the sidebar, and so no way out of the passage."""
-    delay: int | None = None
-    """For a timer, the milliseconds after which it is followed with no click."""
-    redraws: bool = False
-    """Each click takes away what the one before put on the page."""
-    is_answer: bool = False
-    """A button of a dialog box. They all go when one is clicked."""
+    gate: Term | None = None  # It is on the page only while this holds.
+    aside: bool = False  # Part of a header, a footer or the sidebar, and so no way out of the passage.
+    delay: int | None = None  # For a timer, the milliseconds after which it is followed with no click.
+    redraws: bool = False  # Each click takes away what the one before put on the page.
+    is_answer: bool = False  # A button of a dialog box. They all go when one is clicked.
     leads_back: bool = False
 
 

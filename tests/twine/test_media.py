@@ -150,3 +150,28 @@ def test_a_failure_leaves_everything_as_it_was(folder, monkeypatch):
     with pytest.raises(OSError, match="full"):
         run(folder, '<audio src="wind.mp3"></audio>[img[art/Old map.png]]', force=True)
     assert (written(folder), (folder / "out" / "wind.mp3").read_text()) == ({"wind.mp3"}, "mine")
+
+
+@pytest.mark.parametrize(
+    ("story_format", "source"),
+    [
+        ("Harlowe", '<style>tw-story {background: #000 url("art/Old map.png")}</style>'),
+        ("Harlowe", '(enchant: ?page, (bg: "art/Old map.png"))'),
+        ("Harlowe", '(bg: "art/Old map.png")[Reeds.]'),
+        ("SugarCube", "<div style=\"background-image: url('art/Old map.png')\">Reeds.</div>"),
+        ("SugarCube", "<style>#story {background: [img[art/Old map.png]]}</style>"),
+    ],
+)
+def test_a_background_is_a_picture(folder, story_format, source):
+    result = run(folder, source, story_format)
+    assert written(folder) == {"a.yaml", "art", "art/Old map.png"}
+    assert "{image: art/Old map.png, alt: old map}" in result.yaml
+
+
+@pytest.mark.parametrize("selector", ['tw-story[tags~="marsh"]', "body.marsh", 'html[data-tags~="marsh"]'])
+def test_a_style_sheet_gives_its_background_to_the_passages_with_that_tag(folder, selector):
+    sheet = f"{selector} {{background: url(bay.jfif)}} body, a.marsh:hover {{background: url('art/Old map.png')}}"
+    run(folder, f"Dry. [[Fen]]\n:: Fen [marsh]\nWet.\n:: Looks [stylesheet]\n{sheet}")
+    game = storyrunner.Game(storyrunner.load(folder / "out" / "a.yaml"))
+    assert (list(game.turn.text), "bay" in game.send("Fen").text[0]) == (["Dry."], True)
+    assert written(folder) == {"a.yaml", "bay.jfif.jpg"}

@@ -19,4 +19,4 @@ def test_the_import_plays_as_the_engine_did(path):
 
 @pytest.mark.parametrize("path", sorted(HERE.glob("listed/*.twee")), ids=lambda path: path.stem)
 def test_what_the_import_does_otherwise_is_listed(path):
-    assert verdicts(path).keys() <= {Verdict.SAME, Verdict.LISTED, Verdict.SCRIPT}
+    assert verdicts(path).keys().isdisjoint({Verdict.SILENT, Verdict.ERROR})

@@ -7,11 +7,14 @@ from enum import Enum
 import storyrunner
 from storyrunner.story import model_of
 from storyrunner.twine.conversion.lists import SHOWN_ONCE
+from storyrunner.twine.conversion.unset_variables import SHOWN_UNSET
 from storyrunner.twine.importer import convert
-from storyrunner.twine.passages import Passage, TwineStory
+from storyrunner.twine.passages import STOPS, Passage, TwineStory
 from tools.twine_plays.outcomes import Explorer
 from tools.twine_plays.replay import KINDS, Difference, idle_links, replay
 from tools.twine_plays.steps import Play
+
+_OF_WORDS = (SHOWN_ONCE, SHOWN_UNSET)
 
 
 class Verdict(Enum):
@@ -53,9 +56,16 @@ class Comparison:
             result = convert(twine := replace(twine, passages=[*twine.passages, *added]))
         self.twine, self.yaml = twine, result.yaml
         self._damaged = {lost.origin.passage.name for lost in result.losses}
-        departures = result.story.parsed.departures.items()
-        self._damaged |= {origin.passage.name for origin, how in departures if how == SHOWN_ONCE}
-        self._slipped = {origin.passage.name for origin, how in departures if how != SHOWN_ONCE}
+        # A header, or a passage that is only shown inside others, may be part of any page.
+        places = {
+            p: [p.name] if p.name in result.story.pages else list(result.story.pages)
+            for p in twine.passages
+            if p.departures
+        }
+        departures = {(name, how) for p, names in places.items() for name in names for how in p.departures.values()}
+        self._damaged |= {name for name, how in departures if how in _OF_WORDS}
+        self._slipped = {name for name, how in departures if how.startswith(STOPS)}
+        self._unlike = {name for name, how in departures if how not in _OF_WORDS and not how.startswith(STOPS)}
 
     def judge(self, plays: list[Play]) -> list[Judged]:
         """Raises StoryError if the import does not load."""
@@ -70,11 +80,11 @@ class Comparison:
         return judged
 
     def _excuse(self, story: storyrunner.Story, play: Play, difference: Difference) -> Verdict:
-        """Lost logic excuses all that follows it. Any other loss excuses only the words of its own passage."""
+        """Lost or changed logic excuses all that follows it. Anything else excuses only the words of its passage."""
         steps = play[: difference.step + 1]
         passed = difference.entered.union(*(step.passed for step in steps))
         lacking = {note.state for note in model_of(story).unconverted}
-        if passed & lacking:
+        if passed & (lacking | self._unlike):
             return Verdict.LISTED
         if difference.kind == "words" and steps[-1].passage in self._damaged:
             return Verdict.LISTED

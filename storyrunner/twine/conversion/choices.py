@@ -21,8 +21,7 @@ from storyrunner.twine.tree import Body, Goto, If, Link, Node, Pick, Set, Shared
 _MOST_LEFT_OVER = 3
 _DEEPEST_MENU = 8
 _Changes = Callable[[str], bool]
-LIFTED = "\ue000"
-"""Marks where a link stood, so that a bullet or a number that is left alone on its line can go too."""
+LIFTED = "\ue000"  # Marks where a link stood, so that a bullet or a number that is left alone on its line can go too.
 
 
 @dataclass
@@ -31,10 +30,8 @@ class Option:
     conditions: list[Term]
     body: Body = ()
     once: bool = False
-    inner: list["Option"] = field(default_factory=list)
-    """The links that it reveals."""
-    flags: list[Var] = field(default_factory=list)
-    """Those that say which of them were shown."""
+    inner: list["Option"] = field(default_factory=list)  # The links that it reveals.
+    flags: list[Var] = field(default_factory=list)  # Those that say which of them were shown.
 
 
 def keep_labels_in_sentences(body: Body) -> Body:
@@ -126,8 +123,7 @@ class OptionLifter:
             return Pick(tuple(self._remembered(body, changes_after) for body in node.bodies))
         branches, missed, steady = [], list(outer), True
         for branch in node.branches:
-            test = branch.condition
-            if test:
+            if test := branch.condition:
                 names = queries.variables([test])
                 steady &= not (queries.is_rolled(test) or names & self._unsteady or any(map(changes, names)))
             if steady:
@@ -139,8 +135,7 @@ class OptionLifter:
         return If(tuple(branches))
 
     def _remembered(self, body: Body, changes_after: Callable[[str], bool], outer: list[Term] | None = None) -> Body:
-        link = next((node for node in on_the_spot(body) if isinstance(node, Link)), None)
-        if not link:
+        if not (link := next((node for node in on_the_spot(body) if isinstance(node, Link)), None)):
             return self._lift(body, outer or [], changes_after)
         flag = self._flag("can", link)
         return [Set(flag, TRUE, link.origin), *self._lift(body, [flag], changes_after)]

@@ -8,32 +8,23 @@ from fractions import Fraction
 from functools import reduce
 from typing import Any
 
+from storyrunner.core.operators import OPERATORS
 from storyrunner.twine.terms import FALSE, TRUE, Const, Op, Term, Var, is_op, joined, op, parts, rewrite, shown, uses
 
 _LARGEST = 10**15
 _LONGEST = 10_000
 _ARITHMETIC: dict[tuple[str, int], Callable[..., Any]] = {
-    ("+", 2): operator.add,
+    **{(sign, 2): OPERATORS[sign].apply for sign in ("+", "*", "<", "<=", ">", ">=")},
     ("-", 2): operator.sub,
-    ("*", 2): operator.mul,
     ("/", 2): Fraction,
     ("%", 2): lambda a, b: a - b * math.trunc(Fraction(a, b)),
-    ("<", 2): operator.lt,
-    ("<=", 2): operator.le,
-    (">", 2): operator.gt,
-    (">=", 2): operator.ge,
     ("negative", 1): operator.neg,
     **{(function.__name__, 2): function for function in (min, max)},
     **{(function.__name__, 1): function for function in (abs, math.floor, math.ceil, math.trunc)},
     ("round", 1): lambda value: math.floor(value + Fraction(1, 2)),
 }
-_ON_TEXT: dict[str, Callable[[str], str | int]] = {
-    "upper": str.upper,
-    "lower": str.lower,
-    "trim": str.strip,
-    "length": len,
-    "capital": lambda text: text[:1].upper() + text[1:],
-}
+_ON_TEXT: dict[str, Callable[[str], str | int]] = {"upper": str.upper, "lower": str.lower, "trim": str.strip}
+_ON_TEXT |= {"length": len, "capital": lambda text: text[:1].upper() + text[1:]}
 _OPPOSITES = {"==": "!=", "!=": "==", "<": ">=", ">=": "<", ">": "<=", "<=": ">"}
 LUCK = ("random", "either", "fraction")
 
@@ -143,8 +134,7 @@ def _collection(term: Op) -> Term | None:
         case "contains", (Op("record", entries), wanted):
             return fold_step(op("contains", op("list", *entries[::2]), wanted))
         case "contains", (owner, Op("all" | "some" as which, wanted)):
-            tests = [fold_step(op("contains", owner, item)) for item in wanted]
-            return fold(joined("and" if which == "all" else "or", tests))
+            return fold(joined("and" if which == "all" else "or", [op("contains", owner, item) for item in wanted]))
         case "contains", (Op("list", items), wanted) if not uses(wanted, *LUCK):
             return fold(joined("or", [op("==", wanted, item) for item in dict.fromkeys(items)]))
         case "join", (Op("list", items), Const(str(between))):
@@ -191,8 +181,7 @@ def _text(term: Op) -> Term | None:
         case "text", (_, _, *_):
             return fold(joined("+", [op("text", arg) for arg in term.args]))
         case "+", (Const(left), Const(right)) if isinstance(left, str) or isinstance(right, str):
-            text = shown(left) + shown(right)
-            return Const(text) if len(text) < _LONGEST else None
+            return Const(text) if len(text := shown(left) + shown(right)) < _LONGEST else None
         case name, (Const(str(text)),) if name in _ON_TEXT:
             return Const(_ON_TEXT[name](text))
         case "contains", (Const(str(text)), Const(str(wanted))):
@@ -206,6 +195,8 @@ def _luck(term: Op) -> Term | None:
             return only
         case "+", (Op("random", (Const(int(low)), Const(int(high)))), Const(int(step))):
             return op("random", Const(low + step), Const(high + step))
+        case "random", (Op("+", (base, Const() as low)), Op("+", (same, Const() as high))) if base == same:
+            return None if uses(base, *LUCK) else op("+", base, fold_step(op("random", low, high)))
         case "random", (Const(int(low)), Const(int(high))) if low >= high:
             return Const(low) if low == high else op("random", Const(high), Const(low))
         case "floor" | "ceil" | "trunc", (Op("*", (Op("fraction"), Const(int(n))) | (Const(int(n)), Op("fraction"))),):

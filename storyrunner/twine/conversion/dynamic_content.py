@@ -11,6 +11,7 @@ from storyrunner.twine.conversion.dead_code import never_shown
 from storyrunner.twine.passages import Lost, Reason
 from storyrunner.twine.syntax import controls
 from storyrunner.twine.syntax.markup import PARAGRAPH
+from storyrunner.twine.syntax.style_sheets import ONE_NAME
 from storyrunner.twine.terms import FALSE, TRUE, Const, Term, Var, joined, op
 from storyrunner.twine.traversal import bodies, contains, find, on_the_spot, plain_text, transform, walk, with_bodies
 from storyrunner.twine.tree import Body, Goto, Group, If, Link, Node, Print, Role, Set, Text, gated, when
@@ -33,20 +34,28 @@ def _doubts(page: Body) -> Iterator[Lost]:
     drawn = Counter(group.name for group in _groups(page, Role.REGION, Role.HIDDEN))
     order = [node for node in on_the_spot(page) if isinstance(node, Group)]
     last = {group.name: place for place, group in enumerate(order) if group.role in (Role.REGION, Role.HIDDEN)}
-    early = {id(group) for place, group in enumerate(order) if place < last.get(group.name, 0)}
+    is_before = {id(group): place < last.get(group.name, 0) for place, group in enumerate(order)}
     optional = (inner for node in walk(page) if isinstance(node, If | Link) for inner in bodies(node))
     homes = {group.name: inner for inner in optional for group in _groups(inner, Role.REGION, Role.HIDDEN)}
-    labels = " ".join(plain_text(link.label) for link in find(page, Link))
-    cleared = {group.name for group in _groups(page, Role.CLEAR)}
-    for change in _groups(page, Role.SHOW, Role.CLEAR, Role.UPDATE):
+    cleared, links, words = {g.name for g in _groups(page, Role.CLEAR)}, list(find(page, Link)), plain_text(page)
+    labels = "\n".join(plain_text(link.label) for link in links if link.in_prose)
+    rivals = Counter(node.anchor for node in page if isinstance(node, Link))
+    for at, click in [(link.anchor, link) for link in links if link.anchor][:_MOST_MOVES]:
+        repeats = "replace" in click.origin.source and contains(click.body, Set) and words.count(at) > 2
+        if repeats or at == "?link" or at in labels or drawn[at.removeprefix("?")] > 1 or rivals[at] > 1:
+            yield Lost(Reason.UNLIKE, click.origin, "It takes no account of where else its words or its hook stand.")
+    for change in _groups(page, Role.SHOW, Role.HIDE, Role.CLEAR, Role.UPDATE):
         name, acts = change.name, contains(change.body, Set, Link, Goto)
         if name[:1] == '"':
-            is_odd = name[1:] in labels or (acts and plain_text(page).count(name[1:]) != 1)
+            is_odd = name[1:] in labels or name[1:] in rivals or (acts and words.count(name[1:]) != 1)
         else:
             may_lack = name in homes and not any(node is change for node in walk(homes[name]))
-            is_unsure = id(change) in early or (may_lack and (acts or change.role is Role.SHOW))
+            is_unsure = is_before.get(id(change)) or (may_lack and (acts or change.role is Role.SHOW))
             is_odd = (is_unsure and drawn[name] > 0) or (acts and drawn[name] != 1)
-        is_odd = is_odd and change.origin.source.startswith("(") and name not in _WHOLE_PAGE
+        if not change.origin.source.startswith("("):  # SugarCube finds nothing until the passage is on the page.
+            is_early = drawn[name] and id(change) in is_before and change.origin.passage.name != "PassageDone"
+            is_odd = is_early or (not drawn[name] and (contains(change.body, Link) or not ONE_NAME.fullmatch(name)))
+        is_odd = (is_odd or name == "link") and name not in _WHOLE_PAGE
         if is_odd or (change.role is Role.UPDATE and name in cleared and contains(change.body, Link)):
             yield Lost(Reason.UNLIKE, change.origin, "It takes no account of which parts are on the page by then.")
 

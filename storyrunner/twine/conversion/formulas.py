@@ -27,8 +27,7 @@ class Untranslatable(Exception):
 class Code(NamedTuple):
     text: str
     strength: int = Precedence.ATOM
-    size: int = 1
-    """No value that it can take is larger."""
+    size: int = 1  # No value that it can take is larger.
 
     def at_least(self, strength: int) -> str:
         return self.text if self.strength >= strength else f"({self.text})"
@@ -61,8 +60,7 @@ def quoted(text: str) -> str:
 class Formulas:
     def __init__(self, variables: Variables, states: set[str]) -> None:
         self.variables, self._states = variables, states
-        self.rounded = False
-        """A fraction has been rounded down since this was last cleared."""
+        self.rounded = False  # A fraction has been rounded down since this was last cleared.
         self.read: set[str] = set()
         self.naming = False
         """False while terms are only tried, so that no variable is declared for one that is then left out."""
@@ -71,12 +69,12 @@ class Formulas:
         return self._flag(term).at_least(strength)
 
     def write(self, term: Term, kind: Type, scale: int = 1) -> str:
-        if scale > 1:
-            numerator, denominator = self._ratio(term)
-            common = gcd(scale, denominator)
-            self.rounded |= denominator > common
-            return _divided(_times(numerator, scale // common), denominator // common).text
-        return self._code(term, kind).text
+        return (self._scaled(term, scale) if scale > 1 else self._code(term, kind)).text
+
+    def _scaled(self, term: Term, scale: int) -> Code:
+        numerator, denominator = self._ratio(term)
+        self.rounded |= denominator > (common := gcd(scale, denominator))
+        return _divided(_times(numerator, scale // common), denominator // common)
 
     def _code(self, term: Term, kind: Type = "number") -> Code:
         match term:
@@ -88,12 +86,8 @@ class Formulas:
                 return self._either(outcomes, kind)
             case Op("or", (first, fallback)) if kind != "flag":
                 return self._code(op("if", first, first, fallback), kind)
-        if kind == "flag":
-            return self._flag(term)
-        if kind == "number":
-            numerator, denominator = self._ratio(term)
-            self.rounded |= denominator > 1
-            return _divided(numerator, denominator)
+        if kind != "text":
+            return self._flag(term) if kind == "flag" else self._scaled(term, 1)
         if isinstance(term, Var) and self._variable(term).kind == "text":
             return self._name(term)
         if is_op(term, "capital") and len(term.args) == 1 and isinstance(term.args[0], Var):
@@ -140,9 +134,9 @@ class Formulas:
                 return self._compare(name, left, right)
             case Var() if self._variable(term).kind == "flag":
                 return self._name(term)
-        if self.variables.kind_of(term) not in ("number", "text"):
+        if (kind := self.variables.kind_of(term)) not in ("number", "text"):
             raise Untranslatable
-        return self._compare("!=", term, Const(0 if self.variables.kind_of(term) == "number" else ""))
+        return self._compare("!=", term, Const(0 if kind == "number" else ""))
 
     def _compare(self, sign: str, left: Term, right: Term) -> Code:
         if isinstance(left, Const) and not isinstance(right, Const):
@@ -177,8 +171,7 @@ class Formulas:
     def _visits(self, function: str, state: Term) -> Code:
         if not isinstance(state, Const):
             raise Untranslatable
-        name = shown(state.value)
-        if name not in self._states:
+        if (name := shown(state.value)) not in self._states:
             return _literal(False if function == "visited" else 0)
         return Code(f"{function}({name if name.isidentifier() else quoted(name)})", Precedence.ATOM, DEFAULT_BOUND)
 
@@ -256,8 +249,7 @@ def _choice(test: Code, chosen: Code, other: Code) -> Code:
 def _binary(name: str, left: Code, right: Code) -> Code:
     if name in ("min", "max"):
         return _checked(Code(f"{name}({left.text}, {right.text})", Precedence.ATOM, max(left.size, right.size)))
-    strength = OPERATORS[INFIX[name]].precedence
-    total = left.size + right.size
+    strength, total = OPERATORS[INFIX[name]].precedence, left.size + right.size
     size = {"+": total, "-": total, "*": left.size * right.size, "/": left.size, "%": right.size}[name]
     return _checked(Code(f"{left.at_least(strength)} {name} {right.at_least(strength + 1)}", strength, size))
 

@@ -9,15 +9,16 @@ from itertools import count
 from storyrunner.support.words import code, nfc
 from storyrunner.twine import tree
 from storyrunner.twine.conversion import queries
-from storyrunner.twine.conversion.constant_folding import entries_of, is_data
+from storyrunner.twine.conversion.constant_folding import entries_of, fold, is_data
 from storyrunner.twine.conversion.dead_code import never_shown
 from storyrunner.twine.conversion.parsed_story import ParsedStory
 from storyrunner.twine.conversion.questions import asks
 from storyrunner.twine.conversion.scope import Scope, find_constants, is_style
 from storyrunner.twine.conversion.variables import Values, case_split
-from storyrunner.twine.passages import Lost, Origin, Passage, Reason, Remark
+from storyrunner.twine.passages import STOPS, Lost, Origin, Passage, Reason, Remark
 from storyrunner.twine.syntax import controls
 from storyrunner.twine.syntax.markup import PARAGRAPH
+from storyrunner.twine.syntax.sugarcube import add_on
 from storyrunner.twine.terms import MEDIA, UNKNOWN, Const, Op, Term, Var, is_op, may_do_more, op, shown, uses
 from storyrunner.twine.traversal import contains, find, raw_text
 from storyrunner.twine.tree import Body, Goto, Group, If, Include, Link, Loop, Node, Pick, Print, Role, Set, Text, when
@@ -30,6 +31,8 @@ _STORY_GROWTH = 1000
 # A long text or a large expression counts as several nodes.
 _CHARACTERS_PER_NODE = 100
 _TERMS_PER_NODE = 10
+_CLASS = re.compile(r"""\A<<\w+class\s.*["'\s]([\w-]+)["'\s]*>>""")
+_SHOWN = "A style hides a part of the page at times, but here it is always shown."
 _TOO_MUCH = "Includes, widgets and loops nest too deeply or add too much here. Use fewer of them."
 
 
@@ -89,8 +92,7 @@ class Inliner:
         return self._room > 0 and self._story_room > 0
 
     def _value(self, term: Term) -> Term:
-        value = self._scope.value(term)
-        if isinstance(value, Op) and not is_data(value):
+        if isinstance(value := self._scope.value(term), Op) and not is_data(value):
             self._spend(value.size // _TERMS_PER_NODE)
         return value
 
@@ -99,6 +101,8 @@ class Inliner:
             case Text(text):
                 self._spend(len(text) // _CHARACTERS_PER_NODE)
                 return () if self._silent or not text else [Text(text, self._style) if self._style else node]
+            case Lost(Reason.STYLE, origin) if "." + "".join(_CLASS.findall(origin.source)) in self.parsed.hidden:
+                return [Lost(Reason.UNLIKE, origin, _SHOWN)]
             case Lost() | Remark() | tree.Shared() | tree.Again():
                 return [node]
             case Goto(target, origin):
@@ -144,11 +148,12 @@ class Inliner:
 
     def _group(self, group: Group) -> Body:
         role = group.role
-        if role is Role.INVISIBLE or (role is Role.REGION and group.name in self.parsed.hidden_by_sheet):
-            if self.parsed.may_restyle(group) and contains(group.body, Text, Print, Link, Include):
-                lost = Lost(Reason.UNLIKE, group.origin, "It is hidden at first, but is shown here.")
-                return [lost, *self._body(group.body)]
-            role = Role.SILENT
+        if role is Role.INVISIBLE or (role is Role.REGION and group.name in self.parsed.hidden):
+            is_sure, acts = self.parsed.hidden.get(group.name, True), contains(group.body, Link, Include)
+            if is_sure and not self.parsed.may_restyle(group):
+                role = Role.SILENT
+            elif acts or (is_sure and queries.has_words(group.body)):
+                return [Lost(Reason.UNLIKE, group.origin, _SHOWN, inert=not acts), *self._body(group.body)]
         if role in (Role.UPDATE, Role.CLEAR):
             body = self._showing([PARAGRAPH, *group.body, PARAGRAPH] if group.body else (), False, "")
             return [replace(group, body=body)] if group.name else body
@@ -167,8 +172,7 @@ class Inliner:
             self._scope.known = dict(before)
             expanded.append(self._body(body))
             outcomes.append(self._scope.known)
-        first, *others = outcomes
-        self._scope.known = {k: v for k, v in first.items() if all(known.get(k) == v for known in others)}
+        self._scope.known = {k: v for k, v in outcomes[0].items() if all(known.get(k) == v for known in outcomes[1:])}
         return list(expanded)
 
     def _if(self, branches: tuple[tree.Branch, ...]) -> Body:
@@ -235,6 +239,8 @@ class Inliner:
                 return self._node(Text(shown(other)))
             case Op("track" | "sound" as kind):  # A sound is heard even where nothing is seen.
                 return [Print(value, origin)] if kind == "sound" else ()
+            case Op("=", (target, new)) if "++" not in origin.source and "--" not in origin.source:
+                return [*self._set(target, new, origin), *self._print(target, origin)]
             case Op("text", (inner,)):
                 return self._print(inner, origin)
             case Op("either", outcomes) if len(outcomes) > 1:
@@ -261,8 +267,7 @@ class Inliner:
             has = self.parsed.passages.__contains__
             cases = case_split(name, self._values.of, lambda v: [Include(v, origin)] if has(v.value) else None, origin)
             return self._body(cases or [Lost(Reason.TARGET, origin)])
-        passage = self.parsed.passages.get(nfc(shown(name.value)))
-        if not passage:
+        if not (passage := self.parsed.passages.get(nfc(shown(name.value)))):
             return [Lost(Reason.MISSING, origin, f"There is no passage {code(shown(name.value))} to show.")]
         if self._in_link and passage.name == self._callers[0]:
             return [Goto(name, origin)]
@@ -282,17 +287,20 @@ class Inliner:
 
     def _widget(self, call: Include) -> Body:
         assert isinstance(call.name, Const)
-        widget = self.parsed.widgets.get(shown(call.name.value))
-        if not widget:
-            return [Lost(Reason.MACRO, call.origin), *self._body(call.body or self._likely_link(call))]
+        if not (widget := self.parsed.widgets.get(name := shown(call.name.value))):
+            known = add_on(call) if self.parsed.mentions[name] else ()
+            return self._body(known or [Lost(Reason.MACRO, call.origin), *(call.body or self._likely_link(call))])
         self.widgets_used.add(widget.name)
+        if {"widget", "init", "StoryInit"}.isdisjoint([*widget.origin.passage.tags, widget.origin.passage.name]):
+            call.origin.departs(f"{STOPS}the passage of a widget needs the tag `widget`.")
         nodes: list[Node] = []
         arguments = [self._value(argument) for argument in call.arguments]
+        written = {queries.written(replace(node, target=fold(node.target))) for node in find(widget.body, Set)}
         for index, argument in enumerate(arguments):
             changes = not is_data(argument) and queries.variables([argument]) & queries.writes(widget.body)
             is_object = re.search(rf"args\[{index}\][.\[]\w", widget.origin.source)
             waits = contains(widget.body, Link) and queries.variables([argument]) and not is_object
-            if changes or waits or queries.is_rolled(argument):
+            if changes or waits or f"_args.{index}" in written or queries.is_rolled(argument):
                 arguments[index] = Var(f"_{widget.name} {next(self._numbers)}")
                 nodes.append(Set(arguments[index], argument, call.origin))
         outer = self._scope.arguments, self._contents
@@ -329,6 +337,8 @@ class Inliner:
                         self._scope.known.pop(name, None)
                     each = self._scope.known[loop.item.name] = Var(f"_each {next(self._numbers)}")
                     return [Loop([*unknown, *self._alternatives([loop.body, ()])[0]], origin, items=bag, item=each)]
+                case Const(int(rounds)) if 0 <= rounds <= _MOST_ROUNDS:
+                    return self._loop(replace(loop, items=op("list", *map(Const, range(rounds)))))
                 case Op("list" | "record") if not uses(items, "spread"):
                     for key, item in entries_of(items, 0):
                         names = [Set(name, v, origin) for name, v in ((loop.key, key), (loop.item, item)) if name]

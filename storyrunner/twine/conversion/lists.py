@@ -35,14 +35,13 @@ class Lists:
         sized = queries.variables(t.args[0] for t in found if t.name in ("length", "count") and id(t) not in emptiness)
         self._counted = sized | {name for name in signs if "less one" in signs[name]}
         self._sets = {name for name in signs if "set" in signs[name]}
-        indexed = {name.rpartition(".")[0] for name in queries.reads(story if signs else ())}
+        indexed = {name.rpartition(".")[0] for name in (queries.reads(story) | queries.writes(story) if signs else ())}
         indexed |= queries.variables(term.args[0] for term in found if term.name in ("get", "nth"))
         self._rows = {name for name in indexed if signs.get(name) == {"="}}
         self._bags = {n: bag for n, bag in self._bags.items() if n not in self._rows and len(bag) <= _MOST_THINGS}
         plain = {name for name, bag in self._bags.items() if not any(map(queries.has_markup, bag))}
         self._listable = {name for name in plain if len(self._bags[name]) <= _MOST_LISTED}
         self._growing = {name for name in signs if "+" in signs[name]} - self._sets
-        self.shown_once: dict[Origin, str] = {}
         self._parts: dict[str, dict[str, None]] = {}
         for _, change in changes * 2:  # A copy of a record has the parts of its original, which may come later.
             for path in (name.split(".") for name in sorted(queries.writes(self._in_parts(change)))):
@@ -82,8 +81,7 @@ class Lists:
                 return self._listing(name, ", ", origin) or [node]
             case Loop(body, origin, items=Var(name), item=Var() as item) if name in self._listable:
                 if not queries.writes(body) - queries.temporaries(body):
-                    self.shown_once |= {origin: SHOWN_ONCE} if name in self._growing else {}
-                    rounds = {thing: queries.assuming(body, {item: thing}) for thing in self._bags[name]}
+                    rounds = {thing: queries.assuming(body, {item: thing}) for thing in self._in_order(name, origin)}
                     return [when(self._has(name, t), self.convert(inner), origin) for t, inner in rounds.items()]
         node = with_terms(node, self._term)
         return self._in_parts(node) if isinstance(node, Set) else [node]
@@ -121,6 +119,10 @@ class Lists:
                 return fold_step(op(kind, row, *rest))
             case Op("get" | "nth", (Var(name), key)) if name in self._parts and not queries.is_rolled(key):
                 return by_cases(key, [(Const(k), Var(f"{name}.{k}")) for k in sorted(self._parts[name])], Const(None))
+            case Op("random", bounds) if len(read := sorted(queries.variables(bounds))) in (1, 2):
+                if values := self._possible(subject := Var(read[0])):
+                    *table, last = [(v, self._term(fold(substitute(term, subject, v)))) for v in (*values, Const(0))]
+                    return by_cases(subject, table, last[1])
             case Op(kind, args) if kind in _ON_WORDS and len(names := queries.variables(args)) == 1:
                 words = self._possible(subject := Var(names.pop()))
                 if any(word.kind is str for word in words):
@@ -128,10 +130,14 @@ class Lists:
                     return by_cases(subject, table, last[1])
         return term
 
+    def _in_order(self, bag: str, origin: Origin) -> list[Const]:
+        """The things in the bag, as the story first names them."""
+        if bag in self._growing:
+            origin.departs(SHOWN_ONCE)
+        return list(self._bags[bag])
+
     def _listing(self, bag: str, between: str, origin: Origin) -> Body:
-        """The things in the bag, in the order in which the story first names them."""
-        self.shown_once |= {origin: SHOWN_ONCE} if bag in self._growing else {}
-        things = list(self._bags[bag])
+        things = self._in_order(bag, origin)
         tests = [self._has(bag, thing) for thing in things]
         gaps = (when(joined("or", tests[:place]), [Text(between)], origin) for place in range(len(things)))
         return [when(self._has(bag, thing), [next(gaps), Text(shown(thing.value))], origin) for thing in things]

@@ -10,10 +10,10 @@ from storyrunner.twine.conversion.slips import Slips
 from storyrunner.twine.media import Media
 from storyrunner.twine.passages import UNTITLED, Lost, Notice, Origin, Passage, Reason, TwineError, TwineStory
 from storyrunner.twine.reading.published import attributes
-from storyrunner.twine.syntax import controls
+from storyrunner.twine.syntax import controls, oddities, style_sheets
 from storyrunner.twine.syntax.expression_parser import STRING
 from storyrunner.twine.syntax.harlowe import Harlowe
-from storyrunner.twine.syntax.markup import INVISIBLE, Markup, OtherFormat
+from storyrunner.twine.syntax.markup import Markup, OtherFormat
 from storyrunner.twine.syntax.sugarcube import SugarCube
 from storyrunner.twine.syntax.sugarcube_expressions import expression
 from storyrunner.twine.terms import Const, Op, Term, Var, is_op, op
@@ -22,10 +22,11 @@ from storyrunner.twine.tree import Body, Group, Node, Print, Role, Set, when
 
 _CODE_TAGS = {"script": Reason.SCRIPT, "stylesheet": Reason.STYLE, "Twine.video": Reason.MEDIA}
 _HARLOWE_TRACK = re.compile(r"""^[ \t]*+["']?([^:\n"']+)["']?:[ \t]*+["']?([^,\n"']+)""", re.MULTILINE)
-_RULE = re.compile(r"(?<![^{}/])([^{}/]++)\{([^{}]*+)\}")
 _TWO_ARROWS = re.compile(r"\[\[(?:[^\]\"]{0,300}?(?:->|<-|\|)){2}")
-_MARKED_UP = re.compile(r"\[.{0,99}\]|(\*|''|//)\S.{0,99}\1")
+_MARKED_UP = re.compile(r"\[.{0,99}\]|(\*|''|//)\S.{0,99}\1|_[A-Za-z]|\A(?:#|\* )|\(\w+:|&\w+;")
+_ACTS = re.compile(r"data-passage|\[\[|<<")
 _NOTE_TAGS = {"Twine.private", "Twine.vtt", "annotation", "debug-startup", "debug-header", "debug-footer"}
+_ODDITIES = {Harlowe: oddities.HARLOWE, SugarCube: oddities.SUGARCUBE}
 _HARLOWE_PARTS = ("startup", "header", "footer")
 _SUGARCUBE_PARTS = {
     "StoryInit": "startup",
@@ -50,8 +51,7 @@ class ParsedStory:
     def __init__(self, story: TwineStory) -> None:
         self.notices = story.notices
         self.media = Media(story)
-        self.tracks: dict[Term, Term] = {}
-        """The file of each sound that the story has given a name."""
+        self.tracks: dict[Term, Term] = {}  # The file of each sound that the story has given a name.
         self.format, self.markup = self._dialect(story)
         self.is_harlowe = self.markup is Harlowe
         is_known = self.markup is not OtherFormat or self.format.lower().startswith(("snowman", "chapbook"))
@@ -59,8 +59,7 @@ class ParsedStory:
         self.passages: dict[str, Passage] = {}
         self.trees: dict[Passage, Body] = {}
         self.ordinary: list[Passage] = []
-        self.set_aside: list[Lost] = []
-        """Whole passages that are not story at all, such as scripts."""
+        self.set_aside: list[Lost] = []  # Whole passages that are not story at all, such as scripts.
         self.notes: list[Passage] = []
         self.parts: dict[str, list[Passage]] = defaultdict(list)
         """The passages that are the `startup`, `header`, `footer` and so on."""
@@ -73,28 +72,33 @@ class ParsedStory:
             self._add(passage)
         for passages in self.parts.values() if self.is_harlowe else ():
             passages.sort(key=lambda p: re.sub("[0-9]+", lambda number: number[0].zfill(20), p.name.casefold()))
+        self._apply_style_sheets()
         self.everything = concatenated(self.trees.values())
-        self.slips = Slips(self.everything, self.is_harlowe)
-        self.departures = self.slips.found
-        """Where the import does otherwise than Twine though it leaves nothing out, and how."""
+        self.slips = Slips(self.everything, self.is_harlowe, self.passages)
         self.widgets = {group.name: group for group in find(self.everything, Group) if group.role is Role.WIDGET}
         tracks = (node.value for node in find(self.everything, Print) if is_op(node.value, "track"))
         self.tracks |= {track.args[0]: op("files", *track.args[1:]) for track in tracks}
         self.replaced = {group.name for group in find(self.everything, Group) if group.role is Role.CLEAR}
-        losses = [*self.set_aside, *find(self.everything, Lost)]
-        sheets = " ".join(lost.origin.source for lost in self.set_aside if lost.reason is Reason.STYLE)
-        rules = [(s.strip(), style) for names, style in _RULE.findall(sheets) for s in names.split(",")]
-        self.hidden_by_sheet = {name for name, style in rules if INVISIBLE.search(style)}
-        code = [lost.origin.source for lost in losses if lost.reason is not Reason.MEDIA]
-        self._mentions = Counter(re.findall(r"[\w-]+", " ".join(code)))
+        losses = (lost for lost in find([*self.set_aside, *self.everything], Lost) if lost.reason is not Reason.MEDIA)
+        self.mentions = Counter(word for lost in losses for word in re.findall(r"[\w-]+", lost.origin.source))
         self._trimmed = {name.strip(): name for name in self.passages}
         self.start = self._start(story)
 
+    def _apply_style_sheets(self) -> None:
+        sheets = [lost.origin for lost in self.set_aside if lost.reason is Reason.STYLE]
+        local = [lost.origin for lost in find(concatenated(self.trees.values()), Lost) if lost.reason is Reason.STYLE]
+        self.hidden = style_sheets.hidden_names(sheets, local)
+        pictures = {tag: body for sheet in sheets for tag, body in style_sheets.page_backgrounds(sheet).items()}
+        for passage, tree in self.trees.items():
+            name = "#ui-bar" if (part := self._part_of(passage)) == "sidebar" else part
+            tree = [Group(Role.REGION, tree, Origin(passage, 0, 0), name)] if name in self.hidden else tree
+            self.trees[passage] = [*concatenated(pictures.get(tag, ()) for tag in passage.tags), *tree]
+
     def may_restyle(self, element: Group) -> bool:
         """A script, a macro or a second rule of the style sheet names this hidden element, and so may show it."""
-        details = attributes(element.origin.source)
-        names = {element.name[1:], details.get("id", ""), *details.get("class", "").split()}
-        return any(self._mentions[name] > (name == element.name[1:]) for name in names if name)
+        details, own = attributes(element.origin.source), element.name.lstrip("#.")
+        names = {own, details.get("id", ""), *details.get("class", "").split()}
+        return any(self.mentions[name] > (name == own) for name in names if name)
 
     def named(self, name: str) -> str:
         """The name that a link means. Spaces at its ends count only where they tell two passages apart."""
@@ -103,14 +107,14 @@ class ParsedStory:
     def target(self, written: str, link: Origin) -> str:
         name = self.named(written)
         is_misread = _MARKED_UP.search(name) and (link.source != f"[[{name}]]" or name.endswith("]"))
+        is_misread = is_misread and link.source.startswith(("[[", "(link"))
         is_broken = name != written or (is_misread if self.is_harlowe else _TWO_ARROWS.match(link.source))
         if is_broken and name in self.passages:
-            self.departures[link] = f"Twine cannot follow this link. It now leads to {code(name)}."
+            link.departs(f"Twine cannot follow this link. It now leads to {code(name)}.")
         return name or UNTITLED
 
     def _dialect(self, story: TwineStory) -> tuple[str, type[Markup]]:
-        name = story.format.strip()
-        if name.lower().startswith(("harlowe", "sugarcube", "sugarcane")):
+        if (name := story.format.strip()).lower().startswith(("harlowe", "sugarcube", "sugarcane")):
             return name, Harlowe if name.lower().startswith("harlowe") else SugarCube
         if name:
             message = f"The story format {code(name)} is imported as links and text only. "
@@ -137,12 +141,16 @@ class ParsedStory:
         elif reason is Reason.SCRIPT and contains(music := controls.script(passage.text, passage.whole), Print):
             self.first_values += music
         elif reason or part == "layout":
-            self.set_aside += [Lost(reason or Reason.STYLE, passage.whole)] if passage.text.strip() else ()
+            reason = reason or (
+                Reason.MACRO if _ACTS.search(passage.text) or passage.name == "StoryInterface" else Reason.STYLE
+            )
+            self.set_aside += [Lost(reason, passage.whole)] if passage.text.strip() else ()
         elif _NOTE_TAGS.intersection(passage.tags) or passage.name == "hal.config":
             self.notes.append(passage)
         else:
             self.passages[passage.name] = passage
             self.trees[passage] = self.markup(passage, collapsing=self._joins_lines).parse()
+            oddities.name_oddities(passage, _ODDITIES.get(self.markup, {}))
             (self.parts[part] if part else self.ordinary).append(passage)
 
     def _part_of(self, passage: Passage) -> str | None:
@@ -173,8 +181,7 @@ def _first_values(script: Origin) -> Iterator[Set]:
                 yield node
     for match in _SETTING.finditer(script.source):
         found = _DEFAULT.search(match[2]) or _FIRST_LISTED.search(match[2])
-        value = expression(found[1] if found else "false")
-        if isinstance(value, Const):
+        if isinstance(value := expression(found[1] if found else "false"), Const):
             yield Set(Var(f"$settings.{match[1][1:-1]}"), value, Origin(script.passage, *match.span()))
 
 

@@ -22,7 +22,7 @@ from storyrunner.twine.conversion.validation import Validator
 from storyrunner.twine.conversion.variables import Variables
 from storyrunner.twine.passages import Lost, Origin, Passage, Reason, Remark
 from storyrunner.twine.syntax.markup import PARAGRAPH
-from storyrunner.twine.terms import Const, Term, Var, is_op, op, parts, shown, uses
+from storyrunner.twine.terms import Const, Op, Term, Var, is_op, op, parts, shown, uses
 from storyrunner.twine.traversal import all_terms, concatenated, contains, find, terms_read, transform, unshared
 from storyrunner.twine.tree import Body, Goto, Include, Node, Set, Text, when
 
@@ -59,8 +59,7 @@ class Conversion:
         bodies = {name: lists.convert(body) for name, body in bodies.items()}
         self._count_turns(bodies)
         router = Router(parsed, self._inliner.included - {parsed.start.name})
-        unset = UnsetVariables(router.route(bodies), _STARTUP, parsed.start.name, parsed.is_harlowe)
-        routed, parsed.departures = unset.pages, lists.shown_once | unset.too_early | parsed.departures
+        routed = UnsetVariables(router.route(bodies), _STARTUP, parsed.start.name, parsed.is_harlowe).pages
         bodies = {name: routed[name] for name in (_STARTUP, *parsed.passages) if name in routed}
         self.left_to_play = router.left_to_play
         starting = self._start_up(bodies)
@@ -100,8 +99,7 @@ class Conversion:
         return bodies | {_STARTUP: with_own_temporaries(bodies[_STARTUP], 0, Origin(parsed.start, 0, 0))}
 
     def _alone(self, name: str) -> Body:
-        passage = self.parsed.passages[name]
-        return self._settled(self._inliner.expand(self.parsed.trees[passage], passage))
+        return self._settled(self._inliner.expand(self.parsed.trees[passage := self.parsed.passages[name]], passage))
 
     def _settled(self, body: Body) -> Body:
         """With all that happens on the page after it is drawn turned into links."""
@@ -139,6 +137,9 @@ class Conversion:
         return starting
 
     def _count_turns(self, bodies: Bodies) -> None:
+        jumps = list(find(self.parsed.everything, Goto))
+        for jump in filter(_is_redirect, jumps if any(jump.target == Op("undo") for jump in jumps) else ()):
+            jump.origin.departs("An undo leads back to this passage, where Twine goes back past it.")
         if any(TURNS.name in queries.reads(body) for body in bodies.values()):
             count = Set(TURNS, op("+", TURNS, Const(1)), Origin(self.parsed.start, 0, 0))
             back = replace(count, value=op("-", TURNS, Const(1)))

@@ -11,7 +11,7 @@ from storyrunner.twine.passages import Lost, Origin, Reason
 from storyrunner.twine.syntax import controls
 from storyrunner.twine.syntax.markup import PARAGRAPH
 from storyrunner.twine.terms import FALSE, TRUE, Const, Op, Term, Var, is_op, joined, op, parts, uses
-from storyrunner.twine.traversal import all_terms, find, terms_read, transform, with_bodies, with_terms
+from storyrunner.twine.traversal import all_terms, find, placed_terms, terms_read, transform, with_bodies, with_terms
 from storyrunner.twine.tree import Body, Branch, Goto, If, Link, Node, Print, Set, Text, gated
 
 _MOST_QUESTIONS = 12
@@ -100,8 +100,7 @@ def _words(term: Term, origin: Origin) -> Body:
 class TypedAnswers:
     def __init__(self, story: Body) -> None:
         self._asked = {link.ask.name for link in find(story, Link) if isinstance(link.ask, Var)}
-        self.bounds: dict[str, int] = {}
-        """How far from 0 each typed number may be."""
+        self.bounds: dict[str, int] = {}  # How far from 0 each typed number may be.
         if not self._asked:
             return
         self._values = Values(story)
@@ -126,12 +125,16 @@ class TypedAnswers:
             marks = [*self._marks.get(name, ()), *(node.value for node in changes if queries.written(node) == name)]
             sizes = [10 * abs(n.value) for n in map(_as_number, marks) if isinstance(n, Const) and type(n.value) is int]
             self.bounds[name] = self.bounds[f"{name} typed"] = min(max([_USUAL_BOUND, *sizes]), 10**15)
+        self._as_text = {*map(Var, self.bounds)} - {change.target for change in changes if uses(change.value, "number")}
 
     def convert(self, body: Body) -> Body:
         return transform(body, self._node) if self._asked else body
 
     def _node(self, node: Node) -> Body:
         name = queries.written(node) or ""
+        for term, origin in placed_terms(node) if self._as_text else ():
+            if origin.source[:2] == "<<" and any(is_op(p, "+") and self._as_text & {*p.args} for p in parts(term)):
+                origin.departs("SugarCube joins typed text with `+`, but the import adds it as a number.")
         match node := with_terms(node, self._comparison):
             case Link(ask=Var() as number) if name in self.bounds and number in self._changed:
                 # Bounds would clamp what the story goes on to work out, so they are on another variable.

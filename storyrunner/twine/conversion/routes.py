@@ -34,8 +34,7 @@ class Router:
         self._junctions: dict[Term, Body] = {}
         self.junctions: Bodies = {}
         """States that only pass the reader on. A long choice of passages is written once, in one of these."""
-        self.left_to_play: set[str] = set()
-        """Which of the commands of play the story had links for."""
+        self.left_to_play: set[str] = set()  # Which of the commands of play the story had links for.
 
     def route(self, pages: Bodies) -> Bodies:
         looking_back = {name for name, body in pages.items() if any(queries.operations(body, "previous"))}

@@ -10,14 +10,14 @@ from storyrunner.twine.conversion.constant_folding import fold, fold_step, is_da
 from storyrunner.twine.conversion.parsed_story import ParsedStory
 from storyrunner.twine.passages import Lost, Passage, Reason
 from storyrunner.twine.syntax.harlowe import STYLING
-from storyrunner.twine.terms import TRUE, UNKNOWN, Const, Op, Term, Var, is_op, op, parts, rewrite, shown, uses
+from storyrunner.twine.syntax.style_sheets import INVISIBLE
+from storyrunner.twine.terms import TRUE, UNKNOWN, Const, Op, Term, Var, is_op, joined, op, parts, rewrite, shown, uses
 from storyrunner.twine.traversal import find, terms_read, walk
 from storyrunner.twine.tree import Include, Loop, Set
 
 _FIXED_DATA = ("$setup", "$settings")
 _MENTION = re.compile(r"(?:\$|\bvariables(?:\(\))?\.)(\w+)")
-TURNS = Var("$turns played")
-"""The space keeps it apart from any variable of the writer's."""
+TURNS = Var("$turns played")  # The space keeps it apart from any variable of the writer's.
 # They are copied at each condition.
 _MOST_KNOWN = 200
 
@@ -31,7 +31,7 @@ def mentioned_in(losses: Iterable[Lost]) -> set[str]:
 def is_style(term: Term) -> bool:
     """It is one or more of Harlowe's changers for how a hook looks."""
     if is_op(term, "macro"):
-        return isinstance(term.args[0], Const) and term.args[0].value in STYLING
+        return isinstance(term.args[0], Const) and term.args[0].value in STYLING and not INVISIBLE.search(str(term))
     return is_op(term, "+") and all(map(is_style, term.args))
 
 
@@ -43,12 +43,9 @@ def find_constants(parsed: ParsedStory) -> dict[str, Term]:
     read: set[str] = set()
     for node in walk([*parsed.first_values, *parsed.everything]):
         if isinstance(node, Set):
-            target = fold(node.target)
-            name = target.name if isinstance(target, Var) else queries.root(target)
-            if queries.root(target) not in _FIXED_DATA:
-                name = queries.root(target)
-            value = fold(node.value)
-            if not (is_style(value) and is_style(values.get(name, UNKNOWN))):
+            root = queries.root(target := fold(node.target))
+            name = target.name if isinstance(target, Var) and root in _FIXED_DATA else root
+            if not (is_style(value := fold(node.value)) and is_style(values.get(name, UNKNOWN))):
                 assignments[name] += 1 if target == Var(name) else 2
             values[name] = value
         terms = [node.name, *node.arguments] if isinstance(node, Include) else terms_read(node)
@@ -67,8 +64,7 @@ def find_constants(parsed: ParsedStory) -> dict[str, Term]:
 class Scope:
     def __init__(self, parsed: ParsedStory, passage: Passage, constants: dict[str, Term]) -> None:
         self._parsed, self._here, self._constants = parsed, Const(passage.name), constants
-        self.known: dict[str, Term] = {}
-        """The temporary variables whose values are certain."""
+        self.known: dict[str, Term] = {}  # The temporary variables whose values are certain.
         self.arguments: Term | None = None
 
     def value(self, term: Term) -> Term:
@@ -89,6 +85,17 @@ class Scope:
         if certain:
             self.known[variable.name] = value
         return certain
+
+    def _visits(self, names: list[str], before_now: bool) -> Term:
+        visits = joined("+", [op("visits", Const(name)) for name in names] or [Const(0)])
+        return op("-", visits, Const(1)) if before_now and self._here.value in names else visits
+
+    def _passages_where(self, test: Term) -> list[str] | None:
+        match test:
+            case Op("contains" | "==" as sign, (Op("get", (Op("it"), Const("name" | "tags" as key))), Const(mark))):
+                having = ((p.name, p.tags if key == "tags" else p.name) for p in self._parsed.passages.values())
+                return [name for name, value in having if (mark == value if sign == "==" else shown(mark) in value)]
+        return None
 
     def _resolve(self, term: Term) -> Term:
         match term := fold_step(term):
@@ -113,8 +120,10 @@ class Scope:
             case Op("contains", (Op("history", ()), Var() | Const() as name)):
                 return fold(op(">", op("visits", name), op("if", op("==", name, self._here), Const(1), Const(0))))
             case Op("count", (Op("history", ()), Const(str(name)))):
-                visits = op("visits", Const(nfc(name)))
-                return op("-", visits, Const(1)) if Const(name) == self._here else visits
+                return self._visits([nfc(name)], before_now=True)
+            case Op("length" | "visits" as use, (Op("history", (Op("each", (test,)),)) | Op("each", (test,)),)):
+                if (names := self._passages_where(test)) is not None:
+                    return self._visits(names, before_now=use == "length")
             case Op("length", (Op("history", ()),)):
                 return op("-", TURNS, Const(1))
             case Op("nth", (Op("history", ()), Const(-1))):

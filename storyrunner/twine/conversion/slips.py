@@ -1,11 +1,13 @@
 """Macros that Twine stops with an error. The import does what was meant, so its story may take another course."""
 
 import re
+from collections.abc import Container
 from fractions import Fraction
 
 from storyrunner.core.expression import COMPARISONS
 from storyrunner.twine.conversion import queries
-from storyrunner.twine.passages import Origin
+from storyrunner.twine.conversion.constant_folding import entries_of
+from storyrunner.twine.passages import STOPS, Origin
 from storyrunner.twine.syntax.expression_parser import STRING
 from storyrunner.twine.syntax.harlowe_expressions import POSSESSIVE
 from storyrunner.twine.terms import TRUE, Const, Op, Term, Var, is_op, op, parts
@@ -13,7 +15,6 @@ from storyrunner.twine.traversal import find, placed_terms, walk
 from storyrunner.twine.tree import Body, If, Include, Link, Loop, Node, Print, Set
 
 WRITERS = r"\$(?!setup|settings|args)\w+"
-STOPS = "Twine may stop this with an error, but the import does what was meant: "
 _NOT_CODE = re.compile(rf"{POSSESSIVE}|({STRING}|\[\[.*?\]\]|<!--.*?(?:-->|\Z))", re.DOTALL)
 _SPELLINGS = {
     r"^\(.*?(?:[-+*/=]=|!|&&|\|\||[\w)](?:\.[A-Za-z]|\[))": "Harlowe 3.3 has none of JavaScript's signs, such as `-=`.",
@@ -23,8 +24,11 @@ _SPELLINGS = {
     r"^<<(?:timed|repeat)[\s\d.]*+>>": "the time needs a unit, such as `2s`.",
     r"^<<(?:\w+box|textarea|radiobutton|cycle)\s++[$_]": "the variable's name needs quotes.",
     r'^<<(?:set\s.*(?:[\d"]|true|false) ++[$_][\w.]++ *+(?:to\b|=)|(?:link|button) "",)': "check its commas.",
+    r"^<<(?:set|run|if|elseif)\b.*(?<![\w.])0\d": "a number cannot start with 0.",
+    r'^\(.*\bis not [\w$"]++ (?:and|or) [\d"]++ *+\)': "each side of `and` or `or` needs its own `is not`.",
+    r'^<<(?:cycle|listbox) "" ++(?!autoselect\b|once\b|>>)': "it takes no such word.",
+    r"^<a(?=.*href=)(?=.*data-passage=)": "a link cannot have both `href` and `data-passage`.",
 }
-_BARE_SET = re.compile(r"[ \t]*\((?:set|put):")
 _WRONG_KIND = "a value is missing or of the wrong kind, such as a number where true or false is needed."
 _TAKES: dict[str, type] = {
     **dict.fromkeys(("*", "/", "%", "<", "<=", ">", ">=", "random"), int),
@@ -40,7 +44,7 @@ _GIVES: dict[str, type] = {
 
 
 class Slips:
-    def __init__(self, story: Body, is_harlowe: bool) -> None:
+    def __init__(self, story: Body, is_harlowe: bool, passages: Container[str]) -> None:
         sets = [(name, node.value) for node in find(story, Set) if (name := queries.written(node))]
         first = [(name, value) for name, value in sets if name not in queries.variables([value])]
         self._given: dict[str, set[type]] = {name: set() for name, _ in first}
@@ -49,12 +53,16 @@ class Slips:
         for name, value in first:
             self._given[name] |= self._kinds(value) or {object}
         self._given |= {name: {int} for name, value in sets if is_op(value, "number")}
-        self.found: dict[Origin, str] = {}
+        self._passages = passages
+        made = [part for node in find(story, Set) for part in parts(node.value) if is_op(part, "record", "list")]
+        self._keys = {key for part in made for key, _ in entries_of(part, 1)} | {Const(1), Const(-1)}
+        self._keys |= {part for node in find(story, Set) for part in parts(node.target) if isinstance(part, Const)}
         for node in walk(story):
             own = [(getattr(node, "target", TRUE), node.origin)] if isinstance(node, Set | Link | Include) else []
             for term, origin in (*own, *placed_terms(node)):
                 causes = [*self._in_any_format(node, term, origin), *self._in_harlowe(node, term, origin) * is_harlowe]
-                self.found |= {origin: STOPS + causes[0]} if causes else {}
+                if causes:
+                    origin.departs(STOPS + causes[0])
 
     def _in_any_format(self, node: Node, term: Term, origin: Origin) -> list[str]:
         code = _NOT_CODE.sub(lambda found: '""' if found[1] else " ", origin.source[:1000])
@@ -67,8 +75,12 @@ class Slips:
 
     def _in_harlowe(self, node: Node, term: Term, origin: Origin) -> list[str]:
         is_test = isinstance(node, If) and origin.source[:1] == "("
-        if is_test and _BARE_SET.match(origin.passage.text, origin.end):
-            return ["the `(set:)` after it needs a hook."]
+        for part in parts(term) if term is not getattr(node, "target", None) else ():
+            match part:
+                case Op("nth", (owner, key)) if queries.root(owner) and key not in self._keys:
+                    return [f"`{queries.root(owner)}` may lack that key or place."]
+                case Op("visits", (Const(str(name)),)) if name not in self._passages:
+                    return ["it asks after a passage that does not exist."]
         is_label = isinstance(node, Print) and origin.source.startswith(("(link", "(alert", "(dialog"))
         uses = op("not", term) if is_test else op("upper", term) if is_label else term
         return [_WRONG_KIND] * any(self._is_misused(part) for part in parts(uses) if isinstance(part, Op))

@@ -24,8 +24,7 @@ _LEAVING = Var("_leaving by")
 
 
 def run_timers(page: Body) -> Body:
-    has_timers = any(link.delay is not None for link in find(page, Link))
-    return _schedule(page, False, count(1)) if has_timers else page
+    return _schedule(page, False, count(1)) if any(link.delay is not None for link in find(page, Link)) else page
 
 
 def _acts(timer: Link) -> bool:
@@ -105,8 +104,7 @@ def _repeated(timer: Link, rivals: bool, numbers: Iterator[int]) -> Body:
     moves_on = queries.writes(body) - {stopped.name} or any(map(queries.rolls, walk(body)))
     has_links = rivals or asks(body) or _links_while_running(body, stopped)
     if moves_on and (stops or queries.jumps(body)) and not has_links:
-        again = when(going, [Again()], origin) if stops else Again()
-        return [Shared(f"{origin.passage.name} timer", [*body, again])]
+        return [Shared(f"{origin.passage.name} timer", [*body, when(going, [Again()], origin) if stops else Again()])]
     wait = replace(timer, label=[Text("Wait")], body=body, delay=None, gate=going if stops else None)
     watches = not queries.writes(body) & queries.reads(body) and not any(map(queries.rolls, walk(body)))
     return [Lost(Reason.UNLIKE, origin, "It acts only when the reader waits."), wait] if watches else [wait]

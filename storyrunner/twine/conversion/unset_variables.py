@@ -11,14 +11,15 @@ from functools import partial, reduce
 from storyrunner.core.expression import COMPARISONS
 from storyrunner.twine.conversion import queries
 from storyrunner.twine.conversion.constant_folding import fold_step, negated
-from storyrunner.twine.conversion.slips import STOPS, WRITERS
-from storyrunner.twine.passages import Lost, Origin, Reason
-from storyrunner.twine.terms import FALSE, TRUE, Const, Op, Term, Var, is_op, op, parts, shown
+from storyrunner.twine.conversion.slips import WRITERS
+from storyrunner.twine.passages import STOPS, Lost, Origin, Reason
+from storyrunner.twine.terms import FALSE, TRUE, Const, Op, Term, Var, is_op, op, parts, shown, uses
 from storyrunner.twine.traversal import concatenated, find, placed_terms, terms_read, transform, with_bodies, with_terms
 from storyrunner.twine.tree import Body, Goto, If, Link, Node, Print, Set, Text, when
 
 _BLANKS = {FALSE, Const(0), Const("")}
 _SUM = Op("sum")
+SHOWN_UNSET = "The variable may not be set yet, and SugarCube then shows `[undefined]`."
 _NAN = "The variable has no first value, so Twine gets NaN. Here it starts at 0."
 
 
@@ -28,11 +29,12 @@ class UnsetVariables:
     def __init__(self, pages: dict[str, Body], startup: str, start: str, is_harlowe: bool) -> None:
         self._unset = unset = Const(0 if is_harlowe else None)
         self._given: dict[str, set[Term]] = {}
-        for node in find(concatenated(pages.values()), Set):
+        for node in (changes := list(find(concatenated(pages.values()), Set))):
             self._given.setdefault(queries.written(node) or "", set()).add(_SUM if _is_sum(node) else node.value)
+        self._nulls = {queries.written(n) for n in changes if n.value == unset and "null" in n.origin.source}
         self._bits = {name: 1 << place for place, name in enumerate(self._given) if unset not in self._given[name]}
         self._flagged: set[str] = set()
-        self.too_early: dict[Origin, str] = {}
+        self._too_early: dict[Origin, str] = {}
         self._jumps: list[tuple[str, int]] = []
         first, onward = self._flow(pages[startup], 0)[1], dict[str, list[tuple[str, int]]]()
         for name, body in pages.items():
@@ -45,9 +47,11 @@ class UnsetVariables:
             if sure.get(name, 0) & ~known:
                 sure[name] &= known
                 pending += [(target, sure[name] | gained) for target, gained in onward[name]]
-        if self._flagged or self.too_early:
-            self._flagged, self.too_early = set(), {}
+        if self._flagged or self._too_early:
+            self._flagged, self._too_early = set(), {}
             pages = {name: self._flow(body, sure[name])[0] for name, body in pages.items()}
+        for origin, how in self._too_early.items():
+            origin.departs(how)
         self.pages = {name: transform(body, self._keep_flags) for name, body in pages.items()}
 
     def _flow(self, body: Body, sure: int) -> tuple[Body, int]:
@@ -64,7 +68,7 @@ class UnsetVariables:
             for term, origin in placed_terms(node):
                 for name in self._needed(term, isinstance(node, If) and origin.source[:1] == "("):
                     if self._bits.get(name, 0) & ~sure and re.fullmatch(WRITERS, whole := queries.wholes(name)[-1]):
-                        self.too_early[origin] = f"{STOPS}`{whole}` may not be set yet."
+                        self._too_early[origin] = f"{STOPS}`{whole}` may not be set yet."
             node = with_terms(node, partial(self._test, sure)) if terms_read(node) else node
             known = sure if _is_sum(node) else sure | self._bits.get(queries.written(node) or "", 0)
             if isinstance(node, Goto) and isinstance(node.target, Const):
@@ -106,13 +110,15 @@ class UnsetVariables:
                     return op("not", self._flag(name)) if given & (_BLANKS - {mark}) else term
                 # `undefined` passes no test, nor does the NaN that comes of adding to it.
                 fails = self._unset.value is None and (_SUM in given or fold_step(op(sign, Const(0), mark)) == TRUE)
+                fails &= name not in self._nulls  # But `null` counts as 0.
                 return op("and", self._flag(name), term) if fails or (sign == "==" and mark in _BLANKS) else term
         return term
 
     def _shown(self, node: Print, sure: int) -> Node:
-        name = node.value.name if isinstance(node.value, Var) else ""
-        looks_unset = self._is_no_number(name) if self._unset.value == 0 else name in self._given
-        if not name or not looks_unset or not self._may_be_unset(name, sure):
+        if not isinstance(node.value, Var) or not self._may_be_unset(name := node.value.name, sure):
+            return node
+        self._too_early |= {node.origin: SHOWN_UNSET} if re.match(rf"<<.*{WRITERS}", node.origin.source) else {}
+        if not (self._is_no_number(name) if self._unset.value == 0 else name in self._given):
             return node
         words = "0" if self._unset.value == 0 else name * (node.origin.source[:2] != "<<")
         return when(self._flag(name), [node], node.origin, [Text(words, node.style)])
@@ -131,4 +137,4 @@ class UnsetVariables:
 def _is_sum(node: Node) -> bool:
     if not isinstance(node, Set) or re.search(r"(?:\|\||\?\?|\bor)\s*0\s*\)", node.origin.source):
         return False  # `($n || 0) + 1` needs no first value.
-    return is_op(node.value, "+", "-", "*", "/") and node.value.args[0] == node.target
+    return is_op(node.value, "+", "-", "*", "/") and node.value.args[0] == node.target and not uses(node.value, "list")

@@ -20,8 +20,7 @@ from storyrunner.twine.terms import FALSE, TRUE, Const, Op, Term, Var, is_op, jo
 from storyrunner.twine.traversal import concatenated, contains, find, on_the_spot, transform, walk, with_bodies
 from storyrunner.twine.tree import Again, Body, Branch, Goto, If, Link, Loop, Node, Pick, Print, Set, Text, when
 
-UNDECIDED = FALSE
-"""Stands for a condition that could not be converted. Those that are truly false are gone by now."""
+UNDECIDED = FALSE  # Stands for a condition that could not be converted. Those that are truly false are gone by now.
 _STRICT = re.compile(r"\bis(not)?\b|[=!]==")
 _GAP = "[…]"
 _LONGEST_CHAIN = 8
@@ -97,8 +96,7 @@ class Validator:
         if value in (target, op("+", target, Const(0)), op("-", target, Const(0))):
             return ()
         if variable.kind == "text" and not isinstance(value, Const):
-            changes = self._set_text(node, variable)
-            return [Lost(Reason.VALUE, origin)] if changes is None else changes
+            return [Lost(Reason.VALUE, origin)] if (changes := self._set_text(node, variable)) is None else changes
         notes = self._attempt(lambda: self._formulas.write(value, variable.kind, variable.scale), origin)
         steps = (part.value for part in parts(value) if isinstance(part, Const) and isinstance(part.value, Fraction))
         is_tested = isinstance(value, Op) and queries.written(node) in self._variables.compared
@@ -122,8 +120,7 @@ class Validator:
         before: list[Node] = []
         pieces: list[Term] = []
         for piece in self._pieces(node.value):
-            shown_piece = [] if isinstance(piece, Const) else self._printable(Print(piece, origin))
-            if shown_piece is None:
+            if (shown_piece := [] if isinstance(piece, Const) else self._printable(Print(piece, origin))) is None:
                 return None
             before += shown_piece[:-1]
             pieces.append(next((n.value for n in shown_piece[-1:] if isinstance(n, Print)), piece))
@@ -140,7 +137,7 @@ class Validator:
 
     def _show(self, kind: str, source: Term, alt: str, origin: Origin) -> Body:
         """A picture or a sound: the first of its files that is at hand."""
-        cause = "Its file cannot be worked out."
+        cause, values = "Its file cannot be worked out.", self._variables.values
         for file in source.args if is_op(source, "files") else [source]:
             if isinstance(file, Const):
                 try:
@@ -149,10 +146,9 @@ class Validator:
                     cause = str(error)
                     continue
                 return controls.media(kind, Const(name), alt or described_file(kind, name), origin)
-            if self._variables.values.are_all_known(*queries.variables([file])):
-                known = self._variables.values.of
-                if cases := case_split(file, known, lambda value: controls.media(kind, value, alt, origin), origin):
-                    return self._body(cases)
+            known = values.of if values.are_all_known(*queries.variables([file])) else lambda name: ()
+            if cases := case_split(file, known, lambda value: controls.media(kind, value, alt, origin), origin):
+                return self._body(cases)
         return [Lost(Reason.MEDIA, origin, cause)]
 
     def _print(self, node: Print) -> Body:
@@ -214,8 +210,10 @@ class Validator:
         match test:
             case Op("==" | "!=", (Var(name), Const(str(words)))) if self._spellings(name)[words.strip()] - {words}:
                 return True
-            case Op("==" | "!=", (Var(name), Const(value) as mark)) if value is not None and _STRICT.search(source):
+            case Op("==" | "!=", (Var(name), Const(value) as mark)) if value is not None:
                 others = {v.value for v in self._variables.values.of(name) if v != mark} - {None}
+                if (is_spelt_alike := shown(value) in map(shown, others)) or not _STRICT.search(source):
+                    return is_spelt_alike and (not value or mark.kind is not int or bool(_STRICT.search(source)))
                 is_alike = not self._unset_is_zero and any(v == value or not (v or value) for v in others)
                 kinds = mark.kind, self._variables.kind_of(Var(name))
                 return is_alike or (bool(value) and kinds in ((int, "text"), (int, "flag"), (bool, "number")))

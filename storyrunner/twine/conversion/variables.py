@@ -14,7 +14,7 @@ from storyrunner.syntax.expressions import is_name
 from storyrunner.twine.conversion import queries
 from storyrunner.twine.conversion.constant_folding import entries_of, fold
 from storyrunner.twine.passages import Origin
-from storyrunner.twine.terms import UNKNOWN, Const, Op, Term, Var, is_op, op, parts, rewrite, shown, substitute
+from storyrunner.twine.terms import UNKNOWN, Const, Op, Term, Var, is_op, op, parts, shown, substitute
 from storyrunner.twine.traversal import terms_read, walk
 from storyrunner.twine.tree import Body, Branch, If, Link, Node, Pick, Print, Set, when
 
@@ -99,7 +99,7 @@ def case_split(whole: Term, candidates: Candidates, leaf: Leaf, origin: Origin, 
                 return chosen
             return None if chosen is None or other is None else [when(term.args[0], chosen, origin, other)]
         if draw := next((part for part in parts(term) if _outcomes(part)), None):
-            drawn = [split(fold(_once(term, draw, outcome)), depth - 1) for outcome in _outcomes(draw)]
+            drawn = [split(fold(substitute(term, draw, outcome, 1)), depth - 1) for outcome in _outcomes(draw)]
             return None if None in drawn else [Pick(tuple(body or () for body in drawn))]
         tests = [(Var(name), value) for name in sorted(queries.variables([term]))[:1] for value in candidates(name)]
         ways = ((op("==", *test), split(fold(substitute(term, *test)), depth - 1)) for test in tests)
@@ -121,25 +121,15 @@ def _outcomes(term: Term) -> Sequence[Term]:
     return ()
 
 
-def _once(term: Term, old: Term, new: Term) -> Term:
-    """Two draws that are written alike are still two draws, so only the first is replaced."""
-    replacements = [new]
-    return rewrite(term, lambda part: replacements.pop() if replacements and part == old else part)
-
-
 @dataclass
 class Variable:
     kind: Type
-    free: bool = False
-    """Text that is built from values. It can be shown, but not compared."""
-    asked: bool = False
-    """The reader types it. As text, it can be compared only with fixed words."""
+    free: bool = False  # Text that is built from values. It can be shown, but not compared.
+    asked: bool = False  # The reader types it. As text, it can be compared only with fixed words.
     scale: int = 1
     """A story's numbers are whole, so one that holds decimals counts in tenths, hundredths or thousandths."""
-    bound: int = 0
-    """How far from 0 a typed number may be."""
-    largest: int = 0
-    """The largest size of any number that it is set to, and so of its start value."""
+    bound: int = 0  # How far from 0 a typed number may be.
+    largest: int = 0  # The largest size of any number that it is set to, and so of its start value.
     name: str = ""
 
 
@@ -210,7 +200,7 @@ class Variables:
             case Op("+", sides):
                 kinds = set(map(self.kind_of, sides))
                 return "text" if "text" in kinds else "number" if kinds != {None} else None
-            case Op("or", (_, Const(str() | int()) as fallback)):
+            case Op("or" | "and", (_, Const(str() | int()) as fallback)):
                 return self.kind_of(fallback)
             case Op(name) if name in (*COMPARISONS, "and", "or", "not"):
                 return "flag"
@@ -242,7 +232,7 @@ class Variables:
         if term.name in ("==", "!="):
             self.compared |= queries.variables([term])
             self._assume(term.args, self.kind_of(term.args[0]) or self.kind_of(term.args[1]) or "flag")
-        elif term.name in ("and", "or", "not", *_NUMERIC, *COMPARISONS):
+        elif term.name in ("and", "or", "not", *_NUMERIC, *COMPARISONS) or self.kind_of(term) == "number":
             self._assume(term.args, "flag" if term.name in ("and", "or", "not") else "number")
 
     def _assume(self, terms: Iterable[Term], kind: Type) -> None:

@@ -30,50 +30,28 @@ def unescape(text: str) -> str:
         return text
 
 
-class PublishedFile:
-    def __init__(self, text: str, file: str) -> None:
-        self._text, self._file = text, file
-        self._position, self._line = 0, 1
+def read_stories(text: str, file: str) -> list[TwineStory]:
+    stories, position, line = [], 0, 1
 
-    def stories(self) -> list[TwineStory]:
-        found = []
-        while match := _STORY.search(self._text, self._position):
-            self._advance(match.end())
-            found.append(self._story(attributes(match[1])))
-        return found
+    def find(pattern: re.Pattern[str], element: str) -> re.Match[str]:
+        nonlocal position, line
+        if not (match := pattern.search(text, position)):
+            message = f"The file is cut short: {code(f'<{element}>')} is never closed."
+            raise TwineError(f"{file}:{line}", message, "Publish or download the story again.")
+        position, line = match.end(), line + text.count("\n", position, match.end())
+        return match
 
-    def _advance(self, position: int) -> None:
-        self._line += self._text.count("\n", self._position, position)
-        self._position = position
-
-    def _story(self, about: dict[str, str]) -> TwineStory:
-        story = TwineStory(about.get("name", ""), f"{self._file}:{self._line}", [], about.get("format", ""))
-        while (part := _PART.search(self._text, self._position)) and part[1]:
-            self._advance(part.end())
-            element, details, line = part[1].lower(), attributes(part[2]), self._line
-            content = self._content(element)
+    while _STORY.search(text, position):
+        about = attributes(find(_STORY, "")[1])
+        stories.append(story := TwineStory(about.get("name", ""), f"{file}:{line}", [], about.get("format", "")))
+        while (part := find(_PART, "tw-storydata"))[1]:
+            element, details, first_line = part[1].lower(), attributes(part[2]), line
+            content = text[part.end() : find(re.compile(f"</{element}", re.IGNORECASE), element).start()]
             if element in _CODE:
                 name, tag = _CODE[element]
-                if content.strip():
-                    story.passages.append(Passage(name, content.rstrip(), (tag,), self._file, line))
+                story.passages += [Passage(name, content.rstrip(), (tag,), file, first_line)] if content.strip() else ()
                 continue
-            name = details["name"] if details.get("name", "").strip() else UNTITLED
-            tags = tuple(details.get("tags", "").split())
-            story.passages.append(Passage(name, unescape(content).rstrip(), tags, self._file, line))
-            if details.get("pid", "") == about.get("startnode"):
-                story.start = name
-        if not part:
-            raise self._cut_short("tw-storydata")
-        self._advance(part.end())
-        return story
-
-    def _content(self, element: str) -> str:
-        if not (closer := re.compile(f"</{element}", re.IGNORECASE).search(self._text, self._position)):
-            raise self._cut_short(element)
-        content = self._text[self._position : closer.start()]
-        self._advance(closer.end())
-        return content
-
-    def _cut_short(self, element: str) -> TwineError:
-        message = f"The file is cut short: {code(f'<{element}>')} is never closed."
-        return TwineError(f"{self._file}:{self._line}", message, "Publish or download the story again.")
+            name, tags = details["name"] if details.get("name", "").strip() else UNTITLED, details.get("tags", "")
+            story.passages.append(Passage(name, unescape(content).rstrip(), tuple(tags.split()), file, first_line))
+            story.start = name if details.get("pid", "") == about.get("startnode") else story.start
+    return stories

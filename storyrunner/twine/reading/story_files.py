@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections import Counter
 from collections.abc import Sequence
 from itertools import islice
 from pathlib import Path
@@ -12,7 +13,7 @@ from storyrunner.support.words import closest, code, series
 from storyrunner.syntax.decoding import MAX_BYTES, decode, text_source
 from storyrunner.twine.passages import Notice, Passage, TwineError, TwineStory, normalised
 from storyrunner.twine.reading import twee
-from storyrunner.twine.reading.published import TWINE_1_STORE, PublishedFile
+from storyrunner.twine.reading.published import TWINE_1_STORE, read_stories
 
 MAX_PASSAGES = 100_000
 
@@ -30,8 +31,7 @@ def read_story(paths: Sequence[str | os.PathLike[str]], name: str | None = None)
     """The only story in these files and folders, or the one with this name. Raises TwineError or OSError."""
     library = _Library()
     for path in map(Path, paths):
-        add = library.add_folder if path.is_dir() else library.add_file
-        add(path)
+        (library.add_folder if path.is_dir() else library.add_file)(path)
     story = library.story(name, os.fspath(paths[0]))
     # A path starts from the folder of the built page, which for Twee is often one such as `dist`.
     inner = (each for path in map(Path, paths) if path.is_dir() for each in sorted(path.glob("[!.]*/")))
@@ -54,8 +54,7 @@ class _Library:
         self._twee: dict[Path, list[Passage]] = {}
         self._notices: list[Notice] = []
         self._seen: set[Path] = set()
-        self._bytes_left = MAX_BYTES
-        self._passages = 0
+        self._bytes_left, self._passages = MAX_BYTES, 0
         self._embedded: dict[str, str] = {}
 
     def tidied(self, text: str) -> str:
@@ -65,14 +64,12 @@ class _Library:
 
     def add_folder(self, folder: Path) -> None:
         files = list(map(Path, files_under(folder)))
-        if any(file.suffix.lower() in _TWEE for file in files):
-            for file in files:
-                if file.suffix.lower() in (*_TWEE, *_CODE):
-                    self.add_file(file, may_be_empty=True)
-            return
+        has_twee = any(file.suffix.lower() in _TWEE for file in files)
         for file in files:
-            if file.suffix.lower() in _PAGES:
-                self._published += PublishedFile(self._read(file), str(file)).stories()
+            if has_twee and file.suffix.lower() in (*_TWEE, *_CODE):
+                self.add_file(file, may_be_empty=True)
+            elif not has_twee and file.suffix.lower() in _PAGES:
+                self._published += read_stories(self._read(file), str(file))
 
     def add_file(self, path: Path, may_be_empty: bool = False) -> None:
         if path.resolve() in self._seen:
@@ -92,7 +89,7 @@ class _Library:
         is_page = text.lstrip().startswith("<") and not file.lower().endswith(_TWEE)
         if twee.HEADER.search(text) and not is_page:
             self._twee[Path(file)] = twee.read_passages(text, file, self._notices)
-        elif stories := PublishedFile(text, file).stories():
+        elif stories := read_stories(text, file):
             self._published += stories
         elif store := TWINE_1_STORE.search(text):
             line = text.count("\n", 0, store.start()) + 1
@@ -179,14 +176,11 @@ def _settle_duplicates(story: TwineStory) -> None:
     """Links lead to the last passage of a name, as in a compiled story. Earlier ones get numbered names."""
     passages = [passage for passage in story.passages if set(_CODE.values()).isdisjoint(passage.tags)]
     last = {passage.name: passage for passage in passages}
-    copies: dict[str, int] = {}
-    for passage in passages:
-        name = passage.name
-        if last[name] is passage:
-            continue
+    copies = Counter[str]()
+    for passage in [passage for passage in passages if last[passage.name] is not passage]:
+        name = passage.copy_of = passage.name
         while passage.name in last:
-            copies[name] = copies.get(name, 0) + 1
+            copies[name] += 1
             passage.name = f"{name} (duplicate{f' {copies[name]}' if copies[name] > 1 else ''})"
-        passage.copy_of = name
         message = f"Duplicate passage {code(name)}: links lead to the later one, at {last[name].place}, "
         story.notices.append(Notice(passage.place, f"{message}and this one is kept as {code(passage.name)}."))

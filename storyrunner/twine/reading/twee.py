@@ -21,13 +21,11 @@ def read_passages(text: str, file: str, notices: list[Notice]) -> list[Passage]:
     if preamble.strip().strip("-."):
         message = "The text before the first `::` header belongs to no passage, and is left out."
         notices.append(Notice(f"{file}:1", message))
-    passages = []
+    passages, line = [], preamble.count("\n") + 1
     is_twee_3 = any(header.strip() == "StoryData" for header in rest[::2])
-    line = preamble.count("\n") + 1
     for header, body in zip(rest[::2], rest[1::2], strict=True):
         name, tags = _read_header(header if is_twee_3 else _TWEE2_POSITION.sub("", header), f"{file}:{line}", notices)
-        content = _ESCAPED_HEADER.sub(r"\1", body).rstrip()
-        passages.append(Passage(name, content, tags, file, line + 1))
+        passages.append(Passage(name, _ESCAPED_HEADER.sub(r"\1", body).rstrip(), tags, file, line + 1))
         line += body.count("\n") + 1
     return passages
 
@@ -72,8 +70,7 @@ def assemble(passages: Sequence[Passage], notices: list[Notice]) -> TwineStory:
 
 
 def _read_story_data(passage: Passage, story: TwineStory) -> None:
-    data = _json_object(passage.text)
-    if data is None:
+    if (data := _json_object(passage.text)) is None:
         message = "`StoryData` is not valid JSON, so the story format and the first passage are guessed."
         story.notices.append(Notice(passage.place, message))
         return

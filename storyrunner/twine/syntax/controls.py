@@ -28,12 +28,14 @@ def timer(body: Body, delay: Term | None, origin: Origin, repeats: bool = False,
 def statement(term: Term, origin: Origin) -> Body:
     """Code that is run for what it does."""
     match term:
-        case Op("=", (target, Op("=", (inner, value)) as rest)) if inner not in parts(value):
+        case Op("=", (target, Op("=", (inner, value)) as rest)) if inner not in parts(value) or "+=" in origin.source:
             return [*statement(rest, origin), Set(target, inner, origin)]
         case Op("=", (target, value)):
             return [Set(target, value, origin)]
         case Op("play", (target,)):
             return [Goto(target, origin)]
+        case Op("alert", (message,)):
+            return [Group(Role.UPDATE, [Print(message, origin)], origin)]
         case Op("dialog", (passage,)):
             return [Group(Role.UPDATE, [Include(passage, origin)], origin)]
         case Op("==" | "!=" | "unseen") if not may_do_more(term):

@@ -41,20 +41,16 @@ class Parser(ABC):
     PREFIXES: ClassVar[dict[str, Callable[[Term], Term]]]
 
     def __init__(self, source: str) -> None:
-        if len(source) > LONGEST_CODE:
-            raise Unreadable
         self._tokens: list[Token] = []
-        position = 0
-        source = source.rstrip()
-        while position < len(source):
-            match = self.TOKEN.match(source, position)
+        self._depth, position, end = 0, 0, len(source.rstrip())
+        while position < end:
+            match = self.TOKEN.match(source, position, end) if len(source) <= LONGEST_CODE else None
             if not match or len(self._tokens) > _MOST_TOKENS:
                 raise Unreadable
             if match.lastgroup:
                 self._tokens.append(Token(match.lastgroup, match[match.lastgroup]))
             position = match.end()
         self._tokens.reverse()
-        self._depth = 0
 
     @property
     def ahead(self) -> Token:
@@ -147,6 +143,5 @@ def string_value(literal: str) -> str:
     def character(escape: re.Match[str]) -> str:
         return chr(int(escape[1][1:], 16)) if len(escape[1]) > 1 else _LETTERS.get(escape[1], escape[1])
 
-    text = _ESCAPE.sub(character, literal[1:-1])
     # JavaScript writes an emoji as two escapes.
-    return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+    return _ESCAPE.sub(character, literal[1:-1]).encode("utf-16", "surrogatepass").decode("utf-16", "replace")

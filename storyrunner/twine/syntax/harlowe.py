@@ -8,22 +8,24 @@ from storyrunner.twine import tree
 from storyrunner.twine.passages import Lost, Origin, Reason, Remark
 from storyrunner.twine.syntax import controls
 from storyrunner.twine.syntax.expression_parser import STRING
-from storyrunner.twine.syntax.harlowe_expressions import POSSESSIVE, arguments, call, macro_name
-from storyrunner.twine.syntax.markup import COMMON, PARAGRAPH, Markup, Run, hidden_by, link_to, pattern, split_link
-from storyrunner.twine.terms import FALSE, TRUE, UNKNOWN, Const, Op, Term, Var, is_op, joined, op, shown, uses
-from storyrunner.twine.traversal import all_terms, contains, find, raw_text, walk
+from storyrunner.twine.syntax.harlowe_expressions import CODE_HOOK, POSSESSIVE, arguments, call, macro_name
+from storyrunner.twine.syntax.markup import COMMON, PARAGRAPH, Markup, Run, link_to, pattern, split_link
+from storyrunner.twine.syntax.style_sheets import INVISIBLE, background, hidden_by
+from storyrunner.twine.terms import FALSE, TRUE, UNKNOWN, Const, Op, Term, Var, is_op, joined, op, parts, shown, uses
+from storyrunner.twine.traversal import all_terms, contains, raw_text, walk
 from storyrunner.twine.tree import Body, Branch, Goto, Group, If, Link, Node, Print, Role, Set, Text, when
 
 _MACRO = r"\([A-Za-z0-9][\w-]*+:(?!/)"
 _VARIABLE = r"\$\w*[^\W\d]\w*+|(?<!\w)_[^\W\d_]\w*+(?<!_)"
 _HOOK = r"(?:\|[\w-]++[>)])?\["
-_IN_MACRO = re.compile(rf"{POSSESSIVE}|{STRING}|[()]", re.DOTALL)
+_IN_MACRO = re.compile(rf"{POSSESSIVE}|{STRING}|{CODE_HOOK}|[()]", re.DOTALL)
 _CHAINED = re.compile(rf"\s*\+\s*({_MACRO}|{_VARIABLE})")
 _NEXT_MACRO = re.compile(rf"[ \t]*({_MACRO})")
 _ATTACHED_HOOK = re.compile(rf"(?:\s|\\\n)*+({_HOOK})")
 _LINK = re.compile(r"\[\[(?!\[)(?:[^\[\]]|\[[^\[\]\n]*+\](?=[^\[]*?\]\])|\[(?=[^\[\]\n]*+\]\](?!\]))){1,1000}?\]\]")
 _TAG_AFTER = re.compile(r"([<(])([\w-]+)\|")
 _TEMPORARY_SET = re.compile(r"(?<![\w$])(_\w+) to ")
+_ELSE = re.compile(r"\s*+\(else", re.IGNORECASE)
 _OPEN_ENDED = re.compile(r"=+")
 # These change only how a hook looks or appears.
 STYLING = frozenset(
@@ -31,31 +33,31 @@ STYLING = frozenset(
     button charstyle collapse color colour cornerradius css floatbox font hoverstyle linestyle linkstyle nobr
     opacity size t8n t8narrive t8ndelay t8ndepart t8nskip t8ntime textcolor textcolour textindent textrotate
     textrotatex textrotatey textrotatez textsize textstyle transition transitionarrive transitiondelay
-    transitiondepart transitionskip transitiontime verbatim v6m action""".split()
+    transitiondepart transitionskip transitiontime action""".split()
 )
 _ACTIVE = re.compile(r"\((?:link(?!-?style)|click|mouse|hidden|replace)[\w-]*:|display\s*:|visibility", re.IGNORECASE)
+_NEEDS_HOOK = "Harlowe 3.3 may not run this as meant, but the import does: what follows it needs a hook, `[ … ]`."
+_RESTYLING = {"enchant", "enchantin", "change", "animate", "scroll"}
+_CONDITIONS = {"if", "unless", "elseif", "else"}
 _LINKS = {"link", "linkreplace", "linkreveal", "linkappend", "linkrepeat", "linkrerun"}
-_CLICKS = {
-    action + kind
-    for action in ("click", "mouseover", "mouseout")
-    for kind in ("", "replace", "append", "prepend", "rerun")
-}
+_POINTING = ("click", "mouseover", "mouseout")
+_CLICKS = {action + kind for action in _POINTING for kind in ("", "replace", "append", "prepend", "rerun")}
 _CHANGERS = {
-    *("if", "unless", "elseif", "else", "live", "after", "event", "for", "loop", "hidden", "hook", "more"),
-    *("replace", "append", "prepend", "linkrevealgoto"),
-    *(_LINKS | _CLICKS | STYLING),
+    *("live", "after", "event", "for", "loop", "hidden", "hook", "more", "replace", "append", "prepend"),
+    *("linkrevealgoto", *_CONDITIONS, *_LINKS, *_CLICKS, *STYLING),
 }
 _VALUES = {
     *("either", "random", "cond", "str", "string", "text", "num", "number", "min", "max", "abs"),
     *("round", "floor", "ceil", "trunc", "uppercase", "lowercase", "upperfirst", "count", "joined", "nth"),
 }
-_GO_ON_CLICK = {"clickgoto", "mouseovergoto", "mouseoutgoto"}
+_GO_ON_CLICK = {f"{action}goto" for action in _POINTING}
 _CHOOSERS = {"cyclinglink", "seqlink", "sequencelink", "dropdown"}
 _SOUND = {"track", "newtrack", "masteraudio", "playlist", "newplaylist", "group", "newgroup"}
 _PLAY_COMMANDS = {"undo": "undo", "restart": "restart", "reload": "restart", "savegame": "save", "loadgame": "load"}
 _COMMANDS = {
     *("set", "put", "move", "print", "goto", "redirect", "display", "linkgoto", "linkshow", "linkundo"),
-    *("show", "hide", "stop", "input", "inputbox", "checkbox", "alert", "dialog", "enchant", "change", "gotourl"),
+    *("show", "hide", "stop", "input", "inputbox", "checkbox", "alert", "dialog", "gotourl"),
+    *("iconundo", "iconredo", "iconrestart", "iconfullscreen", "iconcounter", "meter", *_RESTYLING),
     *("openurl", "metadata", *_PLAY_COMMANDS, *_VALUES, *_GO_ON_CLICK, *_CHOOSERS, *_SOUND),
 }
 _KNOWN = _COMMANDS | _CHANGERS
@@ -63,8 +65,7 @@ _KNOWN = _COMMANDS | _CHANGERS
 
 @dataclass(frozen=True)
 class Macro:
-    name: str
-    """Empty for a variable that stands before a hook."""
+    name: str  # Empty for a variable that stands before a hook.
     args: list[Term]
     origin: Origin
 
@@ -87,9 +88,7 @@ class Harlowe(Markup):
     )
 
     def parse(self) -> list[Node]:
-        self._open_hooks = 0
-        self._hook_closed = False
-        self._braces = 0
+        self._open_hooks, self._hook_closed, self._braces = 0, False, 0
         self._temporaries: list[str] = []
         self._times_set = Counter(_TEMPORARY_SET.findall(self.text))
         return self.sequence()
@@ -98,8 +97,7 @@ class Harlowe(Markup):
         if match[0] == "{" and self.find("}") < 0:
             self.say(match[0], run)
         else:
-            self._braces += 1
-            self.collapsing = True
+            self._braces, self.collapsing = self._braces + 1, True
 
     def on_collapse_end(self, match: re.Match[str], run: Run) -> None:
         if self._braces:
@@ -128,8 +126,7 @@ class Harlowe(Markup):
         if link := self.passed(_LINK):
             return self.link(link[2:-2], self.origin(start))
         self.position = self.text.index("[", start) + 1
-        opener = self.text[start : self.position]
-        open_ended = self.passed(_OPEN_ENDED)
+        opener, open_ended = self.text[start : self.position], self.passed(_OPEN_ENDED)
         self._open_hooks += 1
         body = self._scoped(len(self._temporaries), start)
         self._open_hooks -= 1
@@ -176,12 +173,11 @@ class Harlowe(Markup):
             run.nodes.append(Print(Var(match[0]), variable.origin))
 
     def on_macro(self, match: re.Match[str], run: Run) -> None:
-        macro = self._macro(match.start())
-        name = macro_name(match[0][1:-1])
+        macro, name = self._macro(match.start()), macro_name(match[0][1:-1])
         if macro is None and name in _KNOWN:
             detail = f"The macro `{match[0]}` is never closed: a `)` or a quotation mark is missing."
             run.nodes.append(self.mistake(match.start(), detail))
-        elif macro is None or (name not in _KNOWN and any(uses(a, "unknown", "word") for a in macro.args)):
+        elif macro is None or (name not in _KNOWN and uses(joined("+", macro.args), "unknown", "word")):
             self.position = match.end()  # `(note: mind the step)` is prose, and no call of an unknown macro.
             self.say(match[0], run)
         elif name in _COMMANDS or not self._attach(macro, run):
@@ -189,8 +185,7 @@ class Harlowe(Markup):
             self._temporaries += _TEMPORARY_SET.findall(macro.origin.source) if name == "set" else ()
 
     def _macro(self, start: int) -> Macro | None:
-        colon = self.text.index(":", start)
-        depth = 1
+        colon, depth = self.text.index(":", start), 1
         for token in _IN_MACRO.finditer(self.text, colon, self.scan_limit(colon)):
             depth += {"(": 1, ")": -1}.get(token[0], 0)
             if depth == 0:
@@ -208,17 +203,19 @@ class Harlowe(Markup):
         after = _NEXT_MACRO.match(self.text, self.position)
         is_command = first.name and after and macro_name(after[1][1:-1]) in _COMMANDS
         if hook := _ATTACHED_HOOK.match(self.text, self.position):
-            self.position = hook.start(1)
+            self.position, bare = hook.start(1), "linkgoto" * bool(_LINK.match(self.text, hook.start(1)))
             body = self._hook(attached=True)
         elif after and is_command and (command := self._macro(after.start(1))):
-            body = _command(command)  # In `(if: $lit)(goto: "Loft")`, it takes the place of the hook.
+            body, bare = _command(command), command.name  # In `(if: $lit)(goto: "Loft")`, it takes the hook's place.
         else:
             self.position = back
             return False
-        sequel = next((changer for changer in changers if changer.name in ("else", "elseif")), None)
+        can_attach = bare in ("linkgoto", "print", "display") and not _ELSE.match(self.text, self.position)
+        if bare and not {changer.name for changer in changers} <= STYLING | (_CONDITIONS if can_attach else set()):
+            first.origin.departs(_NEEDS_HOOK)
         for changer in reversed(changers):
             body = _change(changer, body, self)
-        if sequel:
+        if sequel := next((changer for changer in changers if changer.name in ("else", "elseif")), None):
             _continue_conditional(sequel, body, run)
             return True
         run.nodes += body
@@ -238,18 +235,15 @@ def _continue_conditional(sequel: Macro, body: Body, run: Run) -> None:
     """Join an `(else:)` or `(else-if:)` hook to the last conditional hook before it."""
     condition = None if sequel.name == "else" else _condition(sequel)
     earlier = reversed(range(max(0, len(run.nodes) - 200), len(run.nodes)))
-    index = next((i for i in earlier if isinstance(run.nodes[i], If)), None)
-    if index is None:
+    if (index := next((i for i in earlier if isinstance(run.nodes[i], If)), None)) is None:
         run.nodes.append(when(UNKNOWN, body, sequel.origin))
         return
     chain, gap = run.nodes[index], run.nodes[index + 1 :]
     assert isinstance(chain, If)
     if run.last_changer > index:  # An `(else:)` looks at the last hook with any changer, and that one was shown.
         run.nodes.append(when(FALSE, body, sequel.origin))
-    elif chain.branches[-1].condition is None:
-        # After an `(else:)`, another is shown when that one was not.
-        shown = op("and", op("not", _none_of(chain)), condition or TRUE)
-        run.nodes.append(when(shown, body, sequel.origin))
+    elif chain.branches[-1].condition is None:  # After an `(else:)`, another is shown when that one was not.
+        run.nodes.append(when(op("and", op("not", _none_of(chain)), condition or TRUE), body, sequel.origin))
     elif all(isinstance(node, Remark) or (isinstance(node, Text) and not node.text.strip()) for node in gap):
         spacing = [node for node in gap if isinstance(node, Text)]
         *before, last = chain.branches
@@ -288,9 +282,7 @@ def _command(macro: Macro) -> Body:
     name, origin = macro.name, macro.origin
     match name, macro.args:
         case "set" | "put", [_, *_]:
-            changes = [node for argument in macro.args for node in controls.statement(argument, origin)]
-            twice = len({change.target for change in find(changes, Set)}) < len([*find(changes, Set)])
-            return [Lost(Reason.UNLIKE, origin, "Here, `it` sees the first change."), *changes] if twice else changes
+            return _at_once([node for argument in macro.args for node in controls.statement(argument, origin)])
         case "print", [value]:
             return [Print(value, origin)]
         case _ if name in _VALUES:
@@ -329,17 +321,28 @@ def _command(macro: Macro) -> Body:
         case _, [Op("bind" | "2bind" as way, (target,)), *values] if name in _CHOOSERS and values:
             choices = [(value, value) for value in values if value != Const("")]
             return controls.chooser(target, choices, origin, keeps=way == "2bind")
-        case _, [first, *_] if name in _CHOOSERS:
-            return [Print(first, origin), Lost(Reason.MACRO, origin)]
+        case _, [Const(), *_] if name in _CHOOSERS:
+            return _command(replace(macro, args=[op("bind", Var(f"_chosen {origin.start}")), *macro.args]))
         case "newtrack", [_, _, *_]:
             return [Print(op("track", *macro.args), origin)]
         case "track" | "playlist" | "group", [track, *actions]:
             return controls.sound(track, actions, origin)
         case "masteraudio" | "metadata" | "iconundo" | "iconredo" | "iconrestart" | "iconfullscreen", _:
             return ()
-        case _ if name in STYLING or (name in ("enchant", "enchantin", "change") and not _ACTIVE.search(origin.source)):
-            return [Lost(Reason.STYLE, origin)]
+        case _ if name in STYLING or (name in _RESTYLING and not _ACTIVE.search(origin.source)):
+            return [Lost(Reason.STYLE, origin), *background(origin.source, origin)]
     return [Lost(Reason.MEDIA if name in _SOUND else Reason.MACRO, origin)]
+
+
+def _at_once(changes: list[Node]) -> Body:
+    """Harlowe works out all the sums of one `(set:)` before it makes any change."""
+    sums: list[Node] = []
+    first = {node.target: at for at, node in reversed([*enumerate(changes)]) if isinstance(node, Set)}
+    for at, node in enumerate(changes):
+        if isinstance(node, Set) and type(node.value) is Op and any(first.get(p, at) < at for p in parts(node.value)):
+            sums.append(replace(node, target=(kept := Var(f"_sum {node.origin.start} {at}"))))
+            changes[at] = replace(node, value=kept)
+    return [*sums, *changes]
 
 
 def _change(macro: Macro, body: Body, markup: Markup) -> Body:
@@ -349,16 +352,16 @@ def _change(macro: Macro, body: Body, markup: Markup) -> Body:
         case "", [variable]:
             return [when(op("applies", variable), body, origin)]
         case "if", [Op("macro", (Const("savegame"), *_))]:
-            return [when(Const(True), [Goto(Op("save"), origin)], origin)]
+            return [when(TRUE, body if contains(body, Link, Goto, Set) else [Goto(Op("save"), origin)], origin)]
         case "if", [Op("contains", (Op("macro", (Const("savedgames"),)), _))] if {*all_terms(body)} & {Op("load")}:
             return [when(Const(False), body, origin)]
         case "if" | "unless", _:
             return [when(_condition(macro) if name == "if" else op("not", _condition(macro)), body, origin)]
         case "textstyle", [Const("bold" | "italic" as style)]:
             return [Group(Role.STRONG if style == "bold" else Role.EMPHASIS, body, origin)]
-        case "css", [Const(str(style))]:
-            return hidden_by(style, body, origin)
-        case _ if name in STYLING or name in ("else", "elseif"):
+        case _ if name in STYLING and (name == "css" or not INVISIBLE.search(origin.source)):
+            return [*background(origin.source, origin), *hidden_by(origin.source, body, origin)]
+        case "else" | "elseif", _:
             return body
         case "live" | "after", delay:
             return [replace(controls.timer(body, next(iter(delay), None), origin, name == "live"), redraws=True)]
@@ -378,20 +381,23 @@ def _change(macro: Macro, body: Body, markup: Markup) -> Body:
             repeats = name in ("linkrepeat", "linkrerun")
             return [Link([Print(label, origin)], body, origin, repeats, redraws=name == "linkrerun")]
         case _, [anchor, *_] if name in _CLICKS:
-            cleared = _each_region(Role.CLEAR, [anchor], origin) if name.endswith("replace") else ()
+            cleared = _each_region(Role.CLEAR, [anchor] * ("replace" in name and is_op(anchor, "region")), origin)
             return _click(anchor, [*cleared, *body], origin, repeats=name.endswith("rerun"))
         case "for" | "loop", [Op("each", (Var() as item,)) | (Var() as item), *items]:
             rounds = [Group(Role.CAPTURE, body, origin, item.name)]
             return [tree.Loop(rounds, markup.origin(origin.start), items=op("list", *items), item=item)]
+        case "event", [Op("each", (Op(">" | ">=", (Op("word", (Const("time"),)), Const() as delay)),))]:
+            return [controls.timer(body, delay, origin)]
         case "event", [Op("each", (test,))]:
-            stop = Set(controls.STOPPED, Const(True), origin)
+            stop = Set(controls.STOPPED, TRUE, origin)
             return [controls.timer([when(test, [stop, *body], origin)], None, origin, repeats=True)]
     return [Lost(Reason.MACRO, origin), *body]
 
 
 def _each_region(role: Role, regions: list[Term], origin: Origin) -> Body:
-    names = [region.args[0] for region in regions if is_op(region, "region")]
-    return [Group(role, (), origin, shown(name.value)) for name in names if isinstance(name, Const)]
+    names = [part for region in regions for part in parts(region) if not is_op(part, "region", "+")]
+    lost = Lost(Reason.VALUE, origin)
+    return [Group(role, (), origin, shown(name.value)) if isinstance(name, Const) else lost for name in names]
 
 
 def _click(anchor: Term, body: Body, origin: Origin, repeats: bool = False) -> Body:

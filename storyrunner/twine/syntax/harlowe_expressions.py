@@ -3,17 +3,19 @@
 import re
 from collections.abc import Callable
 from fractions import Fraction
-from functools import partial
+from functools import partial, reduce
 
 from storyrunner.core.expression import COMPARISONS
 from storyrunner.twine.syntax.expression_parser import END, STRING, Parser, Unreadable, by_level
 from storyrunner.twine.terms import UNKNOWN, Const, Op, Term, Var, is_op, op, parts, substitute
 
 POSSESSIVE = r"(?<=[\w)\]\"'])['’]s(?=[\s(])"
+CODE_HOOK = r"""(?<=[:,\s])\[(?!["'\d\s]*+[],"'])[^\[\]]{1,10000}+\]"""
 _TOKEN = re.compile(
     rf"""\s+|<!--.*?(?:-->|\Z)|(?:num|number|str|string|bool|boolean|array|dm|datamap)-type(?=\s+[$_])
     |(?P<possessive>{POSSESSIVE})
     |(?P<string>{STRING})
+    |(?P<hook>{CODE_HOOK})
     |(?P<macro>\([\w-]++:)
     |(?P<number>(?:[0-9]++(?:\.[0-9]++)?|\.[0-9]++)(?![^\W\d]))
     |(?P<time>[0-9]{{0,9}}\.?[0-9]{{1,9}}m?s\b)
@@ -48,6 +50,7 @@ _FUNCTIONS = (
     | {"uppercase": "upper", "lowercase": "lower", "trimmed": "trim", "range": "range", "count": "count"}
     | {"prompt": "prompt", "confirm": "confirm", "upperfirst": "capital", "num": "number", "number": "number"}
 )
+_PROPERTIES = {"length": "length", "all": "all", "some": "some", "any": "some", "random": "either"}
 _ORDINAL = re.compile(r"([0-9]{1,6})(?:st|nd|rd|th)(last)?", re.IGNORECASE)
 
 
@@ -102,9 +105,11 @@ class _HarloweParser(Parser):
     def atom(self, kind: str, text: str) -> Term:
         if kind == "macro":
             return call(macro_name(text[1:-1]), self.listed(self.expression, ")"))
+        if kind == "hook":
+            return Const(text[1:-1])
         if kind == "time":
             return Const(Fraction(text.rstrip("ms")) * (1 if text.endswith("ms") else 1000))
-        if text == "when":
+        if text in ("when", "where"):
             return op("each", self.nested(self.expression))
         if kind != "word":
             raise Unreadable
@@ -129,10 +134,7 @@ def call(name: str, args: list[Term]) -> Term:
     if name == "nth" and args[1:] and not is_op(args[1], "spread"):
         return op("get", op("list", *args[1:]), op("%", op("+", args[0], Const(len(args) - 2)), Const(len(args) - 1)))
     if name == "cond" and len(args) % 2:
-        term = args[-1]
-        for index in range(len(args) - 3, -1, -2):
-            term = op("if", args[index], args[index + 1], term)
-        return term
+        return reduce(lambda rest, at: op("if", *args[at : at + 2], rest), range(len(args) - 3, -1, -2), args[-1])
     return op(_FUNCTIONS[name], *args) if name in _FUNCTIONS else op("macro", Const(name), *args)
 
 
@@ -141,16 +143,10 @@ def _part(owner: Term, key: Term) -> Term:
     match owner, key:
         case Op("page", (name, *_)), Op("word", (Const("name" | "tags" as wanted),)):
             return name if wanted == "name" else op("tags", name)
-        case _, Op("word", (Const("length"),)):
-            return op("length", owner)
-        case _, Op("word", (Const("all" | "some" | "any" as which),)):
-            return op("all" if which == "all" else "some", owner)
-        case _, Op("word", (Const("random"),)):
-            return op("either", owner)
-        case _, Op("word", (Const("last"),)):
-            return op("nth", owner, Const(-1))
+        case _, Op("word", (Const(str(word)),)) if word in _PROPERTIES:
+            return op(_PROPERTIES[word], owner)
         case _, Op("word", (Const(str(word)),)):
-            place = _ORDINAL.fullmatch(word)
+            place = _ORDINAL.fullmatch("1stlast" if word == "last" else word)
             return op("nth", owner, Const(int(place[1]) * (-1 if place[2] else 1) if place else word))
     return op("nth", owner, key)
 
@@ -164,11 +160,8 @@ def _combine(name: str, left: Term, right: Term) -> Term:
         return op("=", left, op(name[0], left, right))
     if name in ("and", "or"):
         return op(name, left, _completed(right, left))
-    if name in ("is in", "is not in"):
-        left, right = right, left
-    if name in ("is not in", "does not contain"):
-        return op("not", op("contains", left, right))
-    return op("contains" if name == "is in" else name, left, right)
+    holds = op("contains", right, left) if name.endswith(" in") else op("contains", left, right)
+    return op("not", holds) if " not " in name else holds if name == "is in" else op(name, left, right)
 
 
 def _completed(right: Term, left: Term) -> Term:

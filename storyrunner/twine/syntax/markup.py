@@ -8,6 +8,7 @@ from typing import ClassVar
 from storyrunner.twine.passages import Lost, Origin, Passage, Reason, Remark
 from storyrunner.twine.reading.published import attributes, unescape
 from storyrunner.twine.syntax import controls
+from storyrunner.twine.syntax.style_sheets import background, hidden_by, page_backgrounds
 from storyrunner.twine.terms import Const, Term, op
 from storyrunner.twine.traversal import raw_text
 from storyrunner.twine.tree import Body, Goto, Group, Link, Node, Role, Text
@@ -27,7 +28,7 @@ COMMON = {
 _CLOSERS = {"<!--": "-->", "/*": "*/", "/%": "%/", "{{{": "}}}", "<nowiki>": "</nowiki>"}
 _ADDRESS = re.compile(r"(?:https?|ftp|file)://|mailto:", re.IGNORECASE)
 _SPACES = re.compile(r"\s+")
-INVISIBLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
+_UNSEEN = {"noscript", "template", "title", "dialog"}
 _HEADINGS = {"h1", "h2", "h3", "h4", "h5", "h6"}
 _BLOCKS = _HEADINGS | {
     *("p", "div", "hr", "ul", "ol", "dl", "table", "blockquote", "center", "pre", "figure", "section"),
@@ -56,8 +57,7 @@ class Run:
     openings: list[tuple[str, int, Callable[[Body], Body]]] = field(default_factory=list)
     """Marks and tags, each with its index and how it wraps what follows if its partner turns up."""
     finished: bool = False
-    last_changer: int = 0
-    """Where the last of Harlowe's hooks ends that has a changer but no condition."""
+    last_changer: int = 0  # Where the last of Harlowe's hooks ends that has a changer but no condition.
 
     def open(self, key: str, wrap: Callable[[Body], Body], unpaired: str = "") -> None:
         self.openings = [*self.openings, (key, len(self.nodes), wrap)][-_MOST_OPEN_MARKS:]
@@ -82,15 +82,10 @@ class Markup:
         self, passage: Passage, text: str | None = None, origin: Origin | None = None, collapsing: bool = False
     ) -> None:
         """With `text`, reads that string from the passage's code, and places all of it at `origin`."""
-        self.passage = passage
+        self.passage, self.collapsing, self._origin = passage, collapsing, origin
         self.text = passage.text if text is None else text
-        self.position = 0
-        self.collapsing = collapsing
-        self.failed_scans = 0
-        self.gave_up = False
-        """A limit ended the reading, so what is still open may well be closed further on."""
-        self._depth = self._pieces = self._characters = 0
-        self._origin = origin
+        self.gave_up = False  # A limit ended the reading, so what is still open may well be closed further on.
+        self.position = self.failed_scans = self._depth = self._pieces = self._characters = 0
         self._next_found: dict[str, int] = {}
 
     def parse(self) -> list[Node]:
@@ -114,11 +109,9 @@ class Markup:
         match = self.PATTERN.search(self.text, self.position, horizon)
         end = match.start() if match else horizon
         self.say(self.text[self.position : end], run)
-        self._characters += end - self.position
-        self.position = end
+        self._characters, self.position = self._characters + end - self.position, end
         if match and self._pieces < _MOST_PIECES:
-            self._pieces += 1
-            self.position = match.end()
+            self._pieces, self.position = self._pieces + 1, match.end()
             getattr(self, f"on_{match.lastgroup}", self.on_words)(match, run)
         elif end < len(self.text):
             limit = f"{_MOST_PIECES:,} pieces of markup" if match else f"{_MOST_CHARACTERS:,} characters of text"
@@ -136,8 +129,7 @@ class Markup:
             run.nodes.append(Text(line))
             run.close("line")
             text = "\n" + rest
-        if text:
-            run.nodes.append(Text(text))
+        run.nodes += [Text(text)] if text else ()
 
     def origin(self, start: int, end: int | None = None) -> Origin:
         return self._origin or Origin(self.passage, start, self.position if end is None else end)
@@ -161,8 +153,7 @@ class Markup:
 
     def until(self, closer: str) -> str | None:
         """The text up to the closer, which is passed. None, and nothing is passed, if there is none."""
-        end = self.find(closer)
-        if end < 0:
+        if (end := self.find(closer)) < 0:
             return None
         inside, self.position = self.text[self.position : end], end + len(closer)
         return inside
@@ -175,8 +166,7 @@ class Markup:
 
     def mistake(self, start: int, detail: str) -> Lost:
         """A mistake in the markup, which takes the rest of its line with it."""
-        end = self.find("\n")
-        self.position = len(self.text) if end < 0 else end
+        self.position = len(self.text) if (end := self.find("\n")) < 0 else end
         return Lost(Reason.SYNTAX, self.origin(start), detail)
 
     def on_words(self, match: re.Match[str], run: Run) -> None:
@@ -185,12 +175,11 @@ class Markup:
         run.nodes += [Text(text)] if (text := fixed.get(match.lastgroup or "", match[0])) else ()
 
     def on_comment(self, match: re.Match[str], run: Run) -> None:
-        inside = self.until(_CLOSERS[match[0]])
-        run.nodes.append(Text(match[0]) if inside is None else Remark(inside.strip()))
-
-    def on_verbatim(self, match: re.Match[str], run: Run) -> None:
         inside = self.until(_CLOSERS.get(match[0], match[0]))
-        run.nodes.append(Text(match[0] if inside is None else inside))
+        kept = Text(inside or "") if match.lastgroup == "verbatim" else Remark((inside or "").strip())
+        run.nodes.append(Text(match[0]) if inside is None else kept)
+
+    on_verbatim = on_comment
 
     def on_bullet(self, match: re.Match[str], run: Run) -> None:
         run.nodes.append(Text("\n- " if self.collapsing else "- "))
@@ -225,11 +214,9 @@ class Markup:
         name = match["name"].lower()
         if match[0].startswith("</"):
             run.close(f"<{name}")
-            if name in _BLOCKS:
-                run.nodes.append(PARAGRAPH)
+            run.nodes += [PARAGRAPH] * (name in _BLOCKS)
             return
-        details = attributes(self.text[match.end("name") : match.end()])
-        origin = self.origin(match.start())
+        details, origin = attributes(self.text[match.end("name") : match.end()]), self.origin(match.start())
         if jump := _ONLY_JUMPS.fullmatch(details.get("onclick", "")):
             details = {key: value for key, value in details.items() if key != "onclick"} | {"data-passage": jump[1]}
         if any(key.startswith("on") for key in details) or details.get("href", "").startswith("javascript:"):
@@ -241,6 +228,7 @@ class Markup:
             files = [file for tag in tags if (file := self.attribute(attributes(tag), "src"))]
             lost = controls.script(inside or "", origin) if name == "script" else [Lost(_SET_ASIDE[name], origin)]
             run.nodes += controls.media("sound", op("files", *files), "", origin) if files else lost
+            run.nodes += page_backgrounds(origin).get("", ()) if name == "style" else ()
         elif name in ("img", "area"):
             source, alt = self.attribute(details, "src"), details.get("alt") or details.get("title", "")
             picture = controls.media("image", source, alt, origin) if source else [Text(alt)]
@@ -249,8 +237,7 @@ class Markup:
             on_new_line = raw_text(run.nodes[-1:]).rstrip(" \t").endswith("\n")
             run.nodes.append(Text(text[1:] if on_new_line and text[1:] else text))
         else:
-            if name in _BLOCKS:
-                run.nodes.append(PARAGRAPH)
+            run.nodes += [*[PARAGRAPH] * (name in _BLOCKS), *background(details.get("style", ""), origin)]
             if name != "hr":
                 run.open(f"<{name}", lambda body: self._element(name, details, body, origin))
 
@@ -264,7 +251,8 @@ class Markup:
             body = link_to(body, Const(details["href"]), (), origin)
         for selector in [*(f".{name}" for name in details.get("class", "").split()), "#" + details.get("id", "")]:
             body = [Group(Role.REGION, body, origin, selector)] if selector[1:] else body
-        return hidden_by(details.get("style", "") + "display:none" * ("hidden" in details), body, origin)
+        is_hidden = "hidden" in details or (name in _UNSEEN and "open" not in details)
+        return hidden_by("display:none" if is_hidden else details.get("style", ""), body, origin)
 
     def attribute(self, details: dict[str, str], name: str) -> Term | None:
         return Const(details[name].strip()) if name in details else None
@@ -274,20 +262,14 @@ class Markup:
         return [Lost(Reason.SCRIPT, origin)]
 
 
-def hidden_by(style: str, body: Body, origin: Origin) -> Body:
-    return [Group(Role.INVISIBLE, body, origin)] if INVISIBLE.search(style) else body
-
-
 def split_link(inside: str) -> tuple[str, str]:
     """The label and the target. The rightmost `->` wins, then the leftmost `<-`, as in Twine's editor."""
     if "->" in inside:
         label, _, target = inside.rpartition("->")
     elif "<-" in inside:
         target, _, label = inside.partition("<-")
-    elif "|" in inside:
-        label, _, target = inside.rpartition("|")
     else:
-        label = target = inside
+        label, _, target = inside.rpartition("|")
     return label.strip() or target.strip(), target
 
 

@@ -11,7 +11,7 @@ from storyrunner.twine.syntax import controls
 from storyrunner.twine.syntax.expression_parser import LONGEST_CODE, STRING
 from storyrunner.twine.syntax.markup import COMMON, Markup, Run, link_to, pattern, split_link
 from storyrunner.twine.syntax.sugarcube_expressions import expression, statements
-from storyrunner.twine.terms import TRUE, UNKNOWN, Const, Op, Term, Var, is_op, joined, op, shown, uses
+from storyrunner.twine.terms import TRUE, UNKNOWN, Const, Op, Term, Var, is_op, joined, may_do_more, op, shown, uses
 from storyrunner.twine.tree import Body, Goto, Group, If, Include, Link, Loop, Node, Print, Role, Set, Text, when
 
 _LINE_STRING = r"""(?<!\\)(?:"(?:[^"\\\n]++|\\.)*+"|'(?:[^'\\\n]++|\\.)*+')"""
@@ -37,6 +37,7 @@ _DIVIDERS |= dict.fromkeys(("case", "default"), ("switch",)) | dict.fromkeys(("o
 _ARGUMENT = re.compile(rf"\[\[.*?\]\](?!\])|\[[<>]?img\[.*?\]\]|{STRING}|`[^`]*`|[^\s\"'`]+", re.DOTALL)
 _VALUE = re.compile(r"""["'`]|[$_][A-Za-z]|setup[.\[]|-?[0-9.]+$|(?:true|false|null|undefined)$""")
 _RANGE = re.compile(r"(?:([$_]\w+)\s*,\s*)?([$_]\w+)\s+range\s(.+)", re.DOTALL)
+_SIMPLE_COMMANDS = ("restart", "undo", "save", "play", "unseen", "dialog", "alert")
 _PLAY = re.compile(rf"\b(?:Engine\.play|state\.display)\(((?:{STRING}|[^()\"']){{1,300}})\)")
 
 
@@ -89,16 +90,15 @@ class SugarCube(Markup):
         if run.close("@@"):
             return
         styles = self.passed(_CUSTOM_STYLE)
-        name, origin = re.search(r"(?<![:\s])#[\w-]+|^#[\w-]+", styles), self.origin(match.start())
-        run.open("@@", lambda body: [Group(Role.REGION, body, origin, name[0])] if name else body)
+        names, origin = re.sub(r":[^;]*+", "", styles), self.origin(match.start())
+        details = {key: " ".join(re.findall(rf"{at}([\w-]+)", names)) for key, at in (("id", "#"), ("class", "[.]"))}
+        run.open("@@", lambda body: self._element("span", details | {"style": styles}, body, origin))
 
     def on_image(self, match: re.Match[str], run: Run) -> None:
-        inside = self.until("]]")
-        if inside is None:
+        if (inside := self.until("]]")) is None:
             run.nodes.append(Text(match[0]))
             return
-        origin = self.origin(match.start())
-        picture, target, effects = self.image_parts(inside, origin)
+        picture, target, effects = self.image_parts(inside, origin := self.origin(match.start()))
         run.nodes += link_to(picture, target, effects, origin) if target else picture
 
     def image_parts(self, inside: str, origin: Origin) -> tuple[Body, Term | None, Body]:
@@ -126,19 +126,15 @@ class SugarCube(Markup):
             name = op("name", name, computed)
         value = expression(label) if _CODE.match(label) else UNKNOWN
         words: Body = [Text(label) if uses(value, "unknown", "global") else Print(value, origin)]
-        return words, name, self.setter(setter, origin)
+        return words, name, self.setter(setter.replace("][$", "; $"), origin)
 
     def setter(self, source: str, origin: Origin) -> Body:
         return [n for term in statements(source) for n in controls.statement(term, origin)]
 
     def on_macro(self, match: re.Match[str], run: Run) -> None:
-        clause = self._clause(match)
-        if clause is None and match[0] in ("<<-", "<<="):
-            run.nodes.append(Text(match[0]))  # More likely an arrow than a macro.
-            return
-        if clause is None:
+        if not (clause := self._clause(match)):  # `<<-` is then more likely an arrow than a macro.
             detail = f"The macro `{match[0]}` is never closed: a `>>` or a quotation mark is missing."
-            run.nodes.append(self.mistake(match.start(), detail))
+            run.nodes.append(Text(match[0]) if match[0] in ("<<-", "<<=") else self.mistake(match.start(), detail))
             return
         name = clause.name
         closes = name[0] == "/" and name[1:] in self._open
@@ -152,22 +148,19 @@ class SugarCube(Markup):
             run.nodes.append(Lost(Reason.LIMIT, clause.origin, detail))
         elif name == "script":
             closed = self.until("<</script>>") is not None or self.until("<<endscript>>") is not None
-            origin = self.origin(match.start())
-            run.nodes += _script(origin) if closed else [_never_closed(clause)]
+            run.nodes += _script(self.origin(match.start())) if closed else [_never_closed(clause)]
         elif name in _CONTAINERS or self._closers_left[name] > self._open.count(name):
             run.nodes += self._container(clause)
         else:
             run.nodes += _single(clause, self)
 
     def _clause(self, opening: re.Match[str]) -> Clause | None:
-        name, start = opening[0][2:], self.position
-        limit = self.scan_limit(start)
+        name, start, limit = opening[0][2:], self.position, self.scan_limit(self.position)
         end = next((t for t in _IN_MACRO.finditer(self.text, start, limit) if t[0] in ("<<", ">>")), None)
         if not end or end[0] == "<<":
             self.failed_scans += 1
             return None
-        self.position = end.end()
-        source = self.text[start : end.start()].strip()
+        self.position, source = end.end(), self.text[start : end.start()].strip()
         if name.startswith("end") and name[3:] in self._open:
             name = "/" + name[3:]
         elif name == "else" and source.startswith("if "):
@@ -191,23 +184,21 @@ class SugarCube(Markup):
         nodes = _container(clauses, self.origin(first.origin.start), self)
         if self.gave_up or (ending and ending.name[1:] == first.name):
             return nodes
-        if ending:
-            # It closes a macro further out, which has to meet it too.
+        if ending:  # It closes a macro further out, which has to meet it too.
             self.position = self.text.rindex("<<", 0, self.position)
             self._closers_left[ending.name[1:]] += 1
         return [_never_closed(first), *nodes]
 
 
-def _never_closed(clause: Clause) -> Lost:
-    detail = f"The macro `<<{clause.name}>>` is never closed: `<</{clause.name}>>` is missing."
-    return Lost(Reason.SYNTAX, clause.origin, detail)
+def _never_closed(tag: Clause) -> Lost:
+    return Lost(Reason.SYNTAX, tag.origin, f"The macro `<<{tag.name}>>` is never closed: `<</{tag.name}>>` is missing.")
 
 
 def _split_setter(inside: str) -> tuple[str, str]:
     depth = 0
     for index, character in enumerate(inside):
         if depth == 0 and inside.startswith("][", index):
-            return inside[:index], inside[index + 2 :].replace("][$", "; $")
+            return inside[:index], inside[index + 2 :]
         depth += (character == "[") - (character == "]")
     return inside, ""
 
@@ -244,8 +235,7 @@ def _single(clause: Clause, markup: SugarCube) -> Body:
         return [Print(expression(clause.source), origin)]
     match name, clause.args:
         case "unset", _:
-            names = re.findall(r"[$_][\w$.]+", clause.source)
-            return [Set(expression(variable), Const(None), origin) for variable in names]
+            return [Set(expression(each), Const(None), origin) for each in re.findall(r"[$_][\w$.]+", clause.source)]
         case "goto", _:
             return [Goto(_target(clause, markup), origin)]
         case "include" | "display", _:
@@ -267,9 +257,10 @@ def _single(clause: Clause, markup: SugarCube) -> Body:
             return [node for word in clause.words for node in _action(Clause(name, word, origin), markup)]
         case "textbox" | "textarea" | "numberbox", [variable, initial, *rest]:
             target = _variable(variable)
-            onward = [Goto(rest[0], origin)] if rest and rest[0] != Const("autofocus") else []
+            jumps = [Goto(passage, origin) for passage in rest[:1] if passage != Const("autofocus")]
+            onward = [Link([Text("Continue")], jumps, origin, in_prose=False)] if jumps else []
             number = [Set(target, op("number", target), origin)] if name == "numberbox" else []
-            return controls.text_box(target, initial, origin, [*number, *onward])
+            return [*controls.text_box(target, initial, origin, number), *onward]
         case "checkbox", [variable, off, on, *rest]:
             target, words = _variable(variable), markup.passed(_LABEL_AFTER).strip()
             box = controls.checkbox(target, off, on, [Text(words or controls.described(target))], origin)
@@ -315,10 +306,8 @@ def _container(clauses: list[Clause], whole: Origin, markup: SugarCube) -> Body:
         return _loop(first, whole, markup)
     if name == "capture":
         return [Group(Role.CAPTURE, body, origin, " ".join(re.findall(r"[$_][\w$]+", first.source)))]
-    if name in _WRAPPERS:
-        return body
-    if name in ("silently", "silent"):
-        return [Group(Role.SILENT, body, origin)]
+    if name in (*_WRAPPERS, "silently", "silent"):
+        return body if name in _WRAPPERS else [Group(Role.SILENT, body, origin)]
     if name in ("timed", "done", "repeat", "type"):
         timers: list[Link] = []
         delay: Term | None = None
@@ -348,10 +337,22 @@ def _container(clauses: list[Clause], whole: Origin, markup: SugarCube) -> Body:
     return [Include(Const(name), origin, widget=True, arguments=tuple(first.args), body=body)]
 
 
+def add_on(call: Include) -> Body:
+    """Chapel's macros for dialog boxes, notices, messages, speech and fading in, which many stories paste in."""
+    origin, first = call.origin, [Print(argument, call.origin) for argument in call.arguments[:1]]
+    match call.name if call.body else None:
+        case Const("dialog" | "notify" | "say" as name):
+            title: Body = [Group(Role.STRONG, first, origin), Text("\n")] if name != "notify" else []
+            face = [n for f in call.arguments[1:2] * (name == "say") for n in controls.media("image", f, "", origin)]
+            return [Group(Role.UPDATE, [*face, *title, *call.body], origin)]
+        case Const("message") if first:
+            return [Link(first, call.body, origin, repeats=True, redraws=True)]
+    return call.body if call.name == Const("fadein") else ()
+
+
 def _switch(subject: Term, cases: list[Clause], origin: Origin) -> Body:
     before: list[Node] = []
-    if not isinstance(subject, Var | Const):
-        # It is worked out once, which matters if it is random.
+    if not isinstance(subject, Var | Const):  # It is worked out once, which matters if it is random.
         before, subject = [Set(Var("_switch"), subject, origin)], Var("_switch")
 
     def matches(case: Clause) -> Term:
@@ -366,13 +367,11 @@ def _chain(clauses: list[Clause], test: Callable[[Clause], Term]) -> If:
 
 def _loop(clause: Clause, whole: Origin, markup: SugarCube) -> Body:
     if over := _RANGE.fullmatch(clause.source):
-        key = Var(over[1]) if over[1] else None
-        return [Loop(clause.body, whole, items=expression(over[3]), key=key, item=Var(over[2]))]
+        return [Loop(clause.body, whole, None, expression(over[3]), Var(over[1]) if over[1] else None, Var(over[2]))]
     parts = clause.source.split(";")
     start, test, step = parts if len(parts) == 3 else ("", clause.source, "")
     body = [*clause.body, *markup.setter(step, clause.origin)]
-    condition = expression(test) if test.strip() else TRUE
-    return [*markup.setter(start, clause.origin), Loop(body, whole, condition)]
+    return [*markup.setter(start, clause.origin), Loop(body, whole, expression(test) if test.strip() else TRUE)]
 
 
 def _chooser(target: Term, options: list[Clause], whole: Origin, keeps: bool) -> Body:
@@ -388,7 +387,9 @@ def _script(origin: Origin) -> Body:
     """JavaScript is never run. The passages that it names in `Engine.play` are offered as links."""
     inside = origin.source.partition(">>")[2].rpartition("<<")[0]
     commands = statements(inside) if len(inside) < 500 else []
-    if commands and all(is_op(c, "restart", "undo", "save", "play", "unseen", "dialog") for c in commands):
+    values = [command.args[1] for command in commands if is_op(command, "=") and not uses(command, "global")]
+    plain = sum(not may_do_more(value) for value in values if "$" not in inside)  # `$gold` is no variable here.
+    if commands and plain + sum(is_op(command, *_SIMPLE_COMMANDS) for command in commands) == len(commands):
         return [node for command in commands for node in controls.statement(command, origin)]
     literals = (name for call in _PLAY.findall(inside) for name in re.findall(STRING, call))
     targets = dict.fromkeys(map(expression, literals))

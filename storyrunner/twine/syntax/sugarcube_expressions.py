@@ -37,35 +37,27 @@ _PREFIXES: dict[str, Callable[[Term], Term]] = {
 }
 _WORDS: dict[str, Term] = {"true": TRUE, "false": FALSE, "setup": Var("$setup"), "settings": Var("$settings")}
 _WORDS |= dict.fromkeys(("null", "undefined"), Const(None))
-_SAME_FUNCTIONS = {"either", "previous", "passage", "turns", "prompt", "confirm", "clone"}
+_SAME_FUNCTIONS = {"either", "previous", "passage", "turns", "prompt", "confirm", "clone", "alert"}
 _SAME_METHODS = {"floor", "ceil", "round", "trunc", "abs", "min", "max", "clamp"}
-_METHODS = {
-    **{name: name for name in ("contains", "trim", "join", "count")},
-    "includes": "contains",
-    "random": "either",
-    "toUpperCase": "upper",
-    "toLowerCase": "lower",
-    "toString": "text",
-    "indexOf": "index",
-    "toUpperFirst": "capital",
-}
+_METHODS = {name: name for name in ("contains", "trim", "join", "count", "clamp")}
+_METHODS |= {"includes": "contains", "random": "either", "indexOf": "index", "concat": "+"}
+_METHODS |= {"toUpperCase": "upper", "toLowerCase": "lower", "toUpperFirst": "capital", "toString": "text"}
 _COMMANDS = {"Engine.backward": UNDO, "UI.saves": Op("save")}
 _COMMANDS |= dict.fromkeys(("Engine.restart", "UI.restart"), Op("restart"))
 _COMMANDS |= dict.fromkeys(("console.log", "UI.update", "Dialog.setup", "Dialog.create", "Dialog.open"), Op("unseen"))
+_COMMANDS |= dict.fromkeys(("Dialog.close", "UIBar.stow", "UIBar.unstow", "UIBar.show"), Op("unseen"))
 _LIST_CHANGES = dict.fromkeys(("push", "unshift"), "+") | dict.fromkeys(("delete", "deleteAll"), "-")
 _LIST_CHANGES |= {"pushUnique": "with", "deleteFirst": "less one"}
 
 
 def expression(source: str) -> Term:
-    found = statements(source)
-    return found[0] if len(found) == 1 else UNKNOWN
+    return found[0] if len(found := statements(source)) == 1 else UNKNOWN
 
 
 def statements(source: str) -> list[Term]:
     """The parts between commas and semicolons. An assignment is the operation `=`."""
     try:
-        parser = _SugarCubeParser(source)
-        found = []
+        parser, found = _SugarCubeParser(source), []
         while parser.ahead is not END:
             if not parser.skip(";") and not parser.skip(","):
                 found.append(parser.expression())
@@ -122,6 +114,8 @@ def _function(name: str, args: list[Term]) -> Term:
         return op("min", *counts) if len(counts) > 1 else counts[0]
     if name == "hasVisited":
         return joined("and", [op(">", op("visits", passage), Const(0)) for passage in args])
+    if name == "visitedTags" and len(args) == 1:
+        return op("visits", op("each", op("contains", op("get", Op("it"), Const("tags")), *args)))
     if name == "tags":
         return op("tags", *(args or [Op("passage")]))
     if name in ("Number", "parseInt", "parseFloat", "String") and args:
@@ -145,8 +139,8 @@ def _method(owner: Term, name: str, args: list[Term]) -> Term:
             return Op("fraction")
         case Op("global", (Const("Math"),)), _ if name in _SAME_METHODS:
             return op(name, *args)
-        case Op("global", (Const("Engine"),)), "play" if args:
-            return op("play", args[0])
+        case (Op("global", (Const("Engine"),)), "play") | (Op("global", (Const("UI" | "window"),)), "alert") if args:
+            return op(name, args[0])
         case Op("global", (Const(api),)), _ if f"{api}.{name}" in _COMMANDS and not any(map(may_do_more, args)):
             return _COMMANDS[f"{api}.{name}"]
         case Op("global", (Const("Dialog"),)), "wiki" if args and is_op(args[0], "source"):
@@ -155,8 +149,6 @@ def _method(owner: Term, name: str, args: list[Term]) -> Term:
             return op("source", passage)
         case Op("global", (Const("State"),)), "hasPlayed" if args:
             return _function("hasVisited", args[:1])
-        case _, "clamp":
-            return op("clamp", owner, *args)
         case _, "includesAll" | "includesAny":
             return op("contains", owner, op("all" if name == "includesAll" else "some", *args))
         case _ if name in _LIST_CHANGES:

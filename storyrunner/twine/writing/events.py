@@ -11,7 +11,7 @@ from storyrunner.twine.conversion.choices import Option
 from storyrunner.twine.conversion.constant_folding import fold_step, negated
 from storyrunner.twine.conversion.formulas import Formulas, Untranslatable, as_kind, chance, clean
 from storyrunner.twine.conversion.validation import UNDECIDED
-from storyrunner.twine.terms import Const, Op, Term, Var, op, shown
+from storyrunner.twine.terms import Const, Op, Term, Var, op, parts, shown
 from storyrunner.twine.traversal import contains, is_loop
 from storyrunner.twine.tree import Again, Body, Branch, Goto, If, Node, Pick, Set, Shared
 from storyrunner.twine.writing.prose import ProseWriter, escaped
@@ -61,17 +61,14 @@ class EventWriter:
             changes, start = [*changes, step], start + 1
         block.entries |= self._effects([change for change in changes if isinstance(change, Set)])
         if start < len(steps) and isinstance(speech := steps[start], Speech):
-            if text := self.prose.text(speech):
-                block.entries[text_key] = text
-            start += 1
+            block.entries |= {text_key: text} if (text := self.prose.text(speech)) else {}
+            return start + 1
         return start
 
     def _events(self, steps: list[Speech | Node]) -> list[Map]:
-        events: list[Map] = []
-        start = 0
+        events, start = list[Map](), 0
         while start < len(steps):
-            step = steps[start]
-            if isinstance(step, Set | Speech):
+            if isinstance(step := steps[start], Set | Speech):
                 events.append(Map())
                 start = self._open(events[-1], steps, start, "text")
                 continue
@@ -140,14 +137,11 @@ class EventWriter:
         return events
 
     def _tested(self, condition: Term, event: Map) -> Map:
-        odds = chance(condition)
-        test: dict[str, Item] = {"chance": Formula(odds)} if odds else {"if": self.all_of([condition])}
-        return Map(test | event.entries)
+        test = {"chance": Formula(odds)} if (odds := chance(condition)) else {"if": self.all_of([condition])}
+        return Map({**test, **event.entries})
 
     def _effects(self, changes: list[Set]) -> dict[str, Item]:
-        values: dict[str, Item] = {}
-        cleared: list[Item] = []
-        added: dict[str, Item] = {}
+        values, cleared, added = dict[str, Item](), list[Item](), dict[str, Item]()
         for change in changes:
             assert isinstance(change.target, Var)
             variable, name = self._variables.all[change.target.name], self._variables.name(change.target.name)
@@ -170,7 +164,7 @@ class EventWriter:
     def _added(self, variable: Var, value: Term, scale: int) -> Formula | None:
         """What the assignment adds, if that is all it does, and that part can be written by itself."""
         match value:
-            case Op("+" | "-" as sign, (left, right)) if left == variable:
+            case Op("+" | "-" as sign, (left, right)) if left == variable and variable not in parts(right):
                 amount = right if sign == "+" else fold_step(op("negative", right))
                 with suppress(Untranslatable):
                     return Formula(self._formulas.write(amount, "number", scale))

@@ -42,9 +42,7 @@ class ProseWriter:
 
     def text(self, body: Body) -> Item | None:
         paragraphs = self._paragraphs(body)
-        if not paragraphs:
-            return None
-        return paragraphs[0] if len(paragraphs) == 1 and isinstance(paragraphs[0], str) else paragraphs
+        return paragraphs[0] if len(paragraphs) == 1 and isinstance(paragraphs[0], str) else paragraphs or None
 
     def label(self, body: Body) -> Item | None:
         styles = {node.style for node in walk(body) if isinstance(node, Text | Print)}
@@ -62,8 +60,7 @@ class ProseWriter:
         return f"{{{self._formulas.write(term, self._formulas.variables.kind_of(term) or 'text')}}}"
 
     def _paragraphs(self, nodes: Body) -> list[Item]:
-        done: list[Item] = []
-        start = 0
+        done, start = list[Item](), 0
         for index, node in enumerate(nodes):
             if isinstance(node, Text) or _is_blank(node):
                 continue
@@ -149,8 +146,7 @@ def _finish(runs: list[_Run]) -> list[Item]:
         first, *others = run.text.split("\n")
         lines[-1].append(run._replace(text=first))
         lines += [[run._replace(text=text)] for text in others]
-    written = (_line(line) for line in lines)
-    text = re.sub(r"\n{3,}", "\n\n", "\n".join(line for line in written if line is not None)).strip("\n")
+    text = re.sub(r"\n{3,}", "\n\n", "\n".join(line for line in map(_line, lines) if line is not None)).strip("\n")
     paragraphs = text.split("\n\n")
     is_live = any(run.is_code and run.text in ("{end}", "}") for run in runs)
     if is_live or not any(len(paragraph) > 2 * WIDTH and "\n" not in paragraph for paragraph in paragraphs):
@@ -166,8 +162,7 @@ def _line(runs: list[_Run]) -> str | None:
         return None
     pieces: list[_Run] = []
     for run in runs:
-        text = run.text if run.is_code else _SPACES.sub(" ", run.text.replace(LIFTED, ""))
-        if text:
+        if text := run.text if run.is_code else _SPACES.sub(" ", run.text.replace(LIFTED, "")):
             # A space between two runs of one style belongs to both.
             pieces.append(_Run(text, pieces[-1].style if text == " " and pieces else run.style, run.is_code))
     line = ""

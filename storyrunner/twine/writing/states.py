@@ -53,8 +53,7 @@ class StateWriter:
 
     def _write(self, page: ConvertedPassage) -> None:
         name, variables = page.passage.name, self._story.formulas.variables
-        own = queries.own_links(page.body)
-        way_out = _way_out(own)
+        way_out = _when(own := queries.own_links(page.body), _leads_out)
         stops = not queries.always_leaves(own) and _may_hold(negated(way_out), variables) is not False
         body = keep_labels_in_sentences(page.body)
         is_ending = stops and not contains(body, Link) and (way_out == FALSE or queries.has_words(own))
@@ -116,10 +115,10 @@ class StateWriter:
 def _ask_on_the_way(options: list[Option]) -> list[Option]:
     """A text box above a single link is that link asking for the text."""
     match [option for option in options if not option.link.aside]:
-        case [Option(Link(ask=ask, repeats=True), [], typing), Option(Link(ask=None) as link) as onward] if ask:
+        case [Option(Link(ask=ask, repeats=True) as box, [], typing), Option(Link(ask=None) as link) as onward] if ask:
             if queries.link_leaves(link) and all(isinstance(node, Set) for node in typing):
-                merged = replace(onward, link=replace(link, ask=ask), body=[*typing, *onward.body])
-                return [merged, *(option for option in options if option.link.aside)]
+                link = replace(link, ask=ask, label=box.label if box.origin == link.origin else link.label)
+                return [replace(onward, link=link, body=[*typing, *onward.body]), *(o for o in options if o.link.aside)]
     return options
 
 
@@ -128,9 +127,8 @@ def _kind_of_ending(*tags: str) -> str | None:
     return next((kind for kind, words in _KINDS.items() if any(words.fullmatch(tag.lower()) for tag in tags)), None)
 
 
-def _way_out(body: Body) -> Term:
-    """When the passage jumps, or shows a link that can lead out of it."""
-    return _when(body, lambda n: isinstance(n, Goto) or (isinstance(n, Link) and n.repeats and contains([n], Goto)))
+def _leads_out(node: Node) -> bool:
+    return isinstance(node, Goto) or (isinstance(node, Link) and node.repeats and contains([node], Goto))
 
 
 def _has_last_words(body: Body, way_out: Term, variables: Variables) -> bool:
@@ -141,8 +139,7 @@ def _has_last_words(body: Body, way_out: Term, variables: Variables) -> bool:
 
 
 def _when(body: Body, wanted: Callable[[Node], bool]) -> Term:
-    cases: list[Term] = []
-    answers: list[Term] = []
+    cases, answers = list[Term](), list[Term]()
     for node in body:
         if wanted(node):
             return TRUE
@@ -192,8 +189,7 @@ def _assuming(unknown: Term, value: Const, term: Term) -> Term:
 
 def _trial_values(unknown: Term, condition: Term, variables: Variables) -> list[Const]:
     """The values that it is ever given, or else those on each side of what it is compared with."""
-    kind = variables.kind_of(unknown)
-    if kind == "flag":
+    if (kind := variables.kind_of(unknown)) == "flag":
         return [FALSE, TRUE]
     if isinstance(unknown, Var) and kind and variables.values.are_all_known(unknown.name):
         with suppress(Untranslatable):

@@ -40,10 +40,7 @@ class StepSorter:
 
     def __init__(self, body: Body) -> None:
         self.steps: list[Speech | Node] = []
-        self._speech: list[Node] = []
-        self._waiting: list[Node] = []
-        self._read: set[str] = set()
-        self._written: set[str] = set()
+        self._speech, self._waiting, self._read, self._written = list[Node](), list[Node](), set[str](), set[str]()
         self._add(body)
         self._flush()
 

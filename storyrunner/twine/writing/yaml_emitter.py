@@ -12,8 +12,7 @@ _NARROWEST = 60
 _LONGEST_KEY = 200
 _PLAIN = re.compile(r"""(?:[^\s\-?:,\[\]{}#&*!|>'"%@`<=~]|-(?=[\w(]))(?:[^:#]|:(?=\S)|(?<=\S)#)*+(?<!\s)""")
 _NOT_TEXT = re.compile(r"null|true|false|yes|no|on|off|[-+.0-9][\w.:+-]*", re.IGNORECASE)
-_ESCAPED = re.compile(r'["\\\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ufeff\ufffe\uffff]')
-_SURROGATE = re.compile(r"[\ud800-\udfff]")
+_AWKWARD = re.compile(r"[\ud800-\udfff\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ufeff\ufffe\uffff]")
 
 
 class Prose(str):
@@ -27,10 +26,8 @@ class Formula(str):
 @dataclass
 class Map:
     entries: "dict[str, Item]" = field(default_factory=dict)
-    comments: list[str] = field(default_factory=list, repr=False)
-    """They stand above the first entry."""
-    compact: bool = False
-    """Goes on one line if it fits."""
+    comments: list[str] = field(default_factory=list, repr=False)  # They stand above the first entry.
+    compact: bool = False  # Goes on one line if it fits.
     spaced: bool = False
 
 
@@ -50,15 +47,14 @@ def comment(lines: list[str], indent: str = "") -> Iterator[str]:
 
 
 def _scalar(text: str, in_flow: bool = False) -> str:
-    awkward = _ESCAPED.search(text.replace('"', "").replace("\\", "")) or _SURROGATE.search(text)
-    if not awkward:
+    if not _AWKWARD.search(text):
         looks_typed = not isinstance(text, Formula) and _NOT_TEXT.fullmatch(text)
         if _PLAIN.fullmatch(text) and not looks_typed and not (in_flow and re.search(r"[,\[\]{}:?]", text)):
             return text
         if ('"' in text or "\\" in text) and "'" not in text:
             return f"'{text}'"
-    escaped = _ESCAPED.sub(lambda m: f"\\{m[0]}" if m[0] in '"\\' else f"\\u{ord(m[0]):04x}", text)
-    return '"' + _SURROGATE.sub("\ufffd", escaped) + '"'
+    escaped = re.sub(r'["\\]', r"\\\g<0>", text.encode("utf-16", "surrogatepass").decode("utf-16", "replace"))
+    return '"' + _AWKWARD.sub(lambda found: f"\\u{ord(found[0]):04x}", escaped) + '"'
 
 
 def _flow(item: Item) -> str | None:
@@ -86,12 +82,9 @@ def _entry(head: str, item: Item, indent: str) -> Iterator[str]:
         first, *rest = _map(item, inner)
         yield from (f"{indent}- {first[len(inner) :]}", *rest)
     elif isinstance(item, Map):
-        yield f"{indent}{head}" + ("" if item.entries else " {}")
-        yield from _map(item, inner)
+        yield from (f"{indent}{head}" + ("" if item.entries else " {}"), *_map(item, inner))
     else:
-        yield f"{indent}{head}"
-        for each in item:
-            yield from _entry("-", each, inner)
+        yield from (f"{indent}{head}", *(line for each in item for line in _entry("-", each, inner)))
 
 
 def _map(item: Map, indent: str) -> Iterator[str]:
@@ -99,11 +92,9 @@ def _map(item: Map, indent: str) -> Iterator[str]:
     for index, (key, value) in enumerate(item.entries.items()):
         if item.spaced and index and (isinstance(value, Map | list) or indent):
             yield ""
-        if len(key) > _LONGEST_KEY:
+        if is_long := len(key) > _LONGEST_KEY:
             yield f"{indent}? {_scalar(key)}"
-            yield from _entry(":", value, indent)
-        else:
-            yield from _entry(f"{_scalar(key)}:", value, indent)
+        yield from _entry(":" if is_long else f"{_scalar(key)}:", value, indent)
 
 
 def _block(head: str, text: str, indent: str) -> Iterator[str]:
@@ -112,8 +103,6 @@ def _block(head: str, text: str, indent: str) -> Iterator[str]:
     yield f"{head} {'|' if keeps_lines else '>'}"
     wrapper = textwrap.TextWrapper(max(WIDTH - len(indent), _NARROWEST), break_long_words=False, break_on_hyphens=False)
     for index, paragraph in enumerate(paragraphs):
-        if index:
-            yield ""
         # A fold would swallow spaces that are inside an expression's quotes.
         lines = paragraph.split("\n") if keeps_lines or "  " in paragraph else wrapper.wrap(paragraph)
-        yield from (indent + line for line in lines)
+        yield from [""] * bool(index) + [indent + line for line in lines]

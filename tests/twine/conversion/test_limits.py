@@ -36,8 +36,9 @@ def test_the_rest_of_an_overlong_passage_is_listed(harlowe, monkeypatch, limit, 
 
 
 def test_too_many_clicks_are_listed(harlowe):
-    assert harlowe('a(click: "a")[b]' * 200).lost == []
-    assert "Use at most 200" in causes(harlowe('a(click: "a")[b]' * 201))
+    clicks = [f'a{number}. (click: "a{number}.")[b]' for number in range(201)]
+    assert harlowe("".join(clicks[:200])).lost == []
+    assert "Use at most 200" in causes(harlowe("".join(clicks)))
 
 
 def test_a_long_choice_of_passages_is_written_once(sugarcube):

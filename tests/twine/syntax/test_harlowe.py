@@ -31,7 +31,7 @@ def test_links(harlowe, source, label, target):
 @pytest.mark.parametrize(
     ("source", "text"),
     [
-        ("(set: $a to 2, $b to $a * 3)(put: it + 1 into $b)$a $b", "2 7"),
+        ("(set: $a to 2)(set: $b to $a * 3)(put: it + 1 into $b)$a $b", "2 7"),
         ("(set: $a to 1)$a(set: $a += 1)\n$a", "1\n\n2"),
         ("$unset coins", "0 coins"),
         ('(set: $a to "x")(set: $b to $a + "y")(print: $b + "!")', "xy!"),
@@ -154,3 +154,8 @@ def test_headers_run_in_every_passage_and_the_reader_may_end_beside_their_links(
     assert story.menu() == ["Help", "End"]
     assert (story.text("End"), story.menu("End")) == ("Step 2.", ["Help", "The end"])
     assert story.play("End", "The end").ending == "neutral"
+
+
+def test_a_second_click_on_the_same_words_is_listed(harlowe):
+    story = harlowe('A door. (click: "door")[Locked.](click: "door")[It gives.]')
+    assert {reason for reason, _ in story.lost} == {"UNLIKE"}

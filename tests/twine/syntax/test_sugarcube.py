@@ -162,3 +162,28 @@ def test_a_passage_that_a_script_opens_in_a_dialog_is_shown(sugarcube):
 
 def test_a_log_that_does_more_than_read_is_listed(sugarcube):
     assert sugarcube("<<run console.log(reset())>>").lost == [("SCRIPT", "<<run console.log(reset())>>")]
+
+
+ADD_ONS = '\n:: Code [script]\nMacro.add(["dialog", "notify", "say", "message", "fadein"], {});'
+
+
+@pytest.mark.parametrize(
+    ("source", "text"),
+    [
+        ('<<dialog "Note">>Wet paint.<</dialog>>', "Note\nWet paint."),
+        ("<<notify 3s>>Saved.<</notify>>", "Saved."),
+        ('<<say "Ferryman">>Two coins.<</say>>', "Ferryman\nTwo coins."),
+        ("<<fadein 2s>>Dawn.<</fadein>>", "Dawn."),
+    ],
+)
+def test_a_common_add_on_is_converted_if_the_story_has_it(sugarcube, source, text):
+    story = sugarcube(source + ADD_ONS)
+    assert (story.text(), [reason for reason, _ in story.lost]) == (text, ["SCRIPT"])
+    assert [reason for reason, _ in sugarcube(source).lost] == ["MACRO"]
+
+
+def test_a_message_opens_on_a_click_unless_a_widget_has_its_name(sugarcube):
+    source = '<<message "Hint">>Look up.<</message>>' + ADD_ONS
+    assert sugarcube(source).text("Hint") == "Look up."
+    widget = '\n:: Widgets [widget]\n<<widget "message" container>>Own.<</widget>>'
+    assert sugarcube(source + widget).text() == "Own."

@@ -138,7 +138,7 @@ def test_conditions_that_cover_every_case_need_no_ending(harlowe):
     [
         ("SugarCube", '<<audio "wind" play>>', "MEDIA"),
         ("SugarCube", "[img[map.png]]", "MEDIA"),
-        ("SugarCube", "<<script>>alert(1)<</script>>", "SCRIPT"),
+        ("SugarCube", "<<script>>shake(1)<</script>>", "SCRIPT"),
         ("SugarCube", "<<run $a.sort()>>", "SCRIPT"),
         ("SugarCube", "<<set $a to [odd(), 2]>>", "VALUE"),
         ("SugarCube", "<<sparkle 3>>", "MACRO"),

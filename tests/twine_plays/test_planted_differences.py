@@ -8,7 +8,7 @@ from storyrunner.twine.reading.story_files import read_text
 from tests.twine_plays.recorded import HERE, recorded
 from tools.twine_plays.generate import generate
 from tools.twine_plays.verdict import Comparison, Verdict
-from tools.twine_plays.words import lacking, words
+from tools.twine_plays.words import lacking, list_marks, words
 
 FERRY = HERE / "ferry.twee"
 LOST = "<<set $coins to new Date().getDay()>>"
@@ -98,6 +98,10 @@ def test_a_difference_in_words_does_not_hide_a_later_one():
 )
 def test_words_are_compared_whatever_their_layout(wanted, found, lacks):
     assert lacking(words(wanted), words(found)) == lacks
+
+
+def test_only_the_mark_of_a_line_that_is_all_link_may_be_left_out():
+    assert list_marks("A. Go left\n2) Go right now\nB. Stay", ["Go left", "Go right"]) == ["A"]
 
 
 def test_generated_stories_are_of_both_formats_and_import_without_a_mistake():

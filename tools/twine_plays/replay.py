@@ -12,7 +12,7 @@ from itertools import pairwise
 from tools.twine_plays.outcomes import Explorer, Option, Position, TooMuchLuck
 from tools.twine_plays.steps import Play, Step
 from tools.twine_plays.variables import unequal
-from tools.twine_plays.words import label_key, lacking, words
+from tools.twine_plays.words import label_key, lacking, list_marks, words
 
 _WAIT, _THE_END = label_key("Wait"), label_key("The end")
 _MOST_WAITS = 150
@@ -64,7 +64,8 @@ def replay(explorer: Explorer, play: Play, idle: set[str]) -> Replay:
             break
         result.steps += 1
         is_page = step.passage in explorer.pages
-        compared = [(at, next(_differences(at, step, idle, typed, is_page), None)) for at in positions]
+        spent = [each.click for each in play[: index + 1] if label_key(each.click) in idle]
+        compared = [(at, next(_differences(at, step, idle, typed, spent, is_page), None)) for at in positions]
         if not (positions := [position for position, difference in compared if not difference]):
             found = [replace(each, step=index, entered=at.entered) for at, each in compared if each]
             refused = Difference("links", f"no option takes the click on {step.click!r}", index)
@@ -130,9 +131,12 @@ def _with_side_moves(
 
 
 def _differences(
-    position: Position, step: Step, idle: set[str], typed: list[str], is_page: bool
+    position: Position, step: Step, idle: set[str], typed: list[str], spent: list[str], is_page: bool
 ) -> Iterator[Difference]:
-    """While timers run, the import may be ahead of the page, since it makes no pause."""
+    """While timers run, the import may be ahead of the page, since it makes no pause.
+
+    `spent` has the labels of the idle links that were clicked, whose words the engine leaves on the page.
+    """
     if position.fault:
         yield Difference("fault", position.fault)
     if step.command == "restart":
@@ -145,7 +149,11 @@ def _differences(
     if not step.restless and (wrong := unequal(step.variables, position.values, typed)):
         yield Difference("variables", "; ".join(wrong))
     page = words(step.text)
-    unshown = lacking(page - words("\n".join(step.links)), position.shown)
+    unshown = lacking(
+        page - words("\n".join([*step.links, *spent, *list_marks(step.text, step.links)])), position.shown
+    )
+    # A page that is being typed out may stop inside a word.
+    unshown = [word for word in unshown if not (step.restless and any(w.startswith(word) for w in position.shown))]
     unshown += lacking(Counter(set(words("\n".join(step.timed_out)))), Counter(position.passing))
     seen = page + words("\n".join([*step.glimpsed, *step.links, *step.typed]))
     added = [] if step.restless else lacking(Counter(position.said), seen)

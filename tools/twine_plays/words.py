@@ -7,12 +7,18 @@ from collections.abc import Collection
 
 _IDEOGRAPHS = "\u3040-\u30ff\u3400-\u9fff"
 _WORD = re.compile(rf"(?:(?<![\w-])-)?\d+|[{_IDEOGRAPHS}]|[^\W\d_{_IDEOGRAPHS}]+")
+_LIST_ITEM = re.compile(r"^\W*(\d+|\w)[.):](.+)$", re.MULTILINE)
 _ADDRESS = re.compile(r"(?:https?://|mailto:)\S+")
 
 
 def words(text: str) -> Counter[str]:
     """Web addresses are left out, since a story shows the one that a link hides."""
     return Counter(_WORD.findall(_ADDRESS.sub("", _folded(text))))
+
+
+def list_marks(text: str, links: list[str]) -> list[str]:
+    """The letters and numbers before links that stand alone on a line. A menu has numbers of its own."""
+    return [mark for mark, rest in _LIST_ITEM.findall(text) if label_key(rest) in map(label_key, links)]
 
 
 def label_key(label: str) -> str:

@@ -51,11 +51,8 @@ def with_own_temporaries(body: Body, number: int, origin: Origin) -> Body:
 
     def change(node: Node) -> Body:
         if isinstance(node, Set):
-            if (
-                (name := queries.root(node.target)).startswith("_")
-                and name not in needed
-                and not may_do_more(node.value)
-            ):
+            name = queries.root(node.target)
+            if name.startswith("_") and name not in needed and not may_do_more(node.value):
                 return ()
             node = replace(node, target=own(node.target))
         return [with_terms(replace(node, ask=own(node.ask)) if isinstance(node, Link) and node.ask else node, own)]

@@ -37,7 +37,7 @@ def _doubts(page: Body) -> Iterator[Lost]:
     is_before = {id(group): place < last.get(group.name, 0) for place, group in enumerate(order)}
     optional = (inner for node in walk(page) if isinstance(node, If | Link) for inner in bodies(node))
     homes = {group.name: inner for inner in optional for group in _groups(inner, Role.REGION, Role.HIDDEN)}
-    cleared, links, words = {g.name for g in _groups(page, Role.CLEAR)}, list(find(page, Link)), plain_text(page)
+    cleared, links, words = _names(page, Role.CLEAR), list(find(page, Link)), plain_text(page)
     labels = "\n".join(plain_text(link.label) for link in links if link.in_prose)
     rivals = Counter(node.anchor for node in page if isinstance(node, Link))
     for at, click in [(link.anchor, link) for link in links if link.anchor][:_MOST_MOVES]:
@@ -62,6 +62,10 @@ def _doubts(page: Body) -> Iterator[Lost]:
 
 def _groups(body: Body, *roles: Role) -> Iterator[Group]:
     return (group for group in find(body, Group) if group.role in roles)
+
+
+def _names(body: Body, role: Role) -> set[str]:
+    return {group.name for group in _groups(body, role)}
 
 
 def _move_clicks(body: Body) -> Body:
@@ -145,8 +149,10 @@ def _show_hidden(body: Body) -> Body:
 def _dissolve_regions(page: Body) -> Body:
     """A region with links in it gets variables that say which of its contents it has, and whether it is hidden."""
     linked = {group.name for group in _groups(page, Role.REGION, Role.CLEAR) if contains(group.body, Link)}
-    cleared, hidden = ({group.name for group in _groups(page, role)} & linked for role in (Role.CLEAR, Role.HIDE))
-    versions = count(1)
+    linked |= {outer.name for outer in _groups(page, Role.REGION) if linked & _names(outer.body, Role.REGION)}
+    cleared, hidden = (_names(page, role) & linked for role in (Role.CLEAR, Role.HIDE))
+    versions = {id(g): n for n, g in enumerate((g for g in _groups(page, Role.CLEAR) if g.name in cleared), 1)}
+    homes: dict[str, dict[Term, Term]] = {}  # What holds while the place of each region is on the page.
 
     def dissolve(body: Body, showing: dict[Term, Term]) -> Body:
         nodes: list[Node] = []
@@ -158,16 +164,18 @@ def _dissolve_regions(page: Body) -> Body:
                 nodes.append(with_bodies(node, partial(dissolve, showing=around)))
                 continue
             version, is_hidden = _state_of(node.name, "version"), _state_of(node.name, "hidden")
-            inside = {} if node.role in (Role.CLEAR, Role.UPDATE) else dict(showing)
+            homes.update({node.name: showing} if node.role is Role.REGION else {})
+            inside = dict(homes.get(node.name, {}) if node.role in (Role.CLEAR, Role.UPDATE) else showing)
             inside |= {is_hidden: FALSE} if node.name in hidden else {}
             if node.role in (Role.SHOW, Role.HIDE) and node.name in hidden:
                 nodes.append(Set(is_hidden, Const(node.role is Role.HIDE), node.origin))
             elif node.role in (Role.REGION, Role.CLEAR) and node.name in cleared:
-                inside[version] = Const(next(versions) if node.role is Role.CLEAR else 0)
+                inside[version] = Const(versions.get(id(node), 0))
                 nodes += [Set(version, inside[version], node.origin)] if node.role is Role.CLEAR else ()
             nodes += dissolve(node.body, inside)
         return nodes
 
+    dissolve(page, {})  # A region may stand below the link that changes it.
     return dissolve(page, {})
 
 

@@ -222,7 +222,7 @@ class Inliner:
         self._assumed |= before.keys() - captured
         for name in dict.fromkeys(captured):
             if name not in before:
-                copy = self._scope.known[name] = Var(f"_{name[1:]} {next(self._numbers)}")
+                copy = self._scope.known[name] = Var(f"_{name[1:].replace('.', ' ')} {next(self._numbers)}")
                 beside.append(Set(copy, Var(name), link.origin))
         was_in_link, self._in_link = self._in_link, True
         body = self._showing(link.body, self._silent, self._style if link.delay is not None else "")
@@ -250,7 +250,8 @@ class Inliner:
             case Op("+") if len(pieces := _text_pieces(value)) > 1:
                 written = [p.name if isinstance(p, Var) else p.value if isinstance(p, Const) else None for p in pieces]
                 if None not in written and any(map(queries.has_markup, pieces)):
-                    return self._print(Const("".join(map(shown, written))), origin)
+                    markup = [Print(Const("".join(map(shown, written))), origin)]
+                    return self._showing(markup, self._silent, self._style, sorted(queries.variables(pieces)))
                 return [node for piece in pieces for node in self._print(piece, origin)]
             case Var(name) if self._values.are_all_known(name) and any(map(queries.has_markup, self._values.of(name))):
                 values = [*self._values.of(name), Const(None)]
@@ -328,7 +329,7 @@ class Inliner:
                     body = queries.assuming(loop.body[:-1], {op("get", row, i): Var("_each")})
                     loop = Loop(body, origin, items=row, key=i, item=Var("_each"))
         if loop.items and isinstance(loop.item, Var):
-            self._aliasing(loop.item, loop.items, origin)
+            self._aliases |= {loop.item.name} if queries.root(loop.items) and not self.parsed.is_harlowe else set()
             match items := self._value(loop.items):
                 case (Var() as bag) | Op("list", (Op("spread", (Var() as bag,)),)):
                     # What it can hold is known only when every passage has been written out.

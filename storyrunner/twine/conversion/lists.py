@@ -1,6 +1,7 @@
 """Arrays and records. A bag of things becomes a flag or a count for each, and any other a variable for each part."""
 
 import re
+from collections.abc import Iterator
 
 from storyrunner.core.expression import COMPARISONS
 from storyrunner.twine.conversion import queries
@@ -26,7 +27,7 @@ class Lists:
         self._bags: dict[str, dict[Const, None]] = {}
         signs: dict[str, set[str]] = {}
         changes = [(node.target.name, node) for node in find(story, Set) if isinstance(node.target, Var)]
-        for name, node in changes:
+        for name, node in (each for pair in changes for each in _with_fields(*pair)):
             for sign, things in _steps(node.target, node.value):
                 self._bags.setdefault(name, {}).update((v, None) for thing in things for v in self._possible(thing))
                 signs.setdefault(name, set()).add("set" if _DATASET.search(node.origin.source) else sign)
@@ -58,7 +59,8 @@ class Lists:
 
     def _in_parts(self, change: Set, depth: int = 4) -> Body:
         name, value, pairs = queries.written(change), change.value, list[tuple[Term, Term]]()
-        if is_op(value, "record") or (is_op(value, "list") and (name in self._rows or depth < 4)):
+        is_row = name in self._rows or (depth < 4 and name not in self._bags)
+        if is_op(value, "record") or (is_op(value, "list") and is_row):
             new = {shown(key.value): part for key, part in entries_of(value, 0) if isinstance(key, Const)}
             keys = self._parts.get(name or "", {}) | new if len(new) == len(entries_of(value, 0)) else {}
             pairs = [(Const(key), new.get(key, Const(None))) for key in keys]
@@ -80,11 +82,12 @@ class Lists:
             case Print(Var(name), origin) if name in self._listable:
                 return self._listing(name, ", ", origin) or [node]
             case Loop(body, origin, items=Var(name), item=Var() as item) if name in self._listable:
-                if not queries.writes(body) - queries.temporaries(body):
+                if not queries.writes(queries.only(body, Set)) - queries.temporaries(body):
                     rounds = {thing: queries.assuming(body, {item: thing}) for thing in self._in_order(name, origin)}
                     return [when(self._has(name, t), self.convert(inner), origin) for t, inner in rounds.items()]
         node = with_terms(node, self._term)
-        return self._in_parts(node) if isinstance(node, Set) else [node]
+        sets = self._in_parts(node) if isinstance(node, Set) else [node]
+        return concatenated(self._node(f) if f is not node and queries.written(f) in self._bags else [f] for f in sets)
 
     def _has(self, bag: str, thing: Const) -> Term:
         return op(">", _held(bag, thing), Const(0)) if bag in self._counted else _held(bag, thing)
@@ -141,6 +144,13 @@ class Lists:
         tests = [self._has(bag, thing) for thing in things]
         gaps = (when(joined("or", tests[:place]), [Text(between)], origin) for place in range(len(things)))
         return [when(self._has(bag, thing), [next(gaps), Text(shown(thing.value))], origin) for thing in things]
+
+
+def _with_fields(name: str, change: Set) -> Iterator[tuple[str, Set]]:
+    yield name, change
+    for key, value in entries_of(change.value, 0) if is_op(change.value, "record") else ():
+        if isinstance(field := fold_step(op("get", change.target, key)), Var):
+            yield from _with_fields(field.name, Set(field, value, change.origin))
 
 
 def _held(bag: str, thing: Const) -> Var:

@@ -24,7 +24,7 @@ _CODE_TAGS = {"script": Reason.SCRIPT, "stylesheet": Reason.STYLE, "Twine.video"
 _HARLOWE_TRACK = re.compile(r"""^[ \t]*+["']?([^:\n"']+)["']?:[ \t]*+["']?([^,\n"']+)""", re.MULTILINE)
 _TWO_ARROWS = re.compile(r"\[\[(?:[^\]\"]{0,300}?(?:->|<-|\|)){2}")
 _MARKED_UP = re.compile(r"\[.{0,99}\]|(\*|''|//)\S.{0,99}\1|_[A-Za-z]|\A(?:#|\* )|\(\w+:|&\w+;")
-_ACTS = re.compile(r"data-passage|\[\[|<<")
+_ACTS = re.compile(r"\AStoryInterface|\[\[|<<")  # An interface decides which menus there are.
 _NOTE_TAGS = {"Twine.private", "Twine.vtt", "annotation", "debug-startup", "debug-header", "debug-footer"}
 _ODDITIES = {Harlowe: oddities.HARLOWE, SugarCube: oddities.SUGARCUBE}
 _HARLOWE_PARTS = ("startup", "header", "footer")
@@ -141,9 +141,7 @@ class ParsedStory:
         elif reason is Reason.SCRIPT and contains(music := controls.script(passage.text, passage.whole), Print):
             self.first_values += music
         elif reason or part == "layout":
-            reason = reason or (
-                Reason.MACRO if _ACTS.search(passage.text) or passage.name == "StoryInterface" else Reason.STYLE
-            )
+            reason = reason or (Reason.MACRO if _ACTS.search(passage.name + passage.text) else Reason.STYLE)
             self.set_aside += [Lost(reason, passage.whole)] if passage.text.strip() else ()
         elif _NOTE_TAGS.intersection(passage.tags) or passage.name == "hal.config":
             self.notes.append(passage)

@@ -156,7 +156,7 @@ class Conversion:
         formulas = Formulas(Variables(story, touched, self._answers.bounds), set(self.pages))
         validator = Validator(formulas, self.parsed.is_harlowe, self.parsed.media)
         for page in self.pages.values():
-            page.body = validator.validate(page.body, page.number)
+            page.body = without_unreachable(validator.validate(page.body, page.number))  # More tests are settled now.
         for node in validator.validate(starting, 0):
             if isinstance(node, Set) and isinstance(node.target, Var) and isinstance(node.value, Const):
                 self.start_values[node.target.name] = node.value

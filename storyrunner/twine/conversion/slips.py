@@ -30,17 +30,11 @@ _SPELLINGS = {
     r"^<a(?=.*href=)(?=.*data-passage=)": "a link cannot have both `href` and `data-passage`.",
 }
 _WRONG_KIND = "a value is missing or of the wrong kind, such as a number where true or false is needed."
-_TAKES: dict[str, type] = {
-    **dict.fromkeys(("*", "/", "%", "<", "<=", ">", ">=", "random"), int),
-    **dict.fromkeys(("prompt", "number", "upper", "lower"), str),
-    **dict.fromkeys(("not", "and", "or"), bool),
-}
-_GIVES: dict[str, type] = {
-    **dict.fromkeys(("*", "/", "%", "random", "number", "floor", "round", "visits", "length"), int),
-    **dict.fromkeys(("text", "prompt", "upper", "lower"), str),
-    **dict.fromkeys(("list", "record"), list),
-    **dict.fromkeys(("not", "and", "or", "contains", "confirm", *COMPARISONS), bool),
-}
+_TAKES: dict[str, type] = dict.fromkeys(("*", "/", "%", "<", "<=", ">", ">=", "random"), int)
+_TAKES |= dict.fromkeys(("prompt", "number", "upper", "lower"), str) | dict.fromkeys(("not", "and", "or"), bool)
+_GIVES: dict[str, type] = dict.fromkeys(("*", "/", "%", "random", "number", "floor", "round", "visits", "length"), int)
+_GIVES |= dict.fromkeys(("text", "prompt", "upper", "lower"), str) | dict.fromkeys(("list", "record"), list)
+_GIVES |= dict.fromkeys(("not", "and", "or", "contains", "confirm", *COMPARISONS), bool)
 
 
 class Slips:

@@ -129,6 +129,9 @@ class UnsetVariables:
         if _is_sum(node):
             is_nan = self._unset.value is None and self._given[name] == {_SUM} and re.fullmatch(r"\$\w+", name)
             return [Lost(Reason.UNLIKE, node.origin, _NAN), node] if is_nan else [node]
+        if isinstance(node, Set) and isinstance(node.value, Var) and " before" in name + node.value.name:  # An undo's.
+            is_flagged = name in self._flagged or node.value.name in self._flagged
+            return [node, Set(self._flag(name), self._flag(node.value.name), node.origin)] if is_flagged else [node]
         value = Const(isinstance(node, Link) or node.value != self._unset)
         flags = [Set(self._flag(n), value, node.origin) for n in queries.wholes(name) if n in self._flagged]
         return [replace(node, body=[*flags, *node.body])] if isinstance(node, Link) else [node, *flags]

@@ -262,9 +262,7 @@ class Variables:
         variable = self.all[name]
         if not variable.name:
             written = temporary_name(name) + _UNITS[variable.scale]
-            key = (
-                (written, variable.kind, variable.free, variable.asked, "@0" in name) if name.startswith("_") else name
-            )
+            key = (written, variable.kind, variable.free, variable.asked, "@0" in name) if name[0] == "_" else name
             variable.name = self._named.setdefault(key, variable).name or self._unused(written)
         return variable.name
 

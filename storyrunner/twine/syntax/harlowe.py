@@ -37,30 +37,25 @@ STYLING = frozenset(
 )
 _ACTIVE = re.compile(r"\((?:link(?!-?style)|click|mouse|hidden|replace)[\w-]*:|display\s*:|visibility", re.IGNORECASE)
 _NEEDS_HOOK = "Harlowe 3.3 may not run this as meant, but the import does: what follows it needs a hook, `[ … ]`."
+_HOOKS = (Role.REGION, Role.HIDDEN)
 _RESTYLING = {"enchant", "enchantin", "change", "animate", "scroll"}
 _CONDITIONS = {"if", "unless", "elseif", "else"}
 _LINKS = {"link", "linkreplace", "linkreveal", "linkappend", "linkrepeat", "linkrerun"}
 _POINTING = ("click", "mouseover", "mouseout")
 _CLICKS = {action + kind for action in _POINTING for kind in ("", "replace", "append", "prepend", "rerun")}
-_CHANGERS = {
-    *("live", "after", "event", "for", "loop", "hidden", "hook", "more", "replace", "append", "prepend"),
-    *("linkrevealgoto", *_CONDITIONS, *_LINKS, *_CLICKS, *STYLING),
-}
-_VALUES = {
-    *("either", "random", "cond", "str", "string", "text", "num", "number", "min", "max", "abs"),
-    *("round", "floor", "ceil", "trunc", "uppercase", "lowercase", "upperfirst", "count", "joined", "nth"),
-}
+_CHANGERS = {"live", "after", "event", "for", "loop", "hidden", "hook", "more", "replace", "append", "prepend"}
+_CHANGERS |= {"linkrevealgoto", *_CONDITIONS, *_LINKS, *_CLICKS, *STYLING}
+_VALUES = {"either", "random", "cond", "str", "string", "text", "num", "number", "min", "max", "abs", "nth"}
+_VALUES |= {"round", "floor", "ceil", "trunc", "uppercase", "lowercase", "upperfirst", "count", "joined"}
 _GO_ON_CLICK = {f"{action}goto" for action in _POINTING}
 _CHOOSERS = {"cyclinglink", "seqlink", "sequencelink", "dropdown"}
 _SOUND = {"track", "newtrack", "masteraudio", "playlist", "newplaylist", "group", "newgroup"}
 _PLAY_COMMANDS = {"undo": "undo", "restart": "restart", "reload": "restart", "savegame": "save", "loadgame": "load"}
-_COMMANDS = {
-    *("set", "put", "move", "print", "goto", "redirect", "display", "linkgoto", "linkshow", "linkundo"),
-    *("show", "hide", "stop", "input", "inputbox", "checkbox", "alert", "dialog", "gotourl"),
-    *("iconundo", "iconredo", "iconrestart", "iconfullscreen", "iconcounter", "meter", *_RESTYLING),
-    *("openurl", "metadata", *_PLAY_COMMANDS, *_VALUES, *_GO_ON_CLICK, *_CHOOSERS, *_SOUND),
-}
-_KNOWN = _COMMANDS | _CHANGERS
+_ICONS = {"iconundo", "iconredo", "iconrestart", "iconfullscreen"}
+_COMMANDS = {"set", "put", "move", "print", "goto", "redirect", "display", "linkgoto", "linkshow", "linkundo", "show"}
+_COMMANDS |= {"hide", "stop", "input", "inputbox", "checkbox", "alert", "dialog", "gotourl", "openurl", "metadata"}
+_COMMANDS |= {"meter", *_ICONS, *_RESTYLING, *_PLAY_COMMANDS, *_VALUES, *_GO_ON_CLICK, *_CHOOSERS, *_SOUND}
+_KNOWN = {"iconcounter", *_COMMANDS, *_CHANGERS}
 
 
 @dataclass(frozen=True)
@@ -327,7 +322,7 @@ def _command(macro: Macro) -> Body:
             return [Print(op("track", *macro.args), origin)]
         case "track" | "playlist" | "group", [track, *actions]:
             return controls.sound(track, actions, origin)
-        case "masteraudio" | "metadata" | "iconundo" | "iconredo" | "iconrestart" | "iconfullscreen", _:
+        case _ if name in ("masteraudio", "metadata", *_ICONS):
             return ()
         case _ if name in STYLING or (name in _RESTYLING and not _ACTIVE.search(origin.source)):
             return [Lost(Reason.STYLE, origin), *background(origin.source, origin)]
@@ -365,13 +360,11 @@ def _change(macro: Macro, body: Body, markup: Markup) -> Body:
             return body
         case "live" | "after", delay:
             return [replace(controls.timer(body, next(iter(delay), None), origin, name == "live"), redraws=True)]
-        case "hook", [Const(value)]:
-            return [Group(Role.REGION, body, origin, shown(value).lower())]
-        case "hidden", _:
-            first = body[0] if len(body) == 1 else None
-            if isinstance(first, Group) and first.role in (Role.REGION, Role.HIDDEN):
-                return [Group(Role.HIDDEN, first.body, origin, first.name)]
-            return [Group(Role.HIDDEN, body, origin)]
+        case ("hook", [Const()]) | ("hidden", []):
+            hook = Group(Role.REGION, body, origin)
+            hook = body[0] if len(body) == 1 and isinstance(body[0], Group) and body[0].role in _HOOKS else hook
+            names = [macro_name(shown(each.value)) for each in macro.args if isinstance(each, Const)]
+            return [replace(hook, name=names[0]) if names else replace(hook, role=Role.HIDDEN, origin=origin)]
         case "replace" | "append" | "prepend", [Op("region", (Const(str(what)),)) | Const(str(what)), *others]:
             role, what = Role.CLEAR if name == "replace" else Role.UPDATE, '"' * (type(macro.args[0]) is Const) + what
             return [*_each_region(role, others, origin), Group(role, body, origin, what)]

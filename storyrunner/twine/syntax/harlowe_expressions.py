@@ -34,22 +34,17 @@ _BINARY = by_level(
     {"+": "+", "-": "-"},
     {"*": "*", "/": "/", "%": "%"},
 )
-_PREFIXES: dict[str, Callable[[Term], Term]] = {"+": lambda term: term} | {
-    sign: partial(op, {"!": "not", "-": "negative", "...": "spread"}.get(sign, sign))
-    for sign in ("not", "!", "-", "...", "bind", "2bind", "each")
-}
+_PREFIXES: dict[str, Callable[[Term], Term]] = {name: partial(op, name) for name in ("not", "bind", "2bind", "each")}
+_PREFIXES |= {"+": lambda term: term, "-": partial(op, "negative"), "!": _PREFIXES["not"], "...": partial(op, "spread")}
 _IT = Op("it")
 _WORDS: dict[str, Term] = {"true": Const(True), "false": Const(False), "it": _IT}
 _WORDS |= dict.fromkeys(("visit", "visits"), op("visits", Op("passage")))
 _WORDS |= dict.fromkeys(("turn", "turns"), Op("turns"))
-_FUNCTIONS = (
-    {name: name for name in ("either", "min", "max", "floor", "ceil", "round", "trunc", "abs", "history")}
-    | dict.fromkeys(("a", "array", "ds", "dataset"), "list")
-    | dict.fromkeys(("dm", "datamap"), "record")
-    | dict.fromkeys(("str", "string", "text", "print"), "text")
-    | {"uppercase": "upper", "lowercase": "lower", "trimmed": "trim", "range": "range", "count": "count"}
-    | {"prompt": "prompt", "confirm": "confirm", "upperfirst": "capital", "num": "number", "number": "number"}
-)
+_FUNCTIONS = {name: name for name in ("either", "min", "max", "floor", "ceil", "round", "trunc", "abs", "history")}
+_FUNCTIONS |= dict.fromkeys(("a", "array", "ds", "dataset"), "list") | dict.fromkeys(("dm", "datamap"), "record")
+_FUNCTIONS |= dict.fromkeys(("str", "string", "text", "print"), "text") | dict.fromkeys(("num", "number"), "number")
+_FUNCTIONS |= {"uppercase": "upper", "lowercase": "lower", "upperfirst": "capital", "trimmed": "trim"}
+_FUNCTIONS |= {name: name for name in ("range", "count", "prompt", "confirm")}
 _PROPERTIES = {"length": "length", "all": "all", "some": "some", "any": "some", "random": "either"}
 _ORDINAL = re.compile(r"([0-9]{1,6})(?:st|nd|rd|th)(last)?", re.IGNORECASE)
 

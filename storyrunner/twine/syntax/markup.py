@@ -30,15 +30,12 @@ _ADDRESS = re.compile(r"(?:https?|ftp|file)://|mailto:", re.IGNORECASE)
 _SPACES = re.compile(r"\s+")
 _UNSEEN = {"noscript", "template", "title", "dialog"}
 _HEADINGS = {"h1", "h2", "h3", "h4", "h5", "h6"}
-_BLOCKS = _HEADINGS | {
-    *("p", "div", "hr", "ul", "ol", "dl", "table", "blockquote", "center", "pre", "figure", "section"),
-    *("article", "header", "footer", "main", "nav", "aside", "details", "summary", "form", "fieldset"),
-}
+_BLOCKS = {"p", "div", "hr", "ul", "ol", "dl", "table", "blockquote", "center", "pre", "figure", "section", *_HEADINGS}
+_BLOCKS |= {"article", "header", "footer", "main", "nav", "aside", "details", "summary", "form", "fieldset"}
 _LINES = {"br": "\n", "tr": "\n", "dt": "\n", "dd": "\n", "li": "\n- ", "td": " ", "th": " "}
 _STYLES = dict.fromkeys(("b", "strong", *_HEADINGS), Role.STRONG) | dict.fromkeys(("i", "em", "cite"), Role.EMPHASIS)
-_OPAQUE = {"script": Reason.SCRIPT, "style": Reason.STYLE, "select": Reason.SCRIPT} | dict.fromkeys(
-    ("audio", "video", "svg", "canvas", "iframe", "object"), Reason.MEDIA
-)
+_OPAQUE = {"script": Reason.SCRIPT, "style": Reason.STYLE, "select": Reason.SCRIPT}
+_OPAQUE |= dict.fromkeys(("audio", "video", "svg", "canvas", "iframe", "object"), Reason.MEDIA)
 _SET_ASIDE = _OPAQUE | {"link": Reason.STYLE, "input": Reason.SCRIPT, "textarea": Reason.SCRIPT, "embed": Reason.MEDIA}
 _ONLY_JUMPS = re.compile(r"""(?:window\.)?SugarCube\.Engine\.play\(["']([^"'\\]++)["']\);?""")
 _SOURCE = re.compile(r"<(?:audio|source)\b([^<>]*)", re.IGNORECASE)

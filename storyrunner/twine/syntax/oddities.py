@@ -19,6 +19,7 @@ HARLOWE = {
     r'\[\[(?:->|\|)|\(link[\w-]{0,20}:\s*+""\s*+\)': f"{STOPS}a link needs words.",
     r"\(set:\s*+[$_]\w++\s++is\b": "Harlowe stops this with an error, so it sets nothing. Write `to` for `is`.",
     r"\(click[\w-]{0,20}:\s*+[$_]": "It is offered even if the variable's words are not on the page.",
+    r'\(dropdown:[^,()]{0,99}+,\s*+""': f"{STOPS}its first choice cannot be empty.",
     r"\bdata-passage=": f"{_MISREADS}only SugarCube makes a link of it.",
 }
 SUGARCUBE = {

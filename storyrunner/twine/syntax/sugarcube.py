@@ -26,11 +26,9 @@ _LABEL_AFTER = re.compile(r"[^<\n\[$]{0,300}")
 _REVEALS = ("linkreplace", "linkappend", "linkprepend")
 _WRAPPERS = ("nobr", "capture", "do")
 _CHOOSERS = ("cycle", "listbox")
-_CONTAINERS = frozenset(
-    {"if", "switch", "for", "link", "button", "click", "silently", "silent", "timed", "repeat", "done", "type"}
-    | {"replace", "append", "prepend", "widget", "createplaylist", "createaudiogroup"}
-    | {*_REVEALS, *_WRAPPERS, *_CHOOSERS}
-)
+_CONTAINERS = {"if", "switch", "for", "link", "button", "click", "silently", "silent", "timed", "repeat", "done"}
+_CONTAINERS |= {"replace", "append", "prepend", "widget", "createplaylist", "createaudiogroup", "type"}
+_CONTAINERS |= {*_REVEALS, *_WRAPPERS, *_CHOOSERS}
 # The macros that divide a container, and the containers that each can divide.
 _DIVIDERS: dict[str, tuple[str, ...]] = {"next": ("timed",)} | dict.fromkeys(("else", "elseif"), ("if",))
 _DIVIDERS |= dict.fromkeys(("case", "default"), ("switch",)) | dict.fromkeys(("option", "optionsfrom"), _CHOOSERS)

@@ -274,3 +274,13 @@ def test_a_passage_that_the_menu_always_offers_is_a_page(sugarcube):
     assert "Gold: 3" in story.text("Your purse")
     assert sugarcube(source.replace("to 3", "to random(3)")).lost == [("UNLIKE", "<<return>>")]
     assert sugarcube(source.replace("Gold:", "<<set $gold to 0>>")).menu() == ["End", "Your purse"]
+
+
+def test_replacing_a_part_takes_away_the_links_that_were_put_into_a_part_of_it(sugarcube):
+    story = sugarcube("""
+        <<link "Open">><<replace "#gate">>[[Pond]]<</replace>><</link>>
+        <span id="yard">A gate. <span id="gate">Shut.</span></span>
+        <<link "Leave">><<replace "#yard">>Gone.<</replace>><</link>>
+        :: Pond
+        Ducks.""")
+    assert ("Pond" in story.menu("Open"), "Pond" in story.menu("Open", "Leave")) == (True, False)

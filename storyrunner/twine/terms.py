@@ -25,10 +25,6 @@ class Const:
 class Var:
     name: str  # `$gold` lasts for the story and `_gold` for a passage. A part of a record is `$hero.gold`.
 
-    @property
-    def temporary(self) -> bool:
-        return self.name.startswith("_")
-
 
 @dataclass(frozen=True, slots=True)
 class Op:

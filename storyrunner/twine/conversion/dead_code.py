@@ -47,7 +47,7 @@ def with_own_temporaries(body: Body, number: int, origin: Origin) -> Body:
     needed = reachable([""], lambda name: sources.get(name, ()))
 
     def own(term: Term) -> Term:
-        return Var(in_passage(term.name, number)) if isinstance(term, Var) and term.temporary else term
+        return Var(in_passage(term.name, number)) if isinstance(term, Var) and term.name[0] == "_" else term
 
     def change(node: Node) -> Body:
         if isinstance(node, Set):

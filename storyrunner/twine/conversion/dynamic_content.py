@@ -17,6 +17,7 @@ from storyrunner.twine.traversal import bodies, contains, find, on_the_spot, pla
 from storyrunner.twine.tree import Body, Goto, Group, If, Link, Node, Print, Role, Set, Text, gated, when
 
 _MOST_MOVES = 200
+_ALWAYS_OFFERED = "It is offered even when its words are not shown. Put the `(click:)` beside them."
 _WHOLE_PAGE = ("page", "passage", "#passages", ".passage")
 
 
@@ -40,9 +41,10 @@ def _doubts(page: Body) -> Iterator[Lost]:
     cleared, links, words = _names(page, Role.CLEAR), list(find(page, Link)), plain_text(page)
     labels = "\n".join(plain_text(link.label) for link in links if link.in_prose)
     rivals = Counter(node.anchor for node in page if isinstance(node, Link))
+    empty = {f"?{group.name}" for group in _groups(page, Role.REGION) if not group.body}
     for at, click in [(link.anchor, link) for link in links if link.anchor][:_MOST_MOVES]:
         repeats = "replace" in click.origin.source and contains(click.body, Set) and words.count(at) > 2
-        if repeats or at == "?link" or at in labels or drawn[at.removeprefix("?")] > 1 or rivals[at] > 1:
+        if repeats or at in empty or at == "?link" or at in labels or drawn[at.removeprefix("?")] > 1 or rivals[at] > 1:
             yield Lost(Reason.UNLIKE, click.origin, "It takes no account of where else its words or its hook stand.")
     for change in _groups(page, Role.SHOW, Role.HIDE, Role.CLEAR, Role.UPDATE):
         name, acts = change.name, contains(change.body, Set, Link, Goto)
@@ -79,6 +81,7 @@ def _move_clicks(body: Body) -> Body:
         clicks += [node for node in inner if isinstance(node, Link) and node.anchor not in near]
     detail = f"From here on, each click is offered even if its words are not shown. Use at most {_MOST_MOVES}."
     body = [*body, *(Lost(Reason.LIMIT, click.origin, detail) for click in clicks[_MOST_MOVES:][:1])]
+    varies = any(not queries.has_media([n]) for n in find(body, Print)) or any(n.is_logic for n in find(body, Lost))
     for click in clicks[:_MOST_MOVES]:
         others = [node for node in body if node is not click]
         labels = {id(text) for link in find(others, Link) if link.anchor for text in link.label}
@@ -93,8 +96,11 @@ def _move_clicks(body: Body) -> Body:
             for place in places[:_MOST_MOVES]:
                 body = _insert_after(body, place, seen)
             body = transform(body, partial(_with_gate, seen))
-        elif click.anchor not in plain_text(others) and not contains(others, Print, Lost) and click.anchor != "?link":
-            body = [*others, *never_shown([click])] if len(others) < len(body) else body
+        elif click.anchor in plain_text(others) or varies:
+            is_shown = click.anchor in plain_text([node for node in others if isinstance(node, Text)])
+            body = body if is_shown else [*body, Lost(Reason.UNLIKE, click.origin, _ALWAYS_OFFERED)]
+        elif click.anchor != "?link" and len(others) < len(body):
+            body = [*others, *never_shown([click])]
     return body
 
 

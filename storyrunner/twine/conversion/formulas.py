@@ -35,15 +35,13 @@ class Code(NamedTuple):
 
 def as_kind(value: Value, kind: Type) -> bool | int | str:
     """The value that a constant has in a variable of this type."""
-    if kind == "flag":
-        return bool(value)
     if kind == "text":
         text = clean(shown(value or "").replace("\n", " ")).strip()  # A story's variable keeps no outer spaces.
         # A value that escaped its stars could not be compared, so those that would be read as emphasis get a lookalike.
         return text.replace("*", "∗") if any(marks(text, map(re.Match.span, re.finditer(r"\*+", text)))) else text
-    if isinstance(value, str | Fraction) and value:
+    if kind == "number" and isinstance(value, str | Fraction) and value:
         raise Untranslatable
-    return int(value or 0)
+    return bool(value) if kind == "flag" else int(value or 0)
 
 
 def clean(text: str) -> str:

@@ -25,8 +25,8 @@ class HeaderAndFooter:
     def __init__(self, parsed: ParsedStory) -> None:
         self._parsed = parsed
         self.status: list[Node] = []
-        self.before: list[Node] = [*parsed.on_each_passage, *self._unseen("ready"), *self._seen("header")]
-        self.after: list[Node] = [*self._seen("footer"), *self._unseen("done")]
+        self.before: list[Node] = [*parsed.on_each_passage, *self._part("ready"), *self._part("header")]
+        self.after: list[Node] = [*self._part("footer"), *self._part("done")]
         self.sidebar = [self._include(p) for p in parsed.parts["sidebar"] if not _is_caption(parsed.trees[p])]
         self.status += [node for p in parsed.parts["sidebar"] for node in (*parsed.trees[p], Text("\n"))]
 
@@ -34,13 +34,12 @@ class HeaderAndFooter:
         self._parsed.trees[passage] = _aside(self._parsed.trees[passage])
         return Include(Const(passage.name), passage.whole)
 
-    def _unseen(self, part: str) -> Body:
-        return [Group(Role.SILENT, [self._include(p)], Origin(p, 0, 0)) for p in self._parsed.parts[part]]
-
-    def _seen(self, part: str) -> Body:
+    def _part(self, part: str) -> Body:
         nodes: list[Node] = []
         for passage in self._parsed.parts[part]:
-            if _is_caption(self._parsed.trees[passage]):
+            if part in ("ready", "done"):
+                nodes.append(Group(Role.SILENT, [self._include(passage)], Origin(passage, 0, 0)))
+            elif _is_caption(self._parsed.trees[passage]):
                 self.status += [*self._parsed.trees[passage], Text("\n")]
             else:
                 nodes += [PARAGRAPH, self._include(passage), PARAGRAPH]

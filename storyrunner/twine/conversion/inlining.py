@@ -32,7 +32,7 @@ _STORY_GROWTH = 1000
 _CHARACTERS_PER_NODE = 100
 _TERMS_PER_NODE = 10
 _CLASS = re.compile(r"""\A<<\w+class\s.*["'\s]([\w-]+)["'\s]*>>""")
-_SHOWN = "A style hides a part of the page at times, but here it is always shown."
+_SHOWN = "A style hides or disables a part of the page at times, but here it is always shown."
 _TOO_MUCH = "Includes, widgets and loops nest too deeply or add too much here. Use fewer of them."
 
 
@@ -207,7 +207,7 @@ class Inliner:
         if target == value or (isinstance(target, Var) and target.name in self.constants):
             return ()
         self._scope.known.pop(queries.root(target), None)
-        if isinstance(target, Var) and target.temporary and self._scope.learn(target, value) and is_style(value):
+        if isinstance(target, Var) and target.name[0] == "_" and self._scope.learn(target, value) and is_style(value):
             return ()
         return [Set(target, value, origin)]
 

@@ -35,6 +35,7 @@ _SUGARCUBE_PARTS = {
     **dict.fromkeys(("StoryCaption", "StoryMenu"), "sidebar"),
     **dict.fromkeys(("StoryInterface", "StoryBanner", "StoryShare", "StoryDisplayTitle"), "layout"),
 }
+_PLACES = {"StoryCaption": ["#ui-bar", "#story-caption"], "StoryMenu": ["#ui-bar", "#menu", "#menu-story"]}
 SPECIAL_TAGS = frozenset({*_HARLOWE_PARTS, "nobr", "widget", "init", "bookmark", "noreturn", "start"})
 _ASSIGNMENT = re.compile(r"^(?:window\.)?((?:setup|State\.variables)(?:\.\w+)*+\s*=[^;=]{1,20000}+);", re.MULTILINE)
 _SETTING = re.compile(rf"Setting\.add(?:Toggle|List|Range)\(\s*({STRING})\s*,\s*\{{([^{{}}]{{0,1000}})")
@@ -90,8 +91,8 @@ class ParsedStory:
         self.hidden = style_sheets.hidden_names(sheets, local)
         pictures = {tag: body for sheet in sheets for tag, body in style_sheets.page_backgrounds(sheet).items()}
         for passage, tree in self.trees.items():
-            name = "#ui-bar" if (part := self._part_of(passage)) == "sidebar" else part
-            tree = [Group(Role.REGION, tree, Origin(passage, 0, 0), name)] if name in self.hidden else tree
+            for name in filter(self.hidden.__contains__, _PLACES.get(passage.name, [self._part_of(passage) or ""])):
+                tree = [Group(Role.REGION, tree, Origin(passage, 0, 0), name)]
             self.trees[passage] = [*concatenated(pictures.get(tag, ()) for tag in passage.tags), *tree]
 
     def may_restyle(self, element: Group) -> bool:
@@ -110,7 +111,8 @@ class ParsedStory:
         is_misread = is_misread and link.source.startswith(("[[", "(link"))
         is_broken = name != written or (is_misread if self.is_harlowe else _TWO_ARROWS.match(link.source))
         if is_broken and name in self.passages:
-            link.departs(f"Twine cannot follow this link. It now leads to {code(name)}.")
+            cause = "a stray space" if name != written else "markup in its target" if self.is_harlowe else "two arrows"
+            link.departs(f"Twine cannot follow this link, which has {cause}. It now leads to {code(name)}.")
         return name or UNTITLED
 
     def _dialect(self, story: TwineStory) -> tuple[str, type[Markup]]:
@@ -132,6 +134,7 @@ class ParsedStory:
     def _add(self, passage: Passage) -> None:
         reason = next((_CODE_TAGS[tag] for tag in passage.tags if tag in _CODE_TAGS), None)
         part = self._part_of(passage)
+        oddities.name_oddities(passage, oddities.CSS if reason in (None, Reason.STYLE) else {})
         if passage.name == "hal.tracks":
             self.tracks |= {Const(name.strip()): Const(file) for name, file in _HARLOWE_TRACK.findall(passage.text)}
         elif {"Twine.image", "Twine.audio"}.intersection(passage.tags):

@@ -99,5 +99,5 @@ class Slips:
         if isinstance(term, Const):
             return {int if term.kind is Fraction else term.kind}
         if isinstance(term, Var):
-            return self._given.get(term.name, {type(None) if term.temporary else int})
+            return self._given.get(term.name, {type(None) if term.name[0] == "_" else int})
         return {_GIVES[term.name]} if term.name in _GIVES else set()

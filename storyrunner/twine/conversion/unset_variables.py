@@ -19,6 +19,7 @@ from storyrunner.twine.tree import Body, Goto, If, Link, Node, Print, Set, Text,
 
 _BLANKS = {FALSE, Const(0), Const("")}
 _SUM = Op("sum")
+_OR_NULL = " or null"  # `null` passes `def`, though no other test.
 SHOWN_UNSET = "The variable may not be set yet, and SugarCube then shows `[undefined]`."
 _NAN = "The variable has no first value, so Twine gets NaN. Here it starts at 0."
 
@@ -101,7 +102,7 @@ class UnsetVariables:
     def _test(self, sure: int, term: Term) -> Term:
         match term:
             case Op("defined", (Var(name),)):
-                return self._flag(name)
+                return self._flag(name + _OR_NULL * (name in self._nulls))
             case Op(sign, (Var(name), Const() as mark)) if sign in COMPARISONS and self._may_be_unset(name, sure):
                 given = self._given.get(name, set())
                 if sign == "!=":
@@ -134,6 +135,8 @@ class UnsetVariables:
             return [node, Set(self._flag(name), self._flag(node.value.name), node.origin)] if is_flagged else [node]
         value = Const(isinstance(node, Link) or node.value != self._unset)
         flags = [Set(self._flag(n), value, node.origin) for n in queries.wholes(name) if n in self._flagged]
+        if name + _OR_NULL in self._flagged:
+            flags.append(Set(self._flag(name + _OR_NULL), TRUE if "null" in node.origin.source else value, node.origin))
         return [replace(node, body=[*flags, *node.body])] if isinstance(node, Link) else [node, *flags]
 
 

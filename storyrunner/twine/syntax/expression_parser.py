@@ -69,10 +69,6 @@ class Parser(ABC):
     def skip(self, text: str) -> bool:
         return self.ahead.text == text and self.take() is not END
 
-    def expect(self, text: str) -> None:
-        if not self.skip(text):
-            raise Unreadable
-
     def nested(self, read: Callable[[], _Part], closer: str = "") -> _Part:
         """A term one level further in, and the closer after it."""
         self._depth += 1
@@ -80,8 +76,8 @@ class Parser(ABC):
             raise Unreadable
         term = read()
         self._depth -= 1
-        if closer:
-            self.expect(closer)
+        if closer and not self.skip(closer):
+            raise Unreadable
         return term
 
     def listed(self, read: Callable[[], _Part], closer: str) -> list[_Part]:
@@ -89,8 +85,8 @@ class Parser(ABC):
         found = []
         while not self.skip(closer):
             found.append(self.nested(read))
-            if self.ahead.text != closer:
-                self.expect(",")
+            if self.ahead.text != closer and not self.skip(","):
+                raise Unreadable
         return found
 
     def expression(self) -> Term:

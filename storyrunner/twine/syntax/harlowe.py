@@ -5,7 +5,7 @@ from collections import Counter
 from dataclasses import dataclass, replace
 
 from storyrunner.twine import tree
-from storyrunner.twine.passages import Lost, Origin, Reason, Remark
+from storyrunner.twine.passages import STOPS, Lost, Origin, Reason, Remark
 from storyrunner.twine.syntax import controls
 from storyrunner.twine.syntax.expression_parser import STRING
 from storyrunner.twine.syntax.harlowe_expressions import CODE_HOOK, POSSESSIVE, arguments, call, macro_name
@@ -66,6 +66,7 @@ class Macro:
 
 
 class Harlowe(Markup):
+    OPEN_ENDED = ("line", "<span", "<div")
     PATTERN = pattern(
         macro=_MACRO,
         hook=_HOOK,
@@ -74,8 +75,7 @@ class Harlowe(Markup):
         **COMMON,
         variable=_VARIABLE,
         verbatim=r"`+",
-        collapse=r"\{=*",
-        collapse_end=r"\}",
+        collapse=r"\{=*|\}",
         rule=r"^[ \t]*-{3,}[ \t]*$",
         heading=r"^[ \t]*#{1,6}[ \t]*",
         bullet=r"^[ \t]*(?:\*+|(?:0\.)+)[ \t]+",
@@ -89,17 +89,11 @@ class Harlowe(Markup):
         return self.sequence()
 
     def on_collapse(self, match: re.Match[str], run: Run) -> None:
-        if match[0] == "{" and self.find("}") < 0:
+        if (match[0] == "{" and self.find("}") < 0) or (match[0] == "}" and not self._braces):
             self.say(match[0], run)
         else:
-            self._braces, self.collapsing = self._braces + 1, True
-
-    def on_collapse_end(self, match: re.Match[str], run: Run) -> None:
-        if self._braces:
-            self._braces -= 1
+            self._braces += -1 if match[0] == "}" else 1
             self.collapsing = self._braces > 0
-        else:
-            self.say(match[0], run)
 
     def on_hook(self, match: re.Match[str], run: Run) -> None:
         self.position = match.start()
@@ -175,6 +169,8 @@ class Harlowe(Markup):
         elif macro is None or (name not in _KNOWN and uses(joined("+", macro.args), "unknown", "word")):
             self.position = match.end()  # `(note: mind the step)` is prose, and no call of an unknown macro.
             self.say(match[0], run)
+            if macro:
+                macro.origin.departs(f"{STOPS}Harlowe takes `{match[0]}` for a macro, and the import for prose.")
         elif name in _COMMANDS or not self._attach(macro, run):
             run.nodes += _command(macro)
             self._temporaries += _TEMPORARY_SET.findall(macro.origin.source) if name == "set" else ()

@@ -20,7 +20,7 @@ _MOST_OPEN_MARKS = 12
 PARAGRAPH = Text("\n\n")
 COMMON = {
     "comment": r"<!--",
-    "tag": r"</?(?P<name>[A-Za-z][\w:-]*+)(?:\s(?:[^<>=]++|<[./]\w*+(?=>)|"  # A tag that lacks its `>` takes the next.
+    "tag": r"</?(?P<name>[A-Za-z][\w:-]*+)(?:\s(?:[^<>=]++|<[./]?\w*+(?=>)|"  # A tag that lacks its `>` takes the next.
     r"""=\s*+(?:"[^"]{0,2000}+"|'[^']{0,2000}+')?)*+)?/?>""",
     "entity": r"&#?\w{1,32};",
     "address": r"\b(?:https?|ftp)://[^\s<>\"'\[\]()]+",
@@ -74,6 +74,7 @@ class Markup:
     """Reads links and text. A story format adds its own markup in a subclass."""
 
     PATTERN: ClassVar[re.Pattern[str]]
+    OPEN_ENDED: ClassVar[tuple[str, ...]] = ("line",)  # What the end of a run closes.
 
     def __init__(
         self, passage: Passage, text: str | None = None, origin: Origin | None = None, collapsing: bool = False
@@ -96,7 +97,8 @@ class Markup:
             self._give_up(f"Macros and hooks are nested {_MOST_NESTING} deep here. Check that each is closed.", run)
         while not run.finished and self.position < len(self.text):
             self._read_on(run)
-        run.close("line")
+        for key in reversed([key for key, _, _ in run.openings if key in self.OPEN_ENDED]):
+            run.close(key)
         self._depth -= 1
         return run.nodes
 
@@ -261,12 +263,8 @@ class Markup:
 
 def split_link(inside: str) -> tuple[str, str]:
     """The label and the target. The rightmost `->` wins, then the leftmost `<-`, as in Twine's editor."""
-    if "->" in inside:
-        label, _, target = inside.rpartition("->")
-    elif "<-" in inside:
-        target, _, label = inside.partition("<-")
-    else:
-        label, _, target = inside.rpartition("|")
+    sign = next((arrow for arrow in ("->", "<-") if arrow in inside), "|")
+    label, _, target = inside.partition(sign)[::-1] if sign == "<-" else inside.rpartition(sign)
     return label.strip() or target.strip(), target
 
 

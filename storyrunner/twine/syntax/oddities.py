@@ -12,6 +12,11 @@ _STYLES = (
 )
 _TRANSITIONS = r"instant|dissolve|rumble|shudder|pulse|zoom|flicker|blur|(?:fade|slide)-?(?:left|right|up|down)?"
 _COLOURS = "red|orange|yellow|lime|green|cyan|aqua|blue|navy|purple|fuchsia|magenta|white|black|gr[ae]y|transparent"
+CSS = {
+    r"(?:(?<![\w.#-])(?:a|button|tw-link|p|div|span|aside|nav|li)|\.(?:visited|link-\w++)|\[data-passage[^\]]{0,99}+\])"
+    r"\s*+(?:,[^{}]{0,300}+)?\{[^{}]{0,500}?display\s*:\s*none": "This rule may hide links, but here they are shown.",
+    r"(?:pointer-events: ?none|<fieldset disabled)[^<>]{0,99}+>\s*+(?:\[\[|<<|\(link)": "Here the link can be clicked.",
+}
 HARLOWE = {
     rf'(?i)\((?:text-?style:\s*+"(?!(?:{_STYLES})")|(?:t8n|transition)-?(?:arrive|depart)?:\s*+"(?!(?:{_TRANSITIONS})")'
     rf'|[\w-]{{0,20}}(?:size|rotate|time|delay|opacity):\s*+"|align:\s*+"[=<>]*+[^"]|(?:text-?style|font|t8n|transition'
@@ -23,6 +28,7 @@ HARLOWE = {
     r"\bdata-passage=": f"{_MISREADS}only SugarCube makes a link of it.",
 }
 SUGARCUBE = {
+    r"\bEngine\.show\(": "It shows the passage again, which here counts as another visit.",
     rf"{_TEST}\bis not\b": f"{_MISREADS}SugarCube 2.37 needs `isnot`.",
     rf"{_TEST}(?:\bis|eq|isnot|[=!]=)\s*+\[": f"{_MISREADS}no array equals a new one.",
     r"<html>(?=(?:(?!</html>)[\s\S]){0,3000}?(?:\[\[|<<))": f"{_MISREADS}links and macros are text inside `<html>`.",

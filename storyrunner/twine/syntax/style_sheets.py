@@ -10,6 +10,7 @@ from storyrunner.twine.tree import Body, Group, Role
 
 INVISIBLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
 ONE_NAME = re.compile(r"[.#][\w-]+")
+_OUT_OF_REACH = re.compile(rf"{INVISIBLE.pattern}|pointer-events\s*:\s*none", re.IGNORECASE)
 _RULE = re.compile(r"(?<![^{}/])([^{}/]++)\{([^{}]*+)\}")
 _AT_RULE = re.compile(r"@media[^{@]*+\{(?:[^{}@]*+\{[^{}]*+\})*+")
 _SUBJECT = re.compile(r"""((?:[.#]|(?<![\w-]))[\w-]++)["'\]]*+\Z""")
@@ -31,7 +32,7 @@ def _rules(sheet: str, style: re.Pattern[str]) -> Iterator[tuple[str, re.Match[s
 def hidden_names(sheets: list[Origin], in_passages: list[Origin]) -> dict[str, bool]:
     """The classes, ids and hooks that some rule hides, and whether it always does."""
     always = {name for sheet in sheets for name, _ in _rules(_AT_RULE.sub("", sheet.source), INVISIBLE)}
-    selectors = [name for sheet in sheets + in_passages for name, _ in _rules(sheet.source, INVISIBLE)]
+    selectors = [name for sheet in sheets + in_passages for name, _ in _rules(sheet.source, _OUT_OF_REACH)]
     sure = {name for selector in filter(_SIMPLE.fullmatch, always) for name in _SUBJECT.findall(selector)}
     return {name: name in sure for selector in selectors for name in _SUBJECT.findall(selector)}
 

@@ -42,7 +42,7 @@ _SAME_METHODS = {"floor", "ceil", "round", "trunc", "abs", "min", "max", "clamp"
 _METHODS = {name: name for name in ("contains", "trim", "join", "count", "clamp")}
 _METHODS |= {"includes": "contains", "random": "either", "indexOf": "index", "concat": "+"}
 _METHODS |= {"toUpperCase": "upper", "toLowerCase": "lower", "toUpperFirst": "capital", "toString": "text"}
-_COMMANDS = {"Engine.backward": UNDO, "UI.saves": Op("save")}
+_COMMANDS = {"Engine.backward": UNDO, "UI.saves": Op("save"), "Engine.show": op("play", Op("passage"))}
 _COMMANDS |= dict.fromkeys(("Engine.restart", "UI.restart"), Op("restart"))
 _COMMANDS |= dict.fromkeys(("console.log", "UI.update", "Dialog.setup", "Dialog.create", "Dialog.open"), Op("unseen"))
 _COMMANDS |= dict.fromkeys(("Dialog.close", "UIBar.stow", "UIBar.unstow", "UIBar.show"), Op("unseen"))
@@ -101,8 +101,7 @@ class _SugarCubeParser(Parser):
         raise Unreadable
 
     def _entry(self) -> tuple[Term, Term]:
-        kind, key = self.take()
-        self.expect(":")
+        kind, key = self.nested(self.take, ":")
         return Const(string_value(key) if kind == "string" else key), self.expression()
 
 

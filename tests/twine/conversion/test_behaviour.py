@@ -284,3 +284,12 @@ def test_replacing_a_part_takes_away_the_links_that_were_put_into_a_part_of_it(s
         :: Pond
         Ducks.""")
     assert ("Pond" in story.menu("Open"), "Pond" in story.menu("Open", "Leave")) == (True, False)
+
+
+@pytest.mark.parametrize(("inside", "lost"), [("[[End]]", [("UNLIKE", '<span class="off">')]), ("Mist.", [])])
+def test_a_class_that_takes_no_clicks_is_listed_only_around_links(sugarcube, inside, lost):
+    story = sugarcube(f"""
+        <span class="off">{inside}</span>
+        :: Looks [stylesheet]
+        .off {{pointer-events: none}}""")
+    assert [each for each in story.lost if each[0] != "STYLE"] == lost

@@ -10,6 +10,7 @@ from storyrunner.twine.conversion.constant_folding import fold, fold_step, is_da
 from storyrunner.twine.conversion.parsed_story import ParsedStory
 from storyrunner.twine.passages import Lost, Passage, Reason
 from storyrunner.twine.syntax.harlowe import STYLING
+from storyrunner.twine.syntax.harlowe_expressions import BARE
 from storyrunner.twine.syntax.style_sheets import INVISIBLE
 from storyrunner.twine.terms import TRUE, UNKNOWN, Const, Op, Term, Var, is_op, joined, op, parts, rewrite, shown, uses
 from storyrunner.twine.traversal import find, terms_read, walk
@@ -128,8 +129,9 @@ class Scope:
                 return op("-", TURNS, Const(1))
             case Op("nth", (Op("history", ()), Const(-1))):
                 return Op("previous")
-            case Op("and" | "or", sides) if self._parsed.is_harlowe and any(type(side) is Var for side in sides):
-                return self._parsed.slips.completed(term)
+            case Op("elided", (side, test)):
+                whole = rewrite(test, lambda part: side if part == BARE else self._resolve(part))
+                return whole if self._parsed.slips.is_compared(side) else side
             case Op("and" | "or", sides) if any(is_op(s, "contains") for s in sides):
                 # `includesAll` and its like have just been split into single tests.
                 return fold(op(term.name, *map(self._resolve, sides)))

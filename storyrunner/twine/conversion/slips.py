@@ -12,7 +12,7 @@ from storyrunner.twine.syntax.expression_parser import STRING
 from storyrunner.twine.syntax.harlowe_expressions import POSSESSIVE
 from storyrunner.twine.terms import TRUE, Const, Op, Term, Var, is_op, op, parts
 from storyrunner.twine.traversal import find, placed_terms, walk
-from storyrunner.twine.tree import Body, If, Include, Link, Loop, Node, Print, Set
+from storyrunner.twine.tree import Body, Goto, If, Include, Link, Loop, Node, Print, Set
 
 WRITERS = r"\$(?!setup|settings|args)\w+"
 _NOT_CODE = re.compile(rf"{POSSESSIVE}|({STRING}|\[\[.*?\]\]|<!--.*?(?:-->|\Z))", re.DOTALL)
@@ -25,7 +25,7 @@ _SPELLINGS = {
     r"^<<(?:\w+box|textarea|radiobutton|cycle)\s++[$_]": "the variable's name needs quotes.",
     r'^<<(?:set\s.*(?:[\d"]|true|false) ++[$_][\w.]++ *+(?:to\b|=)|(?:link|button) "",)': "check its commas.",
     r"^<<(?:set|run|if|elseif)\b.*(?<![\w.])0\d": "a number cannot start with 0.",
-    r'^\(.*\bis not [\w$"]++ (?:and|or) [\d"]++ *+\)': "each side of `and` or `or` needs its own `is not`.",
+    r'^\(.*(?:is not [\w$"]++ (?:and|or) [\d"]++ *+\)|" \w+ "" is not in)': "each side needs its own `is not`.",
     r'^<<(?:cycle|listbox) "" ++(?!autoselect\b|once\b|>>)': "it takes no such word.",
     r"^<a(?=.*href=)(?=.*data-passage=)": "a link cannot have both `href` and `data-passage`.",
 }
@@ -75,25 +75,19 @@ class Slips:
                     return [f"`{queries.root(owner)}` may lack that key or place."]
                 case Op("visits", (Const(str(name)),)) if name not in self._passages:
                     return ["it asks after a passage that does not exist."]
-        is_label = isinstance(node, Print) and origin.source.startswith(("(link", "(alert", "(dialog"))
-        uses = op("not", term) if is_test else op("upper", term) if is_label else term
+        is_text = isinstance(node, Print | Goto) and origin.source.startswith(("(link", "(alert", "(dialog", "(go"))
+        uses = op("not", term) if is_test else op("upper", term) if is_text else term
         return [_WRONG_KIND] * any(self._is_misused(part) for part in parts(uses) if isinstance(part, Op))
 
     def _is_misused(self, term: Op) -> bool:
         kinds = {kind for argument in term.args for kind in self._kinds(argument)} - {object}
-        if term.name in ("and", "or") and any(is_op(side, *COMPARISONS, "and", "or") for side in term.args):
-            return False  # Harlowe completes `$a and $b is 2`.
         wanted = _TAKES.get(term.name)
         is_missing = type(None) in kinds or (term.name == "prompt" and len(term.args) < 2)
         return is_missing or (not kinds <= {wanted} if wanted else term.name in "+-" and len(kinds) > 1)
 
-    def completed(self, term: Op) -> Term:
+    def is_compared(self, bare: Term) -> bool:
         """Harlowe reads `$a and $b is 2` as two comparisons, unless `$a` is true or false."""
-        for place, bare in enumerate(term.args):
-            test, kinds = term.args[1 - place], self._kinds(bare)
-            if is_op(test, *COMPARISONS) and isinstance(bare, Var) and kinds and kinds <= {int, str}:
-                return op(term.name, test, op(test.name, *((test.args[0], bare) if place else (bare, test.args[1]))))
-        return term
+        return set() < self._kinds(bare) <= {int, str} or is_op(bare, "+", "-", "negative")
 
     def _kinds(self, term: Term) -> set[type]:
         if isinstance(term, Const):

@@ -217,7 +217,8 @@ class Validator:
                 is_alike = not self._unset_is_zero and any(v == value or not (v or value) for v in others)
                 kinds = mark.kind, self._variables.kind_of(Var(name))
                 return is_alike or (bool(value) and kinds in ((int, "text"), (int, "flag"), (bool, "number")))
-        return False
+        sides = test.args if is_op(test, "==", "!=") and _STRICT.search(source) else ()
+        return set(map(self._variables.kind_of, sides)) == {"number", "flag"}
 
     def _shortened(self, branches: list[Branch]) -> Body:
         """A long chain would nest too deep as `else` within `else`, so it becomes a row of tests."""

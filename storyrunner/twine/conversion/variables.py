@@ -200,9 +200,9 @@ class Variables:
             case Op("+", sides):
                 kinds = set(map(self.kind_of, sides))
                 return "text" if "text" in kinds else "number" if kinds != {None} else None
-            case Op("or" | "and", (_, Const(str() | int()) as fallback)):
-                return self.kind_of(fallback)
-            case Op(name) if name in (*COMPARISONS, "and", "or", "not"):
+            case Op("or" | "and" as name, sides):  # In JavaScript, each gives one of its sides.
+                return self._common_kind(sides[name == "and" :]) or "flag"
+            case Op(name) if name in (*COMPARISONS, "not"):
                 return "flag"
         return "number" if is_op(term, "number", "units", *_NUMERIC) else None
 

@@ -46,13 +46,13 @@ _CLICKS = {action + kind for action in _POINTING for kind in ("", "replace", "ap
 _CHANGERS = {"live", "after", "event", "for", "loop", "hidden", "hook", "more", "replace", "append", "prepend"}
 _CHANGERS |= {"linkrevealgoto", *_CONDITIONS, *_LINKS, *_CLICKS, *STYLING}
 _VALUES = {"either", "random", "cond", "str", "string", "text", "num", "number", "min", "max", "abs", "nth"}
-_VALUES |= {"round", "floor", "ceil", "trunc", "uppercase", "lowercase", "upperfirst", "count", "joined"}
+_VALUES |= {"round", "floor", "ceil", "trunc", "uppercase", "lowercase", "upperfirst", "count", "joined", "print"}
 _GO_ON_CLICK = {f"{action}goto" for action in _POINTING}
 _CHOOSERS = {"cyclinglink", "seqlink", "sequencelink", "dropdown"}
 _SOUND = {"track", "newtrack", "masteraudio", "playlist", "newplaylist", "group", "newgroup"}
 _PLAY_COMMANDS = {"undo": "undo", "restart": "restart", "reload": "restart", "savegame": "save", "loadgame": "load"}
 _ICONS = {"iconundo", "iconredo", "iconrestart", "iconfullscreen"}
-_COMMANDS = {"set", "put", "move", "print", "goto", "redirect", "display", "linkgoto", "linkshow", "linkundo", "show"}
+_COMMANDS = {"set", "put", "move", "goto", "redirect", "display", "linkgoto", "linkshow", "linkundo", "show"}
 _COMMANDS |= {"hide", "stop", "input", "inputbox", "checkbox", "alert", "dialog", "gotourl", "openurl", "metadata"}
 _COMMANDS |= {"meter", *_ICONS, *_RESTYLING, *_PLAY_COMMANDS, *_VALUES, *_GO_ON_CLICK, *_CHOOSERS, *_SOUND}
 _KNOWN = {"iconcounter", *_COMMANDS, *_CHANGERS}
@@ -274,8 +274,6 @@ def _command(macro: Macro) -> Body:
     match name, macro.args:
         case "set" | "put", [_, *_]:
             return _at_once([node for argument in macro.args for node in controls.statement(argument, origin)])
-        case "print", [value]:
-            return [Print(value, origin)]
         case _ if name in _VALUES:
             return [Print(call(name, macro.args), origin)]
         case "goto" | "redirect", [target]:

@@ -7,7 +7,7 @@ from functools import partial, reduce
 
 from storyrunner.core.expression import COMPARISONS
 from storyrunner.twine.syntax.expression_parser import END, STRING, Parser, Unreadable, by_level
-from storyrunner.twine.terms import UNKNOWN, Const, Op, Term, Var, is_op, op, parts, substitute
+from storyrunner.twine.terms import UNKNOWN, Const, Op, Term, Var, is_op, op, parts, rewrite, substitute, uses
 
 POSSESSIVE = r"(?<=[\w)\]\"'])['’]s(?=[\s(])"
 CODE_HOOK = r"""(?<=[:,\s])\[(?!["'\d\s]*+[],"'])[^\[\]]{1,10000}+\]"""
@@ -25,18 +25,20 @@ _TOKEN = re.compile(
     re.VERBOSE | re.DOTALL,
 )
 _COMPARING, _TIGHTEST = 3, 5
+_HOLDING = ("contains", "is in", "is not in", "does not contain")
+_TESTS = (*COMPARISONS, *_HOLDING)
 _BINARY = by_level(
     {"to": "=", "=": "=", "into": "into", "+=": "+=", "-=": "-=", "*=": "*=", "/=": "/="},
     {"where": "where", "via": "where"},
     {"and": "and", "&&": "and", "or": "or", "||": "or"},
     {"is": "==", "==": "==", "===": "==", "is not": "!=", "!=": "!=", "!==": "!="}
-    | {name: name for name in ("contains", "is in", "is not in", "does not contain", "<", "<=", ">", ">=")},
+    | {name: name for name in (*_HOLDING, "<", "<=", ">", ">=")},
     {"+": "+", "-": "-"},
     {"*": "*", "/": "/", "%": "%"},
 )
 _PREFIXES: dict[str, Callable[[Term], Term]] = {name: partial(op, name) for name in ("not", "bind", "2bind", "each")}
 _PREFIXES |= {"+": lambda term: term, "-": partial(op, "negative"), "!": _PREFIXES["not"], "...": partial(op, "spread")}
-_IT = Op("it")
+_IT, BARE = Op("it"), Op("bare")
 _WORDS: dict[str, Term] = {"true": Const(True), "false": Const(False), "it": _IT}
 _WORDS |= dict.fromkeys(("visit", "visits"), op("visits", Op("passage")))
 _WORDS |= dict.fromkeys(("turn", "turns"), Op("turns"))
@@ -61,7 +63,7 @@ def arguments(source: str) -> list[Term]:
         found = parser.listed(parser.expression, ")")
     except Unreadable:
         return [UNKNOWN]
-    return found if parser.ahead is END else [UNKNOWN]
+    return [rewrite(term, _as_contains) for term in found] if parser.ahead is END else [UNKNOWN]
 
 
 class _HarloweParser(Parser):
@@ -154,17 +156,25 @@ def _combine(name: str, left: Term, right: Term) -> Term:
     if name in ("+=", "-=", "*=", "/="):
         return op("=", left, op(name[0], left, right))
     if name in ("and", "or"):
-        return op(name, left, _completed(right, left))
-    holds = op("contains", right, left) if name.endswith(" in") else op("contains", left, right)
-    return op("not", holds) if " not " in name else holds if name == "is in" else op(name, left, right)
+        return op(name, _completed(left, right, 0), _completed(right, left, 1))
+    return op(name, left, right)
 
 
-def _completed(right: Term, left: Term) -> Term:
-    """What `it`, or the bare `2` in `$a is 1 or 2`, stands for."""
-    while is_op(left, "and", "or"):
-        left = left.args[1]
-    if not isinstance(left, Op) or left.name not in (*COMPARISONS, "contains"):
-        return right
-    if isinstance(right, Const) and right.kind is not bool:
-        return op(left.name, left.args[0], right)
-    return substitute(right, _IT, left.args[0])
+def _completed(side: Term, other: Term, place: int) -> Term:
+    """What `it` stands for, and the test that a bare value shares, as in `$a is 1 or 2` and `1 and 2 is in $a`."""
+    while is_op(other, "and", "or", "elided"):
+        other = other.args[place or other.name == "elided"]
+    if is_op(side, "and", "or") and not place:
+        return op(side.name, *(_completed(each, other, place) for each in side.args))
+    if not is_op(other, *_TESTS) or (is_op(side, *_TESTS, "not", "and", "or", "elided") and _IT not in parts(side)):
+        return side
+    shared = UNKNOWN if uses(other.args[1 - place], "random", "either") else other.args[1 - place]  # One roll, not two.
+    test = op(other.name, *((shared, BARE) if place else (BARE, shared)))
+    return substitute(side, _IT, shared) if place and _IT in parts(side) else op("elided", side, test)
+
+
+def _as_contains(term: Term) -> Term:
+    if not is_op(term, *_HOLDING):
+        return term
+    holds = op("contains", *(reversed(term.args) if term.name.endswith(" in") else term.args))
+    return op("not", holds) if " not " in term.name else holds

@@ -31,6 +31,7 @@ SUGARCUBE = {
     r"\bEngine\.show\(": "It shows the passage again, which here counts as another visit.",
     rf"{_TEST}\bis not\b": f"{_MISREADS}SugarCube 2.37 needs `isnot`.",
     rf"{_TEST}(?:\bis|eq|isnot|[=!]=)\s*+\[": f"{_MISREADS}no array equals a new one.",
+    rf"{_TEST}[+-]=?\s*+\[": f"{_MISREADS}`+` and `-` do not work on arrays. Use `push` and `deleteAll`.",
     r"<html>(?=(?:(?!</html>)[\s\S]){0,3000}?(?:\[\[|<<))": f"{_MISREADS}links and macros are text inside `<html>`.",
     r"\]\[\$[^\]]{0,300}+\]\[\$": f"{_MISREADS}a link has one setter, with `;` between its changes.",
     r"""(?<!["'=(\[])https?://[^\s"'<>\[]{0,300}+\[\[""": f"{_MISREADS}a link needs a space after a web address.",

@@ -293,3 +293,8 @@ def test_a_class_that_takes_no_clicks_is_listed_only_around_links(sugarcube, ins
         :: Looks [stylesheet]
         .off {{pointer-events: none}}""")
     assert [each for each in story.lost if each[0] != "STYLE"] == lost
+
+
+@pytest.mark.parametrize("test", ["(random: 1, 2) is 1 or 2", "(random: 1, 6) > 2 and < 5"])
+def test_one_roll_is_not_made_twice_for_two_comparisons(harlowe, test):
+    assert harlowe(f"(if: {test})[Luck.]").lost == [("CONDITION", f"(if: {test})")]

@@ -27,7 +27,6 @@ def report(imported, source):
         ("(if: false)[a](else: $n is 2)[b]", "takes no condition"),
         ("(if: $lit)(set: $n to 5)", "needs a hook"),
         ("(if: $n)[a]", "wrong kind"),
-        ("(if: not $n is 3)[a]", "wrong kind"),
         ("(if: $lit and $never)[a]", "wrong kind"),
         ("(set: $word to $word + $n)", "wrong kind"),
         ("(if: _never is 1)[a]", "missing"),

@@ -16,6 +16,7 @@ _BLOCK = re.compile(r".{1,100000}[^\x00-\x7f]*", re.DOTALL)
 _UNSEEN = str.maketrans("\xa0\u2007\u202f", "   ", "\ufeff")
 CURLY_QUOTES = "It has curly quotes, where Twine needs straight ones."
 STOPS = "Twine may stop this with an error, but the import does what was meant: "
+SHOWN_AGAIN = "It shows the passage again, which here counts as another visit."
 _CURLY = re.compile(r"[“”„‘«»]|(?<!\w)’")
 _END_OF_TAG = re.compile(r">>|\)\s*\[")
 _LINK_WORDS = re.compile(r"\[\[.*?\][\]\[]")

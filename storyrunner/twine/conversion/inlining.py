@@ -15,7 +15,7 @@ from storyrunner.twine.conversion.parsed_story import ParsedStory
 from storyrunner.twine.conversion.questions import asks
 from storyrunner.twine.conversion.scope import Scope, find_constants, is_style
 from storyrunner.twine.conversion.variables import Values, case_split
-from storyrunner.twine.passages import STOPS, Lost, Origin, Passage, Reason, Remark
+from storyrunner.twine.passages import SHOWN_AGAIN, STOPS, Lost, Origin, Passage, Reason, Remark
 from storyrunner.twine.syntax import controls
 from storyrunner.twine.syntax.markup import PARAGRAPH
 from storyrunner.twine.syntax.sugarcube import add_on
@@ -28,8 +28,7 @@ _MOST_ROUNDS = 200
 # How many nodes may be added by writing things out, to one passage and to the story for each of its passages.
 _PASSAGE_GROWTH = 20_000
 _STORY_GROWTH = 1000
-# A long text or a large expression counts as several nodes.
-_CHARACTERS_PER_NODE = 100
+_CHARACTERS_PER_NODE = 100  # A long text or a large expression counts as several nodes.
 _TERMS_PER_NODE = 10
 _CLASS = re.compile(r"""\A<<\w+class\s.*["'\s]([\w-]+)["'\s]*>>""")
 _SHOWN = "A style hides or disables a part of the page at times, but here it is always shown."
@@ -271,6 +270,7 @@ class Inliner:
         if not (passage := self.parsed.passages.get(nfc(shown(name.value)))):
             return [Lost(Reason.MISSING, origin, f"There is no passage {code(shown(name.value))} to show.")]
         if self._in_link and passage.name == self._callers[0]:
+            origin.departs(SHOWN_AGAIN)
             return [Goto(name, origin)]
         self.included.add(passage.name)
         is_shared = self._uses[name] > 1 or origin.passage is passage

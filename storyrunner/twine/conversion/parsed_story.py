@@ -62,8 +62,7 @@ class ParsedStory:
         self.ordinary: list[Passage] = []
         self.set_aside: list[Lost] = []  # Whole passages that are not story at all, such as scripts.
         self.notes: list[Passage] = []
-        self.parts: dict[str, list[Passage]] = defaultdict(list)
-        """The passages that are the `startup`, `header`, `footer` and so on."""
+        self.parts: dict[str, list[Passage]] = defaultdict(list)  # The `startup`, `header`, `footer` and so on.
         readable = [p for p in story.passages if "script" in p.tags or p.name == "StoryInit"]
         sources = [p.whole for p in readable if self.markup is SugarCube]
         self._joins_lines = any(_NO_LINE_BREAKS.search(script.source) for script in sources)
@@ -76,7 +75,7 @@ class ParsedStory:
         self._apply_style_sheets()
         self.everything = concatenated(self.trees.values())
         self.slips = Slips(self.everything, self.is_harlowe, self.passages)
-        self.widgets = {group.name: group for group in find(self.everything, Group) if group.role is Role.WIDGET}
+        self.widgets = {g.name: g for g in reversed([*find(self.everything, Group)]) if g.role is Role.WIDGET}
         tracks = (node.value for node in find(self.everything, Print) if is_op(node.value, "track"))
         self.tracks |= {track.args[0]: op("files", *track.args[1:]) for track in tracks}
         self.replaced = {group.name for group in find(self.everything, Group) if group.role is Role.CLEAR}
@@ -152,7 +151,8 @@ class ParsedStory:
             self.passages[passage.name] = passage
             self.trees[passage] = self.markup(passage, collapsing=self._joins_lines).parse()
             oddities.name_oddities(passage, _ODDITIES.get(self.markup, {}))
-            (self.parts[part] if part else self.ordinary).append(passage)
+            for each in {part, *(tag for tag in passage.tags if tag in _HARLOWE_PARTS and self.is_harlowe)}:
+                (self.parts[each] if each else self.ordinary).append(passage)
 
     def _part_of(self, passage: Passage) -> str | None:
         if self.markup is Harlowe:

@@ -45,8 +45,7 @@ def _is_redirect(node: Node) -> bool:
 class Conversion:
     def __init__(self, parsed: ParsedStory) -> None:
         self.parsed = parsed
-        self.notes: list[Lost | Remark] = []
-        """Those of the start-up passages and the status line, which belong to no state."""
+        self.notes: list[Lost | Remark] = []  # Those of the start-up and the status line, which belong to no state.
         self.start_values: dict[str, Const] = {}
         self._inliner = Inliner(parsed)
         self._counted = {visits.args[0] for visits in queries.operations(parsed.everything, "visits")}

@@ -19,8 +19,7 @@ from storyrunner.twine.tree import Include, Loop, Set
 _FIXED_DATA = ("$setup", "$settings")
 _MENTION = re.compile(r"(?:\$|\bvariables(?:\(\))?\.)(\w+)")
 TURNS = Var("$turns played")  # The space keeps it apart from any variable of the writer's.
-# They are copied at each condition.
-_MOST_KNOWN = 200
+_MOST_KNOWN = 200  # They are copied at each condition.
 
 
 def mentioned_in(losses: Iterable[Lost]) -> set[str]:

@@ -28,7 +28,9 @@ def run_timers(page: Body) -> Body:
 
 
 def _acts(timer: Link) -> bool:
-    return any(isinstance(n, Goto) or (isinstance(n, Set) and n.target != STOPPED) for n in on_the_spot(timer.body))
+    """It matters whether the reader clicks first: it changes something, or decides which links to show."""
+    steps = (node for node in on_the_spot(timer.body) if queries.written(node) != STOPPED.name)
+    return any(isinstance(node, Goto | Set) or (isinstance(node, If) and contains([node], Link)) for node in steps)
 
 
 def _schedule(body: Body, rivals: bool, numbers: Iterator[int]) -> Body:

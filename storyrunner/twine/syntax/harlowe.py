@@ -204,14 +204,16 @@ class Harlowe(Markup):
         can_attach = bare in ("linkgoto", "print", "display") and not _ELSE.match(self.text, self.position)
         if bare and not {changer.name for changer in changers} <= STYLING | (_CONDITIONS if can_attach else set()):
             first.origin.departs(_NEEDS_HOOK)
-        for changer in reversed(changers):
+        for changer in (changer for changer in reversed(changers) if changer.name not in ("else", "elseif")):
             body = _change(changer, body, self)
         if sequel := next((changer for changer in changers if changer.name in ("else", "elseif")), None):
             _continue_conditional(sequel, body, run)
-            return True
-        run.nodes += body
-        if first.name and not any(changer.name in ("if", "unless") for changer in changers):
+        else:
+            run.nodes += body
+        if first.name and _CONDITIONS.isdisjoint(changer.name for changer in changers):
             run.last_changer = len(run.nodes)
+        else:
+            run.last_condition = run.nodes[-1]
         return True
 
     def _next_changer(self) -> Macro | None:
@@ -225,13 +227,12 @@ class Harlowe(Markup):
 def _continue_conditional(sequel: Macro, body: Body, run: Run) -> None:
     """Join an `(else:)` or `(else-if:)` hook to the last conditional hook before it."""
     condition = None if sequel.name == "else" else _condition(sequel)
-    earlier = reversed(range(max(0, len(run.nodes) - 200), len(run.nodes)))
-    if (index := next((i for i in earlier if isinstance(run.nodes[i], If)), None)) is None:
+    earlier, chain = reversed(range(max(0, len(run.nodes) - 200), len(run.nodes))), run.last_condition
+    index = next((i for i in earlier if run.nodes[i] is chain), len(run.nodes))
+    gap = run.nodes[index + 1 :]
+    if index == len(run.nodes) or not isinstance(chain, If):
         run.nodes.append(when(UNKNOWN, body, sequel.origin))
-        return
-    chain, gap = run.nodes[index], run.nodes[index + 1 :]
-    assert isinstance(chain, If)
-    if run.last_changer > index:  # An `(else:)` looks at the last hook with any changer, and that one was shown.
+    elif run.last_changer > index:  # An `(else:)` looks at the last hook with any changer, and that one was shown.
         run.nodes.append(when(FALSE, body, sequel.origin))
     elif chain.branches[-1].condition is None:  # After an `(else:)`, another is shown when that one was not.
         run.nodes.append(when(op("and", op("not", _none_of(chain)), condition or TRUE), body, sequel.origin))
@@ -293,7 +294,7 @@ def _command(macro: Macro) -> Body:
         case "show" | "hide", regions:
             return _each_region(Role.SHOW if name == "show" else Role.HIDE, regions, origin)
         case "stop", _:
-            return [Set(controls.STOPPED, Const(True), origin)]
+            return [Set(controls.STOPPED, TRUE, origin)]
         case "alert" | "dialog", [message, *buttons] if not is_op(message, "bind", "2bind") and not buttons[1:]:
             return [PARAGRAPH, Print(message, origin), PARAGRAPH]
         case "dialog", [Op("bind" | "2bind", (target,)), message, *buttons] if buttons:
@@ -336,7 +337,8 @@ def _at_once(changes: list[Node]) -> Body:
 
 def _change(macro: Macro, body: Body, markup: Markup) -> Body:
     """What a macro makes of the hook that it is attached to."""
-    name, origin = macro.name, macro.origin
+    name, origin, hook = macro.name, macro.origin, Group(Role.REGION, body, macro.origin)
+    hook = body[0] if len(body) == 1 and isinstance(body[0], Group) and body[0].role in _HOOKS else hook
     match name, macro.args:
         case "", [variable]:
             return [when(op("applies", variable), body, origin)]
@@ -344,19 +346,17 @@ def _change(macro: Macro, body: Body, markup: Markup) -> Body:
             return [when(TRUE, body if contains(body, Link, Goto, Set) else [Goto(Op("save"), origin)], origin)]
         case "if", [Op("contains", (Op("macro", (Const("savedgames"),)), _))] if {*all_terms(body)} & {Op("load")}:
             return [when(Const(False), body, origin)]
+        case "if", [Const(False)] if hook.name:
+            return [replace(hook, role=Role.HIDDEN), when(FALSE, (), origin)]  # `(show:)` can still reveal it.
         case "if" | "unless", _:
             return [when(_condition(macro) if name == "if" else op("not", _condition(macro)), body, origin)]
         case "textstyle", [Const("bold" | "italic" as style)]:
             return [Group(Role.STRONG if style == "bold" else Role.EMPHASIS, body, origin)]
         case _ if name in STYLING and (name == "css" or not INVISIBLE.search(origin.source)):
             return [*background(origin.source, origin), *hidden_by(origin.source, body, origin)]
-        case "else" | "elseif", _:
-            return body
         case "live" | "after", delay:
             return [replace(controls.timer(body, next(iter(delay), None), origin, name == "live"), redraws=True)]
         case ("hook", [Const()]) | ("hidden", []):
-            hook = Group(Role.REGION, body, origin)
-            hook = body[0] if len(body) == 1 and isinstance(body[0], Group) and body[0].role in _HOOKS else hook
             names = [macro_name(shown(each.value)) for each in macro.args if isinstance(each, Const)]
             return [replace(hook, name=names[0]) if names else replace(hook, role=Role.HIDDEN, origin=origin)]
         case "replace" | "append" | "prepend", [Op("region", (Const(str(what)),)) | Const(str(what)), *others]:

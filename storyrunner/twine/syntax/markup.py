@@ -54,6 +54,7 @@ class Run:
     openings: list[tuple[str, int, Callable[[Body], Body]]] = field(default_factory=list)
     """Marks and tags, each with its index and how it wraps what follows if its partner turns up."""
     finished: bool = False
+    last_condition: Node | None = None  # What Harlowe's `(else:)` follows on from.
     last_changer: int = 0  # Where the last of Harlowe's hooks ends that has a changer but no condition.
 
     def open(self, key: str, wrap: Callable[[Body], Body], unpaired: str = "") -> None:
@@ -86,9 +87,6 @@ class Markup:
         self.position = self.failed_scans = self._depth = self._pieces = self._characters = 0
         self._next_found: dict[str, int] = {}
 
-    def parse(self) -> list[Node]:
-        return self.sequence()
-
     def sequence(self) -> list[Node]:
         """Nodes up to the end of the text, or until a handler finishes the run."""
         run = Run()
@@ -101,6 +99,8 @@ class Markup:
             run.close(key)
         self._depth -= 1
         return run.nodes
+
+    parse = sequence
 
     def _read_on(self, run: Run) -> None:
         """Read the text up to the next piece of markup, and that piece."""

@@ -2,7 +2,7 @@
 
 import re
 
-from storyrunner.twine.passages import STOPS, Origin, Passage
+from storyrunner.twine.passages import SHOWN_AGAIN, STOPS, Origin, Passage
 
 _MISREADS = "Twine does not read this as it was meant, but the import does: "
 _TEST = r"""<<(?:if|elseif|set)\s(?:[^<>"']|"[^"]{0,300}+"){0,300}?"""
@@ -25,10 +25,11 @@ HARLOWE = {
     r"\(set:\s*+[$_]\w++\s++is\b": "Harlowe stops this with an error, so it sets nothing. Write `to` for `is`.",
     r"\(click[\w-]{0,20}:\s*+[$_]": "It is offered even if the variable's words are not on the page.",
     r'\(dropdown:[^,()]{0,99}+,\s*+""': f"{STOPS}its first choice cannot be empty.",
+    r"\(put:\s*+it\b": f"{_MISREADS}`it` is not the variable after `into`.",
     r"\bdata-passage=": f"{_MISREADS}only SugarCube makes a link of it.",
 }
 SUGARCUBE = {
-    r"\bEngine\.show\(": "It shows the passage again, which here counts as another visit.",
+    r"\bEngine\.show\(": SHOWN_AGAIN,
     rf"{_TEST}\bis not\b": f"{_MISREADS}SugarCube 2.37 needs `isnot`.",
     rf"{_TEST}(?:\bis|eq|isnot|[=!]=)\s*+\[": f"{_MISREADS}no array equals a new one.",
     rf"{_TEST}[+-]=?\s*+\[": f"{_MISREADS}`+` and `-` do not work on arrays. Use `push` and `deleteAll`.",

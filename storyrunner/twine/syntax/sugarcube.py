@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
+from itertools import accumulate
 
 from storyrunner.twine import tree
 from storyrunner.twine.passages import Lost, Origin, Reason, has_curly_quotes
@@ -193,12 +194,9 @@ def _never_closed(tag: Clause) -> Lost:
 
 
 def _split_setter(inside: str) -> tuple[str, str]:
-    depth = 0
-    for index, character in enumerate(inside):
-        if depth == 0 and inside.startswith("][", index):
-            return inside[:index], inside[index + 2 :]
-        depth += (character == "[") - (character == "]")
-    return inside, ""
+    depths = enumerate(accumulate((character == "[") - (character == "]") for character in inside))
+    cut = next((index for index, depth in depths if depth == -1 and inside.startswith("][", index)), len(inside))
+    return inside[:cut], inside[cut + 2 :]
 
 
 def _variable(name: Term) -> Term:

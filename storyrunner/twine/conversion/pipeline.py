@@ -164,7 +164,6 @@ class Conversion:
         self.texts = {name: validator.validate(body, 0) for name, body in self.texts.items()}
         self.notes += queries.notes(concatenated(self.texts.values()))
         touched |= mentioned_in(find(concatenated(page.body for page in self.pages.values()), Lost))
-        self.in_doubt = {name for name in formulas.variables.all if not touched.isdisjoint(queries.wholes(name))}
-        """The variables that what stays behind may change."""
+        self.maybe_changed = {name for name in formulas.variables.all if touched & {*queries.wholes(name)}}
         formulas.naming = True
         return formulas

@@ -125,6 +125,8 @@ class SugarCube(Markup):
             name = op("name", name, computed)
         value = expression(label) if _CODE.match(label) else UNKNOWN
         words: Body = [Text(label) if uses(value, "unknown", "global") else Print(value, origin)]
+        if link.strip() == target and is_op(name, "name"):  # The name of a passage is shown as it stands.
+            words = [when(op("name", Const(target), Const(False)), [Text(label)], origin, words)]
         return words, name, self.setter(setter.replace("][$", "; $"), origin)
 
     def setter(self, source: str, origin: Origin) -> Body:

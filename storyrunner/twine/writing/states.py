@@ -94,7 +94,7 @@ class StateWriter:
         origins = [branch.origin for node in find(page.body, If) for branch in node.branches if branch.condition]
         is_own = all(o.passage is page.passage and _CONDITIONAL.match(o.source) for o in origins)
         is_copied = not is_own or len(set(origins)) < len(origins)
-        if any(lost.is_logic for lost in find(page.body, Lost)) or queries.reads(page.body) & self._story.in_doubt:
+        if any(lost.is_logic for lost in find(page.body, Lost)) or queries.reads(page.body) & self._story.maybe_changed:
             return ["dead-end"] if lifter.options and all(option.conditions for option in lifter.options) else []
         events = [*lifter.body, *(node for option in lifter.options for node in option.body)]
         tested = {"never-fires": contains(events, If)}

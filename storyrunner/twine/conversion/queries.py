@@ -95,7 +95,7 @@ def own_links(body: Body) -> Body:
 
 
 def always_leaves(body: Body) -> bool:
-    return any(isinstance(node, Goto) or (is_total(node) and all(map(always_leaves, bodies(node)))) for node in body)
+    return any(isinstance(n, Goto | Again) or (is_total(n) and all(map(always_leaves, bodies(n)))) for n in body)
 
 
 def link_leaves(link: Link) -> bool:

@@ -32,8 +32,7 @@ class Router:
         numbers = {int(n) for name in parsed.passages for n in re.findall("[0-9]{1,6}", name)}
         self._numbers = [*map(Const, sorted({number + step for number in numbers for step in (-1, 0, 1)}))]
         self._junctions: dict[Term, Body] = {}
-        self.junctions: Bodies = {}
-        """States that only pass the reader on. A long choice of passages is written once, in one of these."""
+        self.junctions: Bodies = {}  # States that only pass the reader on, so that a long choice is written once.
         self.left_to_play: set[str] = set()  # Which of the commands of play the story had links for.
 
     def route(self, pages: Bodies) -> Bodies:

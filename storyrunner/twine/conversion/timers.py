@@ -39,15 +39,17 @@ def _schedule(body: Body, rivals: bool, numbers: Iterator[int]) -> Body:
     timers = [node for node in nodes if isinstance(node, Link) and node.delay is not None]
     links = sum(isinstance(node, Link) and node.delay is None and not node.aside for node in nodes)
     written = set(map(queries.written, nodes))
-    acting = [timer for timer in timers if _acts(timer) or written & queries.reads(timer.body)]
+    acting = [timer for timer in timers if any(_acts(t) for t in find([timer], Link) if t.delay is not None)]
+    entangled = acting + [timer for timer in timers if written & queries.reads(timer.body)]
     in_order = sorted(timers, key=lambda timer: timer.delay or 0)
-    rest = nodes[nodes.index(timers[0]) :] if acting else []
+    rest = nodes[nodes.index(timers[0]) :] if entangled else []
     in_place = in_order == timers and not any(isinstance(node, Set | Goto) for node in rest)
-    if any(map(_acts, acting)):
-        is_seen = queries.writes(acting) & queries.reads([node for node in rest if node not in timers])
+    if acting:
+        after, leaves = [node for node in rest if node not in timers], contains(acting, Goto)
+        is_seen = queries.writes(acting) & queries.reads(after) or (leaves and queries.has_words(after))
         in_place &= not (rivals or links or is_seen or contains(concatenated(t.body for t in timers[:-1]), Link))
         in_place |= len(timers) == 1 and bool(rivals or links)
-    in_place |= not acting or len(timers) > _MOST_TIMERS
+    in_place |= not entangled or len(timers) > _MOST_TIMERS
     top = set(map(id, body))
     armed = {id(timer): Var(f"_timer {next(numbers)}") for timer in timers if not in_place and id(timer) not in top}
 
@@ -60,12 +62,11 @@ def _schedule(body: Body, rivals: bool, numbers: Iterator[int]) -> Body:
             return _chain([node], {}, rivals or links > 0, numbers)
         return [Set(armed[id(node)], TRUE, node.origin)] if id(node) in armed else ()
 
-    acting = [timer for timer in timers if any(_acts(t) for t in find([timer], Link) if t.delay is not None)]
     overlap = len(acting) > 1 and any(_ticks(t) or any(link.delay for link in find(t.body, Link)) for t in acting)
     jumping = [timer for timer in acting if timer.origin.source[:2] == "<<" and queries.jumps(timer.body)]
     overlap |= any(_due(body, timer.delay or 0) > 1 for timer in jumping[:_MOST_TIMERS])
     notes = [Lost(Reason.UNLIKE, timer.origin, "These timers do not overlap.") for timer in acting[:1]]
-    later = () if in_place else _chain(in_order, armed, rivals or links > 0, numbers)
+    later = () if in_place else [Text("\n\n"), *_chain(in_order, armed, rivals or links > 0, numbers)]
     return [*(notes if overlap or len(timers) > _MOST_TIMERS else ()), *concatenated(map(change, body)), *later]
 
 
@@ -102,7 +103,8 @@ def _repeated(timer: Link, rivals: bool, numbers: Iterator[int]) -> Body:
     """With nothing to click before it stops, it is a loop. Otherwise the reader waits for each round."""
     stopped, origin = Var(f"_timer {next(numbers)} stopped"), timer.origin
     body, going = _with_stop(timer.body, stopped), op("not", stopped)
-    stops = stopped.name in queries.writes(body)
+    ways = (inner for node in walk(body) for inner in bodies(node) if not queries.always_leaves(inner))
+    stops = any(stopped.name in map(queries.written, inner) for inner in ways)
     moves_on = queries.writes(body) - {stopped.name} or any(map(queries.rolls, walk(body)))
     has_links = rivals or asks(body) or _links_while_running(body, stopped)
     if moves_on and (stops or queries.jumps(body)) and not has_links:

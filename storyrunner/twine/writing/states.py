@@ -37,8 +37,7 @@ class StateWriter:
         self._story, self._events = story, events
         self.states: dict[str, Map] = {}
         self.endings: list[ConvertedPassage] = []
-        self.part_endings: list[ConvertedPassage] = []
-        """Passages that have a way out only sometimes, and end the story otherwise."""
+        self.part_endings: list[ConvertedPassage] = []  # They have a way out only sometimes.
         loops = components(story.pages, story.onward.__getitem__)
         self._revisited = {name for part in loops for name in part if part[1:] or name in story.onward[name]}
         self._tag_counts = Counter(tag for page in story.pages.values() for tag in set(page.passage.tags))

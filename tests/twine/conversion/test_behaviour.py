@@ -298,3 +298,9 @@ def test_a_class_that_takes_no_clicks_is_listed_only_around_links(sugarcube, ins
 @pytest.mark.parametrize("test", ["(random: 1, 2) is 1 or 2", "(random: 1, 6) > 2 and < 5"])
 def test_one_roll_is_not_made_twice_for_two_comparisons(harlowe, test):
     assert harlowe(f"(if: {test})[Luck.]").lost == [("CONDITION", f"(if: {test})")]
+
+
+def test_a_countdown_that_always_jumps_is_no_ending(harlowe):
+    story = harlowe('(set: $left to 3)(live: 1s)[(set: $left to it - 1)(if: $left < 1)[(stop:)(goto: "End")]]')
+    assert [page.passage.name for page in story.result.writer.part_endings] == []
+    assert [page.passage.name for page in story.result.writer.endings] == ["End"]

@@ -12,8 +12,7 @@ Value = bool | int | Fraction | str | None
 @dataclass(frozen=True, slots=True)
 class Const:
     value: Value
-    # Python holds that True == 1. A story does not.
-    kind: type = field(init=False, repr=False)
+    kind: type = field(init=False, repr=False)  # Python holds that True == 1. A story does not.
 
     def __post_init__(self) -> None:
         if isinstance(self.value, Fraction) and self.value.denominator == 1:

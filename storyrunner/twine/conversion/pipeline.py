@@ -102,6 +102,8 @@ class Conversion:
 
     def _settled(self, body: Body) -> Body:
         """With all that happens on the page after it is drawn turned into links."""
+        for jump in (node for node in find(queries.only(body, Goto), Goto) if "Engine.play" in node.origin.source):
+            jump.origin.departs("SugarCube goes on to draw this passage over the next. Here the jump is simply made.")
         body = settle_page(fix_when_drawn(body))
         body = body if self.parsed.is_harlowe else finish_before_leaving(body, self._has_effects)
         return ask_questions(run_timers(body))

@@ -126,8 +126,7 @@ class Variable:
     kind: Type
     free: bool = False  # Text that is built from values. It can be shown, but not compared.
     asked: bool = False  # The reader types it. As text, it can be compared only with fixed words.
-    scale: int = 1
-    """A story's numbers are whole, so one that holds decimals counts in tenths, hundredths or thousandths."""
+    scale: int = 1  # A story's numbers are whole, so one with decimals counts in tenths, hundredths or thousandths.
     bound: int = 0  # How far from 0 a typed number may be.
     largest: int = 0  # The largest size of any number that it is set to, and so of its start value.
     name: str = ""

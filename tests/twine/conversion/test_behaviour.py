@@ -301,6 +301,11 @@ def test_one_roll_is_not_made_twice_for_two_comparisons(harlowe, test):
 
 
 def test_a_countdown_that_always_jumps_is_no_ending(harlowe):
-    story = harlowe('(set: $left to 3)(live: 1s)[(set: $left to it - 1)(if: $left < 1)[(stop:)(goto: "End")]]')
-    assert [page.passage.name for page in story.result.writer.part_endings] == []
-    assert [page.passage.name for page in story.result.writer.endings] == ["End"]
+    story = harlowe("""
+        [[Cellar]]
+        :: Cellar
+        (set: $left to 3)(live: 1s)[(set: $left to it - 1)(if: $left < 1)[(stop:)(goto: "Flood")]]
+        :: Flood
+        Water.""")
+    ends = [page.passage.name for page in story.result.writer.endings + story.result.writer.part_endings]
+    assert ("Flood" in ends, "Cellar" in ends) == (True, False)

@@ -97,8 +97,7 @@ class TwineStory:
     notices: list[Notice] = field(default_factory=list)
     files: list[str] = field(default_factory=list)  # Every file that was read in finding it.
     folders: list[Path] = field(default_factory=list)  # Where its pictures and sounds may be.
-    embedded: dict[str, str] = field(default_factory=dict)
-    """The Base64 of its embedded files, by the short mark that stands for each in the passages."""
+    embedded: dict[str, str] = field(default_factory=dict)  # Base64, by the mark that stands for it in the passages.
 
 
 def normalised(text: str) -> str:

@@ -111,10 +111,8 @@ def _with_gate(seen: Set, node: Node) -> Body:
 def _insert_after(body: Body, place: Node, click: Node) -> Body:
     nodes: list[Node] = []
     for node in body:
-        if node is place:
+        if node is place or (isinstance(node, Link) and any(inner is place for inner in walk(node.label))):
             nodes += [replace(node, body=[*node.body, click])] if isinstance(node, Group) else [node, click]
-        elif isinstance(node, Link) and any(inner is place for inner in walk(node.label)):
-            nodes += [node, click]
         elif bodies(node) and any(inner is place for inner in walk([node])):
             nodes.append(with_bodies(node, lambda inner: _insert_after(inner, place, click)))
         else:

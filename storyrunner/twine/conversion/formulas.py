@@ -60,8 +60,7 @@ class Formulas:
         self.variables, self._states = variables, states
         self.rounded = False  # A fraction has been rounded down since this was last cleared.
         self.read: set[str] = set()
-        self.naming = False
-        """False while terms are only tried, so that no variable is declared for one that is then left out."""
+        self.naming = False  # Off while terms are only tried, so that one that is left out declares no variable.
 
     def condition(self, term: Term, strength: int = 0) -> str:
         return self._flag(term).at_least(strength)

@@ -88,7 +88,7 @@ class Inliner:
             self._story_room -= nodes
 
     def _has_room(self) -> bool:
-        return self._room > 0 and self._story_room > 0
+        return min(self._room, self._story_room) > 0
 
     def _value(self, term: Term) -> Term:
         if isinstance(value := self._scope.value(term), Op) and not is_data(value):

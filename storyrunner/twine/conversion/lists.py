@@ -74,6 +74,8 @@ class Lists:
             case Set(Var(name) as target, value, origin) if name in self._bags and (steps := _steps(target, value)):
                 if all(self._possible(thing) for _, things in steps for thing in things):
                     return self._changes(name, steps, origin)
+            case Set(Var(name), Const(str() | int()), origin) if name in self._bags:
+                return [*self._changes(name, [("=", ())], origin), node]
             case Set(Op("get" | "nth", (Var(), Var() as key)) as target, value, origin) if self._possible(key):
                 changes = {v: Set(fold(substitute(target, key, v)), value, origin) for v in self._possible(key)}
                 return [If(tuple(Branch(op("==", key, v), self._node(each), origin) for v, each in changes.items()))]
@@ -110,6 +112,8 @@ class Lists:
             case Op("contains", (Var(name), wanted)) if name in self._bags and not queries.is_rolled(wanted):
                 things = [thing for thing in self._possible(wanted) or self._bags[name] if thing in self._bags[name]]
                 return joined("or", [both(fold(op("==", wanted, thing)), self._has(name, thing)) for thing in things])
+            case Op("==" | "!=", (Var(name), Const())) if name in self._bags or name in self._parts:
+                return Op("unknown")  # Its parts do not say whether it holds a plain value instead.
             case Op("count", (Var(name), Const() as thing)) if name in self._bags:
                 return _held(name, thing) if thing in self._bags[name] else Const(0)
             case Op("length", (Var(name),)) if name in self._bags and name in self._counted:

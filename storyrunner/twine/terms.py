@@ -45,8 +45,7 @@ Term = Const | Var | Op
 TRUE = Const(True)
 FALSE = Const(False)
 UNKNOWN = Op("unknown")
-MEDIA = ("image", "sound")
-"""Operations on a file's name and the words that stand for it. To print one is to show or play the file."""
+MEDIA = ("image", "sound")  # Each takes a file's name and its `alt`. To print one is to show or play the file.
 MOST_DEPTH = 60
 _MOST_SIZE = 5000
 

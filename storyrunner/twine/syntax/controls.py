@@ -9,8 +9,7 @@ from storyrunner.twine.terms import Const, Op, Term, Var, may_do_more, op, parts
 from storyrunner.twine.tree import Body, Branch, Goto, Group, If, Include, Link, Print, Role, Set, Text, when
 
 UNDO = Op("undo")
-PLAY_COMMANDS = (UNDO, Op("restart"), Op("save"), Op("load"))
-"""Play has these of its own. A jump to one stands for a link that does the same."""
+PLAY_COMMANDS = (UNDO, Op("restart"), Op("save"), Op("load"))  # A jump to one is a link that play has a command for.
 STOPPED = Var("_timer stopped")
 _PLAYER = re.compile(
     r"""\s*+(?:(?:var|let|const)\s+)?(\w+)\s*=\s*(?:document\.createElement\(.audio.\)|new Audio\((.[^"']*+.)??\))"""

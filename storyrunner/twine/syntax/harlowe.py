@@ -88,6 +88,12 @@ class Harlowe(Markup):
         self._times_set = Counter(_TEMPORARY_SET.findall(self.text))
         return self.sequence()
 
+    def on_comment(self, match: re.Match[str], run: Run) -> None:
+        at, depth = self.position, 1  # Harlowe's comments nest.
+        while depth and (inside := self.until("-->")) is not None:
+            depth += inside.count("<!--") - 1
+        run.nodes.append(Remark(self.text[at : self.position - 3].strip()) if self.position > at else Text(match[0]))
+
     def on_collapse(self, match: re.Match[str], run: Run) -> None:
         if (match[0] == "{" and self.find("}") < 0) or (match[0] == "}" and not self._braces):
             self.say(match[0], run)
@@ -96,11 +102,10 @@ class Harlowe(Markup):
             self.collapsing = self._braces > 0
 
     def on_hook(self, match: re.Match[str], run: Run) -> None:
-        self.position = match.start()
         if match[0] == "[" and self.find("]") < 0 and not _OPEN_ENDED.match(self.text, match.end()):
-            self.position = match.end()
             self.say("[", run)
         else:
+            self.position = match.start()
             run.nodes += self._hook(attached=False)
 
     def on_hook_end(self, match: re.Match[str], run: Run) -> None:

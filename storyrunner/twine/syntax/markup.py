@@ -27,7 +27,6 @@ COMMON = {
 }
 _CLOSERS = {"<!--": "-->", "/*": "*/", "/%": "%/", "{{{": "}}}", "<nowiki>": "</nowiki>"}
 _ADDRESS = re.compile(r"(?:https?|ftp|file)://|mailto:", re.IGNORECASE)
-_SPACES = re.compile(r"\s+")
 _UNSEEN = {"noscript", "template", "title", "dialog"}
 _HEADINGS = {"h1", "h2", "h3", "h4", "h5", "h6"}
 _BLOCKS = {"p", "div", "hr", "ul", "ol", "dl", "table", "blockquote", "center", "pre", "figure", "section", *_HEADINGS}
@@ -122,7 +121,7 @@ class Markup:
 
     def say(self, text: str, run: Run) -> None:
         if self.collapsing:
-            text = _SPACES.sub(" ", text)
+            text = re.sub(r"\s+", " ", text)
         elif "\n" in text and any(key == "line" for key, _, _ in run.openings):
             line, rest = text.split("\n", 1)
             run.nodes.append(Text(line))
@@ -171,6 +170,7 @@ class Markup:
     def on_words(self, match: re.Match[str], run: Run) -> None:
         """Markup that only stands for some text, or for none."""
         fixed = {"nothing": "", "rule": PARAGRAPH.text, "dollar": "$", "entity": unescape(match[0])}
+        fixed["bullet"] = "\n- " if self.collapsing else "- "
         run.nodes += [Text(text)] if (text := fixed.get(match.lastgroup or "", match[0])) else ()
 
     def on_comment(self, match: re.Match[str], run: Run) -> None:
@@ -179,9 +179,6 @@ class Markup:
         run.nodes.append(Text(match[0]) if inside is None else kept)
 
     on_verbatim = on_comment
-
-    def on_bullet(self, match: re.Match[str], run: Run) -> None:
-        run.nodes.append(Text("\n- " if self.collapsing else "- "))
 
     def on_heading(self, match: re.Match[str], run: Run) -> None:
         origin = self.origin(match.start())

@@ -39,7 +39,8 @@ _GIVES |= dict.fromkeys(("not", "and", "or", "contains", "confirm", *COMPARISONS
 
 class Slips:
     def __init__(self, story: Body, is_harlowe: bool, passages: Container[str]) -> None:
-        sets = [(name, node.value) for node in find(story, Set) if (name := queries.written(node))]
+        changes = list(find(story, Set))
+        sets = [(name, node.value) for node in changes if (name := queries.written(node))]
         first = [(name, value) for name, value in sets if name not in queries.variables([value])]
         self._given: dict[str, set[type]] = {name: set() for name, _ in first}
         self._given |= {name: {str} for link in find(story, Link) if (name := queries.written(link))}
@@ -48,17 +49,16 @@ class Slips:
             self._given[name] |= self._kinds(value) or {object}
         self._given |= {name: {int} for name, value in sets if is_op(value, "number")}
         self._passages = passages
-        made = [part for node in find(story, Set) for part in parts(node.value) if is_op(part, "record", "list")]
+        made = [part for node in changes for part in parts(node.value) if is_op(part, "record", "list")]
         self._keys = {key for part in made for key, _ in entries_of(part, 1)} | {Const(1), Const(-1)}
-        self._keys |= {part for node in find(story, Set) for part in parts(node.target) if isinstance(part, Const)}
+        self._keys |= {part for node in changes for part in parts(node.target) if isinstance(part, Const)}
         for node in walk(story):
             own = [(getattr(node, "target", TRUE), node.origin)] if isinstance(node, Set | Link | Include) else []
             for term, origin in (*own, *placed_terms(node)):
-                causes = [*self._in_any_format(node, term, origin), *self._in_harlowe(node, term, origin) * is_harlowe]
-                if causes:
+                if causes := self._in_any(node, term, origin) or (is_harlowe and self._in_harlowe(node, term, origin)):
                     origin.departs(STOPS + causes[0])
 
-    def _in_any_format(self, node: Node, term: Term, origin: Origin) -> list[str]:
+    def _in_any(self, node: Node, term: Term, origin: Origin) -> list[str]:
         code = _NOT_CODE.sub(lambda found: '""' if found[1] else " ", origin.source[:1000])
         causes = [cause for form, cause in _SPELLINGS.items() if re.match(form, code, re.DOTALL)]
         if isinstance(node, If) and origin.source == "<<else>>" and origin != node.branches[-1].origin:
